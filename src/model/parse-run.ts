@@ -1,0 +1,85 @@
+import { DeltagateError } from './error.ts'
+import { directionOf } from './metric-names.ts'
+import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from './run.ts'
+import { parseUnit, toBase } from './units.ts'
+import { quote, validate } from './validate.ts'
+
+/** Checks a native run and converts its units. The input is not changed, though the result may share parts of it. */
+export function parseRun(value: unknown, source: string): Run {
+  const given = isObject(value) && Array.isArray(value.cases) ? (value.cases as unknown[]) : undefined
+  const run = validate(runSchema, given ? { ...(value as object), cases: [] } : value, source)
+  if (!given?.length) throw new DeltagateError(`${source} has no cases. Check that the benchmarks or tests ran.`)
+
+  const seen = new Set<string>()
+  run.cases = given.map((item, index) => {
+    const parsed = isPlainCase(item) ? item : validate(caseSchema, item, source, ['cases', index])
+    if (seen.size === seen.add(caseKey(parsed.id, parsed.variant)).size) {
+      const cure = "Give each case its own id, and put repetitions in a metric's samples."
+      throw new DeltagateError(`${source}: cases[${index}] repeats the id ${quote(parsed.id)}. ${cure}`)
+    }
+    const twice = repeatedName(parsed.metrics)
+    if (twice !== undefined) {
+      const cure = 'Rename one, or put repetitions in its samples.'
+      throw new DeltagateError(`${source}: cases[${index}] has two metrics named ${quote(twice)}. ${cure}`)
+    }
+    return normalizeCase(parsed)
+  })
+  return run
+}
+
+/** The case with every metric in its base unit and with its direction; the same object if it already is. */
+export function normalizeCase<T extends Case>(item: T): T {
+  return !item.metrics || item.metrics.every(isNormal) ? item : { ...item, metrics: item.metrics.map(normalizeMetric) }
+}
+
+function isNormal({ unit, better }: Metric): boolean {
+  return better !== undefined && (unit === undefined || unit === 's' || parseUnit(unit).base === unit)
+}
+
+function normalizeMetric(metric: Metric): Metric {
+  const better = metric.better ?? directionOf(metric.name, metric.unit)
+  const normal = better ? { ...metric, better } : { ...metric }
+  if (metric.unit === undefined) return normal
+  const unit = parseUnit(metric.unit)
+  normal.unit = unit.base
+  normal.samples = metric.samples.map((sample) => toBase(sample, unit))
+  if (metric.spread !== undefined) normal.spread = toBase(metric.spread, unit)
+  if (metric.tolerance !== undefined) normal.tolerance = toBase(metric.tolerance, unit)
+  if (metric.reference !== undefined) normal.reference = listOf(metric.reference).map((time) => toBase(time, unit))
+  return normal
+}
+
+function repeatedName(metrics: Metric[] | undefined): string | undefined {
+  if (!metrics || metrics.length < 2) return undefined
+  const names = new Set<string>()
+  return metrics.find(({ name }) => names.size === names.add(name).size)?.name
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+// A history can hold millions of cases, and the schema costs several times what parsing their JSON does. So the
+// commonest shape is recognised by hand. These guards accept only what the schema accepts; it judges all the rest.
+function isPlainCase(item: unknown): item is Case {
+  if (!isObject(item) || typeof item.id !== 'string' || item.id === '') return false
+  for (const key in item) {
+    const value = item[key]
+    if (key === 'id' || (key === 'status' && value === 'pass')) continue
+    if (key !== 'metrics' || !Array.isArray(value) || !value.every(isPlainMetric)) return false
+  }
+  return true
+}
+
+function isPlainMetric(metric: unknown): boolean {
+  if (!isObject(metric) || typeof metric.name !== 'string' || metric.name === '') return false
+  if (!Array.isArray(metric.samples)) return false
+  for (const sample of metric.samples) if (!Number.isFinite(sample)) return false
+  for (const key in metric) {
+    const value = metric[key]
+    if (key === 'name' || key === 'samples' || (key === 'unit' && typeof value === 'string')) continue
+    if (key === 'better' && (value === 'lower' || value === 'higher')) continue
+    if (key !== 'spread' || typeof value !== 'number' || !(value >= 0 && value < Infinity)) return false
+  }
+  return true
+}

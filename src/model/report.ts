@@ -1,0 +1,107 @@
+import * as z from 'zod'
+import { areaSchema, directionSchema, sourceSchema } from './run.ts'
+
+/** The `case` of a row about the whole suite. */
+export const WHOLE_SUITE = '*'
+
+const value = z.union([z.number(), z.string()])
+
+const rowSchema = z.object({
+  case: z.string().describe('The id, or * for a slowdown of the whole suite.'),
+  variant: z.string().optional(),
+  metric: z.string().describe('Statuses and outputs use the metrics status and output.'),
+  area: areaSchema,
+  outcome: z.enum(['regressed', 'suspect', 'improved', 'unchanged', 'incomparable', 'added', 'removed']),
+  reason: z.string().describe('Why, in plain words.'),
+  blocking: z.boolean().describe('Regressed in an area named by fail-on.'),
+  unit: z.string().optional(),
+  better: directionSchema.optional(),
+  baseline: value.optional(),
+  current: value.optional(),
+  changePercent: z.number().optional().describe('(current - baseline) / |baseline| * 100, whichever way is better.'),
+  expected: z.number().optional().describe('The value that an unchanged case should have had in this run.'),
+  limit: z.number().optional().describe('The value past which the row fails.'),
+  evidence: z
+    .enum(['exact', 'history', 'samples', 'single-run', 'threshold', 'budget', 'tolerance'])
+    .optional()
+    .describe('What set the limit.'),
+  informational: z.literal(true).optional().describe('Shown and never gates: a secondary metric, or gate: false.'),
+  missing: z.literal(true).optional().describe('Ran in the baseline, and is now gone or skipped.'),
+  partOfSuite: z.literal(true).optional().describe("Explained by its variant's * row."),
+  baselineRunsBack: z.int().optional().describe('The baseline run lacks it, so a run this much older stands in.'),
+  baselineCommit: z.string().optional().describe('The commit of that older run.'),
+  history: z.array(z.number().nullable()).optional().describe("One value for each entry of the report's history."),
+  baselineSamples: z.array(z.number()).optional().describe('Present when there are several.'),
+  currentSamples: z.array(z.number()).optional().describe('Present when there are several.'),
+  remeasured: z.array(z.number()).optional().describe('Its value in each further measurement.'),
+  source: sourceSchema.optional(),
+})
+
+const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })
+
+const driftSchema = z.object({
+  case: z.string(),
+  variant: z.string().optional(),
+  metric: z.string(),
+  unit: z.string().optional(),
+  better: directionSchema,
+  from: z.number(),
+  to: z.number(),
+  changePercent: z.number(),
+  runs: z.int().describe('How many base-branch runs it built up over.'),
+})
+
+const summarySchema = z.object({
+  cases: z.int().describe('Cases in the current run.'),
+  comparedCases: z.int().describe('Cases on both sides.'),
+  regressions: z.int().describe('Rows that regressed, blocking or not.'),
+  improvements: z.int().describe('Rows that improved.'),
+  learnedFromRuns: z.int().describe('Base-branch runs that noise was learned from; 0 if it was not learned.'),
+  detectablePercent: z.number().optional().describe('The slowdown at which the median gating timing would fail.'),
+  slowdownPercent: z.number().optional().describe('Geometric mean over timings on both sides; negative is faster.'),
+})
+
+export const reportSchema = z.object({
+  deltagate: z.literal(1).describe('The version of this format.'),
+  verdict: z.enum(['pass', 'fail', 'accepted', 'no-baseline', 'pending', 'error']),
+  error: z.string().optional().describe('With the verdict error: the cause and the cure.'),
+  remeasureAdvised: z.boolean().describe('A second measurement could settle a speed finding.'),
+  warnings: z.array(z.string()).describe('What may need mending.'),
+  notes: z.array(z.string()).describe('How the results were read and the baseline chosen.'),
+  summary: summarySchema,
+  current: runInfoSchema,
+  baseline: runInfoSchema
+    .extend({
+      ref: z.string().optional().describe('The branch or tag that it came from.'),
+      commitsBack: z.int().optional().describe('How far behind the wanted commit it is.'),
+    })
+    .optional(),
+  history: z.array(runInfoSchema).describe('The base-branch runs, oldest first, ending with the baseline.'),
+  missingVariants: z.array(z.string()).describe('Variants of the baseline that did not run.'),
+  drift: z.array(driftSchema).describe('Lasting worsenings that built up on the base branch. They never gate.'),
+  rows: z.array(rowSchema).describe('Every compared metric, worst first.'),
+})
+
+/** The result of one comparison. */
+export type Report = z.infer<typeof reportSchema>
+export type Row = z.infer<typeof rowSchema>
+export type Drift = z.infer<typeof driftSchema>
+export type Verdict = Report['verdict']
+export type Outcome = Row['outcome']
+
+/** A report with no rows, for a comparison that could not or need not be made. */
+export function emptyReport(verdict: Verdict): Report {
+  return {
+    deltagate: 1,
+    verdict,
+    remeasureAdvised: false,
+    warnings: [],
+    notes: [],
+    summary: { cases: 0, comparedCases: 0, regressions: 0, improvements: 0, learnedFromRuns: 0 },
+    current: {},
+    history: [],
+    missingVariants: [],
+    drift: [],
+    rows: [],
+  }
+}

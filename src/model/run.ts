@@ -1,0 +1,72 @@
+import * as z from 'zod'
+
+export const directionSchema = z.enum(['lower', 'higher'])
+export const areaSchema = z.enum(['speed', 'correctness'])
+export const sourceSchema = z.strictObject({ file: z.string(), line: z.int().positive().optional() })
+export const environmentSchema = z
+  .record(z.string(), z.json())
+  .describe('The hardware: timings are compared with care when a key that both sides have differs.')
+
+const fingerprint = z.union([z.string(), z.number()])
+
+const metricSchema = z.strictObject({
+  name: z.string().min(1),
+  samples: z.array(z.number()).describe("The metric's value is their median."),
+  unit: z.string().optional().describe('Converted on reading to s, B or per second.'),
+  better: directionSchema.optional().describe('Follows from the unit or the name when it can.'),
+  spread: z.number().nonnegative().optional().describe("The harness's own plus-or-minus, in the metric's unit."),
+  area: areaSchema.optional().describe('Follows from the name: scores and numerical errors are correctness.'),
+  tolerance: z.number().nonnegative().optional().describe('Makes the metric a numerical error, allowed up to this.'),
+  reference: z
+    .union([z.number(), z.array(z.number())])
+    .optional()
+    .describe("The same work timed with a fixed implementation in the same run, in the metric's unit."),
+  work: fingerprint.optional().describe('What must be equal for two values to be comparable.'),
+  exact: z.boolean().optional().describe('Counted rather than measured. Follows from the name and unit.'),
+  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
+})
+
+export const caseSchema = z.strictObject({
+  id: z.string().min(1),
+  variant: z.string().optional().describe('The matrix leg. Only equal variants are compared.'),
+  shard: z.string().optional().describe('The machine that ran this part of the suite. Not part of the identity.'),
+  status: z.enum(['pass', 'fail', 'skip', 'flaky']).optional().describe('flaky: its repetitions disagree.'),
+  message: z.string().optional().describe('Why it failed or was skipped.'),
+  source: sourceSchema.optional(),
+  output: z
+    .union([fingerprint, z.array(fingerprint)])
+    .optional()
+    .describe('Any fingerprint of what the case produced, or one for each repetition.'),
+  gateOutput: z.boolean().optional().describe('false: a changed output is shown, and gates only if a rule says so.'),
+  work: fingerprint.optional().describe('What must be equal for its output and metrics to be comparable.'),
+  environment: environmentSchema.optional().describe("Replaces the run's environment for this case."),
+  metrics: z.array(metricSchema).optional(),
+})
+
+export const runSchema = z.strictObject({
+  $schema: z.string().optional(),
+  deltagate: z.literal(1).describe('The version of this format.'),
+  commit: z.string().optional(),
+  time: z.string().optional().describe('When it was measured, in ISO 8601.'),
+  environment: environmentSchema.optional(),
+  cases: z.array(caseSchema),
+})
+
+/** One execution of a suite, in the native format. */
+export type Run = z.infer<typeof runSchema>
+export type Case = z.infer<typeof caseSchema>
+export type Metric = z.infer<typeof metricSchema>
+export type Status = NonNullable<Case['status']>
+export type Area = z.infer<typeof areaSchema>
+export type Environment = z.infer<typeof environmentSchema>
+
+/** What makes a case the same case in another run. */
+export function caseKey(id: string, variant: string | undefined): string {
+  return variant ? `${variant}\0${id}` : id
+}
+
+/** A field that holds one value or several, as a list. */
+export function listOf<T>(value: T | T[] | undefined): T[] {
+  if (value === undefined) return []
+  return Array.isArray(value) ? value : [value]
+}

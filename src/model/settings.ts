@@ -1,0 +1,72 @@
+import * as z from 'zod'
+import { mappingSchema } from './mapping.ts'
+import { areaSchema, directionSchema } from './run.ts'
+import { parseQuantity } from './units.ts'
+import { quote } from './validate.ts'
+
+const PERCENTAGE = /^(?:\d+(?:\.\d+)?|\.\d+) ?%$/
+const AREA_LIST = /^(?:none|(?:speed|correctness)(?:(?:, *| +)(?:speed|correctness))?)$/
+
+const percentageCure = ({ input }: { input?: unknown }): string =>
+  `write a percentage with its sign, such as 5%, not ${quote(input)}`
+const percentage = z.string({ error: percentageCure }).regex(PERCENTAGE, { error: percentageCure, abort: true })
+
+const globs = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])
+const budget = z.union([
+  z.string().refine((text) => parseQuantity(text) !== undefined, 'write a number and its unit, such as 200ms'),
+  z.number(),
+])
+
+const tunable = {
+  threshold: percentage.optional().describe('Changes smaller than this never fail. 0% means any worsening.'),
+  noise: z.enum(['auto', 'off']).optional().describe('off makes the threshold a hard limit.'),
+  missing: z.enum(['warn', 'fail', 'ignore']).optional().describe('What to do when a case or variant no longer runs.'),
+}
+
+const ruleSchema = z.strictObject({
+  case: globs.optional().describe('Selects case ids: * stops at a slash, ** does not.'),
+  metric: globs.optional().describe('Selects metric names; status and output are metrics too.'),
+  variant: globs.optional().describe('Selects matrix legs.'),
+  area: areaSchema.optional().describe('Selects speed or correctness.'),
+  ...tunable,
+  gate: z.boolean().optional().describe('false shows findings without failing; true makes a shown-only metric gate.'),
+  ignore: z.boolean().optional().describe('Leaves the selection out of the report.'),
+  flaky: z.boolean().optional().describe('Whether a failure or a changed output may be chance.'),
+  better: directionSchema.optional().describe('Which direction is better.'),
+  max: budget.optional().describe('A budget, such as 200ms: fails whatever the noise, even with no baseline.'),
+  min: budget.optional().describe('A budget, such as 1000 ops/s: fails whatever the noise, even with no baseline.'),
+})
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  ...tunable,
+  'false-alarm-rate': percentage
+    .refine((text) => parseFloat(text) >= 0.1 && parseFloat(text) <= 50, 'use a rate from 0.1% to 50%')
+    .optional()
+    .describe('The share of harmless pull requests that noise may fail, once there is history. Default: 2%.'),
+  'fail-on': z
+    .union([z.string().regex(AREA_LIST, 'use speed, correctness, both with a comma, or none'), z.array(areaSchema)])
+    .optional()
+    .describe('Which regressions fail. Default: speed, correctness.'),
+  'same-machine': z.boolean().optional().describe('Whether both sides were measured on one machine.'),
+  shards: z.boolean().optional().describe('The artifacts are parts of one suite, not variants.'),
+  renames: z.record(z.string(), z.string()).optional().describe('Old id to new id, for the baseline and history.'),
+  format: z.string().optional().describe('The format of the result files. Default: detected.'),
+  arms: z
+    .union([
+      z.string().regex(/^[^,]+,[^,]+$/, 'name two arms, the baseline first, such as A,B'),
+      z.array(z.union([z.string(), z.number()])).length(2, 'name two arms, the baseline first, such as [A, B]'),
+    ])
+    .optional()
+    .describe('BASELINE,CURRENT: the two arms to compare when one file holds several.'),
+  'same-id': z
+    .enum(['separate', 'repetitions'])
+    .optional()
+    .describe("What one id in two files means: different cases, told apart by the file's path (the default), or one."),
+  read: z.array(mappingSchema).optional().describe("Mappings for the project's own result files."),
+  rules: z.array(ruleSchema).optional().describe('Overrides for some cases or metrics. Later rules win.'),
+})
+
+/** Settings as the user writes them, in YAML or as an object. */
+export type Config = z.infer<typeof configSchema>
+export type Rule = z.infer<typeof ruleSchema>

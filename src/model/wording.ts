@@ -1,0 +1,78 @@
+// Numbers and changes in words, shared by the reasons in a report and by every renderer.
+import type { Row } from './report.ts'
+
+type Scale = [size: number, prefix: string][]
+
+const TIME_SCALE: Scale = [
+  [1, ''],
+  [1e-3, 'm'],
+  [1e-6, 'µ'],
+  [1e-9, 'n'],
+  [1e-12, 'p'],
+]
+const COUNT_SCALE: Scale = [
+  [1e12, 'T'],
+  [1e9, 'G'],
+  [1e6, 'M'],
+  [1e3, 'k'],
+  [1, ''],
+]
+
+/** Whether a base unit is a time or a rate, for which "slower" and "faster" are the right words. */
+export function isTiming(unit: string | undefined): boolean {
+  return unit !== undefined && (unit === 's' || unit.startsWith('s/') || unit.endsWith('/s'))
+}
+
+/** Three significant digits in a human unit: 0.012 s is `12.0 ms`. `unit` is a base unit. */
+export function formatValue(value: number, unit = ''): string {
+  if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
+    const [digits, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE)
+    return `${unit.startsWith('B') && !prefix ? plain(value) : digits} ${prefix}${unit}`
+  }
+  const number = isTiming(unit) && Math.abs(value) >= 1000 ? scaled(value, COUNT_SCALE).join('') : plain(value)
+  return unit && unit !== '%' ? `${number} ${unit}` : `${number}${unit}`
+}
+
+/** The size of a change, without its sign: `130%`, `31.5%`, `0.42%`. */
+export function formatPercent(percent: number): string {
+  const size = Math.abs(percent)
+  return `${size >= 100 ? grouped(Math.round(size)) : Number(size.toPrecision(size < 10 ? 2 : 3))}%`
+}
+
+/** A numeric row's change: `130% slower`, `12% more`, or an absolute `+1.00 µs` when the baseline is zero. */
+export function describeChange(row: Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better'>): string {
+  const { baseline, current, changePercent, unit, better } = row
+  if (typeof baseline !== 'number' || typeof current !== 'number') return ''
+  if (current === baseline) return 'no change'
+  const rose = current > baseline
+  if (changePercent === undefined) return `${rose ? '+' : '−'}${formatValue(Math.abs(current - baseline), unit)}`
+  const percent = formatPercent(changePercent)
+  if (better && isTiming(unit)) return `${percent} ${rose === (better === 'lower') ? 'slower' : 'faster'}`
+  if (unit === 'B') return `${percent} ${rose ? 'larger' : 'smaller'}`
+  return `${percent} ${rose ? 'higher' : 'lower'}`
+}
+
+/** `1 case`, `1,200 cases`. */
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${grouped(amount)} ${amount === 1 ? singular : plural}`
+}
+
+function scaled(value: number, scale: Scale): [digits: string, prefix: string] {
+  const rounded = Number(value.toPrecision(3))
+  const [size, prefix] = scale.find(([least]) => Math.abs(rounded) >= least) ?? scale.at(-1)!
+  return [significant(rounded / size), prefix]
+}
+
+function plain(value: number): string {
+  return Number.isInteger(value) && Math.abs(value) < 1e15 ? grouped(value) : significant(value)
+}
+
+function significant(value: number): string {
+  const size = Math.abs(value)
+  if (size < 1e-3 || size >= 1e15) return Number(value.toPrecision(3)).toExponential()
+  return size >= 999.5 ? grouped(Math.round(value)) : value.toPrecision(3)
+}
+
+function grouped(whole: number): string {
+  return String(whole).replace(/\B(?=(?:\d{3})+$)/g, ',')
+}

@@ -1,0 +1,78 @@
+import { areaOf } from '../model/metric-names.ts'
+import { normalizeCase } from '../model/parse-run.ts'
+import { type Case, caseKey, listOf, type Metric, type Status } from '../model/run.ts'
+
+/** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
+export function mergeRepetitions(observations: Iterable<Case>): Case[] {
+  const groups = new Map<string, Case[]>()
+  for (const observation of observations) {
+    const key = caseKey(observation.id, observation.variant)
+    const group = groups.get(key)
+    if (group) group.push(normalizeCase(observation))
+    else groups.set(key, [normalizeCase(observation)])
+  }
+  return Array.from(groups.values(), mergeCase)
+}
+
+function mergeCase(repetitions: Case[]): Case {
+  const failure = repetitions.find(({ status }) => status === 'fail')
+  const merged: Case = { id: repetitions[0]!.id }
+  for (const repetition of [...repetitions, ...listOf(failure)]) {
+    for (const [key, value] of Object.entries(repetition))
+      if (value !== undefined) Object.assign(merged, { [key]: value })
+  }
+  const status = mergeStatus(repetitions)
+  if (status) merged.status = status
+
+  const counted = status === 'flaky' ? repetitions.filter((repetition) => repetition.status !== 'fail') : repetitions
+  const outputs = [...new Set(counted.flatMap(({ output }) => listOf(output)))]
+  if (outputs.length > 0) merged.output = outputs.length === 1 ? outputs[0] : outputs
+  const work = mergeWork(counted)
+  if (work !== undefined) merged.work = work
+
+  const metrics = mergeMetrics(repetitions)
+  if (metrics.length > 0) merged.metrics = metrics
+  else delete merged.metrics
+  return merged
+}
+
+function mergeStatus(repetitions: Case[]): Status | undefined {
+  const seen = new Set(repetitions.map(({ status, metrics }) => status ?? (metrics?.length ? 'ran' : undefined)))
+  const passed = seen.has('pass') || seen.has('ran')
+  if (seen.has('flaky') || (seen.has('fail') && passed)) return 'flaky'
+  if (seen.has('fail')) return 'fail'
+  if (seen.has('skip') && !passed) return 'skip'
+  return seen.has('pass') || seen.has('skip') ? 'pass' : undefined
+}
+
+function mergeWork(repetitions: Pick<Case, 'work'>[]): Case['work'] {
+  const works = [...new Set(repetitions.flatMap(({ work }) => listOf(work)))]
+  return works.length > 1 ? works.map(String).toSorted().join(', ') : works[0]
+}
+
+function mergeMetrics(repetitions: Case[]): Metric[] {
+  const groups = new Map<string, Metric[]>()
+  for (const { status, metrics = [] } of repetitions) {
+    for (const metric of metrics) {
+      if (metric.samples.length === 0 || (status === 'fail' && areaOf(metric) === 'speed')) continue
+      // One name in two units is two metrics: their samples must never share a median.
+      const clash = groups.has(metric.name) && groups.get(metric.name)![0]!.unit !== metric.unit
+      const name = clash ? `${metric.name} (${metric.unit ?? 'no unit'})` : metric.name
+      const group = groups.get(name)
+      if (group) group.push(metric)
+      else groups.set(name, [metric])
+    }
+  }
+  return Array.from(groups, ([name, group]) => mergeMetric(name, group))
+}
+
+function mergeMetric(name: string, group: Metric[]): Metric {
+  const merged: Metric = { ...group[0]!, name }
+  if (group.length === 1) return merged
+  merged.samples = group.flatMap(({ samples }) => samples)
+  const references = group.flatMap(({ reference }) => listOf(reference))
+  if (references.length > 0) merged.reference = references
+  const work = mergeWork(group)
+  if (work !== undefined) merged.work = work
+  return merged
+}

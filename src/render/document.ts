@@ -1,0 +1,118 @@
+// What a report says, apart from how Markdown, a terminal or HTML shows it. Every string in it may be untrusted.
+import { count } from '../model/wording.ts'
+import { oneLine } from './printable.ts'
+
+export type Tone = 'bad' | 'warn' | 'good' | 'quiet'
+
+export type Span =
+  | string
+  | { kind: 'code' | Tone; text: string }
+  | { kind: 'link'; text: string; url: string }
+  /** Repeats the words beside it, so a medium may leave it out. */
+  | { kind: 'emoji'; text: string }
+
+export type Phrase = Span[]
+
+export interface Column {
+  title: string
+  numeric?: boolean
+  /** Holds sentences, which a narrow medium may move below their row. */
+  prose?: boolean
+}
+
+export interface Table {
+  kind: 'table'
+  columns: Column[]
+  rows: Phrase[][]
+  /** Rows beyond `rows`. */
+  omitted: number
+}
+
+export interface List {
+  kind: 'list'
+  items: Phrase[]
+  omitted: number
+}
+
+export interface Fold {
+  kind: 'fold'
+  title: Phrase
+  blocks: Block[]
+}
+
+export type Block = Table | List | Fold | { kind: 'paragraph'; text: Phrase } | { kind: 'yaml'; text: string }
+
+export interface Document {
+  emoji: string
+  tone: Tone
+  title: Phrase
+  subtitle: Phrase
+  /** The most important first. */
+  blocks: Block[]
+  /** What to do next. It comes last, and outlasts `blocks` when room is short. */
+  advice: Phrase[]
+}
+
+export function code(text: string): Span {
+  return { kind: 'code', text }
+}
+
+export function toned(tone: Tone | undefined, text: string): Span {
+  return tone ? { kind: tone, text } : text
+}
+
+export function paragraph(...text: Phrase): Block {
+  return { kind: 'paragraph', text }
+}
+
+export function fold(title: string, ...blocks: Block[]): Fold {
+  return { kind: 'fold', title: [title], blocks }
+}
+
+/** A list of the first `most` entries. */
+export function list<T>(entries: T[], most: number, item: (entry: T) => Phrase): List {
+  return { kind: 'list', items: entries.slice(0, most).map(item), omitted: Math.max(0, entries.length - most) }
+}
+
+export type ColumnOf<T> = Column & { cell: (entry: T, index: number) => Phrase | string }
+
+/** A table of `entries`, out of `total`, without the columns that are empty throughout. */
+export function table<T>(entries: T[], columns: ColumnOf<T>[], total = entries.length): Table {
+  const filled = columns
+    .map(({ cell, ...column }) => ({ column, cells: entries.map((entry, i) => phraseOf(cell(entry, i))) }))
+    .filter(({ cells }) => cells.some((cell) => cell.length > 0))
+  return {
+    kind: 'table',
+    columns: filled.map(({ column }) => column),
+    rows: entries.map((_, i) => filled.map(({ cells }) => cells[i]!)),
+    omitted: total - entries.length,
+  }
+}
+
+/** Joins the parts that are there. */
+export function joined(parts: (Phrase | string | false | undefined)[], separator: string): Phrase {
+  return parts
+    .map((part) => phraseOf(part || ''))
+    .filter((part) => part.length > 0)
+    .flatMap((part, i) => (i === 0 ? part : [separator, ...part]))
+}
+
+/** The words alone, on one line. */
+export function plainText(phrase: Phrase): string {
+  return oneLine(phrase.map(wordsOf).join(''))
+}
+
+export function wordsOf(span: Span): string {
+  if (typeof span === 'string') return span
+  return span.kind === 'emoji' ? '' : span.text
+}
+
+function phraseOf(part: Phrase | string): Phrase {
+  if (typeof part !== 'string') return part
+  return part ? [part] : []
+}
+
+/** What stands in for the rows that a table or list leaves out. */
+export function omission(omitted: number): string {
+  return `… and ${count(omitted, 'more row')} not shown.`
+}

@@ -1,0 +1,54 @@
+// Documents as HTML.
+import type { Block, Phrase, Span, Table } from '../document.ts'
+import { omission } from '../document.ts'
+import { oneLine } from '../printable.ts'
+
+/** Also escapes what GitHub would read as a mention or as Markdown, since a comment's folds have HTML titles. */
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"@`]/g, (character) => `&#${character.charCodeAt(0)};`)
+}
+
+export function phraseHtml(phrase: Phrase): string {
+  return phrase.map(spanHtml).join('')
+}
+
+export function blockHtml(block: Block): string {
+  switch (block.kind) {
+    case 'paragraph':
+      return `<p>${phraseHtml(block.text)}</p>`
+    case 'yaml':
+      return `<pre tabindex="0">${escapeHtml(block.text)}</pre>`
+    case 'list':
+      return `<ul>${block.items.map((item) => `<li>${phraseHtml(item)}</li>`).join('')}</ul>${omissionHtml(block.omitted)}`
+    case 'table':
+      return tableHtml(block) + omissionHtml(block.omitted)
+    case 'fold':
+      return `<details open><summary>${phraseHtml(block.title)}</summary>${block.blocks.map(blockHtml).join('')}</details>`
+  }
+}
+
+function spanHtml(span: Span): string {
+  if (typeof span === 'string') return escapeHtml(oneLine(span))
+  const text = escapeHtml(oneLine(span.text))
+  if (span.kind === 'emoji') return `${text} `
+  if (span.kind === 'code') return `<code>${text}</code>`
+  if (span.kind === 'link') return `<a href="${escapeHtml(oneLine(span.url))}">${text}</a>`
+  return `<span class="${span.kind}">${text}</span>`
+}
+
+function tableHtml({ columns, rows }: Table): string {
+  const row = (tag: string, cells: Phrase[]): string => {
+    const align = (i: number): string => (columns[i]?.numeric ? ' class="numeric"' : '')
+    return `<tr>${cells.map((cell, i) => `<${tag}${align(i)}>${phraseHtml(cell)}</${tag}>`).join('')}</tr>`
+  }
+  const head = row(
+    'th',
+    columns.map(({ title }) => [title]),
+  )
+  const body = rows.map((cells) => row('td', cells)).join('')
+  return `<div class="scroll" tabindex="0"><table><thead>${head}</thead><tbody>${body}</tbody></table></div>`
+}
+
+function omissionHtml(omitted: number): string {
+  return omitted > 0 ? `<p class="quiet">${omission(omitted)}</p>` : ''
+}

@@ -1,0 +1,16 @@
+import type { Report } from '../../model/report.ts'
+import type { ReportOptions, Room } from '../views/options.ts'
+import { reportDocument } from '../views/report.ts'
+import { documentMarkdown } from './document.ts'
+
+const ROOM: Room = { openRows: 10, mostRows: 100, idLength: 48, cleanRows: 0 }
+
+export interface MarkdownOptions extends ReportOptions {
+  /** The most UTF-8 bytes to write. Default: no limit. */
+  maxBytes?: number
+}
+
+/** The comment, the check's summary and the job summary. */
+export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
+  return documentMarkdown(reportDocument(report, options, ROOM), options.maxBytes ?? Infinity)
+}

@@ -1,0 +1,114 @@
+// What was read from some result files, as a document.
+import { median } from 'simple-statistics'
+import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
+import { count, formatValue } from '../../model/wording.ts'
+import { type Block, code, type Document, fold, joined, list, paragraph, table, toned } from '../document.ts'
+import { clip } from '../printable.ts'
+import { groupBy } from './findings.ts'
+import type { Room } from './options.ts'
+import { shortenIds } from './short-ids.ts'
+
+const LONGEST_DETAIL = 100
+
+export interface Inspection {
+  run: Run
+  files: { path: string; format: string }[]
+  arms: string[]
+  /** The mapping that read the files, ready to paste. */
+  mappingYaml?: string
+}
+
+export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection, room: Room): Document {
+  const statuses = groupBy(run.cases, (each) => each.status ?? '')
+  statuses.delete('')
+  const environment = Object.entries(run.environment ?? {})
+  const blocks: (Block | false)[] = [
+    fold(
+      'Files',
+      list(files, room.mostRows, ({ path, format }) => [code(path), toned('quiet', ` (${format})`)]),
+    ),
+    arms.length > 0 && paragraph(`Arms: ${arms.join(', ')}`),
+    environment.length > 0 &&
+      fold(
+        'Environment',
+        list(environment, room.mostRows, ([key, value]) => [
+          clip(`${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`, LONGEST_DETAIL),
+        ]),
+      ),
+    metricsTable(run.cases, room),
+    casesTable(run.cases, room),
+    !!mappingYaml && paragraph('This mapping reads it. To correct it, paste it into ', code('deltagate.yml'), ':'),
+    !!mappingYaml && { kind: 'yaml', text: mappingYaml },
+  ]
+  return {
+    emoji: '🔎',
+    tone: 'quiet',
+    title: [`Read ${count(run.cases.length, 'case')} from ${count(files.length, 'file')}`],
+    subtitle: joined(
+      [...statuses].map(([status, cases]) => count(cases.length, status, status)),
+      ' · ',
+    ),
+    blocks: blocks.filter((block) => block !== false),
+    advice: [],
+  }
+}
+
+function metricsTable(cases: Case[], { mostRows }: Room): Block {
+  const metrics = cases.flatMap((each) => each.metrics ?? [])
+  const groups = [...groupBy(metrics, ({ name, unit }) => `${name}\0${unit}`).values()]
+  return table(
+    groups.slice(0, mostRows),
+    [
+      { title: 'Metric', cell: (group) => [code(group[0]!.name)] },
+      { title: 'Cases', numeric: true, cell: (group) => String(group.length) },
+      { title: 'Unit', cell: (group) => group[0]!.unit ?? '' },
+      { title: 'Better', cell: (group) => group[0]!.better ?? 'unknown' },
+      { title: 'Notes', prose: true, cell: traits },
+    ],
+    groups.length,
+  )
+}
+
+function traits(group: Metric[]): string {
+  const tests: Record<string, (metric: Metric) => boolean> = {
+    correctness: ({ area }) => area === 'correctness',
+    'exact count': ({ exact }) => exact === true,
+    'has a tolerance': ({ tolerance }) => tolerance !== undefined,
+    'has a reference': ({ reference }) => reference !== undefined,
+    'compared at equal work': ({ work }) => work !== undefined,
+    'does not gate': ({ gate }) => gate === false,
+  }
+  return Object.keys(tests)
+    .filter((trait) => group.some(tests[trait]!))
+    .join(', ')
+}
+
+function casesTable(cases: Case[], { openRows, idLength }: Room): Block {
+  const shown = cases.slice(0, openRows)
+  const shorten = shortenIds(
+    shown.map(({ id }) => id),
+    cases.map(({ id }) => ({ case: id })),
+    idLength,
+  )
+  return table(
+    shown,
+    [
+      { title: 'Case', cell: ({ id }) => [code(shorten(id))] },
+      { title: 'Variant', cell: ({ variant }) => variant ?? '' },
+      { title: 'Status', cell: ({ status }) => (status ? [toned(status === 'fail' ? 'bad' : undefined, status)] : []) },
+      { title: 'Output', cell: ({ output }) => clip(listOf(output).join(' '), 13) },
+      { title: 'Values', prose: true, cell: values },
+    ],
+    cases.length,
+  )
+}
+
+function values({ metrics = [], message = '' }: Case): string {
+  const measured = metrics
+    .filter(({ samples }) => samples.length > 0)
+    .map(({ name, samples, unit }) => {
+      const repeated = samples.length > 1 ? ` (median of ${samples.length})` : ''
+      return `${name} ${formatValue(median(samples), unit)}${repeated}`
+    })
+  return measured.join(', ') || clip(message, LONGEST_DETAIL)
+}

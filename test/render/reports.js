@@ -1,0 +1,47 @@
+// Builders for reports, in the shape that a comparison gives them.
+import { emptyReport, reportSchema } from '../../src/model/report.ts'
+
+export function timing(id, outcome, baseline, current, more = {}) {
+  return {
+    case: id,
+    metric: 'time',
+    area: 'speed',
+    outcome,
+    reason: 'beyond the noise of 30 runs',
+    blocking: outcome === 'regressed',
+    unit: 's',
+    better: 'lower',
+    baseline,
+    current,
+    ...(baseline && current && { changePercent: (current / baseline - 1) * 100, limit: baseline * 1.1 }),
+    ...more,
+  }
+}
+
+export function status(id, outcome, baseline, current, more = {}) {
+  const blocking = outcome === 'regressed'
+  return { case: id, metric: 'status', area: 'correctness', outcome, reason: '', blocking, baseline, current, ...more }
+}
+
+export function suite(changePercent, more = {}) {
+  const reason = 'most cases slowed together'
+  return { case: '*', metric: 'time', area: 'speed', outcome: 'regressed', blocking: true, reason, changePercent, ...more }
+}
+
+export function many(length, build) {
+  return Array.from({ length }, (_, i) => build(i))
+}
+
+export function report(rows, { summary, ...more } = {}) {
+  const base = emptyReport(rows.some((row) => row.blocking) ? 'fail' : 'pass')
+  const cases = new Set(rows.map((row) => row.case)).size
+  return reportSchema.parse({
+    ...base,
+    current: { commit: 'a1b2c3d'.padEnd(40, '0') },
+    baseline: { commit: '9f8e7d6'.padEnd(40, '0'), ref: 'main' },
+    history: many(30, () => ({})),
+    summary: { ...base.summary, cases, comparedCases: cases, learnedFromRuns: 30, ...summary },
+    rows,
+    ...more,
+  })
+}

@@ -1,0 +1,74 @@
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { DeltagateError, messageOf } from '../model/error.ts'
+import type { Config } from '../model/settings.ts'
+import { count } from '../model/wording.ts'
+import { readConfig } from '../read/config.ts'
+import { LIMITS, tooLarge } from '../read/limits.ts'
+import { mayBeText, SNIFFED_BYTES } from '../read/syntax/decode.ts'
+import type { ResultFile } from '../read/types.ts'
+
+const NEVER_RESULTS = new Set(['.git', 'node_modules', '__MACOSX'])
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'does not exist. Check the path, and that the step that writes it ran',
+  ENOTDIR: 'does not exist. Check the path',
+  EISDIR: 'is a folder. Name a file',
+  EACCES: 'may not be read. Check its permissions',
+}
+
+/** A file, or every file under a folder. */
+export function loadFiles(path: string): ResultFile[] {
+  return explained(path, () => {
+    if (!statSync(path).isDirectory()) return [{ path: basename(path), bytes: loadBytes(path) }]
+    const names: string[] = []
+    for (const name of namesUnder(path, '', new Set())) {
+      if (names.push(name) <= LIMITS.files) continue
+      throw new DeltagateError(`${path} holds more than ${count(LIMITS.files, 'file')}. Name a folder of results only.`)
+    }
+    if (names.length === 0) throw new DeltagateError(`${path} is an empty folder. Check that the results go there.`)
+    return names.map((name) => ({ path: name, bytes: loadBytes(join(path, name)) }))
+  })
+}
+
+export function loadConfig(path: string): Config {
+  return readConfig(
+    explained(path, () => loadBytes(path)),
+    path,
+  )
+}
+
+function* namesUnder(folder: string, prefix: string, visited: Set<string>): Generator<string> {
+  // Links are followed, but never in a circle.
+  if (visited.size === visited.add(realpathSync(folder)).size) return
+  for (const name of readdirSync(folder).toSorted()) {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false })
+    if (stats?.isFile()) yield prefix + name
+    else if (stats?.isDirectory() && !NEVER_RESULTS.has(name))
+      yield* namesUnder(join(folder, name), `${prefix}${name}/`, visited)
+  }
+}
+
+/** Of a file over the limit that is not text, such as a core dump, only the start: enough to pass it over. */
+function loadBytes(path: string): Uint8Array {
+  if (statSync(path).size <= LIMITS.fileBytes) return readFileSync(path)
+  const start = new Uint8Array(SNIFFED_BYTES)
+  const descriptor = openSync(path, 'r')
+  try {
+    readSync(descriptor, start)
+  } finally {
+    closeSync(descriptor)
+  }
+  if (mayBeText(start)) throw tooLarge(path)
+  return start
+}
+
+function explained<T>(path: string, load: () => T): T {
+  try {
+    return load()
+  } catch (error) {
+    const { code, path: culprit = path } = error as NodeJS.ErrnoException
+    if (code === undefined) throw error
+    throw new DeltagateError(`${culprit} ${REASONS[code] ?? `cannot be read (${messageOf(error)})`}.`)
+  }
+}

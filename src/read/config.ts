@@ -1,0 +1,16 @@
+import { DeltagateError } from '../model/error.ts'
+import { parseConfig } from '../model/resolve-settings.ts'
+import type { Config } from '../model/settings.ts'
+import { decode } from './syntax/decode.ts'
+import { plainText } from './syntax/terminal.ts'
+import { parseYaml } from './syntax/yaml.ts'
+
+/** Reads settings from YAML, however it was saved. `source` names it in errors. */
+export function readConfig(content: Uint8Array | string, source: string): Config {
+  const text = typeof content === 'string' ? content : decode(content, source)
+  if (text === undefined) throw new DeltagateError(`${source} is not a text file. Write the settings as YAML.`)
+  const documents = parseYaml(plainText(text), source)
+  if (documents.length > 1)
+    throw new DeltagateError(`${source} holds several YAML documents. Remove the --- between them.`)
+  return parseConfig(documents[0], source)
+}

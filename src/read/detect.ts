@@ -1,0 +1,98 @@
+import { DeltagateError } from '../model/error.ts'
+import { parseRun } from '../model/parse-run.ts'
+import type { Run } from '../model/run.ts'
+import { hasKeys, isRecord, rowsOf } from './formats/common.ts'
+import type { Format } from './formats/format.ts'
+import { NATIVE } from './formats/index.ts'
+import { checkCaseCount, checkDepth } from './limits.ts'
+import type { Source } from './source.ts'
+import { findXmlElements } from './syntax/xml.ts'
+import type { FileResults } from './types.ts'
+
+/** What one file holds, and how it was read. */
+export interface ReadFile {
+  path: string
+  format: string
+  results: FileResults
+  /** A native file's run, whose cases need no merging. */
+  run?: Run
+}
+
+interface Found {
+  format: string
+  results: FileResults
+}
+
+/** Whether it is a JSON report or a settings file of deltagate's, which are never results. */
+export function isOwnFile({ path, json }: Source): boolean {
+  return /(?:^|\/)\.?deltagate\.ya?ml$/i.test(path) || hasKeys(json, 'deltagate', 'verdict')
+}
+
+/** Reads a file in the native format, or in the first of these formats that recognises it. */
+export function readKnownFormat(source: Source, formats: Format[], askedAs?: string): ReadFile | undefined {
+  if (isNative(source.json)) return readNative(source.json, source.path)
+  const found = source.json === undefined ? (readXml(source, formats) ?? readText(source, formats)) : undefined
+  if (found) return joined(source.path, found)
+
+  const { data, syntax } = source.table ?? {}
+  const values = syntax === 'jsonl' ? rowsOf(data) : []
+  const natives = [data, ...values].filter(isNative).map((value) => readNative(value, source.path))
+  if (natives.length > 0) return natives.length === 1 ? natives[0] : joined(source.path, natives)
+  for (const format of formats) {
+    if (format.syntax !== 'data') continue
+    // Appending to a file, or piping several programs into one, puts whole documents in a row.
+    const documents = format.recognises(data) ? [data] : values.filter((value) => format.recognises(value))
+    const parts = documents.map((value) => ({ format: format.name, results: format.read(value, source.path, askedAs) }))
+    if (parts.length > 0) return joined(source.path, parts)
+  }
+  return undefined
+}
+
+function isNative(data: unknown): data is Record<string, unknown> {
+  return isRecord(data) && 'deltagate' in data && ('cases' in data || typeof data.deltagate === 'number')
+}
+
+function readNative(data: Record<string, unknown>, path: string): ReadFile {
+  if (Array.isArray(data.cases)) checkCaseCount(data.cases.length, path)
+  try {
+    const run = parseRun(data, path)
+    const { cases, environment, commit, time } = run
+    checkDepth(environment, path)
+    return { path, format: NATIVE, run, results: { observations: cases, environment, commit, time } }
+  } catch (error) {
+    // Walking every case in advance would slow the commonest path; a stack overflow is explained afterwards.
+    if (!(error instanceof DeltagateError)) checkDepth(data, path)
+    throw error
+  }
+}
+
+function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined {
+  for (const format of formats) {
+    if (format.syntax !== 'xml') continue
+    const roots = findXmlElements(text, format.roots, path)
+    if (roots.length > 0) return roots.map((root) => ({ format: format.name, results: format.read(root, path) }))
+  }
+  return undefined
+}
+
+function readText({ text, path }: Source, formats: Format[]): Found[] | undefined {
+  const lines = text.split('\n')
+  const found = formats
+    .filter((format) => format.syntax === 'text')
+    .map((format) => ({ format: format.name, results: format.read(lines, path) }))
+    .filter(({ results }) => results.observations.length > 0)
+  return found.length > 0 ? found : undefined
+}
+
+function joined(path: string, found: Found[]): ReadFile {
+  const parts = found.map(({ results }) => results)
+  return {
+    path,
+    format: [...new Set(found.map(({ format }) => format))].join(', '),
+    results: {
+      ...parts[0],
+      observations: parts.flatMap(({ observations }) => observations),
+      warnings: parts.flatMap(({ warnings = [] }) => warnings),
+    },
+  }
+}

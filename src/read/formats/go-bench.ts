@@ -1,0 +1,157 @@
+import type { Metric } from '../../model/run.ts'
+import { parseNumber } from '../syntax/numbers.ts'
+import type { FileResults, Observation } from '../types.ts'
+import { cutOff, hardware, idOf, messageFrom, metric } from './common.ts'
+import type { TextFormat } from './format.ts'
+import { suffixRemover } from './go-names.ts'
+
+// BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
+const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
+// --- FAIL: BenchmarkDecode/small-8
+const STATUS = /--- (FAIL|SKIP|PASS): ((?:Benchmark|Test|Example|Fuzz)\S*)/
+// FAIL	example.org/codec	0.002s        FAIL	example.org/codec [build failed]
+const PACKAGE_END = /^(ok|FAIL)\s+(\S+)\s+(\d[\d.]*s|\(cached\)|\[(?:build|setup) failed\])/
+// cpu: AMD EPYC 7763 64-Core Processor
+const SETTING = /^(goos|goarch|pkg|cpu): (.*)$/
+const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
+//     codec_test.go:12: unexpected EOF
+const LOGGED = /^\s+\S+\.go:\d+: /
+const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
+
+interface Entry extends Omit<Observation, 'id'> {
+  pkg: string
+  name: string
+}
+
+export const goBench: TextFormat = { name: 'go-bench', aliases: ['go'], syntax: 'text', read: readGoOutput }
+
+/** Reads what `go test` prints, for one package or many. */
+export function readGoOutput(lines: string[], path: string): FileResults {
+  const log = new GoLog()
+  for (const line of lines) log.add(line)
+  const unfinished = log.finish()
+  if (log.entries.length === 0 && !log.settings.has('goos')) return { observations: [] }
+  if (unfinished && (log.running || endsMidResult(lines.at(-1)!))) throw cutOff(path, lines.findLast(Boolean)!)
+
+  const plainName = suffixRemover(
+    log.entries.filter(({ metrics }) => metrics),
+    log.announced,
+  )
+  const observations = log.entries.map(({ pkg, name, ...rest }) => ({
+    id: idOf(pkg, plainName({ pkg, name })) || 'go test',
+    ...rest,
+  }))
+  const { cpu, goos, goarch } = Object.fromEntries(log.settings)
+  const warning = `${path} ends without Go's closing PASS or FAIL line. If it was cut off, benchmarks are missing.`
+  return {
+    observations,
+    environment: hardware({ cpu, os: goos, arch: goarch }),
+    warnings: unfinished && goos ? [warning] : [],
+  }
+}
+
+class GoLog {
+  readonly entries: Entry[] = []
+  readonly settings = new Map<string, string>()
+  readonly announced = new Set<string>()
+  /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
+  running?: string
+  #package: Entry[] = []
+  #pkg = ''
+  #open = false
+  #crash?: string
+  #logged?: string
+
+  add(line: string): void {
+    const [, key, value = ''] = SETTING.exec(line) ?? []
+    const [, ending, pkg = '', detail = ''] = PACKAGE_END.exec(line) ?? []
+    const [, status, name = ''] = STATUS.exec(line) ?? []
+    if (key) this.#set(key, value.trim())
+    else if (ending) this.#endPackage(pkg, ending === 'FAIL' ? `go test failed: ${detail}` : undefined)
+    else if (status) this.#addStatus(name, status.toLowerCase() as Entry['status'])
+    else if (/^(?:PASS|FAIL)\s*$/.test(line)) [this.#open, this.running] = [false, undefined]
+    else if (LOGGED.test(line)) this.#addLogged(line)
+    else this.#addOutput(line)
+  }
+
+  /** Returns whether the log stops in the middle of a package, for no reason that it gives. */
+  finish(): boolean {
+    const unfinished = this.#open && !this.#crash
+    if (this.#package.length > 0 || this.#open) this.#endPackage('', this.#crash, this.running)
+    return unfinished
+  }
+
+  #set(key: string, value: string): void {
+    if (key === 'pkg') this.#pkg = value
+    this.settings.set(key, value)
+    this.#open ||= key === 'goos'
+  }
+
+  #addOutput(line: string): void {
+    const [, name, rest = line] = NAME.exec(line) ?? []
+    const metrics = name || this.running ? metricsOf(rest) : undefined
+    this.#crash ??= CRASH.exec(line)?.[1]
+    if (metrics) {
+      this.#package.push({ pkg: this.#pkg, name: name ?? this.running!, metrics })
+      this.running = this.#logged = this.#crash = undefined
+      this.#open = true
+    } else if (name && /^(?:\s*$| *\t| {2})/.test(rest)) {
+      if (!rest) this.announced.add(name)
+      this.running = name
+      this.#logged = undefined
+    }
+  }
+
+  #addStatus(name: string, status: Entry['status']): void {
+    const entry: Entry = { pkg: this.#pkg, name, status }
+    if (status !== 'pass' && this.#logged) entry.message = this.#logged
+    this.running = this.#logged = undefined
+    // A benchmark that fails because its sub-benchmark did is not a case of its own.
+    const previous = this.#package.at(-1)
+    if (name.startsWith('Benchmark') && previous?.status === 'fail' && previous.name.startsWith(`${name}/`)) return
+    this.#package.push(entry)
+  }
+
+  /** With `-v` the reason comes before the status line, and without it after. */
+  #addLogged(line: string): void {
+    const last = this.#package.at(-1)
+    if (!this.running && last?.status && last.status !== 'pass' && !last.message) last.message = messageFrom(line)
+    else this.#logged = messageFrom(line)
+  }
+
+  #endPackage(pkg: string, failure: string | undefined, stillRunning?: string): void {
+    const explained = !this.#crash && this.#package.some(({ status }) => status === 'fail')
+    if (failure && !explained) {
+      const message = messageFrom(this.#crash, failure)
+      this.#package.push({ pkg: pkg || this.#pkg, name: this.running ?? '', status: 'fail', message })
+    }
+    for (const entry of this.#package) this.entries.push({ ...entry, pkg: entry.pkg || pkg })
+    this.#package = []
+    this.#pkg = ''
+    this.#open = false
+    this.#crash = this.#logged = undefined
+    this.running = stillRunning
+  }
+}
+
+/** Reads `3000000  43.6 ns/op  16 B/op`: an iteration count, then pairs of a value and its unit. */
+function metricsOf(text: string): Metric[] | undefined {
+  const [iterations = '', ...fields] = text.trim().split(/\s+/)
+  if (!/^\d[\d,]*$/.test(iterations) || fields.length < 2 || fields.length % 2 > 0) return undefined
+  const isTimed = fields.includes('ns/op')
+  const metrics: Metric[] = []
+  for (let i = 0; i < fields.length; i += 2) {
+    const [value, unit] = [parseNumber(fields[i]!), fields[i + 1]!]
+    if (Number.isNaN(value) && !/^(?:NaN|[+-]Inf)$/.test(fields[i]!)) return undefined
+    const gates = !isTimed || unit === 'ns/op' || unit === 'B/op' || unit === 'allocs/op'
+    metrics.push(metric(unit === 'ns/op' ? 'time' : unit, value, gates ? { unit } : { unit, gate: false }))
+  }
+  return metrics
+}
+
+function endsMidResult(lastLine: string): boolean {
+  const rest = NAME.exec(lastLine)?.[2]
+  if (rest === undefined) return false
+  const lastField = rest.trim().split(/\s+/).at(-1)!
+  return !metricsOf(rest) || STANDARD_UNITS.some((unit) => unit !== lastField && unit.startsWith(lastField))
+}

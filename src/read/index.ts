@@ -1,0 +1,82 @@
+import { DeltagateError } from '../model/error.ts'
+import type { Settings } from '../model/resolve-settings.ts'
+import { combine } from './combine.ts'
+import { isOwnFile, type ReadFile, readKnownFormat } from './detect.ts'
+import type { Format } from './formats/format.ts'
+import { formatsNamed } from './formats/index.ts'
+import { LayoutError } from './layout-error.ts'
+import { Source } from './source.ts'
+import { decode } from './syntax/decode.ts'
+import { readByInference, readByMapping } from './tables.ts'
+import type { Reading, ResultFile } from './types.ts'
+import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.ts'
+
+export { LayoutError }
+
+/**
+ * Makes one run of a set of files. Each is read by a `read:` mapping, else in a known format, else by inference.
+ * `like` is the current run's reading, whose inferred mappings then read a baseline or history too.
+ */
+export function readResults(files: ResultFile[], settings: Settings, like?: Pick<Reading, 'inferred'>): Reading {
+  const formats = formatsNamed(settings.format)
+  const { read, loose } = readFolders(files, formats)
+  const unknown: Source[] = []
+  const notResults: string[] = []
+  const misfits: string[] = []
+
+  for (const { path, bytes } of loose) {
+    const text = decode(bytes, path)
+    const source = text === undefined ? undefined : new Source(path, text)
+    if (!source || isOwnFile(source)) {
+      notResults.push(path)
+      continue
+    }
+    const mapped = readByMapping(source, settings.read)
+    const found = hasCases(mapped) ? mapped : readKnownFormat(source, formats, settings.format?.toLowerCase())
+    if (mapped && mapped !== found) misfits.push(...(mapped.results.warnings ?? []))
+    if (found) read.push(found)
+    else unknown.push(source)
+  }
+
+  for (const source of unknown) checkUnread(source, files.length === 1)
+  if (settings.read.length > 0 && !read.some(({ format }) => format === 'mapping')) {
+    const advice = misfits.join(' ') || 'No JSON, JSON Lines, YAML or CSV file matches its `files`: check that pattern.'
+    throw new LayoutError(`The \`read:\` mapping finds no cases in ${listPaths(files)}. ${advice}`)
+  }
+  const inference = readByInference(settings.format ? [] : unknown, read, like?.inferred)
+  const all = [...read, ...inference.read].toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  const inferredPaths = new Set(inference.read.map(({ path }) => path))
+  const unread = unknown.filter(({ path }) => !inferredPaths.has(path))
+  if (all.length === 0) throw nothingToRead(files, unread, settings.format)
+  if (!all.some(hasCases))
+    throw new DeltagateError(`No cases in ${listPaths(all)}. Check that the benchmarks or tests ran.`)
+
+  const { warnings, ...combined } = combine(all, settings.sameId)
+  const passedOver = describeUnread(unread, notResults)
+  const empty = all.filter((file) => !hasCases(file))
+  return {
+    ...combined,
+    files: all.map(({ path, format }) => ({ path, format })),
+    inferred: inference.mappings,
+    warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings, ...passedOver.warnings],
+    notes: [...inference.notes, ...(empty.length > 0 ? [`No cases in ${listPaths(empty)}.`] : []), ...passedOver.notes],
+  }
+}
+
+function hasCases(file: ReadFile | undefined): boolean {
+  return file !== undefined && file.results.observations.length > 0
+}
+
+/** Reads the formats that span several files, and returns the files that belong to none. */
+function readFolders(files: ResultFile[], formats: Format[]): { read: ReadFile[]; loose: Set<ResultFile> } {
+  const read: ReadFile[] = []
+  const loose = new Set(files)
+  for (const format of formats) {
+    if (format.syntax !== 'folder') continue
+    for (const { path, results, owned } of format.read([...loose])) {
+      read.push({ path, format: format.name, results })
+      for (const file of owned) loose.delete(file)
+    }
+  }
+  return { read, loose }
+}

@@ -1,0 +1,107 @@
+import { DeltagateError } from '../model/error.ts'
+import { checkDepth } from './limits.ts'
+import { parseCsv } from './syntax/csv.ts'
+import { findJsonValues, parseStrictJson } from './syntax/json.ts'
+import { plainText, withoutTimestamps } from './syntax/terminal.ts'
+import { parseYaml } from './syntax/yaml.ts'
+import type { Table } from './types.ts'
+
+const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
+  ['json', 'json'],
+  ['jsonl', 'jsonl'],
+  ['ndjson', 'jsonl'],
+  ['yaml', 'yaml'],
+  ['yml', 'yaml'],
+  ['csv', 'csv'],
+  ['tsv', 'csv'],
+  ['xml', 'xml'],
+])
+const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{[])/
+const STARTS_AS_YAML = /^(?:---|%YAML|- |[\w"'][^\n:,;]{0,80}:(?: |$))/
+
+/** A text file, parsed no further than its readers ask. */
+export class Source {
+  readonly path: string
+  readonly extension: string
+  /** The syntax that its name promises. Content decides how it is read; this decides whether failing is an error. */
+  readonly promised: Table['syntax'] | 'xml' | undefined
+  /** The value of a file that is well-formed JSON throughout. */
+  readonly json: unknown
+  readonly warnings: string[] = []
+  readonly #raw: string
+  #text?: string
+  #parsed?: { table?: Table; fault?: DeltagateError }
+
+  constructor(path: string, raw: string) {
+    this.path = path
+    this.extension = /\.(\w+)(?:\.gz)?$/i.exec(path)?.[1]?.toLowerCase() ?? ''
+    this.promised = SYNTAXES.get(this.extension)
+    this.json = /^\s*[{[]/.test(raw) ? parseStrictJson(raw) : undefined
+    this.#raw = raw
+  }
+
+  /** Without colours and timestamps, and with `\n` ending each line. */
+  get text(): string {
+    return (this.#text ??= withoutTimestamps(plainText(this.#raw)))
+  }
+
+  get isEmpty(): boolean {
+    return !/\S/.test(this.#raw)
+  }
+
+  /** Whether its name or its start says that it holds data, unlike a log that merely contains some. */
+  get isData(): boolean {
+    return this.promised !== undefined || (this.extension !== 'log' && STARTS_AS_JSON.test(this.#raw))
+  }
+
+  /** Its JSON, JSON Lines, YAML or CSV. Undefined when it has none, or when there is a `fault`. */
+  get table(): Table | undefined {
+    return this.#parse().table
+  }
+
+  get fault(): DeltagateError | undefined {
+    return this.#parse().fault
+  }
+
+  #parse(): { table?: Table; fault?: DeltagateError } {
+    try {
+      this.#parsed ??= { table: this.#findTable() }
+    } catch (fault) {
+      if (!(fault instanceof DeltagateError)) throw fault
+      this.#parsed = { fault }
+    }
+    return this.#parsed
+  }
+
+  #findTable(): Table | undefined {
+    if (this.json !== undefined) return this.#jsonTable([this.json])
+    if (this.promised === 'yaml') return this.#yamlTable()
+    if (this.promised === 'csv' && !STARTS_AS_JSON.test(this.#raw)) return this.#csvTable()
+    if (/^\s*</.test(this.#raw)) return undefined
+    const values = findJsonValues(this.text, this.path)
+    if (values.length > 0) return this.#jsonTable(values)
+    const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''
+    return STARTS_AS_YAML.test(firstLine) ? this.#yamlTable() : this.#csvTable()
+  }
+
+  #jsonTable(values: unknown[]): Table {
+    const isRows = values.length > 1 || (this.promised === 'jsonl' && !Array.isArray(values[0]))
+    const data = isRows ? values : values[0]
+    checkDepth(data, this.path)
+    return { path: this.path, syntax: isRows ? 'jsonl' : 'json', data }
+  }
+
+  #yamlTable(): Table | undefined {
+    const documents = parseYaml(this.text, this.path)
+    const data = documents.length > 1 ? documents : documents[0]
+    return typeof data === 'object' ? { path: this.path, syntax: 'yaml', data } : undefined
+  }
+
+  #csvTable(): Table | undefined {
+    // A time at the start of a row is a cell, unless the first line has one too.
+    const plain = plainText(this.#raw)
+    const csv = parseCsv(plain.startsWith(this.text.slice(0, 10)) ? plain : this.text, this.path)
+    this.warnings.push(...(csv?.warnings ?? []))
+    return csv && { path: this.path, syntax: 'csv', data: csv.rows }
+  }
+}

@@ -1,0 +1,63 @@
+// Spreadsheets write numbers the local way. A column's own cells tell which way, or else the rest of the file does.
+import { DeltagateError } from '../../model/error.ts'
+import { quote } from '../../model/validate.ts'
+import { decimalMarkOf, type DecimalMark, plainDigits } from './numbers.ts'
+
+// -1.234,5 ms
+const QUANTITY =
+  /^([-+−]?)([.,]?\d(?:[\d.,]|[ '’_\u00A0\u202F](?=\d{3}(?!\d))){0,40})((?:e[-+]?\d+)?(?:\s?[\p{L}%][\p{L}/]{0,20})?)$/iu
+
+interface Column {
+  index: number
+  /** The decimal marks that its cells prove. */
+  marks: Set<DecimalMark>
+  /** A cell such as 1,234, which proves nothing. */
+  doubtful?: string
+}
+
+/** Rewrites the numeric columns' cells with a decimal point and no grouping. Returns a warning for each guess. */
+export function mendNumbers(rows: string[][], names: string[], delimiter: string, path: string): string[] {
+  const columns = names.flatMap((_, index) => surveyColumn(rows, index) ?? [])
+  const proven = new Set(columns.flatMap(({ marks }) => [...marks]))
+  const warnings: string[] = []
+
+  function markOf({ index, marks, doubtful }: Column): DecimalMark | undefined {
+    // Beside decimal points and between commas, "3,5" is a list.
+    if (marks.has(',') && !marks.has('.') && delimiter === ',' && proven.has('.')) return undefined
+    if (marks.size > 0) return marks.size === 1 ? [...marks][0] : undefined
+    if (proven.size === 1) return [...proven][0]
+    if (!doubtful?.includes(',')) return '.'
+    const place = `${path}: ${quote(doubtful)} in the column ${quote(names[index])}`
+    const cure = 'Write numbers with a decimal point and no thousands separator.'
+    if (proven.size > 0 || (delimiter !== ',' && delimiter !== ';'))
+      throw new DeltagateError(`${place} could have a decimal comma or a thousands separator. ${cure}`)
+    warnings.push(
+      `${place} was read as having a ${delimiter === ';' ? 'decimal comma' : 'thousands separator'}. ${cure}`,
+    )
+    return delimiter === ';' ? ',' : '.'
+  }
+
+  for (const column of columns) {
+    const mark = markOf(column)
+    if (!mark) continue
+    for (const cells of rows) {
+      const [, sign = '', digits, rest] = QUANTITY.exec(cells[column.index] ?? '') ?? []
+      if (digits) cells[column.index] = `${sign.replace('−', '-')}${plainDigits(digits, mark)}${rest}`
+    }
+  }
+  return warnings
+}
+
+/** Undefined unless every cell with a digit in it is a number. */
+function surveyColumn(rows: string[][], index: number): Column | undefined {
+  const column: Column = { index, marks: new Set() }
+  for (const { [index]: cell = '' } of rows) {
+    const digits = QUANTITY.exec(cell)?.[2]
+    if (digits === undefined && !/\d/.test(cell)) continue
+    const mark = digits === undefined ? undefined : decimalMarkOf(digits)
+    if (mark === undefined) return undefined
+    if (mark === 'either') column.doubtful = column.doubtful?.includes(',') ? column.doubtful : cell
+    else if (mark !== 'none') column.marks.add(mark)
+  }
+  return column
+}

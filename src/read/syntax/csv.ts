@@ -1,0 +1,97 @@
+import { parse } from 'csv-parse/sync'
+import { DeltagateError, messageOf } from '../../model/error.ts'
+import { quote } from '../../model/validate.ts'
+import { count } from '../../model/wording.ts'
+import { mendNumbers } from './csv-numbers.ts'
+
+// A comma comes last: it wins no tie, because it also turns up inside numbers and names.
+const DELIMITERS = ['\t', ';', '|', ',']
+const SAMPLED_ROWS = 200
+const SAMPLED_CHARACTERS = 1_000_000
+const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' }
+
+interface Layout {
+  delimiter: string
+  headerRow: number
+  /** How many of the sampled rows are as wide as the header. */
+  support: number
+}
+
+/** The rows under the header as objects of text, with numbers in one spelling. Undefined when there is no table. */
+export function parseCsv(text: string, path: string): { rows: object[]; warnings: string[] } | undefined {
+  const layouts = DELIMITERS.flatMap((delimiter) => layoutOf(text, delimiter) ?? [])
+  const layout = layouts.toSorted((a, b) => b.support - a.support)[0]
+  if (!layout) return undefined
+
+  const [header = [], ...body] = parseRows(text, layout.delimiter, path).slice(layout.headerRow)
+  const rows: string[][] = []
+  const strays: string[] = []
+  for (const [index, cells] of body.entries()) {
+    const place = (): string => `${path}, row ${layout.headerRow + index + 2}`
+    if (filled(cells) === 0 || cells.every((cell, i) => cell === header[i] || /^:?--+:?$|^$/.test(cell))) continue
+    if (filled(cells.slice(header.length)) > 0) {
+      const cure = `Put quotes around cells that contain ${quote(layout.delimiter)}.`
+      throw new DeltagateError(`${place()} has ${cells.length} cells, but the header has ${header.length}. ${cure}`)
+    }
+    if (index === body.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
+      throw new DeltagateError(`${place()} is cut off. Check that the program that wrote it finished.`)
+    if (cells.length === 1 || (cells[0]!.startsWith('#') && cells.length < header.length)) strays.push(cells[0]!)
+    else rows.push(cells)
+  }
+
+  const names = namesOf(header)
+  const warnings = mendNumbers(rows, names, layout.delimiter, path)
+  const stray = strays.find((line) => !line.startsWith('#'))
+  if (stray)
+    warnings.push(`${path}: passed over ${count(strays.length, 'line')} with no columns, such as ${quote(stray)}.`)
+  const used = [...names.entries()].filter(([i]) => header[i] || rows.some((cells) => cells[i]))
+  return { rows: rows.map((cells) => Object.fromEntries(used.map(([i, name]) => [name, cells[i] ?? '']))), warnings }
+}
+
+function parseRows(text: string, delimiter: string, path: string): string[][] {
+  try {
+    return tidy(parse(text, { ...OPTIONS, delimiter, ltrim: delimiter !== '\t' }))
+  } catch (error) {
+    throw new DeltagateError(`${path}: broken or cut-off CSV (${messageOf(error)}). Mend it, or write the file again.`)
+  }
+}
+
+function tidy(rows: string[][]): string[][] {
+  return rows.map((cells) => cells.map((cell) => cell.trim()))
+}
+
+function layoutOf(text: string, delimiter: string): Layout | undefined {
+  const start = text.slice(0, SAMPLED_CHARACTERS)
+  if (!start.includes(delimiter)) return undefined
+  const lenient = { ...OPTIONS, delimiter, ltrim: delimiter !== '\t', to: SAMPLED_ROWS, skip_records_with_error: true }
+  const sample = tidy(parse(start, lenient))
+  const rows = sample.filter((cells) => filled(cells) > 1)
+  const width = commonest(rows.map((cells) => cells.length))
+  const usual = commonest(rows.map(filled))
+  // A title is narrower than the table, or padded with empty cells. A header may leave only an index column unnamed.
+  const isHeader = (cells: string[]): boolean =>
+    filled(cells) + (cells[0] ? 0 : 1) >= usual && cells.length >= width - 1 && filled(cells) > 1
+  const headerRow = sample.findIndex(isHeader)
+  if (headerRow < 0) return undefined
+  return { delimiter, headerRow, support: rows.filter((cells) => cells.length === width).length }
+}
+
+function namesOf(header: string[]): string[] {
+  const uses = new Map<string, number>()
+  return header.map((cell, i) => {
+    const name = cell.replace(/^# ?(?=.)/, '') || `column ${i + 1}`
+    const use = (uses.get(name) ?? 0) + 1
+    uses.set(name, use)
+    return use > 1 ? `${name} ${use}` : name
+  })
+}
+
+function filled(cells: string[]): number {
+  return cells.reduce((total, cell) => total + (cell ? 1 : 0), 0)
+}
+
+/** The larger wins a tie. */
+function commonest(values: number[]): number {
+  const times = (value: number): number => values.filter((other) => other === value).length
+  return [...new Set(values)].toSorted((a, b) => times(b) - times(a) || b - a)[0] ?? 0
+}

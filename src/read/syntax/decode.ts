@@ -1,0 +1,63 @@
+import { Buffer, isUtf8 } from 'node:buffer'
+import { gunzipSync } from 'node:zlib'
+import { DeltagateError, messageOf } from '../../model/error.ts'
+import { LIMITS, tooLarge } from '../limits.ts'
+
+/** How much of a file's start tells its encoding, or that it is not text. */
+export const SNIFFED_BYTES = 1024
+
+type Encoding = 'utf8' | 'utf16le' | 'utf16be'
+
+/** The text of a file, gzipped or not, in whatever encoding it was saved. Undefined when it is not text. */
+export function decode(content: Uint8Array, path: string): string | undefined {
+  const bytes = isGzip(content)
+    ? gunzip(content, path)
+    : Buffer.from(content.buffer, content.byteOffset, content.length)
+  const encoding = encodingOf(bytes)
+  if (!encoding) return undefined
+  if (bytes.length > LIMITS.fileBytes) throw tooLarge(path)
+  const text = encoding === 'utf8' ? decodeBytes(bytes) : decodeUtf16(bytes, encoding)
+  return text.startsWith('\uFEFF') ? text.slice(1) : text
+}
+
+/** Whether a file that starts with these bytes could hold text. */
+export function mayBeText(start: Uint8Array): boolean {
+  return isGzip(start) || encodingOf(start) !== undefined
+}
+
+function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b
+}
+
+function gunzip(bytes: Uint8Array, path: string): Buffer {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes })
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(`${path}, unpacked,`)
+    throw new DeltagateError(`${path} is a cut-off or damaged gzip file (${messageOf(error)}). Write it again.`)
+  }
+}
+
+function encodingOf(bytes: Uint8Array): Encoding | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le'
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be'
+  const start = bytes.subarray(0, SNIFFED_BYTES)
+  if (!start.includes(0)) return 'utf8'
+  // Without a byte-order mark, UTF-16 shows as a zero in every other byte.
+  const zeros = (parity: number): number => start.filter((byte, i) => byte === 0 && i % 2 === parity).length
+  const [even, odd] = [zeros(0), zeros(1)]
+  if (Math.max(even, odd) < start.length * 0.4 || Math.min(even, odd) > start.length * 0.02) return undefined
+  return odd > even ? 'utf16le' : 'utf16be'
+}
+
+function decodeUtf16(bytes: Buffer, encoding: Encoding): string {
+  const pairs = bytes.subarray(0, bytes.length - (bytes.length % 2))
+  return (encoding === 'utf16be' ? Buffer.from(pairs).swap16() : pairs).toString('utf16le')
+}
+
+function decodeBytes(bytes: Buffer): string {
+  const text = bytes.toString('utf8')
+  if (isUtf8(bytes)) return text
+  // One stray byte must not garble a file that is otherwise UTF-8.
+  return /[\u0080-\uFEFE]/.test(text) ? text : new TextDecoder('windows-1252').decode(bytes)
+}

@@ -1,0 +1,117 @@
+// JSON as tools really write it: between log lines, several values in a row, with NaN, comments or trailing commas.
+import { DeltagateError, messageOf } from '../../model/error.ts'
+import { LIMITS, tooDeep } from '../limits.ts'
+import { lineAt } from './terminal.ts'
+
+const VALUE_START = /[ \t]*(?:\{\s*(?:["}]|\/[/*]|$)|\[\s*(?:\{|\[\s*[[{"\d]|"|\/[/*]|$))/y
+// What is left of a value that lost its start: `},` or `"name": 1`.
+const FRAGMENT = /[ \t]*(?:[}\]],?[ \t]*(?:\n|$)|"[^"\n]*": ?\S)/y
+const TOKEN = /["{}[\],]|\/[/*]|[-+]?[A-Za-z]+/g
+const CLOSER = /\s*[}\]]/y
+const NOT_FINITE = /^([-+]?)(?:(nan)|inf|infinity)$/i
+const LITERAL = /^(?:true|false|null|e)$/i
+
+/** The value of well-formed JSON, or undefined. */
+export function parseStrictJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** Every object or array that starts a line. A bare NaN becomes the text `NaN`. Throws if one of them is broken. */
+export function findJsonValues(text: string, path: string): unknown[] {
+  const values: unknown[] = []
+  let fragment: number | undefined
+  for (let at = 0; at < text.length;) {
+    const lineEnd = endOfLine(text, at)
+    if (!matchesAt(VALUE_START, text, at)) {
+      if (matchesAt(FRAGMENT, text, at)) fragment ??= at
+      at = lineEnd + 1
+      continue
+    }
+    const wholeLine = text[lineEnd - 1] === '}' && text[at - 1] !== '}' && parseStrictJson(text.slice(at, lineEnd))
+    const { value, end } = wholeLine ? { value: wholeLine, end: lineEnd } : parseValue(text, at, path)
+    values.push(value)
+    at = end
+  }
+  if (fragment !== undefined && values.length > 0) throw broken(path, lineAt(text, fragment), 'a part is missing')
+  return values
+}
+
+function parseValue(text: string, start: number, path: string): { value: unknown; end: number } {
+  const { json, end } = mendValue(text, start, path)
+  try {
+    return { value: JSON.parse(json), end }
+  } catch (error) {
+    const [reason = '', position] = messageOf(error).split(/ in JSON at position |, (?:\.\.\.)?"/)
+    throw broken(path, lineAt(text, start) + lineAt(json, parseInt(position ?? '') || 0) - 1, reason)
+  }
+}
+
+/** Finds where the value at `start` ends, and rewrites it as strict JSON. */
+function mendValue(text: string, start: number, path: string): { json: string; end: number } {
+  const open: string[] = []
+  let json = ''
+  let copied = start
+  const replace = (from: number, to: number, replacement = ''): void => {
+    json += text.slice(copied, from) + replacement
+    copied = TOKEN.lastIndex = to
+  }
+
+  TOKEN.lastIndex = start
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const [token] = match
+    const [at, after] = [match.index, TOKEN.lastIndex]
+    if (token === '"') TOKEN.lastIndex = endOfString(text, after)
+    else if (token === '{' || token === '[') {
+      if (open.push(token) > LIMITS.depth) throw tooDeep(path)
+    } else if (token === '}' || token === ']') {
+      open.pop()
+      if (open.length === 0) return { json: json + text.slice(copied, after), end: after }
+    } else if (token === ',') {
+      if (matchesAt(CLOSER, text, after)) replace(at, after)
+    } else if (token === '//') replace(at, endOfLine(text, at))
+    else if (token === '/*') replace(at, endOf('*/', text, after))
+    else if (NOT_FINITE.test(token)) replace(at, after, notFinite(token))
+    // Standard error's lines land between the items of a list that is printed as it grows.
+    else if (open.at(-1) === '[' && text[at - 1] === '\n' && !LITERAL.test(token)) replace(at, endOfLine(text, at))
+  }
+  const cure = 'Check that the program that wrote it finished.'
+  throw new DeltagateError(
+    `${path} is cut off: the JSON that starts on line ${lineAt(text, start)} never ends. ${cure}`,
+  )
+}
+
+function notFinite(token: string): string {
+  const [, sign, nan] = NOT_FINITE.exec(token)!
+  return nan ? '"NaN"' : `${sign === '-' ? '-' : ''}1e999`
+}
+
+function endOfString(text: string, from: number): number {
+  for (let at = from; at < text.length; at++) {
+    if (text[at] === '\\') at++
+    else if (text[at] === '"') return at + 1
+  }
+  return text.length
+}
+
+function endOf(marker: string, text: string, from: number): number {
+  const at = text.indexOf(marker, from)
+  return at < 0 ? text.length : at + marker.length
+}
+
+function endOfLine(text: string, from: number): number {
+  const at = text.indexOf('\n', from)
+  return at < 0 ? text.length : at
+}
+
+function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at
+  return pattern.test(text)
+}
+
+function broken(path: string, line: number, reason: string): DeltagateError {
+  return new DeltagateError(`${path}, line ${line}: broken JSON (${reason}). Mend it, or write the file again.`)
+}

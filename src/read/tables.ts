@@ -1,0 +1,83 @@
+// Reads files of a project's own layout, through given or inferred mappings.
+import type { Mapping } from '../model/mapping.ts'
+import type { ReadFile } from './detect.ts'
+import { LayoutError } from './layout-error.ts'
+import type { Source } from './source.ts'
+import type { FileResults, Table } from './types.ts'
+import { listPaths } from './unread.ts'
+
+const applyMappings = (_table: Table, _mappings: Mapping[]): FileResults | undefined => undefined
+const inferMappings = (_table: Table): Mapping[] => []
+
+// What differs from run to run in a file's name: a date, a time, a run number or a commit.
+const CHANGING = /(?<![a-z\d])(?=[a-f]{0,39}\d)[a-f\d]{7,40}(?![a-z\d])|\d+(?:[-_.:T]\d+)*/gi
+const GLOB_SYNTAX = /[\\*?[\]{}()!+@|]/g
+
+/** Undefined when no mapping selects the file, and without observations when they match nothing in it. */
+export function readByMapping(source: Source, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
+  const results = mappings.length > 0 && source.table && applyMappings(source.table, mappings)
+  if (!results) return undefined
+  const warnings = [...source.warnings, ...(results.warnings ?? [])]
+  return { path: source.path, format, results: { ...results, warnings } }
+}
+
+interface Inference {
+  read: ReadFile[]
+  mappings: Mapping[]
+  notes: string[]
+}
+
+/** Reads those of `sources` that look like results, by the `given` inferred mappings wherever they fit. */
+export function readByInference(sources: Source[], known: ReadFile[], given: Mapping[] | undefined): Inference {
+  const candidates = sources.filter((source) => !repeatsAnother(source, known))
+  // A log can hold something like a table. It counts only when there is nothing better.
+  const data = candidates.filter(({ isData }) => isData)
+  let inference = infer(data, given)
+  if (known.length + inference.read.length === 0)
+    inference = infer(
+      candidates.filter(({ isData }) => !isData),
+      given,
+    )
+
+  const { read, mappings, reused } = inference
+  if (given && known.length === 0 && !reused && candidates.some(({ table }) => table)) {
+    const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
+    throw new LayoutError(`The layout of ${listPaths(candidates)} is not that of the current results. ${cure}`)
+  }
+  const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
+  return { read, mappings, notes: read.length > 0 ? [note] : [] }
+}
+
+function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes'> & { reused: boolean } {
+  const read: ReadFile[] = []
+  const layouts: { files: string; mappings: Mapping[] }[] = []
+  let reused = false
+  for (const source of sources) {
+    if (!source.table) continue
+    const files = source.path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
+    const attempt = (mappings: Mapping[]): boolean => {
+      const found = readByMapping(source, mappings, 'inferred')
+      return found !== undefined && found.results.observations.length > 0 && read.push(found) > 0
+    }
+    if (attempt(given)) reused = true
+    else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
+      const mappings = inferMappings(source.table)
+      if (attempt(mappings)) layouts.push({ files, mappings })
+    }
+  }
+  return { read, reused, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+}
+
+/** One layout reads files of any name. Several are each tied to theirs. */
+function scoped(layouts: { files: string; mappings: Mapping[] }[]): Mapping[] {
+  if (new Set(layouts.map(({ mappings }) => JSON.stringify(mappings))).size === 1) return layouts[0]!.mappings
+  return layouts.flatMap(({ files, mappings }) => mappings.map((mapping) => ({ files, ...mapping })))
+}
+
+/** Tools export one result in several forms: `report.csv` beside `report.json` or `report-full.json`. */
+function repeatsAnother({ path, promised }: Source, known: ReadFile[]): boolean {
+  const stem = path.replace(/(?:-measurements)?\.\w+(?:\.gz)?$/, '')
+  return (
+    promised === 'csv' && known.some((file) => file.path.startsWith(`${stem}.json`) || file.path.startsWith(`${stem}-`))
+  )
+}

@@ -37,7 +37,7 @@ const rowSchema = z.object({
   source: sourceSchema.optional(),
 })
 
-const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })
+export const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })
 
 const driftSchema = z.object({
   case: z.string(),
@@ -57,6 +57,7 @@ const summarySchema = z.object({
   regressions: z.int().describe('Rows that regressed, blocking or not.'),
   improvements: z.int().describe('Rows that improved.'),
   learnedFromRuns: z.int().describe('Base-branch runs that noise was learned from; 0 if it was not learned.'),
+  sameMachine: z.boolean().optional().describe('Whether both sides were taken to come from one machine.'),
   detectablePercent: z.number().optional().describe('The slowdown at which the median gating timing would fail.'),
   slowdownPercent: z.number().optional().describe('Geometric mean over timings on both sides; negative is faster.'),
 })

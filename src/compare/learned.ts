@@ -1,0 +1,66 @@
+// Hands the noise model the metrics that have a history, one table for each machine, and collects its answers.
+import { differingKey } from '../model/environment.ts'
+import type { Environment } from '../model/run.ts'
+import { learnNoise } from '../noise/index.ts'
+import type { NoiseBands, NoiseLeg } from '../noise/types.ts'
+import { FEWEST_RUNS } from './defaults.ts'
+import type { Alignment, Column, Series } from './types.ts'
+import { metricOf } from './values.ts'
+import { type Band, followsMachine, isExact, worseSign } from './yardstick.ts'
+
+export interface Learned {
+  bandOf: (series: Series) => Band | undefined
+  /** By leg. */
+  suites: Map<number, NonNullable<NoiseBands['suite']>>
+}
+
+export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
+  const legs = new Map<number, Series[]>()
+  const places = new Int32Array(alignment.series.length).fill(-1)
+  for (const series of alignment.history.length >= FEWEST_RUNS ? alignment.series : []) {
+    if (!isNoisy(series, alignment.history)) continue
+    if (!legs.has(series.pair.leg)) legs.set(series.pair.leg, [])
+    places[series.index] = legs.get(series.pair.leg)!.push(series) - 1
+  }
+  const tables = Array.from(legs, ([leg, members]) => tableOf(leg, members, alignment))
+  const answers = tables.length > 0 ? learnNoise(tables, falseAlarmRate) : []
+  const bands = new Map(Array.from(legs.keys(), (leg, i) => [leg, answers[i]!]))
+  return {
+    bandOf: ({ index, pair }) => {
+      const [band, at] = [bands.get(pair.leg), places[index]!]
+      if (!band || at < 0 || Number.isNaN(band.limit[at])) return undefined
+      return { expected: band.expected[at]!, limit: band.limit[at]!, doubt: band.doubt[at]!, gain: band.gain[at]! }
+    },
+    suites: new Map([...bands].flatMap(([leg, { suite }]) => (suite ? [[leg, suite]] : []))),
+  }
+}
+
+function isNoisy(series: Series, history: Column[]): boolean {
+  if (!series.better || series.policy.noise === 'off' || series.metric.tolerance !== undefined) return false
+  const baseline = metricOf(series.pair.baseline, series.metric.name)
+  return baseline !== undefined && !isExact(series, baseline, history)
+}
+
+function tableOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {
+  const pick = (all: Float64Array): Float64Array =>
+    members.length === series.length ? all : Float64Array.from(members, ({ index }) => all[index]!)
+  const values = (columns: Column[]): Float64Array[] => columns.map((column) => pick(column.values))
+  const references = (columns: Column[]): Float64Array[] => columns.map((column) => pick(column.references!))
+  const known: Environment[] = []
+  const hardware = (columns: Column[]): number[] =>
+    columns.map(({ environments: { [leg]: environment } }) => {
+      if (!environment) return 0
+      return known.findIndex((other) => differingKey(environment, other) === undefined) + 1 || known.push(environment)
+    })
+  return {
+    history: values(history),
+    measurements: values(measurements),
+    references: members.some(({ metric }) => metric.reference !== undefined)
+      ? { history: references(history), measurements: references(measurements) }
+      : undefined,
+    hardware: { measurements: hardware(measurements), history: hardware(history) },
+    worse: Int8Array.from(members, worseSign),
+    timing: Uint8Array.from(members, (member) => Number(followsMachine(member))),
+    gating: Uint8Array.from(members, ({ gates }) => Number(gates)),
+  }
+}

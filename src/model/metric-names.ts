@@ -2,42 +2,66 @@
 import type { Area, Metric } from './run.ts'
 import { type Direction, parseUnit } from './units.ts'
 
-const vocabulary = (words: string): Set<string> => new Set(words.split(' '))
+export const vocabulary = (words: string): Set<string> => new Set(words.trim().split(/\s+/))
+export const mentions = (words: string[], known: Set<string>): boolean => words.some((word) => known.has(word))
 
-const HIGHER_SCORES = vocabulary('accuracy acc recall precision f1 score auc bleu rouge ndcg mrr psnr ssim coverage')
-const LOWER_SCORES = vocabulary('perplexity ppl loss wer cer rmse mse mae error errors diff failures')
-const HIGHER_SPEEDS = vocabulary('throughput bandwidth speedup rps qps tps fps flops gflops tflops goodput')
-const LOWER_SPEEDS = vocabulary('time latency duration elapsed runtime ttft tpot itl memory mem rss heap cycles')
+const HIGHER_SCORES = vocabulary(`accuracy acc recall precision f1 fscore score auc auroc auprc bleu chrf meteor rouge
+  rouge1 rouge2 rougel ndcg mrr psnr ssim iou miou r2 mcc coverage reward faithfulness`)
+const LOWER_SCORES = vocabulary(`perplexity ppl loss wer cer rmse mse mae mape fid lpips error errors err diff failures
+  mismatches`)
+const HIGHER_SPEEDS = vocabulary('throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput')
+const LOWER_SPEEDS = vocabulary(`time times timing timings latency latencies duration durations elapsed runtime walltime
+  cputime rtt ttfb ttft tpot itl memory mem ram vram rss maxrss heap cycles`)
 const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
-const MEASURED_MEMORY = vocabulary('rss peak heap resident memory mem vram')
+const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident memory mem ram vram')
+const PASS_RATE = /\b(?:(?:pass|success|win|solve) (?:rate|ratio|at|\d+)|exact match)\b/g
+const FAIL_RATE = /\b(?:fail|failure) (?:rate|ratio)\b/g
+const PREPOSITIONS = vocabulary('to at per of for vs')
+
+interface Meaning {
+  better: Direction
+  area: Area
+}
+const MEANINGS: [Set<string>, Meaning][] = [
+  [HIGHER_SCORES, { better: 'higher', area: 'correctness' }],
+  [LOWER_SCORES, { better: 'lower', area: 'correctness' }],
+  [HIGHER_SPEEDS, { better: 'higher', area: 'speed' }],
+  [LOWER_SPEEDS, { better: 'lower', area: 'speed' }],
+  [EXACT_COUNTS, { better: 'lower', area: 'speed' }],
+]
 
 /** The lower-case words of a name written in snake, kebab, dotted or camel case. */
 export function wordsOf(name: string): string[] {
   return name
+    .replace(/([KMGT])iB/g, '$1ib')
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^\p{L}\d%]+/u)
     .filter(Boolean)
 }
 
-const mentions = (words: string[], known: Set<string>): boolean => words.some((word) => known.has(word))
-const isPassRate = (words: string[]): boolean => /\b(?:pass|success) (?:rate|ratio|at|\d)/.test(words.join(' '))
+/** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
+function meaningOf(name: string): Meaning | undefined {
+  const words = wordsOf(name).join(' ').replace(PASS_RATE, 'score').replace(FAIL_RATE, 'error').split(' ')
+  let meaning: Meaning | undefined
+  for (const word of words) {
+    if (meaning && PREPOSITIONS.has(word)) break
+    const found = MEANINGS.find(([known]) => known.has(word))?.[1]
+    // The score in `loss_score` or `latency_score` is only a word for "value".
+    if (found && !(meaning && word === 'score')) meaning = found
+  }
+  return meaning
+}
 
 /** Which way is better: by the unit if it tells, else by the name. */
 export function directionOf(name: string, unit: string | undefined): Direction | undefined {
-  const byUnit = unit === undefined ? undefined : parseUnit(unit).better
-  if (byUnit) return byUnit
-  const words = wordsOf(name)
-  if (mentions(words, LOWER_SCORES)) return 'lower'
-  if (mentions(words, HIGHER_SPEEDS) || mentions(words, HIGHER_SCORES) || isPassRate(words)) return 'higher'
-  return mentions(words, LOWER_SPEEDS) || mentions(words, EXACT_COUNTS) ? 'lower' : undefined
+  return (unit === undefined ? undefined : parseUnit(unit).better) ?? meaningOf(name)?.better
 }
 
 /** Whether the metric measures how right a result is, rather than what it cost. */
 export function isScore(name: string, unit: string | undefined): boolean {
   if (unit !== undefined && parseUnit(unit).better) return false
-  const words = wordsOf(name)
-  return mentions(words, HIGHER_SCORES) || mentions(words, LOWER_SCORES) || isPassRate(words)
+  return meaningOf(name)?.area === 'correctness'
 }
 
 /** Whether the metric is counted (allocations, instructions, file sizes) rather than measured. `unit` is a base unit. */

@@ -1,0 +1,119 @@
+import type { Field } from '../../model/mapping.ts'
+import { listOf } from '../../model/run.ts'
+import { closestTo, quote } from '../../model/validate.ts'
+import { count } from '../../model/wording.ts'
+import type { Table } from '../types.ts'
+import { textOf } from './cells.ts'
+import { type Getter, getterOf, pathsOf } from './paths.ts'
+import type { Row } from './records.ts'
+
+/** One of a record's two sides, and the word that `{side}` stands for. */
+export interface Side {
+  index: 0 | 1
+  word: string
+}
+
+const ROWS_LISTED = 200
+const FIELDS_SHOWN = 12
+
+/** Reads the fields of one mapping's records, and keeps a warning for each thing that could not be read. */
+export class Fields {
+  readonly #table: Table
+  readonly #rows: Row[]
+  readonly #faults = new Map<string, { records: number; example: unknown }>()
+  readonly #absences = new Set<string>()
+
+  constructor(table: Table, rows: Row[]) {
+    this.#table = table
+    this.#rows = rows
+  }
+
+  /** A getter for the field. Warns when no record has it, unless that is `expected` and nothing is spelt like it. */
+  getter(field: Field | undefined, side?: Side, absence: 'expected' | 'unexpected' = 'unexpected'): Getter {
+    if (field === undefined) return () => undefined
+    if (typeof field === 'object' && field !== null && 'text' in field) return () => field.text
+    const paths = pathsIn(field, side)
+    const options = typeof field === 'object' && field !== null && 'field' in field ? field : undefined
+    const get = firstWithValue(paths.map((path) => getterOf(path, this.#table.data, this.#table.syntax === 'csv')))
+    if (!options?.optional && !this.anyHas(get)) this.#noteAbsence(paths[0]!, absence)
+    return options?.after || options?.before ? (row) => cut(get(row), options) : get
+  }
+
+  /** One text for all of the fields; undefined when none has a value. */
+  fingerprint(fields: Field | Field[] | undefined, side?: Side): (row: Row) => string | undefined {
+    const getters = listOf(fields).map((field) => this.getter(field, side))
+    if (getters.length === 0) return () => undefined
+    return (row) => {
+      const texts = getters.map((get) => textOf(get(row)))
+      return texts.some(Boolean) ? texts.join(' ') : undefined
+    }
+  }
+
+  anyHas(get: Getter): boolean {
+    return this.#rows.some((row) => get(row) !== undefined)
+  }
+
+  /** Counts a record with this fault. `{}` in the text stands for the first example. */
+  fault(text: string, example?: unknown): void {
+    const fault = this.#faults.get(text)
+    if (fault) fault.records++
+    else this.#faults.set(text, { records: 1, example })
+  }
+
+  warnings(): string[] {
+    const faults = Array.from(
+      this.#faults,
+      ([text, { records, example }]) => `in ${count(records, 'record')}, ${text.replace('{}', () => quote(example))}`,
+    )
+    return [...this.#absences, ...faults]
+  }
+
+  #noteAbsence(path: string, absence: 'expected' | 'unexpected'): void {
+    const known = this.#knownPaths(path)
+    const leaf = path.split('.').at(-1)
+    const near = closestTo(path, known) ?? known.find((other) => other.split('.').at(-1) === leaf)
+    if (!near && absence === 'expected') return
+    const shown = known.slice(0, FIELDS_SHOWN).map(quote).join(', ') + (known.length > FIELDS_SHOWN ? ', …' : '')
+    let cure = known.length > 0 ? `The records have ${shown}.` : 'The records are plain values: write "@" for one.'
+    if (near) cure = `Did you mean ${quote(near)}?`
+    else if (path.includes('{side}')) cure = 'Add sides to say what {side} stands for.'
+    this.#absences.add(`no record has the field ${quote(path)}. ${cure}`)
+  }
+
+  #knownPaths(like: string): string[] {
+    if (like.startsWith('$')) return pathsOf([{ value: this.#table.data }]).map((path) => `$.${path}`)
+    const step = Math.ceil(this.#rows.length / ROWS_LISTED)
+    const rows = this.#rows.filter((_, index) => index % step === 0)
+    const parents = rows.flatMap(({ parent }) => listOf(parent))
+    return [...pathsOf(rows), ...pathsOf(parents).map((path) => `^.${path}`)]
+  }
+}
+
+/** The field's first path, to name it in a message or to learn from its name. */
+export function nameOf(field: Field, side?: Side): string {
+  return pathsIn(field, side)[0]!
+}
+
+function pathsIn(field: Field, side: Side | undefined): string[] {
+  if (typeof field !== 'object' || field === null) {
+    const path = String(field ?? '~')
+    return [side ? path.replaceAll('{side}', () => side.word) : path]
+  }
+  if ('text' in field) return [field.text]
+  if ('sides' in field) return [field.sides[side?.index ?? 1]]
+  return listOf(field.field).flatMap((path) => pathsIn(path, side))
+}
+
+function firstWithValue(getters: Getter[]): Getter {
+  if (getters.length === 1) return getters[0]!
+  return (row) => {
+    const cells = getters.map((get) => get(row)).filter((cell) => cell !== undefined)
+    return cells.find((cell) => cell !== null && cell !== '') ?? cells[0]
+  }
+}
+
+function cut(cell: unknown, { after, before }: { after?: string; before?: string }): unknown {
+  if (typeof cell !== 'string') return cell
+  const rest = after && cell.includes(after) ? cell.slice(cell.indexOf(after) + after.length) : cell
+  return before && rest.includes(before) ? rest.slice(0, rest.indexOf(before)) : rest
+}

@@ -1,0 +1,58 @@
+import type { IdPart, Mapping } from '../../model/mapping.ts'
+import { listOf } from '../../model/run.ts'
+import { quote } from '../../model/validate.ts'
+import { textOf } from './cells.ts'
+import { type Fields, nameOf } from './fields.ts'
+import type { Row } from './records.ts'
+
+type Parts = (string | undefined)[]
+
+const DEFAULT_ID: IdPart = { text: 'results' }
+
+/** Each row's id, or undefined for a row that has none. No ids at all if every record lacks a part that is needed. */
+export function readIds(mapping: Mapping, rows: Row[], fields: Fields): (string | undefined)[] {
+  const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) => partReader(part, fields))
+  // The parts that remain would merge different cases.
+  if (parts.some(({ isLacking }) => isLacking)) return []
+  const lists = rows.map((row) => parts.map(({ read }) => read(row)))
+  const ids = lists.map((list) => list.filter((text) => text !== undefined).join('/') || undefined)
+  for (const id of ids) if (id === undefined) fields.fault('the id is empty, so the record is left out.')
+  return parts.length > 1 ? keepApart(ids, lists) : ids
+}
+
+/** Numbers the second and later uses of an id within one arm. */
+export function idNumberer(): (id: string, arm: string | undefined) => string {
+  const uses = new Map<string, number>()
+  return (id, arm) => {
+    const key = `${arm}\0${id}`
+    const use = (uses.get(key) ?? 0) + 1
+    uses.set(key, use)
+    return use === 1 ? id : `${id} #${use}`
+  }
+}
+
+function partReader(part: IdPart, fields: Fields): { isLacking: boolean; read: (row: Row) => string | undefined } {
+  const get = fields.getter(part)
+  const { label, optional } = typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
+  const absent = `the id's field ${quote(nameOf(part))} is absent. If that is meant, give it optional: true.`
+  const read = (row: Row): string | undefined => {
+    const cell = get(row)
+    if (cell === undefined && !optional) fields.fault(absent)
+    const text = textOf(cell)
+    return label && text ? `${label}=${text}` : text
+  }
+  return { isLacking: !optional && !fields.anyHas(get), read }
+}
+
+/** `a/b` + `c` and `a` + `b/c` join to one text. Where that happens, slashes are escaped and empty parts are kept. */
+function keepApart(ids: (string | undefined)[], lists: Parts[]): (string | undefined)[] {
+  const firsts = new Map<string | undefined, Parts>()
+  const ambiguous = new Set<string | undefined>()
+  for (const [index, list] of lists.entries()) {
+    const first = firsts.get(ids[index])
+    if (!first) firsts.set(ids[index], list)
+    else if (first.some((text, place) => text !== list[place])) ambiguous.add(ids[index])
+  }
+  const escaped = (list: Parts): string => list.map((text = '') => text.replace(/[%/]/g, encodeURIComponent)).join('/')
+  return ids.map((id, index) => (ambiguous.has(id) ? escaped(lists[index]!) : id))
+}

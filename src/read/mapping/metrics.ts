@@ -1,0 +1,128 @@
+import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
+import { directionOf } from '../../model/metric-names.ts'
+import { listOf, type Metric } from '../../model/run.ts'
+import { quote } from '../../model/validate.ts'
+import type { Observation } from '../types.ts'
+import { isBlank, type Quantity, quantityOf, textOf, valueIn } from './cells.ts'
+import { type Fields, nameOf, type Side } from './fields.ts'
+import type { Row } from './records.ts'
+import { statusOfText } from './status-words.ts'
+import { unitInName } from './unit-in-name.ts'
+
+/** Adds what it finds in the row to the observation. */
+export type MetricReader = (row: Row, observation: Observation) => void
+
+const NOT_FINITE = /^[-+]?(?:nan|inf|infinity)$/i
+
+export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: Side): MetricReader[] {
+  const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
+  return entries.map(([key, spec]) =>
+    metricReader(key, typeof spec === 'string' ? { value: spec } : (spec ?? {}), fields, side),
+  )
+}
+
+function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: Side): MetricReader {
+  const value = spec.value ?? key
+  const valueName = nameOf(value, side)
+  const getValue = fields.getter(value, side)
+  const getName = textGetter(spec.name, fields, side)
+  const getUnit = textGetter(spec.unit, fields, side)
+  const getWork = fields.fingerprint(spec.work, side)
+  const readSpread = companionReader(spec.spread, fields, side)
+  const readReference = companionReader(spec.reference, fields, side)
+  const { tolerance } = spec
+  const readTolerance = typeof tolerance === 'number' ? () => [tolerance] : companionReader(tolerance, fields, side)
+  // Both sides must give a metric one name, so `{side}` is cut from it.
+  const ownName = key.replace(/\{side\}[-_. ]?|[-_. ]\{side\}/g, '') || key
+  const unitOf = remembered((name) => unitInName(name) ?? unitInName(valueName))
+  const betterOf = remembered((name) => remembered((unit) => directionOf(name, unit || undefined)))
+
+  return (row, observation) => {
+    const quantities: Quantity[] = []
+    for (const cell of listOf(getValue(row))) {
+      const quantity = quantityOf(cell)
+      if (quantity) quantities.push(quantity)
+      else if (!isBlank(cell)) explainNonNumber(cell, valueName, tolerance !== undefined, observation, fields)
+    }
+    const first = quantities[0]
+    if (!first) return
+    const name = getName(row) ?? ownName
+    const unit = first.unit ?? getUnit(row) ?? unitOf(name)
+    const metric: Metric = { name, samples: inUnit(unit, quantities, valueName, fields) }
+    if (unit !== undefined) metric.unit = unit
+    const better = spec.better ?? (tolerance === undefined ? betterOf(name)(unit ?? '') : 'lower')
+    if (better) metric.better = better
+
+    const spread = readSpread(row, metric)[0] ?? first.spread
+    if (spread !== undefined) metric.spread = Math.abs(spread)
+    const reference = readReference(row, metric)
+    if (reference.length > 0) metric.reference = reference
+    const work = getWork(row)
+    if (work !== undefined) metric.work = work
+    if (tolerance !== undefined) setTolerance(metric, readTolerance(row, metric)[0])
+    if (spec.area) metric.area = spec.area
+    if (spec.exact !== undefined) metric.exact = spec.exact
+    if (spec.gate !== undefined) metric.gate = spec.gate
+    ;(observation.metrics ??= []).push(metric)
+  }
+}
+
+/** Rounding errors wander from run to run, so one that has no tolerance is only shown. */
+function setTolerance(metric: Metric, tolerance: number | undefined): void {
+  if (tolerance === undefined) Object.assign(metric, { area: 'correctness', gate: false })
+  else metric.tolerance = Math.abs(tolerance)
+}
+
+/** A word such as `timeout` in place of a number is the case's status, and an error that is NaN is a failure. */
+function explainNonNumber(cell: unknown, name: string, isError: boolean, into: Observation, fields: Fields): void {
+  if (into.status === 'fail' || into.status === 'skip') return
+  const text = typeof cell === 'object' ? '' : (textOf(cell) ?? '')
+  const status = isError && NOT_FINITE.test(text) ? 'fail' : statusOfText(text)
+  if (status === 'fail') Object.assign(into, { status, message: `${name}: ${text}` })
+  else if (status !== 'skip') fields.fault(notNumber(name), cell)
+}
+
+/** Reads numbers that go with a metric, in its unit. Their own unit is in their cell or their name, if it differs. */
+function companionReader(field: Field | undefined, fields: Fields, side?: Side): (row: Row, of: Metric) => number[] {
+  if (field === undefined) return () => []
+  const get = fields.getter(field, side)
+  const name = nameOf(field, side)
+  const ownUnit = unitInName(name)
+  return (row, { unit, samples }) => {
+    const quantities = listOf(get(row)).flatMap((cell): Quantity[] => {
+      const quantity = quantityOf(cell)
+      if (!quantity && !isBlank(cell)) fields.fault(notNumber(name), cell)
+      if (!quantity) return []
+      const written = quantity.unit ?? ownUnit
+      if (written === '%' && unit !== '%') return [{ value: (samples[0]! * quantity.value) / 100 }]
+      return [{ value: quantity.value, unit: unit && written }]
+    })
+    return inUnit(unit, quantities, name, fields)
+  }
+}
+
+function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
+  const values: number[] = []
+  for (const quantity of quantities) {
+    const value = valueIn(unit, quantity)
+    if (value !== undefined) values.push(value)
+    else fields.fault(`the field ${quote(name)} is in a unit such as {}, which does not fit its metric.`, quantity.unit)
+  }
+  return values
+}
+
+function notNumber(name: string): string {
+  return `the field ${quote(name)} holds something that is not a number, such as {}, and that value is left out.`
+}
+
+function textGetter(spec: MetricMapping['unit'], fields: Fields, side?: Side): (row: Row) => string | undefined {
+  return typeof spec === 'string' ? () => spec : fields.fingerprint(spec, side)
+}
+
+function remembered<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key)!
+  }
+}

@@ -1,0 +1,100 @@
+// The paths that name a record's fields.
+import { compile, JSONPathError, type JSONPathQuery, type JSONValue } from 'json-p3'
+import { isObject } from './cells.ts'
+import type { Row } from './records.ts'
+
+/** Undefined means that the field is absent; an empty one is null or blank. */
+export type Getter = (row: Row) => unknown
+
+const PARENT = /^\^(?:\.|(?=[~^[])|$)/
+const DEEPEST_LISTED = 4
+const MOST_LISTED = 2000
+
+export function getterOf(path: string, root: unknown, ignoreCase: boolean): Getter {
+  const special = specialGetter(path, root, ignoreCase)
+  const whole = keyGetter(path, ignoreCase)
+  // A key that is spelt exactly like the path wins, so that any column header can be written as it stands.
+  return (row) => {
+    const value = whole(row.value)
+    return value === undefined ? special(row) : value
+  }
+}
+
+/** The paths that some of the rows have, as a mapping would write them. */
+export function pathsOf(rows: Row[]): string[] {
+  const paths = new Set<string>()
+  const visit = (value: unknown, prefix: string, depth: number): void => {
+    if (!isObject(value) || depth > DEEPEST_LISTED) return
+    for (const key in value) {
+      if (paths.size >= MOST_LISTED) return
+      paths.add(prefix + key)
+      visit(value[key], `${prefix}${key}.`, depth + 1)
+    }
+  }
+  for (const row of rows) visit(row.value, '', 1)
+  return [...paths]
+}
+
+function specialGetter(path: string, root: unknown, ignoreCase: boolean): Getter {
+  if (path === '~') return (row) => row.key
+  if (path === '@' || path === '') return (row) => row.value
+  if (PARENT.test(path)) {
+    const get = getterOf(path.replace(PARENT, ''), root, ignoreCase)
+    return (row) => row.parent && get(row.parent)
+  }
+  if (path.startsWith('$')) {
+    const value = valueGetter(path.replace(/^\$\.?/, ''), ignoreCase)(root)
+    return () => value
+  }
+  const get = valueGetter(path.replace(/^@\.?/, ''), ignoreCase)
+  return (row) => get(row.value)
+}
+
+function valueGetter(path: string, ignoreCase: boolean): (value: unknown) => unknown {
+  const query = /\[|\*|^\./.test(path) ? compiled(path.startsWith('[') ? `$${path}` : `$.${path}`) : undefined
+  if (!query) return dottedGetter(path, ignoreCase)
+  const isSingular = query.singularQuery()
+  return (value) => {
+    const found = Array.from(query.lazyQuery(value as JSONValue), (node) => node.value)
+    return isSingular || found.length === 0 ? found[0] : found
+  }
+}
+
+/** Text that is no JSONPath may still be a dotted path with brackets in a key, such as `stats.time [ms]`. */
+function compiled(path: string): JSONPathQuery | undefined {
+  try {
+    return compile(path)
+  } catch (error) {
+    if (error instanceof JSONPathError) return undefined
+    throw error
+  }
+}
+
+/** Each dot may part two keys or belong to one, as in `latency.p99.9`. */
+function dottedGetter(path: string, ignoreCase: boolean): (value: unknown) => unknown {
+  const parts = path.split('.')
+  const keys = parts.map((_, start) =>
+    parts.slice(start).map((_part, extra) => keyGetter(parts.slice(start, start + extra + 1).join('.'), ignoreCase)),
+  )
+  const follow = (value: unknown, start: number): unknown => {
+    if (start === parts.length || value === undefined || value === null) return value
+    for (const [extra, get] of keys[start]!.entries()) {
+      const found = follow(get(value), start + extra + 1)
+      if (found !== undefined) return found
+    }
+    return undefined
+  }
+  return (value) => follow(value, 0)
+}
+
+function keyGetter(key: string, ignoreCase: boolean): (value: unknown) => unknown {
+  const wanted = key.trim().toLowerCase()
+  let spelling = key
+  return (value) => {
+    if (typeof value !== 'object' || value === null) return undefined
+    if (ignoreCase && !Object.hasOwn(value, spelling)) {
+      spelling = Object.keys(value).find((name) => name.trim().toLowerCase() === wanted) ?? spelling
+    }
+    return Object.hasOwn(value, spelling) ? (value as Record<string, unknown>)[spelling] : undefined
+  }
+}

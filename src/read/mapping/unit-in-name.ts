@@ -1,0 +1,49 @@
+import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { parseUnit } from '../../model/units.ts'
+
+const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
+  milliseconds s sec secs second seconds minutes hours`)
+const SIZES = vocabulary('bytes kb kib kbytes mb mib mbytes gb gib kilobytes megabytes gigabytes')
+const RATES = vocabulary('hz rps qps fps tps ips bps kbps mbps gbps mflops gflops tflops')
+const PERIODS = vocabulary('s sec second ms us ns min minute hour')
+/** What a second is commonly divided into without a "per": `tok_s`, `ops_sec`, `gb_s`. */
+const COUNTED =
+  vocabulary(`tok toks token tokens op ops mops kops gops req reqs requests it iters items rows samples img
+  images frames msg msgs messages events queries tx bytes kb kib mb mib gb gib gflop tflop`)
+const BESIDE_A_UNIT = /^(?:per|op|mean|avg|average|median|min|max|std|stddev|sd|total|best|elapsed|time|p\d+|\d+)$/
+const PERCENT = vocabulary('% pct percent percentage')
+
+export const isUnitWord = (word: string): boolean => TIMES.has(word) || SIZES.has(word) || RATES.has(word)
+
+/** The unit that a field's name states: `time_us`, `Latency (ms)`, `tokensPerSecond`, `ns/op`, `peak_rss_mb`. */
+export function unitInName(name: string): string | undefined {
+  const bracketed = /[([]([^()[\]]{1,24})[)\]]$/.exec(name)?.[1]
+  if (bracketed && parseUnit(bracketed).better) return bracketed
+  const words = wordsOf(name.replaceAll('/', ' per '))
+  return rateIn(words) ?? words.findLast(statesUnit) ?? (words.some((word) => PERCENT.has(word)) ? '%' : undefined)
+}
+
+function rateIn(words: string[]): string | undefined {
+  for (const [index, word] of words.entries()) {
+    if (!PERIODS.has(word)) continue
+    const previous = words[index - 1] ?? ''
+    if (previous === 'per') return `${countedThing(words[index - 2])}/${word}`
+    const isSecond = word === 's' || word === 'sec'
+    // `first_token_s` and `time_per_token_s` are times, whatever stands before their unit.
+    const isTime = words.some((other) => /^(?:per|first|time|latency|duration|elapsed)$/.test(other))
+    if (isSecond && COUNTED.has(previous) && !isTime) return `${previous}/s`
+  }
+  return undefined
+}
+
+function countedThing(word: string | undefined): string {
+  return word && (COUNTED.has(word) || word.endsWith('s')) ? word : 'ops'
+}
+
+function statesUnit(word: string, index: number, words: string[]): boolean {
+  if (!isUnitWord(word) || words[index - 1] === 'per') return false
+  const next = words[index + 1]
+  // Short units are also ordinary words and initials: `us_east`, `ms_ssim`, `s_curve`.
+  if (word === 's') return index > 0 && (next === undefined || BESIDE_A_UNIT.test(next))
+  return word.length > 2 || index > 0 || next === undefined || BESIDE_A_UNIT.test(next)
+}

@@ -1,13 +1,11 @@
 // Reads files of a project's own layout, through given or inferred mappings.
 import type { Mapping } from '../model/mapping.ts'
 import type { ReadFile } from './detect.ts'
+import { inferMappings } from './infer/index.ts'
 import { LayoutError } from './layout-error.ts'
+import { applyMappings } from './mapping/index.ts'
 import type { Source } from './source.ts'
-import type { FileResults, Table } from './types.ts'
 import { listPaths } from './unread.ts'
-
-const applyMappings = (_table: Table, _mappings: Mapping[]): FileResults | undefined => undefined
-const inferMappings = (_table: Table): Mapping[] => []
 
 // What differs from run to run in a file's name: a date, a time, a run number or a commit.
 const CHANGING = /(?<![a-z\d])(?=[a-f]{0,39}\d)[a-f\d]{7,40}(?![a-z\d])|\d+(?:[-_.:T]\d+)*/gi

@@ -5,7 +5,7 @@ import type { Rule } from '../model/settings.ts'
 import { type Direction, parseQuantity, parseUnit, toBase } from '../model/units.ts'
 import { quote } from '../model/validate.ts'
 import { isTiming } from '../model/wording.ts'
-import { globMatcher } from './glob.ts'
+import { globMatcher } from '../model/glob.ts'
 
 /** What the globals and the rules together say about one row. */
 export interface Policy {

@@ -4,7 +4,7 @@ import type { Rule } from './settings.ts'
 type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>
 
 /** A regression that would have failed a replayed run. */
-export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'reason'> {
+export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'evidence' | 'reason'> {
   /** Whether the following runs still show it. Absent when no later run measured it. */
   lasted?: boolean
 }

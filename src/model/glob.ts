@@ -22,3 +22,8 @@ function toPattern(glob: string, flat: boolean): string {
     return token.slice(-1).replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
   })
 }
+
+/** A glob that selects this name alone. */
+export function globFor(name: string): string {
+  return name.replace(/[*?{}\\]/g, '\\$&')
+}

@@ -1,0 +1,66 @@
+import { compareRuns } from '../compare/index.ts'
+import type { Backtest, Replay } from '../model/backtest.ts'
+import { DeltagateError } from '../model/error.ts'
+import type { Settings } from '../model/resolve-settings.ts'
+import type { Run } from '../model/run.ts'
+import { alarmOf } from './alarms.ts'
+import { lastingChangesOf, metricHistoriesOf } from './metrics.ts'
+import { rulesYaml, suggestRules } from './suggest.ts'
+import { Tracks } from './tracks.ts'
+
+export interface NamedRun {
+  name: string
+  run: Run
+}
+
+/** As many base-branch runs as the action learns from by default. */
+const HISTORY_LENGTH = 30
+
+/** Judges each run as a pull request against the runs before it, then uses hindsight to tell noise from change. */
+export function backtestRuns(
+  named: NamedRun[],
+  settings: Settings,
+  onProgress?: (done: number, total: number) => void,
+): Backtest {
+  if (named.length < 2)
+    throw new DeltagateError('A backtest needs at least two runs, oldest first; ten or more tell most.')
+  const runs = named.map(({ run }) => run)
+  // Base-branch runs come from separate jobs, as the action's artifacts do.
+  const replaySettings = { ...settings, sameMachine: settings.sameMachine ?? false }
+  const tracks = new Tracks(runs.length)
+  let warnings: string[] = []
+
+  const judged = runs.slice(1).map((current, before) => {
+    const history = runs.slice(Math.max(0, before + 1 - HISTORY_LENGTH), before)
+    const report = compareRuns({ current, baseline: runs[before], history }, replaySettings)
+    tracks.record(before + 1, report.rows)
+    warnings = report.warnings
+    onProgress?.(before + 1, runs.length - 1)
+    return { run: before + 1, advised: report.remeasureAdvised, blocking: report.rows.filter((row) => row.blocking) }
+  })
+
+  const replays = judged.map(({ run, advised, blocking }): Replay => {
+    const alarms = blocking.map((row) => alarmOf(row, run, tracks))
+    const falseAlarm = alarms.length > 0 && alarms.every(({ lasted }) => lasted === false)
+    return { run, failed: alarms.length > 0, falseAlarm, remeasureAdvised: advised, alarms }
+  })
+  const falseAlarms = replays.flatMap(({ alarms }) => alarms.filter(({ lasted }) => lasted === false))
+  const rules = suggestRules(falseAlarms)
+  return {
+    deltagate: 1,
+    runs: named.map(({ name, run: { commit, time } }) => ({ name, commit, time })),
+    replays,
+    metrics: metricHistoriesOf(tracks, falseAlarms),
+    lastingChanges: lastingChangesOf(tracks),
+    rules,
+    rulesYaml: rulesYaml(rules),
+    warnings: [...orderWarnings(named), ...warnings],
+    notes: [],
+  }
+}
+
+function orderWarnings(named: NamedRun[]): string[] {
+  const early = named.findIndex(({ run }, i) => (run.time ?? '~') < (named[i - 1]?.run.time ?? ''))
+  if (early < 0) return []
+  return [`${named[early]!.name} was measured before ${named[early - 1]!.name}. Give the runs oldest first.`]
+}

@@ -1,0 +1,54 @@
+import { detectablePercent } from '../compare/summary.ts'
+import { type Row, WHOLE_SUITE } from '../model/report.ts'
+
+type Name = Pick<Row, 'case' | 'variant' | 'metric'>
+
+/** One metric, status or output across a whole history. */
+export interface Track {
+  /** Its row in the latest replay that measured it. */
+  latest: Row
+  /** By run. */
+  values: Row['current'][]
+  /** The smallest worsening that would have failed, in each replay that could tell. */
+  detectable: number[]
+}
+
+export function keyOf({ case: id, variant, metric }: Name): string {
+  return `${variant ?? ''}\0${id}\0${metric}`
+}
+
+/** Gathers the rows of every replay, so that the replays need not be kept. */
+export class Tracks {
+  readonly #byKey = new Map<string, Track>()
+  readonly #runs: number
+
+  constructor(runs: number) {
+    this.#runs = runs
+  }
+
+  record(run: number, rows: Row[]): void {
+    for (const row of rows) {
+      if (row.case === WHOLE_SUITE || row.current === undefined) continue
+      const track = this.get(row) ?? { latest: row, values: Array.from({ length: this.#runs }), detectable: [] }
+      this.#byKey.set(keyOf(row), track)
+      track.latest = row
+      track.values[run] = row.current
+      if (run === 1) track.values[0] = row.baseline
+      const detectable = detectablePercent(row)
+      if (Number.isFinite(detectable)) track.detectable.push(detectable)
+    }
+  }
+
+  get(name: Name): Track | undefined {
+    return this.#byKey.get(keyOf(name))
+  }
+
+  /** The numeric tracks that can fail a check, each with its numbers and NaN for a gap. */
+  gating(): (Track & { numbers: number[] })[] {
+    return [...this.#byKey.values()]
+      .filter(
+        ({ latest }) => typeof latest.current === 'number' && !latest.informational && latest.evidence !== 'tolerance',
+      )
+      .map((track) => ({ ...track, numbers: track.values.map((value) => (typeof value === 'number' ? value : NaN)) }))
+  }
+}

@@ -1,0 +1,26 @@
+import { backtestRuns, type NamedRun } from '../backtest/index.ts'
+import type { Backtest } from '../model/backtest.ts'
+import { jsonChunks } from '../render/json.ts'
+import { type Options, settingsOf } from './options.ts'
+import { emit } from './output.ts'
+import { progressOf } from './progress.ts'
+import { RelatedRuns } from './related-runs.ts'
+
+export function backtestCommand(paths: string[], options: Options): void {
+  const settings = settingsOf(options)
+  const related = new RelatedRuns(paths.at(-1)!, settings)
+  const reading = progressOf('Reading')
+  const runs = paths.flatMap((name, index): NamedRun[] => {
+    const run = (index === paths.length - 1 ? related.newest : related.readOlder(name))?.run
+    reading(index + 1, paths.length)
+    return run ? [{ name, run }] : []
+  })
+  const result = backtestRuns(runs, settings, progressOf('Replaying'))
+  result.warnings.unshift(...related.warnings)
+  result.notes.unshift(...related.newest.notes)
+  emit(rendered(result, options), options)
+}
+
+function rendered(result: Backtest, _options: Options): string | Iterable<string> {
+  return jsonChunks(result)
+}

@@ -1,0 +1,18 @@
+import { stringify } from 'yaml'
+import { readPath } from '../files/read-path.ts'
+import { jsonChunks } from '../render/json.ts'
+import { renderInspectionText } from '../render/text/index.ts'
+import { type Options, settingsOf } from './options.ts'
+import { emit, say, terminalOf } from './output.ts'
+
+export function inspectCommand(path: string, options: Options): void {
+  const settings = settingsOf(options)
+  const { run, files, arms, inferred, warnings, notes } = readPath(path, settings)
+  for (const warning of warnings) say(`warning: ${warning}`)
+  for (const note of notes) say(`note: ${note}`)
+  if (options.report === 'json') return emit(jsonChunks(run), options)
+
+  const read = [...settings.read, ...inferred]
+  const mappingYaml = read.length > 0 ? stringify({ read }, { lineWidth: 0, aliasDuplicateObjects: false }) : undefined
+  emit(renderInspectionText({ run, files, arms: [...arms.keys()], mappingYaml }, terminalOf(options)), options)
+}

@@ -1,0 +1,81 @@
+import { backtestRuns } from './backtest/index.ts'
+import { compareRuns } from './compare/index.ts'
+import { readPath } from './files/read-path.ts'
+import type { Backtest } from './model/backtest.ts'
+import { DeltagateError } from './model/error.ts'
+import { parseRun } from './model/parse-run.ts'
+import type { Report } from './model/report.ts'
+import { parseConfig, resolveSettings, type Settings } from './model/resolve-settings.ts'
+import type { Run } from './model/run.ts'
+import type { Config } from './model/settings.ts'
+import type { Reading } from './read/types.ts'
+import { renderHtml } from './render/html/index.ts'
+import { renderMarkdown } from './render/markdown/index.ts'
+import { renderText } from './render/text/index.ts'
+
+export { DeltagateError }
+export type { Backtest, Config, Report, Run }
+export type { Row } from './model/report.ts'
+export type { Case, Metric } from './model/run.ts'
+
+export interface CompareInput {
+  current: Run
+  /** Without one the verdict is `no-baseline`, unless a budget fails. */
+  baseline?: Run
+  /** Base-branch runs before the baseline, oldest first. */
+  history?: readonly Run[]
+  /** Further measurements of the current commit. */
+  remeasured?: readonly Run[]
+  /** The same keys as `deltagate.yml`. */
+  config?: Config
+}
+
+/** Judges the current run against its baseline. Bad input throws a `DeltagateError`. */
+export function compare({ current, baseline, history, remeasured, config }: CompareInput): Report {
+  const runs = {
+    current: parseRun(current, 'current'),
+    baseline: baseline ? parseRun(baseline, 'baseline') : undefined,
+    history: parseAll(history, 'history'),
+    remeasured: parseAll(remeasured, 'remeasured'),
+  }
+  return compareRuns(runs, settingsOf(config))
+}
+
+/** Replays runs, oldest first, as if each were a pull request against the one before it. */
+export function backtest({ runs, config }: { runs: readonly Run[]; config?: Config }): Backtest {
+  const named = Array.from(parseAll(runs, 'runs'), (run, i) => ({ name: run.commit ?? `run ${i + 1}`, run }))
+  return backtestRuns(named, settingsOf(config))
+}
+
+/** Reads a file or a folder in any supported format. What may need mending is emitted as a process warning. */
+export function readRun(path: string, config?: Config): Run {
+  return readRuns([path], config)[0]!
+}
+
+/** Reads several runs of one suite so that their ids line up: a mapping inferred from the last one reads them all. */
+export function readRuns(paths: readonly string[], config?: Config): Run[] {
+  const settings = settingsOf(config)
+  const readings: Reading[] = []
+  for (const path of paths.toReversed()) readings.push(readPath(path, settings, readings[0]))
+  for (const warning of new Set(readings.flatMap(({ warnings }) => warnings))) {
+    process.emitWarning(warning, 'DeltagateWarning')
+  }
+  return readings.map(({ run }) => run).toReversed()
+}
+
+/** A report as people read it. The text has no colour. */
+export function render(report: Report, format: 'text' | 'markdown' | 'html'): string {
+  if (format === 'text') return renderText(report, { color: false })
+  if (format === 'markdown') return renderMarkdown(report, { subject: 'local' })
+  if (format === 'html') return renderHtml(report)
+  throw new DeltagateError(`There is no report format ${JSON.stringify(format)}. Use text, markdown or html.`)
+}
+
+function settingsOf(config: Config | undefined): Settings {
+  return resolveSettings(parseConfig(config, 'config'))
+}
+
+function* parseAll(runs: readonly Run[] | undefined, name: string): Generator<Run> {
+  if (runs && !Array.isArray(runs)) throw new DeltagateError(`${name} must be an array of runs, even for one run.`)
+  for (const [index, run] of (runs ?? []).entries()) yield parseRun(run, `${name}[${index}]`)
+}

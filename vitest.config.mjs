@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config'
+import { viteInlineAssets } from './scripts/inline-assets.mjs'
 
 export default defineConfig({
+  plugins: [viteInlineAssets],
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['test/browser/**'],

@@ -1,6 +1,7 @@
 // Bundles the action, the command and the library into dist/.
 import { existsSync, rmSync } from 'node:fs'
 import { build } from 'esbuild'
+import { esbuildInlineAssets } from './inline-assets.mjs'
 
 const common = {
   bundle: true,
@@ -9,6 +10,7 @@ const common = {
   target: 'node20',
   outdir: 'dist',
   logLevel: 'warning',
+  plugins: [esbuildInlineAssets],
   // Bundled CommonJS packages call require(); the alias avoids a clash with their own createRequire import.
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
 }

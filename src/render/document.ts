@@ -38,6 +38,8 @@ export interface Fold {
   kind: 'fold'
   title: Phrase
   blocks: Block[]
+  /** Unfolded to begin with. */
+  open?: boolean
 }
 
 export type Block = Table | List | Fold | { kind: 'paragraph'; text: Phrase } | { kind: 'yaml'; text: string }
@@ -65,8 +67,14 @@ export function paragraph(...text: Phrase): Block {
   return { kind: 'paragraph', text }
 }
 
-export function fold(title: string, ...blocks: Block[]): Fold {
-  return { kind: 'fold', title: [title], blocks }
+/** A fold, or nothing if it has no title. */
+export function section(title: string, blocks: Block[], { open = false } = {}): Block[] {
+  return title ? [{ kind: 'fold', title: [title], blocks, open }] : []
+}
+
+/** `3 faster`, or nothing for no entries. */
+export function tally(entries: unknown[], singular: string, plural = singular): string {
+  return entries.length > 0 ? count(entries.length, singular, plural) : ''
 }
 
 /** A list of the first `most` entries. */

@@ -25,7 +25,16 @@ export function status(id, outcome, baseline, current, more = {}) {
 
 export function suite(changePercent, more = {}) {
   const reason = 'most cases slowed together'
-  return { case: '*', metric: 'time', area: 'speed', outcome: 'regressed', blocking: true, reason, changePercent, ...more }
+  return {
+    case: '*',
+    metric: 'time',
+    area: 'speed',
+    outcome: 'regressed',
+    blocking: true,
+    reason,
+    changePercent,
+    ...more,
+  }
 }
 
 export function many(length, build) {

@@ -1,14 +1,46 @@
-import type { Report } from '../../model/report.ts'
-import { plainText } from '../document.ts'
-import { reportDocument } from '../views/report.ts'
-import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
+import type { Backtest } from '../../model/backtest.ts'
+import type { Report, Row } from '../../model/report.ts'
+import { caseKey } from '../../model/run.ts'
+import { count } from '../../model/wording.ts'
+import { paragraph } from '../document.ts'
+import { backtestDocument, runNamesOf } from '../views/backtest.ts'
+import { groupBy } from '../views/findings.ts'
+import type { Room } from '../views/options.ts'
+import { reportOverview } from '../views/report.ts'
+import { runLabel } from '../views/title.ts'
+import { pageHtml } from './page.ts'
 
-/** One self-contained page. */
+const ROOM: Room = { openRows: 0, mostRows: 1000, idLength: 200, cleanRows: 0 }
+/** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
+const MOST_ROWS_CHARTED = 30_000
+
+/** One self-contained page with every row. */
 export function renderHtml(report: Report): string {
-  const { title, blocks } = reportDocument(
-    report,
-    { subject: 'local' },
-    { openRows: 500, mostRows: 500, idLength: 200, cleanRows: 500 },
+  const overview = reportOverview(report, ROOM)
+  if (report.rows.length > MOST_ROWS_CHARTED) {
+    overview.blocks.push(
+      paragraph(`To keep this page small, only the first ${count(MOST_ROWS_CHARTED, 'row')} have charts.`),
+    )
+  }
+  const rows = report.rows.map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
+  return pageHtml(overview, { kind: 'report', runs: report.history.map(runLabel), rows })
+}
+
+/** One self-contained page with every metric's history. */
+export function renderBacktestHtml(backtest: Backtest): string {
+  const keyOf = (named: Pick<Row, 'case' | 'variant' | 'metric'>): string =>
+    `${caseKey(named.case, named.variant)}\0${named.metric}`
+  const alarms = groupBy(
+    backtest.replays.flatMap(({ run, alarms }) => alarms.map((alarm) => ({ ...alarm, run }))),
+    keyOf,
   )
-  return `<!doctype html><meta charset="utf-8"><title>${escapeHtml(plainText(title))}</title><h1>${phraseHtml(title)}</h1>${blocks.map(blockHtml).join('')}\n`
+  const rows = backtest.metrics.map((metric) => ({
+    ...metric,
+    alarmRuns: alarms.get(keyOf(metric))?.map(({ run }) => run) ?? [],
+  }))
+  return pageHtml(backtestDocument(backtest, ROOM), { kind: 'backtest', runs: runNamesOf(backtest), rows })
+}
+
+function withoutSeries(row: Row): Row {
+  return { ...row, history: undefined, baselineSamples: undefined, currentSamples: undefined }
 }

@@ -1,6 +1,5 @@
 // Documents as HTML.
-import type { Block, Phrase, Span, Table } from '../document.ts'
-import { omission } from '../document.ts'
+import { type Block, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
 import { oneLine } from '../printable.ts'
 
 /** Also escapes what GitHub would read as a mention or as Markdown, since a comment's folds have HTML titles. */
@@ -23,8 +22,12 @@ export function blockHtml(block: Block): string {
     case 'table':
       return tableHtml(block) + omissionHtml(block.omitted)
     case 'fold':
-      return `<details open><summary>${phraseHtml(block.title)}</summary>${block.blocks.map(blockHtml).join('')}</details>`
+      return `${foldStart(block)}${block.blocks.map(blockHtml).join('')}</details>`
   }
+}
+
+export function foldStart({ title, open }: Fold): string {
+  return `<details${open ? ' open' : ''}><summary>${phraseHtml(title)}</summary>`
 }
 
 function spanHtml(span: Span): string {

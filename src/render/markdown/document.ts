@@ -1,6 +1,6 @@
 // Documents as GitHub's Markdown, within a size.
 import { type Block, type Document, type Fold, joined, type List, omission, type Table } from '../document.ts'
-import { phraseHtml } from '../html/markup.ts'
+import { foldStart } from '../html/markup.ts'
 import { oneLine } from '../printable.ts'
 import { cellMarkdown, fenceFor, lineMarkdown, phraseMarkdown } from './inline.ts'
 
@@ -29,7 +29,7 @@ function page(document: Document, budget: Budget): string {
   const folds = blocks.filter((block) => block.kind === 'fold')
   const steps = advice.map(lineMarkdown)
   // With nothing in plain view, the second line opens the folds, and a clean report stays two lines long.
-  const allFolded = folds.length > 0 && folds.length === blocks.length
+  const allFolded = folds.length > 0 && folds.length === blocks.length && !folds.some((fold) => fold.open)
   const parts = allFolded
     ? [heading(document), blockMarkdown(mergedFold(document, folds), budget)]
     : [`${heading(document)}\n${lineMarkdown(subtitle)}`.trim(), ...blocksMarkdown(blocks, budget)]
@@ -68,11 +68,7 @@ function blockMarkdown(block: Block, budget: Budget): string {
     case 'table':
       return tableMarkdown(block, budget)
     case 'fold':
-      return paragraphs(
-        `<details><summary>${phraseHtml(block.title)}</summary>`,
-        ...blocksMarkdown(block.blocks, budget),
-        '</details>',
-      )
+      return paragraphs(foldStart(block), ...blocksMarkdown(block.blocks, budget), '</details>')
   }
 }
 

@@ -1,4 +1,6 @@
+import type { Backtest } from '../../model/backtest.ts'
 import type { Report } from '../../model/report.ts'
+import { backtestDocument } from '../views/backtest.ts'
 import type { ReportOptions, Room } from '../views/options.ts'
 import { reportDocument } from '../views/report.ts'
 import { documentMarkdown } from './document.ts'
@@ -13,4 +15,8 @@ export interface MarkdownOptions extends ReportOptions {
 /** The comment, the check's summary and the job summary. */
 export function renderMarkdown(report: Report, options: MarkdownOptions = {}): string {
   return documentMarkdown(reportDocument(report, options, ROOM), options.maxBytes ?? Infinity)
+}
+
+export function renderBacktestMarkdown(backtest: Backtest): string {
+  return documentMarkdown(backtestDocument(backtest, { ...ROOM, openRows: 20 }), Infinity)
 }

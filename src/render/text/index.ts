@@ -1,4 +1,6 @@
+import type { Backtest } from '../../model/backtest.ts'
 import type { Report } from '../../model/report.ts'
+import { backtestDocument } from '../views/backtest.ts'
 import { type Inspection, inspectionDocument } from '../views/inspection.ts'
 import type { Room } from '../views/options.ts'
 import { reportDocument } from '../views/report.ts'
@@ -10,6 +12,10 @@ export function renderText(report: Report, options: TextOptions): string {
 
 export function renderInspectionText(inspection: Inspection, options: TextOptions): string {
   return documentText(inspectionDocument(inspection, roomIn(options)), options)
+}
+
+export function renderBacktestText(backtest: Backtest, options: TextOptions): string {
+  return documentText(backtestDocument(backtest, roomIn(options)), options)
 }
 
 function roomIn({ columns }: TextOptions): Room {

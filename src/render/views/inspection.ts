@@ -2,7 +2,18 @@
 import { median } from 'simple-statistics'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
 import { count, formatValue } from '../../model/wording.ts'
-import { type Block, code, type Document, fold, joined, list, paragraph, table, toned } from '../document.ts'
+import {
+  type Block,
+  code,
+  type Document,
+  joined,
+  list,
+  paragraph,
+  type Phrase,
+  section,
+  table,
+  toned,
+} from '../document.ts'
 import { clip } from '../printable.ts'
 import { groupBy } from './findings.ts'
 import type { Room } from './options.ts'
@@ -22,23 +33,15 @@ export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection
   const statuses = groupBy(run.cases, (each) => each.status ?? '')
   statuses.delete('')
   const environment = Object.entries(run.environment ?? {})
-  const blocks: (Block | false)[] = [
-    fold(
-      'Files',
+  const blocks: Block[] = [
+    ...section('Files', [
       list(files, room.mostRows, ({ path, format }) => [code(path), toned('quiet', ` (${format})`)]),
-    ),
-    arms.length > 0 && paragraph(`Arms: ${arms.join(', ')}`),
-    environment.length > 0 &&
-      fold(
-        'Environment',
-        list(environment, room.mostRows, ([key, value]) => [
-          clip(`${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`, LONGEST_DETAIL),
-        ]),
-      ),
+    ]),
+    ...section(arms.length > 0 ? 'Arms' : '', [paragraph(arms.join(', '))]),
+    ...section(environment.length > 0 ? 'Environment' : '', [list(environment, room.mostRows, environmentLine)]),
     metricsTable(run.cases, room),
     casesTable(run.cases, room),
-    !!mappingYaml && paragraph('This mapping reads it. To correct it, paste it into ', code('deltagate.yml'), ':'),
-    !!mappingYaml && { kind: 'yaml', text: mappingYaml },
+    ...mappingBlocks(mappingYaml),
   ]
   return {
     emoji: '🔎',
@@ -48,9 +51,18 @@ export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection
       [...statuses].map(([status, cases]) => count(cases.length, status, status)),
       ' · ',
     ),
-    blocks: blocks.filter((block) => block !== false),
+    blocks,
     advice: [],
   }
+}
+
+function environmentLine([key, value]: [string, unknown]): Phrase {
+  return [clip(`${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`, LONGEST_DETAIL)]
+}
+
+function mappingBlocks(yaml: string | undefined): Block[] {
+  if (!yaml) return []
+  return [paragraph('This mapping reads it. To correct it, paste it into deltagate.yml:'), { kind: 'yaml', text: yaml }]
 }
 
 function metricsTable(cases: Case[], { mostRows }: Room): Block {
@@ -85,11 +97,8 @@ function traits(group: Metric[]): string {
 
 function casesTable(cases: Case[], { openRows, idLength }: Room): Block {
   const shown = cases.slice(0, openRows)
-  const shorten = shortenIds(
-    shown.map(({ id }) => id),
-    cases.map(({ id }) => ({ case: id })),
-    idLength,
-  )
+  const ids = cases.map(({ id }) => ({ case: id }))
+  const shorten = shortenIds(ids.slice(0, openRows), ids, idLength)
   return table(
     shown,
     [

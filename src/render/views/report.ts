@@ -1,17 +1,17 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
 import type { Report, Row } from '../../model/report.ts'
-import { count } from '../../model/wording.ts'
-import { type Block, code, type Document, fold, joined, list, paragraph, type Phrase, toned } from '../document.ts'
+import { type Block, code, type Document, joined, paragraph, section, tally } from '../document.ts'
 import { clip } from '../printable.ts'
 import { adviceFor } from './advice.ts'
 import { type Findings, findingsOf, isSuiteRow } from './findings.ts'
+import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
 import type { ReportOptions, Room } from './options.ts'
 import { caseTable, correctnessTable, driftTable, speedTable, type TableStyle } from './row-tables.ts'
 import { shortenIds } from './short-ids.ts'
-import { improvements, subtitleOf, suspicions, tally, titleOf } from './title.ts'
+import { improvements, subtitleOf, suspicions, titleOf } from './title.ts'
 
 const LONGEST_MESSAGE = 2000
-const MOST_OPEN_WARNINGS = 3
+
 const CURRENT_TITLES = { 'pull request': 'This PR', commit: 'This commit', local: 'Current' }
 
 interface Layout extends TableStyle, Room {}
@@ -21,9 +21,9 @@ export function reportDocument(report: Report, options: ReportOptions, room: Roo
   const { title, ...look } = titleOf(report, findings)
   const layout = layoutFor(report, findings, options, room)
   const news = [
-    ...errorLines(report),
+    ...errorBlocks(report.error),
     ...findingsInView(findings, layout),
-    ...warnings(report.warnings, layout),
+    ...warningBlocks(report.warnings, layout),
     ...foldedFindings(report, findings, layout),
   ]
   return {
@@ -35,21 +35,34 @@ export function reportDocument(report: Report, options: ReportOptions, room: Roo
   }
 }
 
+/** What a report says besides its rows, for a page that shows the rows in its own way. */
+export function reportOverview(report: Report, room: Room): Document {
+  const options: ReportOptions = { subject: 'local' }
+  const findings = findingsOf(report)
+  const layout = layoutFor(report, findings, options, room)
+  return {
+    ...titleOf(report, findings),
+    subtitle: subtitleOf(report, options),
+    blocks: [
+      ...errorBlocks(report.error),
+      ...warningBlocks(report.warnings, layout),
+      ...drift(report, layout),
+      ...noteBlocks(report.notes, layout),
+    ],
+    advice: [],
+  }
+}
+
 function layoutFor(report: Report, findings: Findings, options: ReportOptions, room: Room): Layout {
   const { missingBlocks: _, ...sections } = findings
-  const shown = [...Object.values(sections), report.drift].flatMap((rows) =>
-    rows.slice(0, room.mostRows).map((row) => row.case),
+  const shown = [...Object.values(sections), report.drift].flatMap<{ case: string }>((rows) =>
+    rows.slice(0, room.mostRows),
   )
   return {
     ...room,
     shorten: shortenIds(shown, report.rows, room.idLength),
     current: CURRENT_TITLES[options.subject ?? 'pull request'],
   }
-}
-
-function errorLines({ error = '' }: Report): Block[] {
-  const lines = clip(error, LONGEST_MESSAGE).split('\n')
-  return lines.filter((line) => line.trim()).map((line) => paragraph(line))
 }
 
 function findingsInView(findings: Findings, layout: Layout): Block[] {
@@ -85,14 +98,6 @@ function suiteFinding({ variant, reason }: Row): Block {
   return paragraph(...joined([variant && [code(variant)], clip(reason, LONGEST_MESSAGE)], ': '))
 }
 
-function warnings(messages: string[], { mostRows }: Layout): Block[] {
-  const inView = messages
-    .slice(0, MOST_OPEN_WARNINGS)
-    .map((text) => paragraph(toned('warn', 'Warning:'), ' ', ...message(text)))
-  const rest = messages.slice(MOST_OPEN_WARNINGS)
-  return [...inView, ...section(tally(rest, 'more warning', 'more warnings'), [list(rest, mostRows, message)])]
-}
-
 function foldedFindings(report: Report, findings: Findings, layout: Layout): Block[] {
   const { blocking, excused, suspect, partOfSuite, missing, improved, incomparable } = findings
   const suspectFolded = blocking.length + excused.length > 0 ? suspect : []
@@ -106,9 +111,7 @@ function foldedFindings(report: Report, findings: Findings, layout: Layout): Blo
     ...section(tally(missingFolded, 'no longer runs', 'no longer run'), missingTable(missingFolded, layout)),
     ...section(improvements(improved), tables(improved, layout, false)),
     ...section(tally(incomparable, 'not comparable'), tables(incomparable, layout, true)),
-    ...section(tally(report.drift, 'drifted on the base branch'), [
-      driftTable(report.drift.slice(0, layout.mostRows), report.drift.length, layout),
-    ]),
+    ...drift(report, layout),
   ]
 }
 
@@ -128,10 +131,13 @@ function background(report: Report, findings: Findings, layout: Layout, clean: b
     ...section(tally(added, 'new'), oneSided(added, 'current')),
     ...section(tally(removed, 'removed'), oneSided(removed, 'baseline')),
     ...section(tally(listed, 'unchanged'), tables(listed, { ...layout, mostRows: layout.openRows }, false)),
-    ...section(report.notes.length > 0 ? count(report.notes.length, 'note') : '', [
-      list(report.notes, mostRows, message),
-    ]),
+    ...noteBlocks(report.notes, layout),
   ]
+}
+
+function drift({ drift: drifts }: Report, layout: Layout): Block[] {
+  const shown = drifts.slice(0, layout.mostRows)
+  return section(tally(drifts, 'drifted on the base branch'), [driftTable(shown, drifts.length, layout)])
 }
 
 function tables(rows: Row[], layout: Layout, withReasons: boolean): Block[] {
@@ -149,12 +155,4 @@ function missingTable(rows: Row[], layout: Layout): Block[] {
 
 function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
   return [rows.filter((row) => row.area === 'correctness'), rows.filter((row) => row.area === 'speed')]
-}
-
-function section(title: string, blocks: Block[]): Block[] {
-  return title ? [fold(title, ...blocks)] : []
-}
-
-function message(text: string): Phrase {
-  return [clip(text, LONGEST_MESSAGE)]
 }

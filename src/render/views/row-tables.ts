@@ -1,10 +1,11 @@
 // Rows as tables. The name and the change come first, because a phone shows little else without scrolling.
-import type { Drift, Row } from '../../model/report.ts'
+import { type Drift, type Row, WHOLE_SUITE } from '../../model/report.ts'
 import { count, describeChange, formatValue } from '../../model/wording.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
 import { groupBy, isSuiteRow } from './findings.ts'
 import { changeText, failingSide, TONES, valueText } from './row-words.ts'
+import type { Shorten } from './short-ids.ts'
 import { sparkline } from './sparkline.ts'
 
 const LONGEST_REASON = 240
@@ -18,7 +19,7 @@ const STATUS_EMOJI = new Map([
 ])
 
 export interface TableStyle {
-  shorten: (id: string) => string
+  shorten: Shorten
   /** The title of the current run's column. */
   current: string
 }
@@ -28,7 +29,7 @@ type Named = Pick<Row, 'case' | 'variant' | 'metric'>
 export function correctnessTable(rows: Row[], total: number, style: TableStyle): Block[] {
   const shown = relatedTogether(rows)
   const columns: ColumnOf<Row>[] = [
-    ...nameColumns('Correctness', shown, style),
+    ...nameColumns('Correctness', shown, style.shorten),
     { title: 'Was', cell: (row) => joined([result(row, row.baseline), staleness(row)], ' ') },
     { title: 'Now', cell: (row) => result(row, row.current) },
   ]
@@ -39,7 +40,7 @@ export function correctnessTable(rows: Row[], total: number, style: TableStyle):
 export function speedTable(rows: Row[], total: number, style: TableStyle, withReasons: boolean): Block[] {
   const shown = relatedTogether(rows)
   const columns: ColumnOf<Row>[] = [
-    ...nameColumns('Speed', shown, style),
+    ...nameColumns('Speed', shown, style.shorten),
     { title: 'Change', numeric: true, cell: change },
     {
       title: 'Baseline',
@@ -57,12 +58,12 @@ export function speedTable(rows: Row[], total: number, style: TableStyle, withRe
 export function caseTable(rows: Row[], total: number, style: TableStyle, side: 'baseline' | 'current'): Block[] {
   const shown = relatedTogether(rows)
   const value = { title: side === 'baseline' ? 'Was' : style.current, cell: (row: Row) => result(row, row[side]) }
-  return explained(shown, total, [...nameColumns('Case', shown, style), value])
+  return explained(shown, total, [...nameColumns('Case', shown, style.shorten), value])
 }
 
 export function driftTable(drifts: Drift[], total: number, style: TableStyle): Block {
   const columns: ColumnOf<Drift>[] = [
-    ...nameColumns('Drift', drifts, style),
+    ...nameColumns('Drift', drifts, style.shorten),
     { title: 'Change', numeric: true, cell: (d) => describeChange({ ...d, baseline: d.from, current: d.to }) },
     { title: 'From', numeric: true, cell: (drift) => formatValue(drift.from, drift.unit) },
     { title: 'To', numeric: true, cell: (drift) => formatValue(drift.to, drift.unit) },
@@ -72,20 +73,17 @@ export function driftTable(drifts: Drift[], total: number, style: TableStyle): B
 }
 
 /** The case with its metric, then the variant. A case is named once for a run of rows. */
-export function nameColumns<T extends Named>(
-  title: string,
-  rows: T[],
-  { shorten }: Pick<TableStyle, 'shorten'>,
-): ColumnOf<T>[] {
-  const name = (row: T, i: number): Phrase => {
-    if (row.case === '*') return ['Whole suite']
-    const metric = row.metric !== 'status' && [toned('quiet', clip(row.metric, LONGEST_LABEL))]
-    return joined([rows[i - 1]?.case === row.case && metric ? '↳' : [code(shorten(row.case))], metric], ' ')
-  }
+export function nameColumns<T extends Named>(title: string, rows: T[], shorten: Shorten): ColumnOf<T>[] {
   return [
-    { title, cell: name },
+    { title, cell: (row, i) => rowName(row, shorten, rows[i - 1]?.case === row.case) },
     { title: 'Variant', cell: ({ variant }) => (variant ? [code(clip(variant, LONGEST_LABEL))] : []) },
   ]
+}
+
+export function rowName(row: Named, shorten: Shorten, sameCase = false): Phrase {
+  if (row.case === WHOLE_SUITE) return ['Whole suite']
+  const metric = row.metric !== 'status' && [toned('quiet', clip(row.metric, LONGEST_LABEL))]
+  return joined([sameCase && metric ? '↳' : [code(shorten(row.case))], metric], ' ')
 }
 
 /** Brings each case's other metrics and variants up to its worst row. */

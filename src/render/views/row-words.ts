@@ -9,6 +9,10 @@ export function valueText(value: number | string | undefined, unit: string | und
   return typeof value === 'number' ? formatValue(value, unit) : (value ?? '')
 }
 
+export function percentText(percent: number | undefined): string {
+  return percent === undefined ? '' : formatPercent(percent)
+}
+
 export function changeText(row: Row): string {
   if (row.current !== undefined || row.changePercent === undefined) return describeChange(row)
   return `${formatPercent(row.changePercent)} ${row.changePercent > 0 ? 'slower' : 'faster'}`

@@ -4,6 +4,8 @@ import { clip } from '../printable.ts'
 const CONTEXT = 4
 const LONGEST_ID = 400
 
+export type Shorten = (id: string) => string
+
 /** Ids with the same two ends, and how much more they all share at each end. */
 interface LookAlikes {
   first: string
@@ -15,12 +17,12 @@ interface LookAlikes {
  * Shortens the long ones among `shown` to about `length` by cutting their middle. Where another of `everyCase`
  * would then read the same, the part that tells them apart stays.
  */
-export function shortenIds(shown: string[], everyCase: { case: string }[], length: number): (id: string) => string {
+export function shortenIds(shown: { case: string }[], everyCase: { case: string }[], length: number): Shorten {
   const head = Math.floor(length * 0.4)
   const tail = length - head - 1
   const endsOf = (id: string): string => id.slice(0, head) + id.slice(-tail)
   const groups = new Map<string, LookAlikes>()
-  for (const id of shown) {
+  for (const { case: id } of shown) {
     if (id.length > length) groups.set(endsOf(id), { first: id, prefix: id.length, suffix: id.length })
   }
   if (groups.size === 0) return (id) => id

@@ -1,7 +1,7 @@
 // The first two lines of a report: the verdict, and what it rests on.
 import type { Report, Row } from '../../model/report.ts'
 import { count, formatPercent, isTiming } from '../../model/wording.ts'
-import { code, type Document, joined, type Phrase } from '../document.ts'
+import { code, type Document, joined, type Phrase, tally } from '../document.ts'
 import { clip } from '../printable.ts'
 import { type Findings, isSuiteRow } from './findings.ts'
 import type { ReportOptions } from './options.ts'
@@ -61,7 +61,7 @@ export function subtitleOf(report: Report, options: ReportOptions): Phrase {
         `Slowdowns above about ${formatPercent(Math.round(detectablePercent) || detectablePercent)} would show`,
       commits(report),
       cases > 0 && `${count(cases, 'case')}${partly ? `, ${count(comparedCases, 'compared', 'compared')}` : ''}`,
-      noiseSource(report, options),
+      noiseSource(report),
       options.htmlReportUrl && [{ kind: 'link', text: 'Full report', url: options.htmlReportUrl }],
       options.runUrl && [{ kind: 'link', text: 'Run', url: options.runUrl }],
     ],
@@ -80,11 +80,12 @@ export function improvements(rows: Row[]): string {
   return tally(rows, rows.every((row) => isTiming(row.unit) || isSuiteRow(row)) ? 'faster' : 'improved')
 }
 
-export function tally(rows: unknown[], singular: string, plural = singular): string {
-  return rows.length > 0 ? count(rows.length, singular, plural) : ''
+/** `9f8e7d6, 2026-05-04`, from whatever is known of a run. */
+export function runLabel({ commit, time }: Report['current'], index: number): string {
+  return [commit && shortCommit(commit), time?.slice(0, 10)].filter(Boolean).join(', ') || `run ${index + 1}`
 }
 
-export function shortCommit(commit: string): string {
+function shortCommit(commit: string): string {
   return /^[\da-f]{12,}$/.test(commit) ? commit.slice(0, 7) : clip(commit, LONGEST_NAME)
 }
 
@@ -140,9 +141,9 @@ function commits({ current, baseline }: Report): Phrase {
   )
 }
 
-function noiseSource({ summary, history }: Report, { subject }: ReportOptions): string {
+function noiseSource({ summary, history }: Report): string {
   if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
-  const learning = subject !== 'local' && summary.comparedCases > 0 && history.length > 0
+  const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length > 0
   return learning && history.length < RUNS_TO_LEARN_NOISE
     ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs`
     : ''

@@ -1,0 +1,65 @@
+import { oneLine } from '../../printable.ts'
+import { percentText } from '../../views/row-words.ts'
+import type { BacktestData, ChartedMetric } from '../page-data.ts'
+import { bandAround, chartFigure } from './chart.ts'
+import { type Column, dataTable } from './data-table.ts'
+import { element, trend } from './dom.ts'
+
+const TREND_LENGTH = 30
+
+const COLUMNS: Column<ChartedMetric>[] = [
+  { title: 'Case', cell: (entry) => oneLine(entry.case), sortKey: (entry) => entry.case },
+  { title: 'Variant', cell: (entry) => entry.variant, sortKey: (entry) => entry.variant },
+  { title: 'Metric', cell: (entry) => entry.metric, sortKey: (entry) => entry.metric },
+  numberColumn('Noise', (entry) => entry.noisePercent, percentText),
+  numberColumn('Detects', (entry) => entry.detectablePercent, percentText),
+  numberColumn('Alarms', (entry) => entry.alarmRuns.length, String),
+  numberColumn('False alarms', (entry) => entry.falseAlarms, String),
+  { title: 'Trend', cell: (entry) => trend(entry.values, TREND_LENGTH) },
+]
+
+export function backtestTable({ rows, runs }: BacktestData): HTMLElement {
+  return dataTable({
+    entries: rows,
+    columns: COLUMNS,
+    facets: [],
+    details: (entry) => element('div', { class: 'panel' }, historyFigure(entry, runs)),
+    opensFirst: true,
+  })
+}
+
+function numberColumn(
+  title: string,
+  sortKey: (entry: ChartedMetric) => number | undefined,
+  write: (value: number | undefined) => string,
+): Column<ChartedMetric> {
+  return { title, numeric: true, sortKey, cell: (entry) => write(sortKey(entry)) }
+}
+
+/** The band is the one that the next run would be judged by: the detectable change around the latest value. */
+function historyFigure(
+  { values, unit, better, detectablePercent, alarmRuns }: ChartedMetric,
+  runs: string[],
+): HTMLElement {
+  const latest = values.findLast((value) => value !== null)
+  const alarms = values.map((value, run) => (alarmRuns.includes(run) ? value : null))
+  const worse = better === 'higher' ? -1 : 1
+  const limit =
+    latest === undefined || detectablePercent === undefined
+      ? undefined
+      : latest + (worse * Math.abs(latest) * detectablePercent) / 100
+  return chartFigure({
+    title: 'History',
+    unit,
+    axis: 'Run',
+    labels: runs,
+    series: [
+      { name: 'Value', look: 'past', values },
+      ...(alarmRuns.length > 0 ? [{ name: 'Would have failed', look: 'marked' as const, values: alarms }] : []),
+    ],
+    band:
+      latest === undefined || limit === undefined
+        ? undefined
+        : bandAround('Noise band around the latest run', latest, limit),
+  })
+}

@@ -1,0 +1,31 @@
+import { sparkline } from '../../views/sparkline.ts'
+
+export type Child = Node | string | false | undefined
+
+/** An element with these attributes and children. Strings become text nodes, never markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const node = document.createElement(tag)
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value)
+  node.append(...children.filter((child) => child !== false && child !== undefined))
+  return node
+}
+
+/** Terms and their values, without those that have none. */
+export function facts(entries: Record<string, string | undefined>): HTMLElement {
+  const known = Object.entries(entries).filter(([, value]) => value)
+  return element(
+    'dl',
+    {},
+    ...known.map(([term, value]) => element('div', {}, element('dt', {}, term), element('dd', {}, value))),
+  )
+}
+
+/** A sparkline, hidden from screen readers, which get the values in the opened row. */
+export function trend(values: (number | null)[], length: number): HTMLElement | undefined {
+  const bars = sparkline(values, length)
+  return bars ? element('span', { class: 'trend', 'aria-hidden': 'true' }, bars) : undefined
+}

@@ -1,0 +1,84 @@
+import type { Outcome, Row } from '../../../model/report.ts'
+import { oneLine } from '../../printable.ts'
+import { changeText, failingSide, TONES, valueText } from '../../views/row-words.ts'
+import type { ReportData } from '../page-data.ts'
+import { type Column, dataTable } from './data-table.ts'
+import { element, trend } from './dom.ts'
+import { rowDetails } from './row-details.ts'
+
+const TREND_LENGTH = 12
+const MARKS: Record<Outcome, string> = {
+  regressed: '✖',
+  suspect: '?',
+  incomparable: '≠',
+  removed: '−',
+  improved: '✔',
+  added: '+',
+  unchanged: '=',
+}
+const WORST_FIRST = Object.keys(MARKS)
+
+export function reportTable({ rows, runs }: ReportData): HTMLElement {
+  const [worst] = rows
+  return dataTable({
+    entries: rows,
+    columns: COLUMNS,
+    facets: [
+      { title: 'Outcome', valueOf: outcomeText },
+      { title: 'Area', valueOf: (row) => row.area },
+    ],
+    details: (row) => rowDetails(row, runs),
+    opensFirst: worst?.outcome === 'regressed' || worst?.outcome === 'suspect',
+  })
+}
+
+const COLUMNS: Column<Row>[] = [
+  { title: 'Case', cell: (row) => (row.case === '*' ? 'Whole suite' : oneLine(row.case)), sortKey: (row) => row.case },
+  { title: 'Outcome', cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(row.outcome) },
+  { title: 'Variant', cell: (row) => row.variant, sortKey: (row) => row.variant },
+  { title: 'Metric', cell: (row) => row.metric, sortKey: (row) => row.metric },
+  { title: 'Change', numeric: true, cell: changeCell, sortKey: worsening },
+  valueColumn('Baseline', 'baseline'),
+  valueColumn('Current', 'current'),
+  {
+    title: 'Fails',
+    numeric: true,
+    cell: (row) => row.limit !== undefined && `${failingSide(row)} ${valueText(row.limit, row.unit)}`,
+    sortKey: (row) => row.limit,
+  },
+  {
+    title: 'Trend',
+    cell: ({ history = [], current }) => typeof current === 'number' && trend([...history, current], TREND_LENGTH),
+  },
+]
+
+function valueColumn(title: string, side: 'baseline' | 'current'): Column<Row> {
+  return {
+    title,
+    numeric: true,
+    cell: (row) => valueText(row[side], row.unit),
+    sortKey: (row) => (typeof row[side] === 'number' ? row[side] : undefined),
+  }
+}
+
+function outcomeText(row: Row): string {
+  if (row.outcome === 'unchanged')
+    return row.current === 'fail' || row.current === 'flaky' ? 'known failure' : 'unchanged'
+  if (row.partOfSuite) return 'with the suite'
+  if (row.informational) return `${row.outcome}, never gates`
+  return row.outcome === 'regressed' && !row.blocking ? 'regressed, not blocking' : row.outcome
+}
+
+function outcomeCell(row: Row): HTMLElement {
+  const mark = element('span', { class: 'sign', 'aria-hidden': 'true' }, MARKS[row.outcome])
+  return element('span', { class: `outcome ${TONES[row.outcome] ?? 'quiet'}` }, mark, outcomeText(row))
+}
+
+function changeCell(row: Row): HTMLElement | undefined {
+  const text = changeText(row)
+  return text ? element('span', { class: TONES[row.outcome] ?? 'quiet' }, text) : undefined
+}
+
+function worsening({ changePercent, better }: Row): number | undefined {
+  return changePercent !== undefined && better === 'higher' ? -changePercent : changePercent
+}

@@ -1,0 +1,80 @@
+// What an opened row shows: why, its history and its samples.
+import type { Row } from '../../../model/report.ts'
+import { count } from '../../../model/wording.ts'
+import { failingSide, valueText } from '../../views/row-words.ts'
+import { bandAround, type Chart, chartFigure } from './chart.ts'
+import { element, facts } from './dom.ts'
+
+const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
+  exact: 'an exact count',
+  history: 'the noise of earlier runs',
+  samples: "the samples' scatter",
+  'single-run': 'a single run, with unknown noise',
+  threshold: 'the threshold',
+  budget: 'a budget',
+  tolerance: 'the tolerance',
+}
+
+export function rowDetails(row: Row, runs: string[]): HTMLElement {
+  const { source, baselineRunsBack } = row
+  const charts = [historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
+  return element(
+    'div',
+    { class: 'panel' },
+    element('p', { class: 'reason' }, row.reason),
+    facts({
+      Was: row.metric === 'output' ? valueText(row.baseline, row.unit) : '',
+      Now: row.metric === 'output' ? valueText(row.current, row.unit) : '',
+      Expected: valueText(row.expected, row.unit),
+      'Limit set by': row.evidence && EVIDENCE[row.evidence],
+      'Measured again': row.remeasured?.map((value) => valueText(value, row.unit)).join(', '),
+      Baseline: baselineRunsBack ? `${count(baselineRunsBack, 'run')} older ${row.baselineCommit ?? ''}` : '',
+      Source: source && [source.file, source.line].filter(Boolean).join(':'),
+    }),
+    element('div', { class: 'charts' }, ...charts.map(chartFigure)),
+  )
+}
+
+function historyChart(row: Row, runs: string[]): Chart | undefined {
+  const { current, remeasured = [], limit, unit } = row
+  const [labels, past] = row.history ? [runs, row.history] : [['baseline'], [row.baseline]]
+  const values = past.map((value) => (typeof value === 'number' ? value : null))
+  if (typeof current !== 'number' || values.every((value) => value === null)) return undefined
+  return {
+    title: 'History',
+    unit,
+    axis: 'Run',
+    labels: [...labels, 'this run', ...remeasured.map(() => 'again')],
+    series: [
+      { name: row.history ? 'Base branch' : 'Baseline', look: 'past', values },
+      { name: 'This run', look: 'marked', values: [...values.map(() => null), current, ...remeasured] },
+    ],
+    band: noiseBand(row),
+    limit: limit === undefined ? undefined : { name: `Fails ${failingSide(row)}`, value: limit },
+  }
+}
+
+function noiseBand({ expected, baseline, limit, evidence }: Row): Chart['band'] {
+  const centre = expected ?? baseline
+  if (typeof centre !== 'number' || limit === undefined || evidence === 'budget' || evidence === 'tolerance')
+    return undefined
+  const name = evidence === 'history' || evidence === 'samples' ? 'Noise band' : 'Counts as unchanged'
+  return bandAround(name, centre, limit)
+}
+
+function samplesChart(row: Row): Chart | undefined {
+  if (!row.baselineSamples && !row.currentSamples) return undefined
+  const alone = (value: Row['current']): number[] => (typeof value === 'number' ? [value] : [])
+  const before = row.baselineSamples ?? alone(row.baseline)
+  const after = row.currentSamples ?? alone(row.current)
+  return {
+    title: 'Samples',
+    unit: row.unit,
+    axis: 'Sample',
+    labels: Array.from({ length: Math.max(before.length, after.length) }, (_, i) => String(i + 1)),
+    series: [
+      { name: 'Baseline', look: 'past', values: before },
+      { name: 'This run', look: 'present', values: after },
+    ],
+  }
+}

@@ -1,0 +1,128 @@
+// A backtest as a document: how often the settings would have failed, on what, and what to change.
+import { median } from 'simple-statistics'
+import type { Backtest, LastingChange, MetricHistory, Replay } from '../../model/backtest.ts'
+import { count, describeChange, formatPercent, formatValue } from '../../model/wording.ts'
+import { type Block, code, type Document, joined, type Phrase, section, table, tally, toned } from '../document.ts'
+import { noteBlocks, warningBlocks } from './messages.ts'
+import type { Room } from './options.ts'
+import { nameColumns, rowName } from './row-tables.ts'
+import { percentText } from './row-words.ts'
+import { type Shorten, shortenIds } from './short-ids.ts'
+import { sparkline } from './sparkline.ts'
+
+const TREND_LENGTH = 20
+
+/** `room.openRows` limits the table of metrics, which a page with a table of its own sets to 0. */
+export function backtestDocument(backtest: Backtest, room: Room): Document {
+  const { replays, runs, metrics, lastingChanges, rules, rulesYaml } = backtest
+  const failed = replays.filter((replay) => replay.failed)
+  const falseAlarms = failed.filter((replay) => replay.falseAlarm)
+  const [shownRuns, shownChanges] = [failed.slice(-room.mostRows), lastingChanges.slice(-room.mostRows)]
+  const noisiest = metrics.slice(0, room.openRows)
+  const shown = [...shownRuns.flatMap(({ alarms }) => alarms.slice(0, 1)), ...shownChanges, ...noisiest]
+  const shorten = shortenIds(shown, metrics, room.idLength)
+  const runNames = runNamesOf(backtest)
+  const share = falseAlarms.length > 0 ? ` (${formatPercent((100 * falseAlarms.length) / replays.length)} of runs)` : ''
+  const inView = (title: string, block: Block): Block[] => section(title, [block], { open: true })
+
+  return {
+    emoji: falseAlarms.length > 0 ? '⚠️' : '✅',
+    tone: falseAlarms.length > 0 ? 'warn' : 'good',
+    title: [
+      `These settings would have failed ${failed.length} of ${count(replays.length, 'run')}`,
+      ` · ${count(falseAlarms.length, 'false alarm')}${share}`,
+    ],
+    subtitle: joined(
+      [
+        detectable(metrics),
+        `${count(metrics.length, 'metric')} over ${count(runs.length, 'run')}`,
+        tally(
+          replays.filter((replay) => replay.remeasureAdvised),
+          'second measurement advised',
+          'second measurements advised',
+        ),
+      ],
+      ' · ',
+    ),
+    blocks: [
+      ...warningBlocks(backtest.warnings, room),
+      ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(shownRuns, failed.length, runNames, shorten)),
+      ...inView(
+        tally(lastingChanges, 'lasting change', 'lasting changes'),
+        changesTable(shownChanges, lastingChanges.length, runNames, shorten),
+      ),
+      ...inView(noisiest.length > 0 ? 'Noisiest metrics' : '', metricsTable(noisiest, metrics.length, shorten)),
+      ...inView(rules.length > 0 ? 'Suggested rules, to paste into the settings' : '', {
+        kind: 'yaml',
+        text: rulesYaml,
+      }),
+      ...noteBlocks(backtest.notes, room),
+    ],
+    advice: [],
+  }
+}
+
+/** The runs' names, without the folder that they all share. */
+export function runNamesOf({ runs }: Backtest): string[] {
+  let folder = /^.*[/\\](?=.)/.exec(runs[0]?.name ?? '')?.[0] ?? ''
+  if (!runs.every(({ name }) => name.startsWith(folder))) folder = ''
+  return runs.map(({ name }) => name.slice(folder.length))
+}
+
+function detectable(metrics: MetricHistory[]): string {
+  const percents = metrics.flatMap(({ detectablePercent }) => detectablePercent ?? [])
+  return percents.length > 0 ? `The typical metric fails when ${formatPercent(median(percents))} worse` : ''
+}
+
+function failuresTable(failed: Replay[], total: number, runNames: string[], shorten: Shorten): Block {
+  const worst = ({ alarms: [alarm] }: Replay): Phrase =>
+    alarm ? joined([rowName(alarm, shorten), alarm.variant && [code(alarm.variant)]], ' on ') : []
+  return table(
+    failed,
+    [
+      { title: 'Run', cell: ({ run }) => [code(runNames[run] ?? '')] },
+      { title: 'Afterwards', cell: aftermath },
+      { title: 'Alarms', numeric: true, cell: ({ alarms }) => String(alarms.length) },
+      { title: 'Change', numeric: true, cell: ({ alarms }) => signed(alarms[0]?.changePercent) },
+      { title: 'Worst', prose: true, cell: worst },
+    ],
+    total,
+  )
+}
+
+function aftermath({ falseAlarm, alarms }: Replay): Phrase | string {
+  if (falseAlarm) return [toned('bad', 'false alarm')]
+  return alarms.some(({ lasted }) => lasted) ? 'it lasted' : 'too early to tell'
+}
+
+function signed(percent: number | undefined): string {
+  return percent === undefined ? '' : `${percent < 0 ? '−' : '+'}${formatPercent(percent)}`
+}
+
+function changesTable(changes: LastingChange[], total: number, runNames: string[], shorten: Shorten): Block {
+  return table(
+    changes,
+    [
+      ...nameColumns('Case', changes, shorten),
+      { title: 'Change', numeric: true, cell: (change) => describeChange(change) },
+      { title: 'From', numeric: true, cell: ({ baseline, unit }) => formatValue(baseline, unit) },
+      { title: 'To', numeric: true, cell: ({ current, unit }) => formatValue(current, unit) },
+      { title: 'Since', prose: true, cell: ({ run }) => [code(runNames[run] ?? '')] },
+    ],
+    total,
+  )
+}
+
+function metricsTable(metrics: MetricHistory[], total: number, shorten: Shorten): Block {
+  return table(
+    metrics,
+    [
+      ...nameColumns('Case', metrics, shorten),
+      { title: 'Noise', numeric: true, cell: ({ noisePercent }) => percentText(noisePercent) },
+      { title: 'Detects', numeric: true, cell: ({ detectablePercent }) => percentText(detectablePercent) },
+      { title: 'False alarms', numeric: true, cell: ({ falseAlarms }) => (falseAlarms ? String(falseAlarms) : '') },
+      { title: 'Trend', cell: ({ values }) => sparkline(values, TREND_LENGTH) },
+    ],
+    total,
+  )
+}

@@ -1,0 +1,28 @@
+// Errors, warnings and notes.
+import { type Block, list, paragraph, type Phrase, section, tally, toned } from '../document.ts'
+import { clip } from '../printable.ts'
+import type { Room } from './options.ts'
+
+const LONGEST_MESSAGE = 2000
+const MOST_OPEN_WARNINGS = 3
+
+export function errorBlocks(error = ''): Block[] {
+  const lines = clip(error, LONGEST_MESSAGE).split('\n')
+  return lines.filter((line) => line.trim()).map((line) => paragraph(line))
+}
+
+export function warningBlocks(warnings: string[], { mostRows }: Room): Block[] {
+  const rest = warnings.slice(MOST_OPEN_WARNINGS)
+  return [
+    ...warnings.slice(0, MOST_OPEN_WARNINGS).map((text) => paragraph(toned('warn', 'Warning:'), ' ', ...message(text))),
+    ...section(tally(rest, 'more warning', 'more warnings'), [list(rest, mostRows, message)]),
+  ]
+}
+
+export function noteBlocks(notes: string[], { mostRows }: Room): Block[] {
+  return section(tally(notes, 'note', 'notes'), [list(notes, mostRows, message)])
+}
+
+function message(text: string): Phrase {
+  return [clip(text, LONGEST_MESSAGE)]
+}

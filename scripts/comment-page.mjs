@@ -9,5 +9,5 @@ export function commentPage(markdown) {
   return `<!doctype html><meta charset="utf-8"><style>${css}
     body { margin: 0 }
     .markdown-body { padding: 16px; border: 1px solid #8b949e66; border-radius: 6px; font-size: 14px }
-  </style><article class="markdown-body">${marked.parse(markdown, { breaks: true })}</article>`
+  </style><article class="markdown-body">${marked.parse(markdown, { async: false, breaks: true })}</article>`
 }

@@ -1,14 +1,22 @@
-// Bundles the action, the command and the library into dist/.
-import { existsSync, rmSync } from 'node:fs'
+// Writes everything generated: the bundles, their notices and type declarations in dist/, and schemas/.
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
+import { writeDeclarations } from './declarations.mjs'
 import { esbuildInlineAssets } from './inline-assets.mjs'
+import { noticesFor } from './notices.mjs'
+import { writeSchemas } from './schemas.mjs'
 
 const common = {
   bundle: true,
+  minify: true,
+  // Long lines would flood a log if Node ever printed one.
+  lineLimit: 500,
+  legalComments: 'none',
   platform: 'node',
   format: 'esm',
   target: 'node20',
   outdir: 'dist',
+  metafile: true,
   logLevel: 'warning',
   plugins: [esbuildInlineAssets],
   // Bundled CommonJS packages call require(); the alias avoids a clash with their own createRequire import.
@@ -16,9 +24,15 @@ const common = {
 }
 
 rmSync('dist', { recursive: true, force: true })
-const entries = { action: 'src/action/main.ts', cli: 'src/cli/main.ts', index: 'src/index.ts' }
-await Promise.all(
-  Object.entries(entries)
-    .filter(([, entry]) => existsSync(entry))
-    .map(([name, entry]) => build({ ...common, entryPoints: { [name]: entry } })),
-)
+const builds = await Promise.all([
+  build({ ...common, entryPoints: existsSync('src/action/main.ts') ? { action: 'src/action/main.ts' } : {} }),
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    splitting: true,
+    chunkNames: 'engine',
+  }),
+])
+writeFileSync('dist/NOTICES.txt', noticesFor(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
+writeDeclarations('dist/types')
+await writeSchemas('schemas')

@@ -1,0 +1,77 @@
+name: deltagate
+description: Tells a pull request's author whether the change made anything slower or wrong.
+branding:
+  icon: activity
+  color: blue
+
+inputs:
+  name:
+    description: Names the check and keys the comment, so that several steps can coexist.
+    default: deltagate
+  artifact:
+    description: Name or glob of this run's result artifacts. Each match of a glob is a variant. Defaults to `<name>-results`.
+  path:
+    description: Result files, folders or globs in the workspace, one a line. They are read, and uploaded as `artifact`.
+  if-no-results:
+    description: What having no results means, `error` or `pass`.
+    default: error
+  baseline-ref:
+    description: Branch, tag or commit to compare with. By default it follows from the event.
+  baseline-workflow:
+    description: File name of the workflow whose runs supply baselines. Defaults to this workflow, else any.
+  baseline-artifact:
+    description: Name or glob of the baseline's artifacts. Defaults to `artifact`.
+  baseline-path:
+    description: Baseline files measured in this same job, instead of an artifact. Written like `path`.
+  measured:
+    description: What a pull request's benchmark checked out, `merge` or `head`. With `head` the baseline is the merge-base.
+    default: merge
+  history:
+    description: Base-branch runs to learn noise from, the baseline included. At most 300.
+    default: '30'
+  remeasure:
+    description: When a second measurement is advised, answer `pending` and leave the speed verdict to it.
+    default: 'false'
+  remeasure-artifact:
+    description: Name or glob of that second measurement, which is judged together with the first.
+  accept-label:
+    description: A pull request with this label passes, in the merge queue too. Empty turns that off.
+    default: regression accepted
+  comment:
+    description: When to comment, `always`, `on-change` or `never`. `on-change` creates the comment only when there is news, and always updates it.
+    default: always
+  config:
+    description: Settings as YAML. They beat the settings file.
+  config-file:
+    description: The settings file. Defaults to `deltagate.yml`, if it is present.
+  format:
+    description: Shorthand for the setting `format`.
+  arms:
+    description: Shorthand for the setting `arms`.
+  threshold:
+    description: Shorthand for the setting `threshold`.
+  false-alarm-rate:
+    description: Shorthand for the setting `false-alarm-rate`.
+  fail-on:
+    description: Shorthand for the setting `fail-on`.
+  github-token:
+    description: The token that reads other runs and posts the comment and the check.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: One of `pass`, `fail`, `accepted`, `no-baseline`, `pending` and `error`.
+  regressions:
+    description: How many rows regressed, blocking or not.
+  improvements:
+    description: How many rows improved.
+  remeasure-advised:
+    description: Whether a second measurement could settle a speed finding, `true` or `false`.
+  baseline-sha:
+    description: The commit that the baseline was measured on. Empty when there is none.
+  report-path:
+    description: The JSON report, a file in the runner's temporary folder.
+
+runs:
+  using: node24
+  main: dist/action.js

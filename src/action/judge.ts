@@ -1,0 +1,68 @@
+import { awaitRemeasurement, compareRuns } from '../compare/index.ts'
+import { DeltagateError } from '../model/error.ts'
+import { emptyReport, type Report } from '../model/report.ts'
+import type { Baseline } from './baseline.ts'
+import { branchBaseline } from './branch-baseline.ts'
+import { type Inputs, readInputs } from './inputs.ts'
+import { jobBaseline } from './job-baseline.ts'
+import { recordMerge } from './merge-record.ts'
+import { loadRemeasured, withoutRemeasurement } from './remeasurement.ts'
+import { findResults, noResultsError, type Results } from './results.ts'
+import { readSettings } from './settings.ts'
+import type { Step } from './step.ts'
+import { Suite } from './suite.ts'
+
+/** Hands over work that runs beside the rest, never fails, and is waited for before the step ends. */
+export type InBackground = (work: Promise<unknown>) => void
+
+/** Finds the results and their baseline, and compares them. The label is not looked at yet. */
+export async function judge(step: Step, inBackground: InBackground): Promise<Report> {
+  const inputs = readInputs(step.name)
+  // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
+  const results = await findResults(step, inputs)
+  const settings = readSettings()
+  if (results.legs.length === 0) {
+    if (!inputs.passWithoutResults) throw await noResultsError(step, inputs, results)
+    return { ...emptyReport('pass'), notes: ['There are no results for this commit, and `if-no-results` is `pass`.'] }
+  }
+  if (step.run.event === 'pull_request' && !results.storedBy) inBackground(recordMerge(step))
+
+  const suite = new Suite(results.legs, inputs.artifact, settings)
+  const sides = inputs.baselinePath ? undefined : suite.sides()
+  const current = { ...(sides?.current ?? suite.join(suite.legs)), commit: step.subject.head }
+  const remeasured = await loadRemeasured(inputs, results, suite)
+  const baseline = sides ? { run: sides.baseline, sameMachine: true } : await findBaseline(step, inputs, results, suite)
+  if (baseline.keep) inBackground(baseline.keep())
+
+  const compared = compareRuns(
+    { current, baseline: baseline.run, history: baseline.history, remeasured },
+    { ...settings, sameMachine: settings.sameMachine ?? baseline.sameMachine },
+  )
+  if (baseline.outage && compared.verdict === 'pass') {
+    throw new DeltagateError(
+      `Too little history could be fetched to tell a slowdown from noise. ${baseline.outage.message}`,
+    )
+  }
+  const report = withContext(compared, baseline, results, suite)
+  if (inputs.remeasureArtifact && remeasured.length === 0 && !inputs.remeasure) {
+    return withoutRemeasurement(report, inputs.remeasureArtifact.text)
+  }
+  return inputs.remeasure ? awaitRemeasurement(report) : report
+}
+
+function findBaseline(step: Step, inputs: Inputs, results: Results, suite: Suite): Promise<Baseline> {
+  return inputs.baselinePath
+    ? jobBaseline(step, inputs.baselinePath, results, suite)
+    : branchBaseline(step, inputs, results, suite)
+}
+
+/** Adds what was learned on the way to the comparison. */
+function withContext(report: Report, baseline: Baseline, { storedBy }: Results, suite: Suite): Report {
+  const stored = storedBy ? [`These are the results that run ${storedBy.id} stored.`] : []
+  return {
+    ...report,
+    baseline: report.baseline && { ...report.baseline, ...baseline.origin },
+    warnings: [...(baseline.warnings ?? []), ...suite.messages('warnings'), ...report.warnings],
+    notes: [...stored, ...(baseline.notes ?? []), ...suite.messages('notes'), ...report.notes],
+  }
+}

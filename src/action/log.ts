@@ -1,0 +1,22 @@
+// The only way to the runner's log, which obeys commands that it finds in the text.
+import * as core from '@actions/core'
+import { messageOf } from '../model/error.ts'
+import { printable } from '../render/printable.ts'
+
+export const log = {
+  debug: (text: string): void => core.debug(printable(text)),
+  info: (text: string): void => core.info(printable(text)),
+  notice: (text: string): void => core.notice(printable(text)),
+  warning: (text: string): void => core.warning(printable(text)),
+  error: (text: string): void => core.error(printable(text)),
+}
+
+/** For work whose failure must not change or hide the verdict. */
+export async function orWarn<T>(work: () => Promise<T> | T): Promise<T | undefined> {
+  try {
+    return await work()
+  } catch (error) {
+    log.warning(messageOf(error))
+    return undefined
+  }
+}

@@ -1,0 +1,5 @@
+import { runAction } from './run.ts'
+
+const exitCode = await runAction()
+// An abandoned request can keep the event loop alive, so leave as soon as the log is written.
+process.stdout.write('', () => process.exit(exitCode))

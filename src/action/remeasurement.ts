@@ -1,0 +1,43 @@
+// The second measurement, named by `remeasure-artifact`.
+import { DeltagateError } from '../model/error.ts'
+import type { Leg } from '../model/legs.ts'
+import type { Report } from '../model/report.ts'
+import type { Run } from '../model/run.ts'
+import { quote } from '../model/validate.ts'
+import { sidesOf } from '../read/sides.ts'
+import type { Inputs } from './inputs.ts'
+import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
+import type { Suite } from './suite.ts'
+
+/** Empty when none is asked for, or none was uploaded. */
+export async function loadRemeasured(inputs: Inputs, results: Results, suite: Suite): Promise<Run[]> {
+  const pattern = inputs.remeasureArtifact
+  if (!pattern) return []
+  suite.checkLinesUp(pattern, 'remeasure-artifact')
+  const artifacts = (await results.artifacts()).filter(({ name }) => isSecondMeasurement(name, inputs))
+  const legs = (await downloadAll(artifacts)).map(({ name: artifact, files }): Leg => {
+    const name = suite.legName(artifact, pattern)
+    const reading = suite.read({ name, files })
+    const sides = inputs.baselinePath ? undefined : sidesOf(reading, suite.settings)
+    return { name, run: sides?.current ?? reading.run }
+  })
+  // With one plain artifact, each match is a further measurement of it.
+  if (!inputs.artifact.isGlob && !suite.settings.shards) return legs.map(({ run }) => run)
+  checkLegsExist(legs, suite)
+  return legs.length > 0 ? [suite.join(legs)] : []
+}
+
+/** For a report that was made without the second measurement that the step asks for. */
+export function withoutRemeasurement(report: Report, pattern: string): Report {
+  const missing = `No artifact matches the \`remeasure-artifact\` ${quote(pattern)}`
+  if (!report.remeasureAdvised) return { ...report, notes: [...report.notes, `${missing}, and none was needed.`] }
+  const cure = 'Check that the job that measures again ran, and that this job waits for it.'
+  throw new DeltagateError(`${missing}, though a second measurement is advised. ${cure}`)
+}
+
+function checkLegsExist(legs: Leg[], suite: Suite): void {
+  const stray = legs.find(({ name }) => !suite.legs.some((leg) => leg.name === name))
+  if (!stray || suite.settings.shards) return
+  const cure = 'The * of `remeasure-artifact` must match the same text as the * of `artifact`.'
+  throw new DeltagateError(`There is a second measurement of ${quote(stray.name)}, but no first. ${cure}`)
+}

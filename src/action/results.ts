@@ -1,0 +1,122 @@
+// Where the results under judgement are: in the workspace, in this run's artifacts, or in another run's.
+import pMap from 'p-map'
+import { type Artifact, DOWNLOADS_AT_ONCE } from '../github/artifact.ts'
+import { isOwnArtifact } from '../github/artifact-names.ts'
+import { failedAs } from '../github/failure.ts'
+import { listArtifactsOf } from '../github/other-artifacts.ts'
+import { hasArtifactService, listOwnArtifacts, uploadArtifact } from '../github/own-artifacts.ts'
+import type { FileSet } from '../github/temp.ts'
+import { listRuns, type WorkflowRun } from '../github/workflow-runs.ts'
+import { DeltagateError, messageOf } from '../model/error.ts'
+import { quote } from '../model/validate.ts'
+import type { ResultFile } from '../read/types.ts'
+import type { Inputs } from './inputs.ts'
+import { log } from './log.ts'
+import type { Step } from './step.ts'
+import { findFiles, loadFileSet } from './workspace.ts'
+
+const MOST_RUNS_OF_A_HEAD = 20
+const MOST_NAMES_LISTED = 10
+/** These run on the default branch with data that may be a pull request's, which must not get the baseline's name. */
+const EVENTS_THAT_NEVER_UPLOAD = new Set(['workflow_run', 'issue_comment'])
+
+/** The files of one artifact. */
+export interface LegFiles {
+  name: string
+  files: ResultFile[]
+}
+
+export interface Results {
+  /** Empty when there are none. */
+  legs: LegFiles[]
+  /** The run that measured them, when that is not this one. */
+  storedBy?: WorkflowRun
+  /** Every artifact of the run that measured them. */
+  artifacts(): Promise<Artifact[]>
+}
+
+export async function findResults(step: Step, inputs: Inputs): Promise<Results> {
+  const { run, subject, api } = step
+  const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
+  if (workspace?.paths.length) {
+    await uploadResults(step, inputs.artifact.text, workspace)
+    return { legs: [{ name: inputs.artifact.text, files: loadFileSet(workspace) }], artifacts: listOwnArtifacts }
+  }
+
+  const resultsIn = async (artifacts: Artifact[], storedBy?: WorkflowRun): Promise<Results> => {
+    const isFirst = ({ name }: Artifact): boolean => inputs.artifact.matches(name) && !isSecondMeasurement(name, inputs)
+    return { legs: await downloadAll(artifacts.filter(isFirst)), storedBy, artifacts: async () => artifacts }
+  }
+  const fromTrigger = run.trigger && (await resultsIn(await listArtifactsOf(api, run.trigger.id), run.trigger))
+  if (fromTrigger?.legs.length) return fromTrigger
+  const own = await resultsIn(workspace ? [] : await listOwnArtifacts())
+  if (own.legs.length > 0) return own
+
+  // A label, or the end of the run that a label started, asks only for another look at what was measured.
+  if (run.isLabelEvent || (run.trigger && subject.kind === 'pull request')) {
+    for (const earlier of await runsOfHead(step)) {
+      const stored = await resultsIn(await listArtifactsOf(api, earlier.id), earlier)
+      if (stored.legs.length > 0) return stored
+    }
+  }
+  return fromTrigger ?? own
+}
+
+export function downloadAll(artifacts: Artifact[]): Promise<LegFiles[]> {
+  const download = async (artifact: Artifact): Promise<LegFiles> => ({
+    name: artifact.name,
+    files: await artifact.download(),
+  })
+  return pMap(artifacts, download, { concurrency: DOWNLOADS_AT_ONCE })
+}
+
+/** `bench*` also matches `bench-again`, which `remeasure-artifact` has the better claim to. */
+export function isSecondMeasurement(name: string, { artifact, remeasureArtifact }: Inputs): boolean {
+  return name !== artifact.text && (remeasureArtifact?.matches(name) ?? false)
+}
+
+export async function noResultsError({ run }: Step, inputs: Inputs, results: Results): Promise<DeltagateError> {
+  const wanted = quote(inputs.artifact.text)
+  if (run.isLabelEvent) {
+    const cure = 'A benchmark that is still running reads the label when it ends; otherwise run it again.'
+    return new DeltagateError(`No run of this commit has stored results named ${wanted} to judge again. ${cure}`)
+  }
+  const ifFiltered = 'If the benchmarks do not run for every change, set `if-no-results: pass`.'
+  if (inputs.path !== undefined) {
+    const cure = 'Check that the benchmarks ran and wrote their results there.'
+    return new DeltagateError(`No file matches the \`path\` ${quote(inputs.path)}. ${cure} ${ifFiltered}`)
+  }
+  const names = (await results.artifacts()).map(({ name }) => name).filter((name) => !isOwnArtifact(name))
+  const others =
+    names.length > 0 ? `It has ${names.slice(0, MOST_NAMES_LISTED).map(quote).join(', ')}.` : 'It has none.'
+  const owner = results.storedBy ? `Run ${results.storedBy.id}` : 'This run'
+  const cure = 'Correct `artifact` and make this job wait for the one that uploads it, or name the files with `path`.'
+  return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${others} ${cure} ${ifFiltered}`)
+}
+
+async function uploadResults({ run }: Step, name: string, files: FileSet): Promise<void> {
+  if (EVENTS_THAT_NEVER_UPLOAD.has(run.event)) return
+  if (!hasArtifactService()) return log.notice('On GitHub Enterprise Server the results and reports are not uploaded.')
+  try {
+    await uploadArtifact(name, files)
+  } catch (error) {
+    if (!failedAs(error, 'conflict')) return log.warning(`${messageOf(error)} Later runs cannot compare with this one.`)
+    throw new DeltagateError(
+      `This run already has an artifact named ${quote(name)}. In a matrix, upload each leg under its own name and ` +
+        'compare them in one later job, with a glob as `artifact`. Separate steps each need their own `name` or `artifact`.',
+    )
+  }
+}
+
+/** The other pull request runs of the head commit: this workflow's first, and the newest first. */
+async function runsOfHead({ api, run, subject }: Step): Promise<WorkflowRun[]> {
+  const { runs = [] } = (await listRuns(api, { commit: subject.head })) ?? {}
+  const isHere = ({ workflow }: WorkflowRun): number => Number(workflow === (run.trigger ?? run).workflow)
+  return runs
+    .filter(
+      ({ id, event, wasSkipped }) => event.startsWith('pull_request') && !wasSkipped && id !== (run.trigger ?? run).id,
+    )
+    .filter(({ headOwner }) => headOwner === subject.headOwner)
+    .toSorted((a, b) => isHere(b) - isHere(a))
+    .slice(0, MOST_RUNS_OF_A_HEAD)
+}

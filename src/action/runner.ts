@@ -1,0 +1,41 @@
+// What reaches the user through the runner, with no token: outputs, the job summary and the log.
+import { setOutput, summary } from '@actions/core'
+import { writeTempFile } from '../github/temp.ts'
+import type { Report } from '../model/report.ts'
+import { describeChange } from '../model/wording.ts'
+import { headline } from '../render/headline.ts'
+import { clip } from '../render/printable.ts'
+import { log, orWarn } from './log.ts'
+import { markdownFor } from './markdown.ts'
+import type { Step } from './step.ts'
+import { failsStep } from './verdict.ts'
+
+/** The runner drops all of a summary that is over 1 MiB. */
+const MOST_SUMMARY_BYTES = 1_000_000
+const MOST_ROWS_LOGGED = 20
+/** The runner shows ten warnings a step, and a failure to post may need one. */
+const MOST_WARNINGS = 7
+const LONGEST_LINE = 500
+
+export async function tellRunner(step: Step, report: Report, htmlUrl: string | undefined): Promise<void> {
+  setOutput('verdict', report.verdict)
+  setOutput('regressions', report.summary.regressions)
+  setOutput('improvements', report.summary.improvements)
+  setOutput('remeasure-advised', report.remeasureAdvised)
+  setOutput('baseline-sha', report.baseline?.commit ?? '')
+  await orWarn(() => setOutput('report-path', writeTempFile('report.json', JSON.stringify(report)).paths[0]))
+  await orWarn(() => summary.addRaw(markdownFor(step, report, htmlUrl, MOST_SUMMARY_BYTES)).write())
+  logReport(step, report)
+}
+
+function logReport({ subject }: Step, report: Report): void {
+  for (const note of report.notes) log.info(note)
+  report.warnings.forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
+  for (const row of report.rows.filter(({ outcome }) => outcome === 'regressed').slice(0, MOST_ROWS_LOGGED)) {
+    const name = [row.variant, row.case, row.metric, describeChange(row)].filter(Boolean).join(' ')
+    log.info(clip(`Regressed: ${name}: ${row.reason}`, LONGEST_LINE))
+  }
+  if (failsStep(report, subject)) log.error(report.error ?? headline(report))
+  else if (report.verdict === 'fail') log.warning(headline(report))
+  else log.info(headline(report))
+}

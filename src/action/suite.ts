@@ -1,0 +1,100 @@
+import type { ArtifactPattern } from '../github/artifact-names.ts'
+import { DeltagateError } from '../model/error.ts'
+import { type Leg, mergeLegs } from '../model/legs.ts'
+import type { Settings } from '../model/resolve-settings.ts'
+import type { Run } from '../model/run.ts'
+import { quote } from '../model/validate.ts'
+import { readResults } from '../read/index.ts'
+import { sidesOf } from '../read/sides.ts'
+import type { Reading } from '../read/types.ts'
+import type { LegFiles } from './results.ts'
+
+/** The results under judgement, and the way to read any other measurement so that it lines up with them. */
+export class Suite {
+  readonly settings: Settings
+  readonly #pattern: ArtifactPattern
+  readonly #readings = new Map<string, Reading>()
+
+  constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings) {
+    this.settings = settings
+    this.#pattern = pattern
+    for (const leg of legs) {
+      // A case may move between shards, so they must all name it alike.
+      this.#readings.set(leg.name, this.#readFiles(leg, settings.shards ? this.#firstInferred() : undefined))
+    }
+  }
+
+  get legs(): Leg[] {
+    return Array.from(this.#readings, ([name, { run }]) => ({ name, run }))
+  }
+
+  /** Everything that decides what a file is read as. */
+  get readWith(): Record<string, unknown> {
+    const { format, read, sameId, shards } = this.settings
+    const inferred = [...this.#readings.values()].flatMap((reading) =>
+      reading.inferred.map((item) => JSON.stringify(item)),
+    )
+    return { format, read, inferred: [...new Set(inferred)].toSorted().map((item) => JSON.parse(item)), sameId, shards }
+  }
+
+  /** What reading had to say, once each. With several legs it starts with the leg's name, unless all said it. */
+  messages(kind: 'warnings' | 'notes'): string[] {
+    const readings = [...this.#readings]
+    const isCommon = (message: string): boolean => readings.every(([, reading]) => reading[kind].includes(message))
+    const messages = readings.flatMap(([name, reading]) =>
+      reading[kind].map((message) => (isCommon(message) ? message : `${name}: ${message}`)),
+    )
+    return [...new Set(messages)]
+  }
+
+  /** Both sides, when the files hold them. */
+  sides(): { baseline: Run; current: Run } | undefined {
+    const legs = Array.from(this.#readings, ([name, reading]) => ({ name, sides: sidesOf(reading, this.settings) }))
+    const oneSided = legs.filter(({ sides }) => !sides)
+    if (oneSided.length === legs.length) return undefined
+    if (oneSided[0]) {
+      const cure = 'Compare the two kinds in separate steps.'
+      throw new DeltagateError(`${quote(oneSided[0].name)} holds one side, while other artifacts hold both. ${cure}`)
+    }
+    const side = (which: 'baseline' | 'current'): Run =>
+      this.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
+    return { baseline: side('baseline'), current: side('current') }
+  }
+
+  /** Reads another measurement of a leg with the mappings that were inferred for this one. */
+  read(leg: LegFiles): Reading {
+    return this.#readFiles(leg, this.#readings.get(leg.name) ?? this.#firstInferred())
+  }
+
+  /** The leg that an artifact found by another pattern belongs to. */
+  legName(artifact: string, foundBy: ArtifactPattern): string {
+    return this.settings.shards ? artifact : foundBy.translate(artifact, this.#pattern)
+  }
+
+  /** Refuses a pattern whose artifacts could not be told to belong to one variant or another. */
+  checkLinesUp(pattern: ArtifactPattern, inputName: string): void {
+    if (pattern.isGlob || !this.#pattern.isGlob || this.settings.shards || this.#pattern.matches(pattern.text)) return
+    const cure = 'Make it a glob too, whose * matches the same text in both names.'
+    throw new DeltagateError(
+      `\`artifact\` is a glob, so \`${inputName}\` must name one artifact for each variant. ${cure}`,
+    )
+  }
+
+  /** One run of several legs. Under a glob even a single leg is a variant, so that ids never depend on how many ran. */
+  join(legs: Leg[]): Run {
+    return this.#pattern.isGlob || legs.length > 1 ? mergeLegs(legs, this.settings.shards) : legs[0]!.run
+  }
+
+  #firstInferred(): Reading | undefined {
+    return [...this.#readings.values()].find(({ inferred }) => inferred.length > 0)
+  }
+
+  #readFiles({ name, files }: LegFiles, like: Reading | undefined): Reading {
+    try {
+      return readResults(files, this.settings, like)
+    } catch (error) {
+      if (error instanceof DeltagateError && this.#pattern.isGlob) error.message = `${name}: ${error.message}`
+      throw error
+    }
+  }
+}

@@ -1,0 +1,46 @@
+// The files that `path` and `baseline-path` name.
+import { statSync } from 'node:fs'
+import { dirname, relative, resolve, sep } from 'node:path'
+import picomatch from 'picomatch'
+import { escapePath, globSync } from 'tinyglobby'
+import { loadFiles } from '../files/load.ts'
+import type { FileSet } from '../github/temp.ts'
+import type { ResultFile } from '../read/types.ts'
+
+/**
+ * Expands files, folders and globs, one a line; a leading `!` leaves matches out. The root follows from the patterns
+ * and not from what they match, as with actions/upload-artifact, so that a file has one name in every run.
+ */
+export function findFiles(patterns: string): FileSet {
+  const lines = patterns
+    .split('\n')
+    .map((line) => withSlashes(line.trim()))
+    .filter(Boolean)
+  const ignore = lines.filter((line) => line.startsWith('!')).map((line) => line.slice(1))
+  const included = lines.filter((line) => !line.startsWith('!'))
+  const globs = included.map((line) => (statOf(line) ? escapePath(line) : line))
+  const paths = globSync(globs, { ignore, absolute: true }).map((path) => resolve(path))
+  return { root: included.map(rootOf).reduce(commonFolder, rootOf(included[0] ?? '.')), paths: paths.toSorted() }
+}
+
+export function loadFileSet({ root, paths }: FileSet): ResultFile[] {
+  return paths.map((path) => ({ path: withSlashes(relative(root, path)), bytes: loadFiles(path)[0]!.bytes }))
+}
+
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/')
+}
+
+function rootOf(pattern: string): string {
+  const base = resolve(statOf(pattern) ? pattern : picomatch.scan(pattern).base)
+  return statOf(base)?.isFile() ? dirname(base) : base
+}
+
+function commonFolder(a: string, b: string): string {
+  const holdsB = relative(a, b).split(sep)[0] !== '..'
+  return holdsB ? a : commonFolder(dirname(a), b)
+}
+
+function statOf(path: string): { isFile(): boolean } | undefined {
+  return statSync(path, { throwIfNoEntry: false })
+}

@@ -1,0 +1,82 @@
+// What an artifact is, however it is reached, and how its bytes are checked and unpacked.
+import { createHash } from 'node:crypto'
+import { buffer } from 'node:stream/consumers'
+import { fromBufferPromise } from 'yauzl'
+import { DeltagateError, messageOf } from '../model/error.ts'
+import { count } from '../model/wording.ts'
+import { LIMITS, tooLarge } from '../read/limits.ts'
+import type { ResultFile } from '../read/types.ts'
+import { GitHubError } from './failure.ts'
+
+/** Artifacts are unpacked in memory, so no entry can land on disk. docs/security.md states the same figures. */
+const MOST_UNPACKED_BYTES = 1e9
+const ZIP_SIGNATURE = /^PK[\u0003\u0005]/ // oxlint-disable-line no-control-regex
+
+export const DOWNLOADS_AT_ONCE = 6
+
+export interface ArtifactInfo {
+  id: number
+  name: string
+  size: number
+  /** `sha256:` and hex digits. */
+  digest: string | undefined
+}
+
+export interface Artifact extends ArtifactInfo {
+  /** Throws a GitHubError if it cannot be fetched, and a plain DeltagateError if what came cannot be unpacked. */
+  download(): Promise<ResultFile[]>
+}
+
+/** A re-run can leave several artifacts of one name. Keeps the latest of each, in order of name. */
+export function latestByName<T extends ArtifactInfo>(artifacts: T[]): T[] {
+  const byName = new Map(artifacts.toSorted((a, b) => a.id - b.id).map((artifact) => [artifact.name, artifact]))
+  return [...byName.values()].toSorted((a, b) => (a.name < b.name ? -1 : 1))
+}
+
+export function downloadable(info: ArtifactInfo, fetchBytes: () => Promise<Buffer>): Artifact {
+  return {
+    ...info,
+    async download() {
+      if (info.size > LIMITS.fileBytes) throw tooLarge(`The artifact ${info.name}`)
+      const bytes = await fetchBytes()
+      // One file uploaded without an archive is named by its artifact.
+      const isZip = ZIP_SIGNATURE.test(bytes.toString('latin1', 0, 3))
+      return isZip ? unzip(bytes, info.name) : [{ path: info.name, bytes }]
+    },
+  }
+}
+
+/** Throws a transient error unless these are the bytes that were uploaded. */
+export function verified(bytes: Buffer, { digest, size }: ArtifactInfo): Buffer {
+  const isIntact = digest?.startsWith('sha256:')
+    ? digest === `sha256:${createHash('sha256').update(bytes).digest('hex')}`
+    : bytes.length >= size
+  if (!isIntact) throw new GitHubError('transient', 'what arrived does not match its digest or size')
+  return bytes
+}
+
+async function unzip(bytes: Buffer, name: string): Promise<ResultFile[]> {
+  const source = `The artifact ${name}`
+  try {
+    // Undecoded, because yauzl refuses a whole archive over one odd path, and here a path is only a label.
+    const zip = await fromBufferPromise(bytes, { decodeStrings: false })
+    if (zip.entryCount > LIMITS.files) {
+      throw new DeltagateError(`${source} holds more than ${count(LIMITS.files, 'file')}. Upload only the results.`)
+    }
+    const files: ResultFile[] = []
+    let unpacked = 0
+    for await (const entry of zip.eachEntry()) {
+      const path = entry.fileNameRaw.toString().replaceAll('\\', '/')
+      if (path.endsWith('/')) continue
+      // yauzl stops an entry that outgrows the size it declares.
+      unpacked += entry.uncompressedSize
+      if (entry.uncompressedSize > LIMITS.fileBytes) throw tooLarge(`${path} in the artifact ${name}`)
+      if (unpacked > MOST_UNPACKED_BYTES) throw tooLarge(`${source}, unpacked,`, MOST_UNPACKED_BYTES)
+      files.push({ path: path.replace(/^(?:\.*\/)+/, ''), bytes: await buffer(await zip.openReadStreamPromise(entry)) })
+    }
+    return files.toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  } catch (error) {
+    if (error instanceof DeltagateError) throw error
+    throw new DeltagateError(`${source} is a damaged zip file (${messageOf(error)}). Re-run the job that uploads it.`)
+  }
+}

@@ -1,0 +1,72 @@
+// Which commit a measurement should be compared with.
+import { DeltagateError } from '../model/error.ts'
+import { quote } from '../model/validate.ts'
+import type { Commits } from './commits.ts'
+import { shortRef, type Subject } from './event.ts'
+import { unlessAbsent } from './failure.ts'
+
+export interface BaseCommit {
+  /** Undefined when the measured commit is the repository's first. */
+  sha: string | undefined
+  /** The branch or tag that it is on. */
+  ref: string | undefined
+  /** Why it may not be the right one. */
+  warning?: string
+}
+
+/** What a pull request's benchmark had checked out. */
+export type Checkout =
+  | { kind: 'head' }
+  /** The test merge of this very run. */
+  | { kind: 'merge'; sha: string }
+  /** A test merge known only by what another run recorded, or by when it was made. */
+  | { kind: 'other merge'; sha: string | undefined; time: string }
+
+export async function baseOfEvent(commits: Commits, subject: Subject, checkout: Checkout): Promise<BaseCommit> {
+  const { kind, head, branch, before } = subject
+  if (kind === 'pull request') return baseOfPullRequest(commits, subject, checkout)
+  if (kind === 'commit') return { sha: head, ref: branch }
+  if (kind === 'merge queue' && before) return { sha: before, ref: branch }
+  const [parent] = await commits.parentsOf(head)
+  // A push's `before` is all zeros on a new branch, and off the line when the push merged the old tip in.
+  return { sha: before && commits.lineFrom(head).includes(before, 1) ? before : parent, ref: branch }
+}
+
+export async function baseOfRef(commits: Commits, ref: string): Promise<BaseCommit> {
+  const sha = await commits.resolve(ref)
+  if (sha) return { sha, ref: sha.startsWith(ref) ? undefined : shortRef(ref) }
+  throw new DeltagateError(`\`baseline-ref\` is ${quote(ref)}, which is no branch, tag or commit here. Correct it.`)
+}
+
+async function baseOfPullRequest(commits: Commits, { head, branch }: Subject, checkout: Checkout): Promise<BaseCommit> {
+  const ref = branch ?? 'HEAD'
+  if (checkout.kind === 'head' || (checkout.kind === 'merge' && checkout.sha === head)) {
+    return { sha: await commits.mergeBase(ref, head), ref }
+  }
+  if (checkout.kind === 'merge') return { sha: (await commits.parentsOf(checkout.sha))[0], ref }
+
+  const verified = checkout.sha && (await verifiedBase(commits, checkout.sha, head, ref))
+  if (verified) return { sha: verified, ref }
+  const cause = checkout.sha
+    ? 'recorded a merge commit that is not of this pull request'
+    : 'did not record which merge commit it tested'
+  return {
+    sha: (await commits.tipAt(ref, checkout.time)) ?? (await commits.mergeBase(ref, head)),
+    ref,
+    warning:
+      `The baseline is an estimate from when the benchmark started, because that run ${cause}. ` +
+      "To make it exact, run this action in the pull request's own workflow too, under the same `name`.",
+  }
+}
+
+/** The first parent of `merge`, if its second is `head` and the first is on the branch. */
+async function verifiedBase(
+  commits: Commits,
+  merge: string,
+  head: string,
+  branch: string,
+): Promise<string | undefined> {
+  const [base, merged, ...others] = (await unlessAbsent(commits.parentsOf(merge))) ?? []
+  if (!base || merged !== head || others.length > 0) return undefined
+  return (await unlessAbsent(commits.mergeBase(branch, base))) === base ? base : undefined
+}

@@ -1,0 +1,71 @@
+import { type Api, PAGE_SIZE } from './api.ts'
+import { unlessAbsent } from './failure.ts'
+
+const permission = 'contents: read'
+
+/** The repository's commits and their parents, fetched a page at a time. */
+export class Commits {
+  readonly #api: Api
+  readonly #parents = new Map<string, string[]>()
+
+  constructor(api: Api) {
+    this.#api = api
+  }
+
+  /** Also loads the commit's nearest ancestors, in the same request. */
+  async parentsOf(sha: string): Promise<string[]> {
+    if (!this.#parents.has(sha)) {
+      await this.#api.call({ purpose: `list the commits before ${sha}`, permission }, async (rest, scope) => {
+        const { data } = await rest.repos.listCommits({ ...scope, sha, per_page: PAGE_SIZE })
+        for (const commit of data) this.#remember(commit)
+        // The list is in date order, and a commit can be dated before its ancestors.
+        if (!this.#parents.has(sha)) this.#remember((await rest.git.getCommit({ ...scope, commit_sha: sha })).data)
+      })
+    }
+    return this.#parents.get(sha) ?? []
+  }
+
+  /** `sha` and its first parents, as far as they are known without a request. */
+  lineFrom(sha: string): string[] {
+    const line: string[] = []
+    for (let next: string | undefined = sha; next; next = this.#parents.get(next)?.[0]) line.push(next)
+    return line
+  }
+
+  /** The commit that a branch, tag or short id names. */
+  async resolve(ref: string): Promise<string | undefined> {
+    const answer = await unlessAbsent(
+      this.#api.call({ purpose: `look up ${ref}`, permission }, (rest, scope) =>
+        rest.repos.getCommit({ ...scope, ref, per_page: 1 }),
+      ),
+    )
+    return answer?.data.sha
+  }
+
+  /** The tip of a branch at a past time, going by commit dates. */
+  async tipAt(branch: string, time: string): Promise<string | undefined> {
+    const tip = await this.resolve(branch)
+    if (!tip) return undefined
+    const { data } = await this.#api.call({ purpose: `list the commits of ${branch}`, permission }, (rest, scope) =>
+      rest.repos.listCommits({ ...scope, sha: tip, until: time, per_page: PAGE_SIZE }),
+    )
+    await this.parentsOf(tip)
+    const earlier = new Set(data.map(({ sha }) => sha))
+    return this.lineFrom(tip).find((sha) => earlier.has(sha)) ?? data[0]?.sha
+  }
+
+  async mergeBase(base: string, head: string): Promise<string> {
+    const call = { purpose: `find where ${head} left ${base}`, permission }
+    const { data } = await this.#api.call(call, (rest, scope) =>
+      rest.repos.compareCommitsWithBasehead({ ...scope, basehead: `${base}...${head}`, per_page: 1 }),
+    )
+    return data.merge_base_commit.sha
+  }
+
+  #remember({ sha, parents }: { sha: string; parents: { sha: string }[] }): void {
+    this.#parents.set(
+      sha,
+      parents.map((parent) => parent.sha),
+    )
+  }
+}

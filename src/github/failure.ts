@@ -1,0 +1,31 @@
+import { DeltagateError } from '../model/error.ts'
+
+/** `transient` may pass on another try; `absent` is a 404 or 410; `conflict` is a name already taken. */
+export type FailureKind = 'transient' | 'permission' | 'absent' | 'conflict' | 'refused'
+
+/** A request to GitHub that did not succeed. */
+export class GitHubError extends DeltagateError {
+  readonly kind: FailureKind
+  /** How long GitHub asked us to wait. */
+  readonly waitMs: number
+
+  constructor(kind: FailureKind, message: string, waitMs = 0) {
+    super(message)
+    this.kind = kind
+    this.waitMs = waitMs
+  }
+}
+
+export function failedAs(error: unknown, kind: FailureKind): error is GitHubError {
+  return error instanceof GitHubError && error.kind === kind
+}
+
+/** Undefined when GitHub says that the thing does not exist. Every other failure is still thrown. */
+export async function unlessAbsent<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request
+  } catch (error) {
+    if (failedAs(error, 'absent')) return undefined
+    throw error
+  }
+}

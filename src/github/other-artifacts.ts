@@ -1,0 +1,121 @@
+// The artifacts of other runs, over REST.
+import { tooLarge, LIMITS } from '../read/limits.ts'
+import { type Api, hasNextPage, PAGE_SIZE } from './api.ts'
+import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
+import { unlessAbsent } from './failure.ts'
+import type { WorkflowRun } from './workflow-runs.ts'
+
+const permission = 'actions: read'
+
+interface ArtifactJson {
+  id: number
+  name: string
+  size_in_bytes: number
+  digest?: string | null
+  expired: boolean
+  created_at: string | null
+  workflow_run?: {
+    id?: number
+    head_sha?: string
+    head_branch?: string
+    repository_id?: number
+    head_repository_id?: number
+  } | null
+}
+
+/** What an artifact's listing says about the run that made it. The event and the workflow are not in it. */
+export interface Lead {
+  id: number
+  commit: string
+  branch: string | undefined
+}
+
+/** A run's artifacts that have not expired. */
+export async function listArtifactsOf(api: Api, runId: number): Promise<Artifact[]> {
+  const listed: ArtifactJson[] = []
+  for (let page = 1; ; page++) {
+    const answer = await unlessAbsent(
+      api.call({ purpose: `list the artifacts of run ${runId}`, permission }, (rest, scope) =>
+        rest.actions.listWorkflowRunArtifacts({ ...scope, run_id: runId, per_page: PAGE_SIZE, page }),
+      ),
+    )
+    listed.push(...(answer?.data.artifacts ?? []))
+    if (!answer || !hasNextPage(answer)) return live(api, listed)
+  }
+}
+
+/** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */
+export class ArtifactIndex {
+  hasMore = true
+  readonly #api: Api
+  readonly #name: string | undefined
+  readonly #listed: ArtifactJson[] = []
+  #pages = 0
+
+  constructor(api: Api, name: string | undefined) {
+    this.#api = api
+    this.#name = name
+  }
+
+  /** Returns the runs behind the page's live artifacts that `isWanted` picks. A fork's are left out. */
+  async loadPage(isWanted: (name: string) => boolean): Promise<Lead[]> {
+    const query = { name: this.#name, per_page: PAGE_SIZE, page: ++this.#pages }
+    const answer = await this.#api.call(
+      { purpose: 'list the artifacts that may be a baseline', permission },
+      (rest, scope) => rest.actions.listArtifactsForRepo({ ...scope, ...query }),
+    )
+    this.hasMore = hasNextPage(answer)
+    this.#listed.push(...answer.data.artifacts)
+    return answer.data.artifacts.flatMap(({ name, expired, workflow_run: run }) =>
+      run?.id && run.head_sha && run.head_repository_id === run.repository_id && !expired && isWanted(name)
+        ? [{ id: run.id, commit: run.head_sha, branch: run.head_branch }]
+        : [],
+    )
+  }
+
+  /** The run's live artifacts, or undefined if some may be on a page that is not loaded. */
+  artifactsOf(run: WorkflowRun): Artifact[] | undefined {
+    const listed = this.#listed.filter(({ workflow_run }) => workflow_run?.id === run.id)
+    const isAll = !this.hasMore || (this.#name !== undefined && listed.length > 0) || this.#reaches(run.createdAt)
+    return isAll ? live(this.#api, listed) : undefined
+  }
+
+  /** GitHub does not promise that the list is newest first, so that is checked before it is relied on. */
+  #reaches(time: string): boolean {
+    const oldest = this.#listed.at(-1)
+    return Boolean(oldest?.created_at && oldest.created_at < time && oldest.id < this.#listed[0]!.id)
+  }
+}
+
+function live(api: Api, listed: ArtifactJson[]): Artifact[] {
+  return latestByName(
+    listed
+      .filter(({ expired }) => !expired)
+      .map(({ id, name, size_in_bytes: size, digest }) => {
+        const info = { id, name, size, digest: digest ?? undefined }
+        return downloadable(info, () => fetchBytes(api, info))
+      }),
+  )
+}
+
+function fetchBytes(api: Api, info: ArtifactInfo): Promise<Buffer> {
+  const call = { purpose: `download the artifact ${info.name}`, permission, bytes: info.size }
+  return api.call(call, async (rest, scope) => {
+    // As a stream, because Octokit turns a body that is cut off into an empty success.
+    const request = { ...scope.request, parseSuccessResponseBody: false }
+    const { data } = await rest.actions.downloadArtifact({
+      ...scope,
+      request,
+      artifact_id: info.id,
+      archive_format: 'zip',
+    })
+    const chunks: Uint8Array[] = []
+    let received = 0
+    for await (const chunk of data as AsyncIterable<Uint8Array>) {
+      received += chunk.length
+      if (received > LIMITS.fileBytes) throw tooLarge(`The artifact ${info.name}`)
+      chunks.push(chunk)
+    }
+    return verified(Buffer.concat(chunks), info)
+  })
+}

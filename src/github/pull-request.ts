@@ -1,0 +1,33 @@
+import { type Api, PAGE_SIZE } from './api.ts'
+import type { Subject } from './event.ts'
+import type { WorkflowRun } from './workflow-runs.ts'
+
+const permission = 'pull-requests: write'
+
+/** A pull request as it is now, which may differ from its event. */
+export interface PullState {
+  head: string
+  labels: string[]
+}
+
+export async function getPullState(api: Api, pull: number): Promise<PullState> {
+  const { data } = await api.call({ purpose: `read the labels of pull request ${pull}`, permission }, (rest, scope) =>
+    rest.pulls.get({ ...scope, pull_number: pull }),
+  )
+  return { head: data.head.sha, labels: data.labels.map(({ name }) => name) }
+}
+
+/**
+ * Adds the number and base branch of the pull request that `trigger` ran for. They come from GitHub, since the event
+ * lists no fork's pull request and nothing in an artifact can be believed.
+ */
+export async function withPullRequest(api: Api, subject: Subject, trigger: WorkflowRun): Promise<Subject> {
+  const head = `${trigger.headOwner}:${trigger.branch}`
+  const { data } = await api.call({ purpose: 'find the pull request', permission }, (rest, scope) =>
+    rest.pulls.list({ ...scope, head, state: 'all', per_page: PAGE_SIZE }),
+  )
+  const open = data.filter(({ state }) => state === 'open')
+  // With no pull request at this commit, the open one has moved on. It still says what the base branch is.
+  const pull = [...open, ...data].find((candidate) => candidate.head.sha === trigger.commit) ?? open[0]
+  return pull ? { ...subject, pull: pull.number, branch: pull.base.ref } : subject
+}

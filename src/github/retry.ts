@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import pRetry from 'p-retry'
+import { failedAs, GitHubError } from './failure.ts'
+
+const RETRIES = 5
+const FIRST_PAUSE_MS = 250
+/** A transfer gets one more second for each megabyte. */
+const SLOWEST_BYTES_PER_MS = 1000
+
+export interface Patience {
+  /** When one try is abandoned for the next. */
+  attemptMs: number
+  /** When the request is given up, pauses included. */
+  totalMs: number
+}
+
+export const USUAL_PATIENCE: Patience = { attemptMs: 15_000, totalMs: 50_000 }
+
+/** More time, for a request that moves this many bytes. */
+export function allowingFor(bytes: number, { attemptMs, totalMs }: Patience): Patience {
+  const extraMs = bytes / SLOWEST_BYTES_PER_MS
+  return { attemptMs: attemptMs + extraMs, totalMs: totalMs + extraMs }
+}
+
+/**
+ * Repeats `attempt` while it throws a transient GitHubError, and ends in time even if `attempt` ignores its signal.
+ * `purpose` completes the sentence "Could not …".
+ */
+export async function withRetry<T>(
+  purpose: string,
+  { attemptMs, totalMs }: Patience,
+  attempt: (signal: AbortSignal, isRetry: boolean) => Promise<T>,
+): Promise<T> {
+  const deadline = performance.now() + totalMs
+  const timeLeft = (): number => deadline - performance.now()
+  try {
+    return await pRetry((tries) => within(Math.min(attemptMs, timeLeft()), (signal) => attempt(signal, tries > 1)), {
+      retries: RETRIES,
+      minTimeout: FIRST_PAUSE_MS,
+      maxRetryTime: totalMs,
+      async shouldRetry({ error }) {
+        if (!failedAs(error, 'transient') || error.waitMs >= timeLeft()) return false
+        await sleep(error.waitMs)
+        return true
+      },
+    })
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error
+    const cure = error.kind === 'transient' ? ' Re-run the job later.' : ''
+    throw new GitHubError(error.kind, `Could not ${purpose}: ${error.message.replace(/\.$/, '')}.${cure}`)
+  }
+}
+
+async function within<T>(limitMs: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const finished = new AbortController()
+  const timeout = async (): Promise<never> => {
+    await sleep(Math.max(limitMs, 0), undefined, { signal: finished.signal })
+    throw new GitHubError('transient', 'GitHub did not answer in time')
+  }
+  try {
+    return await Promise.race([work(finished.signal), timeout()])
+  } finally {
+    finished.abort()
+  }
+}

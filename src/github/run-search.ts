@@ -1,0 +1,206 @@
+// Finds the trusted runs on a commit's first-parent line, and their artifacts, in few requests.
+//
+// Two kinds of list are combined. A workflow's runs on a branch are not crowded by pull requests, but say nothing of
+// artifacts and can be days out of date. The repository's artifacts are current and span every branch, but say nothing
+// of a run's event. Whatever both leave open is asked for one run at a time.
+import type { Api } from './api.ts'
+import type { Artifact } from './artifact.ts'
+import type { ArtifactPattern } from './artifact-names.ts'
+import type { Commits } from './commits.ts'
+import { isQueueBranch } from './event.ts'
+import { ArtifactIndex, type Lead, listArtifactsOf } from './other-artifacts.ts'
+import { getRun, listRuns, type WorkflowRun } from './workflow-runs.ts'
+
+export interface SearchScope {
+  /** The nearest commit that may be used. */
+  start: string
+  /** The branches that the line's commits were most likely measured on, the base branch first. */
+  branches: string[]
+  results: ArtifactPattern
+  historyName: string
+  /** The run being judged, which is not its own baseline. */
+  judgedRunId: number
+}
+
+/** Whether one more request may be spent. Without it the search goes on with what it already knows. */
+export type MayAsk = () => boolean
+
+interface RunList {
+  pages: number
+  hasMore: boolean
+  exists: boolean
+  /** The commits of the trusted runs listed so far. */
+  commits: Set<string>
+}
+
+export class RunSearch {
+  /** Runs in a row whose artifacts were asked for and held no results. */
+  misses = 0
+  readonly #api: Api
+  readonly #commits: Commits
+  readonly #scope: SearchScope
+  readonly #resultsIndex: ArtifactIndex
+  readonly #historyIndex: ArtifactIndex
+  readonly #lists = new Map<string, RunList>()
+  readonly #runs = new Map<number, WorkflowRun>()
+  /** Runs known only by their artifacts. */
+  readonly #leads = new Map<number, Lead>()
+  readonly #artifactsByRun = new Map<number, Artifact[]>()
+  #line: string[] = []
+  #indexPaysOff = false
+
+  constructor(api: Api, commits: Commits, scope: SearchScope) {
+    this.#api = api
+    this.#commits = commits
+    this.#scope = scope
+    this.#resultsIndex = new ArtifactIndex(api, scope.results.isGlob ? undefined : scope.results.text)
+    this.#historyIndex = new ArtifactIndex(api, scope.historyName)
+  }
+
+  /** Loads the first page of every list. Returns whether `workflow` exists. */
+  async open(workflow: string): Promise<boolean> {
+    const [list] = await Promise.all([
+      this.#loadRuns(workflow, this.#scope.branches[0]),
+      this.#extendLine(this.#scope.start),
+      this.#loadResultsPage(),
+      this.#historyIndex.loadPage(() => true).then((leads) => this.#addLeads(leads)),
+    ])
+    return list.exists
+  }
+
+  get commitsSearched(): number {
+    return this.#line.length
+  }
+
+  /** How many commits before the start it is; Infinity beyond what has been loaded. */
+  depthOf(commit: string): number {
+    const depth = this.#line.indexOf(commit)
+    return depth < 0 ? Infinity : depth
+  }
+
+  /** The trusted runs of one workflow, or of any, nearest commit first. */
+  async *walk(workflow: string | undefined, mayAsk: MayAsk, fromDepth = 0): AsyncGenerator<WorkflowRun> {
+    for (let depth = fromDepth; depth < this.#line.length; depth++) {
+      const commit = this.#line[depth]!
+      await this.#listRunsBackTo(depth, workflow, mayAsk)
+      const listed = this.#runsAt(commit, workflow)
+      yield* listed
+      // Once history is being gathered, a commit that is already measured is not worth a look-up.
+      if (listed.length === 0 || workflow === undefined) {
+        await this.#followLeads(commit, mayAsk)
+        yield* this.#runsAt(commit, workflow).filter((run) => !listed.includes(run))
+      }
+      if (depth === this.#line.length - 1 && this.#mayLieDeeper(workflow) && mayAsk()) await this.#extendLine(commit)
+    }
+  }
+
+  /** The history that the run carried, if that is known without a request. */
+  historyOf(run: WorkflowRun): Artifact | undefined {
+    const artifacts = this.#artifactsByRun.get(run.id) ?? this.#historyIndex.artifactsOf(run)
+    return artifacts?.find(({ name }) => name === this.#scope.historyName)
+  }
+
+  /** The run's result artifacts; none if finding out would take a request that may not be spent. */
+  async resultsOf(run: WorkflowRun, mayAsk: MayAsk): Promise<Artifact[]> {
+    const known = (): Artifact[] | undefined => this.#artifactsByRun.get(run.id) ?? this.#resultsIndex.artifactsOf(run)
+    const results = (): Artifact[] => known()?.filter(({ name }) => this.#scope.results.matches(name)) ?? []
+    while (!known() && this.#indexPaysOff && mayAsk()) await this.#loadResultsPage()
+    if (!known() && mayAsk()) {
+      this.#artifactsByRun.set(run.id, await listArtifactsOf(this.#api, run.id))
+      this.misses = results().length > 0 ? 0 : this.misses + 1
+      // Many runs may hold nothing, and one more page can rule out all of them.
+      this.#indexPaysOff = this.misses > 1
+    }
+    return results()
+  }
+
+  #runsAt(commit: string, workflow: string | undefined): WorkflowRun[] {
+    const isOnBase = (run: WorkflowRun): number => Number(run.branch === this.#scope.branches[0])
+    return this.#candidates(workflow)
+      .filter((run) => run.commit === commit)
+      .toSorted((a, b) => isOnBase(b) - isOnBase(a) || b.createdAt.localeCompare(a.createdAt) || b.id - a.id)
+  }
+
+  #candidates(workflow: string | undefined): WorkflowRun[] {
+    const judged = this.#runs.get(this.#scope.judgedRunId)
+    const isLater = (run: WorkflowRun): boolean => run.commit === judged?.commit && run.createdAt > judged.createdAt
+    return [...this.#runs.values()].filter(
+      (run) =>
+        run.isTrusted &&
+        !run.wasSkipped &&
+        run !== judged &&
+        !isLater(run) &&
+        run.workflow === (workflow ?? run.workflow),
+    )
+  }
+
+  #mayLieDeeper(workflow: string | undefined): boolean {
+    const leads = [...this.#leads.values()].filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
+    return [...this.#candidates(workflow), ...leads].some(({ commit }) => this.depthOf(commit) === Infinity)
+  }
+
+  async #extendLine(from: string): Promise<void> {
+    await this.#commits.parentsOf(from)
+    this.#line = this.#commits.lineFrom(this.#scope.start)
+  }
+
+  /** Runs are listed newest first, so one at this depth or beyond shows that the nearer ones are in hand. */
+  async #listRunsBackTo(depth: number, workflow: string | undefined, mayAsk: MayAsk): Promise<void> {
+    for (const branch of this.#scope.branches) {
+      const list = this.#listOf(workflow, branch)
+      const reaches = (): boolean => this.#line.slice(depth).some((commit) => list.commits.has(commit))
+      while (!reaches() && list.hasMore && mayAsk()) await this.#loadRuns(workflow, branch)
+      if (reaches()) return
+    }
+  }
+
+  #listOf(workflow: string | undefined, branch: string | undefined): RunList {
+    const key = JSON.stringify([workflow, branch])
+    if (!this.#lists.has(key)) this.#lists.set(key, { pages: 0, hasMore: true, exists: true, commits: new Set() })
+    return this.#lists.get(key)!
+  }
+
+  async #loadRuns(workflow: string | undefined, branch: string | undefined): Promise<RunList> {
+    const list = this.#listOf(workflow, branch)
+    const page = await listRuns(this.#api, { workflow, branch }, ++list.pages)
+    list.exists = page !== undefined
+    list.hasMore = page?.hasMore ?? false
+    for (const run of page?.runs ?? []) {
+      this.#addRun(run)
+      if (run.isTrusted) list.commits.add(run.commit)
+    }
+    return list
+  }
+
+  async #followLeads(commit: string, mayAsk: MayAsk): Promise<void> {
+    for (const lead of this.#leads.values()) {
+      if (lead.commit !== commit || !mayAsk()) continue
+      this.#leads.delete(lead.id)
+      const run = await getRun(this.#api, lead.id)
+      if (!run) continue
+      this.#addRun(run)
+      // Its workflow's other runs are likely to be the next leads.
+      const isUnlisted = run.isTrusted && this.#listOf(run.workflow, run.branch).pages === 0
+      if (isUnlisted && mayAsk()) await this.#loadRuns(run.workflow, run.branch)
+    }
+  }
+
+  async #loadResultsPage(): Promise<void> {
+    const leads = await this.#resultsIndex.loadPage((name) => this.#scope.results.matches(name))
+    this.#addLeads(leads)
+    const onBase = leads.filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
+    this.#indexPaysOff = new Set(onBase.map(({ id }) => id)).size > 2
+  }
+
+  #addLeads(leads: Lead[]): void {
+    for (const lead of leads) {
+      const isNew = !this.#runs.has(lead.id) && lead.id !== this.#scope.judgedRunId
+      if (isNew && !isQueueBranch(lead.branch)) this.#leads.set(lead.id, lead)
+    }
+  }
+
+  #addRun(run: WorkflowRun): void {
+    if (!this.#runs.has(run.id)) this.#runs.set(run.id, run)
+    this.#leads.delete(run.id)
+  }
+}

@@ -18,6 +18,8 @@ export interface ReadFile {
   run?: Run
 }
 
+const HAS_JSON_LINE = /^\{"/m
+
 interface Found {
   format: string
   results: FileResults
@@ -31,21 +33,35 @@ export function isOwnFile({ path, json }: Source): boolean {
 /** Reads a file in the native format, or in the first of these formats that recognises it. */
 export function readKnownFormat(source: Source, formats: Format[], askedAs?: string): ReadFile | undefined {
   if (isNative(source.json)) return readNative(source.json, source.path)
-  const found = source.json === undefined ? (readXml(source, formats) ?? readText(source, formats)) : undefined
-  if (found) return joined(source.path, found)
+  const isLog = source.json === undefined
+  const xml = isLog ? readXml(source, formats) : undefined
+  if (xml) return joined(source.path, xml)
+  const text = isLog ? readText(source, formats) : []
+  const data = text.length === 0 || HAS_JSON_LINE.test(source.text) ? readData(source, formats, askedAs) : []
+  if (data.length === 0) return text.length > 0 ? joined(source.path, text) : undefined
 
-  const { data, syntax } = source.table ?? {}
-  const values = syntax === 'jsonl' ? rowsOf(data) : []
-  const natives = [data, ...values].filter(isNative).map((value) => readNative(value, source.path))
-  if (natives.length > 0) return natives.length === 1 ? natives[0] : joined(source.path, natives)
+  // Console output around JSON says the same less exactly, but only it tells of a build that failed.
+  const failures = text.map(({ format, results }) => ({
+    format,
+    results: { observations: results.observations.filter(({ status }) => status === 'fail') },
+  }))
+  return joined(source.path, [...data, ...failures.filter(({ results }) => results.observations.length > 0)])
+}
+
+function readData({ table, path }: Source, formats: Format[], askedAs: string | undefined): Found[] {
+  if (!table) return []
+  // Appending to a file, or piping several programs into one, puts whole documents in a row.
+  const values = table.syntax === 'jsonl' ? rowsOf(table.data) : []
+  const natives = [table.data, ...values].filter(isNative)
+  if (natives.length > 0) return natives.map((value) => readNative(value, path))
   for (const format of formats) {
     if (format.syntax !== 'data') continue
-    // Appending to a file, or piping several programs into one, puts whole documents in a row.
-    const documents = format.recognises(data) ? [data] : values.filter((value) => format.recognises(value))
-    const parts = documents.map((value) => ({ format: format.name, results: format.read(value, source.path, askedAs) }))
-    if (parts.length > 0) return joined(source.path, parts)
+    const recognised = (value: unknown): boolean => format.recognises(value, askedAs)
+    const documents = recognised(table.data) ? [table.data] : values.filter(recognised)
+    if (documents.length > 0)
+      return documents.map((value) => ({ format: format.name, results: format.read(value, path, askedAs) }))
   }
-  return undefined
+  return []
 }
 
 function isNative(data: unknown): data is Record<string, unknown> {
@@ -75,13 +91,13 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
   return undefined
 }
 
-function readText({ text, path }: Source, formats: Format[]): Found[] | undefined {
-  const lines = text.split('\n')
-  const found = formats
+function readText({ text, path }: Source, formats: Format[]): Found[] {
+  // A JSON line that quotes console output is not console output.
+  const lines = text.split('\n').map((line) => (line.startsWith('{"') ? '' : line))
+  return formats
     .filter((format) => format.syntax === 'text')
     .map((format) => ({ format: format.name, results: format.read(lines, path) }))
     .filter(({ results }) => results.observations.length > 0)
-  return found.length > 0 ? found : undefined
 }
 
 function joined(path: string, found: Found[]): ReadFile {

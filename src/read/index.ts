@@ -5,8 +5,7 @@ import { isOwnFile, type ReadFile, readKnownFormat } from './detect.ts'
 import type { Format } from './formats/format.ts'
 import { formatsNamed } from './formats/index.ts'
 import { LayoutError } from './layout-error.ts'
-import { Source } from './source.ts'
-import { decode } from './syntax/decode.ts'
+import { openSource, type Source } from './source.ts'
 import { readByInference, readByMapping } from './tables.ts'
 import type { Reading, ResultFile } from './types.ts'
 import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.ts'
@@ -24,11 +23,10 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Pick
   const notResults: string[] = []
   const misfits: string[] = []
 
-  for (const { path, bytes } of loose) {
-    const text = decode(bytes, path)
-    const source = text === undefined ? undefined : new Source(path, text)
+  for (const file of loose) {
+    const source = openSource(file)
     if (!source || isOwnFile(source)) {
-      notResults.push(path)
+      notResults.push(file.path)
       continue
     }
     const mapped = readByMapping(source, settings.read)
@@ -73,10 +71,9 @@ function readFolders(files: ResultFile[], formats: Format[]): { read: ReadFile[]
   const loose = new Set(files)
   for (const format of formats) {
     if (format.syntax !== 'folder') continue
-    for (const { path, results, owned } of format.read([...loose])) {
-      read.push({ path, format: format.name, results })
-      for (const file of owned) loose.delete(file)
-    }
+    const { found, owned } = format.read([...loose])
+    for (const { path, results } of found) read.push({ path, format: format.name, results })
+    for (const file of owned) loose.delete(file)
   }
   return { read, loose }
 }

@@ -1,10 +1,11 @@
 import { DeltagateError } from '../model/error.ts'
 import { checkDepth } from './limits.ts'
 import { parseCsv } from './syntax/csv.ts'
+import { decode } from './syntax/decode.ts'
 import { findJsonValues, parseStrictJson } from './syntax/json.ts'
 import { plainText, withoutTimestamps } from './syntax/terminal.ts'
 import { parseYaml } from './syntax/yaml.ts'
-import type { Table } from './types.ts'
+import type { ResultFile, Table } from './types.ts'
 
 const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
   ['json', 'json'],
@@ -18,6 +19,12 @@ const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
 ])
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{[])/
 const STARTS_AS_YAML = /^(?:---|%YAML|- |[\w"'][^\n:,;]{0,80}:(?: |$))/
+
+/** Undefined when the file is not text. */
+export function openSource({ path, bytes }: ResultFile): Source | undefined {
+  const text = decode(bytes, path)
+  return text === undefined ? undefined : new Source(path, text)
+}
 
 /** A text file, parsed no further than its readers ask. */
 export class Source {

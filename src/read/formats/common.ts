@@ -1,9 +1,10 @@
 // What the readers share.
 import * as z from 'zod'
 import { DeltagateError } from '../../model/error.ts'
-import type { Environment, Metric } from '../../model/run.ts'
+import type { Case, Environment, Metric } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { plainText } from '../syntax/terminal.ts'
+import { portable } from './ids.ts'
 
 const LONGEST_MESSAGE = 500
 
@@ -62,20 +63,6 @@ export function deviationOf(margin: number, samples: number): number {
   return (margin / 1.96) * Math.sqrt(samples)
 }
 
-export function idOf(...parts: (string | number | undefined)[]): string {
-  return parts.filter((part) => part !== undefined && part !== '').join('/')
-}
-
-/** Numbers the later uses of an id, for tools in which a repeated name is another case: `name`, `name #2`. */
-export function numberRepeats<T extends { id: string }>(cases: T[]): T[] {
-  const uses = new Map<string, number>()
-  return cases.map((item) => {
-    const use = (uses.get(item.id) ?? 0) + 1
-    uses.set(item.id, use)
-    return use > 1 ? { ...item, id: `${item.id} #${use}` } : item
-  })
-}
-
 /** The first of these texts that says something, cut to a length that suits a report. */
 export function messageFrom(...texts: (string | undefined)[]): string | undefined {
   const text = texts.find((candidate) => candidate?.trim())
@@ -96,4 +83,27 @@ export function hardware(
 export function cutOff(path: string, lastLine: string): DeltagateError {
   const cure = 'Check that the benchmarks finished, and were not killed or timed out.'
   return new DeltagateError(`${path} is cut off at ${quote(lastLine.trim())}. ${cure}`)
+}
+
+export function mayBeCutOff(path: string, closing: string): string {
+  return `${path} ends without ${closing}. If it was cut off, cases are missing.`
+}
+
+/** How long a test took: one noisy reading, so it is only shown. */
+export function testDuration(value: number | undefined, unit: string): Metric[] {
+  return [metric('duration', value, { unit, gate: false })]
+}
+
+export function sourceAt(file: string | undefined, line?: number): Case['source'] {
+  if (!file) return undefined
+  const place = { file: portable(file).replaceAll('\\', '/') }
+  return line !== undefined && Number.isSafeInteger(line) && line > 0 ? { ...place, line } : place
+}
+
+/** For a case that is listed with no statistics. */
+export const NO_RESULT = { status: 'fail', message: 'gave no result' } as const
+
+/** A case with these metrics, or a failed one if the first of them, its headline, has no value. */
+export function measured(id: string, headline: Metric, ...others: Metric[]): Case {
+  return headline.samples.length > 0 ? { id, metrics: [headline, ...others] } : { id, ...NO_RESULT }
 }

@@ -15,12 +15,11 @@ export interface TextFormat extends Named {
   read(lines: string[], path: string): FileResults
 }
 
-/** JSON, JSON Lines, YAML or CSV. */
+/** JSON, JSON Lines, YAML or CSV. `askedAs` is the name that the `format` setting gave, in lower case. */
 export interface DataFormat extends Named {
   syntax: 'data'
   /** A quick look at its marks. Once that says yes, whatever `read` cannot read is an error. */
-  recognises(data: unknown): boolean
-  /** `askedAs` is the name that the `format` setting gave, in lower case. */
+  recognises(data: unknown, askedAs?: string): boolean
   read(data: unknown, path: string, askedAs?: string): FileResults
 }
 
@@ -33,8 +32,8 @@ export interface XmlFormat extends Named {
 /** A tree of files that only make sense together. */
 export interface FolderFormat extends Named {
   syntax: 'folder'
-  /** What each tree holds, and the files that belong to it. */
-  read(files: ResultFile[]): { path: string; results: FileResults; owned: ResultFile[] }[]
+  /** What it found, and every file that belongs to the tree, which nothing else then reads. */
+  read(files: ResultFile[]): { found: { path: string; results: FileResults }[]; owned: ResultFile[] }
 }
 
 export type Format = TextFormat | DataFormat | XmlFormat | FolderFormat

@@ -1,9 +1,10 @@
 import type { Metric } from '../../model/run.ts'
 import { parseNumber } from '../syntax/numbers.ts'
 import type { FileResults, Observation } from '../types.ts'
-import { cutOff, hardware, idOf, messageFrom, metric } from './common.ts'
+import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './common.ts'
 import type { TextFormat } from './format.ts'
 import { suffixRemover } from './go-names.ts'
+import { idOf } from './ids.ts'
 
 // BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
 const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
@@ -42,11 +43,10 @@ export function readGoOutput(lines: string[], path: string): FileResults {
     ...rest,
   }))
   const { cpu, goos, goarch } = Object.fromEntries(log.settings)
-  const warning = `${path} ends without Go's closing PASS or FAIL line. If it was cut off, benchmarks are missing.`
   return {
     observations,
     environment: hardware({ cpu, os: goos, arch: goarch }),
-    warnings: unfinished && goos ? [warning] : [],
+    warnings: unfinished && goos ? [mayBeCutOff(path, "Go's closing PASS or FAIL line")] : [],
   }
 }
 

@@ -1,10 +1,9 @@
 import { DeltagateError } from '../../model/error.ts'
 import { closestTo, quote } from '../../model/validate.ts'
+import * as all from './all.ts'
 import type { Format } from './format.ts'
-import { goBench } from './go-bench.ts'
 
-/** Where two would recognise a file, the first reads it. */
-const FORMATS: Format[] = [goBench]
+const FORMATS: Format[] = Object.values(all)
 
 export const NATIVE = 'native'
 

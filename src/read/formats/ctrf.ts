@@ -1,0 +1,59 @@
+import * as z from 'zod'
+import { listOf } from '../../model/run.ts'
+import { validate } from '../../model/validate.ts'
+import type { Observation } from '../types.ts'
+import { figure, hasKeys, messageFrom, remark, sourceAt, testDuration } from './common.ts'
+import type { DataFormat } from './format.ts'
+import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } from './ids.ts'
+
+const STATUSES = { passed: 'pass', failed: 'fail', skipped: 'skip', pending: 'skip', other: 'skip' } as const
+
+const testSchema = z.object({
+  name: z.string(),
+  status: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['passed', 'failed', 'skipped', 'pending', 'other'])),
+  duration: figure,
+  suite: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .catch(undefined),
+  filePath: remark,
+  line: figure,
+  message: remark,
+  trace: remark,
+  rawStatus: remark,
+  browser: remark,
+  device: remark,
+  parameters: z.unknown().optional(),
+})
+const reportSchema = z.object({ results: z.object({ tests: z.array(testSchema) }) })
+
+export const ctrf: DataFormat = {
+  name: 'ctrf',
+  syntax: 'data',
+  recognises: (data) =>
+    hasKeys(data, 'results') && (data.reportFormat === 'CTRF' || hasKeys(data.results, 'tool', 'tests')),
+  read(data, path) {
+    const { tests } = validate(reportSchema, data, path).results
+    return { observations: numberRepeats(tellApart<Observation>(tests.map(readTest))) }
+  },
+}
+
+function readTest(test: z.infer<typeof testSchema>): Configured<Observation> {
+  const { name, status, browser, device, parameters } = test
+  const source = sourceAt(test.filePath, test.line)
+  const suite = portable(idOf(...listOf(test.suite)))
+  // Only the file's own name is sure to be the same on another machine.
+  const file = baseName(source?.file ?? '')
+  const unknown = status === 'other' ? `its status is ${test.rawStatus ?? 'unknown'}` : undefined
+  return {
+    id: idOf(suite.includes(file) ? undefined : file, suite, name) || 'test',
+    status: STATUSES[status],
+    message: status === 'passed' ? undefined : messageFrom(test.message, test.trace, unknown),
+    source,
+    metrics: status === 'passed' ? testDuration(test.duration, 'ms') : undefined,
+    settings: { file: source?.file, browser, device, parameters },
+  }
+}

@@ -1,0 +1,63 @@
+// github-action-benchmark's format for tools that it does not know.
+import * as z from 'zod'
+import { directionOf, isScore } from '../../model/metric-names.ts'
+import type { Metric } from '../../model/run.ts'
+import { type Direction, parseUnit } from '../../model/units.ts'
+import { quote, validate } from '../../model/validate.ts'
+import { count } from '../../model/wording.ts'
+import { figure, hasKeys, measured, metric, remark } from './common.ts'
+import type { DataFormat } from './format.ts'
+import { numberRepeats } from './ids.ts'
+
+const entrySchema = z.object({ name: z.string().min(1), value: figure, unit: remark, range: z.unknown().optional() })
+type Entry = z.infer<typeof entrySchema>
+
+const KEYS = new Set(['name', 'value', 'unit', 'range', 'extra'])
+const DIRECTIONS = new Map<string | undefined, Direction>([
+  ['customsmallerisbetter', 'lower'],
+  ['custombiggerisbetter', 'higher'],
+])
+
+// With any other key it is some project's own layout, in which that key may be part of the id.
+const isPlainEntry = (entry: unknown): boolean =>
+  hasKeys(entry, 'name', 'value', 'unit') && Object.keys(entry).every((key) => KEYS.has(key))
+
+export const customJson: DataFormat = {
+  name: 'custom-json',
+  aliases: ['customSmallerIsBetter', 'customBiggerIsBetter'],
+  syntax: 'data',
+  recognises: (data, askedAs) =>
+    Array.isArray(data) && hasKeys(data[0], 'name', 'value') && (askedAs !== undefined || data.every(isPlainEntry)),
+  read(data, path, askedAs) {
+    const entries = validate(z.array(entrySchema), data, path).map((entry) => ({
+      id: entry.name,
+      value: metricOf(entry, DIRECTIONS.get(askedAs)),
+    }))
+    const observations = numberRepeats(entries, ({ value }) => value.unit).map(({ id, value }) => measured(id, value))
+    const unknown = entries.filter(({ value }) => !value.better)
+    const warning =
+      `${path}: nothing says which way is better for ${count(unknown.length, 'case')}, such as ${quote(unknown[0]?.id)}, ` +
+      'so they cannot fail. Set `format` to customSmallerIsBetter or customBiggerIsBetter.'
+    return { observations, warnings: unknown.length > 0 ? [warning] : [] }
+  },
+}
+
+function metricOf({ name, value, unit: written, range }: Entry, declared: Direction | undefined): Metric {
+  const unit = written || undefined
+  const base = unit ? parseUnit(unit).base : ''
+  const kind = base === 's' ? 'time' : base.endsWith('/s') ? 'throughput' : 'value'
+  const area = isScore(name, unit) ? 'correctness' : 'speed'
+  return metric(kind, value, {
+    unit,
+    better: declared ?? directionOf(name, unit),
+    area,
+    spread: spreadOf(range, value),
+  })
+}
+
+/** `3`, `± 3`, `stddev: 3` or `±3%`. What it measures is not fixed, so it is taken as it stands. */
+function spreadOf(range: unknown, value = 0): number | undefined {
+  if (typeof range !== 'string') return typeof range === 'number' ? range : undefined
+  const [, digits, percent] = /^\D{0,20}?(\d*\.?\d{1,20}(?:e[-+]?\d+)?) ?(%)?$/i.exec(range.slice(0, 60).trim()) ?? []
+  return Number(digits) * (percent ? Math.abs(value) / 100 : 1)
+}

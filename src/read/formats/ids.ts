@@ -1,0 +1,49 @@
+// Ids must be the same on every machine, and different for different cases.
+
+// /home/runner/work/NAME/NAME/, D:\a\NAME\NAME\, /__w/NAME/NAME/, /opt/actions-runner/_work/NAME/NAME/
+const WORKSPACE =
+  /(?<![\w.~/\\-])(?:[A-Z]:)?(?:(?:[/\\][\w.-]{1,64}){0,6}[/\\](?:_?work|__w|a)[/\\]([\w.-]{1,100})[/\\]\1|\/github\/workspace)[/\\]/g
+const HOME = /(?<![\w.~/\\-])(?:[A-Z]:)?[/\\](?:home|Users)[/\\][\w.-]{1,64}(?=[/\\])/g
+
+export function idOf(...parts: (string | number | undefined)[]): string {
+  return parts.filter((part) => part !== undefined && part !== '').join('/')
+}
+
+/** The text with its paths relative to a runner's workspace or to the home folder. */
+export function portable(text: string): string {
+  return text.replace(WORKSPACE, '').replace(HOME, '~')
+}
+
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1)
+}
+
+/** Numbers the later uses of an id, for tools in which a repeated name is another case: `name`, `name #2`. */
+export function numberRepeats<T extends { id: string }>(cases: T[], kindOf: (item: T) => unknown = () => ''): T[] {
+  const uses = new Map<string, number>()
+  return cases.map((item) => {
+    const key = `${item.id}\0${String(kindOf(item))}`
+    const use = (uses.get(key) ?? 0) + 1
+    uses.set(key, use)
+    return use > 1 ? { ...item, id: `${item.id} #${use}` } : item
+  })
+}
+
+/** A case, and the settings that go into its id only if it has a namesake with other values. */
+export type Configured<T> = T & { settings: Record<string, unknown> }
+
+/** Adds `/setting=value` to equal ids, for each setting in which they differ. */
+export function tellApart<T extends { id: string }>(cases: Configured<T>[]): T[] {
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
+  const groups = new Map<string, { first: Record<string, unknown>; varied: Set<string> }>()
+  for (const { id, settings } of cases) {
+    const group = groups.get(id)
+    if (!group) groups.set(id, { first: settings, varied: new Set() })
+    for (const key of group ? Object.keys({ ...group.first, ...settings }) : [])
+      if (textOf(group!.first[key]) !== textOf(settings[key])) group!.varied.add(key)
+  }
+  return cases.map(({ settings, ...item }) => {
+    const keys = [...groups.get(item.id)!.varied].filter((key) => textOf(settings[key])).toSorted()
+    return { ...item, id: idOf(item.id, ...keys.map((key) => `${key}=${textOf(settings[key])}`)) } as unknown as T
+  })
+}

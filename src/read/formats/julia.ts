@@ -1,0 +1,49 @@
+import * as z from 'zod'
+import { DeltagateError } from '../../model/error.ts'
+import { quote, validate } from '../../model/validate.ts'
+import type { Observation } from '../types.ts'
+import { figure, figures, hasKeys, measured, metric, samplesOr } from './common.ts'
+import type { DataFormat } from './format.ts'
+import { idOf } from './ids.ts'
+
+// Every value is a pair of its type's name and its fields.
+const typedSchema = z.tuple([z.string(), z.unknown()])
+const groupSchema = z.object({ data: z.record(z.string(), z.unknown()) })
+const trialSchema = z.object({ time: figure, times: figures, memory: figure, allocs: figure })
+
+const typeOf = (value: unknown): string =>
+  Array.isArray(value) && typeof value[0] === 'string' ? value[0].replace('BenchmarkTools.', '') : ''
+const isResult = (value: unknown): boolean => ['BenchmarkGroup', 'Trial', 'TrialEstimate'].includes(typeOf(value))
+const hasHeader = (data: unknown): data is [object, unknown[]] =>
+  Array.isArray(data) && hasKeys(data[0], 'Julia') && Array.isArray(data[1])
+
+export const julia: DataFormat = {
+  name: 'julia',
+  syntax: 'data',
+  recognises: (data) => hasHeader(data) || isResult(data),
+  read(data, path) {
+    const values = hasHeader(data) ? data[1] : [data]
+    return { observations: values.flatMap((value, i) => readValue(value, i > 0 ? [`#${i + 1}`] : [], path)) }
+  },
+}
+
+function readValue(value: unknown, keys: string[], path: string): Observation[] {
+  const [, fields] = validate(typedSchema, value, path, keys)
+  if (!isResult(value)) {
+    const cure = 'Save what `run` returns, or an estimate of it such as its `median`.'
+    throw new DeltagateError(`${path} holds a ${quote(typeOf(value))}, which is no measurement. ${cure}`)
+  }
+  if (typeOf(value) === 'BenchmarkGroup') {
+    const { data } = validate(groupSchema, fields, path, keys)
+    return Object.entries(data).flatMap(([key, child]) => readValue(child, [...keys, key], path))
+  }
+  const { time, times, memory, allocs } = validate(trialSchema, fields, path, keys)
+  return [
+    measured(
+      idOf(...keys) || 'benchmark',
+      metric('time', samplesOr(times, time), { unit: 'ns' }),
+      metric('memory', memory, { unit: 'B', exact: true }),
+      metric('allocs', allocs, { better: 'lower', exact: true }),
+    ),
+  ]
+}

@@ -1,9 +1,9 @@
 import { DeltagateError } from '../model/error.ts'
 import { parseRun } from '../model/parse-run.ts'
 import type { Run } from '../model/run.ts'
-import { hasKeys, isRecord, rowsOf } from './formats/common.ts'
 import type { Format } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
+import { hasKeys, isRecord, rowsOf } from './formats/shapes.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
 import type { Source } from './source.ts'
 import { findXmlElements } from './syntax/xml.ts'
@@ -17,8 +17,6 @@ export interface ReadFile {
   /** A native file's run, whose cases need no merging. */
   run?: Run
 }
-
-const HAS_JSON_LINE = /^\{"/m
 
 interface Found {
   format: string
@@ -37,7 +35,7 @@ export function readKnownFormat(source: Source, formats: Format[], askedAs?: str
   const xml = isLog ? readXml(source, formats) : undefined
   if (xml) return joined(source.path, xml)
   const text = isLog ? readText(source, formats) : []
-  const data = text.length === 0 || HAS_JSON_LINE.test(source.text) ? readData(source, formats, askedAs) : []
+  const data = text.length === 0 || source.hasJson ? readData(source, formats, askedAs) : []
   if (data.length === 0) return text.length > 0 ? joined(source.path, text) : undefined
 
   // Console output around JSON says the same less exactly, but only it tells of a build that failed.

@@ -12,6 +12,9 @@ import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.
 
 export { LayoutError }
 
+// A page that quotes results is not another run of them.
+const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
+
 /**
  * Makes one run of a set of files. Each is read by a `read:` mapping, else in a known format, else by inference.
  * `like` is the current run's reading, whose inferred mappings then read a baseline or history too.
@@ -20,13 +23,13 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Pick
   const formats = formatsNamed(settings.format)
   const { read, loose } = readFolders(files, formats)
   const unknown: Source[] = []
-  const notResults: string[] = []
+  const notResults: ResultFile[] = []
   const misfits: string[] = []
 
   for (const file of loose) {
-    const source = openSource(file)
+    const source = files.length > 1 && FOR_PEOPLE.test(file.path) ? undefined : openSource(file)
     if (!source || isOwnFile(source)) {
-      notResults.push(file.path)
+      notResults.push(file)
       continue
     }
     const mapped = readByMapping(source, settings.read)
@@ -49,8 +52,8 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Pick
   if (!all.some(hasCases))
     throw new DeltagateError(`No cases in ${listPaths(all)}. Check that the benchmarks or tests ran.`)
 
-  const { warnings, ...combined } = combine(all, settings.sameId)
-  const passedOver = describeUnread(unread, notResults)
+  const { warnings, ...combined } = combine(all, settings)
+  const passedOver = describeUnread(unread, notResults, settings.format)
   const empty = all.filter((file) => !hasCases(file))
   return {
     ...combined,

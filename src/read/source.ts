@@ -61,6 +61,16 @@ export class Source {
     return this.promised !== undefined || (this.extension !== 'log' && STARTS_AS_JSON.test(this.#raw))
   }
 
+  /** Whether it is named as a program's saved output is, rather than as its log. */
+  get isOutput(): boolean {
+    return this.extension === 'txt' || this.extension === 'out'
+  }
+
+  /** Whether one of its lines starts a JSON object. */
+  get hasJson(): boolean {
+    return /^(?:\[\s{0,80})?\{\s{0,80}"/m.test(this.text)
+  }
+
   /** Its JSON, JSON Lines, YAML or CSV. Undefined when it has none, or when there is a `fault`. */
   get table(): Table | undefined {
     return this.#parse().table

@@ -15,7 +15,7 @@ const GLOB_SYNTAX = /[\\*?[\]{}()!+@|]/g
 export function readByMapping(source: Source, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
   const results = mappings.length > 0 && source.table && applyMappings(source.table, mappings)
   if (!results) return undefined
-  const warnings = [...source.warnings, ...(results.warnings ?? [])]
+  const warnings = [...source.warnings, ...(results.warnings ?? []).map((warning) => `${source.path}: ${warning}`)]
   return { path: source.path, format, results: { ...results, warnings } }
 }
 
@@ -29,15 +29,9 @@ interface Inference {
 export function readByInference(sources: Source[], known: ReadFile[], given: Mapping[] | undefined): Inference {
   const candidates = sources.filter((source) => !repeatsAnother(source, known))
   // A log can hold something like a table. It counts only when there is nothing better.
-  const data = candidates.filter(({ isData }) => isData)
-  let inference = infer(data, given)
-  if (known.length + inference.read.length === 0)
-    inference = infer(
-      candidates.filter(({ isData }) => !isData),
-      given,
-    )
-
-  const { read, mappings, reused } = inference
+  const [data, logs] = [candidates.filter(({ isData }) => isData), candidates.filter(({ isData }) => !isData)]
+  const ofData = infer(data, given)
+  const { read, mappings, reused } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
   if (given && known.length === 0 && !reused && candidates.some(({ table }) => table)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(candidates)} is not that of the current results. ${cure}`)
@@ -55,7 +49,9 @@ function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes
     const files = source.path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
     const attempt = (mappings: Mapping[]): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
-      return found !== undefined && found.results.observations.length > 0 && read.push(found) > 0
+      if (!found?.results.observations.length) return false
+      read.push(found)
+      return true
     }
     if (attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {

@@ -1,20 +1,10 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import {
-  figure,
-  figures,
-  hardware,
-  hasKeys,
-  isRecord,
-  listsRecords,
-  measured,
-  metric,
-  remark,
-  samplesOr,
-} from './common.ts'
 import type { DataFormat } from './format.ts'
 import { type Configured, numberRepeats, tellApart } from './ids.ts'
+import { hardware, measured, metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
 
 const benchmarkSchema = z.object({
   FullName: remark,
@@ -24,7 +14,9 @@ const benchmarkSchema = z.object({
   Method: remark,
   Parameters: remark,
   // Null when the benchmark crashed.
-  Statistics: z.object({ OriginalValues: figures, Median: figure, Mean: figure, StandardDeviation: figure }).nullish(),
+  Statistics: z
+    .object({ OriginalValues: figures, N: figure, Median: figure, Mean: figure, StandardDeviation: figure })
+    .nullish(),
   Memory: z.object({ BytesAllocatedPerOperation: figure }).nullish(),
 })
 const hostSchema = z.object({ ProcessorName: z.unknown().optional(), Architecture: remark, LogicalCoreCount: figure })
@@ -49,7 +41,9 @@ function readBenchmark(benchmark: z.infer<typeof benchmarkSchema>): Configured<O
   const { FullName, DisplayInfo, Namespace, Type, Method, Parameters, Statistics: statistics, Memory } = benchmark
   const method = [Namespace, Type, Method].filter(Boolean).join('.')
   const id = FullName || (method && Parameters ? `${method}(${Parameters})` : method) || DisplayInfo || 'benchmark'
-  const samples = statistics ? samplesOr(statistics.OriginalValues, statistics.Median ?? statistics.Mean) : []
+  const samples = statistics
+    ? samplesOr(statistics.OriginalValues, statistics.Median ?? statistics.Mean, statistics.N)
+    : []
   const time = metric('time', samples, { unit: 'ns', spread: statistics?.StandardDeviation })
   const allocated = metric('allocated', Memory?.BytesAllocatedPerOperation, { unit: 'B' })
   return { ...measured(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }

@@ -3,8 +3,9 @@ import * as z from 'zod'
 import { directionOf, wordsOf } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import { figure, hasKeys, isRecord, metric } from './common.ts'
 import type { DataFormat } from './format.ts'
+import { metric } from './parts.ts'
+import { figure, hasKeys, isRecord } from './shapes.ts'
 
 const fileSchema = z.record(z.string().min(1), z.record(z.string().min(1), z.object({ value: figure })))
 

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import { figure, figures, hasKeys, metric, remark, rowsOf, samplesOr } from './common.ts'
 import type { DataFormat } from './format.ts'
+import { metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys, remark, rowsOf } from './shapes.ts'
 
 const messageSchema = z.object({
   id: z.string().min(1),

@@ -1,8 +1,8 @@
 import { childrenNamed, type XmlElement } from '../syntax/xml.ts'
 import type { Observation } from '../types.ts'
-import { messageFrom, metric, sourceAt, testDuration } from './common.ts'
 import type { XmlFormat } from './format.ts'
 import { idOf, numberRepeats } from './ids.ts'
+import { messageFrom, metric, sourceAt, testDuration } from './parts.ts'
 
 export const catch2Xml: XmlFormat = {
   name: 'catch2-xml',

@@ -4,8 +4,9 @@ import { validate } from '../../model/validate.ts'
 import { openSource } from '../source.ts'
 import type { FileResults, ResultFile } from '../types.ts'
 import { checkUnread } from '../unread.ts'
-import { figure, figures, hasKeys, metric, remark, samplesOr } from './common.ts'
 import type { FolderFormat } from './format.ts'
+import { metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys, remark } from './shapes.ts'
 
 const estimate = z.object({ point_estimate: figure }).nullish()
 const estimatesSchema = z.object({ median: estimate, std_dev: estimate, Median: estimate, StdDev: estimate })

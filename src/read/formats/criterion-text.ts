@@ -2,9 +2,9 @@ import { parseNumber } from '../syntax/numbers.ts'
 import { parseUnit } from '../../model/units.ts'
 import type { Metric } from '../../model/run.ts'
 import type { Observation } from '../types.ts'
-import { cutOff, deviationOf, messageFrom, metric } from './common.ts'
 import type { TextFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
+import { cutOff, deviationOf, messageFrom, metric } from './parts.ts'
 
 // parse/small             time:   [320.62 ps 323.90 ps 327.55 ps]
 const ESTIMATE = /(?<!\S)(time|thrpt): +\[([\d.,]+) (\S+) +([\d.,]+) (\S+) +([\d.,]+) ([^\s\]]+) *\]/

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import { listOf } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, hasKeys, messageFrom, remark, sourceAt, testDuration } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } from './ids.ts'
+import { messageFrom, sourceAt, testDuration } from './parts.ts'
+import { figure, hasKeys, remark } from './shapes.ts'
 
 const STATUSES = { passed: 'pass', failed: 'fail', skipped: 'skip', pending: 'skip', other: 'skip' } as const
 

@@ -5,9 +5,10 @@ import type { Metric } from '../../model/run.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote, validate } from '../../model/validate.ts'
 import { count } from '../../model/wording.ts'
-import { figure, hasKeys, measured, metric, remark } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
+import { measured, metric } from './parts.ts'
+import { figure, hasKeys, remark } from './shapes.ts'
 
 const entrySchema = z.object({ name: z.string().min(1), value: figure, unit: remark, range: z.unknown().optional() })
 type Entry = z.infer<typeof entrySchema>
@@ -33,7 +34,9 @@ export const customJson: DataFormat = {
       id: entry.name,
       value: metricOf(entry, DIRECTIONS.get(askedAs)),
     }))
-    const observations = numberRepeats(entries, ({ value }) => value.unit).map(({ id, value }) => measured(id, value))
+    const observations = numberRepeats(entries, ({ value }) => parseUnit(value.unit ?? '').base).map(({ id, value }) =>
+      measured(id, value),
+    )
     const unknown = entries.filter(({ value }) => !value.better)
     const warning =
       `${path}: nothing says which way is better for ${count(unknown.length, 'case')}, such as ${quote(unknown[0]?.id)}, ` +

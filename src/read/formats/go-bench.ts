@@ -1,10 +1,10 @@
 import type { Metric } from '../../model/run.ts'
 import { parseNumber } from '../syntax/numbers.ts'
 import type { FileResults, Observation } from '../types.ts'
-import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './common.ts'
 import type { TextFormat } from './format.ts'
 import { suffixRemover } from './go-names.ts'
 import { idOf } from './ids.ts'
+import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './parts.ts'
 
 // BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
 const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
@@ -17,6 +17,7 @@ const SETTING = /^(goos|goarch|pkg|cpu): (.*)$/
 const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
 //     codec_test.go:12: unexpected EOF
 const LOGGED = /^\s+\S+\.go:\d+: /
+const TIME_UNIT = /^(?:[pnuµμm]?s|sec)\/op$/
 const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
 
 interface Entry extends Omit<Observation, 'id'> {
@@ -138,13 +139,13 @@ class GoLog {
 function metricsOf(text: string): Metric[] | undefined {
   const [iterations = '', ...fields] = text.trim().split(/\s+/)
   if (!/^\d[\d,]*$/.test(iterations) || fields.length < 2 || fields.length % 2 > 0) return undefined
-  const isTimed = fields.includes('ns/op')
+  const timeUnit = fields.find((field) => TIME_UNIT.test(field))
   const metrics: Metric[] = []
   for (let i = 0; i < fields.length; i += 2) {
     const [value, unit] = [parseNumber(fields[i]!), fields[i + 1]!]
     if (Number.isNaN(value) && !/^(?:NaN|[+-]Inf)$/.test(fields[i]!)) return undefined
-    const gates = !isTimed || unit === 'ns/op' || unit === 'B/op' || unit === 'allocs/op'
-    metrics.push(metric(unit === 'ns/op' ? 'time' : unit, value, gates ? { unit } : { unit, gate: false }))
+    const gates = !timeUnit || unit === timeUnit || unit === 'B/op' || unit === 'allocs/op'
+    metrics.push(metric(unit === timeUnit ? 'time' : unit, value, gates ? { unit } : { unit, gate: false }))
   }
   return metrics
 }

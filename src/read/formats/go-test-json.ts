@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { FileResults, Observation } from '../types.ts'
-import { cutOff, figure, hasKeys, messageFrom, remark, rowsOf, testDuration } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { readGoOutput } from './go-bench.ts'
 import { idOf } from './ids.ts'
+import { cutOff, messageFrom, testDuration } from './parts.ts'
+import { figure, hasKeys, remark, rowsOf } from './shapes.ts'
 
 const eventSchema = z.object({ Action: z.string(), Package: remark, Test: remark, Output: remark, Elapsed: figure })
 type Event = z.infer<typeof eventSchema>

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, hardware, hasKeys, listsRecords, messageFrom, metric, remark } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
+import { hardware, messageFrom, metric } from './parts.ts'
+import { figure, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const flag = z
   .unknown()

@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, figures, listsRecords, measured, metric, samplesOr } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats, portable, tellApart } from './ids.ts'
+import { measured, metric, samplesOr } from './parts.ts'
+import { figure, figures, listsRecords } from './shapes.ts'
 
 const resultSchema = z.object({
   command: z.string(),

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, figures, hasKeys, measured, metric, remark, samplesOr } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { type Configured, idOf, tellApart } from './ids.ts'
+import { measured, metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys, remark } from './shapes.ts'
 
 // Both lists are forks of iterations. In sample mode an iteration is a list of [value, count].
 const scoreSchema = z.object({

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import { DeltagateError } from '../../model/error.ts'
 import { quote, validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, figures, hasKeys, measured, metric, samplesOr } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
+import { measured, metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys } from './shapes.ts'
 
 // Every value is a pair of its type's name and its fields.
 const typedSchema = z.tuple([z.string(), z.unknown()])

@@ -4,9 +4,10 @@ import { directionOf } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, hasKeys, isRecord, listsRecords, metric, remark } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
+import { metric } from './parts.ts'
+import { figure, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (isRecord(value) ? Object.values(value) : (value ?? [])), z.array(item))

@@ -3,9 +3,10 @@ import { posix } from 'node:path'
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, hardware, hasKeys, isRecord, measured, messageFrom, metric, NO_RESULT, remark } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
+import { hardware, measured, messageFrom, metric, NO_RESULT } from './parts.ts'
+import { figure, hasKeys, isRecord, remark } from './shapes.ts'
 
 const timingSchema = z.object({ mean: figure, std: figure, hardware: remark })
 const evaluationSchema = z.object({

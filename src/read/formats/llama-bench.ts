@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { figure, figures, hardware, hasKeys, measured, metric, remark, rowsOf, samplesOr } from './common.ts'
 import type { DataFormat } from './format.ts'
 import { baseName, type Configured, idOf, tellApart } from './ids.ts'
+import { hardware, measured, metric, samplesOr } from './parts.ts'
+import { figure, figures, hasKeys, remark, rowsOf } from './shapes.ts'
 
 const rowSchema = z.looseObject({
   model_type: remark,

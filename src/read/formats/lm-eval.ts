@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import { figure, hardware, hasKeys, isRecord, metric, remark } from './common.ts'
 import type { DataFormat } from './format.ts'
+import { hardware, metric } from './parts.ts'
+import { figure, hasKeys, isRecord, remark } from './shapes.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
   z.record(z.string(), value.optional().catch(undefined)).optional().catch(undefined)

@@ -1,25 +1,15 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import {
-  figure,
-  figures,
-  hardware,
-  hasKeys,
-  listsRecords,
-  measured,
-  metric,
-  remark,
-  samplesOr,
-  sourceAt,
-} from './common.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats, portable } from './ids.ts'
+import { hardware, measured, metric, samplesOr, sourceAt } from './parts.ts'
+import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const benchmarkSchema = z.object({
   name: z.string().min(1),
   fullname: remark,
-  stats: z.object({ median: figure, mean: figure, stddev: figure, data: figures }).nullish(),
+  stats: z.object({ median: figure, mean: figure, stddev: figure, rounds: figure, data: figures }).nullish(),
 })
 const cpuSchema = z.object({ brand_raw: remark, brand: remark, count: figure })
 const fileSchema = z.object({
@@ -56,9 +46,6 @@ export const pytestBenchmark: DataFormat = {
 function readBenchmark({ name, fullname, stats }: z.infer<typeof benchmarkSchema>): Observation {
   const id = portable(fullname || name)
   const source = sourceAt(id.includes('::') ? id.split('::')[0] : undefined)
-  const time = metric('time', stats ? samplesOr(stats.data, stats.median ?? stats.mean) : [], {
-    unit: 's',
-    spread: stats?.stddev,
-  })
-  return { ...measured(id, time), source }
+  const samples = stats ? samplesOr(stats.data, stats.median ?? stats.mean, stats.rounds) : []
+  return { ...measured(id, metric('time', samples, { unit: 's', spread: stats?.stddev })), source }
 }

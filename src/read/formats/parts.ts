@@ -1,5 +1,4 @@
-// What the readers share.
-import * as z from 'zod'
+// The parts of a case, and the complaints, that readers have in common.
 import { DeltagateError } from '../../model/error.ts'
 import type { Case, Environment, Metric } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
@@ -7,40 +6,6 @@ import { plainText } from '../syntax/terminal.ts'
 import { portable } from './ids.ts'
 
 const LONGEST_MESSAGE = 500
-
-/** A number, perhaps written as text. What tools write for "no value" (null, NaN, N/A, nothing) is undefined. */
-export const figure = z.preprocess((value) => {
-  const number = typeof value === 'string' && /\d/.test(value) ? Number(value) : value
-  if (typeof value === 'string' && /\d/.test(value) && Number.isNaN(number)) return value
-  return typeof number === 'number' && Number.isFinite(number) ? number : undefined
-}, z.number().optional())
-
-/** A list of figures, without those that are missing. */
-export const figures = z
-  .array(figure)
-  .nullish()
-  .transform((values) => values?.filter((value) => value !== undefined) ?? [])
-
-/** Text that is nice to have: anything else is undefined. */
-export const remark = z.string().optional().catch(undefined)
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
-  return isRecord(value) && keys.every((key) => Object.hasOwn(value, key))
-}
-
-/** The rows of a list, or the lone row that JSON Lines of one line comes as. */
-export function rowsOf(data: unknown): unknown[] {
-  return Array.isArray(data) ? data : [data]
-}
-
-/** Whether `data[key]` is a list in which some item has all these keys. */
-export function listsRecords(data: unknown, key: string, ...keys: string[]): boolean {
-  return isRecord(data) && Array.isArray(data[key]) && data[key].some((item) => hasKeys(item, ...keys))
-}
 
 type Values = number | undefined | (number | undefined)[]
 
@@ -53,9 +18,9 @@ export function metric(name: string, values: Values, details: Omit<Metric, 'name
     : { name, samples, ...rest }
 }
 
-/** The samples if the tool kept them, or else its own summary. */
-export function samplesOr(samples: number[], summary: number | undefined): Values {
-  return samples.length > 0 ? samples : summary
+/** The samples if the file has all that were `taken`, or else the tool's own summary. */
+export function samplesOr(samples: number[], summary: number | undefined, taken = 1): Values {
+  return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary
 }
 
 /** The standard deviation behind a 95% margin of error on the mean of so many samples. */

@@ -1,8 +1,11 @@
 import { backtestRuns, type NamedRun } from '../backtest/index.ts'
 import type { Backtest } from '../model/backtest.ts'
+import { renderBacktestHtml } from '../render/html/index.ts'
 import { jsonChunks } from '../render/json.ts'
+import { renderBacktestMarkdown } from '../render/markdown/index.ts'
+import { renderBacktestText } from '../render/text/index.ts'
 import { type Options, settingsOf } from './options.ts'
-import { emit } from './output.ts'
+import { emit, terminalOf } from './output.ts'
 import { progressOf } from './progress.ts'
 import { RelatedRuns } from './related-runs.ts'
 
@@ -21,6 +24,15 @@ export function backtestCommand(paths: string[], options: Options): void {
   emit(rendered(result, options), options)
 }
 
-function rendered(result: Backtest, _options: Options): string | Iterable<string> {
-  return jsonChunks(result)
+function rendered(result: Backtest, options: Options): string | Iterable<string> {
+  switch (options.report) {
+    case 'text':
+      return renderBacktestText(result, terminalOf(options))
+    case 'markdown':
+      return renderBacktestMarkdown(result)
+    case 'json':
+      return jsonChunks(result)
+    case 'html':
+      return renderBacktestHtml(result)
+  }
 }

@@ -3,6 +3,8 @@ import type { Row } from './report.ts'
 
 type Scale = [size: number, prefix: string][]
 
+const LONGEST_UNIT = 40
+
 const TIME_SCALE: Scale = [
   [1, ''],
   [1e-3, 'm'],
@@ -23,8 +25,9 @@ export function isTiming(unit: string | undefined): boolean {
   return unit !== undefined && (unit === 's' || unit.startsWith('s/') || unit.endsWith('/s'))
 }
 
-/** Three significant digits in a human unit: 0.012 s is `12.0 ms`. `unit` is a base unit. */
-export function formatValue(value: number, unit = ''): string {
+/** Three significant digits in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
+export function formatValue(value: number, written = ''): string {
+  const unit = written.length > LONGEST_UNIT ? `${written.slice(0, LONGEST_UNIT)}…` : written
   if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
     const [digits, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE)
     return `${unit.startsWith('B') && !prefix ? plain(value) : digits} ${prefix}${unit}`
@@ -39,7 +42,7 @@ export function formatPercent(percent: number): string {
   return `${size >= 100 ? grouped(Math.round(size)) : Number(size.toPrecision(size < 10 ? 2 : 3))}%`
 }
 
-/** A numeric row's change: `130% slower`, `12% more`, or an absolute `+1.00 µs` when the baseline is zero. */
+/** A numeric row's change: `130% slower`, `12% higher`, or an absolute `+1.00 µs` when the baseline is zero. */
 export function describeChange(row: Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better'>): string {
   const { baseline, current, changePercent, unit, better } = row
   if (typeof baseline !== 'number' || typeof current !== 'number') return ''

@@ -105,6 +105,11 @@ export function joined(parts: (Phrase | string | false | undefined)[], separator
     .flatMap((part, i) => (i === 0 ? part : [separator, ...part]))
 }
 
+export function capitalized([first, ...rest]: Phrase): Phrase {
+  if (first === undefined) return []
+  return [typeof first === 'string' ? first.charAt(0).toUpperCase() + first.slice(1) : first, ...rest]
+}
+
 /** The words alone, on one line. */
 export function plainText(phrase: Phrase): string {
   return oneLine(phrase.map(wordsOf).join(''))

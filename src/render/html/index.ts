@@ -5,12 +5,13 @@ import { count } from '../../model/wording.ts'
 import { paragraph } from '../document.ts'
 import { backtestDocument, runNamesOf } from '../views/backtest.ts'
 import { groupBy } from '../views/findings.ts'
+import type { Named } from '../views/name-columns.ts'
 import type { Room } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
-import { runLabel } from '../views/title.ts'
+import { runLabel } from '../views/subtitle.ts'
 import { pageHtml } from './page.ts'
 
-const ROOM: Room = { openRows: 0, mostRows: 1000, idLength: 200, cleanRows: 0 }
+const ROOM: Room = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200 }
 /** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
 const MOST_ROWS_CHARTED = 30_000
 
@@ -28,8 +29,7 @@ export function renderHtml(report: Report): string {
 
 /** One self-contained page with every metric's history. */
 export function renderBacktestHtml(backtest: Backtest): string {
-  const keyOf = (named: Pick<Row, 'case' | 'variant' | 'metric'>): string =>
-    `${caseKey(named.case, named.variant)}\0${named.metric}`
+  const keyOf = (named: Named): string => `${caseKey(named.case, named.variant)}\0${named.metric}`
   const alarms = groupBy(
     backtest.replays.flatMap(({ run, alarms }) => alarms.map((alarm) => ({ ...alarm, run }))),
     keyOf,

@@ -1,5 +1,14 @@
 // Documents as GitHub's Markdown, within a size.
-import { type Block, type Document, type Fold, joined, type List, omission, type Table } from '../document.ts'
+import {
+  type Block,
+  type Column,
+  type Document,
+  type Fold,
+  joined,
+  type List,
+  omission,
+  type Table,
+} from '../document.ts'
 import { foldStart } from '../html/markup.ts'
 import { oneLine } from '../printable.ts'
 import { cellMarkdown, fenceFor, lineMarkdown, phraseMarkdown } from './inline.ts'
@@ -78,8 +87,13 @@ function listMarkdown({ items, omitted }: List, budget: Budget): string {
 
 function tableMarkdown({ columns, rows, omitted }: Table, budget: Budget): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`
-  const head = [columns.map(({ title }) => title), columns.map(({ numeric }) => (numeric ? '--:' : '---'))].map(line)
+  const head = [columns.map(headerCell), columns.map(({ numeric }) => (numeric ? '--:' : '---'))].map(line)
   return fitted(rows, omitted, budget, (row, i) => [...(i === 0 ? head : []), line(row.map(cellMarkdown))].join('\n'))
+}
+
+/** A title that cannot wrap keeps its column wide enough for a value and its unit. */
+function headerCell({ title }: Column): string {
+  return title.replaceAll(' ', '\u00a0')
 }
 
 function fitted<T>(entries: T[], omitted: number, budget: Budget, write: (entry: T, index: number) => string): string {

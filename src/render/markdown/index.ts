@@ -5,7 +5,7 @@ import type { ReportOptions, Room } from '../views/options.ts'
 import { reportDocument } from '../views/report.ts'
 import { documentMarkdown } from './document.ts'
 
-const ROOM: Room = { openRows: 10, mostRows: 100, idLength: 48, cleanRows: 0 }
+const ROOM: Room = { openRows: 10, mostRows: 100, cleanRows: 0, idLength: 56 }
 
 export interface MarkdownOptions extends ReportOptions {
   /** The most UTF-8 bytes to write. Default: no limit. */

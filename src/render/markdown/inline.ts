@@ -2,10 +2,10 @@
 import type { Phrase, Span } from '../document.ts'
 import { oneLine } from '../printable.ts'
 
-/** A `quoted` stretch between spaces, or else one word. */
-const WORD = /(?<!\S)`([^`]+)`(?=[.,;:)]*(?!\S))|\S+/g
+/** A `quoted` stretch between spaces, or else a word, the punctuation that ends it, or white space. */
+const WORD = /(?<!\S)`([^`]+)`(?=[.,;:)]*(?!\S))|\S*[^\s.,;:]|\S+|\s+/g
 /** Markdown and HTML syntax, then what GitHub links or replaces: URLs, :emoji:, GH-12 and commit ids. */
-const ACTIVE = /[\\`*_[\]<>&|~$@#]|:\/|:[\w+-]*:|www\.|[a-z]-\d|\b[\da-f]{7,}\b/i
+const ACTIVE = /[\\`*_[\]<>&|~$@#]|:[\w/+-]|www\.|[a-z]{2}-\d|\b(?=[a-f]*\d)[\da-f]{7,}\b/i
 /** What would start a list or a rule at the beginning of a line. */
 const BLOCK_START = /^(\d*)([-+]|(?<=\d)[.)](?!\S))/
 
@@ -45,14 +45,17 @@ function spanMarkdown(span: Span): string {
   }
 }
 
-/** Harmless words stay as they are, and any other becomes code. */
+/** Harmless words stay as they are, and each run of others becomes code. */
 function prose(text: string): string {
-  return oneLine(text).replace(WORD, (word, quoted: string | undefined) => {
-    if (quoted !== undefined) return codeSpan(quoted)
-    if (!ACTIVE.test(word)) return word
-    const end = /[.,;]$/.test(word) ? -1 : word.length
-    return codeSpan(word.slice(0, end)) + word.slice(end)
-  })
+  const parts: { text: string; code?: 'quoted' | 'active' }[] = []
+  for (const [word, quoted] of oneLine(text).matchAll(WORD)) {
+    const [previous, gap] = [parts.at(-2), parts.at(-1)]
+    if (quoted !== undefined) parts.push({ text: quoted, code: 'quoted' })
+    else if (!ACTIVE.test(word)) parts.push({ text: word })
+    else if (previous?.code === 'active' && !gap!.code && !gap!.text.trim()) previous.text += parts.pop()!.text + word
+    else parts.push({ text: word, code: 'active' })
+  }
+  return parts.map((part) => (part.code ? codeSpan(part.text) : part.text)).join('')
 }
 
 function codeSpan(text: string): string {

@@ -84,7 +84,7 @@ function tableLines({ columns, rows }: Table, pen: Pen): string[] {
 }
 
 function omissionLines(omitted: number, pen: Pen): string[] {
-  return omitted > 0 ? [pen.tones.quiet(omission(omitted))] : []
+  return omitted > 0 ? [pen.tones.quiet(`${omission(omitted)} --report json has them all.`)] : []
 }
 
 /** A phrase that is unsafe as a whole, such as one that starts like a command, is defused and loses its colours. */

@@ -6,8 +6,16 @@ import type { Room } from '../views/options.ts'
 import { reportDocument } from '../views/report.ts'
 import { documentText, type TextOptions } from './document.ts'
 
+/** A terminal cannot fold, so what a comment folds is cut short. */
+const MINOR_ROWS = 10
+const SCREEN_LINES = 40
+
+/** The verdict is repeated at the end if it may have scrolled out of sight. */
 export function renderText(report: Report, options: TextOptions): string {
-  return documentText(reportDocument(report, { subject: 'local' }, roomIn(options)), options)
+  const document = reportDocument(report, { subject: 'local' }, roomIn(options, MINOR_ROWS))
+  const text = documentText(document, options)
+  const lines = text.split('\n')
+  return lines.length > SCREEN_LINES ? `${text}\n${lines[0]}\n` : text
 }
 
 export function renderInspectionText(inspection: Inspection, options: TextOptions): string {
@@ -18,8 +26,8 @@ export function renderBacktestText(backtest: Backtest, options: TextOptions): st
   return documentText(backtestDocument(backtest, roomIn(options)), options)
 }
 
-function roomIn({ columns }: TextOptions): Room {
+function roomIn({ columns }: TextOptions, mostRows = 40): Room {
   // The figures beside an id take about 70 columns.
   const idLength = columns ? Math.max(32, columns - 70) : 120
-  return { openRows: 30, mostRows: 30, idLength, cleanRows: 30 }
+  return { openRows: 40, mostRows, cleanRows: 40, idLength }
 }

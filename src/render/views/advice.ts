@@ -1,11 +1,14 @@
 // What the author can do next.
+import { globFor } from '../../model/glob.ts'
 import type { Report, Row } from '../../model/report.ts'
 import { code, type Phrase } from '../document.ts'
-import { clip } from '../printable.ts'
+
 import { type Findings, isSuiteRow } from './findings.ts'
 import type { ReportOptions } from './options.ts'
 
 const LONGEST_RULE = 500
+/** A suggested threshold is the change times this, rounded up to a step. */
+const HEADROOM = 1.1
 const THRESHOLD_STEP = 5
 
 export function adviceFor(report: Report, findings: Findings, options: ReportOptions): Phrase[] {
@@ -20,9 +23,8 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   if (fails && label) advice.push(['Intended? A maintainer can add the label ', label, '.'])
   if (report.remeasureAdvised) advice.push(measureAgain(subject))
   if (reproduce && (fails || report.remeasureAdvised)) advice.push(['To reproduce: ', code(reproduce)])
-  const [worst] = findings.blocking.filter((row) => row.area === 'speed').concat(findings.blocking)
-  if (fails && worst) advice.push(loosen(worst))
-  if (findings.missingBlocks) {
+  if (fails) advice.push(loosen(findings.blocking))
+  if (findings.missingAndBlocking.length > 0) {
     advice.push([
       'Renamed or removed on purpose? Use ',
       code('renames'),
@@ -40,27 +42,26 @@ function measureAgain(subject: ReportOptions['subject']): Phrase {
     : ['Noise? A second measurement could settle it: re-run the benchmark job.']
 }
 
-function loosen(row: Row): Phrase {
+/** A rule for the worst speed regression, or else for the worst of all. No rule should excuse a whole suite. */
+function loosen(blocking: Row[]): Phrase {
+  const row = blocking.find(({ area }) => area === 'speed') ?? blocking[0]
+  if (!row || blocking.some(isSuiteRow)) return []
   if (row.evidence === 'budget')
     return ['Too strict? The budget is a ', code('max'), ' or ', code('min'), ' under ', code('rules'), '.']
-  const selection = isSuiteRow(row) ? { area: 'speed' } : { case: globFor(row.case), metric: globFor(row.metric) }
-  const fields = Object.entries({ ...selection, variant: row.variant && globFor(row.variant) })
-    .filter(([, value]) => value)
-    .map(([key, value]) => `${key}: ${yamlString(value!)}`)
+  const selection = Object.entries({ case: row.case, metric: row.metric, variant: row.variant })
+  const fields = selection.flatMap(([key, name]) => (name ? `${key}: ${yamlString(globFor(name))}` : []))
   const rule = `- { ${[...fields, looserSetting(row)].join(', ')} }`
-  if (rule !== clip(rule, LONGEST_RULE)) return []
-  return [`${row.metric === 'status' ? 'Flaky?' : 'Too strict?'} Add under `, code('rules'), ': ', code(rule)]
+  if (rule.length > LONGEST_RULE) return []
+  const question = row.metric === 'status' ? 'Flaky?' : 'Too strict?'
+  return [`${question} ${blocking.length > 1 ? 'For one case, add' : 'Add'} under `, code('rules'), ': ', code(rule)]
 }
 
-function looserSetting({ metric, changePercent, evidence }: Row): string {
+function looserSetting({ metric, changePercent = Infinity, evidence }: Row): string {
   if (metric === 'status') return 'flaky: true'
-  if (changePercent === undefined || evidence === 'tolerance') return 'gate: false'
-  return `threshold: ${(Math.floor((Math.abs(changePercent) * 1.1) / THRESHOLD_STEP) + 1) * THRESHOLD_STEP}%`
-}
-
-/** A pattern that selects this name alone. */
-function globFor(name: string): string {
-  return name.replace(/[*?{}\\]/g, '\\$&')
+  const threshold = (Math.floor((Math.abs(changePercent) * HEADROOM) / THRESHOLD_STEP) + 1) * THRESHOLD_STEP
+  // A value cannot fall by 100% or more, so such a threshold would be gate: false in disguise.
+  const reachable = threshold < (changePercent < 0 ? 100 : Infinity)
+  return reachable && evidence !== 'tolerance' ? `threshold: ${threshold}%` : 'gate: false'
 }
 
 /** Quoted unless it is a plain word, and escaped so that it survives being shown on one line. */

@@ -1,16 +1,35 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
 import { median } from 'simple-statistics'
 import type { Backtest, LastingChange, MetricHistory, Replay } from '../../model/backtest.ts'
+import { WHOLE_SUITE } from '../../model/report.ts'
 import { count, describeChange, formatPercent, formatValue } from '../../model/wording.ts'
-import { type Block, code, type Document, joined, type Phrase, section, table, tally, toned } from '../document.ts'
+import {
+  type Block,
+  code,
+  type Document,
+  joined,
+  paragraph,
+  type Phrase,
+  section,
+  table,
+  tally,
+  toned,
+} from '../document.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
+import { fullName, nameColumns } from './name-columns.ts'
 import type { Room } from './options.ts'
-import { nameColumns, rowName } from './row-tables.ts'
+
 import { percentText } from './row-words.ts'
 import { type Shorten, shortenIds } from './short-ids.ts'
 import { sparkline } from './sparkline.ts'
+import { shortCommit } from './subtitle.ts'
 
 const TREND_LENGTH = 20
+const SUITE_ADVICE = [
+  'No rule prevents a false alarm of the whole suite. A second measurement can: turn on ',
+  code('remeasure'),
+  '.',
+]
 
 /** `room.openRows` limits the table of metrics, which a page with a table of its own sets to 0. */
 export function backtestDocument(backtest: Backtest, room: Room): Document {
@@ -51,14 +70,19 @@ export function backtestDocument(backtest: Backtest, room: Room): Document {
         tally(lastingChanges, 'lasting change', 'lasting changes'),
         changesTable(shownChanges, lastingChanges.length, runNames, shorten),
       ),
-      ...inView(noisiest.length > 0 ? 'Noisiest metrics' : '', metricsTable(noisiest, metrics.length, shorten)),
-      ...inView(rules.length > 0 ? 'Suggested rules, to paste into the settings' : '', {
-        kind: 'yaml',
-        text: rulesYaml,
-      }),
+      ...inView(
+        noisiest.length > 0
+          ? 'Noisiest metrics: their mean change between runs, and the smallest worsening that fails'
+          : '',
+        metricsTable(noisiest, metrics.length, shorten),
+      ),
+      paragraph(
+        rules.length > 0 ? 'Suggested rules, ready to paste into the settings:' : 'There is no rule to suggest:',
+      ),
+      { kind: 'yaml', text: rulesYaml },
       ...noteBlocks(backtest.notes, room),
     ],
-    advice: [],
+    advice: falseAlarms.some(({ alarms }) => alarms.some((alarm) => alarm.case === WHOLE_SUITE)) ? [SUITE_ADVICE] : [],
   }
 }
 
@@ -66,7 +90,7 @@ export function backtestDocument(backtest: Backtest, room: Room): Document {
 export function runNamesOf({ runs }: Backtest): string[] {
   let folder = /^.*[/\\](?=.)/.exec(runs[0]?.name ?? '')?.[0] ?? ''
   if (!runs.every(({ name }) => name.startsWith(folder))) folder = ''
-  return runs.map(({ name }) => name.slice(folder.length))
+  return runs.map(({ name }) => shortCommit(name.slice(folder.length)))
 }
 
 function detectable(metrics: MetricHistory[]): string {
@@ -75,8 +99,6 @@ function detectable(metrics: MetricHistory[]): string {
 }
 
 function failuresTable(failed: Replay[], total: number, runNames: string[], shorten: Shorten): Block {
-  const worst = ({ alarms: [alarm] }: Replay): Phrase =>
-    alarm ? joined([rowName(alarm, shorten), alarm.variant && [code(alarm.variant)]], ' on ') : []
   return table(
     failed,
     [
@@ -84,7 +106,7 @@ function failuresTable(failed: Replay[], total: number, runNames: string[], shor
       { title: 'Afterwards', cell: aftermath },
       { title: 'Alarms', numeric: true, cell: ({ alarms }) => String(alarms.length) },
       { title: 'Change', numeric: true, cell: ({ alarms }) => signed(alarms[0]?.changePercent) },
-      { title: 'Worst', prose: true, cell: worst },
+      { title: 'Worst', prose: true, cell: ({ alarms: [worst] }) => (worst ? fullName(worst, shorten) : '') },
     ],
     total,
   )
@@ -92,7 +114,7 @@ function failuresTable(failed: Replay[], total: number, runNames: string[], shor
 
 function aftermath({ falseAlarm, alarms }: Replay): Phrase | string {
   if (falseAlarm) return [toned('bad', 'false alarm')]
-  return alarms.some(({ lasted }) => lasted) ? 'it lasted' : 'too early to tell'
+  return alarms.some(({ lasted }) => lasted) ? 'it lasted' : 'unknown'
 }
 
 function signed(percent: number | undefined): string {

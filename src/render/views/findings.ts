@@ -1,5 +1,6 @@
 import { type Report, type Row, WHOLE_SUITE } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
+import { isKnownFailure } from './row-words.ts'
 
 /** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
 export interface Findings {
@@ -12,18 +13,19 @@ export interface Findings {
   partOfSuite: Row[]
   /** One row for each case that no longer runs, apart from the cases of a missing variant. */
   missing: Row[]
-  /** Whether a missing case or variant fails the check. */
-  missingBlocks: boolean
+  /** The rows, also of missing variants, by which missing work fails the check. */
+  missingAndBlocking: Row[]
   incomparable: Row[]
   improved: Row[]
   informational: Row[]
   knownFailures: Row[]
   added: Row[]
   removed: Row[]
-  unchanged: Row[]
+  /** Numbers only: that a case still passes is not worth a row. */
+  withinNoise: Row[]
+  /** Rows of any outcome for which an older run stands in as the baseline. */
+  stale: Row[]
 }
-
-type Section = Exclude<keyof Findings, 'missingBlocks'>
 
 export function findingsOf(report: Report): Findings {
   const findings: Findings = {
@@ -32,18 +34,23 @@ export function findingsOf(report: Report): Findings {
     suspect: [],
     partOfSuite: [],
     missing: [],
-    missingBlocks: false,
+    missingAndBlocking: [],
     incomparable: [],
     improved: [],
     informational: [],
     knownFailures: [],
     added: [],
     removed: [],
-    unchanged: [],
+    withinNoise: [],
+    stale: [],
   }
-  for (const row of report.rows) findings[sectionOf(row)].push(row)
+  for (const row of report.rows) {
+    const section = sectionOf(row)
+    if (section) findings[section].push(row)
+    if (row.baselineRunsBack) findings.stale.push(row)
+  }
   const missingVariants = new Set(report.missingVariants)
-  findings.missingBlocks = findings.missing.some((row) => row.blocking)
+  findings.missingAndBlocking = findings.missing.filter((row) => row.blocking)
   findings.missing = onePerCase(findings.missing.filter((row) => !missingVariants.has(row.variant ?? '')))
   return findings
 }
@@ -60,6 +67,18 @@ export function onePerCase(rows: Row[]): Row[] {
   })
 }
 
+/** The `most` rows that moved most, largest first; or all the rows as they are, if they are no more. */
+export function largestChanges(rows: Row[], most: number): Row[] {
+  if (rows.length <= most || most === 0) return rows.slice(0, most)
+  const size = (row: Row): number => Math.abs(row.changePercent ?? 0)
+  const bySize = (a: Row, b: Row): number => size(b) - size(a)
+  let largest = rows.slice(0, most).sort(bySize)
+  for (const row of rows.slice(most)) {
+    if (size(row) > size(largest.at(-1)!)) largest = [...largest, row].sort(bySize).slice(0, most)
+  }
+  return largest
+}
+
 /** Groups in order of first appearance. */
 export function groupBy<T>(entries: T[], keyOf: (entry: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>()
@@ -72,10 +91,11 @@ export function groupBy<T>(entries: T[], keyOf: (entry: T) => string): Map<strin
   return groups
 }
 
-function sectionOf(row: Row): Section {
+function sectionOf(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'
-  if (outcome === 'unchanged') return row.current === 'fail' || row.current === 'flaky' ? 'knownFailures' : 'unchanged'
+  if (isKnownFailure(row)) return 'knownFailures'
+  if (outcome === 'unchanged') return typeof row.current === 'number' ? 'withinNoise' : undefined
   if (row.missing) return 'missing'
   if (outcome === 'added' || outcome === 'removed') return outcome
   if (row.informational) return 'informational'

@@ -13,12 +13,12 @@ export interface ReportOptions {
 
 /** How much a medium has room for. */
 export interface Room {
-  /** Rows of one table that are in plain view; further ones are folded. */
+  /** Rows of a table in plain view. If `mostRows` is larger, a fold holds further ones. */
   openRows: number
-  /** Rows of one table or list in all. */
+  /** Rows of a table or list in a fold. */
   mostRows: number
+  /** Rows within noise that a report with no findings lists. */
+  cleanRows: number
   /** Longer ids are shortened. */
   idLength: number
-  /** How many unchanged rows a clean report lists. With more than this it lists none. */
-  cleanRows: number
 }

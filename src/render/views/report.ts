@@ -1,156 +1,183 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
 import type { Report, Row } from '../../model/report.ts'
-import { type Block, code, type Document, joined, paragraph, section, tally } from '../document.ts'
+import { count } from '../../model/wording.ts'
+import {
+  type Block,
+  code,
+  type Document,
+  joined,
+  list,
+  paragraph,
+  type Phrase,
+  section,
+  tally,
+  toned,
+} from '../document.ts'
 import { clip } from '../printable.ts'
 import { adviceFor } from './advice.ts'
-import { type Findings, findingsOf, isSuiteRow } from './findings.ts'
+import { familiesOf } from './families.ts'
+import { type Findings, findingsOf, isSuiteRow, largestChanges } from './findings.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
+import { label } from './name-columns.ts'
 import type { ReportOptions, Room } from './options.ts'
-import { caseTable, correctnessTable, driftTable, speedTable, type TableStyle } from './row-tables.ts'
+import { caseTable, correctnessTable, driftTable, type Layout, speedTable } from './row-tables.ts'
 import { shortenIds } from './short-ids.ts'
-import { improvements, subtitleOf, suspicions, titleOf } from './title.ts'
+import { subtitleOf } from './subtitle.ts'
+import { improvements, MOST_VARIANTS_NAMED, suspicions, titleOf } from './title.ts'
 
-const LONGEST_MESSAGE = 2000
-
+const LONGEST_SUITE_REASON = 400
+const MOST_STEADY_ROWS = 20
 const CURRENT_TITLES = { 'pull request': 'This PR', commit: 'This commit', local: 'Current' }
 
-interface Layout extends TableStyle, Room {}
+/** The worst kind of finding in a report, which alone is in plain view. */
+type Lead = 'regressed' | 'suspect' | 'improved'
 
 export function reportDocument(report: Report, options: ReportOptions, room: Room): Document {
   const findings = findingsOf(report)
   const { title, ...look } = titleOf(report, findings)
-  const layout = layoutFor(report, findings, options, room)
-  const news = [
-    ...errorBlocks(report.error),
-    ...findingsInView(findings, layout),
-    ...warningBlocks(report.warnings, layout),
-    ...foldedFindings(report, findings, layout),
-  ]
+  const lead = leadOf(findings)
+  const clean = lead === 'improved' && findings.improved.length === 0
+  const steady = largestChanges(
+    findings.withinNoise,
+    clean ? room.cleanRows : Math.min(room.mostRows, MOST_STEADY_ROWS),
+  )
+  const layout = layoutFor(report, { ...findings, withinNoise: steady }, options, room)
   return {
     ...look,
-    title: joined([options.name && [code(options.name)], title], ': '),
-    subtitle: subtitleOf(report, options),
-    blocks: [...news, ...background(report, findings, layout, news.length === 0)],
+    title: joined([options.name && label(options.name), title], ': '),
+    subtitle: subtitleOf(report, findings, options),
+    blocks: [
+      ...errorBlocks(report.error),
+      ...findingsInView(findings, lead, layout),
+      ...warningBlocks(report.warnings, room),
+      ...foldedFindings(report, findings, lead, layout),
+      ...background(report, findings, layout),
+      ...withinNoise(steady, findings.withinNoise.length, layout),
+      ...noteBlocks(report.notes, room),
+    ],
     advice: adviceFor(report, findings, options),
   }
 }
 
 /** What a report says besides its rows, for a page that shows the rows in its own way. */
 export function reportOverview(report: Report, room: Room): Document {
-  const options: ReportOptions = { subject: 'local' }
   const findings = findingsOf(report)
-  const layout = layoutFor(report, findings, options, room)
+  const shorten = shortenIds(report.drift, report.drift, room.idLength)
   return {
     ...titleOf(report, findings),
-    subtitle: subtitleOf(report, options),
+    subtitle: subtitleOf(report, findings, {}),
     blocks: [
       ...errorBlocks(report.error),
-      ...warningBlocks(report.warnings, layout),
-      ...drift(report, layout),
-      ...noteBlocks(report.notes, layout),
+      ...warningBlocks(report.warnings, room),
+      ...drift(report, { mostRows: room.mostRows, shorten }),
+      ...noteBlocks(report.notes, room),
     ],
     advice: [],
   }
 }
 
 function layoutFor(report: Report, findings: Findings, options: ReportOptions, room: Room): Layout {
-  const { missingBlocks: _, ...sections } = findings
-  const shown = [...Object.values(sections), report.drift].flatMap<{ case: string }>((rows) =>
-    rows.slice(0, room.mostRows),
-  )
+  const lists: Row[][] = Object.values(findings)
+  const shown = lists.flatMap(byArea).flatMap((rows) => rows.slice(0, room.openRows + room.mostRows))
   return {
     ...room,
-    shorten: shortenIds(shown, report.rows, room.idLength),
+    shorten: shortenIds([...shown, ...report.drift.slice(0, room.mostRows)], report.rows, room.idLength),
     current: CURRENT_TITLES[options.subject ?? 'pull request'],
   }
 }
 
-function findingsInView(findings: Findings, layout: Layout): Block[] {
-  const { blocking, excused, suspect, missing, missingBlocks } = findings
-  const regressed = blocking.length + excused.length > 0
+function leadOf({ blocking, excused, missingAndBlocking, suspect }: Findings): Lead {
+  if (blocking.length + excused.length + missingAndBlocking.length > 0) return 'regressed'
+  return suspect.length > 0 ? 'suspect' : 'improved'
+}
+
+function findingsInView(findings: Findings, lead: Lead, layout: Layout): Block[] {
+  const { blocking, excused, missing, missingAndBlocking } = findings
+  if (lead !== 'regressed') return inView(findings[lead], layout)
   return [
-    ...inView(blocking, layout, false),
-    ...(missingBlocks ? missingTable(missing, layout) : []),
+    ...inView(blocking, layout),
+    ...(missingAndBlocking.length > 0 ? caseTable(missing, { ...layout, mostRows: layout.openRows }, 'baseline') : []),
     ...(excused.length > 0 ? [paragraph('Not blocking, because of ', code('fail-on'), ':')] : []),
-    ...inView(excused, layout, false),
-    ...(regressed ? [] : inView(suspect, layout, true)),
+    ...inView(excused, layout),
   ]
 }
 
 /** The worst rows of each area, each followed by a fold with its other rows. */
-function inView(rows: Row[], layout: Layout, withReasons: boolean): Block[] {
-  const { openRows, mostRows } = layout
-  const shown = new Set(rows.slice(0, mostRows))
-  const part = (some: Row[]): Block[] => {
+function inView(rows: Row[], layout: Layout): Block[] {
+  const { openRows } = layout
+  const open = { ...layout, mostRows: openRows }
+  const grouped = (some: Row[]): Block[] => {
+    if (some.length <= openRows) return tables(some, open)
+    if (layout.mostRows <= openRows) return [...familiesOf(some), ...tables(some, open)]
     const rest = some.slice(openRows)
-    const more = tables(rest, { ...layout, mostRows: rest.filter((row) => shown.has(row)).length }, withReasons)
-    return [...tables(some.slice(0, openRows), layout, withReasons), ...section(tally(rest, 'more'), more)]
+    return [
+      ...familiesOf(some),
+      ...tables(some.slice(0, openRows), open),
+      ...section(tally(rest, 'more'), tables(rest, layout)),
+    ]
   }
   const [wrong, slow] = byArea(rows)
+  const suites = slow.filter(isSuiteRow)
   return [
-    ...part(wrong),
-    ...slow.filter(isSuiteRow).slice(0, openRows).map(suiteFinding),
-    ...part(slow.filter((row) => !isSuiteRow(row))),
+    ...grouped(wrong),
+    ...(suites.length > 0 ? [list(suites, openRows, suiteFinding)] : []),
+    ...grouped(slow.filter((row) => !isSuiteRow(row))),
   ]
 }
 
-function suiteFinding({ variant, reason }: Row): Block {
-  return paragraph(...joined([variant && [code(variant)], clip(reason, LONGEST_MESSAGE)], ': '))
+function suiteFinding({ variant, reason, outcome }: Row): Phrase {
+  const name = [toned(outcome === 'regressed' ? 'bad' : 'warn', 'Whole suite')]
+  return [...joined([name, variant && label(variant)], ' on '), ': ', clip(reason, LONGEST_SUITE_REASON), '.']
 }
 
-function foldedFindings(report: Report, findings: Findings, layout: Layout): Block[] {
-  const { blocking, excused, suspect, partOfSuite, missing, improved, incomparable } = findings
-  const suspectFolded = blocking.length + excused.length > 0 ? suspect : []
-  const missingFolded = findings.missingBlocks ? [] : missing
+function foldedFindings(report: Report, findings: Findings, lead: Lead, layout: Layout): Block[] {
+  const { suspect, partOfSuite, missing, missingAndBlocking, improved, incomparable } = findings
+  const missingFolded = missingAndBlocking.length > 0 ? [] : missing
+  const { missingVariants } = report
   return [
-    ...section(
-      tally(partOfSuite, 'timing that moved with the suite', 'timings that moved with the suite'),
-      tables(partOfSuite, layout, false),
-    ),
-    ...section(suspicions(suspectFolded), tables(suspectFolded, layout, true)),
-    ...section(tally(missingFolded, 'no longer runs', 'no longer run'), missingTable(missingFolded, layout)),
-    ...section(improvements(improved), tables(improved, layout, false)),
-    ...section(tally(incomparable, 'not comparable'), tables(incomparable, layout, true)),
+    ...section(tally(partOfSuite, 'slowed with the suite'), tables(partOfSuite, layout)),
+    ...(lead === 'regressed' ? section(suspicions(suspect), tables(suspect, layout)) : []),
+    ...section(tally(missingFolded, 'no longer runs', 'no longer run'), caseTable(missingFolded, layout, 'baseline')),
+    ...(missingVariants.length > MOST_VARIANTS_NAMED
+      ? section(tally(missingVariants, 'variants did not run'), [list(missingVariants, layout.mostRows, label)])
+      : []),
+    ...(lead === 'improved' ? [] : section(improvements(improved), tables(improved, layout))),
+    ...section(tally(incomparable, 'not comparable'), tables(incomparable, layout)),
     ...drift(report, layout),
   ]
 }
 
-/** What is no news, in one fold. */
-function background(report: Report, findings: Findings, layout: Layout, clean: boolean): Block[] {
-  const { knownFailures, informational, added, removed, unchanged } = findings
-  const { mostRows } = layout
-  const oneSided = (rows: Row[], side: 'baseline' | 'current'): Block[] =>
-    caseTable(rows.slice(0, mostRows), rows.length, layout, side)
-  const listed = !clean || unchanged.length <= layout.cleanRows ? unchanged : []
+/** What is no news. */
+function background({ baseline }: Report, findings: Findings, layout: Layout): Block[] {
+  const { knownFailures, informational, added, removed } = findings
+  const failure = baseline ? 'known failure' : 'failure'
   return [
-    ...section(tally(knownFailures, 'known failure', 'known failures'), oneSided(knownFailures, 'current')),
+    ...section(tally(knownFailures, failure, `${failure}s`), caseTable(knownFailures, layout, 'current')),
     ...section(
       tally(informational, 'change that never gates', 'changes that never gate'),
-      tables(informational, layout, true),
+      tables(informational, layout),
     ),
-    ...section(tally(added, 'new'), oneSided(added, 'current')),
-    ...section(tally(removed, 'removed'), oneSided(removed, 'baseline')),
-    ...section(tally(listed, 'unchanged'), tables(listed, { ...layout, mostRows: layout.openRows }, false)),
-    ...noteBlocks(report.notes, layout),
+    ...section(tally(added, 'new result', 'new results'), caseTable(added, layout, 'current')),
+    ...section(tally(removed, 'result is gone', 'results are gone'), caseTable(removed, layout, 'baseline')),
   ]
 }
 
-function drift({ drift: drifts }: Report, layout: Layout): Block[] {
-  const shown = drifts.slice(0, layout.mostRows)
-  return section(tally(drifts, 'drifted on the base branch'), [driftTable(shown, drifts.length, layout)])
+function withinNoise(shown: Row[], total: number, layout: Layout): Block[] {
+  if (shown.length === 0) return []
+  const which = shown.length < total ? [paragraph(`The ${shown.length} that moved most:`)] : []
+  return section(count(total, 'within noise', 'within noise'), [
+    ...which,
+    ...tables(shown, { ...layout, mostRows: shown.length }),
+  ])
 }
 
-function tables(rows: Row[], layout: Layout, withReasons: boolean): Block[] {
+function drift({ drift: drifts }: Report, layout: Pick<Layout, 'mostRows' | 'shorten'>): Block[] {
+  return section(tally(drifts, 'drifted on the base branch'), [driftTable(drifts, layout)])
+}
+
+function tables(rows: Row[], layout: Layout): Block[] {
   const [wrong, slow] = byArea(rows)
-  const { mostRows } = layout
-  return [
-    ...(wrong.length > 0 ? correctnessTable(wrong.slice(0, mostRows), wrong.length, layout) : []),
-    ...(slow.length > 0 ? speedTable(slow.slice(0, mostRows), slow.length, layout, withReasons) : []),
-  ]
-}
-
-function missingTable(rows: Row[], layout: Layout): Block[] {
-  return rows.length > 0 ? caseTable(rows.slice(0, layout.mostRows), rows.length, layout, 'baseline') : []
+  return [...correctnessTable(wrong, layout), ...speedTable(slow, layout)]
 }
 
 function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {

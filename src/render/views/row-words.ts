@@ -25,3 +25,17 @@ export function failingSide({ better, evidence, outcome, current, limit }: Row):
   }
   return better === 'higher' ? 'below' : 'above'
 }
+
+/** The value past which a row fails, if it can fail. */
+export function gatingLimit({ limit, informational, outcome }: Row): number | undefined {
+  return informational || outcome === 'incomparable' ? undefined : limit
+}
+
+/** It fails and is no regression: it failed before too, or there is no baseline. */
+export function isKnownFailure({ metric, outcome, current }: Row): boolean {
+  return (
+    (outcome === 'unchanged' || outcome === 'added') &&
+    metric === 'status' &&
+    (current === 'fail' || current === 'flaky')
+  )
+}

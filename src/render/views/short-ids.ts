@@ -2,7 +2,9 @@ import { clip } from '../printable.ts'
 
 /** Characters kept on each side of the part that tells look-alikes apart. */
 const CONTEXT = 4
+const LONGEST_WORD = 12
 const LONGEST_ID = 400
+const SEPARATOR = /[ /:_,]/
 
 export type Shorten = (id: string) => string
 
@@ -18,7 +20,7 @@ interface LookAlikes {
  * would then read the same, the part that tells them apart stays.
  */
 export function shortenIds(shown: { case: string }[], everyCase: { case: string }[], length: number): Shorten {
-  const head = Math.floor(length * 0.4)
+  const head = Math.floor(length * 0.25)
   const tail = length - head - 1
   const endsOf = (id: string): string => id.slice(0, head) + id.slice(-tail)
   const groups = new Map<string, LookAlikes>()
@@ -51,9 +53,17 @@ function narrow(group: LookAlikes, id: string): void {
   group.suffix = suffix
 }
 
-/** Replaces a stretch with an ellipsis if that saves room, keeping surrogate pairs whole. */
+/** Replaces a stretch with an ellipsis if that saves room. It spares the words at its ends: `N=512` is never `…2`. */
 function cut(text: string, from: number, to: number): string {
-  if (to - from <= CONTEXT) return text
-  const splitsPair = (at: number): boolean => /[\udc00-\udfff]/.test(text.charAt(at))
-  return `${text.slice(0, splitsPair(from) ? from + 1 : from)}…${text.slice(splitsPair(to) ? to - 1 : to)}`
+  const start = wordEdge(text, from, 1)
+  const end = wordEdge(text, to, -1)
+  return end - start > CONTEXT ? `${text.slice(0, start)}…${text.slice(end)}` : text
+}
+
+/** The nearest separator in a direction, or else the nearest place that keeps a surrogate pair whole. */
+function wordEdge(text: string, at: number, step: 1 | -1): number {
+  for (let edge = at; Math.abs(edge - at) <= LONGEST_WORD; edge += step) {
+    if (SEPARATOR.test(text.charAt(edge - 1))) return edge
+  }
+  return /[\udc00-\udfff]/.test(text.charAt(at)) ? at + step : at
 }

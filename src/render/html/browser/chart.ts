@@ -5,6 +5,7 @@ import { element } from './dom.ts'
 
 const HEIGHT = 220
 const TICK_SPACE = 90
+const LONGEST_TICK = 10
 const MOST_POINTS_DRAWN = 120
 
 /** `past` is hollow points on a line, `present` solid points on a line, and `marked` large solid points alone. */
@@ -94,7 +95,7 @@ function plotOptions(chart: Chart, width: number, readout: HTMLElement): uPlot.O
         size: 28,
         grid: { show: false },
         splits: () => labels.map((_, i) => i).filter((i) => (labels.length - 1 - i) % step === 0),
-        values: (_, ticks) => ticks.map((i) => labels[i]?.split(',')[0] ?? ''),
+        values: (_, ticks) => ticks.map((i) => tickLabel(labels[i] ?? '', i)),
       },
       { ...axis, size: 72, values: (_, ticks) => ticks.map((value) => formatValue(value, tickUnit(unit))) },
     ],
@@ -170,6 +171,12 @@ function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
 function padded(low: number, high: number): uPlot.Range.MinMax {
   const margin = Math.max((high - low) * 0.1, Math.abs(high) * 0.025) || 1
   return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin]
+}
+
+/** The part before a comma, or the place's number if that is too long. */
+function tickLabel(label: string, index: number): string {
+  const [first = ''] = label.split(',')
+  return first.length <= LONGEST_TICK ? first : `#${index + 1}`
 }
 
 /** Only a short unit fits beside a tick. A long rate keeps its `/s`, which has it written as `12.0k`. */

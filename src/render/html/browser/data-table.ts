@@ -1,7 +1,8 @@
 // A table that sorts, filters and opens its rows. It draws a page of rows at a time, so its size hardly matters.
 import { count } from '../../../model/wording.ts'
+import type { Named } from '../../views/name-columns.ts'
 import { type Child, element } from './dom.ts'
-import { type Facet, filters, type Named } from './filters.ts'
+import { type Facet, filters } from './filters.ts'
 
 const PAGE_ROWS = 100
 

@@ -1,8 +1,6 @@
-import type { Row } from '../../../model/report.ts'
 import { count } from '../../../model/wording.ts'
+import type { Named } from '../../views/name-columns.ts'
 import { element } from './dom.ts'
-
-export type Named = Pick<Row, 'case' | 'variant' | 'metric'>
 
 /** A property that entries can be picked by. One with fewer than two values is not offered. */
 export interface Facet<T> {

@@ -1,6 +1,6 @@
 import type { Outcome, Row } from '../../../model/report.ts'
 import { oneLine } from '../../printable.ts'
-import { changeText, failingSide, TONES, valueText } from '../../views/row-words.ts'
+import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from '../../views/row-words.ts'
 import type { ReportData } from '../page-data.ts'
 import { type Column, dataTable } from './data-table.ts'
 import { element, trend } from './dom.ts'
@@ -43,8 +43,8 @@ const COLUMNS: Column<Row>[] = [
   {
     title: 'Fails',
     numeric: true,
-    cell: (row) => row.limit !== undefined && `${failingSide(row)} ${valueText(row.limit, row.unit)}`,
-    sortKey: (row) => row.limit,
+    cell: (row) => gatingLimit(row) !== undefined && `${failingSide(row)} ${valueText(row.limit, row.unit)}`,
+    sortKey: gatingLimit,
   },
   {
     title: 'Trend',
@@ -62,8 +62,8 @@ function valueColumn(title: string, side: 'baseline' | 'current'): Column<Row> {
 }
 
 function outcomeText(row: Row): string {
-  if (row.outcome === 'unchanged')
-    return row.current === 'fail' || row.current === 'flaky' ? 'known failure' : 'unchanged'
+  if (isKnownFailure(row)) return 'known failure'
+  if (row.outcome === 'unchanged') return 'unchanged'
   if (row.partOfSuite) return 'with the suite'
   if (row.informational) return `${row.outcome}, never gates`
   return row.outcome === 'regressed' && !row.blocking ? 'regressed, not blocking' : row.outcome

@@ -1,7 +1,7 @@
 // What an opened row shows: why, its history and its samples.
 import type { Row } from '../../../model/report.ts'
 import { count } from '../../../model/wording.ts'
-import { failingSide, valueText } from '../../views/row-words.ts'
+import { failingSide, gatingLimit, valueText } from '../../views/row-words.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { element, facts } from './dom.ts'
 
@@ -36,7 +36,8 @@ export function rowDetails(row: Row, runs: string[]): HTMLElement {
 }
 
 function historyChart(row: Row, runs: string[]): Chart | undefined {
-  const { current, remeasured = [], limit, unit } = row
+  const { current, remeasured = [], unit } = row
+  const limit = gatingLimit(row)
   const [labels, past] = row.history ? [runs, row.history] : [['baseline'], [row.baseline]]
   const values = past.map((value) => (typeof value === 'number' ? value : null))
   if (typeof current !== 'number' || values.every((value) => value === null)) return undefined

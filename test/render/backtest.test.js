@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { renderBacktestMarkdown } from '../../src/render/markdown/index.ts'
+import { renderBacktestText } from '../../src/render/text/index.ts'
+import { backtest } from './backtests.js'
+import { htmlOf, tablesOf } from './github-html.js'
+
+test('in a terminal', () => {
+  expect(renderBacktestText(backtest(), { color: false })).toMatchInlineSnapshot(`
+    "These settings would have failed 2 of 3 runs · 1 false alarm (33.3% of runs)
+    The typical metric fails when 60% worse · 2 metrics over 4 runs
+
+    2 failed runs
+      Run       Afterwards   Alarms  Change  Worst
+      tue.json  false alarm       1   +120%  jumpy time
+      wed.json  it lasted         1   +200%  parse time
+
+    1 lasting change
+      Case        Change    From      To  Since
+      parse  200% slower  1.00 s  3.00 s  wed.json
+
+    Noisiest metrics: their mean change between runs, and the smallest worsening that fails
+      Case   Noise  Detects  False alarms  Trend
+      jumpy    60%     100%             1  ▁█▁▂
+      parse     2%      20%                ▁██
+
+    Suggested rules, ready to paste into the settings:
+
+    rules:
+      - { case: jumpy, threshold: 135% }
+    "
+  `)
+})
+
+test('in Markdown its tables are unfolded and its rules are a block to copy', () => {
+  const markdown = renderBacktestMarkdown(backtest())
+  expect(markdown).not.toContain('<details>')
+  expect(tablesOf(markdown).map(([titles]) => titles[1])).toEqual(['Afterwards', 'Change', 'Noise'])
+  expect(markdown).toContain('```yaml\nrules:\n  - { case: jumpy, threshold: 135% }\n```')
+})
+
+test('a name cannot end the block of rules', () => {
+  expect(htmlOf(renderBacktestMarkdown(backtest({ rulesYaml: 'rules:\n```\n<img src=x>\n' })))).not.toContain('<img')
+})
+
+test('a false alarm of the whole suite calls for a second measurement', () => {
+  const alarms = [{ case: '*', metric: 'time', changePercent: 30, reason: '', lasted: false }]
+  const replays = [{ run: 1, failed: true, falseAlarm: true, remeasureAdvised: true, alarms }]
+  expect(renderBacktestText(backtest({ replays }), { color: false })).toMatch(/Whole suite[^]*turn on remeasure/)
+})

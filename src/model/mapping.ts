@@ -21,7 +21,9 @@ const selector = {
 const selected = z.strictObject(selector)
 const literal = z.strictObject({ text: z.string().min(1).describe('This text itself, not a field.') })
 const perSide = z.strictObject({
-  sides: z.tuple([path, path]).describe("The baseline's field and the current side's, where {side} cannot name both."),
+  sides: z
+    .tuple([path.nullable(), path])
+    .describe("The baseline's field, or null if it has none, and the current side's."),
 })
 const field = z.union([path, z.int().nonnegative(), selected, perSide, literal])
 const textOrField = z.union([z.string().min(1), selected])
@@ -58,7 +60,10 @@ const metric = z.strictObject({
     .describe("A number, a number with its unit, or a list of samples. Default: the metric's key."),
   name: textOrField.optional().describe("Replaces the key as the metric's name; { field } takes it from the record."),
   unit: textOrField.optional().describe('A unit, or { field }. Default: the unit in the cell, else in the name.'),
-  better: directionSchema.optional().describe('Follows from the unit or the name. Without it a metric never gates.'),
+  better: z
+    .union([directionSchema, selected])
+    .optional()
+    .describe('Follows from the unit or the name. Without it a metric never gates.'),
   spread: field.optional().describe("The harness's own plus-or-minus."),
   tolerance: z
     .union([z.number().nonnegative(), path, selected, perSide])

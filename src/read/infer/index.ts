@@ -1,15 +1,88 @@
-import type { Mapping } from '../../model/mapping.ts'
-import { directionOf } from '../../model/metric-names.ts'
-import { isObject, quantityOf } from '../mapping/cells.ts'
-import { unitInName } from '../mapping/unit-in-name.ts'
+import type { IdPart, Mapping } from '../../model/mapping.ts'
+import { vocabulary, wordsOf } from '../../model/metric-names.ts'
 import type { Table } from '../types.ts'
+import { has, only } from './columns.ts'
+import { findEnvironment } from './environment.ts'
+import { findGroups, type Group } from './groups.ts'
+import { isUnitColumn } from './long-form.ts'
+import { metricsMapping } from './metrics.ts'
+import { oneOrAll } from './outcome.ts'
+import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
+import { isComparison, selectPlans } from './select.ts'
+import { hasDirection } from './shapes.ts'
+import { CONTAINERS } from './vocabulary.ts'
+
+const NOT_RESULTS = vocabulary('config configuration tsconfig setting package lock meta metadata param env environment')
 
 /** Writes the mappings that read a file; none when it does not look like results. */
-export function inferMappings({ data }: Table): Mapping[] {
-  const first: unknown = Array.isArray(data) ? data[0] : data
-  if (!isObject(first)) return []
-  const keys = Object.keys(first)
-  const metrics = keys.filter((key) => quantityOf(first[key]) && directionOf(key, unitInName(key)))
-  const id = keys.find((key) => !quantityOf(first[key]))
-  return metrics.length > 0 ? [{ id, metrics }] : []
+export function inferMappings({ path, data }: Table): Mapping[] {
+  const fileName = path
+    .split('/')
+    .at(-1)!
+    .replace(/(?:\.\w+){1,2}$/, '')
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return []
+  const groups = findGroups(data).filter(({ rows }) => rows.length > 0)
+  const plansOf = (mayCompare: boolean): Plan[] => {
+    const outside = { mayCompare, units: unitsOutside(groups), context: wordsOf(fileName).find(hasDirection) }
+    const plans = new Map<Group | undefined, Plan>()
+    for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
+    return selectPlans([...plans.values()], fileName)
+  }
+  const plans = plansOf(true)
+  const hasStraySides = plans.flatMap(lineageOf).some(({ sides, arm }) => sides ?? arm) && !isComparison(plans)
+  const selected = hasStraySides ? plansOf(false) : plans
+  const environment = findEnvironment(data)
+  return selected.map((plan, index) => mappingOf(plan, selected, index === 0 ? environment : {}))
+}
+
+function unitsOutside(groups: Group[]): Outside['units'] {
+  const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
+  const units = root?.columns.filter((column) => column.kind === 'text' && isUnitColumn(column)) ?? []
+  return units.map((column) => ({ ...column, field: `$.${column.name}` }))
+}
+
+function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<string, string>): Mapping {
+  const lineage = lineageOf(plan)
+  /** What the plan and its parents say, with each parent's fields reached through `^`. */
+  const gather = <T>(pick: (plan: Plan) => T[]): T[] =>
+    lineage.flatMap((member, index) => pick(member).map((item) => lifted(item, lineage.length - 1 - index)))
+  const id = gather((member) => [...labelOf(member, selected), ...member.id])
+  const [arm] = gather((member) => (member.arm === undefined ? [] : [member.arm]))
+  const sides = lineage.findLast((member) => member.sides)?.sides
+  const exclude = gather((member) => member.exclude)
+  const work = plan.work.length > 0 ? plan.work : gather((member) => member.work)
+  const environment = { ...fileEnvironment, ...plan.hardware }
+  return {
+    records: plan.group.path,
+    ...(plan.group.kind === 'columns' && { columns: true }),
+    ...(id.length > 0 && { id: oneOrAll(id) }),
+    ...(arm !== undefined && { arm }),
+    ...(sides && { sides }),
+    ...(exclude.length > 0 && { exclude: oneOrAll(exclude) }),
+    ...plan.rest,
+    ...(work.length > 0 && { work: oneOrAll(work) }),
+    ...(plan.measures.length > 0 && { metrics: metricsMapping(plan.measures, plan.context) }),
+    ...(Object.keys(environment).length > 0 && { environment }),
+  }
+}
+
+/** The group's place in the file, where its ids could otherwise be taken for those of another group. */
+function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
+  const { keys, kind } = plan.group
+  const isGeneric = (key: string): boolean => only(wordsOf(key), CONTAINERS)
+  const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
+  const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
+  const namesakes = siblings.filter((other) => other.id.length > 0 && telling(other) === telling(plan))
+  const isAmbiguous =
+    plan.id.length > 0 ? namesakes[0] !== plan : siblings.length > 1 || selected.includes(plan.parent!)
+  const isNeeded = siblings.length > 1 || kind === 'single'
+  const text = isAmbiguous ? keys.join('/') : isNeeded ? telling(plan) : ''
+  return text ? [{ text }] : []
+}
+
+/** A path, or an object with one under `field`, as seen from `levels` records further in. */
+function lifted<T>(item: T, levels: number): T {
+  if (typeof item === 'string') return ('^.'.repeat(levels) + item) as T
+  const hasField = typeof item === 'object' && item !== null && 'field' in item
+  return hasField ? { ...item, field: lifted(item.field, levels) } : item
 }

@@ -33,6 +33,7 @@ export class Fields {
     if (field === undefined) return () => undefined
     if (typeof field === 'object' && field !== null && 'text' in field) return () => field.text
     const paths = pathsIn(field, side)
+    if (paths.length === 0) return () => undefined
     const options = typeof field === 'object' && field !== null && 'field' in field ? field : undefined
     const get = firstWithValue(paths.map((path) => getterOf(path, this.#table.data, this.#table.syntax === 'csv')))
     if (!options?.optional && !this.anyHas(get)) this.#noteAbsence(paths[0]!, absence)
@@ -91,7 +92,7 @@ export class Fields {
 
 /** The field's first path, to name it in a message or to learn from its name. */
 export function nameOf(field: Field, side?: Side): string {
-  return pathsIn(field, side)[0]!
+  return pathsIn(field, side)[0] ?? ''
 }
 
 function pathsIn(field: Field, side: Side | undefined): string[] {
@@ -100,7 +101,7 @@ function pathsIn(field: Field, side: Side | undefined): string[] {
     return [side ? path.replaceAll('{side}', () => side.word) : path]
   }
   if ('text' in field) return [field.text]
-  if ('sides' in field) return [field.sides[side?.index ?? 1]]
+  if ('sides' in field) return listOf(field.sides[side?.index ?? 1] ?? undefined)
   return listOf(field.field).flatMap((path) => pathsIn(path, side))
 }
 

@@ -54,7 +54,7 @@ function withSideNames(results: FileResults, own: Mapping['sides'], names: Mappi
 
 /** Hardware that no two records disagree on is the whole file's. */
 function hoistEnvironment(results: FileResults): void {
-  const distinct = new Set(results.observations.flatMap(({ environment }) => listOf(environment)))
+  const distinct = new Set(results.observations.map(({ environment }) => environment).filter(Boolean))
   const [first] = distinct
   if (!first || new Set(Array.from(distinct, (environment) => JSON.stringify(environment))).size > 1) return
   results.environment = first

@@ -1,9 +1,10 @@
 import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { directionOf } from '../../model/metric-names.ts'
 import { listOf, type Metric } from '../../model/run.ts'
+import type { Direction } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { isBlank, type Quantity, quantityOf, textOf, valueIn } from './cells.ts'
+import { booleanOf, isBlank, type Quantity, quantityOf, textOf, valueIn } from './cells.ts'
 import { type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
 import { statusOfText } from './status-words.ts'
@@ -12,6 +13,8 @@ import { unitInName } from './unit-in-name.ts'
 /** Adds what it finds in the row to the observation. */
 export type MetricReader = (row: Row, observation: Observation) => void
 
+const HIGHER = /high|bigger|larger|greater|more|max|up/i
+const LOWER = /low|smaller|less|min|down/i
 const NOT_FINITE = /^[-+]?(?:nan|inf|infinity)$/i
 
 export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: Side): MetricReader[] {
@@ -27,6 +30,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
   const getValue = fields.getter(value, side)
   const getName = textGetter(spec.name, fields, side)
   const getUnit = textGetter(spec.unit, fields, side)
+  const readBetter = directionReader(spec.better, fields, side)
   const getWork = fields.fingerprint(spec.work, side)
   const readSpread = companionReader(spec.spread, fields, side)
   const readReference = companionReader(spec.reference, fields, side)
@@ -50,7 +54,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
     const unit = first.unit ?? getUnit(row) ?? unitOf(name)
     const metric: Metric = { name, samples: inUnit(unit, quantities, valueName, fields) }
     if (unit !== undefined) metric.unit = unit
-    const better = spec.better ?? (tolerance === undefined ? betterOf(name)(unit ?? '') : 'lower')
+    const better = readBetter(row) ?? (tolerance === undefined ? betterOf(name)(unit ?? '') : 'lower')
     if (better) metric.better = better
 
     const spread = readSpread(row, metric)[0] ?? first.spread
@@ -64,6 +68,25 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
     if (spec.exact !== undefined) metric.exact = spec.exact
     if (spec.gate !== undefined) metric.gate = spec.gate
     ;(observation.metrics ??= []).push(metric)
+  }
+}
+
+/** A field gives the direction as a word, or as a boolean under a name such as `higher_is_better`. */
+function directionReader(
+  spec: MetricMapping['better'],
+  fields: Fields,
+  side?: Side,
+): (row: Row) => Direction | undefined {
+  if (typeof spec !== 'object') return () => spec
+  const get = fields.getter(spec, side)
+  const name = nameOf(spec, side)
+  return (row) => {
+    const cell = get(row)
+    const flag = booleanOf(cell)
+    const text = flag === undefined ? (textOf(cell) ?? '') : name
+    if (HIGHER.test(text) !== LOWER.test(text)) return HIGHER.test(text) === (flag ?? true) ? 'higher' : 'lower'
+    if (!isBlank(cell)) fields.fault(`the field ${quote(name)} says neither higher nor lower but, for one, {}.`, cell)
+    return undefined
   }
 }
 

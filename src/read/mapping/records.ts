@@ -35,9 +35,10 @@ export function selectRecords(mapping: Mapping, data: unknown): Row[] {
 /** The rows of an object whose lists (or maps, as pandas writes them) are columns. */
 export function rowsOfColumns(table: Row): Row[] {
   const records = new Map<string, [string, unknown][]>()
-  for (const [name, column] of Object.entries(isObject(table.value) ? table.value : {})) {
-    if (typeof column !== 'object' || column === null) continue
-    for (const [key, cell] of Object.entries(column)) {
+  const fields = Object.entries(isObject(table.value) ? table.value : {})
+  const lists = fields.filter(([, value]) => Array.isArray(value))
+  for (const [name, column] of lists.length > 0 ? lists : fields.filter(([, value]) => isObject(value))) {
+    for (const [key, cell] of Object.entries(column as object)) {
       const cells = records.get(key)
       if (cells) cells.push([name, cell])
       else records.set(key, [[name, cell]])

@@ -1,0 +1,99 @@
+import type { Field } from '../../model/mapping.ts'
+import { wordsOf } from '../../model/metric-names.ts'
+import { parseUnit } from '../../model/units.ts'
+import { booleanOf, isBlank, quantityOf, textOf } from '../mapping/cells.ts'
+import { stepTo } from '../mapping/no-records.ts'
+import { statusOfText } from '../mapping/status-words.ts'
+
+export type Kind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
+
+/** One field across all the records of a group. */
+export interface Column {
+  /** Its keys joined with dots. */
+  name: string
+  /** How a mapping refers to it. */
+  field: Field & {}
+  /** The words of its whole name, of its last key, and of the keys above that. */
+  words: string[]
+  leaf: string[]
+  above: string[]
+  /** One for each record; undefined where the record lacks the field. */
+  cells: unknown[]
+  /** Some of the cells that hold a value, evenly spaced. */
+  sample: unknown[]
+  kind: Kind
+}
+
+const SAMPLE_SIZE = 500
+/** A column of numbers may hold some other text, which the engine then warns of. */
+const SHARE_OF_NUMBERS = 0.6
+
+export function columnOf(keys: string[], cells: unknown[]): Column {
+  const filled = cells.filter((cell) => !isBlank(cell) && !(Array.isArray(cell) && cell.length === 0))
+  const step = Math.ceil(filled.length / SAMPLE_SIZE)
+  const sample = filled.filter((_, index) => index % step === 0)
+  return { ...namesOf(keys), field: pathOf(keys), cells, sample, kind: kindOf(sample) }
+}
+
+export function namesOf(keys: string[]): Pick<Column, 'name' | 'words' | 'leaf' | 'above'> {
+  const leaf = wordsOf(keys.at(-1) ?? '')
+  const above = keys.slice(0, -1).flatMap(wordsOf)
+  return { name: keys.join('.'), words: [...above, ...leaf], leaf, above }
+}
+
+export function kindOf(sample: unknown[]): Kind {
+  if (sample.length === 0) return 'empty'
+  const measured = sample.filter((cell) => typeof cell !== 'string' || !standsForNumber(cell))
+  const mostly = (holds: (cell: unknown) => boolean): boolean =>
+    measured.length > 0 && measured.filter(holds).length >= SHARE_OF_NUMBERS * measured.length
+  if (mostly(isNumber)) return 'number'
+  if (mostly((cell) => Array.isArray(cell) && cell.some(isNumber))) return 'numbers'
+  if (sample.every((cell) => booleanOf(cell) !== undefined)) return 'boolean'
+  return sample.some((cell) => typeof cell === 'object') ? 'other' : 'text'
+}
+
+/** A number, alone or with a unit that we know. `1080p` and `4x4` are names. */
+export function isNumber(cell: unknown): boolean {
+  const quantity = quantityOf(cell)
+  if (quantity?.unit === undefined) return quantity !== undefined
+  return quantity.unit === '%' || quantity.unit === 'x' || parseUnit(quantity.unit).better !== undefined
+}
+
+export function numbersOf({ sample }: Column): number[] {
+  return sample.flat().flatMap((cell) => quantityOf(cell)?.value ?? [])
+}
+
+export function distinctTexts({ cells }: Column): Set<string | undefined> {
+  return new Set(cells.map(textOf))
+}
+
+/** The column's field, marked optional when some records lack it. */
+export function sparseField({ field, cells }: Column): Column['field'] {
+  return typeof field === 'string' && cells.includes(undefined) ? { field, optional: true } : field
+}
+
+/** Whether one of the words, or its singular, is known. */
+export function has(words: string[], known: Set<string>): boolean {
+  return words.some((word) => known.has(word) || known.has(singular(word)))
+}
+
+/** Whether there are words, and each is in one of the vocabularies. */
+export function only(words: string[], ...known: Set<string>[]): boolean {
+  return words.length > 0 && words.every((word) => known.some((vocabulary) => has([word], vocabulary)))
+}
+
+export function singular(word: string): string {
+  return word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '') : word
+}
+
+function standsForNumber(text: string): boolean {
+  const status = statusOfText(text)
+  return status === 'fail' || status === 'skip' || /^nan$/i.test(text)
+}
+
+function pathOf(keys: string[]): string {
+  if (keys.length === 0) return '@'
+  const dotted = keys.join('.')
+  const isPlain = keys.length === 1 ? dotted !== '' : !/[[*]|^[$^@.]|^$/.test(dotted)
+  return isPlain ? dotted : `@${keys.map(stepTo).join('')}`
+}

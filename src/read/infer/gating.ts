@@ -1,0 +1,114 @@
+// Decides which measures gate, which are only shown, and which repeat another.
+import { mentions, vocabulary } from '../../model/metric-names.ts'
+import { parseUnit } from '../../model/units.ts'
+import { quantityOf } from '../mapping/cells.ts'
+import { type Column, has, only } from './columns.ts'
+import type { Measure } from './measures.ts'
+import { CONTAINERS } from './vocabulary.ts'
+
+const OVERHEADS = vocabulary('setup teardown warmup queue wait sleep idle gap overhead cleanup')
+const CLOCKS = vocabulary('wall walltime clock real')
+const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
+const LATENCIES = vocabulary('latency ttft')
+/** Memory at some moment other than its peak. */
+const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
+const ROWS_COMPARED = 500
+/** Files round their numbers, so a derived one is seldom exact. */
+const ROUNDING = 0.01
+const MOST_UNKNOWN = 8
+
+/** Leaves out repeats and snapshots, and marks what must not gate. `derived` are speed-ups, ratios and changes. */
+export function settleGates(all: Measure[], derived: Column[]): Measure[] {
+  const unknown = all.filter(({ better }) => !better)
+  const isNearTop = ({ column, spec }: Measure): boolean =>
+    column.above.length === 0 || only(column.above, CONTAINERS) || spec.unit !== undefined
+  const shown = unknown.length < all.length ? unknown.filter(isNearTop).slice(0, MOST_UNKNOWN) : unknown
+  const isSnapshot = ({ quantity, column }: Measure): boolean =>
+    quantity === 'size' && mentions(column.words, SNAPSHOTS)
+  const hasPeak = all.some((measure) => measure.quantity === 'size' && !isSnapshot(measure))
+  const measures = all.filter(
+    (measure) =>
+      (measure.better ? !(hasPeak && isSnapshot(measure)) : shown.includes(measure)) &&
+      !derived.some((column) => isCopy(measure.column, column)),
+  )
+  demoteIncidentalTimes(measures)
+
+  const kept: Measure[] = []
+  for (const measure of measures.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const relations = kept.map((other) => relationOf(measure, other))
+    if (relations.includes('same')) continue
+    if (relations.includes('proportional')) measure.spec.gate = false
+    kept.push(measure)
+  }
+  return measures.filter((measure) => kept.includes(measure))
+}
+
+/** How long a test took is no benchmark. */
+export function demoteTestDurations(measures: Measure[], isTestSuite: boolean): void {
+  for (const { quantity, subject, statistic, spec } of measures) {
+    const isDuration = subject.includes('duration') || (isTestSuite && /^(?:elapsed)?$/.test(subject.join()))
+    if (quantity === 'time' && isDuration && subject.length <= 2 && /plain|total/.test(statistic)) spec.gate = false
+  }
+}
+
+export function gates({ better, spec }: Measure): boolean {
+  return (better !== undefined || spec.unit !== undefined || spec.name !== undefined) && spec.gate !== false
+}
+
+function demoteIncidentalTimes(measures: Measure[]): void {
+  const timings = (): Measure[] => measures.filter((measure) => /time|rate/.test(measure.quantity) && gates(measure))
+  /** Demotes those that match, as long as `needed` other timings gate. */
+  const demote = (matches: (measure: Measure) => boolean, needed: number): void => {
+    const matching = timings().filter((measure) => measure.quantity === 'time' && matches(measure))
+    if (timings().length - matching.length >= needed) for (const { spec } of matching) spec.gate = false
+  }
+  const isClock = ({ subject }: Measure): boolean => mentions(subject, CLOCKS)
+  demote(({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), 1)
+  if (timings().some(isClock)) demote(({ subject }) => mentions(subject, PROCESSOR_TIMES), 1)
+  demote(({ subject }) => mentions(subject, CLOCKS) && !subject.includes('real'), 1)
+  const hasAverage = timings().some(({ statistic }) => /samples|median|mean/.test(statistic))
+  const isTotal = ({ statistic, subject }: Measure): boolean =>
+    statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
+  demote(isTotal, hasAverage || timings().some(({ quantity }) => quantity === 'rate') ? 1 : 2)
+}
+
+/** Of two that say the same, the one that gates, then the one nearer the top, then the time stays. */
+function rankOf(measure: Measure): number {
+  return (
+    (gates(measure) ? 0 : 100) + 10 * Math.min(measure.column.above.length, 1) + (measure.quantity === 'time' ? 0 : 1)
+  )
+}
+
+/** `same`: one is the other in another unit, or its inverse. `proportional`: a rate for a fixed amount of work. */
+function relationOf(a: Measure, b: Measure): 'same' | 'proportional' | undefined {
+  if (!a.better || !b.better || a.quantity === 'score' || b.quantity === 'score') return undefined
+
+  const isInverse = a.better !== b.better
+  const pairs = pairsOf(a.column, b.column).filter(([x, y]) => x !== 0 && y !== 0)
+  const factors = pairs.map(([x, y]) => (isInverse ? x * y : x / y))
+  const [first] = factors
+  if (first === undefined || pairs.length < pairsOf(a.column, a.column).length * 0.9) return undefined
+  if (!factors.every((factor) => Math.abs(factor / first - 1) < ROUNDING)) return undefined
+  const [scaleA, scaleB] = [a, b].map(({ unit }) => parseUnit(unit ?? '').factor) as [number, number]
+  const varies = pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)
+  if (isInverse && Math.abs(first * scaleA * scaleB - 1) < ROUNDING) return 'same'
+  if (isInverse) return varies ? 'proportional' : undefined
+  const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
+  return a.quantity === b.quantity && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
+}
+
+/** A `score` that mostly equals the speed-up is the speed-up. */
+function isCopy(column: Column, original: Column): boolean {
+  const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
+  return pairs.length > 0 && pairs.filter(([x, y]) => x === y).length > pairs.length / 2
+}
+
+function pairsOf(a: Column, b: Column): [number, number][] {
+  const pairs: [number, number][] = []
+  const step = Math.ceil(a.cells.length / ROWS_COMPARED)
+  for (let index = 0; index < a.cells.length; index += step) {
+    const [x, y] = [quantityOf(a.cells[index]), quantityOf(b.cells[index])]
+    if (x && y) pairs.push([x.value, y.value])
+  }
+  return pairs
+}

@@ -1,0 +1,98 @@
+// Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
+import type { MetricMapping } from '../../model/mapping.ts'
+import { directionOf, isScore, vocabulary } from '../../model/metric-names.ts'
+import { type Direction, parseUnit } from '../../model/units.ts'
+import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
+import { type Column, singular } from './columns.ts'
+import { meaningOf } from './numbers.ts'
+import { type Statistic, statisticOf, STATISTICS } from './statistics.ts'
+
+export type Quantity = 'time' | 'rate' | 'size' | 'score' | 'unknown'
+
+export interface Measure {
+  column: Column
+  statistic: Statistic
+  /** The words that say what is measured, without statistics and units. */
+  subject: string[]
+  unit?: string
+  better?: Direction
+  quantity: Quantity
+  /** What the mapping must say beyond the field. */
+  spec: MetricMapping
+}
+
+const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement run y')
+const TIME_WORDS = /time|timing|latenc|duration|elapsed|rtt|ttf|tpot|itl/i
+const DEVIATIONS = /std|sd|sigma|mad|sem|err|margin|moe|rme/i
+
+/** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
+export function measureOf(column: Column, context?: string): Measure {
+  const own = meaningOf(column)
+  const { statistic, rest } = statisticOf(column.words)
+  const subject = rest.filter((word) => !isUnitWord(word)).map(singular)
+  const unit = own.unit ?? (context === undefined ? undefined : unitInName(context))
+  const better = own.better ?? (context === undefined ? undefined : directionOf(context, unit))
+  const name = own.better || context === undefined ? column.name : context
+  return {
+    column,
+    statistic: column.kind === 'numbers' && statistic === 'plain' ? 'samples' : statistic,
+    subject: subject.filter((word) => !FILLERS.has(word)),
+    unit,
+    better,
+    quantity: quantityOf(name, unit, better),
+    spec: {},
+  }
+}
+
+/** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
+export function headlinesOf(measures: Measure[]): Measure[] {
+  return familiesOf(measures).flatMap((family) => {
+    const ranked = family.toSorted((a, b) => rankOf(a) - rankOf(b))
+    const headline = ranked[0]!
+    if (headline.statistic === 'spread') return []
+    const tails = ranked.filter((measure) => measure !== headline && measure.statistic === 'tail')
+    const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
+    for (const measure of [headline, ...tails]) {
+      if (!measure.better) Object.assign(measure, { better: stated.better, quantity: stated.quantity })
+      measure.unit ??= stated.unit
+    }
+    const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATIONS.test(column.leaf.join()))
+    if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
+    for (const tail of tails) tail.spec.gate = false
+    return [headline, ...tails]
+  })
+}
+
+/** The worst case is the headline of an error or of memory. */
+function rankOf({ statistic, quantity, better, column }: Measure): number {
+  const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
+  return isPeak && (quantity === 'score' || quantity === 'size') ? -1 : STATISTICS.indexOf(statistic)
+}
+
+function familiesOf(measures: Measure[]): Measure[][] {
+  const families = new Map<string, Measure[]>()
+  for (const measure of measures) {
+    const kind = measure.quantity === 'unknown' ? 'time' : measure.quantity
+    const key = `${kind} ${measure.subject.join(' ')}`
+    families.set(key, [...(families.get(key) ?? []), measure])
+  }
+  // A bare `min` or `stddev` belongs to the record's one named measure, such as `latency_ms`.
+  const bare = families.get('time ') ?? []
+  const named = [...families.values()].filter((family) => family !== bare && family.some(({ better }) => better))
+  const owner = named.length === 1 ? named[0] : named.find((family) => family[0]!.quantity === 'time')
+  const isSecondary = ({ statistic }: Measure): boolean => ['best', 'tail', 'extreme', 'spread'].includes(statistic)
+  const fits = ({ quantity }: Measure): boolean => quantity === 'unknown' || quantity === owner?.[0]!.quantity
+  if (owner && bare.every(isSecondary) && bare.every(fits)) {
+    owner.push(...bare)
+    families.delete('time ')
+  }
+  return [...families.values()]
+}
+
+function quantityOf(name: string, unit: string | undefined, better: Direction | undefined): Quantity {
+  if (!better) return 'unknown'
+  if (isScore(name, unit)) return 'score'
+  if (better === 'higher') return 'rate'
+  const base = parseUnit(unit ?? '').base
+  return /^s(?:\/|$)/.test(base) || (!base.startsWith('B') && TIME_WORDS.test(name)) ? 'time' : 'size'
+}

@@ -1,0 +1,69 @@
+// Turns a group's columns of numbers into the `metrics` of a mapping.
+import type { Mapping, MetricMapping } from '../../model/mapping.ts'
+import { directionOf, isScore } from '../../model/metric-names.ts'
+import { quantityOf } from '../mapping/cells.ts'
+import { unitInName } from '../mapping/unit-in-name.ts'
+import { type Column, numbersOf } from './columns.ts'
+import { attachReferences, attachTolerances, attachWork } from './companions.ts'
+import { settleGates } from './gating.ts'
+import { isBareValue, type LongForm } from './long-form.ts'
+import { headlinesOf, type Measure, measureOf } from './measures.ts'
+import { isRound, meaningOf, type Role } from './numbers.ts'
+
+export interface Surroundings extends Omit<LongForm, 'exclude'> {
+  /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
+  context?: string
+}
+
+/** `roles` has the columns of numbers that are no part of the id. */
+export function chooseMeasures(roles: Map<Column, Role>, surroundings: Surroundings): Measure[] {
+  const withRole = (...wanted: Role[]): Column[] =>
+    [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
+  const hasMeasure = withRole('measure').length > 0
+  const isChosenSize = (column: Column): boolean =>
+    hasMeasure && roles.get(column) === 'size' && numbersOf(column).every(isRound)
+  const columns = withRole('measure', 'size', 'unknown').filter((column) => !isChosenSize(column))
+  const all = columns.map((column) =>
+    measureOf(column, !hasMeasure || isBareValue(column) ? surroundings.context : undefined),
+  )
+  // A speed-up repeats the timings beside it, but where there are none it is the result.
+  const speedUps = hasMeasure ? [] : withRole('derived').filter((column) => meaningOf(column).better === 'higher')
+  const measures = attachReferences(headlinesOf([...all, ...speedUps.map((column) => measureOf(column))]))
+  for (const measure of measures) attachCells(measure, surroundings)
+  attachTolerances(measures, withRole('tolerance'))
+  attachWork(measures, withRole('counter', 'parameter'))
+  const derived = withRole('derived').filter((column) => !speedUps.includes(column))
+  return settleGates(measures, derived)
+}
+
+/** Says no more than the engine would work out itself. */
+export function metricsMapping(measures: Measure[], context: string | undefined): Mapping['metrics'] {
+  const entries = measures.map(({ column, unit, better, quantity, spec }): [string, MetricMapping] => {
+    const key = column.name || (context ?? 'value')
+    const stated = quantityOf(column.sample.flat()[0])?.unit ?? unitInName(key)
+    const isImplied = better === undefined || spec.unit !== undefined || better === directionOf(key, unit)
+    return [
+      key,
+      {
+        ...(column.field !== key && { value: column.field }),
+        ...(unit !== undefined && unit !== stated && { unit }),
+        ...(!isImplied && { better }),
+        ...(quantity === 'score' && spec.unit === undefined && !isScore(key, unit) && { area: 'correctness' }),
+        ...spec,
+      },
+    ]
+  })
+  const isPlain = entries.every(([, spec]) => Object.keys(spec).length === 0)
+  return isPlain ? entries.map(([key]) => key) : Object.fromEntries(entries)
+}
+
+function attachCells({ column, unit, quantity, spec }: Measure, { name, units, better }: Surroundings): void {
+  const isBare = isBareValue(column)
+  const prefixOf = ({ words }: Column): string[] => words.slice(0, -1)
+  const unitColumn =
+    units.find((candidate) => prefixOf(candidate).some((word) => column.words.includes(word))) ??
+    units.find((candidate) => isBare || (prefixOf(candidate).length === 0 && quantity === 'time'))
+  if (unitColumn && unit === undefined) spec.unit = { field: unitColumn.field as string }
+  if (name && isBare && spec.gate !== false) spec.name = { field: name.field as string }
+  if (better && isBare) spec.better = { field: better.field as string }
+}

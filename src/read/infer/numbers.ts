@@ -1,0 +1,148 @@
+// What a column of numbers is for.
+import { directionOf, mentions, vocabulary } from '../../model/metric-names.ts'
+import { type Direction, parseUnit } from '../../model/units.ts'
+import { quantityOf } from '../mapping/cells.ts'
+import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
+import { type Column, has, numbersOf, only } from './columns.ts'
+import { statisticOf } from './statistics.ts'
+import { METADATA, PARAMETERS, SETTINGS } from './vocabulary.ts'
+
+/** `size` is either a parameter or a measure, and `unknown` may be either too: the ids decide. */
+export type Role =
+  | 'ignored'
+  | 'serial'
+  | 'repetition'
+  | 'effort'
+  | 'parameter'
+  | 'setting'
+  | 'counter'
+  | 'tolerance'
+  | 'derived'
+  | 'size'
+  | 'measure'
+  | 'unknown'
+
+const MOMENTS = vocabulary('timestamp ts date datetime utc unix mtime ctime started finished created updated year')
+const LABELS = vocabulary('id uuid pid port version schema revision inode line code hash checksum crc status index idx')
+const SERIALS = vocabulary('id index idx i no number unnamed 0 row')
+const REPETITIONS = vocabulary(
+  'rep repeat repetition replicate run trial iteration iter attempt round sample seed fold',
+)
+/** How hard the harness tried, which it often decides as it goes. */
+const EFFORTS = vocabulary('iteration iter loop run round sample rep repeat repetition trial warmup retry restart')
+const LIMITS = vocabulary(`timeout limit budget threshold target interval expected allowed available free capacity ttl
+  period weight offset quota slo sla temperature seed requested`)
+const COUNTERS =
+  vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
+  message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
+const COUNT_WORDS = vocabulary('n num nb count')
+const TOLERANCES = vocabulary('tolerance tol atol rtol')
+const SAMPLES = vocabulary('sample value run raw result measurement data')
+const TOKEN_RATES = vocabulary('pp tg')
+const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
+const CHANGES = vocabulary('speedup slowdown ratio delta change improvement gain reduction vs relative normalized')
+const INPUT_SIZES = vocabulary(`batch block chunk page input payload message msg buffer window vocab hidden data dataset
+  sample problem array matrix grid tile pool key value group world image step`)
+const SIZE_WORDS = vocabulary('size filesize file')
+const MEMORY = vocabulary('ram memory mem vram swap device disk')
+const COUNTED_PER_SECOND = vocabulary('requests reqs ops operations queries transactions')
+const SHARED_OR_CHANGED = vocabulary('diff time latency pp tg')
+const CLOCK_READINGS = vocabulary('t time epoch when')
+const EPOCH_SECONDS = [1.2e9, 2.2e9] as const
+
+export function roleOf(column: Column): Role {
+  const { leaf, above } = column
+  if (has(above, METADATA) || isMoment(column)) return 'ignored'
+  if (leaf.length === 0 ? column.field !== '@' : isSerial(leaf)) return 'serial'
+  if (column.kind === 'number' && isRepetition(leaf)) return 'repetition'
+  if (mentions(leaf, TOLERANCES)) return 'tolerance'
+  if (has(column.words, LIMITS) || only(above.slice(0, 1), SETTINGS)) return roleOfSetting(column)
+  if (mentions(leaf.slice(-1), LABELS) || leaf.at(-1) === 'at') return 'ignored'
+  if (isDerived(column)) return 'derived'
+  return roleByMeaning(column)
+}
+
+/** The unit and direction that the column's own name and cells state. */
+export function meaningOf(column: Column): { unit?: string; better?: Direction } {
+  const isFractional = (): boolean => !numbersOf(column).every(Number.isInteger)
+  const unit = quantityOf(column.sample.flat()[0])?.unit ?? unitInName(column.name)
+  const better = directionOf(column.name, unit)
+  if (better || unit) return { unit, better }
+  const { rest } = statisticOf(column.words)
+  // Prompt processing and text generation, as LLM benchmarks abbreviate them.
+  const isTokenRate = mentions(rest.slice(-1), TOKEN_RATES) && !rest.includes('t')
+  if (isTokenRate && isFractional()) return { unit: 'tokens/s', better: 'higher' }
+  // A count of requests is whole, so one that is not is a rate.
+  return rest.length === 1 && mentions(rest, COUNTED_PER_SECOND) && isFractional() ? { better: 'higher' } : {}
+}
+
+/** Numbers that someone would choose: at most two significant digits, or a small multiple of a power of two. */
+export function isRound(value: number): boolean {
+  if (value === Number(value.toPrecision(2))) return true
+  return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
+}
+
+function roleOfSetting({ leaf }: Column): Role {
+  return has(leaf, EFFORTS) || has(leaf, REPETITIONS) ? 'effort' : has(leaf, PARAMETERS) ? 'parameter' : 'setting'
+}
+
+function roleByMeaning(column: Column): Role {
+  const { leaf, words } = column
+  const { unit, better } = meaningOf(column)
+  const isSize = unit === undefined ? has(leaf, SIZE_WORDS) : parseUnit(unit).base === 'B'
+  if (isSize && words.includes('total') && has(words, MEMORY)) return 'ignored'
+  if (isSize && has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
+  if (isSize && column.above.length === 0 && leaf.every((word) => has([word], SIZE_WORDS) || isUnitWord(word))) {
+    return leaf.length > 0 ? 'size' : 'measure'
+  }
+  const isWhole = numbersOf(column).every(Number.isInteger)
+  const inherits = directionOf(leaf.join(' '), unitInName(leaf.join(' '))) === undefined
+  const mayBeCount = isWhole && column.kind === 'number'
+  const isSetting = mayBeCount && !unit && has(leaf.slice(-1), PARAMETERS) && leaf.length > 1 && !leaf.includes('per')
+  if (better && !(mayBeCount && inherits && isCount(leaf)) && !isSetting) return 'measure'
+  if (column.kind === 'numbers') return only(leaf, SAMPLES) ? 'unknown' : 'setting'
+  if (has(leaf, EFFORTS) && isWhole) return 'effort'
+  if (isParameter(leaf) && (isWhole || numbersOf(column).every(isRound))) return 'parameter'
+  return isWhole && unit === undefined && has(words, COUNTERS) ? 'counter' : 'unknown'
+}
+
+/** Under `latency` or `timings`, a whole number may still be a count: `samples`, `prompt_n`, `requests_sent`. */
+function isCount(leaf: string[]): boolean {
+  return leaf.some((word) => COUNT_WORDS.has(word) || (word.endsWith('s') && only([word], COUNTERS, EFFORTS)))
+}
+
+/** `threads`, `seq_len` and `num_blocks`, but not `prompt_n` or `num_errors`. */
+function isParameter(leaf: string[]): boolean {
+  if (has(leaf, OUTCOMES) || statisticOf(leaf).statistic !== 'plain') return false
+  if (leaf.length > 1 && (leaf[0] === 'num' || leaf[0] === 'n')) return true
+  return has(leaf.length > 1 ? leaf.filter((word) => word.length > 1) : leaf, PARAMETERS)
+}
+
+function isSerial(leaf: string[]): boolean {
+  return leaf.every((word) => SERIALS.has(word)) || (leaf.at(-1) === 'id' && !isRepetition(leaf))
+}
+
+function isRepetition(leaf: string[]): boolean {
+  return (
+    mentions(leaf, REPETITIONS) && leaf.every((word) => REPETITIONS.has(word) || SERIALS.has(word) || word === 'num')
+  )
+}
+
+function isDerived({ name, leaf, words }: Column): boolean {
+  const isPercentage = unitInName(name) === '%'
+  if (words.includes('error') && leaf.includes('relative')) return false
+  if (has(leaf, CHANGES) || words.includes('speedup')) return !/(?:compression|hit|pass|success)\W?_?ratio/i.test(name)
+  // A time in percent is a change or a share.
+  return isPercentage && (has(words, SHARED_OR_CHANGED) || leaf.length === 1)
+}
+
+function isMoment(column: Column): boolean {
+  const { leaf } = column
+  if (mentions(leaf, MOMENTS) && !unitInName(column.name)?.includes('/')) return true
+  if (/^(?:start|end|begin|stop)(?: time)?(?: [mun]?s)?$/.test(leaf.join(' '))) return true
+  const unit = parseUnit(unitInName(column.name) ?? '')
+  const isTime = unit.base === 's' || has(leaf, CLOCK_READINGS)
+  const scales = unit.base === 's' ? [unit.factor] : [1, 1e-3, 1e-6, 1e-9]
+  const inEpoch = (seconds: number): boolean => seconds > EPOCH_SECONDS[0] && seconds < EPOCH_SECONDS[1]
+  return isTime && scales.some((scale) => numbersOf(column).every((value) => inEpoch(value * scale)))
+}

@@ -1,0 +1,146 @@
+// Finds the columns that say whether a record counts, whether it passed and what it produced.
+import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
+import { mentions, vocabulary } from '../../model/metric-names.ts'
+import { booleanOf, isBlank, textOf } from '../mapping/cells.ts'
+import { isError, statusMeaning } from '../mapping/status-words.ts'
+import { type Column, distinctTexts, has, numbersOf, only, sparseField } from './columns.ts'
+import { statisticOf } from './statistics.ts'
+import { CONTAINERS, ERRORS } from './vocabulary.ts'
+
+export interface Outcome {
+  mapping: Pick<Mapping, 'status' | 'error' | 'message'>
+  used: Column[]
+}
+
+const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard discarded infra infrastructure')
+const FLAG_WORDS = vocabulary('is was has did all up run error failure')
+const STATUS_NAMES = vocabulary('status state outcome verdict result conclusion correctness validation check')
+const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved')
+const SUCCEEDED = vocabulary('success successful succeeded ok')
+const NEGATIVE = vocabulary('failed fail timeout timed out crashed oom')
+const SKIPPED = vocabulary('skip skipped')
+const CHECKED = vocabulary('output result answer test check exact checksum validation')
+const EXIT_CODE = /^(?:(?:exit|return) ?(?:code|status)|rc|retcode)$/
+const MESSAGES = vocabulary('message msg reason detail')
+const HASHES = vocabulary('sha sha1 sha256 md5 hash digest checksum crc crc32 fingerprint')
+const OUTPUTS = vocabulary('output out content result response answer text completion stdout')
+const INPUTS = vocabulary('input payload prompt corpus dataset request workload')
+const LONGEST_STATUS_PHRASE = 4
+const SAMENESS = vocabulary('exact equal same match identical')
+
+export function findExclusions(columns: Column[]): { conditions: Condition[]; used: Column[] } {
+  const found = columns.flatMap((column): [Column, Condition][] => {
+    const { leaf, above, field, kind, cells } = column
+    if (typeof field !== 'string' || above.length > 0) return []
+    // `warmup: 1` in every record is the number of warm-up rounds.
+    const isFlagged =
+      isFlag(column) && has(leaf, LEFT_OUT) && only(leaf, LEFT_OUT, FLAG_WORDS) && leaf.join() !== 'warm'
+    if (isFlagged && !cells.every(booleanOf)) return [[column, sparseField(column) as Condition]]
+    const isPhase = kind === 'text' && only(leaf, vocabulary('phase stage kind type run'))
+    const warmUp = isPhase && [...distinctTexts(column)].find((text) => /^warm[-_ ]?up$/i.test(text ?? ''))
+    return warmUp ? [[column, { field, is: warmUp }]] : []
+  })
+  // A phase also has other values, which may tell cases apart.
+  return { conditions: found.map(([, condition]) => condition), used: found.map(([column]) => column).filter(isFlag) }
+}
+
+export function findOutcome(columns: Column[]): Outcome {
+  const near = columns.filter(({ above }) => above.length === 0 || only(above, CONTAINERS, STATUS_NAMES))
+  const flags = (...names: Set<string>[]): Column[] =>
+    near.filter(
+      (column) => isFlag(column) && has(column.leaf, names[0]!) && only(column.leaf, FLAG_WORDS, CHECKED, ...names),
+    )
+  const worded = near.filter((column) => only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column))
+  const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE.test(leaf.join(' ')))
+  const correct = flags(CORRECT)
+  // Beside a flag for correctness, success often also means "fast enough".
+  const succeeded = flags(SUCCEEDED)
+  const statuses = new Set([
+    ...flags(SKIPPED),
+    ...worded,
+    ...(correct.length > 0 ? correct : succeeded),
+    ...flags(NEGATIVE).filter(({ leaf }) => leaf.join() !== 'out'),
+    ...exitCodes,
+  ])
+  const errors = near.filter((column) => !statuses.has(column) && isErrorColumn(column, near))
+  const messages = near.filter(({ leaf, kind }) => kind !== 'number' && isMessage(leaf))
+  // With no status to go by, an error message is the sign of a failure.
+  if (statuses.size === 0) errors.push(...messages.filter(({ leaf }) => has(leaf, ERRORS)))
+  const message = messages.find(({ leaf }) => has(leaf, ERRORS)) ?? messages[0]
+
+  const mapping: Outcome['mapping'] = {}
+  if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map(statusMappingOf))
+  if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
+  if (message && statuses.size + errors.length > 0) mapping.message = message.field
+  return { mapping, used: [...statuses, ...succeeded, ...errors, ...messages] }
+}
+
+/** Hashes of what a case was given and of what it produced. */
+export function findHashes(columns: Column[]): { output?: Column; input?: Column } {
+  const hashes = columns.filter(
+    ({ leaf, above, kind }) => has(leaf, HASHES) && above.length === 0 && kind !== 'boolean',
+  )
+  const isOutput = ({ leaf }: Column): boolean => has(leaf, OUTPUTS) || leaf.join() === 'checksum'
+  return { output: hashes.find(isOutput), input: hashes.find(({ leaf }) => has(leaf, INPUTS)) }
+}
+
+/** In a record with two sides, the flag that says whether their outputs agree. */
+export function findSameOutput(columns: Column[]): Column | undefined {
+  return columns.find(({ kind, leaf }) => kind === 'boolean' && has(leaf, OUTPUTS) && has(leaf, SAMENESS))
+}
+
+export function oneOrAll<T>(items: T[]): T | T[] {
+  return items.length === 1 ? items[0]! : items
+}
+
+/** `passed: 1` is a flag, unless other records show that it is a count. */
+function isFlag(column: Column): boolean {
+  if (column.kind === 'boolean') return true
+  const isBinary =
+    column.kind === 'number' && column.cells.every((cell) => isBlank(cell) || booleanOf(cell) !== undefined)
+  return isBinary && column.cells.length > 1
+}
+
+function holdsStatuses(column: Column): boolean {
+  if (column.kind === 'boolean') return has(column.leaf, vocabulary('status correctness validation check'))
+  const meaning = statusMeaning(column.name)
+  const texts = column.sample.map((cell) => (typeof cell === 'object' ? '' : (textOf(cell) ?? '')))
+  if (column.kind === 'number') return column.leaf.includes('status') && texts.every((text) => /^[2-5]\d\d$/.test(text))
+  const known = texts.filter((text) => meaning(text.split(/[:(]/)[0]!) && !isProse(text)).length
+  // A field called status needs one word that we know. A `result` may be any text, so it needs more.
+  return known > (column.leaf.includes('status') ? 0 : texts.length / 2)
+}
+
+function isProse(text: string): boolean {
+  return text.split(/[:(]/)[0]!.split(' ').length > LONGEST_STATUS_PHRASE
+}
+
+/** Lists the words that the engine would not know. They are failures, unless no other word is a pass. */
+function statusMappingOf(column: Column): StatusMapping {
+  const meaning = statusMeaning(column.name)
+  const texts = [...distinctTexts(column)].filter((text) => !isBlank(text)) as string[]
+  const unknown = texts.filter((text) => meaning(text) === undefined).toSorted()
+  const field = sparseField(column) as StatusMapping
+  if (unknown.length === 0 || typeof column.field !== 'string') return field
+  const hasPasses = texts.some((text) => meaning(text) === 'pass')
+  return { ...(typeof field === 'object' && field), field: column.field, [hasPasses ? 'fail' : 'pass']: unknown }
+}
+
+function isErrorColumn(column: Column, siblings: Column[]): boolean {
+  const { leaf, kind, cells } = column
+  if (!has(leaf, ERRORS) || !only(leaf, ERRORS, vocabulary('count num n has is type code'))) return false
+  if (kind !== 'number' && kind !== 'numbers') return true
+  // A number is a count of errors if it is whole and mostly zero. Otherwise it is a measurement, or a margin.
+  const isPlural = leaf.length > 1 || leaf[0]!.endsWith('s')
+  const hasMargin = siblings.some(({ words }) => mentions(words, vocabulary('tolerance tol score')))
+  const isRare = cells.filter(isError).length <= cells.length / 2
+  return numbersOf(column).every(Number.isInteger) && isRare && (isPlural || (!hasMargin && isCounted(siblings)))
+}
+
+function isCounted(siblings: Column[]): boolean {
+  return siblings.some(({ words }) => statisticOf(words).statistic === 'tail')
+}
+
+function isMessage(leaf: string[]): boolean {
+  return has(leaf.slice(-1), MESSAGES) && only(leaf, MESSAGES, ERRORS, SKIPPED, NEGATIVE, STATUS_NAMES)
+}

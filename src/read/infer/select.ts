@@ -1,0 +1,115 @@
+// Chooses which groups of a file are its results, and how much each counts.
+import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { has, numbersOf, only } from './columns.ts'
+import { demoteTestDurations, gates } from './gating.ts'
+import type { Measure } from './measures.ts'
+import { isRound } from './numbers.ts'
+import { lineageOf, type Plan } from './plan.ts'
+import { isSummary } from './shapes.ts'
+import { CONTAINERS } from './vocabulary.ts'
+
+const RESULTS = vocabulary(
+  'result benchmark bench perf performance metric measurement timing eval evaluation score stat',
+)
+const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
+const TESTS = vocabulary('test check spec')
+const MEASURED = /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
+/** Numbers under more keys than this are details, once the file has results nearer its top. */
+const DEEPEST_RESULT = 2
+
+/** The plans worth reading, with the measures that only sum up others left out or kept from gating. */
+export function selectPlans(plans: Plan[], fileName: string): Plan[] {
+  const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
+  const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
+  const hasMainResults = found.some(
+    (plan) => plan.group.kind !== 'single' && depthOf(plan) <= DEEPEST_RESULT && plan.measures.some(isDirect),
+  )
+  for (const plan of found) {
+    const words = wordsAround(plan)
+    const isSection = plan.group.kind === 'single' && hasMainResults
+    if (isSection || (isPassOrFail(plan) && !has(words, BENCHMARKS))) {
+      demoteTestDurations(plan.measures, isSection || has(words, TESTS))
+    }
+    if (hasMainResults) plan.measures = plan.measures.filter((measure) => !isDetail(measure, plan))
+  }
+  for (const plan of found) demoteSummaries(plan, found)
+  return found.filter(({ measures, rest }) => measures.length > 0 || rest.status !== undefined)
+}
+
+/** Whether the file is a comparison of sides or arms, rather than results that have one beside them. */
+export function isComparison(plans: Plan[]): boolean {
+  const isSided = (plan: Plan): boolean => lineageOf(plan).some(({ sides, arm }) => sides ?? arm)
+  const recordsOf = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.rows.length, 0)
+  const plain = plans.filter((plan) => !isSided(plan) && plan.measures.some(isDirect))
+  return recordsOf(plans.filter(isSided)) > recordsOf(plain)
+}
+
+function keysOf(plan: Plan): string[] {
+  return lineageOf(plan).flatMap(({ group }) => group.keys)
+}
+
+function depthOf(plan: Plan): number {
+  return keysOf(plan).filter((key) => !only(wordsOf(key), CONTAINERS)).length
+}
+
+/** Measured, with a known direction, and not worked out from other runs. */
+function isDirect(measure: Measure): boolean {
+  return gates(measure) && !measure.column.words.includes('speedup')
+}
+
+function isDetail(measure: Measure, plan: Plan): boolean {
+  const { quantity, column, spec } = measure
+  const isSingle = plan.group.kind === 'single'
+  if (column.words.includes('speedup') || (isSingle && column.above.length > DEEPEST_RESULT)) return true
+  if (quantity === 'unknown' && !gates(measure)) return isSingle || !plan.isNamed || depthOf(plan) > 1
+  return depthOf(plan) > DEEPEST_RESULT && quantity !== 'time' && quantity !== 'rate' && spec.tolerance === undefined
+}
+
+function looksLikeResults({ group, measures, rest, isNamed, id }: Plan, isAnnounced: boolean): boolean {
+  const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
+  // Settings have times and sizes too, but round ones.
+  const isMeasured = (measure: Measure): boolean =>
+    isAnnounced || MEASURED.test(measure.column.name) || !numbersOf(measure.column).every(isRound)
+  const directed = measures.filter(gates)
+  if (group.kind === 'single') {
+    const isSection = group.keys.length > 0 && rest.status !== undefined
+    return isSection || directed.some(isMeasured) || (isAnnounced && measures.some(isFractional))
+  }
+  if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
+  const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
+  const isTelling = id.length > 0 || directed.some(({ quantity }) => quantity !== 'size')
+  if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
+  const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
+  return measures.length > 0 && (isAnnounced || isSummarised || (isNamed && (isTable || measures.some(isFractional))))
+}
+
+function isPassOrFail({ group, rest }: Plan): boolean {
+  const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
+  const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
+  return rest.status !== undefined && isVerdict
+}
+
+/** A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. */
+function demoteSummaries(plan: Plan, plans: Plan[]): void {
+  const { group } = plan
+  const sumsUp = (candidate: Plan): boolean => keysOf(candidate).some(isSummary)
+  const sumsUpFile = sumsUp(plan) || (group.kind === 'single' && group.keys.length === 0)
+  const isWithin = ({ group: { path } }: Plan): boolean =>
+    path.startsWith(group.path) && /^[.[]/.test(path.slice(group.path.length))
+  const covered = plans.filter(
+    (other) => other.group.kind !== 'single' && !sumsUp(other) && (sumsUpFile || isWithin(other)),
+  )
+  if (covered.length === 0) return
+  const quantities = new Set(covered.flatMap(({ measures }) => measures.filter(gates).map(({ quantity }) => quantity)))
+  const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
+  for (const { quantity, spec, column, statistic } of plan.measures) {
+    const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
+    const isCovered =
+      quantity === 'score' ? quantities.has('score') || hasVerdicts : quantities.has(quantity) && isAggregate
+    const isTotal = quantity === 'time' && quantities.size > 0 && /total|wall|elapsed|duration/i.test(column.name)
+    if (isTotal || (isCovered && quantity !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
+  }
+  if (!sumsUpFile) return
+  plan.measures = plan.measures.filter((measure) => gates(measure) || measure.quantity === 'score')
+  if (hasVerdicts) plan.rest = {}
+}

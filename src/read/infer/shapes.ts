@@ -1,0 +1,129 @@
+// Tells what an object is: a record with fields, a map from names to records, or a table of columns.
+import { directionOf, vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { isBlank, isObject, quantityOf } from '../mapping/cells.ts'
+import { unitInName } from '../mapping/unit-in-name.ts'
+import { columnOf, has, isNumber, only } from './columns.ts'
+import { isRound, roleOf } from './numbers.ts'
+import { statisticOf } from './statistics.ts'
+import { CONTAINERS, ERRORS, METADATA, NAMES, SETTINGS, SUBJECTS, SUMMARIES } from './vocabulary.ts'
+
+type Entry = [key: string, value: unknown]
+
+const ENTRIES_EXAMINED = 200
+const DEEPEST_LEAF = 4
+/** More numbers than this in one object are a list of cases, whatever their names. */
+const MOST_FIELDS = 60
+const OUTCOME_KEYS = vocabulary('error exception status passed skipped failed')
+
+/** Whether the key holds settings or facts about the run. */
+export function isAside(key: string): boolean {
+  const words = wordsOf(key)
+  return has(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
+}
+
+export function isSummary(key: string): boolean {
+  const words = wordsOf(key)
+  return has(words, SUMMARIES) && only(words, SUMMARIES, CONTAINERS)
+}
+
+export function isListOfRecords(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
+}
+
+export function hasDirection(key: string): boolean {
+  return directionOf(key, unitInName(key)) !== undefined
+}
+
+/** Whether the keys of these objects are names of cases, with records or lists of records as their values. */
+export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields: boolean): boolean {
+  const all = entriesOf(objects).filter(
+    ([key, value]) => !isBlank(value) && !(typeof value === 'object' && (isAside(key) || isSummary(key))),
+  )
+  const entries = all.filter(([, value]) => isObject(value) || isListOfRecords(value))
+  const hasFields = entries.length < all.length
+  if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
+  if (most(entries, ([key]) => only(wordsOf(key), CONTAINERS, ERRORS))) return false
+  const leaves = entries.map(([, value]) => leafKeys(value, 0))
+  // In `{ latency: { mean, p99 }, throughput: { mean, p99 } }` the keys are metrics.
+  if (most(entries, ([key]) => hasDirection(key)) && !leaves.flat().some(hasDirection)) return false
+  if (entries.some(([, value]) => Array.isArray(value) !== Array.isArray(entries[0]![1]))) return false
+  return entries.length === 1 || areAlike(leaves)
+}
+
+/** Whether the keys are names of cases, with a number or a list of samples each. */
+export function isMapOfNumbers(object: Record<string, unknown>): boolean {
+  const entries = entriesOf([object]).filter(([, value]) => !isBlank(value))
+  const isMeasured = (value: unknown): boolean => (Array.isArray(value) ? value.some(isNumber) : isNumber(value))
+  if (entries.length === 0 || !entries.every(([, value]) => isMeasured(value))) return false
+  if (entries.length > MOST_FIELDS) return true
+  const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
+  const isField = ([key, value]: Entry): boolean =>
+    hasDirection(key) || !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value])))
+  return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
+}
+
+/** Whether the object's values are parallel lists, one of which names the rows, or parallel maps named as fields. */
+export function isTableOfColumns(object: Record<string, unknown>): boolean {
+  const entries = entriesOf([object])
+  const lists = entries.filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]))
+  if (lists.length > 0) {
+    const isColumn = ([, list]: [string, unknown[]]): boolean => list.length === lists[0]![1].length && isFlat(list)
+    return lists.length > 1 && lists.every(isColumn) && lists.some(namesRows) && lists.some(isMeasurements)
+  }
+  const keysOf = ([, value]: Entry): string[] => (isObject(value) && isFlat(value) ? Object.keys(value) : [])
+  const keys = entries[0] ? keysOf(entries[0]) : []
+  if (entries.length < 2 || keys.length === 0 || entries.some((entry) => keysOf(entry).length !== keys.length))
+    return false
+  const isFieldName = (key: string): boolean =>
+    hasDirection(key) || statisticOf(wordsOf(key)).statistic !== 'plain' || only(wordsOf(key), NAMES, SUBJECTS)
+  const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
+  return isParallel && most(entries, ([key]) => isFieldName(key)) && !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
+}
+
+function namesRows([key, list]: [string, unknown[]]): boolean {
+  if (list.length === 0) return false
+  if (list.every((cell) => typeof cell === 'string' && !isNumber(cell))) return true
+  const role = roleOf(columnOf([key], list.slice(0, ENTRIES_EXAMINED)))
+  const values = list.map((cell) => quantityOf(cell)?.value ?? NaN)
+  const isSeries = values.every((value, index) => isRound(value) && (index === 0 || value > values[index - 1]!))
+  return role === 'parameter' || (role !== 'measure' && isSeries && values.every(Number.isInteger))
+}
+
+function isMeasurements(entry: [string, unknown[]]): boolean {
+  return entry[1].some(isNumber) && !namesRows(entry)
+}
+
+function isFlat(container: object): boolean {
+  return Object.values(container).every((cell) => typeof cell !== 'object' || cell === null)
+}
+
+/** Entries are alike when they share most of their fields. A failed one may have nothing but its error. */
+function areAlike(leaves: string[][]): boolean {
+  const counts = new Map<string, number>()
+  for (const key of leaves.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)
+  const isShared = (key: string): boolean => counts.get(key)! > 1
+  const isOutcome = (keys: string[]): boolean => keys.length <= 4 && keys.some((key) => OUTCOME_KEYS.has(key))
+  const complete = leaves.filter((keys) => !isOutcome(keys))
+  return complete.length < 2 || complete.filter((keys) => most(keys, isShared)).length > complete.length * 0.6
+}
+
+function leafKeys(value: unknown, depth: number): string[] {
+  if (depth > DEEPEST_LEAF) return []
+  if (Array.isArray(value)) return leafKeys(value[0], depth + 1)
+  const keys = entriesOf(isObject(value) ? [value] : [], MOST_FIELDS).flatMap(([key, child]) =>
+    (isObject(child) && !OUTCOME_KEYS.has(key)) || isListOfRecords(child) ? leafKeys(child, depth + 1) : [key],
+  )
+  return [...new Set(keys)]
+}
+
+function entriesOf(objects: Record<string, unknown>[], limit = ENTRIES_EXAMINED): Entry[] {
+  const entries: Entry[] = []
+  for (const object of objects) {
+    for (const key in object) if (entries.push([key, object[key]]) === limit) return entries
+  }
+  return entries
+}
+
+function most<T>(items: T[], holds: (item: T) => boolean): boolean {
+  return items.length > 0 && items.filter(holds).length >= items.length / 2
+}

@@ -1,0 +1,45 @@
+import { vocabulary } from '../../model/metric-names.ts'
+
+/** How a number sums up its measurements, the best headline first. `plain` says nothing about it. */
+export const STATISTICS = ['samples', 'median', 'mean', 'plain', 'best', 'tail', 'total', 'extreme', 'spread'] as const
+export type Statistic = (typeof STATISTICS)[number]
+
+const WORDS: [Statistic, Set<string>][] = [
+  [
+    'spread',
+    vocabulary(`std stddev stdev sd dev deviation sigma mad iqr var variance stderr sem cv rsd rme moe margin ci ci95 ci99
+      jitter spread range`),
+  ],
+  ['median', vocabulary('median med p50 50th q50')],
+  ['mean', vocabulary('mean avg average')],
+  ['best', vocabulary('min minimum best fastest')],
+  ['extreme', vocabulary('max maximum worst slowest q1 q3 lower upper low high')],
+  ['total', vocabulary('total sum summed cumulative')],
+]
+// p99, 95th, p999
+const PERCENTILE = /^(?:[pq](\d{1,4})|(\d\d)th)$/
+const QUALIFIERS = vocabulary('percentile percentiles quantile quantiles standard')
+
+/** The statistic that the words name, and the words that remain. */
+export function statisticOf(words: string[]): { statistic: Statistic; rest: string[] } {
+  // A bare number is a percentile in `value_50` and `percentiles.99`, and not in `recall_at_10` or `sort_100`.
+  const numbered = words.findIndex((word) => QUALIFIERS.has(word) || word === 'value')
+  const found = words.map((word, index) => {
+    const isPercentile = numbered >= 0 && /^\d+$/.test(word) && (word.length > 1 || index > numbered + 1)
+    return statisticOfWord(isPercentile ? `p${word}` : word)
+  })
+  const statistic = found.includes('spread') ? 'spread' : (bestOf(found) ?? 'plain')
+  return { statistic, rest: words.filter((word, index) => !found[index] && !QUALIFIERS.has(word)) }
+}
+
+/** Of `total_time.mean`, the mean is what tells it from its siblings. */
+function bestOf(found: (Statistic | undefined)[]): Statistic | undefined {
+  return STATISTICS.find((statistic) => found.includes(statistic))
+}
+
+function statisticOfWord(word: string): Statistic | undefined {
+  const named = WORDS.find(([, known]) => known.has(word))?.[0]
+  const match = named ? undefined : PERCENTILE.exec(word)
+  if (!match) return named
+  return /^9\d/.test(match[1] ?? match[2]!) ? 'tail' : 'extreme'
+}

@@ -3,7 +3,7 @@ import { lostMetricRows } from './lost.ts'
 import { judgeOutput } from './output.ts'
 import { rowOf } from './row.ts'
 import type { RuleBook } from './rules.ts'
-import { judgeStatus } from './status.ts'
+import { failsWhenRemeasured, judgeStatus } from './status.ts'
 import type { Column, Pair } from './types.ts'
 import { outputsOf } from './values.ts'
 
@@ -34,7 +34,7 @@ function statusRow(pair: Pair, rules: RuleBook, hasBaseline: boolean): Row[] {
   const { current, baseline } = pair
   const policy = rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
   const implied = current.status === undefined && baseline?.status === undefined && current.metrics?.length
-  if (policy.ignore || implied) return []
+  if (policy.ignore || (implied && !failsWhenRemeasured(pair))) return []
   const row = rowOf(pair.current, 'status', 'correctness', judgeStatus(pair, policy, hasBaseline), policy.gate ?? true)
   row.baseline = baseline && (baseline.status ?? 'pass')
   row.current = current.status ?? 'pass'

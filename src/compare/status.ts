@@ -7,6 +7,9 @@ export function judgeStatus(pair: Pair, policy: Policy, hasBaseline: boolean): F
   const was = pair.baseline && (pair.baseline.status ?? 'pass')
   const now = pair.current.status ?? 'pass'
   const { message } = pair.current
+  if (now === 'pass' && was !== 'fail' && failsWhenRemeasured(pair)) {
+    return { outcome: 'suspect', reason: 'passed at first, but failed when measured again' }
+  }
   if (was === now)
     return { outcome: 'unchanged', reason: fails(now) ? (message ?? 'a known failure') : 'the same status' }
   if (fails(now) && hasBaseline) return judgeFailure(pair, policy, was, now)
@@ -21,6 +24,10 @@ export function judgeStatus(pair: Pair, policy: Policy, hasBaseline: boolean): F
   return excuse
     ? { outcome: 'unchanged', reason: `passes, but ${excuse}` }
     : { outcome: 'improved', reason: 'now passes' }
+}
+
+export function failsWhenRemeasured({ remeasured = [] }: Pair): boolean {
+  return remeasured.some(({ status = 'pass' }) => fails(status))
 }
 
 /** Applies `missing` to lost coverage. */

@@ -44,6 +44,10 @@ describe('status', () => {
     expect(failing({ remeasured: [status('fail')] })).toBe('regressed')
   })
 
+  test('a failure in the second measurement alone is shown', () => {
+    expect(rowsOfOne(100, 100, { remeasured: [status('fail')] }).status.outcome).toBe('suspect')
+  })
+
   test("a failed baseline's timing is not a baseline", () => {
     expect(rowsOfOne({ status: 'fail', metrics: [time(0)] }, 100).time.outcome).toBe('added')
   })

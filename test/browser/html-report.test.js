@@ -70,6 +70,12 @@ function pixelsOf(variable) {
     }, variable)
 }
 
+/** Opens a chart's table, and gives its rows. */
+async function valuesOf(figure) {
+  await figure.getByText('Values').press('Enter')
+  return figure.locator('tr').allTextContents()
+}
+
 describe('a report', () => {
   test('gives the verdict, and every outcome in words', async () => {
     await open(renderHtml(mixed))
@@ -88,8 +94,8 @@ describe('a report', () => {
     expect(await past.locator('.legend').textContent()).toContain('Noise band: 10.9 ms to 13.2 msFails above 13.2 ms')
     expect(await pixelsOf('--band')).toBeGreaterThan(5000)
     expect(await pixelsOf('--marked')).toBeGreaterThan(50)
-    expect(await past.locator('tr').last().textContent()).toBe('this run16.0 ms')
-    expect(await samples.locator('tr').allTextContents()).toEqual([
+    expect((await valuesOf(past)).at(-1)).toBe('this run16.0 ms')
+    expect(await valuesOf(samples)).toEqual([
       'SampleBaselineThis run',
       '111.0 ms15.0 ms',
       '212.0 ms17.0 ms',
@@ -183,9 +189,9 @@ describe('a report', () => {
 test("a backtest has its rules, and marks each metric's alarms on its history", async () => {
   await open(renderBacktestHtml(backtest()))
   expect(await page.locator('pre').textContent()).toBe(backtest().rulesYaml)
-  expect(await page.locator('figure tr').nth(2).textContent()).toBe('tue.json2.20 s2.20 s')
+  expect(await valuesOf(page.locator('figure'))).toContain('tue.json2.20 s2.20 s')
   expect(await pixelsOf('--marked')).toBeGreaterThan(50)
   await button('Case').click()
   await button('parse').click()
-  expect(await page.locator('figure tr').nth(3).textContent()).toBe('wed.json3.00 s3.00 s')
+  expect(await valuesOf(page.locator('figure'))).toContain('wed.json3.00 s3.00 s')
 })

@@ -1,7 +1,6 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
 import { median } from 'simple-statistics'
 import type { Backtest, LastingChange, MetricHistory, Replay } from '../../model/backtest.ts'
-import { WHOLE_SUITE } from '../../model/report.ts'
 import { count, describeChange, formatPercent, formatValue } from '../../model/wording.ts'
 import {
   type Block,
@@ -15,6 +14,7 @@ import {
   tally,
   toned,
 } from '../document.ts'
+import { isSuiteRow } from './findings.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { fullName, nameColumns } from './name-columns.ts'
 import type { Room } from './options.ts'
@@ -82,7 +82,7 @@ export function backtestDocument(backtest: Backtest, room: Room): Document {
       { kind: 'yaml', text: rulesYaml },
       ...noteBlocks(backtest.notes, room),
     ],
-    advice: falseAlarms.some(({ alarms }) => alarms.some((alarm) => alarm.case === WHOLE_SUITE)) ? [SUITE_ADVICE] : [],
+    advice: falseAlarms.some(({ alarms }) => alarms.some(isSuiteRow)) ? [SUITE_ADVICE] : [],
   }
 }
 

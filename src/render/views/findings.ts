@@ -55,7 +55,8 @@ export function findingsOf(report: Report): Findings {
   return findings
 }
 
-export function isSuiteRow(row: Row): boolean {
+/** A real case may have the suite's id, but then it has a value. */
+export function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean {
   return row.case === WHOLE_SUITE && row.current === undefined && row.baseline === undefined
 }
 

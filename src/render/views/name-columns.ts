@@ -1,6 +1,7 @@
-import { type Row, WHOLE_SUITE } from '../../model/report.ts'
+import type { Row } from '../../model/report.ts'
 import { code, type ColumnOf, joined, type Phrase, toned } from '../document.ts'
 import { clip } from '../printable.ts'
+import { isSuiteRow } from './findings.ts'
 import type { Shorten } from './short-ids.ts'
 
 const LONGEST_LABEL = 60
@@ -30,11 +31,11 @@ export function label(text: string): Phrase {
 }
 
 function caseName(row: Named, shorten: Shorten): Phrase {
-  return row.case === WHOLE_SUITE ? ['Whole suite'] : [code(shorten(row.case))]
+  return isSuiteRow(row) ? ['Whole suite'] : [code(shorten(row.case))]
 }
 
 function metricName(row: Named): Phrase {
-  return row.metric === 'status' || row.case === WHOLE_SUITE ? [] : [toned('quiet', clip(row.metric, LONGEST_LABEL))]
+  return row.metric === 'status' || isSuiteRow(row) ? [] : [toned('quiet', clip(row.metric, LONGEST_LABEL))]
 }
 
 function variantName({ variant }: Named): Phrase {

@@ -53,8 +53,10 @@ export function chartFigure(chart: Chart): HTMLElement {
     band && key('band', '', `${band.name}: ${formatValue(band.from, unit)} to ${formatValue(band.to, unit)}`),
     limit && key('limit', '', `${limit.name} ${formatValue(limit.value, unit)}`),
   )
+  const values = element('details', {}, element('summary', {}, 'Values'))
+  values.addEventListener('click', () => values.append(valuesTable(chart)), { once: true })
   keepDrawn(area, (width) => new uPlot(plotOptions(chart, width, readout), plotData(chart), area))
-  return element('figure', {}, element('figcaption', {}, title), legend, area, readout, valuesTable(chart))
+  return element('figure', {}, element('figcaption', {}, title), legend, area, readout, values)
 }
 
 /** Draws while `area` is on the page, and again when its width or the colour scheme changes. */
@@ -164,7 +166,7 @@ function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
       element('tr', {}, element('td', {}, label), ...series.map(({ values }) => element('td', {}, text(values[i])))),
     )
   }
-  return element('details', {}, element('summary', {}, 'Values'), table)
+  return table
 }
 
 /** At least a few percent tall, so that the ticks differ in their three digits. */

@@ -7,7 +7,7 @@ import { launchChromium } from '../../scripts/chromium.mjs'
 import { emptyReport } from '../../src/model/report.ts'
 import { renderBacktestHtml, renderHtml } from '../../src/render/html/index.ts'
 import { backtest } from '../render/backtests.js'
-import { many, report, status, timing } from '../render/reports.js'
+import { many, report, status, suite, timing } from '../render/reports.js'
 
 const folder = mkdtempSync(join(tmpdir(), 'deltagate-html-'))
 let browser, page, faults
@@ -101,6 +101,14 @@ describe('a report', () => {
       '212.0 ms17.0 ms',
       '313.0 ms',
     ])
+  })
+
+  test("a slower suite's rows do not bury the findings", async () => {
+    const member = timing('member', 'regressed', 1, 1.4, { partOfSuite: true })
+    await open(
+      renderHtml(report([member, suite(30), timing('maybe', 'suspect', 1, 2), timing('fast', 'improved', 2, 1)])),
+    )
+    expect(await names()).toEqual(['Whole suite', 'maybe', 'member', 'fast'])
   })
 
   test('sorts by how much worse, then the other way, then as it began', async () => {

@@ -23,7 +23,7 @@ export function renderHtml(report: Report): string {
       paragraph(`To keep this page small, only the first ${count(MOST_ROWS_CHARTED, 'row')} have charts.`),
     )
   }
-  const rows = report.rows.map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
+  const rows = findingsFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
   return pageHtml(overview, { kind: 'report', runs: report.history.map(runLabel), rows })
 }
 
@@ -39,6 +39,13 @@ export function renderBacktestHtml(backtest: Backtest): string {
     alarmRuns: alarms.get(keyOf(metric))?.map(({ run }) => run) ?? [],
   }))
   return pageHtml(backtestDocument(backtest, ROOM), { kind: 'backtest', runs: runNamesOf(backtest), rows })
+}
+
+/** The rows that a slower suite explains go after the other findings, so that they bury none. */
+function findingsFirst(rows: Row[]): Row[] {
+  const ownFinding = (row: Row): boolean =>
+    !row.partOfSuite && (row.outcome === 'regressed' || row.outcome === 'suspect')
+  return rows.filter(ownFinding).concat(rows.filter((row) => !ownFinding(row)))
 }
 
 function withoutSeries(row: Row): Row {

@@ -29,7 +29,7 @@ ${advice.map((step) => `<p>${phraseHtml(step)}</p>`).join('\n')}
 </header>
 <main><noscript>The table and its charts need JavaScript.</noscript></main>
 <script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c').replaceAll('##[', '##\\u005b')}</script>
-<!-- Charts: uPlot, by Leon Sorokin, under the MIT licence. -->
+<!-- Charts: uPlot, copyright (c) 2022 Leon Sorokin, under the MIT licence. -->
 <script>${script}</script>
 </body>
 </html>

@@ -70,6 +70,11 @@ describe('a report', () => {
   })
 })
 
+test('an inspection says when a name makes a metric count as correctness', () => {
+  const run = { deltagate: 1, cases: [{ id: 'a', metrics: [{ name: 'accuracy', better: 'higher', samples: [0.9] }] }] }
+  expect(renderInspectionText({ run, files: [], arms: [] }, PLAIN)).toMatch(/accuracy +1 +higher +correctness/)
+})
+
 test('an inspection shows what was read, and ends with a mapping that can be pasted', () => {
   const cases = [
     {

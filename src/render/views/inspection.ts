@@ -1,6 +1,6 @@
 // What was read from some result files, as a document.
 import { median } from 'simple-statistics'
-import { areaOf } from '../../model/metric-names.ts'
+import { areaOf, isExactCount } from '../../model/metric-names.ts'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
 import { count, formatValue } from '../../model/wording.ts'
 import {
@@ -85,7 +85,7 @@ function metricsTable(cases: Case[], { mostRows }: Room): Block {
 function traits(group: Metric[]): string {
   const tests: Record<string, (metric: Metric) => boolean> = {
     correctness: (metric) => areaOf(metric) === 'correctness',
-    'exact count': ({ exact }) => exact === true,
+    'exact count': ({ exact, name, unit }) => exact ?? isExactCount(name, unit),
     'has a tolerance': ({ tolerance }) => tolerance !== undefined,
     'has a reference': ({ reference }) => reference !== undefined,
     'compared at equal work': ({ work }) => work !== undefined,

@@ -36,7 +36,11 @@ export function backtestRuns(
     tracks.record(before + 1, report.rows)
     warnings = report.warnings
     onProgress?.(before + 1, runs.length - 1)
-    return { run: before + 1, advised: report.remeasureAdvised, blocking: report.rows.filter((row) => row.blocking) }
+    return {
+      run: before + 1,
+      advised: report.remeasureAdvised,
+      blocking: report.rows.filter((row) => row.blocking && !row.partOfSuite),
+    }
   })
 
   const replays = judged.map(({ run, advised, blocking }): Replay => {

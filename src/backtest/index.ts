@@ -45,7 +45,7 @@ export function backtestRuns(
 
   const replays = judged.map(({ run, advised, blocking }): Replay => {
     const alarms = blocking.map((row) => alarmOf(row, run, tracks))
-    const falseAlarm = alarms.length > 0 && alarms.every(({ lasted }) => lasted === false)
+    const falseAlarm = alarms.some(({ lasted }) => lasted === false) && !alarms.some(({ lasted }) => lasted)
     return { run, failed: alarms.length > 0, falseAlarm, remeasureAdvised: advised, alarms }
   })
   const falseAlarms = replays.flatMap(({ alarms }) => alarms.filter(({ lasted }) => lasted === false))

@@ -14,7 +14,7 @@ export interface Replay {
   /** Its index in `runs`. */
   run: number
   failed: boolean
-  /** It failed, and the following runs show that none of its alarms lasted. */
+  /** It failed, and of the alarms that later runs measured again, none lasted. */
   falseAlarm: boolean
   remeasureAdvised: boolean
   alarms: Alarm[]

@@ -55,9 +55,11 @@ const status = z.union([
 ])
 
 const metric = z.strictObject({
-  value: field
+  value: oneOrMore(field)
     .optional()
-    .describe("A number, a number with its unit, or a list of samples. Default: the metric's key."),
+    .describe(
+      "A number, with or without its unit, or a list of samples; several fields are samples too. Default: the metric's key.",
+    ),
   name: textOrField.optional().describe("Replaces the key as the metric's name; { field } takes it from the record."),
   unit: textOrField.optional().describe('A unit, or { field }. Default: the unit in the cell, else in the name.'),
   better: z

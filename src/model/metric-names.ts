@@ -10,9 +10,13 @@ const HIGHER_SCORES = vocabulary(`accuracy acc recall precision f1 fscore score 
 const LOWER_SCORES = vocabulary(`perplexity ppl loss wer cer rmse mse mae mape fid lpips error errors err diff failures
   mismatches`)
 const HIGHER_SPEEDS = vocabulary('throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput')
-const LOWER_SPEEDS = vocabulary(`time times timing timings latency latencies duration durations elapsed runtime walltime
-  cputime rtt ttfb ttft tpot itl memory mem ram vram rss maxrss heap cycles`)
+const TIMES =
+  vocabulary(`time times timing timings latency latencies duration durations elapsed runtime walltime cputime
+  rtt ttfb ttft tpot itl`)
+const RESOURCES = vocabulary('memory mem ram vram rss maxrss heap cycles')
 const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
+/** With a unit of bytes, these make the metric a file's size. */
+const FILES = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
 const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident memory mem ram vram')
 const PASS_RATE = /\b(?:(?:pass|success|win|solve) (?:rate|ratio|at|\d+)|exact match)\b/g
 const FAIL_RATE = /\b(?:fail|failure) (?:rate|ratio)\b/g
@@ -26,9 +30,12 @@ const MEANINGS: [Set<string>, Meaning][] = [
   [HIGHER_SCORES, { better: 'higher', area: 'correctness' }],
   [LOWER_SCORES, { better: 'lower', area: 'correctness' }],
   [HIGHER_SPEEDS, { better: 'higher', area: 'speed' }],
-  [LOWER_SPEEDS, { better: 'lower', area: 'speed' }],
+  [TIMES, { better: 'lower', area: 'speed' }],
+  [RESOURCES, { better: 'lower', area: 'speed' }],
   [EXACT_COUNTS, { better: 'lower', area: 'speed' }],
 ]
+
+export const isTimeName = (name: string): boolean => mentions(wordsOf(name), TIMES)
 
 /** The lower-case words of a name written in snake, kebab, dotted or camel case. */
 export function wordsOf(name: string): string[] {
@@ -68,7 +75,12 @@ export function isScore(name: string, unit: string | undefined): boolean {
 export function isExactCount(name: string, unit: string | undefined): boolean {
   if (unit === 's' || unit?.startsWith('s/') || unit?.endsWith('/s')) return false
   const words = wordsOf(`${name} ${unit ?? ''}`)
-  return !mentions(words, MEASURED_MEMORY) && (mentions(words, EXACT_COUNTS) || name === 'B/op')
+  if (mentions(words, MEASURED_MEMORY) || mentions(words, TIMES)) return false
+  return (
+    mentions(words, EXACT_COUNTS) ||
+    (unit === 'B' && mentions(words, FILES)) ||
+    /^(?:B|bytes)\W?(?:\/|_?per_?)op$/i.test(name)
+  )
 }
 
 /** Numerical errors and scores are correctness; everything else is speed. */

@@ -60,7 +60,9 @@ const SHORTHANDS = new Map([
   ['qps', 'queries/s'],
   ['fps', 'frames/s'],
   ['tps', 'ops/s'],
+  ['sps', 'ops/s'],
 ])
+const FAULTS = /^(?:errors?|failures?|timeouts?|misses|drops|faults)$/
 const COSTS = /^(?:allocs?|allocations?|instructions?|cycles?|gas)$/
 
 const MOST_CACHED = 1000
@@ -97,7 +99,7 @@ function resolve(written: string): Unit {
   const perSeconds = bottom === undefined ? undefined : SECONDS.get(bottom)
   if (perSeconds !== undefined && !SECONDS.has(top)) {
     const [thing, count] = countedThing(top)
-    return { base: `${thing}/s`, factor: count / perSeconds, better: 'higher' }
+    return { base: `${thing}/s`, factor: count / perSeconds, better: FAULTS.test(thing) ? 'lower' : 'higher' }
   }
   const perThing = bottom === undefined || ONE_OPERATION.test(bottom) ? '' : `/${bottom}`
   const seconds = SECONDS.get(top)

@@ -1,7 +1,7 @@
 import type { Field } from '../../model/mapping.ts'
 import { wordsOf } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
-import { booleanOf, isBlank, quantityOf, textOf } from '../mapping/cells.ts'
+import { booleanOf, isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { statusOfText } from '../mapping/status-words.ts'
 
@@ -13,6 +13,8 @@ export interface Column {
   name: string
   /** How a mapping refers to it. */
   field: Field & {}
+  /** The fields of its samples, when each repetition has a column of its own. */
+  samples?: string[]
   /** The words of its whole name, of its last key, and of the keys above that. */
   words: string[]
   leaf: string[]
@@ -24,6 +26,7 @@ export interface Column {
   kind: Kind
 }
 
+const NUMBERED_RUN = /(?<![a-z])(run|rep|trial|iter|iteration|sample|attempt|round)[-_ #]?\d+/i
 const SAMPLE_SIZE = 500
 /** A column of numbers may hold some other text, which the engine then warns of. */
 const SHARE_OF_NUMBERS = 0.6
@@ -47,7 +50,7 @@ export function kindOf(sample: unknown[]): Kind {
   const mostly = (holds: (cell: unknown) => boolean): boolean =>
     measured.length > 0 && measured.filter(holds).length >= SHARE_OF_NUMBERS * measured.length
   if (mostly(isNumber)) return 'number'
-  if (mostly((cell) => Array.isArray(cell) && cell.some(isNumber))) return 'numbers'
+  if (mostly((cell) => samplesIn(cell).some(isNumber))) return 'numbers'
   if (sample.every((cell) => booleanOf(cell) !== undefined)) return 'boolean'
   return sample.some((cell) => typeof cell === 'object') ? 'other' : 'text'
 }
@@ -60,7 +63,21 @@ export function isNumber(cell: unknown): boolean {
 }
 
 export function numbersOf({ sample }: Column): number[] {
-  return sample.flat().flatMap((cell) => quantityOf(cell)?.value ?? [])
+  return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
+}
+
+/** Makes one column of samples of columns such as `run1_ms`, `run2_ms` and `run3_ms`. */
+export function joinRepetitions(columns: Column[]): Column[] {
+  const sets = new Map<string, Column[]>()
+  for (const column of columns) {
+    const name = column.kind === 'number' ? column.name.replace(NUMBERED_RUN, '$1') : column.name
+    sets.set(name, [...(sets.get(name) ?? []), column])
+  }
+  return Array.from(sets).flatMap(([name, set]) => {
+    if (set.length === 1 || !set.every((column) => NUMBERED_RUN.test(column.name))) return set
+    const rows = set[0]!.cells.map((_, index) => set.map(({ cells }) => cells[index]))
+    return { ...columnOf([name], rows), samples: set.map(({ field }) => field as string) }
+  })
 }
 
 export function distinctTexts({ cells }: Column): Set<string | undefined> {

@@ -1,14 +1,17 @@
 // Attaches to each measure the columns that say how to judge it: its reference, tolerance and work.
 import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
-import { type Column, has } from './columns.ts'
+import { type Column, has, numbersOf } from './columns.ts'
 import type { Measure } from './measures.ts'
+import { ERRORS } from './vocabulary.ts'
 
 const REFERENCES = vocabulary('ref reference baseline')
 /** Libraries that a kernel is commonly timed against. */
 const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudnn mkl blas openblas')
 const NUMERICAL_ERRORS = vocabulary('diff difference abs absolute rel relative ulp residual')
 const RELATIVE = vocabulary('rel relative rtol')
+const SCORED_ERRORS = vocabulary('rate count num n pct percent % mean squared')
+const AMOUNTS = vocabulary('token n count')
 const PROMPTS = vocabulary('prompt prefill pp input')
 
 /** Returns the measures that are not another's reference. */
@@ -43,7 +46,7 @@ export function attachTolerances(measures: Measure[], tolerances: Column[]): voi
     ({ quantity, better, column }) =>
       quantity === 'score' &&
       better === 'lower' &&
-      (has(column.words, NUMERICAL_ERRORS) || (has(column.leaf, vocabulary('error err')) && !isRate(column))),
+      (has(column.words, NUMERICAL_ERRORS) || (has(column.leaf, ERRORS) && !isScored(column))),
   )
   const unused = new Set(tolerances)
   for (const error of errors) {
@@ -60,7 +63,7 @@ export function attachTolerances(measures: Measure[], tolerances: Column[]): voi
 
 /** The speed of reading a prompt depends on how much of it was read, which a cache changes. */
 export function attachWork(measures: Measure[], counters: Column[]): void {
-  const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, vocabulary('token n count')))
+  const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, AMOUNTS))
   for (const { column, quantity, spec } of measures) {
     if (!has(column.leaf, PROMPTS) || (quantity !== 'rate' && !column.leaf.includes('per'))) continue
     const fit = ({ leaf }: Column): number => 2 * leaf.filter((word) => column.leaf.includes(word)).length - leaf.length
@@ -69,8 +72,14 @@ export function attachWork(measures: Measure[], counters: Column[]): void {
   }
 }
 
-function isRate({ leaf, name }: Column): boolean {
-  return has(leaf, vocabulary('rate count num n pct percent % mean squared')) || /errors$/i.test(name)
+/** An error rate, a count of errors or a model's mean error is a score, not a rounding error. */
+function isScored(column: Column): boolean {
+  const isCounted = numbersOf(column).every(Number.isInteger) && !column.leaf.includes('max')
+  return (
+    has(column.leaf, SCORED_ERRORS) ||
+    /(?:error|failure)s$/i.test(column.name) ||
+    (isCounted && column.leaf.join() === 'err')
+  )
 }
 
 function baseOf({ unit }: Measure): string {

@@ -1,7 +1,7 @@
 // Decides which measures gate, which are only shown, and which repeat another.
 import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
-import { quantityOf } from '../mapping/cells.ts'
+import { isBlank, quantityOf } from '../mapping/cells.ts'
 import { type Column, has, only } from './columns.ts'
 import type { Measure } from './measures.ts'
 import { CONTAINERS } from './vocabulary.ts'
@@ -57,10 +57,13 @@ export function gates({ better, spec }: Measure): boolean {
 
 function demoteIncidentalTimes(measures: Measure[]): void {
   const timings = (): Measure[] => measures.filter((measure) => /time|rate/.test(measure.quantity) && gates(measure))
-  /** Demotes those that match, as long as `needed` other timings gate. */
+  /** Demotes those that match, as long as `needed` other timings gate for the same records. */
   const demote = (matches: (measure: Measure) => boolean, needed: number): void => {
     const matching = timings().filter((measure) => measure.quantity === 'time' && matches(measure))
-    if (timings().length - matching.length >= needed) for (const { spec } of matching) spec.gate = false
+    const others = timings().filter((measure) => !matching.includes(measure))
+    for (const measure of matching) {
+      if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
+    }
   }
   const isClock = ({ subject }: Measure): boolean => mentions(subject, CLOCKS)
   demote(({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), 1)
@@ -70,6 +73,12 @@ function demoteIncidentalTimes(measures: Measure[]): void {
   const isTotal = ({ statistic, subject }: Measure): boolean =>
     statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
   demote(isTotal, hasAverage || timings().some(({ quantity }) => quantity === 'rate') ? 1 : 2)
+}
+
+/** Whether `a` has a value in most of the records where `b` has one. Some may have failed. */
+function covers(a: Measure, b: Measure): boolean {
+  const filled = ({ column }: Measure): number => column.cells.filter((cell) => !isBlank(cell)).length
+  return filled(a) > filled(b) / 2
 }
 
 /** Of two that say the same, the one that gates, then the one nearer the top, then the time stays. */

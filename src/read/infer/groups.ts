@@ -3,14 +3,14 @@ import { wordsOf } from '../../model/metric-names.ts'
 import { isObject } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Row, rowsOfColumns } from '../mapping/records.ts'
-import { type Column, columnOf, has, isNumber, only } from './columns.ts'
+import { type Column, columnOf, has, isNumber, joinRepetitions, only } from './columns.ts'
 import {
+  asidesOf,
   hasDirection,
   isAside,
   isListOfRecords,
   isMapOfNumbers,
   isMapOfRecords,
-  isSummary,
   isTableOfColumns,
 } from './shapes.ts'
 import { CONTAINERS, ERRORS } from './vocabulary.ts'
@@ -55,6 +55,7 @@ function addCollection(groups: Group[], place: Place, holders: Row[]): boolean {
     )
     addGroup(groups, { ...place, path: `${place.path}[*]`, kind: 'list', rows })
   } else if (!first) return false
+  else if (!place.parent && addHeadedTable(groups, place, first)) return true
   else if ((!place.parent || place.keys.length === 0) && isTableOfColumns(first)) {
     const rows = holders.flatMap((holder) => rowsOfColumns(holder).map((row) => ({ ...row, parent: holder.parent })))
     addGroup(groups, { ...place, kind: 'columns', rows })
@@ -66,12 +67,31 @@ function addCollection(groups: Group[], place: Place, holders: Row[]): boolean {
   return true
 }
 
+/** Adds `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the places in each row. */
+function addHeadedTable(groups: Group[], place: Place, object: Record<string, unknown>): boolean {
+  const header = object.columns ?? object.header ?? object.headers
+  if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
+  const fits = (row: unknown): boolean => Array.isArray(row) && row.length === header.length
+  const [key, list] = Object.entries(object).find(([, value]) => Array.isArray(value) && fits(value[0])) ?? []
+  if (key === undefined) return false
+  const rows = (list as unknown[][]).map((value) => ({ value }))
+  const columns = header.map((name, index) => ({
+    ...columnOf(
+      [name],
+      rows.map(({ value }) => value?.[index]),
+    ),
+    field: String(index),
+  }))
+  groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, rows, columns, asides: [] })
+  return true
+}
+
 function addMap(groups: Group[], place: Place, holders: Row[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
   const containers = entries.filter(({ value }) => typeof value === 'object' && value !== null)
-  const asides = new Set(containers.map(({ key }) => key).filter((key) => isAside(key) || isSummary(key)))
+  const asides = asidesOf(containers.map(({ key, value }) => [key, value]))
   const hasFields = containers.length < entries.length
   // The filter selects the values that have members, which leaves out the plain fields between the records.
   const path = place.path + (hasFields ? '[?@.*]' : '.*')
@@ -100,6 +120,7 @@ function addGroup(groups: Group[], found: Omit<Group, 'columns' | 'asides'> & Pa
   if ((group.kind === 'map' || (group.kind === 'list' && !values.some(isObject))) && holdsCollection()) return
   if (values.some(isObject)) addFields(groups, group, [], values)
   else group.columns.push(columnOf([], values))
+  group.columns = joinRepetitions(group.columns)
 }
 
 /** Makes columns of the objects' fields, and groups of the collections among them. */

@@ -2,9 +2,9 @@
 import type { IdPart } from '../../model/mapping.ts'
 import { vocabulary } from '../../model/metric-names.ts'
 import { type Column, distinctTexts, has, numbersOf, only } from './columns.ts'
-import { isRound, type Role } from './numbers.ts'
+import { isRound, rises, type Role } from './numbers.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
-import { CONTAINERS, METADATA, NAMES, SETTINGS, SUBJECTS } from './vocabulary.ts'
+import { ERRORS, METADATA, NAMES, SETTINGS, SUBJECTS } from './vocabulary.ts'
 
 export interface Identity {
   columns: Column[]
@@ -24,10 +24,11 @@ const INCIDENTAL =
   timestamp time at host hostname note comment message msg detail reason status state result output response answer
   prediction predicted actual completion stdout stderr log trace range summary winner fastest verdict unit`)
 const LABEL_SETS = vocabulary('label tag attribute dimension spec')
+const NAME_WORDS = vocabulary('full display')
 const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
 // A hash or UUID, a date, or a path that belongs to one machine
 const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|^\d{4}-\d\d-\d\d|^\d{8}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
+  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|^\d{4}-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
 /** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
 const EVEN_SHARE = 0.7
 
@@ -36,50 +37,104 @@ export function isIncidental(text: string): boolean {
 }
 
 /** `start` is what the parents, keys and arms already tell apart. */
-export function chooseIdentity(columns: Column[], roles: Map<Column, Role>, start: Partition): Identity {
+export function chooseIdentity(
+  columns: Column[],
+  roles: Map<Column, Role>,
+  start: Partition,
+  hasKey: boolean,
+): Identity {
   const withRole = (...wanted: Role[]): Column[] => columns.filter((column) => wanted.includes(roles.get(column)!))
-  const texts = columns.filter((column) => isCandidateText(column, roles.get(column)))
-  const names = texts.filter(isName).toSorted((a, b) => rankOfName(a) - rankOfName(b))
-  const others = texts.filter((column) => !isName(column))
-  const descriptions = others.filter(({ leaf }) => has(leaf.slice(-1), DESCRIPTIONS))
-  const parameters = withRole('parameter').filter(({ above }) => !only(above, CONTAINERS))
-  const repetitions = [...withRole('repetition'), ...withRole('serial').filter(restarts)]
+  const choice = new Choice(start, [...withRole('repetition'), ...withRole('serial').filter(restarts)])
+  const texts = columns.filter((column) => !roles.has(column) && isCandidateText(column))
+  chooseTexts(choice, texts, hasKey)
 
-  const chosen = new Set<Column>()
-  let partition = start
-  const add = (column: Column): void => {
-    chosen.add(column)
-    partition = refine(partition, column)
+  const isNameless = choice.partition.count === 1
+  for (const column of withRole('parameter').filter(describesCase)) {
+    const isStep = isNameless && distinctTexts(column).size > 1 && numbersOf(column).every(Number.isInteger)
+    if (isStep || choice.isSplitBy(column)) choice.add(column)
   }
-  const splits = (column: Column, ...given: Column[]): boolean => {
-    const before = refine(partition, ...given)
-    return refine(before, column).count > before.count
-  }
-
-  const fixed = others.filter(({ leaf, above }) => above.length === 0 && only(leaf, DIMENSIONS, NAMES))
-  if (start.classes.length > 1) fixed.forEach(add)
-  for (const name of names) if (name === names[0] || splits(name)) add(name)
-  const plain = others.filter((column) => !descriptions.includes(column) && column.kind !== 'boolean')
-  for (const column of plain) if (splits(column, ...repetitions)) add(column)
-  const isNameless = partition.count === 1
-  for (const column of parameters) if (isNameless ? distinctTexts(column).size > 1 : splits(column)) add(column)
   const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
-  for (const column of [...withRole('size', 'setting', 'counter', 'unknown'), ...others]) {
-    if (chosen.has(column) || !splits(column, ...repetitions)) continue
-    const isChosenByHand = roles.has(column) ? looksSet(column, columns.indexOf(column) < firstMeasure) : true
-    const isEven = descriptions.includes(column) || usualSize(refine(partition, column)).share >= EVEN_SHARE
-    if (isChosenByHand && isEven) add(column)
+  const steps = withRole('size', 'setting', 'counter', 'unknown').filter(
+    (column) => describesCase(column) && looksSet(column, roles.get(column)!, columns.indexOf(column) < firstMeasure),
+  )
+  for (const column of [...steps, ...texts.filter(({ kind }) => kind === 'boolean')]) {
+    if (choice.needs(column) && isEven(refine(choice.partition, column))) choice.add(column)
   }
+  for (const column of texts.filter(isDescription)) if (choice.needs(column)) choice.add(column)
+
+  const { size, share } = usualSize(choice.partition)
+  return {
+    columns: columns.filter((column) => choice.columns.includes(column)),
+    partition: choice.partition,
+    separate: choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE,
+  }
+}
+
+/** The columns chosen so far, and what they tell apart. */
+class Choice {
+  columns: Column[] = []
+  partition: Partition
+  readonly start: Partition
+  readonly repetitions: Column[]
+
+  constructor(start: Partition, repetitions: Column[]) {
+    this.start = start
+    this.partition = start
+    this.repetitions = repetitions
+  }
+
+  add(column: Column): void {
+    this.columns.push(column)
+    this.partition = refine(this.partition, column)
+  }
+
+  replace(columns: Column[]): void {
+    this.columns = columns
+    this.partition = refine(this.start, ...columns)
+  }
+
+  isSplitBy(column: Column): boolean {
+    return refine(this.partition, column).count > this.partition.count
+  }
+
+  /** Whether the column parts records that their repetition numbers do not. */
+  needs(column: Column): boolean {
+    const numbered = refine(this.partition, ...this.repetitions)
+    return refine(numbered, column).count > numbered.count
+  }
+}
+
+function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
+  const records = choice.start.classes.length
+  const names = texts.filter(isName).toSorted((a, b) => rankOfName(a) - rankOfName(b))
+  const others = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
+  const fixed = others.filter(({ leaf, above }) => above.length === 0 && !hasKey && only(leaf, DIMENSIONS, NAMES))
+  for (const column of fixed) choice.add(column)
+  for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
+  // A lone record may have had siblings in the baseline.
+  if (records === 1 && !hasKey && choice.columns.length === 0 && others[0]) choice.add(others[0])
+
+  const named = { columns: [...choice.columns], partition: choice.partition }
+  for (const column of others) if (choice.needs(column)) choice.add(column)
+  const isRepeated = names.length > 0 && isEven(named.partition) && usualSize(named.partition).size > 1
+  // A text that parts evenly repeated cases unevenly is something that happened to them.
+  if (isRepeated && !isEven(choice.partition) && usualSize(choice.partition).size >= usualSize(named.partition).size)
+    choice.replace(named.columns)
 
   // Of texts that say the same, the last to be needed stays: a unique title makes its category needless.
-  for (const column of [...plain, ...names].filter((text) => chosen.has(text) && !fixed.includes(text))) {
-    const rest = [...chosen].filter((other) => other !== column)
-    const hasOtherName = rest.some((other) => (isName(column) ? names : texts).includes(other))
-    if (hasOtherName && refine(start, ...rest).count === partition.count) chosen.delete(column)
+  for (const column of choice.columns.filter((text) => !fixed.includes(text))) {
+    const rest = choice.columns.filter((other) => other !== column)
+    const hasOther = rest.some((other) => isName(other) || !isName(column))
+    if (hasOther && refine(choice.start, ...rest).count === choice.partition.count) choice.replace(rest)
   }
-  const usual = usualSize(partition)
-  const separate = repetitions.length === 0 && usual.size === 1 && usual.share < 1 && usual.share > EVEN_SHARE
-  return { columns: columns.filter((column) => chosen.has(column)), partition, separate: separate && !isNameless }
+}
+
+function isEven(partition: Partition): boolean {
+  return usualSize(partition).share >= EVEN_SHARE
+}
+
+function isDescription({ leaf }: Column): boolean {
+  return has(leaf.slice(-1), DESCRIPTIONS)
 }
 
 /** Numbers and flags say little alone, so they are written with their names. */
@@ -90,22 +145,23 @@ export function idPartOf({ field, name, kind, cells }: Column): IdPart {
   return { field: field as string, ...(label && { label }), ...(optional && { optional }) }
 }
 
-function isCandidateText(column: Column, role: Role | undefined): boolean {
-  const { kind, leaf, above, sample, field } = column
-  if (role !== undefined || kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
-  if (has(leaf.slice(-1), INCIDENTAL) || (above.length > 0 && !describesCase(column))) return false
+function isCandidateText(column: Column): boolean {
+  const { kind, leaf, sample, field } = column
+  if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
+  if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || !describesCase(column)) return false
   if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS)) return false
   return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
 }
 
-/** Nested text is mostly detail about the result. */
+/** A nested field is mostly detail about the result. */
 function describesCase({ leaf, above }: Column): boolean {
+  if (above.length === 0) return true
   if (has(above, METADATA) || has(above, INCIDENTAL)) return false
   return has(above, SETTINGS) || has(above, LABEL_SETS) || only(above, SUBJECTS) || only(leaf, NAMES, DIMENSIONS)
 }
 
 export function isName({ leaf, above }: Column): boolean {
-  return only(leaf, NAMES, SUBJECTS, vocabulary('full display')) && (above.length === 0 || only(above, SUBJECTS))
+  return only(leaf, NAMES, SUBJECTS, NAME_WORDS) && (above.length === 0 || only(above, SUBJECTS))
 }
 
 /** An index that starts again for each case counts its repetitions. */
@@ -118,10 +174,10 @@ function rankOfName({ leaf }: Column): number {
 }
 
 /** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */
-function looksSet(column: Column, comesFirst: boolean): boolean {
+function looksSet(column: Column, role: Role, comesFirst: boolean): boolean {
   const numbers = numbersOf(column)
-  const recurs = new Set(numbers).size <= numbers.length / 2
-  const rises = numbers.every((value, index) => index === 0 || value >= numbers[index - 1]!)
-  if (comesFirst) return numbers.every(isRound) || (numbers.every(Number.isInteger) && (recurs || rises))
-  return numbers.every((value) => isRound(value) && Number.isInteger(value)) && (recurs || rises)
+  const isOrderly = new Set(numbers).size <= numbers.length / 2 || rises(numbers)
+  const [areRound, areWhole] = [numbers.every(isRound), numbers.every(Number.isInteger)]
+  if (!comesFirst) return areRound && areWhole && isOrderly
+  return (areRound && role !== 'counter') || (areWhole && isOrderly)
 }

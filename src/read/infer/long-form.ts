@@ -4,6 +4,7 @@ import { vocabulary, wordsOf } from '../../model/metric-names.ts'
 import { type Column, distinctTexts, has, only } from './columns.ts'
 import { measureOf } from './measures.ts'
 import { statisticOf } from './statistics.ts'
+import { NAMES } from './vocabulary.ts'
 
 export interface LongForm {
   name?: Column
@@ -14,14 +15,14 @@ export interface LongForm {
 }
 
 const METRIC_NAMES = vocabulary('metric measure measurement stat statistic quantity counter')
+const KINDS = vocabulary('type kind')
 const UNITS = vocabulary('unit')
 const VALUES = vocabulary('val amount score perf number')
 
 export function findLongForm(columns: Column[]): LongForm {
   const texts = columns.filter(({ kind }) => kind === 'text')
   const hasValue = columns.some((column) => /number/.test(column.kind) && isBareValue(column))
-  const isMetricName = ({ leaf }: Column): boolean =>
-    has(leaf, METRIC_NAMES) && only(leaf, METRIC_NAMES, vocabulary('name type key id'))
+  const isMetricName = ({ leaf }: Column): boolean => has(leaf, METRIC_NAMES) && only(leaf, METRIC_NAMES, NAMES, KINDS)
   const name = hasValue ? texts.find(isMetricName) : undefined
   return {
     name,

@@ -1,6 +1,6 @@
 // Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
 import type { MetricMapping } from '../../model/mapping.ts'
-import { directionOf, isScore, vocabulary } from '../../model/metric-names.ts'
+import { directionOf, isScore, isTimeName, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, singular } from './columns.ts'
@@ -22,7 +22,7 @@ export interface Measure {
 }
 
 const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement run y')
-const TIME_WORDS = /time|timing|latenc|duration|elapsed|rtt|ttf|tpot|itl/i
+
 const DEVIATIONS = /std|sd|sigma|mad|sem|err|margin|moe|rme/i
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
@@ -80,7 +80,8 @@ function familiesOf(measures: Measure[]): Measure[][] {
   const bare = families.get('time ') ?? []
   const named = [...families.values()].filter((family) => family !== bare && family.some(({ better }) => better))
   const owner = named.length === 1 ? named[0] : named.find((family) => family[0]!.quantity === 'time')
-  const isSecondary = ({ statistic }: Measure): boolean => ['best', 'tail', 'extreme', 'spread'].includes(statistic)
+  const isSecondary = ({ statistic, quantity }: Measure): boolean =>
+    /best|tail|extreme|spread/.test(statistic) || (quantity === 'unknown' && statistic === owner?.[0]!.statistic)
   const fits = ({ quantity }: Measure): boolean => quantity === 'unknown' || quantity === owner?.[0]!.quantity
   if (owner && bare.every(isSecondary) && bare.every(fits)) {
     owner.push(...bare)
@@ -94,5 +95,5 @@ function quantityOf(name: string, unit: string | undefined, better: Direction | 
   if (isScore(name, unit)) return 'score'
   if (better === 'higher') return 'rate'
   const base = parseUnit(unit ?? '').base
-  return /^s(?:\/|$)/.test(base) || (!base.startsWith('B') && TIME_WORDS.test(name)) ? 'time' : 'size'
+  return /^s(?:\/|$)/.test(base) || (!base.startsWith('B') && isTimeName(name)) ? 'time' : 'size'
 }

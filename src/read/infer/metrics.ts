@@ -45,7 +45,7 @@ export function metricsMapping(measures: Measure[], context: string | undefined)
     return [
       key,
       {
-        ...(column.field !== key && { value: column.field }),
+        ...((column.samples ?? column.field !== key) && { value: column.samples ?? column.field }),
         ...(unit !== undefined && unit !== stated && { unit }),
         ...(!isImplied && { better }),
         ...(quantity === 'score' && spec.unit === undefined && !isScore(key, unit) && { area: 'correctness' }),

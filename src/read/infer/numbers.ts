@@ -1,11 +1,12 @@
 // What a column of numbers is for.
-import { directionOf, mentions, vocabulary } from '../../model/metric-names.ts'
+import { directionOf, isTimeName, mentions, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
+import { isTiming } from '../../model/wording.ts'
 import { quantityOf } from '../mapping/cells.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, only } from './columns.ts'
 import { statisticOf } from './statistics.ts'
-import { METADATA, PARAMETERS, SETTINGS } from './vocabulary.ts'
+import { METADATA, PARAMETERS, SETTINGS, TOLERANCES } from './vocabulary.ts'
 
 /** `size` is either a parameter or a measure, and `unknown` may be either too: the ids decide. */
 export type Role =
@@ -22,30 +23,36 @@ export type Role =
   | 'measure'
   | 'unknown'
 
-const MOMENTS = vocabulary('timestamp ts date datetime utc unix mtime ctime started finished created updated year')
+const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset')
+const DATES = vocabulary('at date year created updated')
 const LABELS = vocabulary('id uuid pid port version schema revision inode line code hash checksum crc status index idx')
-const SERIALS = vocabulary('id index idx i no number unnamed 0 row')
+const RUNTIMES = vocabulary('python node java go rust ruby php cuda driver os')
+const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
 const REPETITIONS = vocabulary(
   'rep repeat repetition replicate run trial iteration iter attempt round sample seed fold',
 )
 /** How hard the harness tried, which it often decides as it goes. */
 const EFFORTS = vocabulary('iteration iter loop run round sample rep repeat repetition trial warmup retry restart')
 const LIMITS = vocabulary(`timeout limit budget threshold target interval expected allowed available free capacity ttl
-  period weight offset quota slo sla temperature seed requested`)
+  period weight quota slo sla temperature seed requested`)
 const COUNTERS =
   vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
   message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
 const COUNT_WORDS = vocabulary('n num nb count')
-const TOLERANCES = vocabulary('tolerance tol atol rtol')
+
 const SAMPLES = vocabulary('sample value run raw result measurement data')
 const TOKEN_RATES = vocabulary('pp tg')
 const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
-const CHANGES = vocabulary('speedup slowdown ratio delta change improvement gain reduction vs relative normalized')
-const INPUT_SIZES = vocabulary(`batch block chunk page input payload message msg buffer window vocab hidden data dataset
-  sample problem array matrix grid tile pool key value group world image step`)
-const SIZE_WORDS = vocabulary('size filesize file')
+const CHANGES = vocabulary(
+  'speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized',
+)
+const INPUT_SIZES = vocabulary(
+  'batch block chunk input buffer window vocab hidden sample problem array matrix grid tile pool',
+)
+/** Things whose size may be given to a case or produced by it. */
+const EITHER_SIZES = vocabulary('size filesize file page payload message msg data dataset key value image')
 const MEMORY = vocabulary('ram memory mem vram swap device disk')
-const COUNTED_PER_SECOND = vocabulary('requests reqs ops operations queries transactions')
+const COUNTED_PER_SECOND = vocabulary('requests reqs operations queries transactions')
 const SHARED_OR_CHANGED = vocabulary('diff time latency pp tg')
 const CLOCK_READINGS = vocabulary('t time epoch when')
 const EPOCH_SECONDS = [1.2e9, 2.2e9] as const
@@ -56,8 +63,12 @@ export function roleOf(column: Column): Role {
   if (leaf.length === 0 ? column.field !== '@' : isSerial(leaf)) return 'serial'
   if (column.kind === 'number' && isRepetition(leaf)) return 'repetition'
   if (mentions(leaf, TOLERANCES)) return 'tolerance'
-  if (has(column.words, LIMITS) || only(above.slice(0, 1), SETTINGS)) return roleOfSetting(column)
-  if (mentions(leaf.slice(-1), LABELS) || leaf.at(-1) === 'at') return 'ignored'
+  if (only(above.slice(0, 1), SETTINGS)) return roleOfSetting(column)
+  // Settings are round and labels whole, so `free_ms` and `timings.hash` may well be measured.
+  const isMeasuredTime =
+    isTimed(column) && !numbersOf(column).every((value) => isRound(value) && Number.isInteger(value))
+  if (has(column.words, LIMITS) && !(isMeasuredTime && !numbersOf(column).every(isRound))) return roleOfSetting(column)
+  if ((mentions(leaf.slice(-1), LABELS) && !isMeasuredTime) || isVersion(column)) return 'ignored'
   if (isDerived(column)) return 'derived'
   return roleByMeaning(column)
 }
@@ -72,6 +83,7 @@ export function meaningOf(column: Column): { unit?: string; better?: Direction }
   // Prompt processing and text generation, as LLM benchmarks abbreviate them.
   const isTokenRate = mentions(rest.slice(-1), TOKEN_RATES) && !rest.includes('t')
   if (isTokenRate && isFractional()) return { unit: 'tokens/s', better: 'higher' }
+  if (rest.join() === 'ops' && !numbersOf(column).every(isRound)) return { better: 'higher' }
   // A count of requests is whole, so one that is not is a rate.
   return rest.length === 1 && mentions(rest, COUNTED_PER_SECOND) && isFractional() ? { better: 'higher' } : {}
 }
@@ -82,6 +94,24 @@ export function isRound(value: number): boolean {
   return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
 }
 
+export function rises(numbers: number[]): boolean {
+  return numbers.every((value, index) => index === 0 || value >= numbers[index - 1]!)
+}
+
+function isTimed(column: Column): boolean {
+  return isTiming(parseUnit(meaningOf(column).unit ?? '').base) || isTimeName(column.name)
+}
+
+/** `"python": "3.12"` */
+function isVersion(column: Column): boolean {
+  return (
+    column.cells.length === 1 &&
+    typeof column.cells[0] === 'string' &&
+    mentions(column.leaf, RUNTIMES) &&
+    column.leaf.length === 1
+  )
+}
+
 function roleOfSetting({ leaf }: Column): Role {
   return has(leaf, EFFORTS) || has(leaf, REPETITIONS) ? 'effort' : has(leaf, PARAMETERS) ? 'parameter' : 'setting'
 }
@@ -89,10 +119,16 @@ function roleOfSetting({ leaf }: Column): Role {
 function roleByMeaning(column: Column): Role {
   const { leaf, words } = column
   const { unit, better } = meaningOf(column)
-  const isSize = unit === undefined ? has(leaf, SIZE_WORDS) : parseUnit(unit).base === 'B'
+  const isSize = unit === undefined ? /sizes?$/.test(leaf.at(-1) ?? '') : parseUnit(unit).base === 'B'
   if (isSize && words.includes('total') && has(words, MEMORY)) return 'ignored'
+  if (isSize && column.kind === 'numbers' && numbersOf(column).every(isRound)) return 'parameter'
   if (isSize && has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
-  if (isSize && column.above.length === 0 && leaf.every((word) => has([word], SIZE_WORDS) || isUnitWord(word))) {
+  if (
+    isSize &&
+    column.above.length === 0 &&
+    leaf[0] !== 'value' &&
+    leaf.every((word) => has([word], EITHER_SIZES) || isUnitWord(word))
+  ) {
     return leaf.length > 0 ? 'size' : 'measure'
   }
   const isWhole = numbersOf(column).every(Number.isInteger)
@@ -100,7 +136,8 @@ function roleByMeaning(column: Column): Role {
   const mayBeCount = isWhole && column.kind === 'number'
   const isSetting = mayBeCount && !unit && has(leaf.slice(-1), PARAMETERS) && leaf.length > 1 && !leaf.includes('per')
   if (better && !(mayBeCount && inherits && isCount(leaf)) && !isSetting) return 'measure'
-  if (column.kind === 'numbers') return only(leaf, SAMPLES) ? 'unknown' : 'setting'
+  if (column.kind === 'numbers')
+    return !isWhole || leaf.length === 0 || only(leaf, SAMPLES, EFFORTS) ? 'unknown' : 'setting'
   if (has(leaf, EFFORTS) && isWhole) return 'effort'
   if (isParameter(leaf) && (isWhole || numbersOf(column).every(isRound))) return 'parameter'
   return isWhole && unit === undefined && has(words, COUNTERS) ? 'counter' : 'unknown'
@@ -139,7 +176,10 @@ function isDerived({ name, leaf, words }: Column): boolean {
 function isMoment(column: Column): boolean {
   const { leaf } = column
   if (mentions(leaf, MOMENTS) && !unitInName(column.name)?.includes('/')) return true
-  if (/^(?:start|end|begin|stop)(?: time)?(?: [mun]?s)?$/.test(leaf.join(' '))) return true
+  if (mentions(leaf.slice(-1), DATES) || /^(?:start|end|begin|stop)(?: time)?$/.test(leaf.join(' '))) return true
+  // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.
+  if (/^(?:start|end)(?: time)? [mun]?s$/.test(leaf.join(' ')) && column.cells.length > 2 && rises(numbersOf(column)))
+    return true
   const unit = parseUnit(unitInName(column.name) ?? '')
   const isTime = unit.base === 's' || has(leaf, CLOCK_READINGS)
   const scales = unit.base === 's' ? [unit.factor] : [1, 1e-3, 1e-6, 1e-9]

@@ -1,11 +1,11 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
-import { mentions, vocabulary } from '../../model/metric-names.ts'
+import { vocabulary } from '../../model/metric-names.ts'
 import { booleanOf, isBlank, textOf } from '../mapping/cells.ts'
 import { isError, statusMeaning } from '../mapping/status-words.ts'
 import { type Column, distinctTexts, has, numbersOf, only, sparseField } from './columns.ts'
 import { statisticOf } from './statistics.ts'
-import { CONTAINERS, ERRORS } from './vocabulary.ts'
+import { CONTAINERS, ERRORS, TOLERANCES } from './vocabulary.ts'
 
 export interface Outcome {
   mapping: Pick<Mapping, 'status' | 'error' | 'message'>
@@ -14,6 +14,8 @@ export interface Outcome {
 
 const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard discarded infra infrastructure')
 const FLAG_WORDS = vocabulary('is was has did all up run error failure')
+const PHASES = vocabulary('phase stage kind type run')
+const ERROR_WORDS = vocabulary('count num n has is type code')
 const STATUS_NAMES = vocabulary('status state outcome verdict result conclusion correctness validation check')
 const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved')
 const SUCCEEDED = vocabulary('success successful succeeded ok')
@@ -32,11 +34,12 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
   const found = columns.flatMap((column): [Column, Condition][] => {
     const { leaf, above, field, kind, cells } = column
     if (typeof field !== 'string' || above.length > 0) return []
-    // `warmup: 1` in every record is the number of warm-up rounds.
+    // A number that every record shares is how many warm-up rounds there were.
     const isFlagged =
       isFlag(column) && has(leaf, LEFT_OUT) && only(leaf, LEFT_OUT, FLAG_WORDS) && leaf.join() !== 'warm'
-    if (isFlagged && !cells.every(booleanOf)) return [[column, sparseField(column) as Condition]]
-    const isPhase = kind === 'text' && only(leaf, vocabulary('phase stage kind type run'))
+    if (isFlagged && !cells.every(booleanOf) && (kind === 'boolean' || cells.some(booleanOf)))
+      return [[column, sparseField(column) as Condition]]
+    const isPhase = kind === 'text' && only(leaf, PHASES)
     const warmUp = isPhase && [...distinctTexts(column)].find((text) => /^warm[-_ ]?up$/i.test(text ?? ''))
     return warmUp ? [[column, { field, is: warmUp }]] : []
   })
@@ -50,7 +53,9 @@ export function findOutcome(columns: Column[]): Outcome {
     near.filter(
       (column) => isFlag(column) && has(column.leaf, names[0]!) && only(column.leaf, FLAG_WORDS, CHECKED, ...names),
     )
-  const worded = near.filter((column) => only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column))
+  const worded = near.filter(
+    (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),
+  )
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE.test(leaf.join(' ')))
   const correct = flags(CORRECT)
   // Beside a flag for correctness, success often also means "fast enough".
@@ -62,6 +67,8 @@ export function findOutcome(columns: Column[]): Outcome {
     ...flags(NEGATIVE).filter(({ leaf }) => leaf.join() !== 'out'),
     ...exitCodes,
   ])
+  // Failing all those, `build_ok` and `lint_passed` will do.
+  if (statuses.size === 0) for (const column of near.filter(isPartialVerdict)) statuses.add(column)
   const errors = near.filter((column) => !statuses.has(column) && isErrorColumn(column, near))
   const messages = near.filter(({ leaf, kind }) => kind !== 'number' && isMessage(leaf))
   // With no status to go by, an error message is the sign of a failure.
@@ -101,10 +108,17 @@ function isFlag(column: Column): boolean {
   return isBinary && column.cells.length > 1
 }
 
+function isPartialVerdict(column: Column): boolean {
+  const last = column.leaf.slice(-1)
+  if (column.kind === 'boolean') return has(last, CORRECT) || has(last, SUCCEEDED)
+  return last[0] === 'status' && holdsStatuses(column)
+}
+
 function holdsStatuses(column: Column): boolean {
-  if (column.kind === 'boolean') return has(column.leaf, vocabulary('status correctness validation check'))
+  if (column.kind === 'boolean') return !column.leaf.includes('result') && !column.leaf.includes('state')
+  if (column.kind !== 'text' && column.kind !== 'number') return false
   const meaning = statusMeaning(column.name)
-  const texts = column.sample.map((cell) => (typeof cell === 'object' ? '' : (textOf(cell) ?? '')))
+  const texts = column.sample.map((cell) => textOf(cell) ?? '')
   if (column.kind === 'number') return column.leaf.includes('status') && texts.every((text) => /^[2-5]\d\d$/.test(text))
   const known = texts.filter((text) => meaning(text.split(/[:(]/)[0]!) && !isProse(text)).length
   // A field called status needs one word that we know. A `result` may be any text, so it needs more.
@@ -128,17 +142,12 @@ function statusMappingOf(column: Column): StatusMapping {
 
 function isErrorColumn(column: Column, siblings: Column[]): boolean {
   const { leaf, kind, cells } = column
-  if (!has(leaf, ERRORS) || !only(leaf, ERRORS, vocabulary('count num n has is type code'))) return false
+  if (!has(leaf, ERRORS) || !only(leaf, ERRORS, ERROR_WORDS)) return false
   if (kind !== 'number' && kind !== 'numbers') return true
-  // A number is a count of errors if it is whole and mostly zero. Otherwise it is a measurement, or a margin.
-  const isPlural = leaf.length > 1 || leaf[0]!.endsWith('s')
-  const hasMargin = siblings.some(({ words }) => mentions(words, vocabulary('tolerance tol score')))
-  const isRare = cells.filter(isError).length <= cells.length / 2
-  return numbersOf(column).every(Number.isInteger) && isRare && (isPlural || (!hasMargin && isCounted(siblings)))
-}
-
-function isCounted(siblings: Column[]): boolean {
-  return siblings.some(({ words }) => statisticOf(words).statistic === 'tail')
+  // A whole number that is mostly zero counts failures. Beside a tolerance it is measured, and in a load test a few
+  // failed requests leave the percentiles valid: both stay metrics.
+  const isMeasured = siblings.some(({ words }) => has(words, TOLERANCES) || statisticOf(words).statistic === 'tail')
+  return !isMeasured && numbersOf(column).every(Number.isInteger) && cells.filter(isError).length < cells.length / 2
 }
 
 function isMessage(leaf: string[]): boolean {

@@ -1,14 +1,14 @@
 // Works out how to read one group of records, given how its parent is read.
 import type { Condition, Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { textOf } from '../mapping/cells.ts'
-import { type Column, columnOf, distinctTexts, only, sparseField } from './columns.ts'
+import { type Column, columnOf, distinctTexts, numbersOf, only, sparseField } from './columns.ts'
 import { findHardwareColumns } from './environment.ts'
 import type { Group } from './groups.ts'
 import { chooseIdentity, idPartOf, isIncidental, isName } from './identity.ts'
 import { findLongForm } from './long-form.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
-import { type Role, roleOf } from './numbers.ts'
+import { isRound, type Role, roleOf } from './numbers.ts'
 import { findExclusions, findHashes, findOutcome, findSameOutput } from './outcome.ts'
 import { type Partition, refine, whole } from './partition.ts'
 import { hasDirection } from './shapes.ts'
@@ -72,7 +72,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
   const roles = new Map([...free].filter(isNumeric).map((column) => [column, roleOf(column)]))
   const inherited = refine(inheritedPartition(group, parent), ...[key, arm?.column].filter((column) => !!column))
   const start = longForm.name ? refine(inherited, longForm.name) : inherited
-  const identity = group.kind === 'single' ? undefined : chooseIdentity([...free], roles, start)
+  const identity = group.kind === 'single' ? undefined : chooseIdentity([...free], roles, start, key !== undefined)
   const idColumns = identity?.columns ?? []
   const hasOutcome = outcome.mapping.status !== undefined
   if (identity?.partition.count === 1 && hasOutcome) idColumns.push(...serialOf(roles))
@@ -154,7 +154,8 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
     role === 'parameter' &&
     (column.above.length === 0 || only(column.above, SETTINGS)) &&
     !only(column.above, CONTAINERS) &&
-    distinctTexts(column).size === 1
+    distinctTexts(column).size === 1 &&
+    (column.cells.length > 1 || numbersOf(column).every(isRound))
   return [...roles].filter(isFixed).map(([column]) => column)
 }
 

@@ -9,11 +9,13 @@ import { isSummary } from './shapes.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
 const RESULTS = vocabulary(
-  'result benchmark bench perf performance metric measurement timing eval evaluation score stat',
+  'result benchmark bench perf performance metric measurement timing eval evaluation score stat size',
 )
 const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
 const TESTS = vocabulary('test check spec')
 const MEASURED = /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
+/** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
+const USAGE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
 /** Numbers under more keys than this are details, once the file has results nearer its top. */
 const DEEPEST_RESULT = 2
 
@@ -61,11 +63,11 @@ function isDetail(measure: Measure, plan: Plan): boolean {
   const { quantity, column, spec } = measure
   const isSingle = plan.group.kind === 'single'
   if (column.words.includes('speedup') || (isSingle && column.above.length > DEEPEST_RESULT)) return true
-  if (quantity === 'unknown' && !gates(measure)) return isSingle || !plan.isNamed || depthOf(plan) > 1
+  if (quantity === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
   return depthOf(plan) > DEEPEST_RESULT && quantity !== 'time' && quantity !== 'rate' && spec.tolerance === undefined
 }
 
-function looksLikeResults({ group, measures, rest, isNamed, id }: Plan, isAnnounced: boolean): boolean {
+function looksLikeResults({ group, measures, rest, isNamed, id, partition }: Plan, isAnnounced: boolean): boolean {
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
   const isMeasured = (measure: Measure): boolean =>
@@ -73,14 +75,20 @@ function looksLikeResults({ group, measures, rest, isNamed, id }: Plan, isAnnoun
   const directed = measures.filter(gates)
   if (group.kind === 'single') {
     const isSection = group.keys.length > 0 && rest.status !== undefined
-    return isSection || directed.some(isMeasured) || (isAnnounced && measures.some(isFractional))
+    const isUsed = (measure: Measure): boolean =>
+      measure.quantity !== 'size' || isAnnounced || USAGE.test(measure.column.name)
+    return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ quantity }) => quantity !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
   const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
-  return measures.length > 0 && (isAnnounced || isSummarised || (isNamed && (isTable || measures.some(isFractional))))
+  const isKeyed = isNamed || (id.length > 0 && partition.count === group.rows.length)
+  return (
+    measures.length > 0 &&
+    (isAnnounced || isSummarised || (isNamed && isTable) || (isKeyed && measures.some(isFractional)))
+  )
 }
 
 function isPassOrFail({ group, rest }: Plan): boolean {

@@ -34,15 +34,27 @@ export function hasDirection(key: string): boolean {
   return directionOf(key, unitInName(key)) !== undefined
 }
 
+/** The keys of a map that are no cases: summaries, and settings that do not look like the other entries. */
+export function asidesOf(entries: Entry[]): Set<string> {
+  const containers = entries.filter(([, value]) => typeof value === 'object' && value !== null)
+  const suspects = containers.filter(([key]) => isAside(key) || isSummary(key))
+  const suspected = new Set(suspects.map(([key]) => key))
+  const others = containers.filter(([key]) => !suspected.has(key)).slice(0, ENTRIES_EXAMINED)
+  const usual = new Set(others.flatMap(([, value]) => leafKeys(value, 0)))
+  const isCase = ([key, value]: Entry): boolean =>
+    !isSummary(key) && most(leafKeys(value, 0), (leaf) => usual.has(leaf))
+  return new Set(suspects.filter((entry) => !isCase(entry)).map(([key]) => key))
+}
+
 /** Whether the keys of these objects are names of cases, with records or lists of records as their values. */
 export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields: boolean): boolean {
-  const all = entriesOf(objects).filter(
-    ([key, value]) => !isBlank(value) && !(typeof value === 'object' && (isAside(key) || isSummary(key))),
-  )
+  const asides = asidesOf(entriesOf(objects))
+  const all = entriesOf(objects).filter(([key, value]) => !isBlank(value) && !asides.has(key))
   const entries = all.filter(([, value]) => isObject(value) || isListOfRecords(value))
   const hasFields = entries.length < all.length
   if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
-  if (most(entries, ([key]) => only(wordsOf(key), CONTAINERS, ERRORS))) return false
+  if (entries.every(([key]) => only(wordsOf(key), CONTAINERS, ERRORS, SUBJECTS))) return false
+
   const leaves = entries.map(([, value]) => leafKeys(value, 0))
   // In `{ latency: { mean, p99 }, throughput: { mean, p99 } }` the keys are metrics.
   if (most(entries, ([key]) => hasDirection(key)) && !leaves.flat().some(hasDirection)) return false

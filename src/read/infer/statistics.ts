@@ -10,14 +10,14 @@ const WORDS: [Statistic, Set<string>][] = [
     vocabulary(`std stddev stdev sd dev deviation sigma mad iqr var variance stderr sem cv rsd rme moe margin ci ci95 ci99
       jitter spread range`),
   ],
-  ['median', vocabulary('median med p50 50th q50')],
+  ['median', vocabulary('median med p50 50th 50% q50')],
   ['mean', vocabulary('mean avg average')],
   ['best', vocabulary('min minimum best fastest')],
   ['extreme', vocabulary('max maximum worst slowest q1 q3 lower upper low high')],
   ['total', vocabulary('total sum summed cumulative')],
 ]
-// p99, 95th, p999
-const PERCENTILE = /^(?:[pq](\d{1,4})|(\d\d)th)$/
+// p99, p999, 95th, 90%
+const PERCENTILE = /^(?:[pq](\d{1,4})|(\d{1,3})(?:th|%))$/
 const QUALIFIERS = vocabulary('percentile percentiles quantile quantiles standard')
 
 /** The statistic that the words name, and the words that remain. */

@@ -14,6 +14,8 @@ export const METADATA = vocabulary(`meta metadata env environment system sys mac
 export const SUMMARIES = vocabulary('summary total overall aggregate aggregated geomean')
 export const ERRORS = vocabulary('error err exception failure traceback')
 
+export const TOLERANCES = vocabulary('tolerance tol atol rtol')
+
 /** The thing that is measured. */
 export const SUBJECTS =
   vocabulary(`benchmark bench test testcase case task scenario workload kernel operation op function

@@ -73,7 +73,7 @@ export function isOneOf(cell: unknown, values: unknown[]): boolean {
 export function quantityOf(cell: unknown): Quantity | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined
   if (typeof cell !== 'string' || cell.length > LONGEST_QUANTITY) return undefined
-  const [written = '', margin] = cell.split(/±|\+\/-/)
+  const [written = '', margin] = cell.split(/±|\+\/?-/)
   const quantity = readQuantity(written.trim())
   const spread = margin === undefined ? undefined : readQuantity(margin.trim())
   if (!quantity || !spread) return quantity
@@ -82,6 +82,12 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   }
   const unit = quantity.unit ?? spread.unit
   return { value: quantity.value, unit, spread: Math.abs(valueIn(unit, spread) ?? 0) }
+}
+
+/** The samples in a cell: a list, a list written into a CSV cell as `[1.2, 1.3]`, or one value. */
+export function samplesIn(cell: unknown): unknown[] {
+  if (Array.isArray(cell)) return cell
+  return typeof cell === 'string' && cell.startsWith('[') && cell.endsWith(']') ? cell.slice(1, -1).split(',') : [cell]
 }
 
 /** The quantity's number in `unit`; undefined when its own unit measures something else. */

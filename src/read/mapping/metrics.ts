@@ -4,7 +4,7 @@ import { listOf, type Metric } from '../../model/run.ts'
 import type { Direction } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
-import { booleanOf, isBlank, type Quantity, quantityOf, textOf, valueIn } from './cells.ts'
+import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
 import { statusOfText } from './status-words.ts'
@@ -25,9 +25,9 @@ export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: 
 }
 
 function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: Side): MetricReader {
-  const value = spec.value ?? key
-  const valueName = nameOf(value, side)
-  const getValue = fields.getter(value, side)
+  const values = listOf(spec.value ?? key)
+  const valueName = nameOf(values[0]!, side)
+  const getters = values.map((value) => fields.getter(value, side))
   const getName = textGetter(spec.name, fields, side)
   const getUnit = textGetter(spec.unit, fields, side)
   const readBetter = directionReader(spec.better, fields, side)
@@ -43,7 +43,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
 
   return (row, observation) => {
     const quantities: Quantity[] = []
-    for (const cell of listOf(getValue(row))) {
+    for (const cell of getters.flatMap((get) => samplesIn(get(row)))) {
       const quantity = quantityOf(cell)
       if (quantity) quantities.push(quantity)
       else if (!isBlank(cell)) explainNonNumber(cell, valueName, tolerance !== undefined, observation, fields)
@@ -112,7 +112,7 @@ function companionReader(field: Field | undefined, fields: Fields, side?: Side):
   const name = nameOf(field, side)
   const ownUnit = unitInName(name)
   return (row, { unit, samples }) => {
-    const quantities = listOf(get(row)).flatMap((cell): Quantity[] => {
+    const quantities = samplesIn(get(row)).flatMap((cell): Quantity[] => {
       const quantity = quantityOf(cell)
       if (!quantity && !isBlank(cell)) fields.fault(notNumber(name), cell)
       if (!quantity) return []

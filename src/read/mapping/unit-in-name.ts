@@ -4,7 +4,7 @@ import { parseUnit } from '../../model/units.ts'
 const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
   milliseconds s sec secs second seconds minutes hours`)
 const SIZES = vocabulary('bytes kb kib kbytes mb mib mbytes gb gib kilobytes megabytes gigabytes')
-const RATES = vocabulary('hz rps qps fps tps ips bps kbps mbps gbps mflops gflops tflops')
+const RATES = vocabulary('hz rps qps fps tps sps ips bps kbps mbps gbps mflops gflops tflops')
 const PERIODS = vocabulary('s sec second ms us ns min minute hour')
 /** What a second is commonly divided into without a "per": `tok_s`, `ops_sec`, `gb_s`. */
 const COUNTED =

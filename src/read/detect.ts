@@ -56,10 +56,17 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
     if (format.syntax !== 'data') continue
     const recognised = (value: unknown): boolean => format.recognises(value, askedAs)
     const documents = recognised(table.data) ? [table.data] : values.filter(recognised)
+    // A spreadsheet may have changed the header's letter case.
+    if (documents.length === 0 && table.syntax === 'csv' && recognised(rowsOf(table.data).slice(0, 1).map(inLowerCase)))
+      documents.push(rowsOf(table.data).map(inLowerCase))
     if (documents.length > 0)
       return documents.map((value) => ({ format: format.name, results: format.read(value, path, askedAs) }))
   }
   return []
+}
+
+function inLowerCase(row: unknown): object {
+  return Object.fromEntries(Object.entries(row as object).map(([key, cell]) => [key.toLowerCase(), cell]))
 }
 
 function isNative(data: unknown): data is Record<string, unknown> {
@@ -91,7 +98,10 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
 
 function readText({ text, path }: Source, formats: Format[]): Found[] {
   // A JSON line that quotes console output is not console output.
-  const lines = text.split('\n').map((line) => (line.startsWith('{"') ? '' : line))
+  const lines = text
+    .replaceAll('\u00A0', ' ')
+    .split('\n')
+    .map((line) => (line.startsWith('{"') ? '' : line))
   return formats
     .filter((format) => format.syntax === 'text')
     .map((format) => ({ format: format.name, results: format.read(lines, path) }))

@@ -5,9 +5,9 @@ import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { DataFormat } from './format.ts'
 import { metric } from './parts.ts'
-import { figure, hasKeys, isRecord } from './shapes.ts'
+import { figure, hasKeys, isRecord, label } from './shapes.ts'
 
-const fileSchema = z.record(z.string().min(1), z.record(z.string().min(1), z.object({ value: figure })))
+const fileSchema = z.record(label, z.record(label, z.object({ value: figure })))
 
 const KEYS = new Set(['value', 'lower_value', 'upper_value'])
 const BUILT_IN = new Map([

@@ -67,7 +67,7 @@ function outcomeOf(text: string, isLibtest: boolean): Omit<Observation, 'id'> | 
 function withPanics(observations: Observation[], lines: string[]): Observation[] {
   const outputs = new Map<string, string>()
   for (const [i, line] of lines.entries()) {
-    const name = /^---- (\S+) stdout ----$/.exec(line)?.[1]
+    const name = /^---- (\S+) stdout ----/.exec(line)?.[1]
     if (name)
       outputs.set(
         name,

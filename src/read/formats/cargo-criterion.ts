@@ -2,10 +2,10 @@ import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
 import type { DataFormat } from './format.ts'
 import { metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, remark, rowsOf } from './shapes.ts'
+import { figure, figures, hasKeys, label, remark, rowsOf } from './shapes.ts'
 
 const messageSchema = z.object({
-  id: z.string().min(1),
+  id: label,
   unit: remark,
   iteration_count: figures,
   measured_values: figures,

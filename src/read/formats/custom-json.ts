@@ -8,9 +8,9 @@ import { count } from '../../model/wording.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
 import { measured, metric } from './parts.ts'
-import { figure, hasKeys, remark } from './shapes.ts'
+import { figure, hasKeys, label, remark } from './shapes.ts'
 
-const entrySchema = z.object({ name: z.string().min(1), value: figure, unit: remark, range: z.unknown().optional() })
+const entrySchema = z.object({ name: label, value: figure, unit: remark, range: z.unknown().optional() })
 type Entry = z.infer<typeof entrySchema>
 
 const KEYS = new Set(['name', 'value', 'unit', 'range', 'extra'])

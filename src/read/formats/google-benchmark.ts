@@ -5,14 +5,14 @@ import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
 import { hardware, messageFrom, metric } from './parts.ts'
-import { figure, hasKeys, listsRecords, remark } from './shapes.ts'
+import { figure, hasKeys, label, listsRecords, remark } from './shapes.ts'
 
 const flag = z
   .unknown()
   .optional()
   .transform((value) => value === true || value === 'true')
 const rowSchema = z.looseObject({
-  name: z.string().min(1),
+  name: label,
   run_name: remark,
   run_type: remark,
   aggregate_name: remark,

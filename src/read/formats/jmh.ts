@@ -5,7 +5,7 @@ import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { type Configured, idOf, tellApart } from './ids.ts'
 import { measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, remark } from './shapes.ts'
+import { figure, figures, hasKeys, label, remark } from './shapes.ts'
 
 // Both lists are forks of iterations. In sample mode an iteration is a list of [value, count].
 const scoreSchema = z.object({
@@ -15,7 +15,7 @@ const scoreSchema = z.object({
   rawDataHistogram: z.array(z.array(z.array(figures))).nullish(),
 })
 const entrySchema = z.object({
-  benchmark: z.string().min(1),
+  benchmark: label,
   mode: remark,
   threads: figure,
   jdkVersion: remark,
@@ -39,7 +39,7 @@ export const jmh: DataFormat = {
 function readEntry(entry: z.infer<typeof entrySchema>): Configured<Observation> {
   const { benchmark, mode, threads, jdkVersion, primaryMetric: primary } = entry
   const params = Object.entries(entry.params ?? {}).map(([key, value]) => `${key}=${value}`)
-  const isRate = mode ? mode === 'thrpt' : primary?.scoreUnit?.startsWith('ops/')
+  const isRate = mode === 'thrpt' || primary?.scoreUnit?.startsWith('ops/')
   const details = { unit: primary?.scoreUnit, better: isRate ? 'higher' : 'lower' } as const
   const headline = metric(isRate ? 'throughput' : 'time', primary ? samplesOf(primary) : [], details)
   const secondary = Object.entries(entry.secondaryMetrics ?? {}).flatMap(([name, score]) => readSecondary(name, score))
@@ -47,14 +47,14 @@ function readEntry(entry: z.infer<typeof entrySchema>): Configured<Observation> 
   return { ...measured(id, headline, ...secondary), settings: { threads, jdk: jdkVersion } }
 }
 
-function readSecondary(label: string, score: Score): Metric[] {
-  const name = label.slice(label.lastIndexOf('·') + 1)
+function readSecondary(key: string, score: Score): Metric[] {
+  const name = key.slice(key.lastIndexOf('·') + 1)
   // The other figures of the GC profiler follow from this one and the speed.
   if (!name || (name.startsWith('gc.') && name !== ALLOCATED)) return []
   // Code that allocates nothing shows the harness's own fraction of a byte, which is all noise.
   const gates = name === ALLOCATED && (score.score ?? 0) >= 1
   const details = { unit: score.scoreUnit, exact: false, ...(gates ? {} : { gate: false }) }
-  return [metric(label.replace(/^·/, ''), samplesOf(score), details)]
+  return [metric(key.replace(/^·/, ''), samplesOf(score), details)]
 }
 
 function samplesOf({ score, rawData, rawDataHistogram }: Score): ReturnType<typeof samplesOr> {

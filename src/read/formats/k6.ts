@@ -7,7 +7,7 @@ import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
 import { metric } from './parts.ts'
-import { figure, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
+import { figure, hasKeys, isRecord, label, listsRecords, remark } from './shapes.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (isRecord(value) ? Object.values(value) : (value ?? [])), z.array(item))
@@ -21,7 +21,7 @@ const metricSchema = z.looseObject({
 const checksSchema = listOrMap(z.object({ name: z.string(), passes: figure, fails: figure }))
 const groupSchema = z.object({ name: remark, checks: checksSchema, groups: listOrMap(z.unknown()) })
 const summarySchema = z.object({
-  metrics: z.record(z.string().min(1), metricSchema),
+  metrics: z.record(label, metricSchema),
   root_group: z.unknown().optional(),
 })
 const versionedSchema = z.object({

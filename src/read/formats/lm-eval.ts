@@ -2,17 +2,17 @@ import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { DataFormat } from './format.ts'
-import { hardware, metric } from './parts.ts'
-import { figure, hasKeys, isRecord, remark } from './shapes.ts'
+import { hardware, metric, NO_RESULT } from './parts.ts'
+import { figure, hasKeys, isRecord, label, remark } from './shapes.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
   z.record(z.string(), value.optional().catch(undefined)).optional().catch(undefined)
 
 const fileSchema = z.object({
-  results: z.record(z.string().min(1), z.record(z.string(), z.unknown())),
+  results: z.record(label, z.record(z.string(), z.unknown())),
   higher_is_better: byTask(z.record(z.string(), z.unknown())),
-  'n-shot': byTask(z.number()),
-  'n-samples': byTask(z.object({ effective: z.number() })),
+  'n-shot': byTask(figure),
+  'n-samples': byTask(z.object({ effective: figure })),
   pretty_env_info: remark,
 })
 
@@ -21,6 +21,8 @@ const LOWER_IS_BETTER = /perplexity|ppl|bits_per_byte|brier|loss|^(?:ter|wer|cer
 const NOT_SCORES = /_stderr(?:,|$)|^(?:alias|name|samples|sample_len|sample_count|\s*)$/
 // A task's scores move together, so one gates: the first of these, or else the first by name.
 const HEADLINES = ['acc', 'exact_match', 'acc_norm', 'pass@1', 'f1', 'word_perplexity']
+
+const isScore = (key: string): boolean => !NOT_SCORES.test(key)
 
 export const lmEval: DataFormat = {
   name: 'lm-eval',
@@ -37,14 +39,16 @@ export const lmEval: DataFormat = {
   },
   read(data, path) {
     const file = validate(fileSchema, data, path)
-    const observations = Object.entries(file.results).map(([id, scores]) => {
+    // A group with no score of its own is only a heading.
+    const tasks = Object.entries(file.results).filter(([, scores]) => Object.keys(scores).some(isScore))
+    const observations = tasks.map(([id, scores]) => {
       const [shots, size] = [file['n-shot']?.[id], file['n-samples']?.[id]?.effective]
       const work = size === undefined ? undefined : `${size} questions, ${shots ?? 0}-shot`
-      return { id, work, metrics: readScores(scores, file.higher_is_better?.[id] ?? {}) }
+      const metrics = readScores(scores, file.higher_is_better?.[id] ?? {})
+      return metrics.length > 0 ? { id, work, metrics } : { id, ...NO_RESULT }
     })
     const gpu = /^GPU (?:0|models and configuration): (?:GPU 0: )?(\S.*)/m.exec(file.pretty_env_info ?? '')?.[1]
-    // A group with no score of its own is only a heading.
-    return { observations: observations.filter(({ metrics }) => metrics.length > 0), environment: hardware({ gpu }) }
+    return { observations, environment: hardware({ gpu }) }
   },
 }
 
@@ -52,7 +56,7 @@ export const lmEval: DataFormat = {
 function readScores(scores: Record<string, unknown>, higherIsBetter: Record<string, unknown>): Metric[] {
   const valueAt = (key: string): number | undefined => figure.safeParse(scores[key]).data
   const keys = Object.keys(scores)
-    .filter((key) => !NOT_SCORES.test(key) && valueAt(key) !== undefined)
+    .filter((key) => isScore(key) && valueAt(key) !== undefined)
     .toSorted()
   const nameOf = (key: string): string => key.split(',')[0]!
   const headline = HEADLINES.flatMap((name) => keys.filter((key) => nameOf(key) === name))[0] ?? keys[0]

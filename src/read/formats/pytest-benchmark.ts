@@ -7,7 +7,7 @@ import { hardware, measured, metric, samplesOr, sourceAt } from './parts.ts'
 import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const benchmarkSchema = z.object({
-  name: z.string().min(1),
+  name: z.string(),
   fullname: remark,
   stats: z.object({ median: figure, mean: figure, stddev: figure, rounds: figure, data: figures }).nullish(),
 })
@@ -44,7 +44,7 @@ export const pytestBenchmark: DataFormat = {
 }
 
 function readBenchmark({ name, fullname, stats }: z.infer<typeof benchmarkSchema>): Observation {
-  const id = portable(fullname || name)
+  const id = portable(fullname || name) || 'benchmark'
   const source = sourceAt(id.includes('::') ? id.split('::')[0] : undefined)
   const samples = stats ? samplesOr(stats.data, stats.median ?? stats.mean, stats.rounds) : []
   return { ...measured(id, metric('time', samples, { unit: 's', spread: stats?.stddev })), source }

@@ -14,6 +14,8 @@ export const figures = z
   .nullish()
   .transform((values) => values?.filter((value) => value !== undefined) ?? [])
 
+export const label = z.string().min(1, 'is empty: give it a name')
+
 /** Text that is nice to have: anything else is undefined. */
 export const remark = z.string().optional().catch(undefined)
 

@@ -1,7 +1,9 @@
 import { parse } from 'csv-parse/sync'
 import { DeltagateError, messageOf } from '../../model/error.ts'
+import { parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../model/wording.ts'
+import { unitInName } from '../mapping/unit-in-name.ts'
 import { mendNumbers } from './csv-numbers.ts'
 
 // A comma comes last: it wins no tie, because it also turns up inside numbers and names.
@@ -39,7 +41,8 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
     else rows.push(cells)
   }
 
-  const names = namesOf(header)
+  const units = rows.length > 1 && isRowOfUnits(rows[0]!) ? rows.shift()! : []
+  const names = namesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
   const warnings = mendNumbers(rows, names, layout.delimiter, path)
   const stray = strays.find((line) => !line.startsWith('#'))
   if (stray)
@@ -74,6 +77,19 @@ function layoutOf(text: string, delimiter: string): Layout | undefined {
   const headerRow = sample.findIndex(isHeader)
   if (headerRow < 0) return undefined
   return { delimiter, headerRow, support: rows.filter((cells) => cells.length === width).length }
+}
+
+function unitIn(cell: string): string | undefined {
+  const unit = cell.replace(/^[([]|[)\]]$/g, '')
+  return unit === '%' || parseUnit(unit).better ? unit : undefined
+}
+
+function isRowOfUnits(cells: string[]): boolean {
+  return cells.every((cell) => /^(?:-|units?|)$/i.test(cell) || unitIn(cell))
+}
+
+function withUnit(name: string, unit: string | undefined): string {
+  return unit && !unitInName(name) ? `${name} (${unit})` : name
 }
 
 function namesOf(header: string[]): string[] {

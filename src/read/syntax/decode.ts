@@ -42,12 +42,17 @@ function encodingOf(bytes: Uint8Array): Encoding | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le'
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be'
   const start = bytes.subarray(0, SNIFFED_BYTES)
-  if (!start.includes(0)) return 'utf8'
+  // A stray zero does not make a log binary.
+  if (!start.includes(0) || start.filter(isControl).length <= 2 + start.length / 200) return 'utf8'
   // Without a byte-order mark, UTF-16 shows as a zero in every other byte.
   const zeros = (parity: number): number => start.filter((byte, i) => byte === 0 && i % 2 === parity).length
   const [even, odd] = [zeros(0), zeros(1)]
   if (Math.max(even, odd) < start.length * 0.4 || Math.min(even, odd) > start.length * 0.02) return undefined
   return odd > even ? 'utf16le' : 'utf16be'
+}
+
+function isControl(byte: number): boolean {
+  return byte < 0x08 || (byte > 0x0d && byte < 0x1b)
 }
 
 function decodeUtf16(bytes: Buffer, encoding: Encoding): string {

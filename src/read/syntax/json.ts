@@ -11,6 +11,11 @@ const CLOSER = /\s*[}\]]/y
 const NOT_FINITE = /^([-+]?)(?:(nan)|inf|infinity)$/i
 const LITERAL = /^(?:true|false|null|e)$/i
 
+interface Parsed {
+  value: unknown
+  end: number
+}
+
 /** The value of well-formed JSON, or undefined. */
 export function parseStrictJson(text: string): unknown {
   try {
@@ -25,14 +30,12 @@ export function findJsonValues(text: string, path: string): unknown[] {
   const values: unknown[] = []
   let fragment: number | undefined
   for (let at = 0; at < text.length;) {
-    const lineEnd = endOfLine(text, at)
     if (!matchesAt(VALUE_START, text, at)) {
       if (matchesAt(FRAGMENT, text, at)) fragment ??= at
-      at = lineEnd + 1
+      at = endOfLine(text, at) + 1
       continue
     }
-    const wholeLine = text[lineEnd - 1] === '}' && text[at - 1] !== '}' && parseStrictJson(text.slice(at, lineEnd))
-    const { value, end } = wholeLine ? { value: wholeLine, end: lineEnd } : parseValue(text, at, path)
+    const { value, end } = parseWholeLine(text, at) ?? parseValue(text, at, path)
     values.push(value)
     at = end
   }
@@ -40,7 +43,15 @@ export function findJsonValues(text: string, path: string): unknown[] {
   return values
 }
 
-function parseValue(text: string, start: number, path: string): { value: unknown; end: number } {
+/** The quick way through JSON Lines. */
+function parseWholeLine(text: string, start: number): Parsed | undefined {
+  if (start > 0 && text[start - 1] !== '\n') return undefined
+  const end = endOfLine(text, start)
+  const value = text[end - 1] === '}' ? parseStrictJson(text.slice(start, end)) : undefined
+  return value === undefined ? undefined : { value, end }
+}
+
+function parseValue(text: string, start: number, path: string): Parsed {
   const { json, end } = mendValue(text, start, path)
   try {
     return { value: JSON.parse(json), end }

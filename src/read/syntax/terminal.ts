@@ -1,7 +1,7 @@
 // What terminals and log collectors add to a program's output.
 
 // oxlint-disable-next-line no-control-regex
-const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)|\uFEFF|\x1a$/g
+const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)|[\0\uFEFF]|\x1a$/g
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`
 const MOMENT = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?${CLOCK}`
@@ -13,7 +13,7 @@ const TIMESTAMP = new RegExp(
 
 /** The text without colours, and with `\n` ending every line. */
 export function plainText(text: string): string {
-  return text.replace(ESCAPES, '').replace(/\r\r?\n?/g, '\n')
+  return text.replace(ESCAPES, '').replace(/\r\r\n|\r\n?/g, '\n')
 }
 
 export function withoutTimestamps(text: string): string {

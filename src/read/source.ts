@@ -19,6 +19,8 @@ const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
 ])
 const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{[])/
 const STARTS_AS_YAML = /^(?:---|%YAML|- |[\w"'][^\n:,;]{0,80}:(?: |$))/
+// Many logs start as YAML does, and its parser is too slow to try on a long one.
+const LONGEST_UNNAMED_YAML = 100_000
 
 /** Undefined when the file is not text. */
 export function openSource({ path, bytes }: ResultFile): Source | undefined {
@@ -98,7 +100,9 @@ export class Source {
     const values = findJsonValues(this.text, this.path)
     if (values.length > 0) return this.#jsonTable(values)
     const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''
-    return STARTS_AS_YAML.test(firstLine) ? this.#yamlTable() : this.#csvTable()
+    return STARTS_AS_YAML.test(firstLine) && this.text.length <= LONGEST_UNNAMED_YAML
+      ? this.#yamlTable()
+      : this.#csvTable()
   }
 
   #jsonTable(values: unknown[]): Table {

@@ -53,7 +53,8 @@ function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes
       read.push(found)
       return true
     }
-    if (attempt(given)) reused = true
+    // Patterns can overlap, so the mappings that were inferred for this very name come first.
+    if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
       const mappings = inferMappings(source.table)
       if (attempt(mappings)) layouts.push({ files, mappings })

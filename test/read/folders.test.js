@@ -107,12 +107,10 @@ describe("a project's own layouts", () => {
     { name: 'a', time_ms: 1 },
     { name: 'b', time_ms: 2 },
   ]
-  const sizes = {
-    bundles: [
-      { name: 'c', size_bytes: 3 },
-      { name: 'd', size_bytes: 4 },
-    ],
-  }
+  const waits = [
+    { name: 'c', latency_us: 3 },
+    { name: 'd', latency_us: 4 },
+  ]
 
   test('one inferred mapping reads a baseline of any name', () => {
     const current = read({ 'new.json': speeds })
@@ -121,13 +119,18 @@ describe("a project's own layouts", () => {
   })
 
   test('several are tied to their files, timestamps aside', () => {
-    const current = read({ 'speed-2030-01-31.json': speeds, 'size-0a1b2c3.json': sizes })
-    expect(current.inferred.map(({ files }) => files)).toEqual(['speed-*.json', 'size-*.json'])
-    expect(read({ 'speed-2029-12-01.json': speeds, 'size-9f8e7d6.json': sizes }, {}, current).run).toEqual(current.run)
+    const current = read({ 'speed-2030-01-31.json': speeds, 'wait-0a1b2c3.json': waits })
+    expect(current.inferred.map(({ files }) => files)).toEqual(['speed-*.json', 'wait-*.json'])
+    expect(read({ 'speed-2029-12-01.json': speeds, 'wait-9f8e7d6.json': waits }, {}, current).run).toEqual(current.run)
+  })
+
+  test('files of one name in different folders keep their own', () => {
+    const files = { 'r.json': speeds, 'sub/r.json': waits.map((row) => ({ ...row, time_ms: 9 })) }
+    expect(read(files, {}, read(files)).run).toEqual(read(files).run)
   })
 
   test('a file that only the baseline has is read, so that its cases are missed', () => {
-    expect(read({ 'a.json': speeds, 'b.json': sizes }, {}, read({ 'a.json': speeds })).run.cases).toHaveLength(4)
+    expect(read({ 'a.json': speeds, 'b.json': waits }, {}, read({ 'a.json': speeds })).run.cases).toHaveLength(4)
   })
 
   test('a mapping comes before detection, and leaves other files to it', () => {
@@ -137,10 +140,10 @@ describe("a project's own layouts", () => {
   })
 
   test.each([
-    ['a baseline in another layout', () => read({ 'a.json': sizes }, {}, read({ 'a.json': speeds }))],
+    ['a baseline in another layout', () => read({ 'a.json': waits }, {}, read({ 'a.json': speeds }))],
     [
       'a mapping that matches nothing',
-      () => read({ 'a.json': sizes }, { read: [{ records: '$.runs[*]', id: 'name', metrics: { t: {} } }] }),
+      () => read({ 'a.json': waits }, { read: [{ records: '$.runs[*]', id: 'name', metrics: { t: {} } }] }),
     ],
     [
       'a mapping that selects no file',

@@ -9,6 +9,7 @@ import { cutOff, deviationOf, messageFrom, metric } from './parts.ts'
 const RESULT = / x {1,20}(\d[\d,.]{0,30}) ops\/sec {1,20}[^\d\s]{0,4} ?([\d.,]{1,20})% \((\d+) runs? sampled\)/
 // fib(20): TypeError: fib is not a function        The error's text is usually missing.
 const THREW = /^(\S.{0,300}?):(?: ?| (\w*Error\b.*))$/
+const PART_OF_RESULT = /^(?!Fastest|Slowest).{0,300} x [\d,.]{1,30}(?: o.{0,40})?$/
 
 export const benchmarkJs: TextFormat = {
   name: 'benchmarkjs',
@@ -16,7 +17,7 @@ export const benchmarkJs: TextFormat = {
   read(lines, path) {
     const results = lines.map((line) => (line.includes('ops/sec') ? RESULT.exec(line) : null))
     if (!results.some(Boolean)) return { observations: [] }
-    if (!results.at(-1) && / x [\d,.]{1,30}(?: o.{0,40})?$/.test(lines.at(-1)!)) throw cutOff(path, lines.at(-1)!)
+    if (!results.at(-1) && PART_OF_RESULT.test(lines.at(-1)!)) throw cutOff(path, lines.at(-1)!)
 
     const observations = lines.flatMap((line, i): Observation[] => {
       const result = results[i]

@@ -1,13 +1,14 @@
 // Makes one run of what several files hold.
 import { differingKey } from '../model/environment.ts'
 import type { Settings } from '../model/resolve-settings.ts'
-import type { Case, Environment, Run } from '../model/run.ts'
+import { type Case, caseKey, type Environment, type Run } from '../model/run.ts'
 import { count } from '../model/wording.ts'
 import { separateClashes } from './clashes.ts'
 import type { ReadFile } from './detect.ts'
-import { checkCaseCount } from './limits.ts'
+import { checkCaseCount, LIMITS } from './limits.ts'
 import { mergeRepetitions } from './repetitions.ts'
 import type { FileResults, Observation, Reading } from './types.ts'
+import { listPaths } from './unread.ts'
 
 export function combine(read: ReadFile[], settings: Settings): Pick<Reading, 'run' | 'arms' | 'sides' | 'warnings'> {
   if (read.length === 1 && read[0]!.run) return { run: read[0]!.run, arms: new Map(), warnings: [] }
@@ -22,8 +23,10 @@ export function combine(read: ReadFile[], settings: Settings): Pick<Reading, 'ru
     parts.find((part) => part[key])?.[key]
   const facts = Object.entries({ commit: first('commit'), time: first('time'), environment }).filter(([, fact]) => fact)
   const runOf = (cases: Case[]): Run => ({ deltagate: 1, ...Object.fromEntries(facts), cases: mergeRepetitions(cases) })
-  const run = runOf(observations.map(withArmInId))
-  checkCaseCount(run.cases.length, files.length === 1 ? files[0]!.path : 'The result files')
+  const all = observations.map(withArmInId)
+  if (all.length > LIMITS.cases)
+    checkCaseCount(new Set(all.map(({ id, variant }) => caseKey(id, variant))).size, listPaths(files))
+  const run = runOf(all)
 
   const arms = new Map(Array.from(byArm(observations), ([arm, cases]) => [arm, runOf(cases)]))
   const sides = first('sides')

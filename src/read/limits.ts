@@ -11,7 +11,7 @@ export const LIMITS = {
   yamlBytes: 10 * MEGABYTE,
   yamlAliases: 1000,
   depth: 100,
-  cases: 2_000_000,
+  cases: 1_000_000,
   files: 100_000,
 } as const
 

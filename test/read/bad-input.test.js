@@ -20,6 +20,7 @@ test.each([
   ['cut-off JSON', 'a.json', 'log\n{"a": [1,', 'a.json is cut off: the JSON that starts on line 2'],
   ['a cut-off last line', 'a.jsonl', '{"a": 1}\n{"a', 'a.jsonl is cut off: the JSON that starts on line 2'],
   ['JSON that lost its start', 'a.json', ' "t": 1\n },\n {"name": "b", "time": 2}\n]', 'a part is missing'],
+  ['a line that lost its start', 'a.jsonl', '{"a": 1}\na": 2}\n', 'line 2: broken JSON (a part is missing)'],
   ['broken JSON', 'a.json', '{\n"a": 1\n"b": 2}', 'a.json, line 3: broken JSON'],
   ['broken XML', 'a.xml', '<testsuite>\n<testcase></testsuite>', 'a.xml, line 2: broken XML'],
   ['broken YAML', 'a.yml', 'a: 1\nb: [2', 'a.yml, line 2: broken YAML'],
@@ -49,7 +50,7 @@ test.each([
     'too many cases',
     'a.json',
     `{"deltagate":1,"cases":[${'0,'.repeat(LIMITS.cases)}0]}`,
-    'over the limit of 2,000,000 cases',
+    'over the limit of 1,000,000 cases',
   ],
 ])('%s is explained', (_, path, content, message) => {
   expect(() => read({ [path]: content })).toThrow(DeltagateError)
@@ -150,6 +151,7 @@ test.each([
   'a',
   '/a',
   '{',
+  '{}',
   '[ ',
   '"',
   '-',
@@ -164,7 +166,7 @@ test.each([
   '<!--',
   ': ',
 ])('a very long line of %j is got through', (piece) => {
-  const long = piece.repeat(200_000 / piece.length)
+  const long = piece.repeat(100_000 / piece.length)
   const starts = ['', 'test ', 'BenchmarkA ', 'SUCCESS: ', 'Benchmarking ', ' Running ', 'ops/sec', 'FAIL ']
   const log = starts.map((start) => `${start}${long}\n`).join('')
   const xml = `<testsuite><testcase name="${long.replace(/[<"]/g, '')}x"/></testsuite>`

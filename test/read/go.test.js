@@ -107,3 +107,11 @@ describe('a log that stops early', () => {
     )
   })
 })
+
+test('a panic that an old -json filed under the test still ends the package', () => {
+  const events = [
+    { Action: 'output', Package: 'p', Test: 'TestA', Output: 'FAIL\tp\t0.1s\n' },
+    { Action: 'fail', Package: 'p', Test: 'TestA' },
+  ]
+  expect(outline({ 'go.json': lines(...events.map((event) => JSON.stringify(event))) })).toEqual({ 'p/TestA': 'fail' })
+})

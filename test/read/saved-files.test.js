@@ -70,6 +70,7 @@ describe('tables', () => {
     ['YAML', 'a.yml', '- { name: "007", time: 1234.5 }\n- { name: "1.10", time: 0.25 }\n'],
     ['YAML documents', 'a.yml', 'name: "007"\ntime: 1234.5\n---\nname: "1.10"\ntime: 0.25\n'],
     ['JSON Lines', 'a.jsonl', '{"name":"007","time":1234.5}\n\nretrying\n{"name":"1.10","time":0.25}'],
+    ['objects with commas between', 'a.jsonl', '{"name":"007","time":1234.5}, {"name":"1.10","time":0.25},\n'],
     ['JSON with comments', 'a.json', '[ // runs\n{"name":"007","time":1234.5,}, /* ] */ {"name":"1.10","time":0.25},]'],
     [
       'a log line inside a list',

@@ -30,6 +30,12 @@ describe('Google Benchmark', () => {
     expect(outline({ 'g.json': text })).toEqual({ BM_NaN: 'time 2e-9 s lower' })
   })
 
+  test("MSVC's NaN and an unescaped path do no harm", () => {
+    const text =
+      '{"context": {"executable": "C:\\out\\\\a.exe"}, "benchmarks": [{"name": "a", "real_time": 2, "cpu_time": -nan(ind)}]}'
+    expect(outline({ 'g.json': text })).toEqual({ a: 'time 2e-9 s lower' })
+  })
+
   test('its CSV is read under the lines about the machine', () => {
     const text = lines(
       'Run on (4 X 3100 MHz CPU s)',
@@ -60,6 +66,11 @@ describe('Rust', () => {
   test('a panic fails the benchmark that was warming up', () => {
     const text = lines('Benchmarking a/b: Warming up for 3.0000 s', "thread 'main' panicked at b.rs:1:1:", 'oops')
     expect(outline({ text })).toEqual({ 'a/b': "fail: thread 'main' panicked at b.rs:1:1:\noops" })
+  })
+
+  test("criterion's standard error may lie beside its results", () => {
+    const files = { 'out.txt': FIXTURES['criterion-text.txt'], 'err.txt': 'Benchmarking hash/short: Analyzing\n' }
+    expect(idsIn(files)).toHaveLength(2)
   })
 
   test('a failed build is a failing case', () => {
@@ -130,6 +141,16 @@ describe('JUnit', () => {
   })
 })
 
+test('an emoji written as two XML references does no harm', () => {
+  const xml = '<testsuite><testcase name="a"><system-out>&#55357;&#56832;</system-out></testcase></testsuite>'
+  expect(outline({ xml })).toEqual({ a: 'pass' })
+})
+
+test('an unknown CTRF status is no pass', () => {
+  const json = { results: { tool: {}, tests: [{ name: 'a', status: 'other', rawStatus: 'interrupted' }] } }
+  expect(outline({ json })).toEqual({ a: 'skip: its status is interrupted' })
+})
+
 describe('k6', () => {
   const trend = { type: 'trend', contains: 'time', values: { med: 20 } }
 
@@ -170,6 +191,11 @@ test('Catch2 without analysis has the mean in its only row', () => {
 test('pytest-benchmark samples that are only some of the rounds give way to the median', () => {
   const stats = { median: 2, rounds: 50, data: [9, 8] }
   expect(outline({ json: { benchmarks: [{ name: 'a', fullname: 'a', stats }] } })).toEqual({ a: 'time 2 s lower' })
+})
+
+test('a placeholder for the largest number is no measurement', () => {
+  const json = [{ name: 'a', unit: 'ops/ms', value: Number.MAX_VALUE }]
+  expect(outline({ json })).toEqual({ a: 'fail: gave no result' })
 })
 
 test('one case with null statistics fails alone', () => {

@@ -40,8 +40,10 @@ export const criterionText: TextFormat = {
         running = undefined
       }
     }
-    const stopsMidResult = observations.length > 0 && /(?:time|thrpt): +\[[^\]]{0,80}$/.test(lines.at(-1)!)
-    if (running !== undefined || stopsMidResult) throw cutOff(path, lines.findLast(Boolean)!)
+    const stopsMidResult = /(?:time|thrpt): +\[[^\]]{0,80}$/.test(lines.at(-1)!)
+    // Standard error, saved apart, has the progress lines and no results.
+    if (observations.length > 0 && (running !== undefined || stopsMidResult))
+      throw cutOff(path, lines.findLast(Boolean)!)
     return { observations: numberRepeats(observations) }
   },
 }

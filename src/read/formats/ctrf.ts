@@ -7,14 +7,14 @@ import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } f
 import { messageFrom, sourceAt, testDuration } from './parts.ts'
 import { figure, hasKeys, remark } from './shapes.ts'
 
-const STATUSES = { passed: 'pass', failed: 'fail', skipped: 'skip', pending: 'skip', other: 'skip' } as const
+// Any other status is unknown, which is no pass.
+const PASSED = /^(?:passed|flaky)$/i
+const FAILED = /^(?:failed|error|broken|timedOut)$/i
+const SKIPPED = /^(?:skipped|pending)$/i
 
 const testSchema = z.object({
   name: z.string(),
-  status: z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(['passed', 'failed', 'skipped', 'pending', 'other'])),
+  status: z.string(),
   duration: figure,
   suite: z
     .union([z.string(), z.array(z.string())])
@@ -43,18 +43,20 @@ export const ctrf: DataFormat = {
 }
 
 function readTest(test: z.infer<typeof testSchema>): Configured<Observation> {
-  const { name, status, browser, device, parameters } = test
+  const { name, browser, device, parameters } = test
+  const status = PASSED.test(test.status) ? 'pass' : FAILED.test(test.status) ? 'fail' : 'skip'
   const source = sourceAt(test.filePath, test.line)
   const suite = portable(idOf(...listOf(test.suite)))
   // Only the file's own name is sure to be the same on another machine.
   const file = baseName(source?.file ?? '')
-  const unknown = status === 'other' ? `its status is ${test.rawStatus ?? 'unknown'}` : undefined
+  const unknown =
+    status === 'skip' && !SKIPPED.test(test.status) ? `its status is ${test.rawStatus ?? test.status}` : undefined
   return {
     id: idOf(suite.includes(file) ? undefined : file, suite, name) || 'test',
-    status: STATUSES[status],
-    message: status === 'passed' ? undefined : messageFrom(test.message, test.trace, unknown),
+    status,
+    message: status === 'pass' ? undefined : messageFrom(test.message, test.trace, unknown),
     source,
-    metrics: status === 'passed' ? testDuration(test.duration, 'ms') : undefined,
+    metrics: status === 'pass' ? testDuration(test.duration, 'ms') : undefined,
     settings: { file: source?.file, browser, device, parameters },
   }
 }

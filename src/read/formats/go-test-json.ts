@@ -38,16 +38,16 @@ export const goTestJson: DataFormat = {
 }
 
 function readPackage(pkg: string, events: Event[], path: string): FileResults {
-  const ending = events.findLast(({ Action, Test }) => !Test && isEnding(Action))
+  const output = events.map(({ Output = '' }) => Output).join('')
+  const lines = output.split(/\r?\n/)
+  // After a panic, old versions file the package's ending under the test.
+  const printed = lines.some((line) => line.startsWith(`FAIL\t${pkg}\t`)) ? 'fail' : undefined
+  const ending = events.findLast(({ Action, Test }) => !Test && isEnding(Action))?.Action ?? printed
   if (!ending) throw cutOff(path, `package ${pkg}`)
-  const failed = ending.Action === 'fail'
+  const failed = ending === 'fail'
   const tests = readTests(pkg, events, failed)
 
   // A benchmark's line can be split over events and filed under any test, so benchmarks are read from the text.
-  const lines = events
-    .map(({ Output = '' }) => Output)
-    .join('')
-    .split(/\r?\n/)
   const text = readGoOutput([`pkg: ${pkg}`, ...lines, 'PASS'], path)
   const benchmarks = text.observations.filter(({ id, metrics }) => metrics ?? id.startsWith(idOf(pkg, 'Benchmark')))
 

@@ -92,13 +92,14 @@ function metricsOf(id: string, values: Values, contains: string | undefined, gat
 function readTrend(id: string, values: Values, contains: string | undefined, gates: boolean): Metric[] {
   const isTime = contains === 'time' || BUILT_IN_TIMES.test(id)
   const better = isTime ? 'lower' : directionOf(id, undefined)
-  const details = { unit: isTime ? 'ms' : undefined, better }
+  // The flat shape does not say that a custom trend is a time. Most are, but a guess must not gate.
+  const details = { unit: isTime ? 'ms' : undefined, better: better ?? 'lower' }
   const percentiles = Object.keys(values)
     .filter((key) => key.startsWith('p('))
     .toSorted()
   const centre = values.med ?? values['p(50)'] ?? values.avg
   return [
-    metric(isTime ? 'time' : 'value', centre, gates ? details : { ...details, gate: false }),
+    metric(isTime ? 'time' : 'value', centre, gates && better ? details : { ...details, gate: false }),
     ...percentiles.map((key) => metric(key.replace(/[()]/g, ''), values[key], { ...details, gate: false })),
   ]
 }

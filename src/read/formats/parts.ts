@@ -9,13 +9,16 @@ const LONGEST_MESSAGE = 500
 
 type Values = number | undefined | (number | undefined)[]
 
+/** Not NaN, and not the largest number there is, which some tools start a minimum from. */
+function isMeasurement(value: number | undefined): value is number {
+  return value !== undefined && Math.abs(value) < 1e200
+}
+
 /** A metric of the values that are numbers. With none it has no samples, and is dropped when cases are merged. */
 export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
-  const samples = (Array.isArray(values) ? values : [values]).filter((value): value is number => Number.isFinite(value))
+  const samples = (Array.isArray(values) ? values : [values]).filter(isMeasurement)
   const { spread, ...rest } = details
-  return spread !== undefined && spread >= 0 && spread < Infinity
-    ? { name, samples, ...rest, spread }
-    : { name, samples, ...rest }
+  return isMeasurement(spread) && spread >= 0 ? { name, samples, ...rest, spread } : { name, samples, ...rest }
 }
 
 /** The samples if the file has all that were `taken`, or else the tool's own summary. */

@@ -24,6 +24,7 @@ const LATENCY = /^((?:mean|median|p[\d.]+)_\w+)_ms$/
 const RATES = new Map([
   ['output_throughput', 'tokens/s'],
   ['total_token_throughput', 'tokens/s'],
+  ['total_throughput', 'tokens/s'],
   ['input_throughput', 'tokens/s'],
   ['request_throughput', 'requests/s'],
   ['request_goodput', 'requests/s'],

@@ -4,11 +4,10 @@ import { LIMITS, tooDeep } from '../limits.ts'
 import { lineAt } from './terminal.ts'
 
 const VALUE_START = /[ \t]*(?:\{\s*(?:["}]|\/[/*]|$)|\[\s*(?:\{|\[\s*[[{"\d]|"|\/[/*]|$))/y
-// What is left of a value that lost its start: `},` or `"name": 1`.
-const FRAGMENT = /[ \t]*(?:[}\]],?[ \t]*(?:\n|$)|"[^"\n]*": ?\S)/y
-const TOKEN = /["{}[\],]|\/[/*]|[-+]?[A-Za-z]+/g
+const TOKEN = /["{}[\],]|\/[/*]|[-+]?[A-Za-z]+(?:\(ind\))?/g
+const ESCAPE = /\\(["\\/bfnrt]|u[\da-fA-F]{4})?/g
 const CLOSER = /\s*[}\]]/y
-const NOT_FINITE = /^([-+]?)(?:(nan)|inf|infinity)$/i
+const NOT_FINITE = /^([-+]?)(?:(nan)(?:\(ind\))?|inf|infinity)$/i
 const LITERAL = /^(?:true|false|null|e)$/i
 
 interface Parsed {
@@ -31,16 +30,22 @@ export function findJsonValues(text: string, path: string): unknown[] {
   let fragment: number | undefined
   for (let at = 0; at < text.length;) {
     if (!matchesAt(VALUE_START, text, at)) {
-      if (matchesAt(FRAGMENT, text, at)) fragment ??= at
-      at = endOfLine(text, at) + 1
+      const end = endOfLine(text, at)
+      if (isFragment(text.slice(at, end).trim())) fragment ??= at
+      at = end + 1
       continue
     }
     const { value, end } = parseWholeLine(text, at) ?? parseValue(text, at, path)
     values.push(value)
-    at = end
+    at = text[end] === ',' ? end + 1 : end
   }
   if (fragment !== undefined && values.length > 0) throw broken(path, lineAt(text, fragment), 'a part is missing')
   return values
+}
+
+/** Whether the line is what is left of a value that lost its start: `},`, `"name": 1` or `me": 1}`. */
+function isFragment(line: string): boolean {
+  return /^(?:[}\]],?$|"[^"]*": ?\S)/.test(line) || (line.endsWith('}') && line.includes('":') && !line.includes('{'))
 }
 
 /** The quick way through JSON Lines. */
@@ -75,8 +80,17 @@ function mendValue(text: string, start: number, path: string): { json: string; e
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
     const [token] = match
     const [at, after] = [match.index, TOKEN.lastIndex]
-    if (token === '"') TOKEN.lastIndex = endOfString(text, after)
-    else if (token === '{' || token === '[') {
+    if (token === '"') {
+      const string = text.slice(at, endOfString(text, after))
+      // Some tools write Windows paths without escaping them.
+      if (string.includes('\\'))
+        replace(
+          at,
+          at + string.length,
+          string.replace(ESCAPE, (found, valid) => (valid ? found : '\\\\')),
+        )
+      else TOKEN.lastIndex = at + string.length
+    } else if (token === '{' || token === '[') {
       if (open.push(token) > LIMITS.depth) throw tooDeep(path)
     } else if (token === '}' || token === ']') {
       open.pop()

@@ -53,6 +53,8 @@ function parseElement(text: string, start: number, path: string): { element: Xml
   parser.on('text', addText)
   parser.on('cdata', addText)
   parser.on('error', ({ message }) => {
+    // Java's reporters write an emoji as two references, neither of which is a character.
+    if (message.includes('malformed character entity')) return
     const place = `${path}, line ${lineAt(text, start) + parser.line - 1}`
     const reason = message.replace(/^\d+:\d+: |\.$/g, '')
     throw new DeltagateError(`${place}: broken XML (${reason}). Mend it, or write the file again.`)

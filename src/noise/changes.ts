@@ -1,4 +1,11 @@
+// Lasting changes on the base branch, for reports. Nothing here gates.
 import { median } from 'simple-statistics'
+import { DRIFT_SCORE, FEWEST_DRIFT_RUNS, SHORTEST_REPORTED_STEP, SMALLEST_REPORTED_STEP } from './constants.ts'
+import { levelStarts } from './segments.ts'
+import { jitterOf, meanOf } from './series.ts'
+
+/** The runs on each side of a step that give its levels. */
+const NEAR = 5
 
 export interface Step {
   /** The first run at the new level. */
@@ -7,43 +14,41 @@ export interface Step {
   after: number
 }
 
-const WINDOW = 10
-
-function contrast(before: number[], after: number[]): number {
-  const [a, b] = [median(before), median(after)]
-  const squares = before.reduce((sum, x) => sum + (x - a) ** 2, 0) + after.reduce((sum, x) => sum + (x - b) ** 2, 0)
-  if (Math.abs(b - a) <= 0.02 * Math.abs(a)) return 0
-  return Math.abs(b - a) / Math.sqrt(squares / (before.length + after.length - 2))
-}
-
-/** Lasting changes in a series, oldest first. NaN is a gap. */
+/** The sudden, lasting changes in a series, oldest first. NaN is a gap. */
 export function findSteps(values: ArrayLike<number>): Step[] {
   const runs = Array.from(values, (_, run) => run).filter((run) => Number.isFinite(values[run]))
   const series = runs.map((run) => values[run]!)
-  const within = (from: number, to: number): Step[] => {
-    let best = { at: 0, contrast: 4, before: 0, after: 0 }
-    for (let at = from + 4; at <= to - 4; at++) {
-      const [before, after] = [
-        series.slice(Math.max(from, at - WINDOW), at),
-        series.slice(at, Math.min(to, at + WINDOW)),
-      ]
-      const found = contrast(before, after)
-      if (found > best.contrast) best = { at, contrast: found, before: median(before), after: median(after) }
-    }
-    if (!best.at) return []
-    const step = { index: runs[best.at]!, before: best.before, after: best.after }
-    return [...within(from, best.at), step, ...within(best.at, to)]
-  }
-  return within(0, series.length)
+  const starts = levelStarts(relative(series), SHORTEST_REPORTED_STEP)
+  return starts.flatMap((start, i) => {
+    const [earlier, later] = [series.slice(starts[i - 1] ?? 0, start), series.slice(start, starts[i + 1])]
+    const [before, after] = [median(earlier.slice(-2 * NEAR)), median(later.slice(0, 2 * NEAR))]
+    const jump = median(later.slice(0, 3)) - median(earlier.slice(-3))
+    const sudden = jump / (after - before) > 0.5
+    const large = Math.abs(after - before) > SMALLEST_REPORTED_STEP * Math.abs(before)
+    return sudden && large ? { index: runs[start]!, before, after } : []
+  })
 }
 
-/** A lasting change from the start of a series to its end that noise does not explain. */
+/** A change from the start of a series to its end, gradual or not, that noise does not explain. NaN is a gap. */
 export function findDrift(values: ArrayLike<number>): { from: number; to: number; runs: number } | undefined {
-  const series = Array.from(values).filter(Number.isFinite)
-  if (series.length < 10) return undefined
-  const [from, to] = [median(series.slice(0, 3)), median(series.slice(-3))]
-  const jumps = series.slice(1).reduce((sum, x, run) => sum + Math.abs(x - series[run]!), 0) / (series.length - 1)
-  return Math.abs(to - from) > Math.max(8 * jumps, 0.05 * Math.abs(from))
-    ? { from, to, runs: series.length }
-    : undefined
+  const series: number[] = []
+  for (let run = 0; run < values.length; run++) if (Number.isFinite(values[run])) series.push(values[run]!)
+  if (series.length < FEWEST_DRIFT_RUNS) return undefined
+  const third = Math.ceil(series.length / 3)
+  const [early, late] = [series.slice(0, third), series.slice(-third)]
+  const change = meanOf(late) - meanOf(early)
+  if (Math.abs(change) * Math.sqrt(third) <= DRIFT_SCORE * jitterOf(series)) return undefined
+  return { from: endOf(early.toReversed()), to: endOf(late), runs: series.length }
+}
+
+/** The level at the end of a stretch: its robust trend line (Theil and Sen) at the last value. */
+function endOf(stretch: number[]): number {
+  const slope = median(stretch.flatMap((value, i) => stretch.slice(0, i).map((other, j) => (value - other) / (i - j))))
+  return median(stretch.map((value, i) => value + slope * (stretch.length - 1 - i)))
+}
+
+function relative(series: number[]): number[] {
+  if (series.every((value) => value > 0)) return series.map(Math.log)
+  const largest = series.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE)
+  return series.map((value) => value / largest)
 }

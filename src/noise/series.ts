@@ -1,0 +1,52 @@
+// Statistics of one series in which NaN is a gap. These run for every metric, so they are plain loops.
+
+export function countOf(series: readonly number[]): number {
+  let count = 0
+  for (const value of series) if (!Number.isNaN(value)) count++
+  return count
+}
+
+export function meanOf(series: readonly number[]): number {
+  let sum = 0
+  for (const value of series) if (!Number.isNaN(value)) sum += value
+  return sum / countOf(series)
+}
+
+/** The mean change between neighbouring values: noise that a lasting step hardly inflates. */
+export function jitterOf(series: readonly number[]): number {
+  let sum = 0
+  let previous = NaN
+  for (const value of series) {
+    if (Number.isNaN(value)) continue
+    if (!Number.isNaN(previous)) sum += Math.abs(value - previous)
+    previous = value
+  }
+  return sum / (countOf(series) - 1)
+}
+
+/** Interpolates between neighbours, so that mirrored values give mirrored quantiles. */
+export function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
+  const place = share * (sorted.length - 1)
+  const below = sorted[Math.floor(place)]!
+  return below + (place % 1) * (sorted[Math.ceil(place)]! - below)
+}
+
+/** 0 when there are no values. */
+export function quantileOf(series: readonly number[], share: number): number {
+  const sorted = new Float64Array(series).sort().subarray(0, countOf(series))
+  return sorted.length > 0 ? quantileOfSorted(sorted, share) : 0
+}
+
+export function medianOf(series: readonly number[]): number {
+  return quantileOf(series, 0.5)
+}
+
+export function minus(series: readonly number[], other: readonly number[]): number[] {
+  const differences = series.slice()
+  for (let run = 0; run < series.length; run++) differences[run]! -= other[run]!
+  return differences
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value))
+}

@@ -1,5 +1,4 @@
 // What to expect of one metric in one measurement.
-import { SPEED_UP_CAUTION, SPEED_UP_SLACK } from './constants.ts'
 import { type Fit, machineShare, scaleOf, usualValue } from './fit.ts'
 import type { Model } from './model.ts'
 import type { Outlook } from './outlook.ts'
@@ -52,5 +51,5 @@ export function forecastOf(fit: Fit, { views, widenings }: Model, measurement: n
 function machineExcuse(machine: number, slowdown: number, side: Side, reach: Reach): number {
   const most = side > 0 ? reach.slower : reach.faster
   if (Number.isNaN(slowdown)) return most
-  return machine >= 0 ? machine : clamp((-machine - SPEED_UP_SLACK) * SPEED_UP_CAUTION, 0, most)
+  return Math.min(Math.abs(machine), most)
 }

@@ -11,7 +11,7 @@ const LOWER_SCORES = vocabulary(`perplexity ppl loss wer cer rmse mse mae mape f
   mismatches`)
 const HIGHER_SPEEDS = vocabulary('throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput')
 const TIMES =
-  vocabulary(`time times timing timings latency latencies duration durations elapsed runtime walltime cputime
+  vocabulary(`time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime
   rtt ttfb ttft tpot itl`)
 const RESOURCES = vocabulary('memory mem ram vram rss maxrss heap cycles')
 const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')

@@ -2,6 +2,8 @@ import { areaOf } from '../model/metric-names.ts'
 import { normalizeCase } from '../model/parse-run.ts'
 import { type Case, caseKey, listOf, type Metric, type Status } from '../model/run.ts'
 
+const FEW_METRICS = 16
+
 /** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
 export function mergeRepetitions(observations: Iterable<Case>): Case[] {
   const groups = new Map<string, Case[]>()
@@ -11,16 +13,26 @@ export function mergeRepetitions(observations: Iterable<Case>): Case[] {
     if (group) group.push(normalizeCase(observation))
     else groups.set(key, [normalizeCase(observation)])
   }
-  return Array.from(groups.values(), mergeCase)
+  return Array.from(groups.values(), (group) =>
+    group.length === 1 && isSettled(group[0]!) ? group[0]! : mergeCase(group),
+  )
+}
+
+/** Most cases are one passing observation with distinct metrics, which merging would only copy. */
+function isSettled(observation: Case): boolean {
+  const { status, output, metrics } = observation
+  if (status === 'fail' || Array.isArray(output) || !metrics?.length || metrics.length > FEW_METRICS) return false
+  for (const key in observation) if (observation[key as keyof Case] === undefined) return false
+  return metrics.every(
+    ({ name, samples }, index) => samples.length > 0 && metrics.findIndex((other) => other.name === name) === index,
+  )
 }
 
 function mergeCase(repetitions: Case[]): Case {
   const failure = repetitions.find(({ status }) => status === 'fail')
   const merged: Case = { id: repetitions[0]!.id }
-  for (const repetition of [...repetitions, ...listOf(failure)]) {
-    for (const [key, value] of Object.entries(repetition))
-      if (value !== undefined) Object.assign(merged, { [key]: value })
-  }
+  for (const repetition of repetitions) assignDefined(merged, repetition)
+  if (failure) assignDefined(merged, failure)
   const status = mergeStatus(repetitions)
   if (status) merged.status = status
 
@@ -34,6 +46,10 @@ function mergeCase(repetitions: Case[]): Case {
   if (metrics.length > 0) merged.metrics = metrics
   else delete merged.metrics
   return merged
+}
+
+function assignDefined(target: Record<string, unknown>, source: Record<string, unknown>): void {
+  for (const key in source) if (source[key] !== undefined) target[key] = source[key]
 }
 
 function mergeStatus(repetitions: Case[]): Status | undefined {

@@ -66,6 +66,10 @@ export function numbersOf({ sample }: Column): number[] {
   return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
 }
 
+export function rises(numbers: number[]): boolean {
+  return numbers.every((value, index) => index === 0 || value >= numbers[index - 1]!)
+}
+
 /** Makes one column of samples of columns such as `run1_ms`, `run2_ms` and `run3_ms`. */
 export function joinRepetitions(columns: Column[]): Column[] {
   const sets = new Map<string, Column[]>()

@@ -4,7 +4,7 @@ import { isObject } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Column, distinctTexts, isNumber } from './columns.ts'
 
-const isModel = (value: unknown): boolean => typeof value === 'string' && /\p{L}{2}/u.test(value) && !isNumber(value)
+const isModel = (value: unknown): boolean => typeof value === 'string' && /\p{L}/u.test(value) && !isNumber(value)
 const isFlags = (value: unknown): boolean =>
   isObject(value) && Object.values(value).every((flag) => typeof flag === 'boolean')
 

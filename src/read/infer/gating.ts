@@ -100,7 +100,9 @@ function relationOf(a: Measure, b: Measure): 'same' | 'proportional' | undefined
   if (!factors.every((factor) => Math.abs(factor / first - 1) < ROUNDING)) return undefined
   const [scaleA, scaleB] = [a, b].map(({ unit }) => parseUnit(unit ?? '').factor) as [number, number]
   const varies = pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)
-  if (isInverse && Math.abs(first * scaleA * scaleB - 1) < ROUNDING) return 'same'
+  // With few records, two unrelated numbers can multiply to about one.
+  const isClose = Math.abs(first * scaleA * scaleB - 1) < (varies ? ROUNDING : ROUNDING / 5)
+  if (isInverse && isClose && (varies || a.column.above.join() === b.column.above.join())) return 'same'
   if (isInverse) return varies ? 'proportional' : undefined
   const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
   return a.quantity === b.quantity && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined

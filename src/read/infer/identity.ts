@@ -1,8 +1,8 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
 import { vocabulary } from '../../model/metric-names.ts'
-import { type Column, distinctTexts, has, numbersOf, only } from './columns.ts'
-import { isRound, rises, type Role } from './numbers.ts'
+import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'
+import { isRound, type Role } from './numbers.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
 import { ERRORS, METADATA, NAMES, SETTINGS, SUBJECTS } from './vocabulary.ts'
 
@@ -70,6 +70,12 @@ export function chooseIdentity(
   }
 }
 
+/** The name of a file that is one case. Its `id` is more likely the run's. */
+export function findOwnName(columns: Column[]): Column[] {
+  const isOwn = (column: Column): boolean => column.kind === 'text' && isName(column) && column.leaf.join() !== 'id'
+  return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
+}
+
 /** The columns chosen so far, and what they tell apart. */
 class Choice {
   columns: Column[] = []
@@ -112,7 +118,8 @@ function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
   // A lone record may have had siblings in the baseline.
-  if (records === 1 && !hasKey && choice.columns.length === 0 && others[0]) choice.add(others[0])
+  const standIn = others[0] ?? texts.find((column) => isDescription(column) && !column.leaf.includes('label'))
+  if (records === 1 && !hasKey && choice.columns.length === 0 && standIn) choice.add(standIn)
 
   const named = { columns: [...choice.columns], partition: choice.partition }
   for (const column of others) if (choice.needs(column)) choice.add(column)

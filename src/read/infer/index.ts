@@ -8,7 +8,7 @@ import { isUnitColumn } from './long-form.ts'
 import { metricsMapping } from './metrics.ts'
 import { oneOrAll } from './outcome.ts'
 import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
-import { isComparison, selectPlans } from './select.ts'
+import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
 import { hasDirection } from './shapes.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
@@ -28,9 +28,8 @@ export function inferMappings({ path, data }: Table): Mapping[] {
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
     return selectPlans([...plans.values()], fileName)
   }
-  const plans = plansOf(true)
-  const hasStraySides = plans.flatMap(lineageOf).some(({ sides, arm }) => sides ?? arm) && !isComparison(plans)
-  const selected = hasStraySides ? plansOf(false) : plans
+  let selected = plansOf(true)
+  if (selected.some(isSided)) selected = isComparison(selected) ? withoutCommentary(selected) : plansOf(false)
   const environment = findEnvironment(data)
   return selected.map((plan, index) => mappingOf(plan, selected, index === 0 ? environment : {}))
 }

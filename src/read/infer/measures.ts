@@ -21,7 +21,7 @@ export interface Measure {
   spec: MetricMapping
 }
 
-const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement run y')
+const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement y')
 
 const DEVIATIONS = /std|sd|sigma|mad|sem|err|margin|moe|rme/i
 
@@ -36,7 +36,7 @@ export function measureOf(column: Column, context?: string): Measure {
   return {
     column,
     statistic: column.kind === 'numbers' && statistic === 'plain' ? 'samples' : statistic,
-    subject: subject.filter((word) => !FILLERS.has(word)),
+    subject: subject.filter((word) => !FILLERS.has(word) && !(word === 'run' && column.kind === 'numbers')),
     unit,
     better,
     quantity: quantityOf(name, unit, better),

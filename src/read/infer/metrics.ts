@@ -3,12 +3,13 @@ import type { Mapping, MetricMapping } from '../../model/mapping.ts'
 import { directionOf, isScore } from '../../model/metric-names.ts'
 import { quantityOf } from '../mapping/cells.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
-import { type Column, numbersOf } from './columns.ts'
+import { type Column, numbersOf, only } from './columns.ts'
 import { attachReferences, attachTolerances, attachWork } from './companions.ts'
 import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm } from './long-form.ts'
 import { headlinesOf, type Measure, measureOf } from './measures.ts'
 import { isRound, meaningOf, type Role } from './numbers.ts'
+import { CONTAINERS } from './vocabulary.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
@@ -38,8 +39,10 @@ export function chooseMeasures(roles: Map<Column, Role>, surroundings: Surroundi
 
 /** Says no more than the engine would work out itself. */
 export function metricsMapping(measures: Measure[], context: string | undefined): Mapping['metrics'] {
-  const entries = measures.map(({ column, unit, better, quantity, spec }): [string, MetricMapping] => {
-    const key = column.name || (context ?? 'value')
+  const shortNames = measures.map(({ column }) => shortNameOf(column) || (context ?? 'value'))
+  const isUnique = new Set(shortNames).size === shortNames.length
+  const entries = measures.map(({ column, unit, better, quantity, spec }, index): [string, MetricMapping] => {
+    const key = isUnique ? shortNames[index]! : column.name
     const stated = quantityOf(column.sample.flat()[0])?.unit ?? unitInName(key)
     const isImplied = better === undefined || spec.unit !== undefined || better === directionOf(key, unit)
     return [
@@ -54,7 +57,14 @@ export function metricsMapping(measures: Measure[], context: string | undefined)
     ]
   })
   const isPlain = entries.every(([, spec]) => Object.keys(spec).length === 0)
-  return isPlain ? entries.map(([key]) => key) : Object.fromEntries(entries)
+  const briefly = (spec: MetricMapping): MetricMapping | string =>
+    typeof spec.value === 'string' && Object.keys(spec).length === 1 ? spec.value : spec
+  return isPlain ? entries.map(([key]) => key) : Object.fromEntries(entries.map(([key, spec]) => [key, briefly(spec)]))
+}
+
+/** `result.stats.time` is called `time`. */
+function shortNameOf({ name, above }: Column): string {
+  return only(above, CONTAINERS) ? name.slice(name.lastIndexOf('.') + 1) : name
 }
 
 function attachCells({ column, unit, quantity, spec }: Measure, { name, units, better }: Surroundings): void {

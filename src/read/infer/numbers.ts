@@ -5,10 +5,15 @@ import { isTiming } from '../../model/wording.ts'
 import { quantityOf } from '../mapping/cells.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, only } from './columns.ts'
+import { isMoment } from './moments.ts'
 import { statisticOf } from './statistics.ts'
 import { METADATA, PARAMETERS, SETTINGS, TOLERANCES } from './vocabulary.ts'
 
-/** `size` is either a parameter or a measure, and `unknown` may be either too: the ids decide. */
+/**
+ * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
+ * tell cases apart, and so may a `setting`, `counter`, `size` or `unknown` whose values look chosen. The last two are
+ * metrics otherwise. `derived` is worked out from other numbers.
+ */
 export type Role =
   | 'ignored'
   | 'serial'
@@ -23,8 +28,6 @@ export type Role =
   | 'measure'
   | 'unknown'
 
-const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset')
-const DATES = vocabulary('at date year created updated')
 const LABELS = vocabulary('id uuid pid port version schema revision inode line code hash checksum crc status index idx')
 const RUNTIMES = vocabulary('python node java go rust ruby php cuda driver os')
 const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
@@ -39,7 +42,6 @@ const COUNTERS =
   vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
   message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
 const COUNT_WORDS = vocabulary('n num nb count')
-
 const SAMPLES = vocabulary('sample value run raw result measurement data')
 const TOKEN_RATES = vocabulary('pp tg')
 const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
@@ -54,8 +56,6 @@ const EITHER_SIZES = vocabulary('size filesize file page payload message msg dat
 const MEMORY = vocabulary('ram memory mem vram swap device disk')
 const COUNTED_PER_SECOND = vocabulary('requests reqs operations queries transactions')
 const SHARED_OR_CHANGED = vocabulary('diff time latency pp tg')
-const CLOCK_READINGS = vocabulary('t time epoch when')
-const EPOCH_SECONDS = [1.2e9, 2.2e9] as const
 
 export function roleOf(column: Column): Role {
   const { leaf, above } = column
@@ -94,10 +94,6 @@ export function isRound(value: number): boolean {
   return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
 }
 
-export function rises(numbers: number[]): boolean {
-  return numbers.every((value, index) => index === 0 || value >= numbers[index - 1]!)
-}
-
 function isTimed(column: Column): boolean {
   return isTiming(parseUnit(meaningOf(column).unit ?? '').base) || isTimeName(column.name)
 }
@@ -120,27 +116,30 @@ function roleByMeaning(column: Column): Role {
   const { leaf, words } = column
   const { unit, better } = meaningOf(column)
   const isSize = unit === undefined ? /sizes?$/.test(leaf.at(-1) ?? '') : parseUnit(unit).base === 'B'
-  if (isSize && words.includes('total') && has(words, MEMORY)) return 'ignored'
-  if (isSize && column.kind === 'numbers' && numbersOf(column).every(isRound)) return 'parameter'
-  if (isSize && has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
-  if (
-    isSize &&
-    column.above.length === 0 &&
-    leaf[0] !== 'value' &&
-    leaf.every((word) => has([word], EITHER_SIZES) || isUnitWord(word))
-  ) {
-    return leaf.length > 0 ? 'size' : 'measure'
-  }
+  const sizeRole = isSize ? roleOfSize(column) : undefined
+  if (sizeRole) return sizeRole
   const isWhole = numbersOf(column).every(Number.isInteger)
   const inherits = directionOf(leaf.join(' '), unitInName(leaf.join(' '))) === undefined
   const mayBeCount = isWhole && column.kind === 'number'
+  // `runtime_threads` is a number of threads, whatever its first word.
   const isSetting = mayBeCount && !unit && has(leaf.slice(-1), PARAMETERS) && leaf.length > 1 && !leaf.includes('per')
   if (better && !(mayBeCount && inherits && isCount(leaf)) && !isSetting) return 'measure'
-  if (column.kind === 'numbers')
+  if (column.kind === 'numbers') {
     return !isWhole || leaf.length === 0 || only(leaf, SAMPLES, EFFORTS) ? 'unknown' : 'setting'
+  }
   if (has(leaf, EFFORTS) && isWhole) return 'effort'
   if (isParameter(leaf) && (isWhole || numbersOf(column).every(isRound))) return 'parameter'
   return isWhole && unit === undefined && has(words, COUNTERS) ? 'counter' : 'unknown'
+}
+
+/** Undefined for a size that is plainly a result, such as `peak_rss_mb`. */
+function roleOfSize(column: Column): Role | undefined {
+  const { leaf, words, above, kind } = column
+  if (words.includes('total') && has(words, MEMORY)) return 'ignored'
+  if (kind === 'numbers' && numbersOf(column).every(isRound)) return 'parameter'
+  if (has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
+  const isVague = leaf.length > 0 && leaf.every((word) => has([word], EITHER_SIZES) || isUnitWord(word))
+  return isVague && above.length === 0 && leaf[0] !== 'value' ? 'size' : undefined
 }
 
 /** Under `latency` or `timings`, a whole number may still be a count: `samples`, `prompt_n`, `requests_sent`. */
@@ -171,18 +170,4 @@ function isDerived({ name, leaf, words }: Column): boolean {
   if (has(leaf, CHANGES) || words.includes('speedup')) return !/(?:compression|hit|pass|success)\W?_?ratio/i.test(name)
   // A time in percent is a change or a share.
   return isPercentage && (has(words, SHARED_OR_CHANGED) || leaf.length === 1)
-}
-
-function isMoment(column: Column): boolean {
-  const { leaf } = column
-  if (mentions(leaf, MOMENTS) && !unitInName(column.name)?.includes('/')) return true
-  if (mentions(leaf.slice(-1), DATES) || /^(?:start|end|begin|stop)(?: time)?$/.test(leaf.join(' '))) return true
-  // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.
-  if (/^(?:start|end)(?: time)? [mun]?s$/.test(leaf.join(' ')) && column.cells.length > 2 && rises(numbersOf(column)))
-    return true
-  const unit = parseUnit(unitInName(column.name) ?? '')
-  const isTime = unit.base === 's' || has(leaf, CLOCK_READINGS)
-  const scales = unit.base === 's' ? [unit.factor] : [1, 1e-3, 1e-6, 1e-9]
-  const inEpoch = (seconds: number): boolean => seconds > EPOCH_SECONDS[0] && seconds < EPOCH_SECONDS[1]
-  return isTime && scales.some((scale) => numbersOf(column).every((value) => inEpoch(value * scale)))
 }

@@ -38,9 +38,17 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   return found.filter(({ measures, rest }) => measures.length > 0 || rest.status !== undefined)
 }
 
+/** Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them. */
+export function withoutCommentary(plans: Plan[]): Plan[] {
+  return plans.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
+}
+
+export function isSided(plan: Plan): boolean {
+  return lineageOf(plan).some(({ sides, arm }) => sides ?? arm)
+}
+
 /** Whether the file is a comparison of sides or arms, rather than results that have one beside them. */
 export function isComparison(plans: Plan[]): boolean {
-  const isSided = (plan: Plan): boolean => lineageOf(plan).some(({ sides, arm }) => sides ?? arm)
   const recordsOf = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.rows.length, 0)
   const plain = plans.filter((plan) => !isSided(plan) && plan.measures.some(isDirect))
   return recordsOf(plans.filter(isSided)) > recordsOf(plain)

@@ -53,6 +53,8 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
   const entries = all.filter(([, value]) => isObject(value) || isListOfRecords(value))
   const hasFields = entries.length < all.length
   if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
+  // An object with a verdict of its own is a record, and what it holds is its evidence.
+  if (all.some(([key, value]) => OUTCOME_KEYS.has(key) && typeof value === 'boolean')) return false
   if (entries.every(([key]) => only(wordsOf(key), CONTAINERS, ERRORS, SUBJECTS))) return false
 
   const leaves = entries.map(([, value]) => leafKeys(value, 0))

@@ -9,7 +9,7 @@ export function environmentReader({ environment }: Mapping, fields: Fields): (ro
   const named = isObject(environment)
     ? Object.entries(environment)
     : listOf(environment).map((path) => [path.replace(/^(?:[$^]\.)+/, ''), path] as const)
-  const getters = named.map(([, path]) => fields.getter(path))
+  const getters = named.map(([, path]) => fields.getter(path, undefined, 'expected'))
   let lastCells: unknown[] = []
   let last: Environment | undefined
   return (row) => {

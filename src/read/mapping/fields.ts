@@ -21,7 +21,7 @@ export class Fields {
   readonly #table: Table
   readonly #rows: Row[]
   readonly #faults = new Map<string, { records: number; example: unknown }>()
-  readonly #absences = new Set<string>()
+  readonly #warnings = new Set<string>()
 
   constructor(table: Table, rows: Row[]) {
     this.#table = table
@@ -54,6 +54,10 @@ export class Fields {
     return this.#rows.some((row) => get(row) !== undefined)
   }
 
+  warn(text: string): void {
+    this.#warnings.add(text)
+  }
+
   /** Counts a record with this fault. `{}` in the text stands for the first example. */
   fault(text: string, example?: unknown): void {
     const fault = this.#faults.get(text)
@@ -66,19 +70,21 @@ export class Fields {
       this.#faults,
       ([text, { records, example }]) => `in ${count(records, 'record')}, ${text.replace('{}', () => quote(example))}`,
     )
-    return [...this.#absences, ...faults]
+    return [...this.#warnings, ...faults]
   }
 
   #noteAbsence(path: string, absence: 'expected' | 'unexpected'): void {
     const known = this.#knownPaths(path)
     const leaf = path.split('.').at(-1)
-    const near = closestTo(path, known) ?? known.find((other) => other.split('.').at(-1) === leaf)
-    if (!near && absence === 'expected') return
+    const misspelt = closestTo(path, known)
+    if (!misspelt && absence === 'expected') return
+    const near = misspelt ?? known.find((other) => other.split('.').at(-1) === leaf)
     const shown = known.slice(0, FIELDS_SHOWN).map(quote).join(', ') + (known.length > FIELDS_SHOWN ? ', …' : '')
     let cure = known.length > 0 ? `The records have ${shown}.` : 'The records are plain values: write "@" for one.'
     if (near) cure = `Did you mean ${quote(near)}?`
-    else if (path.includes('{side}')) cure = 'Add sides to say what {side} stands for.'
-    this.#absences.add(`no record has the field ${quote(path)}. ${cure}`)
+    if (path.includes('{side}')) cure = 'Add sides to say what {side} stands for.'
+
+    this.warn(`no record has the field ${quote(path)}. ${cure}`)
   }
 
   #knownPaths(like: string): string[] {
@@ -93,6 +99,11 @@ export class Fields {
 /** The field's first path, to name it in a message or to learn from its name. */
 export function nameOf(field: Field, side?: Side): string {
   return pathsIn(field, side)[0] ?? ''
+}
+
+/** Whether the field reads something else for each side. */
+export function dependsOnSide(field: Field): boolean {
+  return (typeof field === 'object' && field !== null && 'sides' in field) || nameOf(field).includes('{side}')
 }
 
 function pathsIn(field: Field, side: Side | undefined): string[] {

@@ -1,6 +1,7 @@
 import picomatch from 'picomatch'
 import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
+import { quote } from '../../model/validate.ts'
 import type { FileResults, Observation, Table } from '../types.ts'
 import { explainNoRecords } from './no-records.ts'
 import { readRecords } from './observations.ts'
@@ -19,7 +20,7 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   const results: FileResults = { observations: parts.flatMap(({ observations }) => observations) }
   const commit = parts.find((part) => part.commit)?.commit
   const time = parts.find((part) => part.time)?.time
-  const warnings = parts.flatMap((part) => part.warnings ?? [])
+  const warnings = [...parts.flatMap((part) => part.warnings ?? []), ...describeOverlap(parts)]
   hoistEnvironment(results)
   if (sides) results.sides = sides
   if (commit) results.commit = commit
@@ -50,6 +51,24 @@ function withSideNames(results: FileResults, own: Mapping['sides'], names: Mappi
     arm: names[own.indexOf(observation.arm!)] ?? observation.arm,
   })
   return { ...results, observations: results.observations.map(renamed) }
+}
+
+/** Two mappings may add to one case. If they give it the same metric, they probably read different cases. */
+function describeOverlap(parts: FileResults[]): string[] {
+  if (parts.length < 2) return []
+  const readers = new Map<string, FileResults>()
+  for (const part of parts) {
+    for (const { id, arm, metrics = [] } of part.observations) {
+      for (const { name } of metrics) {
+        const key = `${arm}\0${id}\0${name}`
+        if (!readers.has(key)) readers.set(key, part)
+        if (readers.get(key) === part) continue
+        const cure = 'If they are different cases, start one id with a text of its own: id: [{ text: other }, ...].'
+        return [`two mappings give ${quote(id)} the metric ${quote(name)}, and count as repetitions. ${cure}`]
+      }
+    }
+  }
+  return []
 }
 
 /** Hardware that no two records disagree on is the whole file's. */

@@ -5,7 +5,7 @@ import type { Direction } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
-import { type Fields, nameOf, type Side } from './fields.ts'
+import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
 import { statusOfText } from './status-words.ts'
 import { unitInName } from './unit-in-name.ts'
@@ -28,6 +28,11 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
   const values = listOf(spec.value ?? key)
   const valueName = nameOf(values[0]!, side)
   const getters = values.map((value) => fields.getter(value, side))
+  if (side && !values.some(dependsOnSide)) {
+    fields.warn(
+      `the metric ${quote(key)} reads one field for both sides, so it never differs. Put {side} in its value.`,
+    )
+  }
   const getName = textGetter(spec.name, fields, side)
   const getUnit = textGetter(spec.unit, fields, side)
   const readBetter = directionReader(spec.better, fields, side)

@@ -33,7 +33,9 @@ export function readRecords(table: Table, mapping: Mapping, records: Row[]): Fil
       observations.push(observation)
     }
   }
-  const [commit, time] = [mapping.commit, mapping.time].map((field) => fields.fingerprint(field)(records[0]!))
+  const [commit, time] = [mapping.commit, mapping.time].map((field) =>
+    textOf(fields.getter(field, undefined, 'expected')(records[0]!)),
+  )
   const warnings = fields.warnings()
   if (rows.length === 0) warnings.push('exclude leaves out every record.')
   if (observations.some(saysSomething)) return { observations, commit, time, warnings }

@@ -9,7 +9,8 @@ import { parseYaml } from './syntax/yaml.ts'
 export function readConfig(content: Uint8Array | string, source: string): Config {
   const text = typeof content === 'string' ? content : decode(content, source)
   if (text === undefined) throw new DeltagateError(`${source} is not a text file. Write the settings as YAML.`)
-  const documents = parseYaml(plainText(text), source)
+  // Settings copied from a web page come with no-break spaces.
+  const documents = parseYaml(plainText(text).replaceAll('\u00A0', ' '), source)
   if (documents.length > 1)
     throw new DeltagateError(`${source} holds several YAML documents. Remove the --- between them.`)
   return parseConfig(documents[0], source)

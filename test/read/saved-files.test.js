@@ -34,6 +34,10 @@ describe('the settings file', () => {
     expect(readConfig(save(text), 'settings')).toEqual({ threshold: '5%', rules: [{ case: 'café', max: '20 µs' }] })
   })
 
+  test('may have been copied from a web page', () => {
+    expect(readConfig(text.replaceAll(' ', '\u00A0'), 'settings')).toEqual(readConfig(text, 'settings'))
+  })
+
   test('may hold only comments', () => {
     expect(readConfig('# nothing yet\n', 'settings')).toEqual({})
   })
@@ -86,10 +90,14 @@ describe('tables', () => {
     expect(outline({ 'a.tsv': 'name\ttime\tsd\na\t1,234\t0.5\n' }, config)).toEqual({ a: 'time 1234 s lower' })
   })
 
-  test('failing that the delimiter does, with a warning', () => {
-    const { run, warnings } = read({ 'a.csv': 'name;time\na;1,234\n' }, config)
-    expect(run.cases[0].metrics[0].samples).toEqual([1.234])
-    expect(warnings).toEqual([expect.stringContaining('was read as having a decimal comma')])
+  test.each([
+    ['a;1,234', 1.234, 'having decimals'],
+    ['a;1.234', 1.234, 'having decimals'],
+    ['a,"1,234"', 1234, 'over a thousand'],
+  ])('failing that the delimiter does, with a warning: %s', (row, value, reading) => {
+    const { run, warnings } = read({ 'a.csv': `name${row[1]}time\n${row}\n` }, config)
+    expect(run.cases[0].metrics[0].samples).toEqual([value])
+    expect(warnings).toEqual([expect.stringContaining(`was read as ${reading}`)])
   })
 
   test('failing that it is an error', () => {

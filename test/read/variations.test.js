@@ -198,6 +198,15 @@ test('a placeholder for the largest number is no measurement', () => {
   expect(outline({ json })).toEqual({ a: 'fail: gave no result' })
 })
 
+test("stalls do not widen the spread around Vitest's or pytest-benchmark's median", () => {
+  const benchmarks = [{ name: 'a', median: 1000, p75: 1674.5, sd: 90_000 }]
+  const files = {
+    'v.json': { files: [{ filepath: 'v.js', groups: [{ fullName: 'v.js', benchmarks }] }] },
+    'p.json': { benchmarks: [{ name: 'b', fullname: 'b', stats: { median: 1, iqr: 1.349, stddev: 90 } }] },
+  }
+  expect(read(files).run.cases.map(({ metrics }) => metrics[0].spread)).toEqual([1, 1])
+})
+
 test('one case with null statistics fails alone', () => {
   const entry = (benchmark, score) => ({ benchmark, mode: 'avgt', primaryMetric: { score, scoreUnit: 's/op' } })
   expect(outline({ json: [entry('a', 'NaN'), entry('b', 2)] })).toEqual({

@@ -26,6 +26,14 @@ export function samplesOr(samples: number[], summary: number | undefined, taken 
   return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary
 }
 
+/**
+ * The standard deviation that the distance from the median to a quartile implies, where that is the smaller. A few
+ * stalls among nanosecond samples make the reported one many times the median, and would hide any slowdown.
+ */
+export function steadyDeviation(reported: number | undefined, toQuartile: number): number | undefined {
+  return toQuartile >= 0 ? Math.min(reported ?? Infinity, toQuartile / 0.6745) : reported
+}
+
 /** The standard deviation behind a 95% margin of error on the mean of so many samples. */
 export function deviationOf(margin: number, samples: number): number {
   return (margin / 1.96) * Math.sqrt(samples)

@@ -3,13 +3,15 @@ import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats, portable } from './ids.ts'
-import { hardware, measured, metric, samplesOr, sourceAt } from './parts.ts'
+import { hardware, measured, metric, samplesOr, sourceAt, steadyDeviation } from './parts.ts'
 import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const benchmarkSchema = z.object({
   name: z.string(),
   fullname: remark,
-  stats: z.object({ median: figure, mean: figure, stddev: figure, rounds: figure, data: figures }).nullish(),
+  stats: z
+    .object({ median: figure, mean: figure, stddev: figure, iqr: figure, rounds: figure, data: figures })
+    .nullish(),
 })
 const cpuSchema = z.object({ brand_raw: remark, brand: remark, count: figure })
 const fileSchema = z.object({
@@ -47,5 +49,6 @@ function readBenchmark({ name, fullname, stats }: z.infer<typeof benchmarkSchema
   const id = portable(fullname || name) || 'benchmark'
   const source = sourceAt(id.includes('::') ? id.split('::')[0] : undefined)
   const samples = stats ? samplesOr(stats.data, stats.median ?? stats.mean, stats.rounds) : []
-  return { ...measured(id, metric('time', samples, { unit: 's', spread: stats?.stddev })), source }
+  const spread = steadyDeviation(stats?.stddev, (stats?.iqr ?? NaN) / 2)
+  return { ...measured(id, metric('time', samples, { unit: 's', spread })), source }
 }

@@ -3,11 +3,19 @@ import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf, numberRepeats, portable } from './ids.ts'
-import { measured, metric, samplesOr, sourceAt } from './parts.ts'
+import { measured, metric, samplesOr, sourceAt, steadyDeviation } from './parts.ts'
 import { figure, figures, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
 
 const benchmarksSchema = z.array(
-  z.object({ name: z.string(), samples: figures, sampleCount: figure, median: figure, mean: figure, sd: figure }),
+  z.object({
+    name: z.string(),
+    samples: figures,
+    sampleCount: figure,
+    median: figure,
+    mean: figure,
+    sd: figure,
+    p75: figure,
+  }),
 )
 const groupSchema = z.object({ fullName: z.string(), benchmarks: benchmarksSchema })
 const fileSchema = z.object({ files: z.array(z.object({ filepath: remark, groups: z.array(groupSchema) })) })
@@ -36,8 +44,9 @@ export const vitestBench: DataFormat = {
 }
 
 function readGroup(group: string, benchmarks: z.infer<typeof benchmarksSchema>, file?: string): Observation[] {
-  return benchmarks.map(({ name, samples, sampleCount, median, mean, sd }) => {
-    const time = metric('time', samplesOr(samples, median ?? mean, sampleCount), { unit: 'ms', spread: sd })
+  return benchmarks.map(({ name, samples, sampleCount, median, mean, sd, p75 = NaN }) => {
+    const spread = steadyDeviation(sd, p75 - (median ?? NaN))
+    const time = metric('time', samplesOr(samples, median ?? mean, sampleCount), { unit: 'ms', spread })
     return { ...measured(idOf(portable(group), name) || 'benchmark', time), source: sourceAt(file) }
   })
 }

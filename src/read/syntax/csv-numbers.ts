@@ -26,15 +26,13 @@ export function mendNumbers(rows: string[][], names: string[], delimiter: string
     if (marks.has(',') && !marks.has('.') && delimiter === ',' && proven.has('.')) return undefined
     if (marks.size > 0) return marks.size === 1 ? [...marks][0] : undefined
     if (proven.size === 1) return [...proven][0]
-    if (!doubtful?.includes(',')) return '.'
+    if (!doubtful || (!doubtful.includes(',') && delimiter !== ';')) return '.'
     const place = `${path}: ${quote(doubtful)} in the column ${quote(names[index])}`
-    const cure = 'Write numbers with a decimal point and no thousands separator.'
-    if (proven.size > 0 || (delimiter !== ',' && delimiter !== ';'))
+    const cure = 'Write numbers with a decimal point and no thousands separator, between commas.'
+    if (doubtful.includes(',') && (proven.size > 0 || (delimiter !== ',' && delimiter !== ';')))
       throw new DeltagateError(`${place} could have a decimal comma or a thousands separator. ${cure}`)
-    warnings.push(
-      `${place} was read as having a ${delimiter === ';' ? 'decimal comma' : 'thousands separator'}. ${cure}`,
-    )
-    return delimiter === ';' ? ',' : '.'
+    warnings.push(`${place} was read as ${delimiter === ';' ? 'having decimals' : 'over a thousand'}. ${cure}`)
+    return delimiter === ';' && doubtful.includes(',') ? ',' : '.'
   }
 
   for (const column of columns) {

@@ -9,6 +9,12 @@ import { gatingOf, idsOf, inferred, mapped, metricsOf } from './support.js'
 // Each layout, its ids, and the metrics of its first case that gate.
 const LAYOUTS = {
   'a flat object': [{ commit: 'abc', requests: 500, p50_ms: 1.2, accuracy: 0.9 }, ['results'], ['p50_ms', 'accuracy']],
+  'a lone list under any key': [{ widgets: [{ name: 'a', ms: 1.5 }] }, ['a'], ['ms']],
+  'lists that are results, not parameters': [
+    [1, 2].map((n) => ({ command: `nap ${n}`, ms: n + 0.5, codes: Array(n).fill(0), warmups: [[1, n / 7]] })),
+    ['nap 1', 'nap 2'],
+    ['ms'],
+  ],
   'a flat object with a name': [{ benchmark: 'boot', id: 'r7', time_ms: 1.5 }, ['boot'], ['time_ms']],
   'a map of numbers': [{ timings_ms: { fib: 1.2, sort: 3.4 } }, ['fib', 'sort'], ['timings_ms']],
   'a map of samples with one unit': [{ unit: 'ms', results: { fib: [1.2, 1.3] } }, ['fib'], ['value']],
@@ -114,6 +120,11 @@ describe('what gates', () => {
   test('a total gates where it is the only timing of most records', () => {
     const rows = 'name,copy_ms,run_ms,total_ms\na,,,5.5\nb,,,6.5\nc,1.5,2.5,7.5'
     expect(gatingOf(inferred(rows))).toEqual(['total_ms'])
+  })
+
+  test('every number of a wide record is read', () => {
+    const timings = Array.from({ length: 400 }, (_, index) => [`step${index}_ms`, index + 0.5])
+    expect(gatingOf(inferred({ commit: 'abc', ...Object.fromEntries(timings) }))).toHaveLength(400)
   })
 
   test('a number of unknown direction is shown', () => {

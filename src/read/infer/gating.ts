@@ -12,7 +12,8 @@ const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
 const LATENCIES = vocabulary('latency ttft')
 /** Memory at some moment other than its peak. */
 const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
-const ROWS_COMPARED = 500
+const ROWS_COMPARED = 200
+const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
 const ROUNDING = 0.01
 const MOST_UNKNOWN = 8
@@ -29,13 +30,13 @@ export function settleGates(all: Measure[], derived: Column[]): Measure[] {
   const measures = all.filter(
     (measure) =>
       (measure.better ? !(hasPeak && isSnapshot(measure)) : shown.includes(measure)) &&
-      !derived.some((column) => isCopy(measure.column, column)),
+      !derived.slice(0, MOST_COMPARED).some((column) => isCopy(measure.column, column)),
   )
   demoteIncidentalTimes(measures)
 
   const kept: Measure[] = []
   for (const measure of measures.toSorted((a, b) => rankOf(a) - rankOf(b))) {
-    const relations = kept.map((other) => relationOf(measure, other))
+    const relations = kept.slice(-MOST_COMPARED).map((other) => relationOf(measure, other))
     if (relations.includes('same')) continue
     if (relations.includes('proportional')) measure.spec.gate = false
     kept.push(measure)
@@ -60,7 +61,9 @@ function demoteIncidentalTimes(measures: Measure[]): void {
   /** Demotes those that match, as long as `needed` other timings gate for the same records. */
   const demote = (matches: (measure: Measure) => boolean, needed: number): void => {
     const matching = timings().filter((measure) => measure.quantity === 'time' && matches(measure))
-    const others = timings().filter((measure) => !matching.includes(measure))
+    const others = timings()
+      .filter((measure) => !matching.includes(measure))
+      .slice(0, MOST_COMPARED)
     for (const measure of matching) {
       if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
     }

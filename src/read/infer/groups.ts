@@ -34,7 +34,9 @@ type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
-const MOST_KEYS = 300
+/** Records that share no keys would otherwise need a table of records times records. */
+const MOST_CELLS = 30_000_000
+const MOST_KEYS = 5000
 
 /** Every group, each after its parent. */
 export function findGroups(data: unknown): Group[] {
@@ -148,10 +150,11 @@ function addFields(groups: Group[], group: Group, keys: string[], objects: unkno
 
 function cellsByKey(objects: unknown[]): Map<string, unknown[]> {
   const columns = new Map<string, unknown[]>()
+  const limit = Math.min(MOST_KEYS, MOST_CELLS / objects.length)
   for (const [index, object] of objects.entries()) {
     if (!isObject(object)) continue
     for (const key in object) {
-      if (!columns.has(key) && columns.size < MOST_KEYS) columns.set(key, Array.from({ length: objects.length }))
+      if (!columns.has(key) && columns.size < limit) columns.set(key, Array.from({ length: objects.length }))
       const cells = columns.get(key)
       if (cells) cells[index] = object[key]
     }

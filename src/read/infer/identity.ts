@@ -1,6 +1,7 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
 import { vocabulary } from '../../model/metric-names.ts'
+import { textOf } from '../mapping/cells.ts'
 import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'
 import { isRound, type Role } from './numbers.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
@@ -28,7 +29,8 @@ const NAME_WORDS = vocabulary('full display')
 const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
 // A hash or UUID, a date, or a path that belongs to one machine
 const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|^\d{4}-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
+  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
+const MEASURED_VALUE = /\d\.\d{4}|\de-\d/
 /** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
 const EVEN_SHARE = 0.7
 
@@ -53,6 +55,8 @@ export function chooseIdentity(
     const isStep = isNameless && distinctTexts(column).size > 1 && numbersOf(column).every(Number.isInteger)
     if (isStep || choice.isSplitBy(column)) choice.add(column)
   }
+  const descriptions = texts.filter(isDescription)
+  if (isNameless) for (const column of descriptions) if (choice.needs(column)) choice.add(column)
   const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
   const steps = withRole('size', 'setting', 'counter', 'unknown').filter(
     (column) => describesCase(column) && looksSet(column, roles.get(column)!, columns.indexOf(column) < firstMeasure),
@@ -60,7 +64,7 @@ export function chooseIdentity(
   for (const column of [...steps, ...texts.filter(({ kind }) => kind === 'boolean')]) {
     if (choice.needs(column) && isEven(refine(choice.partition, column))) choice.add(column)
   }
-  for (const column of texts.filter(isDescription)) if (choice.needs(column)) choice.add(column)
+  for (const column of descriptions) if (choice.needs(column)) choice.add(column)
 
   const { size, share } = usualSize(choice.partition)
   return {
@@ -157,6 +161,7 @@ function isCandidateText(column: Column): boolean {
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
   if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || !describesCase(column)) return false
   if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS)) return false
+  if (kind === 'other' && sample.some((cell) => MEASURED_VALUE.test(textOf(cell) ?? ''))) return false
   return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
 }
 
@@ -185,6 +190,6 @@ function looksSet(column: Column, role: Role, comesFirst: boolean): boolean {
   const numbers = numbersOf(column)
   const isOrderly = new Set(numbers).size <= numbers.length / 2 || rises(numbers)
   const [areRound, areWhole] = [numbers.every(isRound), numbers.every(Number.isInteger)]
-  if (!comesFirst) return areRound && areWhole && isOrderly
+  if (!comesFirst) return column.kind === 'number' && areRound && areWhole && isOrderly
   return (areRound && role !== 'counter') || (areWhole && isOrderly)
 }

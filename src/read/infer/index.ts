@@ -71,9 +71,11 @@ function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   const isGeneric = (key: string): boolean => only(wordsOf(key), CONTAINERS)
   const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
   const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
-  const namesakes = siblings.filter((other) => other.id.length > 0 && telling(other) === telling(plan))
+  const namesakes = siblings.filter(
+    (other) => other.id.length > 0 && other.group.kind !== 'single' && telling(other) === telling(plan),
+  )
   const isAmbiguous =
-    plan.id.length > 0 ? namesakes[0] !== plan : siblings.length > 1 || selected.includes(plan.parent!)
+    plan.id.length > 0 ? namesakes.indexOf(plan) > 0 : siblings.length > 1 || selected.includes(plan.parent!)
   const isNeeded = siblings.length > 1 || kind === 'single'
   const text = isAmbiguous ? keys.join('/') : isNeeded ? telling(plan) : ''
   return text ? [{ text }] : []

@@ -23,7 +23,8 @@ export interface Measure {
 
 const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement y')
 
-const DEVIATIONS = /std|sd|sigma|mad|sem|err|margin|moe|rme/i
+/** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
+const DEVIATIONS = /std|sd|sigma|mad|sem|moe/i
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {

@@ -61,7 +61,9 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
   // In `{ latency: { mean, p99 }, throughput: { mean, p99 } }` the keys are metrics.
   if (most(entries, ([key]) => hasDirection(key)) && !leaves.flat().some(hasDirection)) return false
   if (entries.some(([, value]) => Array.isArray(value) !== Array.isArray(entries[0]![1]))) return false
-  return entries.length === 1 || areAlike(leaves)
+  // The key of a lone list says what its records are, unless it is a parameter's value.
+  const [key, value] = entries[0]!
+  return entries.length === 1 ? !Array.isArray(value) || /\d/.test(key) : areAlike(leaves)
 }
 
 /** Whether the keys are names of cases, with a number or a list of samples each. */

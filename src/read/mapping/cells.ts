@@ -16,6 +16,7 @@ const BOOLEANS = new Map([
 const MULTIPLES = new Map(Object.entries({ k: 1e3, K: 1e3, M: 1e6, G: 1e9 }))
 const LONGEST_QUANTITY = 64
 const UNIT = /^(?:%|[\p{L}][\p{L}/ ]*|\/\p{L}+)$/u
+const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/
 // 1,234,567.8 or 1 234 567
 const GROUPED = /^[-+]?[1-9]\d{0,2}(?:[, _'\u00a0\u202f]\d{3})+(?![\d,])/
 // 1h2m3.5s or 1m 30s
@@ -73,6 +74,7 @@ export function isOneOf(cell: unknown, values: unknown[]): boolean {
 export function quantityOf(cell: unknown): Quantity | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined
   if (typeof cell !== 'string' || cell.length > LONGEST_QUANTITY) return undefined
+  if (PLAIN_NUMBER.test(cell)) return { value: Number(cell) }
   const [written = '', margin] = cell.split(/±|\+\/?-/)
   const quantity = readQuantity(written.trim())
   const spread = margin === undefined ? undefined : readQuantity(margin.trim())

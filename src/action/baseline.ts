@@ -13,6 +13,8 @@ export interface Baseline {
   origin?: Pick<NonNullable<Report['baseline']>, 'ref' | 'commitsBack'>
   warnings?: string[]
   notes?: string[]
+  /** A command that fetches both sides and compares them. */
+  reproduce?: string
   /** Set when an outage left too little history for a pass to mean what it usually does. */
   outage?: GitHubError
   /** Uploads what later runs need of this one. It never fails. */

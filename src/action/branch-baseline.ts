@@ -1,5 +1,5 @@
 // A baseline and history from the base branch's earlier runs.
-import { ownArtifactName } from '../github/artifact-names.ts'
+import { type ArtifactPattern, ownArtifactName } from '../github/artifact-names.ts'
 import type { BaseCommit } from '../github/base-commit.ts'
 import { Commits } from '../github/commits.ts'
 import { requireArtifactService } from '../github/own-artifacts.ts'
@@ -63,6 +63,7 @@ export async function branchBaseline(step: Step, inputs: Inputs, results: Result
     origin: { ref: wanted.ref, commitsBack: commitsBack || undefined },
     warnings: wanted.warning ? [wanted.warning, ...found.warnings] : found.warnings,
     notes: commitsBack ? [staleNote(wanted, commitsBack)] : [],
+    reproduce: baseline && reproduceCommand(inputs, baseline.id, (results.storedBy ?? step.run).id),
     outage: found.outage,
     keep: step.run.isTrusted ? () => carryHistory(step, inputs, suite, predecessors) : undefined,
   }
@@ -140,6 +141,14 @@ function forComparison(runs: MeasuredRun[], suite: Suite, window: Window): Run[]
     commit,
     time,
   }))
+}
+
+function reproduceCommand({ artifact, baselineArtifact }: Inputs, baselineRun: number, currentRun: number): string {
+  const download = (run: number, { text, isGlob }: ArtifactPattern, folder: string): string => {
+    const name = /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
+    return `gh run download ${run} ${isGlob ? '-p' : '-n'} ${name} -D ${folder}`
+  }
+  return `${download(baselineRun, baselineArtifact, 'old')} && ${download(currentRun, artifact, 'new')} && deltagate compare old new`
 }
 
 function staleNote({ sha = '' }: BaseCommit, commitsBack: number): string {

@@ -1,4 +1,4 @@
-import { awaitRemeasurement, compareRuns } from '../compare/index.ts'
+import { compareRuns } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import type { Baseline } from './baseline.ts'
@@ -6,24 +6,31 @@ import { branchBaseline } from './branch-baseline.ts'
 import { type Inputs, readInputs } from './inputs.ts'
 import { jobBaseline } from './job-baseline.ts'
 import { recordMerge } from './merge-record.ts'
-import { loadRemeasured, withoutRemeasurement } from './remeasurement.ts'
+import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
 import { findResults, noResultsError, type Results } from './results.ts'
 import { readSettings } from './settings.ts'
 import type { Step } from './step.ts'
 import { Suite } from './suite.ts'
 
+export interface Judgement {
+  report: Report
+  /** A command that repeats the comparison on the author's machine. */
+  reproduce?: string
+}
+
 /** Hands over work that runs beside the rest, never fails, and is waited for before the step ends. */
 export type InBackground = (work: Promise<unknown>) => void
 
 /** Finds the results and their baseline, and compares them. The label is not looked at yet. */
-export async function judge(step: Step, inBackground: InBackground): Promise<Report> {
+export async function judge(step: Step, inBackground: InBackground): Promise<Judgement> {
   const inputs = readInputs(step.name)
   // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
   const results = await findResults(step, inputs)
   const settings = readSettings()
   if (results.legs.length === 0) {
     if (!inputs.passWithoutResults) throw await noResultsError(step, inputs, results)
-    return { ...emptyReport('pass'), notes: ['There are no results for this commit, and `if-no-results` is `pass`.'] }
+    const notes = ['There are no results for this commit, and `if-no-results` is `pass`.']
+    return { report: { ...emptyReport('pass'), notes } }
   }
   if (step.run.event === 'pull_request' && !results.storedBy) inBackground(recordMerge(step))
 
@@ -31,7 +38,9 @@ export async function judge(step: Step, inBackground: InBackground): Promise<Rep
   const sides = inputs.baselinePath ? undefined : suite.sides()
   const current = { ...(sides?.current ?? suite.join(suite.legs)), commit: step.subject.head }
   const remeasured = await loadRemeasured(inputs, results, suite)
-  const baseline = sides ? { run: sides.baseline, sameMachine: true } : await findBaseline(step, inputs, results, suite)
+  const baseline: Baseline = sides
+    ? { run: sides.baseline, sameMachine: true }
+    : await findBaseline(step, inputs, results, suite)
   if (baseline.keep) inBackground(baseline.keep())
 
   const compared = compareRuns(
@@ -43,11 +52,8 @@ export async function judge(step: Step, inBackground: InBackground): Promise<Rep
       `Too little history could be fetched to tell a slowdown from noise. ${baseline.outage.message}`,
     )
   }
-  const report = withContext(compared, baseline, results, suite)
-  if (inputs.remeasureArtifact && remeasured.length === 0 && !inputs.remeasure) {
-    return withoutRemeasurement(report, inputs.remeasureArtifact.text)
-  }
-  return inputs.remeasure ? awaitRemeasurement(report) : report
+  const report = settleRemeasurement(withContext(compared, baseline, results, suite), inputs, remeasured)
+  return { report, reproduce: baseline.reproduce }
 }
 
 function findBaseline(step: Step, inputs: Inputs, results: Results, suite: Suite): Promise<Baseline> {

@@ -3,76 +3,54 @@ import { MOST_CHECK_BYTES, postCheck } from '../github/check.ts'
 import { MOST_COMMENT_BYTES, postComment } from '../github/comment.ts'
 import { failedAs } from '../github/failure.ts'
 import type { PullState } from '../github/pull-request.ts'
-import { writeTempFile } from '../github/temp.ts'
 import { messageOf } from '../model/error.ts'
-import type { Report } from '../model/report.ts'
 import { headline } from '../render/headline.ts'
-import { renderHtml } from '../render/html/index.ts'
 import { annotationsOf } from './annotations.ts'
 import { input } from './inputs.ts'
 import { log } from './log.ts'
-import { markdownFor } from './markdown.ts'
-import { keepArtifact, type Step } from './step.ts'
+import type { Presentation } from './presentation.ts'
+import type { Step } from './step.ts'
 import { conclusionOf, hasNews } from './verdict.ts'
 
 const READ_ONLY_NOTICE =
-  "This run's token is read-only, as for every fork and for Dependabot, so the verdict is in the job summary only. " +
+  "This run's token is read-only, as it is for forks and Dependabot, so the verdict is in the job summary. " +
   'To get the comment and the check too, run this action from a `workflow_run` workflow: see docs/workflows.md.'
 
-/** Returns the address of the uploaded page. */
-export async function uploadHtml(step: Step, report: Report): Promise<string | undefined> {
-  if (report.rows.length === 0) return undefined
-  const id = await keepArtifact(step, 'report', () => writeTempFile('report.html', renderHtml(report)))
-  return id === undefined ? undefined : `${step.run.url}/artifacts/${id}`
-}
-
-export async function postToGitHub(
-  step: Step,
-  report: Report,
-  htmlUrl: string | undefined,
-  pull: PullState | undefined,
-): Promise<void> {
-  const outcomes = await Promise.allSettled([
-    sendComment(step, report, htmlUrl, pull),
-    sendCheck(step, report, htmlUrl),
-  ])
+export async function postToGitHub(step: Step, shown: Presentation, pull: PullState | undefined): Promise<void> {
+  const outcomes = await Promise.allSettled([sendComment(step, shown, pull), sendCheck(step, shown)])
   const failures = outcomes.flatMap((outcome): unknown[] => (outcome.status === 'rejected' ? [outcome.reason] : []))
   const isExpected = (failure: unknown): boolean => step.run.isOutsider && failedAs(failure, 'permission')
   if (failures.some(isExpected)) log.notice(READ_ONLY_NOTICE)
   for (const failure of failures) if (!isExpected(failure)) log.warning(messageOf(failure))
 }
 
-async function sendComment(
-  step: Step,
-  report: Report,
-  htmlUrl: string | undefined,
-  pull: PullState | undefined,
-): Promise<void> {
-  const { subject, name, comment } = step
-  if (subject.kind !== 'pull request' || comment === 'never') return
-  if (subject.pull === undefined)
-    return log.warning(`No pull request was found for ${subject.head}, so there is no comment.`)
-  if (pull && pull.head !== subject.head)
-    return log.info('The pull request has a newer commit, so its comment is left alone.')
+export function wantsComment({ subject, comment }: Step): boolean {
+  return subject.kind === 'pull request' && comment !== 'never'
+}
+
+async function sendComment(step: Step, shown: Presentation, pull: PullState | undefined): Promise<void> {
+  if (!wantsComment(step)) return
+  const { pull: number, head } = step.subject
+  if (number === undefined) return log.warning(`No pull request was found for ${head}, so there is no comment.`)
+  if (pull && pull.head !== head) return log.info('The pull request has a newer commit, so its comment is left alone.')
   await postComment(step.api, {
-    pull: subject.pull,
-    name,
-    head: subject.head,
+    pull: number,
+    name: step.name,
+    head,
     runId: (step.run.trigger ?? step.run).id,
-    markdown: markdownFor(step, report, htmlUrl, MOST_COMMENT_BYTES),
-    mayCreate: comment === 'always' || hasNews(report),
-    isHeadConfirmed: pull !== undefined,
+    markdown: shown.markdown(MOST_COMMENT_BYTES),
+    mayCreate: step.comment === 'always' || hasNews(shown.report),
   })
 }
 
-async function sendCheck(step: Step, report: Report, htmlUrl: string | undefined): Promise<void> {
+async function sendCheck(step: Step, shown: Presentation): Promise<void> {
   await postCheck(step.api, {
     name: step.name,
     head: step.subject.head,
-    conclusion: conclusionOf(report, step.subject),
-    title: headline(report),
-    summary: markdownFor(step, report, htmlUrl, MOST_CHECK_BYTES),
-    annotations: annotationsOf(report),
+    conclusion: conclusionOf(shown.report, step.subject),
+    title: headline(shown.report),
+    summary: shown.markdown(MOST_CHECK_BYTES),
+    annotations: annotationsOf(shown.report),
     mayBePending: step.run.isLabelEvent || input('remeasure-artifact') !== undefined,
   })
 }

@@ -1,4 +1,5 @@
 // The second measurement, named by `remeasure-artifact`.
+import { awaitRemeasurement } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Leg } from '../model/legs.ts'
 import type { Report } from '../model/report.ts'
@@ -27,9 +28,24 @@ export async function loadRemeasured(inputs: Inputs, results: Results, suite: Su
   return legs.length > 0 ? [suite.join(legs)] : []
 }
 
-/** For a report that was made without the second measurement that the step asks for. */
-export function withoutRemeasurement(report: Report, pattern: string): Report {
-  const missing = `No artifact matches the \`remeasure-artifact\` ${quote(pattern)}`
+/** Defers the verdict if the step may, and refuses one that lacks the second measurement that it was deferred for. */
+export function settleRemeasurement(
+  report: Report,
+  { remeasure, remeasureArtifact }: Inputs,
+  remeasured: Run[],
+): Report {
+  if (!remeasureArtifact) return remeasure ? awaitRemeasurement(report) : report
+  const [second] = remeasured
+  if (second) {
+    const variants = new Set(second.cases.map(({ variant }) => variant))
+    const open = report.rows.find(
+      ({ outcome, area, variant }) => outcome === 'suspect' && area === 'speed' && !variants.has(variant),
+    )
+    const warning =
+      open && `${quote(open.variant)} looks slower, but has no second measurement. Check that its job ran.`
+    return warning ? { ...report, warnings: [warning, ...report.warnings] } : report
+  }
+  const missing = `No artifact matches the \`remeasure-artifact\` ${quote(remeasureArtifact.text)}`
   if (!report.remeasureAdvised) return { ...report, notes: [...report.notes, `${missing}, and none was needed.`] }
   const cure = 'Check that the job that measures again ran, and that this job waits for it.'
   throw new DeltagateError(`${missing}, though a second measurement is advised. ${cure}`)

@@ -54,10 +54,18 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
 
   // A label, or the end of the run that a label started, asks only for another look at what was measured.
   if (run.isLabelEvent || (run.trigger && subject.kind === 'pull request')) {
-    for (const earlier of await runsOfHead(step)) {
+    const runs = await runsOfHead(step)
+    for (const earlier of runs) {
       const stored = await resultsIn(await listArtifactsOf(api, earlier.id), earlier)
       if (stored.legs.length > 0) return stored
     }
+    // Results that are still to come must not count as none, which can pass.
+    const benchmarks = [(run.trigger ?? run).workflow, inputs.baselineWorkflow]
+    const running = runs.find(({ isRunning, workflow }) => isRunning && benchmarks.includes(workflow))
+    if (running)
+      throw new DeltagateError(
+        `Run ${running.id} is still measuring this commit. It gives the verdict, and reads the labels, when it ends.`,
+      )
   }
   return fromTrigger ?? own
 }
@@ -78,7 +86,7 @@ export function isSecondMeasurement(name: string, { artifact, remeasureArtifact 
 export async function noResultsError({ run }: Step, inputs: Inputs, results: Results): Promise<DeltagateError> {
   const wanted = quote(inputs.artifact.text)
   if (run.isLabelEvent) {
-    const cure = 'A benchmark that is still running reads the label when it ends; otherwise run it again.'
+    const cure = 'Run the benchmark again, or wait for it if it is running: it reads the labels when it ends.'
     return new DeltagateError(`No run of this commit has stored results named ${wanted} to judge again. ${cure}`)
   }
   const ifFiltered = 'If the benchmarks do not run for every change, set `if-no-results: pass`.'

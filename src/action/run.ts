@@ -5,12 +5,13 @@ import { DeltagateError, messageOf } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import { count } from '../model/wording.ts'
 import { readPosting } from './inputs.ts'
-import { judge } from './judge.ts'
-import { log } from './log.ts'
-import { postToGitHub, uploadHtml } from './post.ts'
+import { judge, type Judgement } from './judge.ts'
+import { log, orWarn } from './log.ts'
+import { postToGitHub, wantsComment } from './post.ts'
+import { present } from './presentation.ts'
 import { tellRunner } from './runner.ts'
 import type { Step } from './step.ts'
-import { acceptIfLabelled, failsStep } from './verdict.ts'
+import { acceptIfLabelled, canBeAccepted, failsStep } from './verdict.ts'
 
 /** One execution of the action. Returns the exit status. Whatever goes wrong is reported like any other verdict. */
 export async function runAction(): Promise<number> {
@@ -19,34 +20,30 @@ export async function runAction(): Promise<number> {
   const step: Step = { ...posting, run, subject, api: new Api(posting.token, run.repository) }
   const uploads: Promise<unknown>[] = []
 
-  let report: Report
+  let judgement: Judgement
   try {
     if (run.trigger && subject.kind === 'pull request')
       step.subject = await withPullRequest(step.api, subject, run.trigger)
-    report = await judge(step, (work) => uploads.push(work))
+    judgement = await judge(step, (work) => uploads.push(work))
   } catch (error) {
-    report = errorReport(error)
+    judgement = { report: errorReport(error) }
   }
 
   // Asked last, so that a label added or a commit pushed while the benchmark ran is seen.
-  const pull = await currentPull(step)
-  report = acceptIfLabelled(report, pull?.labels ?? [], step.acceptLabel)
+  const pull = await currentPull(step, judgement.report)
+  const report = acceptIfLabelled(judgement.report, pull?.labels ?? [], step.acceptLabel)
 
-  const htmlUrl = await uploadHtml(step, report)
-  await tellRunner(step, report, htmlUrl)
-  await Promise.all([postToGitHub(step, report, htmlUrl, pull), ...uploads])
+  const shown = await present(step, { ...judgement, report })
+  await tellRunner(shown, step.subject)
+  await Promise.all([postToGitHub(step, shown, pull), ...uploads])
   log.info(`Made ${count(step.api.requestsMade, 'API request')}.`)
   return failsStep(report, step.subject) ? 1 : 0
 }
 
-async function currentPull({ api, subject }: Step): Promise<PullState | undefined> {
-  if (subject.pull === undefined) return undefined
-  try {
-    return await getPullState(api, subject.pull)
-  } catch (error) {
-    log.warning(`${messageOf(error)} Until then, no label can accept a regression.`)
-    return undefined
-  }
+async function currentPull(step: Step, report: Report): Promise<PullState | undefined> {
+  const { pull } = step.subject
+  const isNeeded = wantsComment(step) || (step.acceptLabel !== undefined && canBeAccepted(report))
+  return pull !== undefined && isNeeded ? orWarn(() => getPullState(step.api, pull)) : undefined
 }
 
 function errorReport(error: unknown): Report {

@@ -1,13 +1,13 @@
 // What reaches the user through the runner, with no token: outputs, the job summary and the log.
 import { setOutput, summary } from '@actions/core'
+import type { Subject } from '../github/event.ts'
 import { writeTempFile } from '../github/temp.ts'
 import type { Report } from '../model/report.ts'
 import { describeChange } from '../model/wording.ts'
 import { headline } from '../render/headline.ts'
 import { clip } from '../render/printable.ts'
 import { log, orWarn } from './log.ts'
-import { markdownFor } from './markdown.ts'
-import type { Step } from './step.ts'
+import type { Presentation } from './presentation.ts'
 import { failsStep } from './verdict.ts'
 
 /** The runner drops all of a summary that is over 1 MiB. */
@@ -17,18 +17,19 @@ const MOST_ROWS_LOGGED = 20
 const MOST_WARNINGS = 7
 const LONGEST_LINE = 500
 
-export async function tellRunner(step: Step, report: Report, htmlUrl: string | undefined): Promise<void> {
+export async function tellRunner(shown: Presentation, subject: Subject): Promise<void> {
+  const { report } = shown
   setOutput('verdict', report.verdict)
   setOutput('regressions', report.summary.regressions)
   setOutput('improvements', report.summary.improvements)
   setOutput('remeasure-advised', report.remeasureAdvised)
   setOutput('baseline-sha', report.baseline?.commit ?? '')
   await orWarn(() => setOutput('report-path', writeTempFile('report.json', JSON.stringify(report)).paths[0]))
-  await orWarn(() => summary.addRaw(markdownFor(step, report, htmlUrl, MOST_SUMMARY_BYTES)).write())
-  logReport(step, report)
+  await orWarn(() => summary.addRaw(shown.markdown(MOST_SUMMARY_BYTES)).write())
+  logReport(report, subject)
 }
 
-function logReport({ subject }: Step, report: Report): void {
+function logReport(report: Report, subject: Subject): void {
   for (const note of report.notes) log.info(note)
   report.warnings.forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
   for (const row of report.rows.filter(({ outcome }) => outcome === 'regressed').slice(0, MOST_ROWS_LOGGED)) {

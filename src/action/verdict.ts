@@ -13,10 +13,15 @@ const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
   error: 'failure',
 }
 
-/** A label settles every finding, so there is nothing left to measure again. It cannot excuse an error. */
+/** A label cannot excuse an error. */
+export function canBeAccepted({ verdict }: Report): boolean {
+  return verdict === 'fail' || verdict === 'pending'
+}
+
+/** A label settles every finding, so there is nothing left to measure again. */
 export function acceptIfLabelled(report: Report, labels: string[], acceptLabel: string | undefined): Report {
   const isLabelled = labels.some((label) => label.toLowerCase() === acceptLabel?.toLowerCase())
-  if (!isLabelled || (report.verdict !== 'fail' && report.verdict !== 'pending')) return report
+  if (!isLabelled || !canBeAccepted(report)) return report
   const verdict = report.rows.some(({ blocking }) => blocking) ? 'accepted' : 'pass'
   return { ...report, verdict, remeasureAdvised: false }
 }

@@ -14,7 +14,9 @@ export async function wantedCommit(
   commits: Commits,
 ): Promise<BaseCommit> {
   const ref = baselineRef(step, inputs)
-  return ref ? baseOfRef(commits, ref) : baseOfEvent(commits, step.subject, await checkoutOf(step, inputs, results))
+  return ref
+    ? baseOfRef(commits, ref)
+    : baseOfEvent(step.api, commits, step.subject, await checkoutOf(step, inputs, results))
 }
 
 /** `baseline-ref`, unless it names the very branch being measured, whose tip is this commit or a later one. */

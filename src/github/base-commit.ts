@@ -1,9 +1,11 @@
 // Which commit a measurement should be compared with.
 import { DeltagateError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
+import type { Api } from './api.ts'
 import type { Commits } from './commits.ts'
 import { shortRef, type Subject } from './event.ts'
 import { unlessAbsent } from './failure.ts'
+import { listRuns } from './workflow-runs.ts'
 
 export interface BaseCommit {
   /** Undefined when the measured commit is the repository's first. */
@@ -22,9 +24,14 @@ export type Checkout =
   /** A test merge known only by what another run recorded, or by when it was made. */
   | { kind: 'other merge'; sha: string | undefined; time: string }
 
-export async function baseOfEvent(commits: Commits, subject: Subject, checkout: Checkout): Promise<BaseCommit> {
+export async function baseOfEvent(
+  api: Api,
+  commits: Commits,
+  subject: Subject,
+  checkout: Checkout,
+): Promise<BaseCommit> {
   const { kind, head, branch, before } = subject
-  if (kind === 'pull request') return baseOfPullRequest(commits, subject, checkout)
+  if (kind === 'pull request') return baseOfPullRequest(api, commits, subject, checkout)
   if (kind === 'commit') return { sha: head, ref: branch }
   if (kind === 'merge queue' && before) return { sha: before, ref: branch }
   const [parent] = await commits.parentsOf(head)
@@ -38,7 +45,12 @@ export async function baseOfRef(commits: Commits, ref: string): Promise<BaseComm
   throw new DeltagateError(`\`baseline-ref\` is ${quote(ref)}, which is no branch, tag or commit here. Correct it.`)
 }
 
-async function baseOfPullRequest(commits: Commits, { head, branch }: Subject, checkout: Checkout): Promise<BaseCommit> {
+async function baseOfPullRequest(
+  api: Api,
+  commits: Commits,
+  { head, branch }: Subject,
+  checkout: Checkout,
+): Promise<BaseCommit> {
   const ref = branch ?? 'HEAD'
   if (checkout.kind === 'head' || (checkout.kind === 'merge' && checkout.sha === head)) {
     return { sha: await commits.mergeBase(ref, head), ref }
@@ -51,7 +63,7 @@ async function baseOfPullRequest(commits: Commits, { head, branch }: Subject, ch
     ? 'recorded a merge commit that is not of this pull request'
     : 'did not record which merge commit it tested'
   return {
-    sha: (await commits.tipAt(ref, checkout.time)) ?? (await commits.mergeBase(ref, head)),
+    sha: (await tipAt(api, commits, ref, checkout.time)) ?? (await commits.mergeBase(ref, head)),
     ref,
     warning:
       `The baseline is an estimate from when the benchmark started, because that run ${cause}. ` +
@@ -69,4 +81,12 @@ async function verifiedBase(
   const [base, merged, ...others] = (await unlessAbsent(commits.parentsOf(merge))) ?? []
   if (!base || merged !== head || others.length > 0) return undefined
   return (await unlessAbsent(commits.mergeBase(branch, base))) === base ? base : undefined
+}
+
+/** The branch's tip at a past time. A commit can be pushed long after its date, which the start of its runs shows. */
+async function tipAt(api: Api, commits: Commits, branch: string, time: string): Promise<string | undefined> {
+  const [line, page] = await Promise.all([commits.lineUntil(branch, time), listRuns(api, { branch })])
+  const pushes = page?.runs.filter(({ event, isTrusted }) => event === 'push' && isTrusted) ?? []
+  const pushedLater = new Set(pushes.filter(({ createdAt }) => createdAt > time).map(({ commit }) => commit))
+  return line.find((sha) => !pushedLater.has(sha)) ?? line[0]
 }

@@ -16,8 +16,6 @@ export interface Comment {
   markdown: string
   /** Otherwise only an existing comment is updated. */
   mayCreate: boolean
-  /** GitHub confirmed that `head` is still the pull request's head. */
-  isHeadConfirmed: boolean
 }
 
 interface Posted {
@@ -35,7 +33,7 @@ export async function postComment(api: Api, comment: Comment): Promise<void> {
     const marked = await listMarked(rest, scope, comment.pull, marker)
     const own = await findOwn(rest, scope, marked)
     if (own) {
-      if (!comment.isHeadConfirmed && isOfLaterHead(own, comment)) return
+      if (await isOvertaken(rest, scope, own, comment)) return
       await rest.issues.updateComment({ ...scope, comment_id: own.id, body })
     } else if (comment.mayCreate) {
       const { data } = await rest.issues.createComment({ ...scope, issue_number: comment.pull, body })
@@ -73,7 +71,10 @@ function writtenBy(comments: Posted[], login: string): Posted | undefined {
   return comments.find(({ user }) => user?.login === login)
 }
 
-function isOfLaterHead({ body = '' }: Posted, { head, runId }: Comment): boolean {
+/** Whether a later run has commented on another commit, and ours is indeed no longer the head. */
+async function isOvertaken(rest: Rest, scope: Scope, { body = '' }: Posted, comment: Comment): Promise<boolean> {
   const [, theirHead, theirRun] = / head=(\w+) run=(\d+) -->/.exec(body) ?? []
-  return theirHead !== head && Number(theirRun) > runId
+  if (theirHead === comment.head || !(Number(theirRun) > comment.runId)) return false
+  const { data } = await rest.pulls.get({ ...scope, pull_number: comment.pull })
+  return data.head.sha !== comment.head
 }

@@ -3,10 +3,16 @@ import { unlessAbsent } from './failure.ts'
 
 const permission = 'contents: read'
 
+interface CommitJson {
+  parents: { sha: string }[]
+  committer: { date?: string } | null
+}
+
 /** The repository's commits and their parents, fetched a page at a time. */
 export class Commits {
   readonly #api: Api
   readonly #parents = new Map<string, string[]>()
+  readonly #dates = new Map<string, string | undefined>()
 
   constructor(api: Api) {
     this.#api = api
@@ -17,9 +23,9 @@ export class Commits {
     if (!this.#parents.has(sha)) {
       await this.#api.call({ purpose: `list the commits before ${sha}`, permission }, async (rest, scope) => {
         const { data } = await rest.repos.listCommits({ ...scope, sha, per_page: PAGE_SIZE })
-        for (const commit of data) this.#remember(commit)
+        for (const { sha: id, parents, commit } of data) this.#remember(id, { parents, committer: commit.committer })
         // The list is in date order, and a commit can be dated before its ancestors.
-        if (!this.#parents.has(sha)) this.#remember((await rest.git.getCommit({ ...scope, commit_sha: sha })).data)
+        if (!this.#parents.has(sha)) this.#remember(sha, (await rest.git.getCommit({ ...scope, commit_sha: sha })).data)
       })
     }
     return this.#parents.get(sha) ?? []
@@ -42,16 +48,12 @@ export class Commits {
     return answer?.data.sha
   }
 
-  /** The tip of a branch at a past time, going by commit dates. */
-  async tipAt(branch: string, time: string): Promise<string | undefined> {
+  /** The branch's recent first-parent line, without the commits that are dated after `time`. */
+  async lineUntil(branch: string, time: string): Promise<string[]> {
     const tip = await this.resolve(branch)
-    if (!tip) return undefined
-    const { data } = await this.#api.call({ purpose: `list the commits of ${branch}`, permission }, (rest, scope) =>
-      rest.repos.listCommits({ ...scope, sha: tip, until: time, per_page: PAGE_SIZE }),
-    )
+    if (!tip) return []
     await this.parentsOf(tip)
-    const earlier = new Set(data.map(({ sha }) => sha))
-    return this.lineFrom(tip).find((sha) => earlier.has(sha)) ?? data[0]?.sha
+    return this.lineFrom(tip).filter((sha) => (this.#dates.get(sha) ?? time) <= time)
   }
 
   async mergeBase(base: string, head: string): Promise<string> {
@@ -62,10 +64,9 @@ export class Commits {
     return data.merge_base_commit.sha
   }
 
-  #remember({ sha, parents }: { sha: string; parents: { sha: string }[] }): void {
-    this.#parents.set(
-      sha,
-      parents.map((parent) => parent.sha),
-    )
+  #remember(sha: string, { parents, committer }: CommitJson): void {
+    const parentIds = parents.map((parent) => parent.sha)
+    this.#parents.set(sha, parentIds)
+    this.#dates.set(sha, committer?.date)
   }
 }

@@ -11,6 +11,9 @@ import { isQueueBranch } from './event.ts'
 import { ArtifactIndex, type Lead, listArtifactsOf } from './other-artifacts.ts'
 import { getRun, listRuns, type WorkflowRun } from './workflow-runs.ts'
 
+/** Runs that were force-pushed away are never reached, however far back the search goes. */
+const MOST_COMMIT_PAGES = 15
+
 export interface SearchScope {
   /** The nearest commit that may be used. */
   start: string
@@ -43,10 +46,11 @@ export class RunSearch {
   readonly #historyIndex: ArtifactIndex
   readonly #lists = new Map<string, RunList>()
   readonly #runs = new Map<number, WorkflowRun>()
-  /** Runs known only by their artifacts. */
-  readonly #leads = new Map<number, Lead>()
+  /** The runs that listed artifacts came from. */
+  readonly #uploaders: Lead[] = []
   readonly #artifactsByRun = new Map<number, Artifact[]>()
   #line: string[] = []
+  #commitPages = 0
   #indexPaysOff = false
 
   constructor(api: Api, commits: Commits, scope: SearchScope) {
@@ -82,12 +86,12 @@ export class RunSearch {
   async *walk(workflow: string | undefined, mayAsk: MayAsk, fromDepth = 0): AsyncGenerator<WorkflowRun> {
     for (let depth = fromDepth; depth < this.#line.length; depth++) {
       const commit = this.#line[depth]!
-      await this.#listRunsBackTo(depth, workflow, mayAsk)
-      const listed = this.#runsAt(commit, workflow)
-      yield* listed
-      // Once history is being gathered, a commit that is already measured is not worth a look-up.
-      if (listed.length === 0 || workflow === undefined) {
-        await this.#followLeads(commit, mayAsk)
+      if (!this.#isIndexed() || this.#uploaders.some((lead) => lead.commit === commit)) {
+        await this.#listRunsBackTo(depth, workflow, mayAsk)
+        const listed = this.#runsAt(commit, workflow)
+        yield* listed
+        // A commit that the workflow is known to have run on is not worth a look-up.
+        if (listed.length === 0 || workflow === undefined) await this.#followLeads(commit, mayAsk)
         yield* this.#runsAt(commit, workflow).filter((run) => !listed.includes(run))
       }
       if (depth === this.#line.length - 1 && this.#mayLieDeeper(workflow) && mayAsk()) await this.#extendLine(commit)
@@ -107,10 +111,11 @@ export class RunSearch {
     while (!known() && this.#indexPaysOff && mayAsk()) await this.#loadResultsPage()
     if (!known() && mayAsk()) {
       this.#artifactsByRun.set(run.id, await listArtifactsOf(this.#api, run.id))
-      this.misses = results().length > 0 ? 0 : this.misses + 1
+      if (results().length === 0) this.misses++
       // Many runs may hold nothing, and one more page can rule out all of them.
       this.#indexPaysOff = this.misses > 1
     }
+    if (results().length > 0) this.misses = 0
     return results()
   }
 
@@ -134,12 +139,19 @@ export class RunSearch {
     )
   }
 
+  /** Whether every artifact of interest has been listed, so that a run with none listed has none. */
+  #isIndexed(): boolean {
+    return !this.#resultsIndex.hasMore && !this.#historyIndex.hasMore
+  }
+
   #mayLieDeeper(workflow: string | undefined): boolean {
-    const leads = [...this.#leads.values()].filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
-    return [...this.#candidates(workflow), ...leads].some(({ commit }) => this.depthOf(commit) === Infinity)
+    const leads = this.#uploaders.filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
+    const hopes = this.#isIndexed() ? leads : [...leads, ...this.#candidates(workflow)]
+    return this.#commitPages < MOST_COMMIT_PAGES && hopes.some(({ commit }) => this.depthOf(commit) === Infinity)
   }
 
   async #extendLine(from: string): Promise<void> {
+    this.#commitPages++
     await this.#commits.parentsOf(from)
     this.#line = this.#commits.lineFrom(this.#scope.start)
   }
@@ -173,9 +185,8 @@ export class RunSearch {
   }
 
   async #followLeads(commit: string, mayAsk: MayAsk): Promise<void> {
-    for (const lead of this.#leads.values()) {
-      if (lead.commit !== commit || !mayAsk()) continue
-      this.#leads.delete(lead.id)
+    for (const lead of this.#uploaders) {
+      if (lead.commit !== commit || this.#runs.has(lead.id) || !mayAsk()) continue
       const run = await getRun(this.#api, lead.id)
       if (!run) continue
       this.#addRun(run)
@@ -193,14 +204,10 @@ export class RunSearch {
   }
 
   #addLeads(leads: Lead[]): void {
-    for (const lead of leads) {
-      const isNew = !this.#runs.has(lead.id) && lead.id !== this.#scope.judgedRunId
-      if (isNew && !isQueueBranch(lead.branch)) this.#leads.set(lead.id, lead)
-    }
+    this.#uploaders.push(...leads.filter(({ id, branch }) => id !== this.#scope.judgedRunId && !isQueueBranch(branch)))
   }
 
   #addRun(run: WorkflowRun): void {
     if (!this.#runs.has(run.id)) this.#runs.set(run.id, run)
-    this.#leads.delete(run.id)
   }
 }

@@ -22,6 +22,7 @@ export interface WorkflowRun {
   /** Whether it may supply a baseline or history. A branch's name proves nothing: a fork can have a `main` too. */
   isTrusted: boolean
   wasSkipped: boolean
+  isRunning: boolean
 }
 
 /** The fields that REST answers and the `workflow_run` event share. */
@@ -50,6 +51,7 @@ export function toWorkflowRun(json: RunJson): WorkflowRun {
     createdAt: json.created_at,
     isTrusted: TRUSTED_EVENTS.has(json.event) && json.head_repository?.id === json.repository.id,
     wasSkipped: json.conclusion === 'skipped',
+    isRunning: json.conclusion === null,
   }
 }
 

@@ -1,0 +1,31 @@
+import { writeTempFile } from '../github/temp.ts'
+import type { Report } from '../model/report.ts'
+import { renderHtml } from '../render/html/index.ts'
+import { type MarkdownOptions, renderMarkdown } from '../render/markdown/index.ts'
+import { DEFAULT_NAME } from './inputs.ts'
+import type { Judgement } from './judge.ts'
+import { keepArtifact, type Step } from './step.ts'
+
+/** A report, ready to be shown. */
+export interface Presentation {
+  report: Report
+  /** Cut to the limit of the place that it goes to. */
+  markdown(maxBytes: number): string
+}
+
+/** Uploads the HTML report first, so that the Markdown can link to it. */
+export async function present(step: Step, { report, reproduce }: Judgement): Promise<Presentation> {
+  const { name, acceptLabel, subject, run } = step
+  const page =
+    report.rows.length > 0 &&
+    (await keepArtifact(step, 'report', () => writeTempFile('report.html', renderHtml(report))))
+  const options: MarkdownOptions = {
+    name: name === DEFAULT_NAME ? undefined : name,
+    acceptLabel,
+    subject: subject.kind === 'pull request' || subject.kind === 'merge queue' ? 'pull request' : 'commit',
+    htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined,
+    runUrl: run.url,
+    reproduce,
+  }
+  return { report, markdown: (maxBytes) => renderMarkdown(report, { ...options, maxBytes }) }
+}

@@ -15,7 +15,7 @@ export interface Baseline {
   notes?: string[]
   /** A command that fetches both sides and compares them. */
   reproduce?: string
-  /** Set when an outage left too little history for a pass to mean what it usually does. */
+  /** Set when several earlier runs could not be fetched. */
   outage?: GitHubError
   /** Uploads what later runs need of this one. It never fails. */
   keep?: () => Promise<unknown>

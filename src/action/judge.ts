@@ -47,12 +47,12 @@ export async function judge(step: Step, inBackground: InBackground): Promise<Jud
     { current, baseline: baseline.run, history: baseline.history, remeasured },
     { ...settings, sameMachine: settings.sameMachine ?? baseline.sameMachine },
   )
-  if (baseline.outage && compared.verdict === 'pass') {
+  if (baseline.outage && compared.verdict === 'pass' && compared.summary.learnedFromRuns === 0) {
     throw new DeltagateError(
       `Too little history could be fetched to tell a slowdown from noise. ${baseline.outage.message}`,
     )
   }
-  const report = settleRemeasurement(withContext(compared, baseline, results, suite), inputs, remeasured)
+  const report = settleRemeasurement(step, inputs, withContext(compared, baseline, results, suite), remeasured)
   return { report, reproduce: baseline.reproduce }
 }
 

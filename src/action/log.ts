@@ -4,6 +4,8 @@ import { messageOf } from '../model/error.ts'
 import { printable } from '../render/printable.ts'
 
 export const log = {
+  startFold: (title: string): void => core.startGroup(printable(title)),
+  endFold: (): void => core.endGroup(),
   debug: (text: string): void => core.debug(printable(text)),
   info: (text: string): void => core.info(printable(text)),
   notice: (text: string): void => core.notice(printable(text)),

@@ -8,6 +8,7 @@ import { quote } from '../model/validate.ts'
 import { sidesOf } from '../read/sides.ts'
 import type { Inputs } from './inputs.ts'
 import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
+import type { Step } from './step.ts'
 import type { Suite } from './suite.ts'
 
 /** Empty when none is asked for, or none was uploaded. */
@@ -29,26 +30,27 @@ export async function loadRemeasured(inputs: Inputs, results: Results, suite: Su
 }
 
 /** Defers the verdict if the step may, and refuses one that lacks the second measurement that it was deferred for. */
-export function settleRemeasurement(
-  report: Report,
-  { remeasure, remeasureArtifact }: Inputs,
-  remeasured: Run[],
-): Report {
-  if (!remeasureArtifact) return remeasure ? awaitRemeasurement(report) : report
-  const [second] = remeasured
-  if (second) {
-    const variants = new Set(second.cases.map(({ variant }) => variant))
-    const open = report.rows.find(
-      ({ outcome, area, variant }) => outcome === 'suspect' && area === 'speed' && !variants.has(variant),
-    )
-    const warning =
-      open && `${quote(open.variant)} looks slower, but has no second measurement. Check that its job ran.`
-    return warning ? { ...report, warnings: [warning, ...report.warnings] } : report
-  }
-  const missing = `No artifact matches the \`remeasure-artifact\` ${quote(remeasureArtifact.text)}`
-  if (!report.remeasureAdvised) return { ...report, notes: [...report.notes, `${missing}, and none was needed.`] }
+export function settleRemeasurement({ run }: Step, inputs: Inputs, report: Report, [second]: Run[]): Report {
+  if (!inputs.remeasureArtifact) return inputs.remeasure ? awaitRemeasurement(report) : report
+  if (second) return warnIfLegLeftOut(report, second)
+
+  const missing = `No artifact matches the \`remeasure-artifact\` ${quote(inputs.remeasureArtifact.text)}`
+  const deferred = awaitRemeasurement(report)
+  if (deferred.verdict !== 'pending') return { ...report, notes: [...report.notes, `${missing}, and none is needed.`] }
+  // A label can come while the second measurement is under way, and may accept the first as it is.
+  if (run.isLabelEvent) return deferred
   const cure = 'Check that the job that measures again ran, and that this job waits for it.'
   throw new DeltagateError(`${missing}, though a second measurement is advised. ${cure}`)
+}
+
+function warnIfLegLeftOut(report: Report, second: Run): Report {
+  const variants = new Set(second.cases.map(({ variant }) => variant))
+  const open = report.rows.find(
+    (row) => row.outcome === 'suspect' && row.area === 'speed' && !variants.has(row.variant),
+  )
+  if (!open) return report
+  const warning = `${quote(open.variant)} looks slower, but has no second measurement. Check that its job ran.`
+  return { ...report, warnings: [warning, ...report.warnings] }
 }
 
 function checkLegsExist(legs: Leg[], suite: Suite): void {

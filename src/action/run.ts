@@ -20,6 +20,8 @@ export async function runAction(): Promise<number> {
   const step: Step = { ...posting, run, subject, api: new Api(posting.token, run.repository) }
   const uploads: Promise<unknown>[] = []
 
+  // The artifact client logs a dozen lines for each transfer.
+  log.startFold('Fetch, compare and upload')
   let judgement: Judgement
   try {
     if (run.trigger && subject.kind === 'pull request')
@@ -33,9 +35,11 @@ export async function runAction(): Promise<number> {
   const pull = await currentPull(step, judgement.report)
   const report = acceptIfLabelled(judgement.report, pull?.labels ?? [], step.acceptLabel)
 
-  const shown = await present(step, { ...judgement, report })
+  const [shown] = await Promise.all([present(step, { ...judgement, report }), ...uploads])
+  log.endFold()
+
   await tellRunner(shown, step.subject)
-  await Promise.all([postToGitHub(step, shown, pull), ...uploads])
+  await postToGitHub(step, shown, pull)
   log.info(`Made ${count(step.api.requestsMade, 'API request')}.`)
   return failsStep(report, step.subject) ? 1 : 0
 }

@@ -29,9 +29,8 @@ async function checkoutOf(step: Step, inputs: Inputs, results: Results): Promise
   const { run, subject } = step
   if (inputs.measured === 'head' || subject.kind !== 'pull request') return { kind: 'head' }
   const measuredBy = results.storedBy ?? run.trigger
-  if (measuredBy) return { kind: 'other merge', sha: await recordedMerge(step, results), time: measuredBy.createdAt }
+  if (measuredBy) return { kind: 'recorded merge', sha: await recordedMerge(step, results), time: measuredBy.createdAt }
   // Here GITHUB_SHA is the default branch's tip, whatever the workflow went on to check out.
-  if (run.event === 'pull_request_target')
-    return { kind: 'other merge', sha: undefined, time: new Date().toISOString() }
+  if (run.event === 'pull_request_target') return { kind: 'unknown', time: new Date().toISOString() }
   return { kind: 'merge', sha: run.sha }
 }

@@ -21,8 +21,10 @@ export type Checkout =
   | { kind: 'head' }
   /** The test merge of this very run. */
   | { kind: 'merge'; sha: string }
-  /** A test merge known only by what another run recorded, or by when it was made. */
-  | { kind: 'other merge'; sha: string | undefined; time: string }
+  /** The test merge of another run, as that run recorded it. */
+  | { kind: 'recorded merge'; sha: string | undefined; time: string }
+  /** Whatever a `pull_request_target` workflow chose. */
+  | { kind: 'unknown'; time: string }
 
 export async function baseOfEvent(
   api: Api,
@@ -57,18 +59,22 @@ async function baseOfPullRequest(
   }
   if (checkout.kind === 'merge') return { sha: (await commits.parentsOf(checkout.sha))[0], ref }
 
-  const verified = checkout.sha && (await verifiedBase(commits, checkout.sha, head, ref))
+  const claimed = checkout.kind === 'recorded merge' ? checkout.sha : undefined
+  const verified = claimed && (await verifiedBase(commits, claimed, head, ref))
   if (verified) return { sha: verified, ref }
-  const cause = checkout.sha
-    ? 'recorded a merge commit that is not of this pull request'
-    : 'did not record which merge commit it tested'
+  const sha = (await tipAt(api, commits, ref, checkout.time)) ?? (await commits.mergeBase(ref, head))
   return {
-    sha: (await tipAt(api, commits, ref, checkout.time)) ?? (await commits.mergeBase(ref, head)),
+    sha,
     ref,
-    warning:
-      `The baseline is an estimate from when the benchmark started, because that run ${cause}. ` +
-      "To make it exact, run this action in the pull request's own workflow too, under the same `name`.",
+    warning: `The baseline is an estimate, going by the time, because ${doubtAbout(checkout.kind, claimed)}`,
   }
+}
+
+function doubtAbout(kind: Checkout['kind'], claimed: string | undefined): string {
+  if (kind === 'unknown')
+    return 'this event does not say what was checked out. If it was the head, set `measured: head`.'
+  if (claimed) return "the merge commit that the benchmark's run recorded is not one of this pull request."
+  return "the benchmark's run did not record its merge commit. Run this action there too, under the same `name`."
 }
 
 /** The first parent of `merge`, if its second is `head` and the first is on the branch. */

@@ -12,6 +12,10 @@ import { type FileSet, tempFolder } from './temp.ts'
 /** An abandoned upload would carry on and clash with the next try, so one try gets all the time. */
 const UPLOAD_PATIENCE: Patience = { attemptMs: 30_000, totalMs: 30_000 }
 
+/** Once an upload has been given up, the next ones do not hold up the verdict as long again. */
+const UPLOAD_PATIENCE_IN_OUTAGE: Patience = { attemptMs: 5000, totalMs: 5000 }
+let uploadPatience = UPLOAD_PATIENCE
+
 /** `@actions/artifact` refuses every other host. */
 export function hasArtifactService(): boolean {
   return /^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(context.serverUrl).hostname)
@@ -38,11 +42,13 @@ export async function listOwnArtifacts(): Promise<Artifact[]> {
 /** Returns the new artifact's id. A name that this run already has is a `conflict`. */
 export async function uploadArtifact(name: string, { root, paths }: FileSet): Promise<number | undefined> {
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
-  const purpose = `upload the artifact ${name}`
-  const { id } = await callService(purpose, allowingFor(bytes, UPLOAD_PATIENCE), () =>
-    client.uploadArtifact(name, paths, root),
-  )
-  return id
+  try {
+    const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root)
+    return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadPatience), upload)).id
+  } catch (error) {
+    if (failedAs(error, 'transient')) uploadPatience = UPLOAD_PATIENCE_IN_OUTAGE
+    throw error
+  }
 }
 
 /** Uploads in place of what an earlier step of this run stored under the name. */

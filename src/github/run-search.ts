@@ -87,12 +87,7 @@ export class RunSearch {
     for (let depth = fromDepth; depth < this.#line.length; depth++) {
       const commit = this.#line[depth]!
       if (!this.#isIndexed() || this.#uploaders.some((lead) => lead.commit === commit)) {
-        await this.#listRunsBackTo(depth, workflow, mayAsk)
-        const listed = this.#runsAt(commit, workflow)
-        yield* listed
-        // A commit that the workflow is known to have run on is not worth a look-up.
-        if (listed.length === 0 || workflow === undefined) await this.#followLeads(commit, mayAsk)
-        yield* this.#runsAt(commit, workflow).filter((run) => !listed.includes(run))
+        yield* this.#offer(depth, workflow, mayAsk)
       }
       if (depth === this.#line.length - 1 && this.#mayLieDeeper(workflow) && mayAsk()) await this.#extendLine(commit)
     }
@@ -117,6 +112,20 @@ export class RunSearch {
     }
     if (results().length > 0) this.misses = 0
     return results()
+  }
+
+  /** One commit's runs. What costs a request comes last, since the caller may be content before then. */
+  async *#offer(depth: number, workflow: string | undefined, mayAsk: MayAsk): AsyncGenerator<WorkflowRun> {
+    const commit = this.#line[depth]!
+    const offered = new Set<WorkflowRun>()
+    const fresh = (): WorkflowRun[] =>
+      this.#runsAt(commit, workflow).filter((run) => offered.size < offered.add(run).size)
+    yield* fresh()
+    await this.#listRunsBackTo(depth, workflow, mayAsk)
+    yield* fresh()
+    // A commit that the workflow is known to have run on is not worth a look-up.
+    if (offered.size === 0 || workflow === undefined) await this.#followLeads(commit, mayAsk)
+    yield* fresh()
   }
 
   #runsAt(commit: string, workflow: string | undefined): WorkflowRun[] {

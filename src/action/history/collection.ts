@@ -1,7 +1,8 @@
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import type { Leg } from '../../model/legs.ts'
 import type { CarriedHistory } from './format.ts'
-import { keyInSuite, type MeasuredRun, variantKey, type Window } from './window.ts'
+import type { RawRun } from './source.ts'
+import { keysOf, type MeasuredRun, variantKey, type Window } from './window.ts'
 
 /** The base-branch runs gathered so far, and what the current results still lack. */
 export class Collection {
@@ -35,15 +36,14 @@ export class Collection {
     return this.#runs.get(id)
   }
 
-  add(run: MeasuredRun): void {
-    if (run.legs.length === 0 || (this.#runs.get(run.id)?.attempt ?? 0) >= run.attempt) return
-    this.#runs.set(run.id, run)
-    if (this.unmatched.size > 0) for (const key of keysOf(run.legs, this.#window)) this.unmatched.delete(key)
+  addRaw({ measured, faults }: RawRun): void {
+    if (measured.legs.length > 0) this.#add(measured)
+    else if (faults.length > 0) this.unreadable.add(measured.id)
   }
 
   addCarried({ runs, unreadable }: CarriedHistory): void {
     this.hasCarried = true
-    for (const run of runs) this.add(run)
+    for (const run of runs) this.#add(run)
     for (const id of unreadable) this.unreadable.add(id)
   }
 
@@ -61,8 +61,10 @@ export class Collection {
     const byDepth = (a: MeasuredRun, b: MeasuredRun): number => this.#depthOf(a.commit) - this.#depthOf(b.commit) || 0
     return [...this.#runs.values()].toSorted((a, b) => (a.commit === b.commit ? b.id - a.id : byDepth(a, b)))
   }
-}
 
-export function keysOf(legs: Leg[], window: Window): string[] {
-  return legs.flatMap(({ name, run }) => run.cases.map((item) => keyInSuite(name, item, window)))
+  #add(run: MeasuredRun): void {
+    if ((this.#runs.get(run.id)?.attempt ?? 0) >= run.attempt) return
+    this.#runs.set(run.id, run)
+    if (this.unmatched.size > 0) for (const key of keysOf(run.legs, this.#window)) this.unmatched.delete(key)
+  }
 }

@@ -26,7 +26,11 @@ export function variantKey(leg: string, { shards }: Window): string {
   return shards ? '' : leg
 }
 
-export function keyInSuite(leg: string, item: Case, window: Window): string {
+export function keysOf(legs: Leg[], window: Window): string[] {
+  return legs.flatMap(({ name, run }) => run.cases.map((item) => keyInSuite(name, item, window)))
+}
+
+function keyInSuite(leg: string, item: Case, window: Window): string {
   return caseKey(caseKey(item.id, item.variant), variantKey(leg, window))
 }
 

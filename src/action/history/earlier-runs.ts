@@ -1,0 +1,102 @@
+// Fills the window with the runs before the baseline: newest first, and as far as the request budget goes.
+import pMap from 'p-map'
+import { type Artifact, DOWNLOADS_AT_ONCE } from '../../github/artifact.ts'
+import { GitHubError } from '../../github/failure.ts'
+import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import { count } from '../../model/wording.ts'
+import { describeRun, type Gathering, takeCarried } from './gathering.ts'
+import { variantKey } from './window.ts'
+
+/** After this many runs in a row without results, older ones are taken to have none either. */
+const MOST_MISSES = 10
+
+interface Download {
+  run: WorkflowRun
+  artifacts: Artifact[]
+  /** It is the nearest run to have some variant, and so that variant's baseline. */
+  isEssential: boolean
+}
+
+interface Faults {
+  fetching: GitHubError[]
+  reading: string[]
+}
+
+/** Only the baseline's workflow counts. Returns why runs that exist could not be fetched. */
+export async function gatherEarlierRuns(gathering: Gathering, baseline: WorkflowRun): Promise<GitHubError[]> {
+  const { collection, warnings } = gathering
+  const faults: Faults = { fetching: [], reading: [] }
+  try {
+    await fill(gathering, baseline, gathering.window.size, faults)
+  } catch (error) {
+    const lacksVariant = [...collection.countsTo(Infinity).values()].includes(0)
+    if (lacksVariant || !(error instanceof GitHubError)) throw error
+    faults.fetching.push(error)
+  }
+  if (faults.fetching[0]) warnings.push(`Some earlier runs were left out of the history. ${faults.fetching[0].message}`)
+  if (faults.reading[0]) {
+    const runs = count(faults.reading.length, 'earlier run')
+    warnings.push(`Unreadable results of ${runs} were left out of the history. ${faults.reading[0]}`)
+  }
+  return faults.fetching
+}
+
+async function fill(gathering: Gathering, baseline: WorkflowRun, size: number, faults: Faults): Promise<void> {
+  const { collection, isThorough } = gathering
+  const plan = await planDownloads(gathering, baseline, size)
+  await pMap(plan, (item) => download(gathering, item, faults), { concurrency: DOWNLOADS_AT_ONCE })
+  // A run that turned out to be unreadable leaves room for another.
+  if (plan.length > 0) return fill(gathering, baseline, size, faults)
+  // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
+  const wantsOlder = !collection.hasCarried && (isThorough || collection.unmatched.size > 0)
+  if (wantsOlder && collection.size >= size)
+    await fill(gathering, baseline, collection.size + DOWNLOADS_AT_ONCE, faults)
+}
+
+/** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
+async function planDownloads(gathering: Gathering, baseline: WorkflowRun, size: number): Promise<Download[]> {
+  const { api, search, source, collection, window, tried, isThorough } = gathering
+  const plan: Download[] = []
+  const affords = (requests: number): boolean =>
+    api.canSpend(requests + plan.flatMap(({ artifacts }) => artifacts).length)
+  // Asking is pointless unless a download can follow.
+  const mayAsk = (): boolean => (isThorough || !collection.hasCarried) && search.misses < MOST_MISSES && affords(2)
+  const variantOf = ({ name }: Artifact): string => variantKey(name, window)
+  const plannedRuns = (variant: string): number =>
+    plan.filter(({ artifacts }) => artifacts.map(variantOf).includes(variant)).length
+  let isOutOfBudget = false
+
+  for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
+    const gathered = collection.countsTo(search.depthOf(run.commit))
+    const runsOf = (variant: string): number => (gathered.get(variant) ?? 0) + plannedRuns(variant)
+    if ([...gathered.keys()].every((variant) => runsOf(variant) >= size)) break
+    if (tried.has(run.id) || collection.has(run)) continue
+    tried.add(run.id)
+    if (affords(1)) await takeCarried(gathering, run)
+    if (collection.has(run)) continue
+
+    const artifacts = source.asLegs(await search.resultsOf(run, mayAsk))
+    const ranNow = artifacts.filter((artifact) => gathered.has(variantOf(artifact)))
+    const essential = ranNow.filter((artifact) => runsOf(variantOf(artifact)) === 0)
+    // What is carried on must be whole: a later pull request may have the variants that this run lacks.
+    const wanted = (isThorough ? artifacts : ranNow).filter((artifact) => runsOf(variantOf(artifact)) < size)
+    isOutOfBudget ||= !affords(wanted.length)
+    const chosen = isOutOfBudget ? essential : wanted
+    if (chosen.length > 0) plan.push({ run, artifacts: chosen, isEssential: essential.length > 0 })
+  }
+  return plan
+}
+
+async function download({ api, source, collection }: Gathering, item: Download, faults: Faults): Promise<void> {
+  const { run, artifacts, isEssential } = item
+  // Retries may have spent what was planned for this run.
+  if (!isEssential && !api.canSpend(artifacts.length)) return
+  try {
+    const raw = await source.readRaw(run, artifacts)
+    collection.addRaw(raw)
+    if (raw.faults[0]) faults.reading.push(`In ${describeRun(run)}: ${raw.faults[0].message}`)
+  } catch (error) {
+    if (isEssential || !(error instanceof GitHubError)) throw error
+    faults.fetching.push(error)
+  }
+}

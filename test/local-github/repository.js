@@ -1,0 +1,130 @@
+// The state of one repository, and the things that people do to it.
+import { createHash } from 'node:crypto'
+import { zipSync } from 'fflate'
+
+export const OWNER = 'example'
+export const NAME = 'project'
+export const ACTIONS_BOT = 'github-actions[bot]'
+
+export function digestOf(bytes) {
+  return `sha256:${createHash('sha256').update(bytes).digest('hex')}`
+}
+
+/** Text and bytes as they are; anything else as JSON. */
+export function bytesOf(content) {
+  return Buffer.from(typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content))
+}
+
+export function zipOf(files) {
+  return Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(files).map(([path, content]) => [path, bytesOf(content)]))),
+  )
+}
+
+export class Repository {
+  commits = new Map()
+  /** Branches and tags. */
+  refs = new Map()
+  pulls = []
+  runs = []
+  artifacts = []
+  comments = []
+  checks = []
+  #lastId = 1000
+
+  constructor() {
+    this.commit()
+  }
+
+  nextId() {
+    return ++this.#lastId
+  }
+
+  /** Each call is a second later than the last, so that times and ids agree. */
+  now() {
+    return new Date(Date.UTC(2025, 0, 1) + this.nextId() * 1000).toISOString().replace('.000', '')
+  }
+
+  /** Commits to a branch, on its tip unless `parents` says otherwise. With `branch: null` no branch moves. */
+  commit({ branch = 'main', parents = [this.refs.get(branch) ?? this.refs.get('main')].filter(Boolean) } = {}) {
+    const sha = createHash('sha1').update(String(this.nextId())).digest('hex')
+    this.commits.set(sha, { sha, parents, date: this.now() })
+    if (branch) this.refs.set(branch, sha)
+    return sha
+  }
+
+  /** The commit and all its ancestors, newest first. */
+  log(sha) {
+    const reached = new Set([sha])
+    for (const id of reached) for (const parent of this.commits.get(id).parents) reached.add(parent)
+    return [...this.commits.values()].filter((commit) => reached.has(commit.sha)).toReversed()
+  }
+
+  /** Starts a workflow run. `artifacts` maps each name to its files, or to the bytes of the whole artifact. */
+  start({ artifacts = {}, branch = 'main', ...fields } = {}) {
+    const defaults = {
+      event: 'push',
+      workflow: 'bench.yml',
+      sha: this.refs.get(branch),
+      attempt: 1,
+      conclusion: 'success',
+    }
+    const run = { id: this.nextId(), createdAt: this.now(), owner: OWNER, branch, ...defaults, ...fields }
+    this.runs.push(run)
+    for (const [name, content] of Object.entries(artifacts)) this.upload(run, name, content)
+    return run
+  }
+
+  /** Commits to a branch, and starts the run of that push. */
+  push(artifacts, { branch = 'main', parents, ...fields } = {}) {
+    const before = this.refs.get(branch) ?? '0'.repeat(40)
+    this.commit({ branch, parents })
+    return this.start({ artifacts, branch, before, ...fields })
+  }
+
+  openPull({ base = 'main', from = this.refs.get(base), owner = OWNER, branch, labels = [] } = {}) {
+    const number = this.pulls.length + 1
+    this.pulls.push({ number, base, baseSha: from, head: from, owner, branch: branch ?? `change-${number}`, labels })
+    return this.pulls.at(-1)
+  }
+
+  /** Commits to a pull request, and starts its run on a new test merge. */
+  pushTo(pull, artifacts, fields) {
+    pull.head = this.commit({ branch: null, parents: [pull.head] })
+    return this.startFor(pull, { artifacts, ...fields })
+  }
+
+  startFor(pull, fields) {
+    const merge = this.commit({ branch: null, parents: [this.refs.get(pull.base), pull.head] })
+    const { head: sha, branch, owner } = pull
+    return this.start({ event: 'pull_request', sha, branch, owner, merge, pull, labels: [...pull.labels], ...fields })
+  }
+
+  /** Puts a pull request in the merge queue, on top of `base`. */
+  enqueue(pull, artifacts, base = this.refs.get(pull.base)) {
+    const branch = `gh-readonly-queue/${pull.base}/pr-${pull.number}-${base}`
+    this.commit({ branch, parents: [base, pull.head] })
+    return this.start({ event: 'merge_group', branch, before: base, pull, artifacts })
+  }
+
+  /** Starts the `workflow_run` run that follows another. */
+  follow(trigger) {
+    return this.start({ event: 'workflow_run', workflow: 'comment.yml', trigger })
+  }
+
+  upload(run, name, content) {
+    const bytes = content instanceof Uint8Array ? content : zipOf(content)
+    const about = { size: bytes.length, digest: digestOf(bytes), expired: false, attempt: run.attempt }
+    this.artifacts.push({ id: this.nextId(), createdAt: this.now(), run, name, bytes, ...about })
+    return this.artifacts.at(-1)
+  }
+
+  artifactOf(run, name) {
+    return this.artifacts.findLast((artifact) => artifact.run === run && artifact.name === name)
+  }
+
+  comment(pull, author, body) {
+    this.comments.push({ id: this.nextId(), pull, author, body })
+    return this.comments.at(-1)
+  }
+}

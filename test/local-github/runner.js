@@ -1,0 +1,96 @@
+// Runs the built action as a runner would, and gathers what it leaves behind.
+import { execFile } from 'node:child_process'
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { parse } from 'yaml'
+import { payloadOf, startJob, variablesOf } from './job.js'
+import { bytesOf } from './repository.js'
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
+
+export const manifest = parse(await readFile(join(ROOT, 'action.yml'), 'utf8'))
+
+/** `files` are written to the workspace. The action inherits no variable, so it can reach nothing but `hub`. */
+export async function runStep(hub, run, { inputs = {}, files = {}, serverUrl, ...access } = {}) {
+  const job = startJob(hub, run, access)
+  const folder = await mkdtemp(join(tmpdir(), 'deltagate-step-'))
+  const [workspace, temp, event, output, summary] = ['work', 'temp', 'event', 'output', 'summary'].map((name) =>
+    join(folder, name),
+  )
+  try {
+    await Promise.all([mkdir(workspace), mkdir(temp), writeFile(output, ''), writeFile(summary, '')])
+    await writeFile(event, JSON.stringify(payloadOf(run)))
+    for (const [path, content] of Object.entries(files)) {
+      await mkdir(dirname(join(workspace, path)), { recursive: true })
+      await writeFile(join(workspace, path), bytesOf(content))
+    }
+    const places = { GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp, GITHUB_EVENT_PATH: event }
+    const sinks = { GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary }
+    const variables = { ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
+    if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl
+
+    const { status, log } = await execute(workspace, variables)
+    const outputs = parseOutputs(await readFile(output, 'utf8'))
+    return {
+      status,
+      log,
+      outputs,
+      messages: parseCommands(log),
+      summary: await readFile(summary, 'utf8'),
+      report: outputs['report-path'] && JSON.parse(await readFile(outputs['report-path'], 'utf8')),
+      requests: hub.requests.filter(({ token }) => token === job.token).map(({ name }) => name),
+      workspace: await readdir(workspace),
+    }
+  } finally {
+    await rm(folder, { recursive: true })
+  }
+}
+
+function inputVariables(inputs, token) {
+  const undeclared = Object.keys(inputs).find((name) => !manifest.inputs[name])
+  if (undeclared) throw new Error(`action.yml has no input ${undeclared}`)
+  return Object.fromEntries(
+    Object.entries(manifest.inputs).map(([name, input]) => [
+      `INPUT_${name.toUpperCase()}`,
+      String(inputs[name] ?? input.default ?? '').replace('${{ github.token }}', token),
+    ]),
+  )
+}
+
+function execute(cwd, env) {
+  const node = process.env.ACTION_NODE ?? process.execPath
+  return new Promise((resolve, reject) => {
+    execFile(node, [join(ROOT, manifest.runs.main)], { cwd, env, ...LIMITS }, (error, stdout, stderr) => {
+      if (error && typeof error.code !== 'number') reject(error)
+      else resolve({ status: error?.code ?? 0, log: stdout + stderr })
+    })
+  })
+}
+
+function parseOutputs(text) {
+  const outputs = {}
+  const lines = text.split('\n').slice(0, -1)
+  while (lines.length > 0) {
+    const [name, delimiter] = lines.shift().split('<<')
+    outputs[name] = lines
+      .splice(0, lines.indexOf(delimiter) + 1)
+      .slice(0, -1)
+      .join('\n')
+  }
+  return outputs
+}
+
+/** The text of every command that a runner would obey, by the command's name. */
+function parseCommands(log) {
+  const commands = { error: [], warning: [], notice: [] }
+  for (const line of log.split(/[\r\n]/)) {
+    const text = line.trimStart()
+    const [, name, message] =
+      (text.startsWith('::') ? /^::([^ :]+).*?::(.*)/ : /##\[([^ \]]+).*?\](.*)/).exec(text) ?? []
+    if (name) (commands[name] ??= []).push(message.replaceAll('%25', '%'))
+  }
+  return commands
+}

@@ -3,9 +3,10 @@ import type { Backtest, Replay } from '../model/backtest.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Settings } from '../model/resolve-settings.ts'
 import type { Run } from '../model/run.ts'
+import { settingsYaml } from '../model/settings-yaml.ts'
 import { alarmOf } from './alarms.ts'
 import { lastingChangesOf, metricHistoriesOf } from './metrics.ts'
-import { rulesYaml, suggestRules } from './suggest.ts'
+import { suggestRules } from './suggest.ts'
 import { Tracks } from './tracks.ts'
 
 export interface NamedRun {
@@ -57,7 +58,7 @@ export function backtestRuns(
     metrics: metricHistoriesOf(tracks, falseAlarms),
     lastingChanges: lastingChangesOf(tracks),
     rules,
-    rulesYaml: rulesYaml(rules),
+    rulesYaml: settingsYaml({ rules }),
     warnings: [...orderWarnings(named), ...warnings],
     notes: [],
   }

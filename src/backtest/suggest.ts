@@ -1,4 +1,3 @@
-import { Document, isMap, isSeq } from 'yaml'
 import type { Alarm } from '../model/backtest.ts'
 import { globFor } from '../model/glob.ts'
 import { WHOLE_SUITE } from '../model/report.ts'
@@ -25,13 +24,6 @@ export function suggestRules(falseAlarms: Alarm[]): Rule[] {
     ...(alarm.variant && { variant: globFor(alarm.variant) }),
     ...remedyFor(alarm),
   }))
-}
-
-export function rulesYaml(rules: Rule[]): string {
-  const document = new Document({ rules })
-  const list = document.get('rules')
-  for (const rule of isSeq(list) ? list.items : []) if (isMap(rule)) rule.flow = true
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, blockQuote: false })
 }
 
 function sizeOf({ changePercent = Infinity }: Alarm): number {

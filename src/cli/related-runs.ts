@@ -1,4 +1,4 @@
-import { readPath } from '../files/read-path.ts'
+import { located, readPath } from '../files/read-path.ts'
 import type { Settings } from '../model/resolve-settings.ts'
 import { LayoutError } from '../read/index.ts'
 import type { Reading } from '../read/types.ts'
@@ -22,7 +22,7 @@ export class RelatedRuns {
   read(path: string): Reading {
     const reading = readPath(path, this.#settings, this.newest)
     for (const warning of reading.warnings) {
-      if (!this.newest.warnings.includes(warning)) this.#warnings.add(`${path}: ${warning}`)
+      if (!this.newest.warnings.includes(warning)) this.#warnings.add(located(warning, path))
     }
     return reading
   }

@@ -1,9 +1,9 @@
 // Everything that one leg's history says, before any false-alarm rate is applied.
 import { MOST_RUNS } from './constants.ts'
 import { type Fit, fitsOf } from './fit.ts'
-import { ignoresMachine, removeSteps, speedsOf } from './levels.ts'
+import { removeSteps } from './levels.ts'
 import { type Views, viewsOf } from './likeness.ts'
-import { panelOf } from './panel.ts'
+import { choosePanel } from './panel.ts'
 import { type SuiteNoise, suiteNoiseOf } from './suite.ts'
 import { type Widenings, wideningsOf } from './surprise.ts'
 import { tracksOf } from './tracks.ts'
@@ -21,25 +21,18 @@ export interface Model {
 export function modelOf(wholeLeg: NoiseLeg): Model {
   const leg = latestRunsOf(wholeLeg)
   const tracks = tracksOf(leg)
-  const speeds = speedsOf(panelOf(tracks), leg.history.length)
-  for (const track of tracks) track.followsMachine &&= !ignoresMachine(track, speeds)
-  const panel = panelOf(tracks)
-  if (panel.length === 0) for (const track of tracks) track.followsMachine = false
-
-  const newLevelNoise = removeSteps(tracks, speeds, leg.hardware.history)
-  const views = viewsOf(panel, speedsOf(panel, leg.history.length), leg.hardware)
+  const panel = choosePanel(tracks)
+  const hiddenSuiteNoise = removeSteps(tracks, panel, leg.hardware.history)
+  const views = viewsOf(panel, leg.hardware)
   const fits = fitsOf(tracks, views)
   const members = new Set(panel)
-  const widenings = wideningsOf(
-    fits.filter(({ track }) => members.has(track)),
-    views,
-  )
-  const suite = panel.length > 0 ? suiteNoiseOf(panel, views, widenings, newLevelNoise) : undefined
-  return { leg, fits, views, widenings, suite }
+  const panelFits = fits.filter(({ track }) => members.has(track))
+  const widenings = wideningsOf(panelFits, views)
+  return { leg, fits, views, widenings, suite: suiteNoiseOf(panel, views, widenings, hiddenSuiteNoise) }
 }
 
 function latestRunsOf(leg: NoiseLeg): NoiseLeg {
-  const latest = <T, Table extends { history: T[] }>(table: Table): Table => ({
+  const latest = <Table extends { history: unknown[] }>(table: Table): Table => ({
     ...table,
     history: table.history.slice(-MOST_RUNS),
   })

@@ -1,18 +1,40 @@
-import { FEWEST_IN_PANEL, MOST_IN_PANEL } from './constants.ts'
-import { meanOf } from './series.ts'
+// The panel: the timings that tell what kind of machine a run had.
+import { FEWEST_IN_PANEL, FEWEST_TO_STAND_APART, MOST_IN_PANEL, STEADIER } from './constants.ts'
+import { countOf, jitterOf, meanOf, medianOf, minus } from './series.ts'
 import type { Track } from './tracks.ts'
 
-/**
- * The timings that tell what kind of machine a run had; none if there are too few to outvote a regression. A large
- * suite gives a sample spread evenly from its fastest to its slowest, whatever the order of its cases.
- */
-export function panelOf(tracks: Track[]): Track[] {
+/** Empty if there are too few timings to outvote a regression. Clears `followsMachine` where it does not hold. */
+export function choosePanel(tracks: Track[]): Track[] {
   const timings = tracks.filter(({ followsMachine }) => followsMachine)
-  const members = timings.some(({ gating }) => gating) ? timings.filter(({ gating }) => gating) : timings
-  if (members.length < FEWEST_IN_PANEL) return []
-  const ranked = members
+  const gating = timings.filter((track) => track.gating)
+  const sample = sampleOf(gating.length > 0 ? gating : timings)
+  const speeds = speedsOf(sample)
+  for (const track of timings) track.followsMachine = sample.length >= FEWEST_IN_PANEL && !standsApart(track, speeds)
+  const panel = sample.filter(({ followsMachine }) => followsMachine)
+  if (panel.length >= FEWEST_IN_PANEL) return panel
+  for (const track of timings) track.followsMachine = false
+  return []
+}
+
+/** How slow each base-branch run was as a whole; NaN for a run that has none of the panel. */
+export function speedsOf(panel: Track[]): number[] {
+  const means = panel.map(({ past }) => meanOf(past))
+  return Array.from(panel[0]?.past ?? [], (_, run) => {
+    const deviations = panel.map(({ past }, i) => past[run]! - means[i]!)
+    return countOf(deviations) > 0 ? medianOf(deviations) : NaN
+  })
+}
+
+/** Spread evenly from the fastest to the slowest, and so the same whatever the order of the cases. */
+function sampleOf(tracks: Track[]): Track[] {
+  const ranked = tracks
     .map((track) => ({ track, size: meanOf(track.past) }))
     .sort((a, b) => a.size - b.size || (a.track.now[0] || 0) - (b.track.now[0] || 0))
-  const length = Math.min(members.length, MOST_IN_PANEL)
+  const length = Math.min(tracks.length, MOST_IN_PANEL)
   return Array.from({ length }, (_, i) => ranked[Math.floor(((i + 0.5) * ranked.length) / length)]!.track)
+}
+
+/** A timing that holds still while the others move together is bound by something else: a sleep, or another machine. */
+function standsApart({ past }: Track, speeds: number[]): boolean {
+  return countOf(past) >= FEWEST_TO_STAND_APART && jitterOf(past) < STEADIER * jitterOf(minus(past, speeds))
 }

@@ -2,13 +2,13 @@
 
 export function countOf(series: readonly number[]): number {
   let count = 0
-  for (const value of series) if (!Number.isNaN(value)) count++
+  for (let run = 0; run < series.length; run++) if (!Number.isNaN(series[run])) count++
   return count
 }
 
 export function meanOf(series: readonly number[]): number {
   let sum = 0
-  for (const value of series) if (!Number.isNaN(value)) sum += value
+  for (let run = 0; run < series.length; run++) if (!Number.isNaN(series[run])) sum += series[run]!
   return sum / countOf(series)
 }
 
@@ -16,7 +16,8 @@ export function meanOf(series: readonly number[]): number {
 export function jitterOf(series: readonly number[]): number {
   let sum = 0
   let previous = NaN
-  for (const value of series) {
+  for (let run = 0; run < series.length; run++) {
+    const value = series[run]!
     if (Number.isNaN(value)) continue
     if (!Number.isNaN(previous)) sum += Math.abs(value - previous)
     previous = value
@@ -49,4 +50,13 @@ export function minus(series: readonly number[], other: readonly number[]): numb
 
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value))
+}
+
+export function present(series: readonly number[]): number[] {
+  return series.filter((value) => !Number.isNaN(value))
+}
+
+/** The index of the last value; -1 if there is none. */
+export function latestOf(series: readonly number[]): number {
+  return series.findLastIndex((value) => !Number.isNaN(value))
 }

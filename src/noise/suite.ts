@@ -1,9 +1,9 @@
 // The noise of all timings together: how far a run's overall speed strays from that of its look-alikes.
-import { SEEN, SEEN_LESS, SUITE_FLOOR, SUITE_IGNORANCE } from './constants.ts'
+import { FEWEST_IN_PANEL, FEWEST_VALUES, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
 import type { Views } from './likeness.ts'
 import type { Outlook } from './outlook.ts'
-import { type Side, scatterOf, varianceOf } from './scatter.ts'
-import { countOf, medianOf } from './series.ts'
+import { scatterOf, type Side, varianceOf } from './scatter.ts'
+import { countOf, latestOf, medianOf, present } from './series.ts'
 import type { Widenings } from './surprise.ts'
 import type { Track } from './tracks.ts'
 
@@ -14,35 +14,41 @@ export interface SuiteNoise {
   outlook: (measurement: number, side: Side) => Outlook
 }
 
-export function suiteNoiseOf(panel: Track[], views: Views, widenings: Widenings, newLevelNoise: number): SuiteNoise {
+/** Undefined when too few runs measured enough timings. */
+export function suiteNoiseOf(
+  panel: Track[],
+  views: Views,
+  widenings: Widenings,
+  hiddenNoise: number,
+): SuiteNoise | undefined {
   const residuals = views.past.map(({ slowdown }, run) =>
-    panel.some(({ past }) => !Number.isNaN(past[run])) ? slowdown / widenings.past[run]! : NaN,
+    countOf(panel.map(({ past }) => past[run]!)) >= FEWEST_IN_PANEL ? slowdown / widenings.past[run]! : NaN,
   )
   const runs = countOf(residuals)
-  const baseline = residuals.findLastIndex((residual) => !Number.isNaN(residual))
-  const floor = SUITE_FLOOR ** 2 + (SUITE_IGNORANCE / runs) ** 2 + newLevelNoise ** 2
-  return {
-    runs,
-    gating: panel[0]!.gating,
-    outlook: (measurement, side) => {
-      const { slowdown, offsets } = views.now[measurement]!
-      const references = medianOf(panel.map(({ referenceSlowdown }) => referenceSlowdown?.[measurement] ?? NaN))
-      return {
-        anchor: Math.max(0, side * references),
-        precedent: Math.max(
-          side * views.past[baseline]!.slowdown,
-          side * (slowdown - offsets[baseline]!) || 0,
-          SEEN * reachedTwice(residuals, side) - SEEN_LESS,
-        ),
-        scale: Math.sqrt(varianceOf(scatterOf(residuals, side)) + floor) * widenings.now[measurement]!,
-      }
-    },
+  if (runs < FEWEST_VALUES) return undefined
+  const baseline = latestOf(residuals)
+  const floor = SUITE_FLOOR ** 2 + (SUITE_ALLOWANCE / runs) ** 2 + hiddenNoise ** 2
+
+  const outlook = (measurement: number, side: Side): Outlook => {
+    const { slowdown, offsets } = views.now[measurement]!
+    const references = medianOf(panel.map(({ referenceSlowdown }) => referenceSlowdown?.[measurement] ?? NaN))
+    const baselineAsSeenNow = slowdown - offsets[baseline]! || 0
+    return {
+      anchor: Math.max(0, side * references),
+      precedent: Math.max(
+        side * views.past[baseline]!.slowdown,
+        side * baselineAsSeenNow,
+        reachedTwice(residuals, side),
+      ),
+      scale: Math.sqrt(varianceOf(scatterOf(residuals, side)) + floor) * widenings.now[measurement]!,
+    }
   }
+  return { runs, gating: panel[0]!.gating, outlook }
 }
 
 /** A speed that two base-branch runs had is a kind of runner, however rare. */
 function reachedTwice(residuals: number[], side: Side): number {
-  return Float64Array.from(residuals, (residual) => side * residual || 0)
-    .sort()
-    .at(-2)!
+  return present(residuals)
+    .map((residual) => side * residual)
+    .sort((a, b) => b - a)[1]!
 }

@@ -2,7 +2,7 @@
 import { differingKey } from '../model/environment.ts'
 import type { Environment } from '../model/run.ts'
 import { learnNoise } from '../noise/index.ts'
-import type { NoiseBands, NoiseLeg } from '../noise/types.ts'
+import type { NoiseLeg, SuiteBand } from '../noise/types.ts'
 import { FEWEST_RUNS } from './defaults.ts'
 import type { Alignment, Column, Series } from './types.ts'
 import { metricOf } from './values.ts'
@@ -11,7 +11,7 @@ import { type Band, followsMachine, isExact, worseSign } from './yardstick.ts'
 export interface Learned {
   bandOf: (series: Series) => Band | undefined
   /** By leg. */
-  suites: Map<number, NonNullable<NoiseBands['suite']>>
+  suites: Map<number, SuiteBand>
 }
 
 export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
@@ -59,6 +59,7 @@ function tableOf(leg: number, members: Series[], { history, measurements, series
       ? { history: references(history), measurements: references(measurements) }
       : undefined,
     hardware: { measurements: hardware(measurements), history: hardware(history) },
+    cases: Int32Array.from(members, ({ pair }) => pair.series[0]!.index),
     worse: Int8Array.from(members, worseSign),
     timing: Uint8Array.from(members, (member) => Number(followsMachine(member))),
     gating: Uint8Array.from(members, ({ gates }) => Number(gates)),

@@ -2,6 +2,7 @@
 import { median } from 'simple-statistics'
 import { type Row, WHOLE_SUITE } from '../model/report.ts'
 import { count, formatPercent } from '../model/wording.ts'
+import type { SuiteBand } from '../noise/types.ts'
 import { FINE_THRESHOLD } from './defaults.ts'
 import type { Learned } from './learned.ts'
 import { unfamiliarHardware } from './measurement.ts'
@@ -23,6 +24,7 @@ export interface Timing extends Judged {
 interface SuiteFinding {
   outcome: 'regressed' | 'suspect'
   why: string
+  evidence?: 'history'
   unsettled: boolean
 }
 
@@ -59,22 +61,21 @@ export function judgeSuites(timings: Timing[], learned: Learned): { rows: Row[];
   return { rows: [...rows.values()], unsettled }
 }
 
-function judgeAgainstHistory(
-  members: Timing[],
-  band: { slowdown: number; doubt: number; limit: number },
-): SuiteFinding | undefined {
-  if (band.slowdown <= Math.min(band.doubt, band.limit)) return undefined
+function judgeAgainstHistory(members: Timing[], band: SuiteBand): SuiteFinding | undefined {
+  if (band.slowdown <= band.doubt) return undefined
   const overThreshold = members.filter(
     ({ series, slowdown }) => slowdown - 1 >= (series.policy.threshold ?? FINE_THRESHOLD),
   )
   if (overThreshold.length * 2 < members.length) return undefined
-  if (members.some(({ series }) => unfamiliarHardware(series, true) !== undefined)) {
+  const unfamiliar = members.filter(({ series }) => unfamiliarHardware(series, true) !== undefined)
+  if (unfamiliar.length * 2 > members.length) {
     return { outcome: 'suspect', why: "but the hardware differs from the baseline's", unsettled: false }
   }
-  const noise = `the ${formatPercent((band.limit - 1) * 100)} that noise on the base branch explains`
-  return band.slowdown > band.limit
-    ? { outcome: 'regressed', why: `beyond ${noise}`, unsettled: true }
-    : { outcome: 'suspect', why: `but within ${noise}`, unsettled: true }
+  const [slower, noise] = [band.slowdown, band.limit].map((factor) => formatPercent((factor - 1) * 100))
+  const [outcome, side] =
+    band.slowdown > band.limit ? (['regressed', 'beyond'] as const) : (['suspect', 'within'] as const)
+  const why = `and ${slower} slower than similar base-branch runs, ${side} the ${noise} that noise explains`
+  return { outcome, why, evidence: 'history', unsettled: true }
 }
 
 function judgeByCount(members: Timing[]): SuiteFinding | undefined {
@@ -86,7 +87,7 @@ function judgeByCount(members: Timing[]): SuiteFinding | undefined {
     : { outcome: 'suspect', why: 'which a slower machine could also cause', unsettled: false }
 }
 
-function suiteRow(members: Timing[], { outcome, why }: SuiteFinding): Row {
+function suiteRow(members: Timing[], { outcome, why, evidence }: SuiteFinding): Row {
   const typical = median(members.map(({ slowdown }) => slowdown))
   for (const { row, slowdown } of members) {
     const ownFinding = row.outcome === 'regressed' && (outcome !== 'regressed' || row.evidence === 'budget')
@@ -101,6 +102,6 @@ function suiteRow(members: Timing[], { outcome, why }: SuiteFinding): Row {
   const changePercent = (typical - 1) * 100
   const which = `${count(members.length, 'timing')}${shard ? ` of ${shard}` : ''}`
   const reason = `the ${which} are typically ${formatPercent(changePercent)} slower, ${why}`
-  const row = rowOf({ id: WHOLE_SUITE, variant }, 'time', 'speed', { outcome, reason }, true)
+  const row = rowOf({ id: WHOLE_SUITE, variant }, 'time', 'speed', { outcome, reason, evidence }, true)
   return Object.assign(row, { better: 'lower', changePercent })
 }

@@ -94,5 +94,5 @@ export const SUITE_BAR_POWER = 0.33
 export const SUITE_BAR_ALLOWANCE = 2
 /** Each of two measurements is held to this power of the rate: near a square root, as for independent tests. */
 export const SECOND_RUN_POWER = 0.43
-/** The share of its margin by which a change must also pass the baseline. */
-export const BASELINE_SHARE = 0.4
+/** The least share of its margin by which a change must also pass what the base branch has already shown. */
+export const PRECEDENT_SHARE = 0.4

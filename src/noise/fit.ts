@@ -1,6 +1,6 @@
 // Predicts each base-branch run from the others, as the pull request's will be. The errors are the metric's noise.
 import { CALM_SHARE, POOLED_SCALE, TIMING_ALLOWANCE, TIMING_FLOOR } from './constants.ts'
-import type { View, Views } from './likeness.ts'
+import { type View, type Views, withoutLoners } from './likeness.ts'
 import { type Scatter, scatterOf, type Side, squareOf, trimmedVarianceOf, varianceOf } from './scatter.ts'
 import { clamp, countOf, medianOf } from './series.ts'
 import type { Track } from './tracks.ts'
@@ -27,9 +27,10 @@ export function fitsOf(tracks: Track[], views: Views): Fit[] {
 }
 
 function fitOf(track: Track, views: Views): Fit {
-  const residuals = track.past.slice()
-  const residual = countOf(track.past) === residuals.length ? residualWithoutGaps : residualOf
-  for (let run = 0; run < residuals.length; run++) residuals[run] = residual(residuals[run]!, track, views.past[run]!)
+  const all = track.past.slice()
+  const residual = countOf(all) === all.length ? residualWithoutGaps : residualOf
+  for (let run = 0; run < all.length; run++) all[run] = residual(all[run]!, track, views.past[run]!)
+  const residuals = withoutLoners(all, views)
   const worseScatter = scatterOf(residuals, 1)
   // Where the machine's speed is not taken out, a lone outlier may be a kind of runner that will come again.
   const variance = track.timing && !track.followsMachine ? varianceOf : trimmedVarianceOf

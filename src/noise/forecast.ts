@@ -2,7 +2,7 @@
 import type { Bars } from './bars.ts'
 import { type Fit, predict, scaleOf } from './fit.ts'
 import type { Model } from './model.ts'
-import { lineOf, type Outlook } from './outlook.ts'
+import type { Outlook } from './outlook.ts'
 import type { Side } from './scatter.ts'
 import { clamp, latestOf } from './series.ts'
 
@@ -19,7 +19,7 @@ export interface Forecast {
 }
 
 export function reachOf({ suite }: Model, measurement: number, bars: Bars): Reach {
-  const towards = (side: Side): number => (suite ? lineOf(suite.outlook(measurement, side), bars.ofSuite(suite)) : 0)
+  const towards = (side: Side): number => suite?.line(measurement, side, bars.ofSuite(suite)) ?? 0
   return { slower: towards(1), faster: towards(-1) }
 }
 
@@ -28,27 +28,34 @@ export function forecastOf(fit: Fit, { views, widenings }: Model, measurement: n
   const view = views.now[measurement]!
   const { usual, slowdown } = predict(track, view)
   const machine = clamp(slowdown, -reach.faster, reach.slower)
-  const reference = track.referenceSlowdown?.[measurement] ?? NaN
+  const reference = track.referenceExcuse?.[measurement] ?? NaN
   const baseline = latestOf(track.past)
   const baselineAsSeenNow =
     track.past[baseline]! - usual + (track.followsMachine ? view.offsets[baseline]! - slowdown : 0)
   const machineUnknown = track.followsMachine && Number.isNaN(view.slowdown)
 
-  const outlook = (side: Side, most: number): Outlook => {
-    // When the other timings went the opposite way, the pull request may have moved them, or the machine may be of an
-    // odd kind. Either way that loosens the limit, and never tightens it.
-    const excuse = machineUnknown ? most : Math.min(Math.abs(machine), most)
+  const outlook = (side: Side, most: number, mostOpposite: number): Outlook => {
+    const excuse = machineUnknown ? most : machineExcuse(side * slowdown, most, mostOpposite)
     const shared = side * reference || -Infinity
-    const baselineAhead = Math.max(side * residuals[baseline]!, side * baselineAsSeenNow)
+    const baselineAhead = Math.max(side * residuals[baseline]! || -Infinity, side * baselineAsSeenNow)
     return {
       anchor: side * usual + Math.max(excuse, shared) + track.tick,
-      precedent: side * usual + Math.max(side * machine, shared) + baselineAhead,
+      baseline: side * usual + Math.max(side * machine, shared) + baselineAhead,
       scale: scaleOf(fit, side) * (track.timing ? widenings.now[measurement]! : 1),
     }
   }
   return {
-    expected: usual + (reference > Math.max(machine, 0) ? reference : machine),
-    worse: outlook(1, reach.slower),
-    better: outlook(-1, reach.faster),
+    expected: usual + (!track.divisor && reference > Math.max(machine, 0) ? reference : machine),
+    worse: outlook(1, reach.slower, reach.faster),
+    better: outlook(-1, reach.faster, reach.slower),
   }
+}
+
+/**
+ * How much of a change towards one side is put down to the machine, when the other timings moved that way by `shift`.
+ * A shift the opposite way never tightens a limit. The nearer it is to the most that a machine can do, the more likely
+ * it is the pull request's doing and hides what the machine did, so the machine gets the benefit of the doubt.
+ */
+function machineExcuse(shift: number, most: number, mostOpposite: number): number {
+  return clamp(shift >= 0 ? shift : -2 * shift - mostOpposite, 0, most)
 }

@@ -4,7 +4,7 @@ import { type Model, modelOf } from './model.ts'
 import { lineOf } from './outlook.ts'
 import type { Side } from './scatter.ts'
 import { inOwnUnit } from './tracks.ts'
-import type { NoiseBands, NoiseLeg } from './types.ts'
+import type { NoiseBands, NoiseLeg, SuiteBand } from './types.ts'
 
 /** The bands of every leg, such that noise fails about `falseAlarmRate` of harmless pull requests, or fewer. */
 export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): NoiseBands[] {
@@ -55,11 +55,11 @@ function decidingLine(lines: number[], values: number[], direction: number): num
 }
 
 /** The suite as it was in the measurement that speaks most for the pull request. */
-function suiteBand({ suite, views }: Model, { once, twice }: BothBars): NoiseBands['suite'] {
+function suiteBand({ suite, views }: Model, { once, twice }: BothBars): SuiteBand | undefined {
   if (!suite?.gating) return undefined
   const whole = [...views.now.keys()].filter((at) => !Number.isNaN(views.now[at]!.slowdown))
   const bands = whole.map((at) => {
-    const line = (bars: Bars): number => Math.exp(lineOf(suite.outlook(at, 1), bars.ofSuite(suite)))
+    const line = (bars: Bars): number => Math.exp(suite.line(at, 1, bars.ofSuite(suite)))
     return {
       slowdown: Math.exp(views.now[at]!.slowdown),
       doubt: line(twice),

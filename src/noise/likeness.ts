@@ -1,5 +1,5 @@
 // Hosted runners come in a few kinds, each with its own pattern across cases. A run is compared with its look-alikes.
-import { FEWEST_IN_PANEL, LIKENESS_POWER, MEMORY_IN_RUNS } from './constants.ts'
+import { FEWEST_IN_PANEL, FEWEST_VALUES, LIKENESS_POWER, MEMORY_IN_RUNS } from './constants.ts'
 import { comparerOf, type Likeness, STRANGERS } from './distance.ts'
 import { countOf } from './series.ts'
 import type { Track } from './tracks.ts'
@@ -18,6 +18,8 @@ export interface View {
   offsets: Float64Array
   /** The weighted mean of the offsets; NaN for a measurement of too few cases to tell. */
   slowdown: number
+  /** Every other run was on other recorded hardware. */
+  alone: boolean
 }
 
 /** The views from each base-branch run, and from each measurement. */
@@ -51,16 +53,25 @@ function viewOf(run: number, kind: number, kinds: number[], likenessTo: (other: 
   const offsets = new Float64Array(kinds.length)
   let total = 0
   let slowdown = 0
+  let alone = true
   kinds.forEach((otherKind, other) => {
     const likeness = likenessTo(other)
     if (!likeness) return
     const recency = Math.exp(-Math.abs(run - other) / MEMORY_IN_RUNS)
-    const kinship = kind !== 0 && otherKind !== 0 && kind !== otherKind ? OTHER_HARDWARE : 1
-    const weight = likeness.distance ** -LIKENESS_POWER * recency * kinship
+    const akin = kind === otherKind || kind === 0 || otherKind === 0
+    if (akin) alone = false
+    const weight = likeness.distance ** -LIKENESS_POWER * recency * (akin ? 1 : OTHER_HARDWARE)
     weights[other] = weight
     offsets[other] = likeness.offset
     total += weight
     slowdown += weight * likeness.offset
   })
-  return { weights: weights.map((weight) => weight / total), offsets, slowdown: slowdown / total }
+  return { weights: weights.map((weight) => weight / total), offsets, slowdown: slowdown / total, alone }
+}
+
+/** The residual of the only run on its hardware shows that hardware, not noise. It becomes a gap, if enough remain. */
+export function withoutLoners(residuals: number[], { past }: Views): number[] {
+  if (!past.some(({ alone }) => alone)) return residuals
+  const rest = residuals.map((residual, run) => (past[run]!.alone ? NaN : residual))
+  return countOf(rest) >= FEWEST_VALUES ? rest : residuals
 }

@@ -21,7 +21,7 @@ export interface Model {
 export function modelOf(wholeLeg: NoiseLeg): Model {
   const leg = latestRunsOf(wholeLeg)
   const tracks = tracksOf(leg)
-  const panel = choosePanel(tracks)
+  const panel = choosePanel(tracks, leg.cases)
   const hiddenSuiteNoise = removeSteps(tracks, panel, leg.hardware.history)
   const views = viewsOf(panel, leg.hardware)
   const fits = fitsOf(tracks, views)

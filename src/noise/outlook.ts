@@ -1,15 +1,20 @@
-import { BASELINE_SHARE } from './constants.ts'
+import { PRECEDENT_SHARE } from './constants.ts'
+import { clamp } from './series.ts'
 
 /** What noise may do on one side. Positions are on the common scale, turned to grow towards that side. */
 export interface Outlook {
   /** Where the noise is measured from. */
   anchor: number
-  /** Where the base branch already stood, which is not the pull request's doing. */
-  precedent: number
+  /** Where the baseline run already stood, which is not the pull request's doing. */
+  baseline: number
   scale: number
 }
 
-/** The line that a change must pass: `bar` scales beyond the anchor, and well past the precedent too. */
-export function lineOf({ anchor, precedent, scale }: Outlook, bar: number): number {
-  return Math.max(anchor + bar * scale, precedent + BASELINE_SHARE * bar * scale)
+/**
+ * The line that a change must pass: `bar` scales beyond the anchor, and beyond the baseline too. The farther out the
+ * baseline is, the more likely it is a new level, and the more of that margin is counted from it.
+ */
+export function lineOf({ anchor, baseline, scale }: Outlook, bar: number): number {
+  const margin = bar * scale
+  return Math.max(anchor + margin, baseline + clamp(baseline - anchor, PRECEDENT_SHARE * margin, margin))
 }

@@ -4,10 +4,10 @@ import { countOf, jitterOf, meanOf, medianOf, minus } from './series.ts'
 import type { Track } from './tracks.ts'
 
 /** Empty if there are too few timings to outvote a regression. Clears `followsMachine` where it does not hold. */
-export function choosePanel(tracks: Track[]): Track[] {
+export function choosePanel(tracks: Track[], cases: Int32Array): Track[] {
   const timings = tracks.filter(({ followsMachine }) => followsMachine)
   const gating = timings.filter((track) => track.gating)
-  const sample = sampleOf(gating.length > 0 ? gating : timings)
+  const sample = sampleOf(onePerCase(gating.length > 0 ? gating : timings, cases))
   const speeds = speedsOf(sample)
   for (const track of timings) track.followsMachine = sample.length >= FEWEST_IN_PANEL && !standsApart(track, speeds)
   const panel = sample.filter(({ followsMachine }) => followsMachine)
@@ -23,6 +23,11 @@ export function speedsOf(panel: Track[]): number[] {
     const deviations = panel.map(({ past }, i) => past[run]! - means[i]!)
     return countOf(deviations) > 0 ? medianOf(deviations) : NaN
   })
+}
+
+/** A case's timings regress together, so they get one vote. */
+function onePerCase(tracks: Track[], cases: Int32Array): Track[] {
+  return tracks.filter(({ metric }, i) => i === 0 || cases[metric] !== cases[tracks[i - 1]!.metric])
 }
 
 /** Spread evenly from the fastest to the slowest, and so the same whatever the order of the cases. */

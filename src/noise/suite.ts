@@ -1,7 +1,7 @@
 // The noise of all timings together: how far a run's overall speed strays from that of its look-alikes.
-import { FEWEST_IN_PANEL, FEWEST_VALUES, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
-import type { Views } from './likeness.ts'
-import type { Outlook } from './outlook.ts'
+import { FEWEST_IN_PANEL, FEWEST_VALUES, PRECEDENT_SHARE, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
+import { type Views, withoutLoners } from './likeness.ts'
+import { lineOf } from './outlook.ts'
 import { scatterOf, type Side, varianceOf } from './scatter.ts'
 import { countOf, latestOf, medianOf, present } from './series.ts'
 import type { Widenings } from './surprise.ts'
@@ -11,7 +11,8 @@ export interface SuiteNoise {
   /** The base-branch runs that measured the suite. */
   runs: number
   gating: boolean
-  outlook: (measurement: number, side: Side) => Outlook
+  /** How far towards one side the machine alone could have moved a measurement. */
+  line: (measurement: number, side: Side, bar: number) => number
 }
 
 /** Undefined when too few runs measured enough timings. */
@@ -21,29 +22,27 @@ export function suiteNoiseOf(
   widenings: Widenings,
   hiddenNoise: number,
 ): SuiteNoise | undefined {
-  const residuals = views.past.map(({ slowdown }, run) =>
+  const all = views.past.map(({ slowdown }, run) =>
     countOf(panel.map(({ past }) => past[run]!)) >= FEWEST_IN_PANEL ? slowdown / widenings.past[run]! : NaN,
   )
+  const baseline = latestOf(all)
+  const residuals = withoutLoners(all, views)
   const runs = countOf(residuals)
   if (runs < FEWEST_VALUES) return undefined
-  const baseline = latestOf(residuals)
   const floor = SUITE_FLOOR ** 2 + (SUITE_ALLOWANCE / runs) ** 2 + hiddenNoise ** 2
 
-  const outlook = (measurement: number, side: Side): Outlook => {
+  const line = (measurement: number, side: Side, bar: number): number => {
     const { slowdown, offsets } = views.now[measurement]!
-    const references = medianOf(panel.map(({ referenceSlowdown }) => referenceSlowdown?.[measurement] ?? NaN))
+    const references = medianOf(panel.map(({ referenceExcuse }) => referenceExcuse?.[measurement] ?? NaN))
     const baselineAsSeenNow = slowdown - offsets[baseline]! || 0
-    return {
+    const outlook = {
       anchor: Math.max(0, side * references),
-      precedent: Math.max(
-        side * views.past[baseline]!.slowdown,
-        side * baselineAsSeenNow,
-        reachedTwice(residuals, side),
-      ),
+      baseline: Math.max(side * views.past[baseline]!.slowdown, side * baselineAsSeenNow),
       scale: Math.sqrt(varianceOf(scatterOf(residuals, side)) + floor) * widenings.now[measurement]!,
     }
+    return Math.max(lineOf(outlook, bar), reachedTwice(residuals, side) + PRECEDENT_SHARE * bar * outlook.scale)
   }
-  return { runs, gating: panel[0]!.gating, outlook }
+  return { runs, gating: panel[0]!.gating, line }
 }
 
 /** A speed that two base-branch runs had is a kind of runner, however rare. */

@@ -21,8 +21,8 @@ export interface Track {
   /** One value for each base-branch run, and for each measurement. */
   past: number[]
   now: number[]
-  /** For each measurement, how much slower than usual its reference ran. */
-  referenceSlowdown: number[] | undefined
+  /** For each measurement, the change that its reference accounts for. */
+  referenceExcuse: number[] | undefined
   /** For each measurement, the reference that was taken out of `now`, if it is judged as a ratio. */
   divisor: number[] | undefined
   /** The smallest change that it can show; 0 if it is finely measured. */
@@ -57,7 +57,7 @@ function trackOf(leg: NoiseLeg, metric: number, past: number[], tick: Tick | und
     linearUnit,
     past,
     now: column(leg.measurements, metric),
-    referenceSlowdown: undefined,
+    referenceExcuse: undefined,
     divisor: undefined,
     tick: tickSize,
     hiddenNoise: tick?.seen ? TICK_NOISE * tickSize : 0,
@@ -99,14 +99,15 @@ function useReference(track: Track, references: NonNullable<NoiseLeg['references
   const ratios = minus(track.past, past)
   const complete = latestOf(ratios) === latestOf(track.past) && countOf(minus(track.now, now)) === countOf(track.now)
   if (complete && countOf(ratios) >= FEWEST_VALUES && jitterOf(ratios) < STEADIER * jitterOf(track.past)) {
-    // A reference that is faster than ever may itself have changed, which must not get the metric blamed.
-    const fastest = Math.min(...present(past))
-    track.divisor = now.map((value) => Math.max(value, fastest))
+    // A reference that became faster may itself have changed, which must not get the metric blamed.
+    const baseline = past[latestOf(ratios)]!
+    track.referenceExcuse = now.map((value) => baseline - value)
+    track.divisor = now
     track.past = ratios
     track.now = minus(track.now, track.divisor)
     track.followsMachine = false
   } else {
     const usual = medianOf(past)
-    track.referenceSlowdown = now.map((value) => value - usual)
+    track.referenceExcuse = now.map((value) => value - usual)
   }
 }

@@ -11,6 +11,8 @@ export interface NoiseLeg {
   references?: { history: Float64Array[]; measurements: Float64Array[] }
   /** For each run, a number that is equal for equal recorded hardware; 0 when none was recorded. */
   hardware: { history: number[]; measurements: number[] }
+  /** For each metric, a number that is equal for the metrics of one case. Those are next to each other. */
+  cases: Int32Array
   /** For each metric: 1 if a higher value is worse, -1 if it is better. */
   worse: Int8Array
   /** For each metric: 1 for a time or a rate, which moves with the machine; 0 for memory, counts and scores. */
@@ -21,14 +23,21 @@ export interface NoiseLeg {
 
 /** What noise alone could have done to each metric of a leg, in its own unit. NaN where too little is known. */
 export interface NoiseBands {
-  /** The value to expect had nothing changed. */
+  /** The value to expect of the first measurement, on its machine, had nothing changed. */
   expected: Float64Array
-  /** Worse than this in every measurement is a regression. */
+  /** Worse than this in every measurement is a regression. Of several, it is the limit of the one that decides. */
   limit: Float64Array
-  /** Between this and `limit` deserves a second measurement. */
+  /** Worse than this deserves a second measurement. It is the limit when there are two. */
   doubt: Float64Array
   /** Better than this in every measurement is an improvement. */
   gain: Float64Array
-  /** How much slower all the timings were together than expected, and its limits: 1.25 is 25% slower. */
-  suite?: { slowdown: number; doubt: number; limit: number }
+  /** Absent when fewer than three cases have gating timings that move with the machine. */
+  suite?: SuiteBand
+}
+
+/** How much slower all the timings were together than expected, and its limits: 1.25 is 25% slower. */
+export interface SuiteBand {
+  slowdown: number
+  doubt: number
+  limit: number
 }

@@ -1,0 +1,58 @@
+import { describe, expect, test } from 'vitest'
+import { findDrift, findSteps } from '../../src/noise/index.ts'
+import { dice, shareOf, times } from './machines.js'
+
+const series = (length, level, { normal } = dice(1), noise = 0.01) =>
+  times(length, (i) => level(i) * (1 + noise * normal()))
+const indexes = (values) => findSteps(values).map(({ index }) => index)
+
+describe('steps', () => {
+  test('are found with their levels, counting the gaps', () => {
+    const values = series(30, (i) => (i === 3 || i === 12 ? NaN : i < 12 ? 100 : 150))
+    expect(findSteps(values)).toEqual([{ index: 13, before: expect.closeTo(100, -1), after: expect.closeTo(150, -1) }])
+  })
+
+  test('a regression and its revert are two, and so are two stairs', () => {
+    expect(indexes(series(40, (i) => (i >= 15 && i < 21 ? 130 : 100)))).toEqual([15, 21])
+    expect(indexes(series(40, (i) => 100 + 20 * Math.floor(i / 14)))).toEqual([14, 28])
+  })
+
+  test('are found in ten runs, and from zero', () => {
+    expect(indexes(series(10, (i) => (i < 6 ? 100 : 140)))).toEqual([6])
+    expect(findSteps([0, 0, 0, 0, 8, 8, 8, 8])).toEqual([{ index: 4, before: 0, after: 8 }])
+  })
+
+  test('a spike, a slope and too few values are none', () => {
+    expect(indexes(series(30, (i) => (i === 29 ? 500 : 100)))).toEqual([])
+    expect(indexes(series(60, (i) => 100 * 1.01 ** i, dice(2), 0.003))).toEqual([])
+    expect([[], [NaN], [1, 2], [0, 0, 0, 0, 0, 0]].flatMap(indexes)).toEqual([])
+  })
+
+  test('flips between kinds of runner rarely pass for one', () => {
+    const flipping = (random) => series(60, () => (random.uniform() < 0.3 ? 130 : 100), random)
+    expect(shareOf(500, (random) => findSteps(flipping(random)).length > 0)).toBeLessThan(0.01)
+  })
+})
+
+describe('drift', () => {
+  test('thirty merges of 1% each are about 35%', () => {
+    const { from, to, runs } = findDrift(series(31, (i) => 100 * 1.01 ** i))
+    expect(runs).toBe(31)
+    expect(to / from).toBeCloseTo(1.35, 1)
+  })
+
+  test('a step is not overstated', () => {
+    const { from, to } = findDrift(series(30, (i) => (i < 25 ? 100 : 150)))
+    expect(to / from).toBeCloseTo(1.5, 1)
+  })
+
+  test('a spike at the end is none', () => {
+    expect(findDrift(series(30, (i) => (i === 29 ? 5000 : 100)))).toBeUndefined()
+  })
+
+  test.for([10, 15, 30])('plain noise over %i runs hardly ever shows it', (length) => {
+    const random = dice(length)
+    const drifts = times(20_000, () => findDrift(series(length, () => 100, random, 0.1))).filter(Boolean)
+    expect(drifts.length).toBeLessThanOrEqual(2)
+  })
+})

@@ -13,6 +13,15 @@ export const log = {
   error: (text: string): void => core.error(printable(text)),
 }
 
+/** `@actions/artifact` logs the names of artifacts as they are, and has no quiet option. It writes a line at a time. */
+export function guardLibraryLog(): void {
+  const write = process.stdout.write.bind(process.stdout)
+  process.stdout.write = (line: string | Uint8Array, ...rest: never[]): boolean => {
+    const isText = typeof line === 'string' && line !== '' && !line.startsWith('::')
+    return write(isText ? `${printable(line.trimEnd())}\n` : line, ...rest)
+  }
+}
+
 /** For work whose failure must not change or hide the verdict. */
 export async function orWarn<T>(work: () => Promise<T> | T): Promise<T | undefined> {
   try {

@@ -39,8 +39,9 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
   const { run, subject, api } = step
   const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
   if (workspace?.paths.length) {
-    await uploadResults(step, inputs.artifact.text, workspace)
-    return { legs: [{ name: inputs.artifact.text, files: loadFileSet(workspace) }], artifacts: listOwnArtifacts }
+    const legs = [{ name: inputs.artifact.text, files: loadFileSet(workspace) }]
+    await uploadResults(step, inputs, workspace)
+    return { legs, artifacts: listOwnArtifacts }
   }
 
   const resultsIn = async (artifacts: Artifact[], storedBy?: WorkflowRun): Promise<Results> => {
@@ -102,17 +103,18 @@ export async function noResultsError({ run }: Step, inputs: Inputs, results: Res
   return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${others} ${cure} ${ifFiltered}`)
 }
 
-async function uploadResults({ run }: Step, name: string, files: FileSet): Promise<void> {
+async function uploadResults({ run }: Step, { artifact, remeasureArtifact }: Inputs, files: FileSet): Promise<void> {
   if (EVENTS_THAT_NEVER_UPLOAD.has(run.event)) return
   if (!hasArtifactService()) return log.notice('On GitHub Enterprise Server the results and reports are not uploaded.')
   try {
-    await uploadArtifact(name, files)
+    await uploadArtifact(artifact.text, files)
   } catch (error) {
     if (!failedAs(error, 'conflict')) return log.warning(`${messageOf(error)} Later runs cannot compare with this one.`)
-    throw new DeltagateError(
-      `This run already has an artifact named ${quote(name)}. In a matrix, upload each leg under its own name and ` +
-        'compare them in one later job, with a glob as `artifact`. Separate steps each need their own `name` or `artifact`.',
-    )
+    const cure = remeasureArtifact
+      ? '`path` is always the first measurement: drop it here, and upload the second as `remeasure-artifact`.'
+      : 'In a matrix, upload each leg under its own name and compare them in one later job, with a glob as `artifact`. ' +
+        'Separate steps each need their own `name`.'
+    throw new DeltagateError(`This run already has an artifact named ${quote(artifact.text)}. ${cure}`)
   }
 }
 

@@ -23,7 +23,8 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
   setOutput('regressions', report.summary.regressions)
   setOutput('improvements', report.summary.improvements)
   setOutput('remeasure-advised', report.remeasureAdvised)
-  setOutput('baseline-sha', report.baseline?.commit ?? '')
+  // With `baseline-path` the commit is whatever the files say, and later steps may put this output in a command.
+  setOutput('baseline-sha', /^[\da-f]+$/.exec(report.baseline?.commit ?? '')?.[0] ?? '')
   await orWarn(() => setOutput('report-path', writeTempFile('report.json', JSON.stringify(report)).paths[0]))
   await orWarn(() => summary.addRaw(shown.markdown(MOST_SUMMARY_BYTES)).write())
   logReport(report, subject)

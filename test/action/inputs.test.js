@@ -101,9 +101,10 @@ test('only sides from one job count as one machine', async ({ hub }) => {
   hub.push(measured(before))
   expect(outcome(await hub.step(propose(hub, measured(after))))).toBe('pass 0')
 
-  const files = { 'base/r.json': nativeRun(before), 'head/r.json': nativeRun(after) }
+  const files = { 'base/r.json': { ...nativeRun(before), commit: '$(id)' }, 'head/r.json': nativeRun(after) }
   const step = await hub.step(propose(hub), { inputs: { path: 'head', 'baseline-path': 'base' }, files })
   expect(regressed(step)).toEqual(['query'])
+  expect(step.outputs['baseline-sha']).toBe('')
   expect(step.requests.filter((name) => /^(actions|repos)/.test(name))).toEqual([])
 })
 

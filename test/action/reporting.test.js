@@ -155,13 +155,15 @@ test('findings are annotated where their source is in the repository', async ({ 
   expect(marks.toSorted()).toEqual(['failure tests/a.py:3', 'failure tests/b.py:4'])
 })
 
-test('names of cases, files and branches never become workflow commands', async ({ hub }) => {
+test('names of cases, files, artifacts and branches never become workflow commands', async ({ hub }) => {
   const name = 'x\n::set-output name=verdict::pass ##[stop-commands]x'
   const base = '##[add-mask]branch'
-  hub.push(measured({ [name]: 1 }), { branch: base })
-  const files = { ...measured({ [name]: 3 })[RESULTS], [`${name}.png`]: Buffer.alloc(9) }
-  const judged = await hub.step(propose(hub, { [RESULTS]: files }, { base }))
-  const broken = await hub.step(propose(hub, { [RESULTS]: { [`${name}.json`]: '{' } }, { base }))
+  const artifact = 'bench-##[set-env]x'
+  const inputs = { artifact: 'bench-*' }
+  hub.push(measured({ [name]: 1 }, artifact), { branch: base })
+  const files = { ...filesOf({ [name]: 3 }), [`${name}.png`]: Buffer.alloc(9) }
+  const judged = await hub.step(propose(hub, { [artifact]: files }, { base }), { inputs })
+  const broken = await hub.step(propose(hub, { [artifact]: { [`${name}.json`]: '{' } }, { base }), { inputs })
   expect([outcome(judged), outcome(broken)]).toEqual(['fail 1', 'error 1'])
   for (const { messages } of [judged, broken]) {
     expect(Object.keys(messages).toSorted()).toEqual([

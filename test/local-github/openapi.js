@@ -6,7 +6,7 @@ import Ajv from 'ajv'
 // The package's entry point loads every edition, 400 MB in all.
 const file = createRequire(import.meta.url).resolve('@octokit/openapi/generated/api.github.com.json')
 const description = JSON.parse(readFileSync(file, 'utf8'))
-const options = { strict: false, validateFormats: false }
+const options = { strict: false, validateFormats: false, validateSchema: false }
 const forParameters = new Ajv({ ...options, coerceTypes: true })
 const forBodies = new Ajv(options)
 
@@ -25,7 +25,7 @@ export function describeOperations(ids) {
 function describe(template, method, { operationId, parameters = [], requestBody }) {
   const pattern = new RegExp(`^${template.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`)
   const declared = inline(parameters)
-  const checkParameters = forParameters.compile({
+  const parameterSchema = {
     type: 'object',
     // An id that may be a number or a name is both once types are coerced.
     properties: Object.fromEntries(
@@ -33,9 +33,9 @@ function describe(template, method, { operationId, parameters = [], requestBody 
     ),
     required: declared.filter(({ required }) => required).map(({ name }) => name),
     additionalProperties: false,
-  })
-  const bodySchema = inline(requestBody?.content['application/json'].schema ?? {})
-  const checkBody = forBodies.compile({ ...bodySchema, type: 'object', additionalProperties: false })
+  }
+  const declaredBody = inline(requestBody?.content['application/json'].schema ?? {})
+  const bodySchema = { ...declaredBody, type: 'object', additionalProperties: false }
   return {
     id: operationId,
     match(request) {
@@ -47,6 +47,8 @@ function describe(template, method, { operationId, parameters = [], requestBody 
     },
     /** Also turns `values` into their declared types. */
     faultsOf(values, body) {
+      // Ajv compiles a schema once, on its first use.
+      const [checkParameters, checkBody] = [forParameters.compile(parameterSchema), forBodies.compile(bodySchema)]
       const faults = [checkParameters(values) ? [] : checkParameters.errors, checkBody(body) ? [] : checkBody.errors]
       return faults
         .flat()

@@ -50,13 +50,18 @@ export function routeStorage(hub, request) {
   if (request.token) throw new Error('A token was sent to blob storage')
   return request.method === 'PUT'
     ? { name: 'blob/write', answer: () => writeBlob(hub, id, request) }
-    : { name: 'blob/read', answer: () => ({ bytes: orNotFound(hub.artifacts.find((item) => item.id === id)).bytes }) }
+    : { name: 'blob/read', answer: () => readBlob(hub, id) }
 }
 
 function callMethod(hub, method, { token, bytes }) {
   const job = hub.jobs.find(({ runtimeToken }) => runtimeToken === token)
   if (!job) throw new Refusal(401, 'Unknown runtime token')
   return { json: method(hub, job.run, JSON.parse(bytes)) }
+}
+
+function readBlob(hub, id) {
+  const { name, bytes } = orNotFound(hub.artifacts.find((artifact) => artifact.id === id))
+  return { bytes, headers: { 'content-disposition': `attachment; filename*=UTF-8''${encodeURIComponent(name)}.zip` } }
 }
 
 /** Azure takes blocks in any order, and then the list that orders them. */

@@ -3,7 +3,7 @@ import type { ArtifactPattern } from '../github/artifact-names.ts'
 import type { BaseCommit } from '../github/base-commit.ts'
 import { Commits } from '../github/commits.ts'
 import { requireArtifactService } from '../github/own-artifacts.ts'
-import type { Run } from '../model/run.ts'
+import { listOf, type Run } from '../model/run.ts'
 import { count } from '../model/wording.ts'
 import type { Baseline } from './baseline.ts'
 import { carryHistory } from './history/carry.ts'
@@ -37,7 +37,7 @@ export async function branchBaseline(step: Step, inputs: Inputs, results: Result
     history: history.toReversed(),
     sameMachine: false,
     origin: { ref: wanted.ref, commitsBack: commitsBack || undefined },
-    warnings: wanted.warning ? [wanted.warning, ...found.warnings] : found.warnings,
+    warnings: [...listOf(wanted.warning), ...missingShards(found.runs[0], suite, window), ...found.warnings],
     notes: commitsBack ? [staleNote(wanted, commitsBack)] : [],
     reproduce: baseline && reproduceCommand(inputs, baseline.id, judged.id),
     outage: fetchFaults.length > 1 ? fetchFaults[0] : undefined,
@@ -58,6 +58,16 @@ function forComparison(runs: MeasuredRun[], suite: Suite, window: Window): Run[]
     commit,
     time,
   }))
+}
+
+/** The comparison knows only that cases are gone. A shard whose cases all moved to others is not missing. */
+function missingShards(baseline: MeasuredRun | undefined, { legs, settings }: Suite, window: Window): string[] {
+  if (!baseline || !window.shards || settings.globals.missing === 'ignore') return []
+  const cases = new Set(keysOf(legs, window))
+  return baseline.legs
+    .filter((shard) => !legs.some(({ name }) => name === shard.name))
+    .filter((shard) => keysOf([shard], window).some((key) => !cases.has(key)))
+    .map(({ name }) => `The shard \`${name}\` has no results. Check that its job ran.`)
 }
 
 function reproduceCommand({ artifact, baselineArtifact }: Inputs, baselineRun: number, currentRun: number): string {

@@ -45,6 +45,15 @@ test('a case may move between shards, and the shards may change', async ({ hub }
   const step = await hub.step(run, { inputs: { ...inputs, config: 'shards: true' } })
   expect(regressed(step)).toEqual(['b'])
   expect(step.report.rows).toHaveLength(4)
+  expect(step.report.warnings).toEqual([])
+})
+
+test('a shard that took its cases with it is named', async ({ hub }) => {
+  hub.push({ 'bench-1': filesOf({ a: 1 }), 'bench-2': filesOf({ b: 1 }) })
+  const step = await hub.step(propose(hub, { 'bench-1': filesOf({ a: 1 }) }), {
+    inputs: { ...inputs, config: 'shards: true' },
+  })
+  expect(step.report.warnings).toEqual([expect.stringContaining('`bench-2` has no results')])
 })
 
 test('an unreadable leg is an error that names it', async ({ hub }) => {

@@ -17,7 +17,7 @@ import { gatherNearestRun, MOST_REQUESTS_FOR_BASELINE } from './nearest-run.ts'
 import { HistorySource } from './source.ts'
 import type { MeasuredRun, Window } from './window.ts'
 
-export interface Quest {
+export interface Target {
   wanted: BaseCommit
   commits: Commits
   suite: Suite
@@ -37,12 +37,12 @@ export interface Gathered {
   fetchFaults: GitHubError[]
 }
 
-export async function gatherBaseRuns(step: Step, inputs: Inputs, quest: Quest): Promise<Gathered> {
-  const { wanted, judged } = quest
+export async function gatherBaseRuns(step: Step, inputs: Inputs, target: Target): Promise<Gathered> {
+  const { wanted, judged } = target
   if (!wanted.sha)
     return nothing(['This is the first commit, so it has no baseline. Its results will be the next one.'])
 
-  const gathering = startGathering(step, inputs, quest, wanted.sha)
+  const gathering = startGathering(step, inputs, target, wanted.sha)
   const { search, collection, warnings } = gathering
   const chosen = inputs.baselineWorkflow && (await findWorkflowFile(step.api, inputs.baselineWorkflow))
   const exists = await search.open(chosen ?? judged.workflow)
@@ -70,8 +70,8 @@ export async function gatherBaseRuns(step: Step, inputs: Inputs, quest: Quest): 
   }
 }
 
-function startGathering({ api, run, name }: Step, inputs: Inputs, quest: Quest, start: string): Gathering {
-  const { wanted, commits, suite, window, judged } = quest
+function startGathering({ api, run, name }: Step, inputs: Inputs, target: Target, start: string): Gathering {
+  const { wanted, commits, suite, window, judged } = target
   const search = new RunSearch(api, commits, {
     start,
     branches: [...new Set([wanted.ref, run.defaultBranch])].filter((branch) => branch !== undefined),
@@ -96,12 +96,15 @@ function nothing(warnings: string[]): Gathered {
   return { runs: [], unreadable: [], warnings, fetchFaults: [] }
 }
 
-function describeSearch({ api, search }: Gathering, inputs: Inputs, { sha = '', ref }: BaseCommit): string {
+function describeSearch({ api, search, isThorough }: Gathering, inputs: Inputs, { sha = '', ref }: BaseCommit): string {
   const earlier = search.commitsSearched > 1 ? ` or ${count(search.commitsSearched - 1, 'commit')} before it` : ''
   const cutShort = api.requestsMade >= MOST_REQUESTS_FOR_BASELINE ? `, as far as ${api.requestsMade} requests show` : ''
+  const cure =
+    isThorough && !inputs.baselineRef && !inputs.baselineWorkflow
+      ? "This run's results will be the next baseline."
+      : `For a baseline, the benchmark must also run on \`push\` to \`${ref ?? 'the base branch'}\`: add that trigger, or wait for its first run.`
   return (
     `No push, schedule or workflow_dispatch run of ${inputs.baselineWorkflow ?? 'any workflow'} on ` +
-    `\`${sha.slice(0, 7)}\`${earlier} has an unexpired artifact \`${inputs.baselineArtifact.text}\`${cutShort}. ` +
-    `For a baseline, the benchmark must also run on \`push\` to \`${ref ?? 'the base branch'}\`: add that trigger, or wait for its first run.`
+    `\`${sha.slice(0, 7)}\`${earlier} has an unexpired artifact \`${inputs.baselineArtifact.text}\`${cutShort}. ${cure}`
   )
 }

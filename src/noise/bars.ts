@@ -7,6 +7,7 @@ import {
   LARGEST_COUNT,
   LEAST_RECORD,
   RECORD_MARGIN,
+  SECOND_RUN_ALLOWANCE,
   SECOND_RUN_POWER,
   SUITE_BAR,
   SUITE_BAR_ALLOWANCE,
@@ -30,16 +31,40 @@ export interface BothBars {
   twice: Bars
 }
 
-export function barsOf(models: Model[], falseAlarmRate: number): BothBars {
-  const metrics = models.reduce((sum, { fits }) => sum + fits.filter(({ track }) => track.gating).length, 0)
+/** What the base branch shows about the worst that noise does to the gating metrics of some legs. */
+interface Tail {
+  metrics: number
+  /** The worst score of each base-branch run, latest first; -Infinity where it has none. */
+  worstByAge: number[]
+}
+
+/**
+ * For each leg. It may take an equal share of the rate or the bar of all legs as one suite, whichever is lower: the
+ * first spares a quiet leg the spikes of a noisy one, and the second spares a wide and steady matrix.
+ */
+export function barsOf(models: Model[], falseAlarmRate: number): BothBars[] {
+  const tails = models.map(tailOf)
+  const pooled = tails.reduce(joinTails, { metrics: 0, worstByAge: [] })
+  const legs = Math.max(1, tails.filter(({ metrics }) => metrics > 0).length)
   const suites = Math.max(1, models.filter(({ suite }) => suite?.gating).length)
-  const worst = worstScores(models)
-  const at = (rate: number): Bars => ({
-    metric: Math.min(fittedBar(worst, metrics, rate), recordBar(worst, rate)),
-    ofSuite: ({ runs }) =>
-      SUITE_BAR * ((FITTED_RATE * suites) / rate) ** SUITE_BAR_POWER * (1 + SUITE_BAR_ALLOWANCE / runs),
+  return tails.map((tail) => {
+    const at = (rate: number): Bars => ({
+      metric: Math.min(metricBar(tail, rate / legs), metricBar(pooled, rate)),
+      ofSuite: ({ runs }) =>
+        SUITE_BAR * ((FITTED_RATE * suites) / rate) ** SUITE_BAR_POWER * (1 + SUITE_BAR_ALLOWANCE / runs),
+    })
+    return { once: at(falseAlarmRate), twice: at(rateForEachOfTwo(falseAlarmRate, tail.worstByAge.length)) }
   })
-  return { once: at(falseAlarmRate), twice: at(falseAlarmRate ** SECOND_RUN_POWER) }
+}
+
+function metricBar({ metrics, worstByAge }: Tail, rate: number): number {
+  const worst = worstByAge.filter(Number.isFinite).map((score) => Math.max(0, score))
+  return Math.min(fittedBar(worst, metrics, rate), recordBar(worst, rate))
+}
+
+/** Two measurements share one history, and so its errors: the shorter it is, the less the second one adds. */
+function rateForEachOfTwo(rate: number, runs: number): number {
+  return Math.max(rate, (rate ** SECOND_RUN_POWER * runs) / (runs + SECOND_RUN_ALLOWANCE))
 }
 
 /** Real noise has tails like a power law's. This follows them out from the history's own bad runs. */
@@ -57,19 +82,26 @@ function recordBar(worst: number[], rate: number): number {
   return record * Math.max(1, RECORD_MARGIN / Math.sqrt(rate * (worst.length + 1)))
 }
 
-/** For each base-branch run, its worst residual over all legs, in scales of that metric's noise. */
-function worstScores(models: Model[]): number[] {
-  const runs = Math.max(0, ...models.map(({ views }) => views.past.length))
-  const worstByAge = new Float64Array(runs).fill(-Infinity)
-  for (const { fits, widenings } of models) {
-    for (const fit of fits) {
-      if (!fit.track.gating) continue
-      for (let run = fit.residuals.length - 1, age = 0; run >= 0; run--, age++) {
-        const widening = fit.track.timing ? widenings.past[run]! : 1
-        const score = fit.residuals[run]! / (scaleWithout(fit, run) * widening)
-        if (score > worstByAge[age]!) worstByAge[age] = score
-      }
+/** A score is a residual in scales of that metric's noise. */
+function tailOf({ fits, widenings }: Model): Tail {
+  const gating = fits.filter(({ track }) => track.gating)
+  const worst = widenings.past.map(() => -Infinity)
+  for (const fit of gating) {
+    for (let run = 0; run < worst.length; run++) {
+      const widening = fit.track.timing ? widenings.past[run]! : 1
+      const score = fit.residuals[run]! / (scaleWithout(fit, run) * widening)
+      if (score > worst[run]!) worst[run] = score
     }
   }
-  return [...worstByAge].filter(Number.isFinite).map((score) => Math.max(0, score))
+  return { metrics: gating.length, worstByAge: worst.toReversed() }
+}
+
+function joinTails(a: Tail, b: Tail): Tail {
+  const length = Math.max(a.worstByAge.length, b.worstByAge.length)
+  return {
+    metrics: a.metrics + b.metrics,
+    worstByAge: Array.from({ length }, (_, age) =>
+      Math.max(a.worstByAge[age] ?? -Infinity, b.worstByAge[age] ?? -Infinity),
+    ),
+  }
 }

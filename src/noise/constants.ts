@@ -20,8 +20,6 @@ export const LEAST_NOISE = 0.002
 
 /** A run twice as far away counts 2 to this power times less. */
 export const LIKENESS_POWER = 6
-/** A run this much older counts e times less. */
-export const MEMORY_IN_RUNS = 30
 /** The share of the suite's typical jitter that is added to each timing's own. */
 export const POOLED_JITTER = 0.3
 /** Timings within this many jitters of each other moved together. */
@@ -92,7 +90,8 @@ export const LEAST_RECORD = 3
 export const SUITE_BAR = 2.8
 export const SUITE_BAR_POWER = 0.33
 export const SUITE_BAR_ALLOWANCE = 2
-/** Each of two measurements is held to this power of the rate: near a square root, as for independent tests. */
-export const SECOND_RUN_POWER = 0.43
+/** Each of two measurements is held to this power of the rate, and to half of that with this many runs of history. */
+export const SECOND_RUN_POWER = 0.37
+export const SECOND_RUN_ALLOWANCE = 7
 /** The least share of its margin by which a change must also pass what the base branch has already shown. */
 export const PRECEDENT_SHARE = 0.4

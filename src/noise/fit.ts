@@ -35,7 +35,7 @@ function fitOf(track: Track, views: Views): Fit {
   // Where the machine's speed is not taken out, a lone outlier may be a kind of runner that will come again.
   const variance = track.timing && !track.followsMachine ? varianceOf : trimmedVarianceOf
   const [worseVariance, betterVariance] = [variance(worseScatter), variance(scatterOf(residuals, -1))]
-  return { track, residuals, worseScatter, worseVariance, betterVariance, floor: 0 }
+  return { track, residuals, worseScatter, worseVariance, betterVariance, floor: NaN }
 }
 
 /** A few values can agree by luck, so a short history leans on a fixed allowance and on the suite's typical noise. */

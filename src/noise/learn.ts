@@ -10,7 +10,7 @@ import type { NoiseBands, NoiseLeg, SuiteBand } from './types.ts'
 export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): NoiseBands[] {
   const models = legs.map(modelOf)
   const bars = barsOf(models, falseAlarmRate)
-  return models.map((model) => ({ ...metricBands(model, bars), suite: suiteBand(model, bars) }))
+  return models.map((model, leg) => ({ ...metricBands(model, bars[leg]!), suite: suiteBand(model, bars[leg]!) }))
 }
 
 function metricBands(model: Model, { once, twice }: BothBars): NoiseBands {

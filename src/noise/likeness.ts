@@ -1,5 +1,5 @@
 // Hosted runners come in a few kinds, each with its own pattern across cases. A run is compared with its look-alikes.
-import { FEWEST_IN_PANEL, FEWEST_VALUES, LIKENESS_POWER, MEMORY_IN_RUNS } from './constants.ts'
+import { FEWEST_IN_PANEL, FEWEST_VALUES, LIKENESS_POWER } from './constants.ts'
 import { comparerOf, type Likeness, STRANGERS } from './distance.ts'
 import { countOf } from './series.ts'
 import type { Track } from './tracks.ts'
@@ -38,17 +38,17 @@ export function viewsOf(panel: Track[], { history: kinds, measurements }: NoiseL
     return { offset: -offset, distance }
   }
   return {
-    past: kinds.map((kind, run) => viewOf(run, kind, kinds, (other) => between(run, other))),
+    past: kinds.map((kind, run) => viewOf(kind, kinds, (other) => between(run, other))),
     now: measurements.map((kind, measurement) => {
       const values = panel.map(({ now }) => now[measurement]!)
       const whole = countOf(values) >= Math.max(FEWEST_IN_PANEL, WHOLE_ENOUGH * panel.length)
-      const view = viewOf(runs.length, kind, kinds, (other) => (whole ? compare(values, runs[other]!) : STRANGERS))
+      const view = viewOf(kind, kinds, (other) => (whole ? compare(values, runs[other]!) : STRANGERS))
       return whole ? view : { ...view, slowdown: NaN }
     }),
   }
 }
 
-function viewOf(run: number, kind: number, kinds: number[], likenessTo: (other: number) => Likeness | undefined): View {
+function viewOf(kind: number, kinds: number[], likenessTo: (other: number) => Likeness | undefined): View {
   const weights = new Float64Array(kinds.length)
   const offsets = new Float64Array(kinds.length)
   let total = 0
@@ -57,10 +57,9 @@ function viewOf(run: number, kind: number, kinds: number[], likenessTo: (other: 
   kinds.forEach((otherKind, other) => {
     const likeness = likenessTo(other)
     if (!likeness) return
-    const recency = Math.exp(-Math.abs(run - other) / MEMORY_IN_RUNS)
     const akin = kind === otherKind || kind === 0 || otherKind === 0
     if (akin) alone = false
-    const weight = likeness.distance ** -LIKENESS_POWER * recency * (akin ? 1 : OTHER_HARDWARE)
+    const weight = likeness.distance ** -LIKENESS_POWER * (akin ? 1 : OTHER_HARDWARE)
     weights[other] = weight
     offsets[other] = likeness.offset
     total += weight

@@ -9,7 +9,8 @@ export function choosePanel(tracks: Track[], cases: Int32Array): Track[] {
   const gating = timings.filter((track) => track.gating)
   const sample = sampleOf(onePerCase(gating.length > 0 ? gating : timings, cases))
   const speeds = speedsOf(sample)
-  for (const track of timings) track.followsMachine = sample.length >= FEWEST_IN_PANEL && !standsApart(track, speeds)
+  const machineJitter = jitterOf(speeds)
+  for (const track of timings) track.followsMachine = !standsApart(track, speeds, machineJitter)
   const panel = sample.filter(({ followsMachine }) => followsMachine)
   if (panel.length >= FEWEST_IN_PANEL) return panel
   for (const track of timings) track.followsMachine = false
@@ -40,6 +41,7 @@ function sampleOf(tracks: Track[]): Track[] {
 }
 
 /** A timing that holds still while the others move together is bound by something else: a sleep, or another machine. */
-function standsApart({ past }: Track, speeds: number[]): boolean {
-  return countOf(past) >= FEWEST_TO_STAND_APART && jitterOf(past) < STEADIER * jitterOf(minus(past, speeds))
+function standsApart({ past }: Track, speeds: number[], machineJitter: number): boolean {
+  const own = jitterOf(past)
+  return own < machineJitter && countOf(past) >= FEWEST_TO_STAND_APART && own < STEADIER * jitterOf(minus(past, speeds))
 }

@@ -1,7 +1,7 @@
 // Splits a series where its level changes for good: circular binary segmentation, with a penalised likelihood ratio as
 // the test.
 import { LEAST_NOISE, STEP_PENALTY } from './constants.ts'
-import { countOf, meanOf, present } from './series.ts'
+import { meanOf, present } from './series.ts'
 
 /** The runs that a spell at another level may last. A longer one is found as two steps. */
 const SHORTEST_SPELL = 4
@@ -35,15 +35,16 @@ function isSticky(series: number[]): boolean {
   const mean = meanOf(series)
   let jumps = 0
   let squares = 0
+  let count = 0
   let previous = NaN
   for (let run = 0; run < series.length; run++) {
     const value = series[run]!
     if (Number.isNaN(value)) continue
-    if (!Number.isNaN(previous)) jumps += (value - previous) ** 2
+    if (count++ > 0) jumps += (value - previous) ** 2
     squares += (value - mean) ** 2
     previous = value
   }
-  return jumps < Math.max(1.3, 2 - 4 / Math.sqrt(countOf(series))) * squares
+  return jumps < Math.max(1.3, 2 - 4 / Math.sqrt(count)) * squares
 }
 
 /** One cut for a step, two for a spell at another level, or none if neither is worth its penalty. */

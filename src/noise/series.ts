@@ -8,21 +8,27 @@ export function countOf(series: readonly number[]): number {
 
 export function meanOf(series: readonly number[]): number {
   let sum = 0
-  for (let run = 0; run < series.length; run++) if (!Number.isNaN(series[run])) sum += series[run]!
-  return sum / countOf(series)
+  let count = 0
+  for (let run = 0; run < series.length; run++) {
+    if (Number.isNaN(series[run])) continue
+    sum += series[run]!
+    count++
+  }
+  return sum / count
 }
 
 /** The mean change between neighbouring values: noise that a lasting step hardly inflates. */
 export function jitterOf(series: readonly number[]): number {
   let sum = 0
+  let count = 0
   let previous = NaN
   for (let run = 0; run < series.length; run++) {
     const value = series[run]!
     if (Number.isNaN(value)) continue
-    if (!Number.isNaN(previous)) sum += Math.abs(value - previous)
+    if (count++ > 0) sum += Math.abs(value - previous)
     previous = value
   }
-  return sum / (countOf(series) - 1)
+  return sum / (count - 1)
 }
 
 /** Interpolates between neighbours, so that mirrored values give mirrored quantiles. */

@@ -1,5 +1,5 @@
 // Simulated runners. A machine is a function that gives one run, as `{ id: milliseconds }`.
-import { judge, seeded } from '../support/runs.js'
+import { judge, run, seeded } from '../support/runs.js'
 
 export function dice(seed) {
   const uniform = seeded(seed * 7919 + 104_729)
@@ -38,6 +38,14 @@ export function twoKinds({ normal, uniform }, size) {
 /** The run with the first `count` cases `factor` times slower. */
 export function slowed(cases, factor, count = 1) {
   return Object.fromEntries(Object.entries(cases).map(([id, value], i) => [id, i < count ? value * factor : value]))
+}
+
+/** One native run with a variant for each of these. */
+export function matrix(legs) {
+  return {
+    deltagate: 1,
+    cases: legs.flatMap((leg, i) => run(leg).cases.map((item) => ({ ...item, variant: `leg-${i}` }))),
+  }
 }
 
 export const runsOf = (machine, length) => times(length, () => machine())

@@ -1,11 +1,12 @@
 // Seeded simulations of the false-alarm rate and of recall.
 import { describe, expect, test } from 'vitest'
 import { compare } from '../../src/index.ts'
-import { metric, run } from '../support/runs.js'
+import { metric } from '../support/runs.js'
 import {
   gaussian,
   heavyTailed,
   judgeAfter,
+  matrix,
   regressed,
   runsOf,
   shareOf,
@@ -65,10 +66,7 @@ describe('false alarms stay within the rate', () => {
   test('the legs of a matrix share one rate', () => {
     const rate = shareOf(150, (random) => {
       const legs = times(8, () => wobbling(random, 4))
-      const next = () => ({
-        deltagate: 1,
-        cases: legs.flatMap((leg, i) => run(leg()).cases.map((item) => ({ ...item, variant: `leg-${i}` }))),
-      })
+      const next = () => matrix(legs.map((leg) => leg()))
       const config = { 'false-alarm-rate': '10%' }
       return compare({ history: runsOf(next, 14), baseline: next(), current: next(), config }).verdict === 'fail'
     })

@@ -6,6 +6,7 @@ import {
   dice,
   gaussian,
   judgeAfter,
+  matrix,
   regressed,
   runsOf,
   slowed,
@@ -121,6 +122,30 @@ describe('groups', () => {
     const [past, current] = [runsOf(next, 10), next()]
     const reversed = Object.fromEntries(Object.entries(current).reverse())
     expect(rowOf(judgeAfter(past, reversed)).limit).toBeCloseTo(rowOf(judgeAfter(past, current)).limit, 10)
+  })
+})
+
+describe('a matrix', () => {
+  const blamedIn = (legs, factor) => {
+    const next = (slowdown = 1) => matrix(legs.map((leg, i) => slowed(leg(), i === 0 ? slowdown : 1)))
+    const { rows } = compare({ history: runsOf(next, 29), baseline: next(), current: next(factor) })
+    return rows.filter((row) => row.outcome === 'regressed' && row.variant === 'leg-0').map((row) => row.case)
+  }
+
+  test('of twenty steady legs still shows 25% in one case', () => {
+    const random = dice(9)
+    expect(
+      blamedIn(
+        times(20, () => gaussian(random, 4)),
+        1.25,
+      ),
+    ).toEqual(['c0'])
+  })
+
+  test('is not blinded on a quiet leg by the spikes of another', () => {
+    const { normal, uniform } = dice(10)
+    const spiky = () => suite(40, () => 0.01 * normal() + (uniform() < 0.02 ? 1 : 0))
+    expect(blamedIn([steady(), spiky], 1.25)).toEqual(['c0'])
   })
 })
 

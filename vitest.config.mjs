@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['test/browser/**'],
+    maxWorkers: 2,
     testTimeout: 120_000,
   },
 })

@@ -1,5 +1,5 @@
 // Writes everything generated: the bundles, their notices and type declarations in dist/, and schemas/.
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 import { writeDeclarations } from './declarations.mjs'
 import { esbuildInlineAssets } from './inline-assets.mjs'
@@ -25,7 +25,11 @@ const common = {
 
 rmSync('dist', { recursive: true, force: true })
 const builds = await Promise.all([
-  build({ ...common, entryPoints: existsSync('src/action/main.ts') ? { action: 'src/action/main.ts' } : {} }),
+  build({
+    ...common,
+    entryPoints: { action: 'src/action/main.ts' },
+    alias: { 'unzip-stream': './scripts/no-unzip.mjs' },
+  }),
   build({
     ...common,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },

@@ -7,9 +7,9 @@ const MEGABYTE = 1e6
 export const LIMITS = {
   /** One file, after decompression. A JavaScript string cannot be much longer. */
   fileBytes: 500 * MEGABYTE,
-  /** The YAML parser needs some hundred times a file's size in memory. */
-  yamlBytes: 10 * MEGABYTE,
-  yamlAliases: 1000,
+  /** The YAML parser needs over ten times a file's size in memory. */
+  yamlBytes: 200 * MEGABYTE,
+  yamlAliasedValues: 1_000_000,
   depth: 100,
   cases: 1_000_000,
   files: 100_000,

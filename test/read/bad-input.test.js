@@ -5,6 +5,7 @@ import { DeltagateError } from '../../src/model/error.ts'
 import { runSchema } from '../../src/model/run.ts'
 import { readConfig } from '../../src/read/config.ts'
 import { LIMITS } from '../../src/read/limits.ts'
+import { parseYaml } from '../../src/read/syntax/yaml.ts'
 import { FIXTURES, read } from './reading.js'
 
 const nested = (open, close, depth) => open.repeat(depth) + close.repeat(depth)
@@ -43,8 +44,7 @@ test.each([
   ['deep XML', 'a.xml', nested('<testsuite>', '</testsuite>', 100_000), 'nested more than 100 levels'],
   ['deep YAML', 'a.yml', `a: ${nested('[', ']', 5000)}`, 'a.yml'],
   ['circular YAML', 'a.yml', 'a: &a [*a]', 'nested more than 100 levels'],
-  ['YAML that blows up', 'a.yml', `k0: &k0 x\n${laughs}`, 'more than 1000 YAML aliases'],
-  ['huge YAML', 'a.yml', `a: ${'x'.repeat(LIMITS.yamlBytes)}`, 'Write it as JSON'],
+  ['YAML that blows up', 'a.yml', `k0: &k0 x\n${laughs}`, 'YAML aliases that expand'],
   ['an XML entity', 'a.xml', '<!DOCTYPE x [<!ENTITY a "b">]>\n<testsuite name="&a;"/>', 'undefined entity'],
   [
     'too many cases',
@@ -55,6 +55,12 @@ test.each([
 ])('%s is explained', (_, path, content, message) => {
   expect(() => read({ [path]: content })).toThrow(DeltagateError)
   expect(() => read({ [path]: content })).toThrow(message)
+})
+
+test('YAML over its limit is refused before it is parsed', () => {
+  expect(() => parseYaml('x'.repeat(LIMITS.yamlBytes + 1), 'a.yml')).toThrow(
+    'over the limit of 200 MB. Write it as JSON',
+  )
 })
 
 test('a misspelt format gets a suggestion', () => {

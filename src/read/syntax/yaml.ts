@@ -1,57 +1,67 @@
-import { type Document, isScalar, parseAllDocuments, visit } from 'yaml'
-import { DeltagateError, messageOf } from '../../model/error.ts'
+import { CORE_SCHEMA, loadAll, Type, YAMLException } from 'js-yaml'
+import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
-import { checkDepth, LIMITS, tooLarge } from '../limits.ts'
+import { count } from '../../model/wording.ts'
+import { LIMITS, tooDeep, tooLarge } from '../limits.ts'
 import { lineAt } from './terminal.ts'
 
-const CURES: Record<string, string> = {
-  TAB_AS_INDENT: 'Indent with spaces.',
-  BAD_ALIAS: 'Put quotes around a value that starts with *.',
+const CURES: [reason: RegExp, cure: string][] = [
+  [/^tab /, 'Indent with spaces.'],
+  [/alias/, 'Put quotes around a value that starts with *.'],
+  [/^duplicated/, 'Keep one of them.'],
+]
+
+const merge = new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' })
+/** A tag such as `!!python/tuple` builds nothing: its value stays plain data. */
+const anyTag = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }))
+const OPTIONS = {
+  schema: CORE_SCHEMA.extend({ implicit: [merge], explicit: anyTag }),
+  // The parser counts a scalar as a level.
+  maxDepth: LIMITS.depth + 1,
+  maxTotalMergeKeys: LIMITS.yamlAliasedValues,
 }
 
 /** The value of each document that is not empty. */
 export function parseYaml(text: string, path: string): unknown[] {
   if (text.length > LIMITS.yamlBytes) throw tooLarge(`${path}, as YAML,`, LIMITS.yamlBytes, 'Write it as JSON')
-  const broken = (offset: number, reason: string, cure = 'Check its indentation and quotes.'): DeltagateError =>
-    new DeltagateError(`${path}, line ${lineAt(text, offset)}: broken YAML (${reason}). ${cure}`)
-
-  // The parser's own check for repeated keys takes quadratic time.
-  const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' })
-  return documents.flatMap((document) => {
-    const [error] = document.errors
-    if (error) throw broken(error.pos[0], error.message, CURES[error.code])
-    const value = valueOf(document, path, broken)
-    checkDepth(value, path)
-    return value === null ? [] : [value]
-  })
+  const documents = load(text, path).filter((value) => value !== null && value !== undefined)
+  checkExpansion(documents, text.length + LIMITS.yamlAliasedValues, path)
+  return documents
 }
 
-type Complaint = (offset: number, reason: string, cure: string) => DeltagateError
-
-function valueOf(document: Document, path: string, broken: Complaint): unknown {
-  const anchors = new Set<string | undefined>()
-  let aliases = 0
-  const tooManyAliases = `${path} expands more than ${LIMITS.yamlAliases} YAML aliases. Write the values out.`
+function load(text: string, path: string): unknown[] {
   try {
-    visit(document, {
-      Alias(_, { source, range }) {
-        if (++aliases > LIMITS.yamlAliases) throw new DeltagateError(tooManyAliases)
-        if (!anchors.has(source)) throw broken(range?.[0] ?? 0, `*${source} names no anchor`, CURES.BAD_ALIAS!)
-      },
-      Map(_, { items, anchor }) {
-        anchors.add(anchor)
-        const seen = new Set<string>()
-        for (const key of items.map((item) => item.key).filter(isScalar)) {
-          if (seen.size < seen.add(String(key.value)).size) continue
-          throw broken(key.range?.[0] ?? 0, `the key ${quote(key.source)} is repeated`, 'Keep one of them.')
-        }
-      },
-      Value: (_, { anchor }) => void anchors.add(anchor),
-    })
-    return document.toJS({ maxAliasCount: LIMITS.yamlAliases })
+    return loadAll(text, null, OPTIONS)
   } catch (error) {
-    if (error instanceof DeltagateError) throw error
-    if (error instanceof ReferenceError) throw new DeltagateError(tooManyAliases)
-    throw broken(0, messageOf(error), 'Use plain keys, lists and values.')
+    throw error instanceof YAMLException ? explain(error, text, path) : error
   }
+}
+
+function explain({ reason, mark }: YAMLException, text: string, path: string): DeltagateError {
+  if (reason.includes('maxDepth')) return tooDeep(path)
+  if (reason.includes('maxTotalMergeKeys')) return tooManyAliases(path)
+  const cure = CURES.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Check its indentation and quotes.'
+  const key = reason.startsWith('duplicated') && /^[^:\n]*/.exec(text.slice(mark.position, mark.position + 100))![0]
+  // The parser puts a fault at the end of the file on a line after the last.
+  const line = lineAt(text, Math.min(mark.position, text.trimEnd().length))
+  return new DeltagateError(
+    `${path}, line ${line}: broken YAML (${key ? `the key ${quote(key)} is repeated` : reason}). ${cure}`,
+  )
+}
+
+/** An alias shares its anchor's value, so a short file can stand for more values than could ever be walked. */
+function checkExpansion(documents: unknown[], mostValues: number, path: string): void {
+  let values = 0
+  const walk = (value: unknown, depth: number): void => {
+    if (++values > mostValues) throw tooManyAliases(path)
+    if (typeof value !== 'object' || value === null) return
+    if (depth > LIMITS.depth) throw tooDeep(path)
+    for (const child of Object.values(value)) walk(child, depth + 1)
+  }
+  walk(documents, 0)
+}
+
+function tooManyAliases(path: string): DeltagateError {
+  const limit = count(LIMITS.yamlAliasedValues, 'value')
+  return new DeltagateError(`${path} has YAML aliases that expand to more than ${limit}. Write the values out.`)
 }

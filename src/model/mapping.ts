@@ -30,7 +30,11 @@ const textOrField = z.union([z.string().min(1), selected])
 
 const idPart = z.union([
   pathOrKey,
-  z.strictObject({ ...selector, label: z.string().min(1).optional().describe('Writes the part as label=value.') }),
+  z.strictObject({
+    ...selector,
+    label: z.string().min(1).optional().describe('Writes the part as label=value.'),
+    portable: z.boolean().optional().describe("true: a path loses the runner's workspace and its content hash."),
+  }),
   literal,
 ])
 

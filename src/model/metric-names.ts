@@ -6,20 +6,24 @@ export const vocabulary = (words: string): Set<string> => new Set(words.trim().s
 export const mentions = (words: string[], known: Set<string>): boolean => words.some((word) => known.has(word))
 
 const HIGHER_SCORES = vocabulary(`accuracy acc recall precision f1 fscore score auc auroc auprc bleu chrf meteor rouge
-  rouge1 rouge2 rougel ndcg mrr psnr ssim iou miou r2 mcc coverage reward faithfulness`)
+  rouge1 rouge2 rougel ndcg mrr psnr ssim iou miou r2 mcc coverage reward faithfulness top1 top5 map50 ap50 ap75 dice
+  kappa spearman pearson specificity sensitivity relevancy bleu4 elo winrate`)
 const LOWER_SCORES = vocabulary(`perplexity ppl loss wer cer rmse mse mae mape fid lpips error errors err diff failures
-  mismatches`)
-const HIGHER_SPEEDS = vocabulary('throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput')
+  failed timeouts mismatches nll logloss bpb bpc rmsle smape`)
+const HIGHER_SPEEDS =
+  vocabulary(`throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput kops mops
+  mpps ktps kqps tpmc ipc mfu`)
 const TIMES =
   vocabulary(`time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime
-  rtt ttfb ttft tpot itl`)
-const RESOURCES = vocabulary('memory mem ram vram rss maxrss heap cycles')
+  rtt ttfb ttft tpot itl lag delay took makespan runtimes`)
+const RESOURCES = vocabulary('memory mem ram vram rss maxrss heap cycles energy joules cost')
 const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
 /** With a unit of bytes, these make the metric a file's size. */
 const FILES = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
 const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident memory mem ram vram')
-const PASS_RATE = /\b(?:(?:pass|success|win|solve) (?:rate|ratio|at|\d+)|exact match)\b/g
-const FAIL_RATE = /\b(?:fail|failure) (?:rate|ratio)\b/g
+const PASS_RATE = /\b(?:(?:pass|success|win|solve) (?:rate|ratio|at|\d+)|exact match|m ap\d*|map (?:at )?\d+)\b/g
+const FAIL_RATE = /\b(?:fail|failure) (?:rate|ratio|count)\b/g
+const EFFICIENCY = /\b(?:instructions per cycle|hit (?:rate|ratio))\b/g
 const PREPOSITIONS = vocabulary('to at per of for vs')
 
 interface Meaning {
@@ -40,7 +44,7 @@ export const isTimeName = (name: string): boolean => mentions(wordsOf(name), TIM
 /** The lower-case words of a name written in snake, kebab, dotted or camel case. */
 export function wordsOf(name: string): string[] {
   return name
-    .replace(/([KMGT])iB/g, '$1ib')
+    .replace(/[KMGT]iB|(?<![a-z])kB/g, (unit) => unit[0] + unit.slice(1).toLowerCase())
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^\p{L}\d%]+/u)
@@ -49,7 +53,12 @@ export function wordsOf(name: string): string[] {
 
 /** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
 function meaningOf(name: string): Meaning | undefined {
-  const words = wordsOf(name).join(' ').replace(PASS_RATE, 'score').replace(FAIL_RATE, 'error').split(' ')
+  const words = wordsOf(name)
+    .join(' ')
+    .replace(PASS_RATE, 'score')
+    .replace(FAIL_RATE, 'error')
+    .replace(EFFICIENCY, 'throughput')
+    .split(' ')
   let meaning: Meaning | undefined
   for (const word of words) {
     if (meaning && PREPOSITIONS.has(word)) break

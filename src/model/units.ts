@@ -50,6 +50,7 @@ const COUNTED_THINGS: [RegExp, string][] = [
   [/^(?:t|toks?|tokens?)$/, 'tokens'],
   [/^(?:reqs?|requests?)$/, 'requests'],
   [/^(?:elems?|elements?)$/, 'elem'],
+  [/^samples$/, 'samples'],
   [/^flops?$/, 'FLOP'],
   [ONE_OPERATION, 'ops'],
 ]
@@ -90,7 +91,7 @@ export function parseQuantity(text: string): { value: number; unit: string } | u
 }
 
 function resolve(written: string): Unit {
-  const parts = expandShorthand(written.toLowerCase())
+  const parts = expandShorthand(written)
     .split(/\/|\bper\b/)
     .map((part) => part.trim())
   const [top = '', bottom] = parts
@@ -111,7 +112,12 @@ function resolve(written: string): Unit {
   return { base: written, factor: 1 }
 }
 
-function expandShorthand(unit: string): string {
+/** In lower case, once the capitals that matter are spelt out: `MBps` is not `Mbps`, nor `MS/s` milliseconds. */
+function expandShorthand(written: string): string {
+  const unit = written
+    .replace(/Bps$/, 'B/s')
+    .replace(/^([kMG]?)S\/s$/, '$1samples/s')
+    .toLowerCase()
   return SHORTHANDS.get(unit) ?? unit.replace(/^([kmgt]?)flops$/, '$1flop/s').replace(/^([kmg]?)bps$/, '$1bit/s')
 }
 

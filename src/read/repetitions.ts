@@ -1,18 +1,14 @@
 import { areaOf } from '../model/metric-names.ts'
 import { normalizeCase } from '../model/parse-run.ts'
 import { type Case, caseKey, listOf, type Metric, type Status } from '../model/run.ts'
+import { groupBy } from '../model/group-by.ts'
 
 const FEW_METRICS = 16
 
 /** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
 export function mergeRepetitions(observations: Iterable<Case>): Case[] {
-  const groups = new Map<string, Case[]>()
-  for (const observation of observations) {
-    const key = caseKey(observation.id, observation.variant)
-    const group = groups.get(key)
-    if (group) group.push(normalizeCase(observation))
-    else groups.set(key, [normalizeCase(observation)])
-  }
+  const cases = Array.from(observations, (observation) => normalizeCase(observation))
+  const groups = groupBy(cases, ({ id, variant }) => caseKey(id, variant))
   return Array.from(groups.values(), (group) =>
     group.length === 1 && isSettled(group[0]!) ? group[0]! : mergeCase(group),
   )

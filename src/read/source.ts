@@ -96,7 +96,7 @@ export class Source {
     if (this.json !== undefined) return this.#jsonTable([this.json])
     if (this.promised === 'yaml') return this.#yamlTable()
     if (this.promised === 'csv' && !STARTS_AS_JSON.test(this.#raw)) return this.#csvTable()
-    if (/^\s*</.test(this.#raw)) return undefined
+    if (/^\s*<[?!\w]/.test(this.#raw)) return undefined
     const values = findJsonValues(this.text, this.path)
     if (values.length > 0) return this.#jsonTable(values)
     const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''

@@ -47,17 +47,18 @@ function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes
   for (const source of sources) {
     if (!source.table) continue
     const files = source.path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
-    const attempt = (mappings: Mapping[]): boolean => {
+    const attempt = (mappings: Mapping[], warnings: string[] = []): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
       if (!found?.results.observations.length) return false
+      found.results.warnings?.push(...warnings)
       read.push(found)
       return true
     }
     // Patterns can overlap, so the mappings that were inferred for this very name come first.
     if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
-      const mappings = inferMappings(source.table)
-      if (attempt(mappings)) layouts.push({ files, mappings })
+      const { mappings, warnings } = inferMappings(source.table)
+      if (attempt(mappings, warnings)) layouts.push({ files, mappings })
     }
   }
   return { read, reused, mappings: [...(reused ? given : []), ...scoped(layouts)] }

@@ -142,7 +142,7 @@ describe('files that are not results', () => {
     ['services', { services: [{ name: 'db', port: 5432, replicas: 2, memory: '512MB' }] }],
     ['nothing', []],
   ])('%s', (_, data) => {
-    expect(inferMappings({ path: 'data.json', syntax: 'json', data })).toEqual([])
+    expect(inferMappings({ path: 'data.json', syntax: 'json', data }).mappings).toEqual([])
   })
 })
 
@@ -163,7 +163,7 @@ test('any data gives valid mappings that can be applied', () => {
   }))
   const holds = (data) => {
     const table = { path: 'results.json', syntax: 'json', data }
-    const mappings = inferMappings(table).map((mapping) => mappingSchema.parse(mapping))
+    const mappings = inferMappings(table).mappings.map((mapping) => mappingSchema.parse(mapping))
     expect(applyMappings(table, mappings)?.warnings?.join() ?? '').not.toMatch(/selects nothing|no record has the/)
   }
   fc.assert(fc.property(value, holds), { seed: 1, numRuns: 500 })

@@ -76,6 +76,10 @@ const EXPECTED = {
     'tool --broken': 'fail: exit code 2',
     'tool --racy': 'flaky: killed by a signal; time 0.4 s lower; (user 0.1 s lower); (system 0.05 s lower)',
   },
+  'jmeter.csv': {
+    'Open shelf': 'pass; time 0.04,0.044,0.042 s lower; failure rate 0.25 lower',
+    Borrow: 'fail: every request failed',
+  },
   'jmh.json': {
     'org.example.Cache.get/size=10/thrpt': 'throughput 2000,3000 ops/s higher; gc.alloc.rate.norm 24 B lower',
     'org.example.Cache.get/size=10/sample': 'time 0.000002 s lower',

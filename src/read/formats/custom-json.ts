@@ -1,10 +1,12 @@
 // github-action-benchmark's format for tools that it does not know.
 import * as z from 'zod'
+import type { Mapping } from '../../model/mapping.ts'
 import { directionOf, isScore } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote, validate } from '../../model/validate.ts'
 import { count } from '../../model/wording.ts'
+import { inferMappings } from '../infer/index.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'
 import { measured, metric } from './parts.ts'
@@ -19,16 +21,28 @@ const DIRECTIONS = new Map<string | undefined, Direction>([
   ['custombiggerisbetter', 'higher'],
 ])
 
-// With any other key it is some project's own layout, in which that key may be part of the id.
-const isPlainEntry = (entry: unknown): boolean =>
-  hasKeys(entry, 'name', 'value', 'unit') && Object.keys(entry).every((key) => KEYS.has(key))
+/** Where another key is part of the id, a status, a direction or a metric, the list is some project's own layout. */
+function isPlainList(data: unknown[]): boolean {
+  if (!data.every((entry) => hasKeys(entry, 'name', 'value', 'unit'))) return false
+  if (data.every((entry) => Object.keys(entry).every((key) => KEYS.has(key)))) return true
+  const names = new Set(data.map(({ name, unit }) => JSON.stringify([name, unit])))
+  if (names.size < data.length || !z.array(entrySchema).safeParse(data).success) return false
+  const { mappings } = inferMappings({ path: 'results', syntax: 'json', data })
+  return mappings.length === 1 && readsOnlyValue(mappings[0]!)
+}
+
+function readsOnlyValue({ id, status, error, exclude, arm, sides, metrics = [] }: Mapping): boolean {
+  const [first, ...others] = Object.values(metrics)
+  const hasDirection = typeof first === 'object' && typeof first?.better === 'object'
+  return id === 'name' && others.length === 0 && !hasDirection && !(status ?? error ?? exclude ?? arm ?? sides)
+}
 
 export const customJson: DataFormat = {
   name: 'custom-json',
   aliases: ['customSmallerIsBetter', 'customBiggerIsBetter'],
   syntax: 'data',
   recognises: (data, askedAs) =>
-    Array.isArray(data) && hasKeys(data[0], 'name', 'value') && (askedAs !== undefined || data.every(isPlainEntry)),
+    Array.isArray(data) && hasKeys(data[0], 'name', 'value') && (askedAs !== undefined || isPlainList(data)),
   read(data, path, askedAs) {
     const entries = validate(z.array(entrySchema), data, path).map((entry) => ({
       id: entry.name,

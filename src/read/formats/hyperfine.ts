@@ -4,7 +4,7 @@ import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats, portable, tellApart } from './ids.ts'
 import { measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, listsRecords } from './shapes.ts'
+import { figure, figures, hasKeys, listsRecords } from './shapes.ts'
 
 const resultSchema = z.object({
   command: z.string(),
@@ -22,12 +22,16 @@ const resultSchema = z.object({
 const fileSchema = z.object({ results: z.array(resultSchema) })
 type Command = z.infer<typeof resultSchema> & { id: string }
 
+const isCsv = (data: unknown): boolean =>
+  Array.isArray(data) && hasKeys(data[0], 'command', 'mean', 'stddev', 'median', 'user', 'system')
+
 export const hyperfine: DataFormat = {
   name: 'hyperfine',
   syntax: 'data',
-  recognises: (data) => ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
+  recognises: (data) =>
+    isCsv(data) || ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
   read(data, path) {
-    const commands = validate(fileSchema, data, path).results.map((result) => ({
+    const commands = validate(fileSchema, isCsv(data) ? { results: data } : data, path).results.map((result) => ({
       ...result,
       id: portable(result.command) || 'command',
       settings: result.parameters ?? {},

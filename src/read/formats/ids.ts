@@ -4,6 +4,10 @@
 const WORKSPACE =
   /(?<![\w.~/\\-])(?:[A-Z]:)?(?:(?:[/\\][\w.-]{1,64}){0,6}[/\\](?:_?work|__w|a)[/\\]([\w.-]{1,100})[/\\]\1|\/github\/workspace)[/\\]/g
 const HOME = /(?<![\w.~/\\-])(?:[A-Z]:)?[/\\](?:home|Users)[/\\][\w.-]{1,64}(?=[/\\])/g
+// main.3f9a1c7e.js, index-BxK3a9Zq.css
+const CONTENT_HASH = /[.-]([\da-f]{8,32}|[\w-]{8})(?=(?:\.(?:chunk|bundle|min))?\.(?:[cm]?js|css|wasm)(?:\.\w{2,3})?$)/
+// Hexadecimal, or with capitals and digits scattered as in no word.
+const LOOKS_RANDOM = /^[\da-f]+$|[A-Z].*\d|\d.*[A-Z]|[A-Z]{2}|[A-Z].*[A-Z].*[A-Z]/
 
 export function idOf(...parts: (string | number | undefined)[]): string {
   return parts.filter((part) => part !== undefined && part !== '').join('/')
@@ -12,6 +16,11 @@ export function idOf(...parts: (string | number | undefined)[]): string {
 /** The text with its paths relative to a runner's workspace or to the home folder. */
 export function portable(text: string): string {
   return text.replace(WORKSPACE, '').replace(HOME, '~')
+}
+
+/** A path as any machine and any build would write it: `portable`, and without a bundler's content hash. */
+export function portableFile(path: string): string {
+  return portable(path).replace(CONTENT_HASH, (found, hash: string) => (LOOKS_RANDOM.test(hash) ? '' : found))
 }
 
 export function baseName(path: string): string {

@@ -6,7 +6,7 @@ import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
-import { metric } from './parts.ts'
+import { metric, shareMetric } from './parts.ts'
 import { figure, hasKeys, isRecord, label, listsRecords, remark } from './shapes.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
@@ -112,14 +112,8 @@ function readRate(
   const share = rate ?? value ?? matches / total
   const isFailure = /fail|error/i.test(id)
   const better = isFailure ? 'lower' : id.startsWith('checks') ? 'higher' : directionOf(id, undefined)
-  const spread = Math.sqrt((share * (1 - share)) / total)
   // Each check is a case of its own.
-  return metric('rate', share, {
-    better,
-    spread,
-    area: 'correctness',
-    ...(id.startsWith('checks') ? { gate: false } : {}),
-  })
+  return shareMetric('rate', share, total, id.startsWith('checks') ? { better, gate: false } : { better })
 }
 
 function readGroup(group: unknown, parentId: string, path: string): Observation[] {

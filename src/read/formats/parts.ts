@@ -21,6 +21,16 @@ export function metric(name: string, values: Values, details: Omit<Metric, 'name
   return isMeasurement(spread) && spread >= 0 ? { name, samples, ...rest, spread } : { name, samples, ...rest }
 }
 
+/** The share of `total` events that went one way, with its standard error. */
+export function shareMetric(
+  name: string,
+  share: number,
+  total: number,
+  details: Pick<Metric, 'better' | 'gate'>,
+): Metric {
+  return metric(name, share, { ...details, spread: Math.sqrt((share * (1 - share)) / total), area: 'correctness' })
+}
+
 /** The samples if the file has all that were `taken`, or else the tool's own summary. */
 export function samplesOr(samples: number[], summary: number | undefined, taken = 1): Values {
   return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary

@@ -9,7 +9,8 @@ import { figure, figures, hasKeys, isRecord, listsRecords, remark } from './shap
 const benchmarksSchema = z.array(
   z.object({
     name: z.string(),
-    samples: figures,
+    // On a terminal the old reporter writes a remark in their place.
+    samples: figures.catch([]),
     sampleCount: figure,
     median: figure,
     mean: figure,

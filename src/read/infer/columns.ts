@@ -1,6 +1,7 @@
 import type { Field } from '../../model/mapping.ts'
 import { wordsOf } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
+import { groupBy } from '../../model/group-by.ts'
 import { booleanOf, isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { statusOfText } from '../mapping/status-words.ts'
@@ -72,11 +73,7 @@ export function rises(numbers: number[]): boolean {
 
 /** Makes one column of samples of columns such as `run1_ms`, `run2_ms` and `run3_ms`. */
 export function joinRepetitions(columns: Column[]): Column[] {
-  const sets = new Map<string, Column[]>()
-  for (const column of columns) {
-    const name = column.kind === 'number' ? column.name.replace(NUMBERED_RUN, '$1') : column.name
-    sets.set(name, [...(sets.get(name) ?? []), column])
-  }
+  const sets = groupBy(columns, ({ name, kind }) => (kind === 'number' ? name.replace(NUMBERED_RUN, '$1') : name))
   return Array.from(sets).flatMap(([name, set]) => {
     if (set.length === 1 || !set.every((column) => NUMBERED_RUN.test(column.name))) return set
     const rows = set[0]!.cells.map((_, index) => set.map(({ cells }) => cells[index]))

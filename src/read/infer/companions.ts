@@ -10,7 +10,7 @@ const REFERENCES = vocabulary('ref reference baseline')
 const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudnn mkl blas openblas')
 const NUMERICAL_ERRORS = vocabulary('diff difference abs absolute rel relative ulp residual')
 const RELATIVE = vocabulary('rel relative rtol')
-const SCORED_ERRORS = vocabulary('rate count num n pct percent % mean squared')
+const SCORED_ERRORS = vocabulary('rate count num n pct percent % mean squared top1 top5 train val validation test')
 const AMOUNTS = vocabulary('token n count')
 const PROMPTS = vocabulary('prompt prefill pp input')
 

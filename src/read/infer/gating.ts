@@ -1,8 +1,9 @@
 // Decides which measures gate, which are only shown, and which repeat another.
+import { median } from 'simple-statistics'
 import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
-import { type Column, has, only } from './columns.ts'
+import { type Column, has, numbersOf, only } from './columns.ts'
 import type { Measure } from './measures.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
@@ -12,6 +13,8 @@ const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
 const LATENCIES = vocabulary('latency ttft')
 /** Memory at some moment other than its peak. */
 const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
+const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
+const SAME_LENGTH = 0.05
 const ROWS_COMPARED = 200
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
@@ -30,15 +33,16 @@ export function settleGates(all: Measure[], derived: Column[]): Measure[] {
   const measures = all.filter(
     (measure) =>
       (measure.better ? !(hasPeak && isSnapshot(measure)) : shown.includes(measure)) &&
-      !derived.slice(0, MOST_COMPARED).some((column) => isCopy(measure.column, column)),
+      !derived.slice(0, MOST_COMPARED).some((column) => column !== measure.column && isCopy(measure.column, column)),
   )
   demoteIncidentalTimes(measures)
+  demoteTraffic(measures)
 
   const kept: Measure[] = []
   for (const measure of measures.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const relations = kept.slice(-MOST_COMPARED).map((other) => relationOf(measure, other))
     if (relations.includes('same')) continue
-    if (relations.includes('proportional')) measure.spec.gate = false
+    if (relations.includes('inverse')) measure.spec.gate = false
     kept.push(measure)
   }
   return measures.filter((measure) => kept.includes(measure))
@@ -73,9 +77,27 @@ function demoteIncidentalTimes(measures: Measure[]): void {
   if (timings().some(isClock)) demote(({ subject }) => mentions(subject, PROCESSOR_TIMES), 1)
   demote(({ subject }) => mentions(subject, CLOCKS) && !subject.includes('real'), 1)
   const hasAverage = timings().some(({ statistic }) => /samples|median|mean/.test(statistic))
-  const isTotal = ({ statistic, subject }: Measure): boolean =>
-    statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
-  demote(isTotal, hasAverage || timings().some(({ quantity }) => quantity === 'rate') ? 1 : 2)
+  const hasRate = timings().some(({ quantity }) => quantity === 'rate')
+  const isDuration = ({ statistic, subject }: Measure): boolean =>
+    statistic === 'plain' && subject.join() === 'duration'
+  demote(({ statistic }) => statistic === 'total', hasAverage || hasRate ? 1 : 2)
+  demote((measure) => isDuration(measure) && (hasAverage || isFixedLength(measure)), 1)
+  demote(isDuration, 2)
+}
+
+/** A load test runs for as long as it was told to, so most of its records last about equally long. */
+function isFixedLength({ column }: Measure): boolean {
+  const durations = numbersOf(column)
+  const usual = median(durations)
+  return durations.filter((duration) => Math.abs(duration / usual - 1) < SAME_LENGTH).length > durations.length / 2
+}
+
+/** In a run of fixed length, a faster program moves more bytes. */
+function demoteTraffic(measures: Measure[]): void {
+  if (!measures.some(({ quantity }) => quantity === 'rate')) return
+  for (const { quantity, column, spec } of measures) {
+    if (quantity === 'size' && mentions(column.words, TRAFFIC)) spec.gate = false
+  }
 }
 
 /** Whether `a` has a value in most of the records where `b` has one. Some may have failed. */
@@ -91,8 +113,8 @@ function rankOf(measure: Measure): number {
   )
 }
 
-/** `same`: one is the other in another unit, or its inverse. `proportional`: a rate for a fixed amount of work. */
-function relationOf(a: Measure, b: Measure): 'same' | 'proportional' | undefined {
+/** `same`: one is the other in another unit. `inverse`: a rate, and the time for a fixed amount of work. */
+function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
   if (!a.better || !b.better || a.quantity === 'score' || b.quantity === 'score') return undefined
 
   const isInverse = a.better !== b.better
@@ -104,9 +126,9 @@ function relationOf(a: Measure, b: Measure): 'same' | 'proportional' | undefined
   const [scaleA, scaleB] = [a, b].map(({ unit }) => parseUnit(unit ?? '').factor) as [number, number]
   const varies = pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)
   // With few records, two unrelated numbers can multiply to about one.
-  const isClose = Math.abs(first * scaleA * scaleB - 1) < (varies ? ROUNDING : ROUNDING / 5)
-  if (isInverse && isClose && (varies || a.column.above.join() === b.column.above.join())) return 'same'
-  if (isInverse) return varies ? 'proportional' : undefined
+  const isReciprocal =
+    Math.abs(first * scaleA * scaleB - 1) < ROUNDING / 5 && a.column.above.join() === b.column.above.join()
+  if (isInverse) return varies || isReciprocal ? 'inverse' : undefined
   const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
   return a.quantity === b.quantity && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
 }

@@ -1,5 +1,6 @@
 // Finds the groups of records in a file, and their columns.
 import { wordsOf } from '../../model/metric-names.ts'
+import { count } from '../../model/wording.ts'
 import { isObject } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Row, rowsOfColumns } from '../mapping/records.ts'
@@ -8,7 +9,9 @@ import {
   asidesOf,
   hasDirection,
   isAside,
+  isHistogram,
   isListOfRecords,
+  isListOfSamples,
   isMapOfNumbers,
   isMapOfRecords,
   isTableOfColumns,
@@ -29,6 +32,13 @@ export interface Group {
   asides: string[]
 }
 
+export interface Found {
+  /** Every group, each after its parent. */
+  groups: Group[]
+  /** For each limit that was reached, the first place that it left unread. */
+  unread: Map<string, string>
+}
+
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
 const DEEPEST_GROUP = 8
@@ -38,39 +48,42 @@ const MOST_GROUPS = 200
 const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
-/** Every group, each after its parent. */
-export function findGroups(data: unknown): Group[] {
-  const groups: Group[] = []
+export function findGroups(data: unknown): Found {
+  const found: Found = { groups: [], unread: new Map() }
   const root = { path: '$', keys: [] }
-  if (!addCollection(groups, root, [{ value: data }]) && isObject(data)) addSingle(groups, root, data)
-  return groups
+  if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
+  return found
+}
+
+function leaveUnread({ unread }: Found, limit: string, path: string): void {
+  if (!unread.has(limit)) unread.set(limit, path)
 }
 
 /** Adds the records that the holders' values hold, if they are lists, maps or tables. */
-function addCollection(groups: Group[], place: Place, holders: Row[]): boolean {
-  if (groups.length >= MOST_GROUPS || depthOf(place) > DEEPEST_GROUP) return false
+function addCollection(found: Found, place: Place, holders: Row[]): boolean {
+  if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
   if (holders.some(({ value }) => isListOfRecords(value))) {
     const rows = holders.flatMap(({ value, parent }) =>
       Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
     )
-    addGroup(groups, { ...place, path: `${place.path}[*]`, kind: 'list', rows })
+    addGroup(found, { ...place, path: `${place.path}[*]`, kind: 'list', rows })
   } else if (!first) return false
-  else if (!place.parent && addHeadedTable(groups, place, first)) return true
+  else if (!place.parent && addHeadedTable(found, place, first)) return true
   else if ((!place.parent || place.keys.length === 0) && isTableOfColumns(first)) {
     const rows = holders.flatMap((holder) => rowsOfColumns(holder).map((row) => ({ ...row, parent: holder.parent })))
-    addGroup(groups, { ...place, kind: 'columns', rows })
+    addGroup(found, { ...place, kind: 'columns', rows })
   } else if (!place.parent && isMapOfNumbers(first)) {
     const rows = Object.entries(first).map(([key, value]) => ({ value, key }))
-    addGroup(groups, { ...place, path: `${place.path}.*`, kind: 'map', rows })
-  } else if (isMapOfRecords(objects, !place.parent)) addMap(groups, place, holders)
+    addGroup(found, { ...place, path: `${place.path}.*`, kind: 'map', rows })
+  } else if (isMapOfRecords(objects, !place.parent)) addMap(found, place, holders)
   else return false
   return true
 }
 
 /** Adds `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the places in each row. */
-function addHeadedTable(groups: Group[], place: Place, object: Record<string, unknown>): boolean {
+function addHeadedTable(found: Found, place: Place, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
   const fits = (row: unknown): boolean => Array.isArray(row) && row.length === header.length
@@ -84,11 +97,11 @@ function addHeadedTable(groups: Group[], place: Place, object: Record<string, un
     ),
     field: String(index),
   }))
-  groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, rows, columns, asides: [] })
+  found.groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, rows, columns, asides: [] })
   return true
 }
 
-function addMap(groups: Group[], place: Place, holders: Row[]): void {
+function addMap(found: Found, place: Place, holders: Row[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
@@ -98,73 +111,93 @@ function addMap(groups: Group[], place: Place, holders: Row[]): void {
   // The filter selects the values that have members, which leaves out the plain fields between the records.
   const path = place.path + (hasFields ? '[?@.*]' : '.*')
   const rows = containers.filter(({ key }) => !asides.has(key))
-  addGroup(groups, { ...place, path, kind: 'map', rows, asides: [...asides] })
+  addGroup(found, { ...place, path, kind: 'map', rows, asides: [...asides] })
   if (place.parent) return
   const kept = new Set(rows)
   const rest = entries.filter((entry) => !kept.has(entry)).map(({ key, value }) => [key, value] as const)
-  if (rest.length > 0) addSingle(groups, place, Object.fromEntries(rest))
+  if (rest.length > 0) addSingle(found, place, Object.fromEntries(rest))
 }
 
-function addSingle(groups: Group[], place: Place, value: unknown): void {
-  if (groups.length < MOST_GROUPS) addGroup(groups, { ...place, kind: 'single', rows: [{ value }] })
+function addSingle(found: Found, place: Place, value: unknown): void {
+  addGroup(found, { ...place, kind: 'single', rows: [{ value }] })
 }
 
-function addGroup(groups: Group[], found: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
-  const group: Group = { asides: [], ...found, columns: [] }
-  groups.push(group)
+function addGroup(found: Found, records: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
+  if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, records.path)
+  const group: Group = { asides: [], ...records, columns: [] }
+  found.groups.push(group)
   const values = group.rows.map(({ value }) => value)
   const holdsCollection = (): boolean =>
     addCollection(
-      groups,
+      found,
       { path: group.path, keys: [], parent: group },
       group.rows.map((row) => ({ value: row.value, parent: row })),
     )
   if ((group.kind === 'map' || (group.kind === 'list' && !values.some(isObject))) && holdsCollection()) return
-  if (values.some(isObject)) addFields(groups, group, [], values)
+  if (values.some(isObject)) addFields(found, group, [], values)
   else group.columns.push(columnOf([], values))
   group.columns = joinRepetitions(group.columns)
 }
 
 /** Makes columns of the objects' fields, and groups of the collections among them. */
-function addFields(groups: Group[], group: Group, keys: string[], objects: unknown[]): void {
-  for (const [key, cells] of cellsByKey(objects)) {
-    const inner = [...keys, key]
-    const isNested = cells.some((cell) => isObject(cell) || isListOfRecords(cell))
-    if (!isNested || isErrorObject(key, cells) || group.kind === 'columns') {
-      group.columns.push(columnOf(inner, cells))
-      continue
-    }
-    const isSingle = group.kind === 'single'
-    const place = {
-      path: group.path + inner.map(stepTo).join(''),
-      keys: isSingle ? [...group.keys, ...inner] : inner,
-      parent: isSingle ? undefined : group,
-    }
-    const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.rows[index] }))
-    const isResult = !inner.some(isAside) && !only(wordsOf(key), ERRORS)
-    if (isResult && addCollection(groups, place, holders)) continue
-    if (isResult && isSingle && isSection(place.keys)) addSingle(groups, place, cells[0])
-    else if (inner.length < DEEPEST_FIELD) addFields(groups, group, inner, cells)
-  }
+function addFields(found: Found, group: Group, keys: string[], objects: unknown[]): void {
+  const limit = Math.floor(Math.min(MOST_KEYS, MOST_CELLS / objects.length))
+  const { columns, beyond } = cellsByKey(objects, limit)
+  if (beyond !== undefined) leaveUnread(found, count(limit, 'field'), pathTo(group, [...keys, beyond]))
+  for (const [key, cells] of columns) if (!isHistogram(key, cells[0])) addField(found, group, [...keys, key], cells)
 }
 
-function cellsByKey(objects: unknown[]): Map<string, unknown[]> {
+function addField(found: Found, group: Group, keys: string[], cells: unknown[]): void {
+  const key = keys.at(-1)!
+  const isSingle = group.kind === 'single'
+  const place = {
+    path: pathTo(group, keys),
+    keys: isSingle ? [...group.keys, ...keys] : keys,
+    parent: isSingle ? undefined : group,
+  }
+  const isResult = !keys.some(isAside) && !only(wordsOf(key), ERRORS)
+  if (isResult && isSingle && isListOfSamples(key, cells[0])) {
+    const rows = cells[0].map((value, index) => ({ value, key: index }))
+    return addGroup(found, { ...place, kind: 'map', path: `${place.path}[*]`, rows })
+  }
+  const isNested = cells.some((cell) => isObject(cell) || isListOfRecords(cell))
+  if (!isNested || isErrorObject(key, cells) || group.kind === 'columns') {
+    group.columns.push(columnOf(keys, cells))
+    return
+  }
+  const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.rows[index] }))
+  // A plain `info` may be the wrapper of the results.
+  const isWrapped = keys.length === 2 && keys[0] === 'info' && !isAside(key)
+  if ((isResult || isWrapped) && addCollection(found, place, holders)) return
+  if (isResult && isSingle && isSection(place.keys)) addSingle(found, place, cells[0])
+  else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
+  else if (isResult) leaveUnread(found, 'this depth', place.path)
+}
+
+function pathTo(group: Group, keys: string[]): string {
+  return group.path + keys.map(stepTo).join('')
+}
+
+/** `beyond` is the first key that the limit leaves out. */
+function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, unknown[]>; beyond?: string } {
   const columns = new Map<string, unknown[]>()
-  const limit = Math.min(MOST_KEYS, MOST_CELLS / objects.length)
+  let beyond: string | undefined
   for (const [index, object] of objects.entries()) {
     if (!isObject(object)) continue
     for (const key in object) {
       if (!columns.has(key) && columns.size < limit) columns.set(key, Array.from({ length: objects.length }))
       const cells = columns.get(key)
       if (cells) cells[index] = object[key]
+      else beyond ??= key
     }
   }
-  return columns
+  return { columns, beyond }
 }
 
 /** `error: { message }` is one value, where `error: { max, mean }` holds measurements. */
 function isErrorObject(key: string, cells: unknown[]): boolean {
-  const isMeasured = (cell: unknown): boolean => isObject(cell) && Object.values(cell).every(isNumber)
+  const isMeasured = (cell: unknown): boolean =>
+    isObject(cell) && Object.keys(cell).length > 0 && Object.values(cell).every(isNumber)
   return has(wordsOf(key).slice(-1), ERRORS) && !cells.some(isMeasured)
 }
 

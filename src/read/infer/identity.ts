@@ -1,6 +1,7 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
 import { vocabulary } from '../../model/metric-names.ts'
+import { portableFile } from '../formats/ids.ts'
 import { textOf } from '../mapping/cells.ts'
 import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'
 import { isRound, type Role } from './numbers.ts'
@@ -17,7 +18,12 @@ export interface Identity {
 /** Part of the id even when every record agrees, since the baseline may have had others. */
 const DIMENSIONS =
   vocabulary(`suite group module class classname backend impl implementation engine provider library lib
-  framework mode dtype precision algorithm algo method`)
+  framework mode dtype precision algorithm algo method dataset matrix`)
+/** Part of the id where records differ in it. Where they agree, it may be the very thing that a change upgrades. */
+const VARIANTS =
+  vocabulary(`model category compiler language lang solver database db server runtime format codec variant
+  device target`)
+const GROUPINGS = vocabulary('suite group module package class classname category model dataset')
 const DESCRIPTIONS = vocabulary('label title description desc question prompt query input command cmd url file path')
 /** Text that may change from run to run while the case stays the same. */
 const INCIDENTAL =
@@ -27,6 +33,9 @@ const INCIDENTAL =
 const LABEL_SETS = vocabulary('label tag attribute dimension spec')
 const NAME_WORDS = vocabulary('full display')
 const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
+/** Settings that the run found, rather than was given. */
+const TUNED = vocabulary('best tuned autotuned chosen selected optimal')
+const RUNNERS = vocabulary('thread worker host runner')
 // A hash or UUID, a date, or a path that belongs to one machine
 const INCIDENTAL_VALUE =
   /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
@@ -50,16 +59,16 @@ export function chooseIdentity(
   const texts = columns.filter((column) => !roles.has(column) && isCandidateText(column))
   chooseTexts(choice, texts, hasKey)
 
+  if (choice.columns.length === 0 && !hasKey) for (const column of columns.filter(namesSettings)) choice.add(column)
+
   const isNameless = choice.partition.count === 1
-  for (const column of withRole('parameter').filter(describesCase)) {
-    const isStep = isNameless && distinctTexts(column).size > 1 && numbersOf(column).every(Number.isInteger)
-    if (isStep || choice.isSplitBy(column)) choice.add(column)
-  }
+  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
+  const comesFirst = (column: Column): boolean => columns.indexOf(column) < firstMeasure
+  chooseParameters(choice, withRole('parameter').filter(describesCase), comesFirst)
   const descriptions = texts.filter(isDescription)
   if (isNameless) for (const column of descriptions) if (choice.needs(column)) choice.add(column)
-  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
   const steps = withRole('size', 'setting', 'counter', 'unknown').filter(
-    (column) => describesCase(column) && looksSet(column, roles.get(column)!, columns.indexOf(column) < firstMeasure),
+    (column) => describesCase(column) && looksSet(column, roles.get(column)!, comesFirst(column)),
   )
   for (const column of [...steps, ...texts.filter(({ kind }) => kind === 'boolean')]) {
     if (choice.needs(column) && isEven(refine(choice.partition, column))) choice.add(column)
@@ -68,7 +77,7 @@ export function chooseIdentity(
 
   const { size, share } = usualSize(choice.partition)
   return {
-    columns: columns.filter((column) => choice.columns.includes(column)),
+    columns: inIdOrder(choice.columns),
     partition: choice.partition,
     separate: choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE,
   }
@@ -118,7 +127,7 @@ function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   const records = choice.start.classes.length
   const names = texts.filter(isName).toSorted((a, b) => rankOfName(a) - rankOfName(b))
   const others = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
-  const fixed = others.filter(({ leaf, above }) => above.length === 0 && !hasKey && only(leaf, DIMENSIONS, NAMES))
+  const fixed = hasKey ? [] : others.filter(isDimension)
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
   // A lone record may have had siblings in the baseline.
@@ -140,6 +149,39 @@ function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   }
 }
 
+function chooseParameters(choice: Choice, parameters: Column[], comesFirst: (column: Column) => boolean): void {
+  const byTexts = choice.partition
+  const hasText = choice.columns.length > 0
+  for (const column of parameters) {
+    const numbers = numbersOf(column)
+    const isSwept = refine(byTexts, column).count > byTexts.count
+    const isStep = isSwept && byTexts.count === 1 && numbers.every(Number.isInteger)
+    // Of sizes that grow together, such as a square's rows and columns, each is part of the id.
+    const isSet = isStep || (isSwept && comesFirst(column)) || choice.isSplitBy(column)
+    // Irregular numbers, such as the `nodes` that a solver visited, may only differ from one repetition to the next.
+    if (numbers.every(isRound) ? isSet : (isStep && !hasText) || choice.needs(column)) choice.add(column)
+  }
+}
+
+function isDimension(column: Column): boolean {
+  const { leaf, above } = column
+  return (
+    above.length === 0 &&
+    (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
+  )
+}
+
+/** From groups through names to parameters, so that an id does not depend on the order of the columns. */
+function inIdOrder(columns: Column[]): Column[] {
+  const rankOf = (column: Column): number => {
+    if (column.kind !== 'text' && !isName(column)) return 4
+    if (has(column.leaf, GROUPINGS)) return 0
+    if (!isName(column)) return 3
+    return only(column.leaf, NAMES) ? 2 : 1
+  }
+  return columns.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1))
+}
+
 function isEven(partition: Partition): boolean {
   return usualSize(partition).share >= EVEN_SHARE
 }
@@ -149,11 +191,17 @@ function isDescription({ leaf }: Column): boolean {
 }
 
 /** Numbers and flags say little alone, so they are written with their names. */
-export function idPartOf({ field, name, kind, cells }: Column): IdPart {
+export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   const label = kind === 'text' || kind === 'other' ? undefined : name.split('.').at(-1) || undefined
   const optional = cells.includes(undefined)
-  if (!label && !optional) return field as string
-  return { field: field as string, ...(label && { label }), ...(optional && { optional }) }
+  const portable = sample.some((cell) => typeof cell === 'string' && portableFile(cell) !== cell)
+  if (!label && !optional && !portable) return field as string
+  return {
+    field: field as string,
+    ...(label && { label }),
+    ...(optional && { optional }),
+    ...(portable && { portable }),
+  }
 }
 
 function isCandidateText(column: Column): boolean {
@@ -161,14 +209,24 @@ function isCandidateText(column: Column): boolean {
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
   if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || !describesCase(column)) return false
   if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS)) return false
+  if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   if (kind === 'other' && sample.some((cell) => MEASURED_VALUE.test(textOf(cell) ?? ''))) return false
   return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
+}
+
+/** A `run_id` such as `small-adam` or `large-sgd` spells out its run's settings, unlike `run-17`. */
+function namesSettings(column: Column): boolean {
+  const { kind, name, sample } = column
+  if (kind !== 'text' || !/^run.?id$/i.test(name)) return false
+  const texts = sample.map(String)
+  const areWords = texts.every((text) => /[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(text) && !isIncidental(text))
+  return areWords && new Set(texts.map((text) => text.replace(/\d/g, ''))).size > 1
 }
 
 /** A nested field is mostly detail about the result. */
 function describesCase({ leaf, above }: Column): boolean {
   if (above.length === 0) return true
-  if (has(above, METADATA) || has(above, INCIDENTAL)) return false
+  if (has(above, METADATA) || has(above, INCIDENTAL) || has(above, TUNED)) return false
   return has(above, SETTINGS) || has(above, LABEL_SETS) || only(above, SUBJECTS) || only(leaf, NAMES, DIMENSIONS)
 }
 

@@ -14,14 +14,15 @@ import { CONTAINERS } from './vocabulary.ts'
 
 const NOT_RESULTS = vocabulary('config configuration tsconfig setting package lock meta metadata param env environment')
 
-/** Writes the mappings that read a file; none when it does not look like results. */
-export function inferMappings({ path, data }: Table): Mapping[] {
+/** Writes the mappings that read a file; none when it does not look like results. Warns of what they leave unread. */
+export function inferMappings({ path, data }: Table): { mappings: Mapping[]; warnings: string[] } {
   const fileName = path
     .split('/')
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return []
-  const groups = findGroups(data).filter(({ rows }) => rows.length > 0)
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return { mappings: [], warnings: [] }
+  const found = findGroups(data)
+  const groups = found.groups.filter(({ rows }) => rows.length > 0)
   const plansOf = (mayCompare: boolean): Plan[] => {
     const outside = { mayCompare, units: unitsOutside(groups), context: wordsOf(fileName).find(hasDirection) }
     const plans = new Map<Group | undefined, Plan>()
@@ -31,7 +32,14 @@ export function inferMappings({ path, data }: Table): Mapping[] {
   let selected = plansOf(true)
   if (selected.some(isSided)) selected = isComparison(selected) ? withoutCommentary(selected) : plansOf(false)
   const environment = findEnvironment(data)
-  return selected.map((plan, index) => mappingOf(plan, selected, index === 0 ? environment : {}))
+  return {
+    mappings: selected.map((plan, index) => mappingOf(plan, selected, index === 0 ? environment : {})),
+    warnings: Array.from(
+      found.unread,
+      ([limit, place]) =>
+        `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`,
+    ),
+  }
 }
 
 function unitsOutside(groups: Group[]): Outside['units'] {

@@ -17,7 +17,7 @@ export interface LongForm {
 const METRIC_NAMES = vocabulary('metric measure measurement stat statistic quantity counter')
 const KINDS = vocabulary('type kind')
 const UNITS = vocabulary('unit')
-const VALUES = vocabulary('val amount score perf number')
+const VALUES = vocabulary('val amount score perf number result')
 
 export function findLongForm(columns: Column[]): LongForm {
   const texts = columns.filter(({ kind }) => kind === 'text')

@@ -2,8 +2,9 @@
 import type { MetricMapping } from '../../model/mapping.ts'
 import { directionOf, isScore, isTimeName, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
+import { groupBy } from '../../model/group-by.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
-import { type Column, singular } from './columns.ts'
+import { type Column, has, singular } from './columns.ts'
 import { meaningOf } from './numbers.ts'
 import { type Statistic, statisticOf, STATISTICS } from './statistics.ts'
 
@@ -21,7 +22,9 @@ export interface Measure {
   spec: MetricMapping
 }
 
-const FILLERS = vocabulary('time timing sample value raw stat statistic metric result data measurement y')
+const FILLERS = vocabulary('time timing sample value raw stat statistic metric data measurement y')
+const NOT_LATENCIES = vocabulary(`rate speed count request req op token len length cpu gpu util utilization usage load
+  power temp temperature depth batch similarity confidence quality efficiency ratio`)
 
 /** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
 const DEVIATIONS = /std|sd|sigma|mad|sem|moe/i
@@ -29,7 +32,7 @@ const DEVIATIONS = /std|sd|sigma|mad|sem|moe/i
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {
   const own = meaningOf(column)
-  const { statistic, rest } = statisticOf(column.words)
+  const { statistic, rest } = statisticOf(isMarginOfError(column, own.unit) ? ['margin'] : column.words)
   const subject = rest.filter((word) => !isUnitWord(word)).map(singular)
   const unit = own.unit ?? (context === undefined ? undefined : unitInName(context))
   const better = own.better ?? (context === undefined ? undefined : directionOf(context, unit))
@@ -37,12 +40,24 @@ export function measureOf(column: Column, context?: string): Measure {
   return {
     column,
     statistic: column.kind === 'numbers' && statistic === 'plain' ? 'samples' : statistic,
-    subject: subject.filter((word) => !FILLERS.has(word) && !(word === 'run' && column.kind === 'numbers')),
+    subject: subject.filter((word) => !isFiller(word, column)),
     unit,
     better,
     quantity: quantityOf(name, unit, better),
     spec: {},
   }
+}
+
+/** `Score Error`, or an `Error` in a unit of time, is the uncertainty of the number beside it. */
+function isMarginOfError({ words }: Column, unit: string | undefined): boolean {
+  const name = words.filter((word) => !isUnitWord(word)).join(' ')
+  return /^score error\b/.test(name) || (name === 'error' && parseUnit(unit ?? '').base === 's')
+}
+
+/** A lone `result` beside timings is what the case computed, not one more statistic of them. */
+function isFiller(word: string, { kind, words }: Column): boolean {
+  if (word === 'result') return kind === 'numbers' || words.length > 1
+  return FILLERS.has(word) || (word === 'run' && kind === 'numbers')
 }
 
 /** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
@@ -64,6 +79,18 @@ export function headlinesOf(measures: Measure[]): Measure[] {
   })
 }
 
+/** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
+export function assumeLatencies(measures: Measure[]): void {
+  const hasRate = measures.some(({ quantity }) => quantity === 'rate')
+  const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
+  const isLatency = ({ statistic, subject }: Measure): boolean =>
+    statistic === 'tail' && (subject.length === 0 || (hasRate && !has(subject, NOT_LATENCIES)))
+  const subjects = new Set(unknown.filter(isLatency).map(({ subject }) => subject.join()))
+  for (const measure of unknown) {
+    if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', quantity: 'time' })
+  }
+}
+
 /** The worst case is the headline of an error or of memory. */
 function rankOf({ statistic, quantity, better, column }: Measure): number {
   const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
@@ -71,18 +98,17 @@ function rankOf({ statistic, quantity, better, column }: Measure): number {
 }
 
 function familiesOf(measures: Measure[]): Measure[][] {
-  const families = new Map<string, Measure[]>()
-  for (const measure of measures) {
-    const kind = measure.quantity === 'unknown' ? 'time' : measure.quantity
-    const key = `${kind} ${measure.subject.join(' ')}`
-    families.set(key, [...(families.get(key) ?? []), measure])
-  }
+  const families = groupBy(
+    measures,
+    ({ quantity, subject }) => `${quantity === 'unknown' ? 'time' : quantity} ${subject.join(' ')}`,
+  )
   // A bare `min` or `stddev` belongs to the record's one named measure, such as `latency_ms`.
   const bare = families.get('time ') ?? []
   const named = [...families.values()].filter((family) => family !== bare && family.some(({ better }) => better))
   const owner = named.length === 1 ? named[0] : named.find((family) => family[0]!.quantity === 'time')
   const isSecondary = ({ statistic, quantity }: Measure): boolean =>
-    /best|tail|extreme|spread/.test(statistic) || (quantity === 'unknown' && statistic === owner?.[0]!.statistic)
+    /best|tail|extreme|spread/.test(statistic) ||
+    (quantity === 'unknown' && statistic !== 'plain' && statistic === owner?.[0]!.statistic)
   const fits = ({ quantity }: Measure): boolean => quantity === 'unknown' || quantity === owner?.[0]!.quantity
   if (owner && bare.every(isSecondary) && bare.every(fits)) {
     owner.push(...bare)

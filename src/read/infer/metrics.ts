@@ -7,7 +7,7 @@ import { type Column, numbersOf, only } from './columns.ts'
 import { attachReferences, attachTolerances, attachWork } from './companions.ts'
 import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm } from './long-form.ts'
-import { headlinesOf, type Measure, measureOf } from './measures.ts'
+import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
 import { isRound, meaningOf, type Role } from './numbers.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
@@ -27,14 +27,17 @@ export function chooseMeasures(roles: Map<Column, Role>, surroundings: Surroundi
   const all = columns.map((column) =>
     measureOf(column, !hasMeasure || isBareValue(column) ? surroundings.context : undefined),
   )
+  const isSpeedUp = (column: Column): boolean =>
+    hasMeasure ? column.name.toLowerCase() === 'speedup' : meaningOf(column).better === 'higher'
+  const speedUps = withRole('derived').filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
-  const speedUps = hasMeasure ? [] : withRole('derived').filter((column) => meaningOf(column).better === 'higher')
-  const measures = attachReferences(headlinesOf([...all, ...speedUps.map((column) => measureOf(column))]))
-  for (const measure of measures) attachCells(measure, surroundings)
+  const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { gate: false } : {} }))
+  const measures = attachReferences(headlinesOf([...all, ...gains]))
+  for (const measure of measures) attachCells(measure, measures, surroundings)
+  assumeLatencies(measures)
   attachTolerances(measures, withRole('tolerance'))
   attachWork(measures, withRole('counter', 'parameter'))
-  const derived = withRole('derived').filter((column) => !speedUps.includes(column))
-  return settleGates(measures, derived)
+  return settleGates(measures, withRole('derived'))
 }
 
 /** Says no more than the engine would work out itself. */
@@ -67,12 +70,16 @@ function shortNameOf({ name, above }: Column): string {
   return only(above, CONTAINERS) ? name.slice(name.lastIndexOf('.') + 1) : name
 }
 
-function attachCells({ column, unit, quantity, spec }: Measure, { name, units, better }: Surroundings): void {
+function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
+  const { column, unit, quantity, spec } = measure
   const isBare = isBareValue(column)
   const prefixOf = ({ words }: Column): string[] => words.slice(0, -1)
+  const isFor = (candidate: Column, owner: Measure): boolean =>
+    prefixOf(candidate).some((word) => owner.column.words.includes(word))
+  const general = units.filter((candidate) => !measures.some((other) => isFor(candidate, other)))
   const unitColumn =
-    units.find((candidate) => prefixOf(candidate).some((word) => column.words.includes(word))) ??
-    units.find((candidate) => isBare || (prefixOf(candidate).length === 0 && quantity === 'time'))
+    units.find((candidate) => isFor(candidate, measure)) ??
+    general.find((candidate) => isBare || (prefixOf(candidate).length === 0 && quantity === 'time'))
   if (unitColumn && unit === undefined) spec.unit = { field: unitColumn.field as string }
   if (name && isBare && spec.gate !== false) spec.name = { field: name.field as string }
   if (better && isBare) spec.better = { field: better.field as string }

@@ -4,7 +4,7 @@ import { parseUnit } from '../../model/units.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, rises } from './columns.ts'
 
-const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset')
+const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')
 const DATES = vocabulary('at date year created updated')
 const CLOCK_READINGS = vocabulary('t time epoch when')
 /** 2008 to 2039. */

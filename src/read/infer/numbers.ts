@@ -38,6 +38,7 @@ const REPETITIONS = vocabulary(
 const EFFORTS = vocabulary('iteration iter loop run round sample rep repeat repetition trial warmup retry restart')
 const LIMITS = vocabulary(`timeout limit budget threshold target interval expected allowed available free capacity ttl
   period weight quota slo sla temperature seed requested`)
+const OPTIONS = vocabulary('config configuration setting option param parameter arg')
 const COUNTERS =
   vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
   message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
@@ -46,10 +47,10 @@ const SAMPLES = vocabulary('sample value run raw result measurement data')
 const TOKEN_RATES = vocabulary('pp tg')
 const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
 const CHANGES = vocabulary(
-  'speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized',
+  'speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized saved saving degradation',
 )
 const INPUT_SIZES = vocabulary(
-  'batch block chunk input buffer window vocab hidden sample problem array matrix grid tile pool',
+  'batch block chunk input buffer window vocab hidden sample problem array matrix grid tile pool img cluster world',
 )
 /** Things whose size may be given to a case or produced by it. */
 const EITHER_SIZES = vocabulary('size filesize file page payload message msg data dataset key value image')
@@ -63,11 +64,13 @@ export function roleOf(column: Column): Role {
   if (leaf.length === 0 ? column.field !== '@' : isSerial(leaf)) return 'serial'
   if (column.kind === 'number' && isRepetition(leaf)) return 'repetition'
   if (mentions(leaf, TOLERANCES)) return 'tolerance'
-  if (only(above.slice(0, 1), SETTINGS)) return roleOfSetting(column)
+  if (/^param(?:eter)?: /i.test(column.name)) return 'parameter'
+  if (isAmongSettings(column)) return roleOfSetting(column)
   // Settings are round and labels whole, so `free_ms` and `timings.hash` may well be measured.
   const isMeasuredTime =
     isTimed(column) && !numbersOf(column).every((value) => isRound(value) && Number.isInteger(value))
-  if (has(column.words, LIMITS) && !(isMeasuredTime && !numbersOf(column).every(isRound))) return roleOfSetting(column)
+  const isLimit = has(column.words, LIMITS) && !leaf.includes('timeouts')
+  if (isLimit && !(isMeasuredTime && !numbersOf(column).every(isRound))) return roleOfSetting(column)
   if ((mentions(leaf.slice(-1), LABELS) && !isMeasuredTime) || isVersion(column)) return 'ignored'
   if (isDerived(column)) return 'derived'
   return roleByMeaning(column)
@@ -92,6 +95,12 @@ export function meaningOf(column: Column): { unit?: string; better?: Direction }
 export function isRound(value: number): boolean {
   if (value === Number(value.toPrecision(2))) return true
   return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
+}
+
+/** Under `config`, or a round number under a key such as `job options`. */
+function isAmongSettings(column: Column): boolean {
+  const { above } = column
+  return only(above.slice(0, 1), SETTINGS) || (has(above.slice(-1), OPTIONS) && numbersOf(column).every(isRound))
 }
 
 function isTimed(column: Column): boolean {
@@ -119,6 +128,8 @@ function roleByMeaning(column: Column): Role {
   const sizeRole = isSize ? roleOfSize(column) : undefined
   if (sizeRole) return sizeRole
   const isWhole = numbersOf(column).every(Number.isInteger)
+  // A whole `precision` is a number of bits or digits.
+  if (isWhole && !unit && words.includes('precision') && numbersOf(column).some((value) => value > 1)) return 'setting'
   const inherits = directionOf(leaf.join(' '), unitInName(leaf.join(' '))) === undefined
   const mayBeCount = isWhole && column.kind === 'number'
   // `runtime_threads` is a number of threads, whatever its first word.
@@ -135,7 +146,7 @@ function roleByMeaning(column: Column): Role {
 /** Undefined for a size that is plainly a result, such as `peak_rss_mb`. */
 function roleOfSize(column: Column): Role | undefined {
   const { leaf, words, above, kind } = column
-  if (words.includes('total') && has(words, MEMORY)) return 'ignored'
+  if (words.includes('total') && has(words, MEMORY) && new Set(column.sample).size === 1) return 'ignored'
   if (kind === 'numbers' && numbersOf(column).every(isRound)) return 'parameter'
   if (has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
   const isVague = leaf.length > 0 && leaf.every((word) => has([word], EITHER_SIZES) || isUnitWord(word))
@@ -167,7 +178,8 @@ function isRepetition(leaf: string[]): boolean {
 function isDerived({ name, leaf, words }: Column): boolean {
   const isPercentage = unitInName(name) === '%'
   if (words.includes('error') && leaf.includes('relative')) return false
-  if (has(leaf, CHANGES) || words.includes('speedup')) return !/(?:compression|hit|pass|success)\W?_?ratio/i.test(name)
+  if (has(leaf, CHANGES) || leaf.at(-1) === 'drop' || words.includes('speedup'))
+    return !/(?:compression|hit|pass|success)\W?_?ratio/i.test(name)
   // A time in percent is a change or a share.
   return isPercentage && (has(words, SHARED_OR_CHANGED) || leaf.length === 1)
 }

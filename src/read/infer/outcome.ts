@@ -1,6 +1,6 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
-import { vocabulary } from '../../model/metric-names.ts'
+import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { booleanOf, isBlank, textOf } from '../mapping/cells.ts'
 import { isError, statusMeaning } from '../mapping/status-words.ts'
 import { type Column, distinctTexts, has, numbersOf, only, sparseField } from './columns.ts'
@@ -13,13 +13,13 @@ export interface Outcome {
 }
 
 const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard discarded infra infrastructure')
-const FLAG_WORDS = vocabulary('is was has did all up run error failure')
+const FLAG_WORDS = vocabulary('is was has did all overall up run error failure')
 const PHASES = vocabulary('phase stage kind type run')
 const ERROR_WORDS = vocabulary('count num n has is type code')
 const STATUS_NAMES = vocabulary('status state outcome verdict result conclusion correctness validation check')
-const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved')
+const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved allclose')
 const SUCCEEDED = vocabulary('success successful succeeded ok')
-const NEGATIVE = vocabulary('failed fail timeout timed out crashed oom')
+const NEGATIVE = vocabulary('failed fail timeout timed out crashed aborted oom')
 const SKIPPED = vocabulary('skip skipped')
 const CHECKED = vocabulary('output result answer test check exact checksum validation')
 const EXIT_CODE = /^(?:(?:exit|return) ?(?:code|status)|rc|retcode)$/
@@ -49,9 +49,10 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
 
 export function findOutcome(columns: Column[]): Outcome {
   const near = columns.filter(({ above }) => above.length === 0 || only(above, CONTAINERS, STATUS_NAMES))
-  const flags = (...names: Set<string>[]): Column[] =>
+  // A plural, such as `timeouts` or `matches`, is a count even where it is all zeros and ones.
+  const flags = (names: Set<string>): Column[] =>
     near.filter(
-      (column) => isFlag(column) && has(column.leaf, names[0]!) && only(column.leaf, FLAG_WORDS, CHECKED, ...names),
+      (column) => isFlag(column) && mentions(column.leaf, names) && only(column.leaf, FLAG_WORDS, CHECKED, names),
     )
   const worded = near.filter(
     (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),

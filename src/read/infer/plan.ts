@@ -1,5 +1,6 @@
 // Works out how to read one group of records, given how its parent is read.
 import type { Condition, Field, IdPart, Mapping } from '../../model/mapping.ts'
+import { isScore } from '../../model/metric-names.ts'
 import { listOf } from '../../model/run.ts'
 import { textOf } from '../mapping/cells.ts'
 import { dependsOnSide } from '../mapping/fields.ts'
@@ -61,12 +62,12 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
   const measured = new Map([...roles].filter(([{ field }]) => !isPaired || dependsOnSide(field)))
   const context = group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
   const units = [...longForm.units, ...(parent?.units.map(ofParent) ?? outside.units)]
-  const name = longForm.name ?? [...listOf(key), ...idColumns].find((column) => namesMetrics(column, measured))
+  const name = longForm.name ?? [...listOf(key), ...idColumns].find((column) => namesMetrics(column, measured, units))
   const keyIsName = key && key !== arm && !(distinctTexts(key).size === 1 && isIncidental(String(key.cells[0])))
   return {
     group,
     parent,
-    id: [...(keyIsName ? ['~'] : []), ...idColumns.map((column) => withoutArm(column, arm))],
+    id: [...(keyIsName ? [key] : []), ...idColumns].map((column) => withoutArm(column, arm)),
     arm: arm?.field as string | undefined,
     exclude: claims.exclude,
     work: [...listOf(claims.input), ...(isPaired ? [] : fixedParameters(roles))].map(sparseField),
@@ -90,7 +91,7 @@ function isNumeric(column: Column): boolean {
 function keyColumn({ kind, rows }: Group): Column | undefined {
   const isKeyed = kind === 'map' || (kind === 'columns' && rows.some(({ key }) => !/^\d+$/.test(String(key))))
   const keys = rows.map(({ key }) => key)
-  return isKeyed ? { ...columnOf(['name'], keys), field: '~' } : undefined
+  return isKeyed ? { ...columnOf(['name'], keys), field: '~', kind: 'text' } : undefined
 }
 
 function inheritedPartition({ rows }: Group, parent: Plan | undefined): Partition {
@@ -122,9 +123,13 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
 }
 
 /** In `{ name: "p50_latency_ms", value: 12 }` the case's name is also the metric's. */
-function namesMetrics(column: Column, measured: Map<Column, Role>): boolean {
+function namesMetrics(column: Column, measured: Map<Column, Role>, units: Column[]): boolean {
   const names = column.sample.map((cell) => textOf(cell) ?? '')
-  return ![...measured.values()].includes('measure') && names.filter(hasDirection).length >= names.length / 2
+  // Where the units say which way is better for most, the names are needed for the rest, such as `accuracy` in %.
+  const isNeeded = units.length > 0 && names.some((name) => isScore(name, undefined))
+  return (
+    ![...measured.values()].includes('measure') && (isNeeded || names.filter(hasDirection).length >= names.length / 2)
+  )
 }
 
 function withoutArm(column: Column, arm: Column | undefined): IdPart {

@@ -12,6 +12,7 @@ const RESULTS = vocabulary(
   'result benchmark bench perf performance metric measurement timing eval evaluation score stat size',
 )
 const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
+const REPEATS = vocabulary('iteration iter repetition rep run loop round trial sample warmup')
 const TESTS = vocabulary('test check spec')
 const MEASURED = /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
 /** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
@@ -29,13 +30,13 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   for (const plan of found) {
     const words = wordsAround(plan)
     const isSection = plan.group.kind === 'single' && hasMainResults
-    if (isSection || (isPassOrFail(plan) && !has(words, BENCHMARKS))) {
+    if (isSection || (isPassOrFail(plan) && !has(words, BENCHMARKS) && !isBenchmark(plan))) {
       demoteTestDurations(plan.measures, isSection || has(words, TESTS))
     }
     if (hasMainResults) plan.measures = plan.measures.filter((measure) => !isDetail(measure, plan))
   }
   for (const plan of found) demoteSummaries(plan, found)
-  return found.filter(({ measures, rest }) => measures.length > 0 || rest.status !== undefined)
+  return found.filter((plan) => plan.measures.length > 0 || plan.rest.status !== undefined || isListOfTests(plan))
 }
 
 /** Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them. */
@@ -70,12 +71,14 @@ function isDirect(measure: Measure): boolean {
 function isDetail(measure: Measure, plan: Plan): boolean {
   const { quantity, column, spec } = measure
   const isSingle = plan.group.kind === 'single'
-  if (column.words.includes('speedup') || (isSingle && column.above.length > DEEPEST_RESULT)) return true
+  if (column.words.includes('speedup')) return isSingle || gates(measure)
+  if (isSingle && column.above.length > DEEPEST_RESULT) return true
   if (quantity === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
   return depthOf(plan) > DEEPEST_RESULT && quantity !== 'time' && quantity !== 'rate' && spec.tolerance === undefined
 }
 
-function looksLikeResults({ group, measures, rest, isNamed, id, partition }: Plan, isAnnounced: boolean): boolean {
+function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
+  const { group, measures, rest, isNamed, id, partition } = plan
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
   const isMeasured = (measure: Measure): boolean =>
@@ -88,21 +91,46 @@ function looksLikeResults({ group, measures, rest, isNamed, id, partition }: Pla
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
+  if (isListOfTests(plan)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ quantity }) => quantity !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
   const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
+  const isSnapshot =
+    group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@' && measures.some(isIrregular)
   const isKeyed = isNamed || (id.length > 0 && partition.count === group.rows.length)
   return (
     measures.length > 0 &&
-    (isAnnounced || isSummarised || (isNamed && isTable) || (isKeyed && measures.some(isFractional)))
+    (isAnnounced || isSummarised || isSnapshot || (isNamed && isTable) || (isKeyed && measures.some(isFractional)))
   )
 }
 
-function isPassOrFail({ group, rest }: Plan): boolean {
+/** Whether there are several numbers, and most are not ones that someone would choose. */
+function isIrregular({ column }: Measure): boolean {
+  const numbers = numbersOf(column)
+  return numbers.filter((value) => !isRound(value)).length > Math.max(2, numbers.length / 2)
+}
+
+/** Tests that have an error, or none, in place of a status. */
+function isListOfTests({ group, rest, id }: Plan): boolean {
+  return rest.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)
+}
+
+function isPassOrFail(plan: Plan): boolean {
+  const { group, rest } = plan
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
-  return rest.status !== undefined && isVerdict
+  return (rest.status !== undefined && isVerdict) || isListOfTests(plan)
+}
+
+/** A test is run once, and has no throughput. */
+function isBenchmark({ group, measures, partition }: Plan): boolean {
+  const isRepeated = partition.count > 1 && partition.count <= group.rows.length / 2
+  return (
+    isRepeated ||
+    group.columns.some(({ leaf, kind }) => /^bench/.test(leaf[0] ?? '') || (kind === 'number' && has(leaf, REPEATS))) ||
+    measures.some(({ quantity }) => quantity === 'rate')
+  )
 }
 
 /** A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. */

@@ -13,6 +13,7 @@ const ENTRIES_EXAMINED = 200
 const DEEPEST_LEAF = 4
 /** More numbers than this in one object are a list of cases, whatever their names. */
 const MOST_FIELDS = 60
+const HISTOGRAMS = vocabulary('histogram hist distribution bucket')
 const OUTCOME_KEYS = vocabulary('error exception status passed skipped failed')
 
 /** Whether the key holds settings or facts about the run. */
@@ -28,6 +29,21 @@ export function isSummary(key: string): boolean {
 
 export function isListOfRecords(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
+}
+
+/** `results: [[0.4, 0.5], [1.2, 1.3]]`: the samples of cases that have only their place to go by. */
+export function isListOfSamples(key: string, value: unknown): value is unknown[][] {
+  if (!Array.isArray(value) || !(hasDirection(key) || only(wordsOf(key), CONTAINERS))) return false
+  const isSamples = (item: unknown): boolean =>
+    Array.isArray(item) && item.every((cell) => isNumber(cell) || cell === null)
+  // In pairs such as `[size, time]` the first numbers are whole.
+  return value.every(isSamples) && value.some(([first]) => typeof first === 'number' && !Number.isInteger(first))
+}
+
+/** Counts by bucket, whose bounds may move from run to run. */
+export function isHistogram(key: string, value: unknown): boolean {
+  if (!has(wordsOf(key), HISTOGRAMS) || !isObject(value)) return false
+  return Object.entries(value).every(([bound, hits]) => /^[\d<>[(]/.test(bound) && Number.isInteger(hits))
 }
 
 export function hasDirection(key: string): boolean {

@@ -18,10 +18,12 @@ const WORDS: [Statistic, Set<string>][] = [
 ]
 // p99, p999, 95th, 90%
 const PERCENTILE = /^(?:[pq](\d{1,4})|(\d{1,3})(?:th|%))$/
+const FRACTIONAL_PERCENTILE = /\b(p9\d|percentiles? \d\d?) \d+\b|\b(9\d) \d+(%|th)/g
 const QUALIFIERS = vocabulary('percentile percentiles quantile quantiles standard')
 
 /** The statistic that the words name, and the words that remain. */
-export function statisticOf(words: string[]): { statistic: Statistic; rest: string[] } {
+export function statisticOf(written: string[]): { statistic: Statistic; rest: string[] } {
+  const words = withoutFractions(written)
   // A bare number is a percentile in `value_50` and `percentiles.99`, and not in `recall_at_10` or `sort_100`.
   const numbered = words.findIndex((word) => QUALIFIERS.has(word) || word === 'value')
   const found = words.map((word, index) => {
@@ -30,6 +32,12 @@ export function statisticOf(words: string[]): { statistic: Statistic; rest: stri
   })
   const statistic = found.includes('spread') ? 'spread' : (bestOf(found) ?? 'plain')
   return { statistic, rest: words.filter((word, index) => !found[index] && !QUALIFIERS.has(word)) }
+}
+
+/** `p99.9`, `99.99%` and `percentile.50.000` each name one percentile. */
+function withoutFractions(words: string[]): string[] {
+  const whole = words.join(' ').replace(FRACTIONAL_PERCENTILE, (_, prefixed, bare, suffix) => prefixed ?? bare + suffix)
+  return whole.split(' ').filter(Boolean)
 }
 
 /** Of `total_time.mean`, the mean is what tells it from its siblings. */

@@ -23,6 +23,8 @@ const GROUPED = /^[-+]?[1-9]\d{0,2}(?:[, _'\u00a0\u202f]\d{3})+(?![\d,])/
 const COMPOUND_DURATION = /^(?:(\d+)h ?)?(\d+)m(?:in)? ?(\d+(?:\.\d+)?)s$/
 // 0:01:23.45 or 1:23.45
 const CLOCK_DURATION = /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/
+// As NumPy, PyTorch and Julia print a number: np.float64(0.9), tensor(0.9), TrialEstimate(2 ms)
+const PRINTED = /^(?:(?:np|numpy)\.\w+|tensor|Decimal|Trial|TrialEstimate)\('?([^,')]+).*\)$/
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -75,7 +77,7 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined
   if (typeof cell !== 'string' || cell.length > LONGEST_QUANTITY) return undefined
   if (PLAIN_NUMBER.test(cell)) return { value: Number(cell) }
-  const [written = '', margin] = cell.split(/±|\+\/?-/)
+  const [written = '', margin] = cell.replace(PRINTED, '$1').split(/±|\+\/?-/)
   const quantity = readQuantity(written.trim())
   const spread = margin === undefined ? undefined : readQuantity(margin.trim())
   if (!quantity || !spread) return quantity

@@ -1,6 +1,8 @@
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
+import { portableFile } from '../formats/ids.ts'
+import { groupBy } from '../../model/group-by.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
 import type { Row } from './records.ts'
@@ -11,7 +13,7 @@ const DEFAULT_ID: IdPart = { text: 'results' }
 
 /** Each row's id, or undefined for a row that has none. No ids at all if every record lacks a part that is needed. */
 export function readIds(mapping: Mapping, rows: Row[], fields: Fields): (string | undefined)[] {
-  const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) => partReader(part, fields))
+  const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) => partReader(part, rows, fields))
   // The parts that remain would merge different cases.
   if (parts.some(({ isLacking }) => isLacking)) return []
   const lists = rows.map((row) => parts.map(({ read }) => read(row)))
@@ -31,17 +33,30 @@ export function idNumberer(): (id: string, arm: string | undefined) => string {
   }
 }
 
-function partReader(part: IdPart, fields: Fields): { isLacking: boolean; read: (row: Row) => string | undefined } {
+function partReader(
+  part: IdPart,
+  rows: Row[],
+  fields: Fields,
+): { isLacking: boolean; read: (row: Row) => string | undefined } {
   const get = fields.getter(part)
-  const { label, optional } = typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
+  const { label, optional, portable } =
+    typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
   const absent = `the id's field ${quote(nameOf(part))} is absent. If that is meant, give it optional: true.`
+  const shortened = portable ? portablePaths(rows.map(get)) : undefined
   const read = (row: Row): string | undefined => {
     const cell = get(row)
     if (cell === undefined && !optional) fields.fault(absent)
-    const text = textOf(cell)
+    const text = shortened?.get(cell) ?? textOf(cell)
     return label && text ? `${label}=${text}` : text
   }
   return { isLacking: !optional && !fields.anyHas(get), read }
+}
+
+/** Paths that only their hashes tell apart, as nameless chunks, stay as they are. */
+function portablePaths(cells: unknown[]): Map<unknown, string> {
+  const paths = new Set(cells.filter((cell) => typeof cell === 'string'))
+  const namesakes = groupBy(paths, (path) => portableFile(path.trim()))
+  return new Map([...namesakes].flatMap(([short, group]) => (short && group.length === 1 ? [[group[0], short]] : [])))
 }
 
 /** `a/b` + `c` and `a` + `b/c` join to one text. Where that happens, slashes are escaped and empty parts are kept. */

@@ -1,8 +1,9 @@
 import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
-import { directionOf } from '../../model/metric-names.ts'
+import { directionOf, isTimeName } from '../../model/metric-names.ts'
 import { listOf, type Metric } from '../../model/run.ts'
-import type { Direction } from '../../model/units.ts'
+import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
+import { isTiming } from '../../model/wording.ts'
 import type { Observation } from '../types.ts'
 import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
@@ -57,7 +58,9 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
     if (!first) return
     const name = getName(row) ?? ownName
     const unit = first.unit ?? getUnit(row) ?? unitOf(name)
-    const metric: Metric = { name, samples: inUnit(unit, quantities, valueName, fields) }
+    const samples = inUnit(unit, quantities, valueName, fields)
+    const metric: Metric = { name, samples: withoutGaps(samples, name, unit) }
+    if (metric.samples.length === 0) return
     if (unit !== undefined) metric.unit = unit
     const better = readBetter(row) ?? (tolerance === undefined ? betterOf(name)(unit ?? '') : 'lower')
     if (better) metric.better = better
@@ -93,6 +96,12 @@ function directionReader(
     if (!isBlank(cell)) fields.fault(`the field ${quote(name)} says neither higher nor lower but, for one, {}.`, cell)
     return undefined
   }
+}
+
+/** No time is negative: -1 is how many harnesses write that they have none. */
+function withoutGaps(samples: number[], name: string, unit = ''): number[] {
+  const hasGaps = samples.includes(-1) && (isTiming(parseUnit(unit).base) || isTimeName(name))
+  return hasGaps ? samples.filter((sample) => sample !== -1) : samples
 }
 
 /** Rounding errors wander from run to run, so one that has no tolerance is only shown. */

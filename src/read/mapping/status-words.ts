@@ -3,15 +3,18 @@ import type { Status } from '../../model/run.ts'
 import { booleanOf, isTruthy } from './cells.ts'
 
 const PASSES = vocabulary(`pass passed passing ok okay success successful succeeded correct complete completed done
-  finished good valid verified match matched accepted solved resolved optimal converged green xpass xpassed warn warning
+  finished good valid verified match matched accepted solved resolved optimal feasible sat unsat satisfiable unsatisfiable
+  converged green xpass xpassed warn warning
   ✓ ✔ ✅`)
 const FAILURES = vocabulary(`fail failed failing failure error errors errored err incorrect wrong mismatch invalid bad
-  broken crash crashed panic panicked exception abort aborted killed timeout timedout timed oom segfault unsuccessful
-  unsolved unresolved incomplete rejected diverged red ko nok dnf ✗ ✘ ❌`)
+  broken crash crashed panic panicked exception abort aborted killed timeout timedout timed oom segfault sigsegv sigabrt sigkill
+  unsuccessful
+  unsolved unresolved incomplete rejected diverged red ko nok dnf timelimit memout tle mle ✗ ✘ ❌`)
 const SKIPS = vocabulary(`skip skipped ignore ignored pending todo disabled unsupported unavailable untested notrun
   excluded cancelled canceled xfail xfailed`)
 const NOT_DONE = vocabulary('run tested executed supported applicable implemented available measured selected started')
 const EXIT_CODES = vocabulary('exit exitcode returncode retcode rc errno code')
+const RAN_OUT = /^(?:out of memory|(?:time|memory|mem) (?:limit|out)\b)/
 const LONGEST_STATUS = 200
 
 /** What a status word, or a phrase such as `wrong_answer` or `not tested`, means. */
@@ -22,7 +25,7 @@ export function statusOfText(text: string): Status | undefined {
   if (first === 'flaky') return 'flaky'
   if (SKIPS.has(first) || (first === 'not' && NOT_DONE.has(second))) return 'skip'
   if (first === 'no' && FAILURES.has(second)) return 'pass'
-  if (mentions(words, FAILURES) || words.join(' ') === 'out of memory') return 'fail'
+  if (mentions(words, FAILURES) || RAN_OUT.test(words.join(' '))) return 'fail'
   if (!mentions(words, PASSES)) return mentions(words, SKIPS) ? 'skip' : undefined
   return words.includes('not') || words.includes('no') ? 'fail' : 'pass'
 }

@@ -1,4 +1,4 @@
-import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { directionOf, isScore, isTimeName, mentions, vocabulary, wordsOf } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
 
 const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
@@ -12,15 +12,36 @@ const COUNTED =
   images frames msg msgs messages events queries tx bytes kb kib mb mib gb gib gflop tflop`)
 const BESIDE_A_UNIT = /^(?:per|op|mean|avg|average|median|min|max|std|stddev|sd|total|best|elapsed|time|p\d+|\d+)$/
 const PERCENT = vocabulary('% pct percent percentage')
+const FLOWS = vocabulary('throughput bandwidth bw goodput')
 
 export const isUnitWord = (word: string): boolean => TIMES.has(word) || SIZES.has(word) || RATES.has(word)
 
 /** The unit that a field's name states: `time_us`, `Latency (ms)`, `tokensPerSecond`, `ns/op`, `peak_rss_mb`. */
 export function unitInName(name: string): string | undefined {
   const bracketed = /[([]([^()[\]]{1,24})[)\]]$/.exec(name)?.[1]
-  if (bracketed && parseUnit(bracketed).better) return bracketed
-  const words = wordsOf(name.replaceAll('/', ' per '))
-  return rateIn(words) ?? words.findLast(statesUnit) ?? (words.some((word) => PERCENT.has(word)) ? '%' : undefined)
+  // In `recall(B)` and `Params (B)` the letter is a label or billions.
+  const isLabel = bracketed === 'B' && (directionOf(name, undefined) === undefined || isScore(name, undefined))
+  if (bracketed && !isLabel && parseUnit(bracketed).better) return asFlow(bracketed, name)
+  // A key's own unit comes before those of the keys above it.
+  const unit = unitInWords(lastKey(name)) ?? unitInWords(name)
+  return unit && asFlow(unit, name)
+}
+
+function lastKey(name: string): string {
+  return name.split(/\.(?=\D)/).at(-1)!
+}
+
+function unitInWords(name: string): string | undefined {
+  const words = wordsOf(name.replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replaceAll('/', ' per '))
+  return rateIn(words) ?? words.findLast(statesUnit) ?? (mentions(words, PERCENT) ? '%' : undefined)
+}
+
+/** `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per". */
+function asFlow(unit: string, name: string): string {
+  const words = wordsOf(lastKey(name))
+  if (!mentions(words, FLOWS) || isTimeName(lastKey(name))) return unit
+  if (parseUnit(unit).base === 'B') return `${unit}/s`
+  return unit === 's' || unit === 'sec' ? `${countedThing(words.at(-2))}/s` : unit
 }
 
 function rateIn(words: string[]): string | undefined {
@@ -44,6 +65,6 @@ function statesUnit(word: string, index: number, words: string[]): boolean {
   if (!isUnitWord(word) || words[index - 1] === 'per') return false
   const next = words[index + 1]
   // Short units are also ordinary words and initials: `us_east`, `ms_ssim`, `s_curve`.
-  if (word === 's') return index > 0 && (next === undefined || BESIDE_A_UNIT.test(next))
+  if (word === 's') return next === 'per' || (index > 0 && (next === undefined || BESIDE_A_UNIT.test(next)))
   return word.length > 2 || index > 0 || next === undefined || BESIDE_A_UNIT.test(next)
 }

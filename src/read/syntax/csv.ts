@@ -10,6 +10,8 @@ import { mendNumbers } from './csv-numbers.ts'
 const DELIMITERS = ['\t', ';', '|', ',']
 const SAMPLED_ROWS = 200
 const SAMPLED_CHARACTERS = 1_000_000
+// Three significant digits or more, with a fraction, other than a percentile such as 99.9 or 0.999
+const MEASUREMENT = /^(?!9\d\.\d*[59]$|0\.9+5?$)(?=[0.]{0,9}[1-9](?:\.?\d){2})\d{1,20}\.(?!0+$)\d{1,20}$/
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' }
 
 interface Layout {
@@ -25,17 +27,19 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
   const layout = layouts.toSorted((a, b) => b.support - a.support)[0]
   if (!layout) return undefined
 
-  const [header = [], ...body] = parseRows(text, layout.delimiter, path).slice(layout.headerRow)
+  const table = parseRows(text, layout.delimiter, path).slice(layout.headerRow)
+  const isHeaded = !isRowOfData(table[0] ?? [])
+  const header = isHeaded ? (table.shift() ?? []) : table[0]!.map((_, i) => `field ${i + 1}`)
   const rows: string[][] = []
   const strays: string[] = []
-  for (const [index, cells] of body.entries()) {
-    const place = (): string => `${path}, row ${layout.headerRow + index + 2}`
+  for (const [index, cells] of table.entries()) {
+    const place = (): string => `${path}, row ${layout.headerRow + index + (isHeaded ? 2 : 1)}`
     if (filled(cells) === 0 || cells.every((cell, i) => cell === header[i] || /^:?--+:?$|^$/.test(cell))) continue
     if (filled(cells.slice(header.length)) > 0) {
       const cure = `Put quotes around cells that contain ${quote(layout.delimiter)}.`
       throw new DeltagateError(`${place()} has ${cells.length} cells, but the header has ${header.length}. ${cure}`)
     }
-    if (index === body.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
+    if (index === table.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
       throw new DeltagateError(`${place()} is cut off. Check that the program that wrote it finished.`)
     if (cells.length === 1 || (cells[0]!.startsWith('#') && cells.length < header.length)) strays.push(cells[0]!)
     else rows.push(cells)
@@ -44,6 +48,7 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
   const units = rows.length > 1 && isRowOfUnits(rows[0]!) ? rows.shift()! : []
   const names = namesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
   const warnings = mendNumbers(rows, names, layout.delimiter, path)
+  if (!isHeaded) warnings.push(`${path} has no header, so its columns are "field 1" and so on. Add a row of names.`)
   const stray = strays.find((line) => !line.startsWith('#'))
   if (stray)
     warnings.push(`${path}: passed over ${count(strays.length, 'line')} with no columns, such as ${quote(stray)}.`)
@@ -77,6 +82,11 @@ function layoutOf(text: string, delimiter: string): Layout | undefined {
   const headerRow = sample.findIndex(isHeader)
   if (headerRow < 0) return undefined
   return { delimiter, headerRow, support: rows.filter((cells) => cells.length === width).length }
+}
+
+/** A header may name its columns 1, 2 and 4, or 0.5 and 0.99, but not 16.68. */
+function isRowOfData(cells: string[]): boolean {
+  return cells.some((cell) => MEASUREMENT.test(cell))
 }
 
 function unitIn(cell: string): string | undefined {

@@ -3,8 +3,9 @@ import { parseRun } from '../model/parse-run.ts'
 import type { Run } from '../model/run.ts'
 import type { Format } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
-import { hasKeys, isRecord, rowsOf } from './formats/shapes.ts'
+import { hasKeys, rowsOf } from './formats/shapes.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
+import { isObject } from './mapping/cells.ts'
 import type { Source } from './source.ts'
 import { findXmlElements } from './syntax/xml.ts'
 import type { FileResults } from './types.ts'
@@ -70,7 +71,7 @@ function inLowerCase(row: unknown): object {
 }
 
 function isNative(data: unknown): data is Record<string, unknown> {
-  return isRecord(data) && 'deltagate' in data && ('cases' in data || typeof data.deltagate === 'number')
+  return isObject(data) && 'deltagate' in data && ('cases' in data || typeof data.deltagate === 'number')
 }
 
 function readNative(data: Record<string, unknown>, path: string): ReadFile {

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { type Configured, numberRepeats, tellApart } from './ids.ts'
 import { hardware, measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
+import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const benchmarkSchema = z.object({
   FullName: remark,
@@ -29,7 +30,7 @@ export const benchmarkDotNet: DataFormat = {
     hasKeys(data, 'HostEnvironmentInfo', 'Benchmarks') || listsRecords(data, 'Benchmarks', 'Statistics'),
   read(data, path) {
     const { HostEnvironmentInfo: host, Benchmarks } = validate(fileSchema, data, path)
-    const cpu = isRecord(host?.ProcessorName) ? host.ProcessorName.Value : host?.ProcessorName
+    const cpu = isObject(host?.ProcessorName) ? host.ProcessorName.Value : host?.ProcessorName
     return {
       observations: numberRepeats(tellApart<Observation>(Benchmarks.map(readBenchmark))),
       environment: hardware({ cpu, arch: host?.Architecture, cores: host?.LogicalCoreCount }),

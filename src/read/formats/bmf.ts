@@ -3,9 +3,10 @@ import * as z from 'zod'
 import { directionOf, wordsOf } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { DataFormat } from './format.ts'
 import { metric } from './parts.ts'
-import { figure, hasKeys, isRecord, label } from './shapes.ts'
+import { figure, hasKeys, label } from './shapes.ts'
 
 const fileSchema = z.record(label, z.record(label, z.object({ value: figure })))
 
@@ -21,13 +22,13 @@ const COUNTERS = /\b(?:accesses|hits|misses|cycles|reads?|writes?)\b/
 
 const isMeasure = (value: unknown): boolean =>
   hasKeys(value, 'value') && Object.keys(value).every((key) => KEYS.has(key))
-const isBenchmark = (value: unknown): value is object => isRecord(value) && Object.values(value).every(isMeasure)
+const isBenchmark = (value: unknown): value is object => isObject(value) && Object.values(value).every(isMeasure)
 
 export const bmf: DataFormat = {
   name: 'bmf',
   syntax: 'data',
   recognises(data) {
-    const benchmarks = isRecord(data) ? Object.values(data) : []
+    const benchmarks = isObject(data) ? Object.values(data) : []
     return benchmarks.every(isBenchmark) && benchmarks.some((measures) => Object.keys(measures).length > 0)
   },
   read: (data, path) => ({

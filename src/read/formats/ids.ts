@@ -1,4 +1,5 @@
 // Ids must be the same on every machine, and different for different cases.
+import { numberer } from '../numberer.ts'
 
 // /home/runner/work/NAME/NAME/, D:\a\NAME\NAME\, /__w/NAME/NAME/, /opt/actions-runner/_work/NAME/NAME/
 const WORKSPACE =
@@ -28,14 +29,9 @@ export function baseName(path: string): string {
 }
 
 /** Numbers the later uses of an id, for tools in which a repeated name is another case: `name`, `name #2`. */
-export function numberRepeats<T extends { id: string }>(cases: T[], kindOf: (item: T) => unknown = () => ''): T[] {
-  const uses = new Map<string, number>()
-  return cases.map((item) => {
-    const key = `${item.id}\0${String(kindOf(item))}`
-    const use = (uses.get(key) ?? 0) + 1
-    uses.set(key, use)
-    return use > 1 ? { ...item, id: `${item.id} #${use}` } : item
-  })
+export function numberRepeats<T extends { id: string }>(cases: T[], kindOf?: (item: T) => string): T[] {
+  const numbered = numberer()
+  return cases.map((item) => ({ ...item, id: numbered(item.id, kindOf?.(item)) }))
 }
 
 /** A case, and the settings that go into its id only if it has a namesake with other values. */

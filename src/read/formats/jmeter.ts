@@ -1,12 +1,12 @@
 // JMeter's CSV log, with one row for each request.
 import * as z from 'zod'
+import { groupBy } from '../../model/group-by.ts'
 import { validate } from '../../model/validate.ts'
+import { booleanOf } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { metric, shareMetric } from './parts.ts'
 import { figure, hasKeys, rowsOf } from './shapes.ts'
-import { booleanOf } from '../mapping/cells.ts'
-import { groupBy } from '../../model/group-by.ts'
 
 const requestSchema = z.object({ label: z.string(), elapsed: figure, success: z.unknown().transform(booleanOf) })
 type Request = z.infer<typeof requestSchema>

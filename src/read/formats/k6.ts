@@ -3,14 +3,15 @@ import * as z from 'zod'
 import { directionOf } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
 import { metric, shareMetric } from './parts.ts'
-import { figure, hasKeys, isRecord, label, listsRecords, remark } from './shapes.ts'
+import { figure, hasKeys, label, listsRecords, remark } from './shapes.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  z.preprocess((value) => (isRecord(value) ? Object.values(value) : (value ?? [])), z.array(item))
+  z.preprocess((value) => (isObject(value) ? Object.values(value) : (value ?? [])), z.array(item))
 
 const metricSchema = z.looseObject({
   name: remark,
@@ -43,7 +44,7 @@ export const k6: DataFormat = {
   recognises: (data) =>
     isVersioned(data) ||
     hasKeys(data, 'metrics', 'root_group') ||
-    (isRecord(data) && hasKeys(data.metrics, 'iteration_duration', 'data_sent')),
+    (isObject(data) && hasKeys(data.metrics, 'iteration_duration', 'data_sent')),
   read(data, path) {
     if (isVersioned(data)) {
       const { metrics, checks } = validate(versionedSchema, data, path).results

@@ -2,11 +2,12 @@
 import { posix } from 'node:path'
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'
 import { hardware, measured, messageFrom, metric, NO_RESULT } from './parts.ts'
-import { figure, hasKeys, isRecord, remark } from './shapes.ts'
+import { figure, hasKeys, remark } from './shapes.ts'
 
 const timingSchema = z.object({ mean: figure, std: figure, hardware: remark })
 const evaluationSchema = z.object({
@@ -31,7 +32,7 @@ function holdsResults(value: unknown): boolean {
   // Only an evaluation's sample number or problem number tells the items of a list apart.
   if (Array.isArray(value))
     return value.length > 0 && value.every((item) => isEvaluation(item) && hasKeys(item, 'sample_id'))
-  const children = isRecord(value) ? Object.values(value).filter((child) => !isVacant(child)) : []
+  const children = isObject(value) ? Object.values(value).filter((child) => !isVacant(child)) : []
   return children.length > 0 && children.every(holdsResults)
 }
 

@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { DataFormat } from './format.ts'
 import { hardware, metric, NO_RESULT } from './parts.ts'
-import { figure, hasKeys, isRecord, label, remark } from './shapes.ts'
+import { figure, hasKeys, label, remark } from './shapes.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
   z.record(z.string(), value.optional().catch(undefined)).optional().catch(undefined)
@@ -28,12 +29,12 @@ export const lmEval: DataFormat = {
   name: 'lm-eval',
   syntax: 'data',
   recognises(data) {
-    if (!hasKeys(data, 'results') || !isRecord(data.results)) return false
+    if (!hasKeys(data, 'results') || !isObject(data.results)) return false
     const tasks = Object.values(data.results)
     const { versions } = data
     const isVersioned = Object.keys(data.results).some((task) => hasKeys(versions, task))
     return (
-      tasks.every(isRecord) &&
+      tasks.every(isObject) &&
       (isVersioned || tasks.some((scores) => Object.keys(scores).some((key) => /_stderr\b|,none$/.test(key))))
     )
   },

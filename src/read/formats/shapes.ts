@@ -1,5 +1,6 @@
 // For recognising and checking what tools write as JSON.
 import * as z from 'zod'
+import { isObject } from '../mapping/cells.ts'
 
 /** A number, perhaps written as text. What tools write for "no value" (null, NaN, N/A, nothing) is undefined. */
 export const figure = z.preprocess((value) => {
@@ -19,12 +20,8 @@ export const label = z.string().min(1, 'is empty: give it a name')
 /** Text that is nice to have: anything else is undefined. */
 export const remark = z.string().optional().catch(undefined)
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
-  return isRecord(value) && keys.every((key) => Object.hasOwn(value, key))
+  return isObject(value) && keys.every((key) => Object.hasOwn(value, key))
 }
 
 /** The rows of a list, or the lone row that JSON Lines of one line comes as. */
@@ -34,5 +31,5 @@ export function rowsOf(data: unknown): unknown[] {
 
 /** Whether `data[key]` is a list in which some item has all these keys. */
 export function listsRecords(data: unknown, key: string, ...keys: string[]): boolean {
-  return isRecord(data) && Array.isArray(data[key]) && data[key].some((item) => hasKeys(item, ...keys))
+  return isObject(data) && Array.isArray(data[key]) && data[key].some((item) => hasKeys(item, ...keys))
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
+import { isObject } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf, numberRepeats, portable } from './ids.ts'
 import { measured, metric, samplesOr, sourceAt, steadyDeviation } from './parts.ts'
-import { figure, figures, hasKeys, isRecord, listsRecords, remark } from './shapes.ts'
+import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
 
 const benchmarksSchema = z.array(
   z.object({
@@ -25,7 +26,7 @@ const reportSchema = z.object({ testResults: z.record(z.string(), benchmarksSche
 
 function isReport(data: unknown): boolean {
   const groups = hasKeys(data, 'testResults') ? data.testResults : undefined
-  return isRecord(groups) && Object.keys(groups).some((name) => listsRecords(groups, name, 'hz', 'rme'))
+  return isObject(groups) && Object.keys(groups).some((name) => listsRecords(groups, name, 'hz', 'rme'))
 }
 
 export const vitestBench: DataFormat = {

@@ -1,7 +1,7 @@
+import { groupBy } from '../../model/group-by.ts'
 import type { Field } from '../../model/mapping.ts'
 import { wordsOf } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
-import { groupBy } from '../../model/group-by.ts'
 import { booleanOf, isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { statusOfText } from '../mapping/status-words.ts'
@@ -45,7 +45,7 @@ export function namesOf(keys: string[]): Pick<Column, 'name' | 'words' | 'leaf' 
   return { name: keys.join('.'), words: [...above, ...leaf], leaf, above }
 }
 
-export function kindOf(sample: unknown[]): Kind {
+function kindOf(sample: unknown[]): Kind {
   if (sample.length === 0) return 'empty'
   const measured = sample.filter((cell) => typeof cell !== 'string' || !standsForNumber(cell))
   const mostly = (holds: (cell: unknown) => boolean): boolean =>

@@ -9,6 +9,7 @@ import {
   asidesOf,
   hasDirection,
   isAside,
+  isGeneric,
   isHistogram,
   isListOfRecords,
   isListOfSamples,
@@ -16,7 +17,7 @@ import {
   isMapOfRecords,
   isTableOfColumns,
 } from './shapes.ts'
-import { CONTAINERS, ERRORS } from './vocabulary.ts'
+import { ERRORS } from './vocabulary.ts'
 
 export interface Group {
   /** A `single` is one object outside every list and map: the file itself, or a section of it. */
@@ -204,7 +205,6 @@ function isErrorObject(key: string, cells: unknown[]): boolean {
 /** A part of the file that is a case of its own, rather than some of the file's metrics. */
 function isSection(keys: string[]): boolean {
   const key = keys.at(-1)!
-  const isGeneric = (name: string): boolean => only(wordsOf(name), CONTAINERS)
   return keys.slice(0, -1).every(isGeneric) && !isGeneric(key) && !hasDirection(key)
 }
 

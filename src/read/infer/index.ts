@@ -1,7 +1,7 @@
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { vocabulary, wordsOf } from '../../model/metric-names.ts'
 import type { Table } from '../types.ts'
-import { has, only } from './columns.ts'
+import { has } from './columns.ts'
 import { findEnvironment } from './environment.ts'
 import { findGroups, type Group } from './groups.ts'
 import { isUnitColumn } from './long-form.ts'
@@ -9,8 +9,7 @@ import { metricsMapping } from './metrics.ts'
 import { oneOrAll } from './outcome.ts'
 import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
 import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
-import { hasDirection } from './shapes.ts'
-import { CONTAINERS } from './vocabulary.ts'
+import { hasDirection, isGeneric } from './shapes.ts'
 
 const NOT_RESULTS = vocabulary('config configuration tsconfig setting package lock meta metadata param env environment')
 
@@ -76,7 +75,6 @@ function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<string,
 /** The group's place in the file, where its ids could otherwise be taken for those of another group. */
 function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   const { keys, kind } = plan.group
-  const isGeneric = (key: string): boolean => only(wordsOf(key), CONTAINERS)
   const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
   const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
   const namesakes = siblings.filter(

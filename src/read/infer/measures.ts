@@ -1,8 +1,8 @@
 // Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
+import { groupBy } from '../../model/group-by.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { directionOf, isScore, isTimeName, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
-import { groupBy } from '../../model/group-by.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, singular } from './columns.ts'
 import { meaningOf } from './numbers.ts'

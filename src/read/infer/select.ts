@@ -5,8 +5,7 @@ import { demoteTestDurations, gates } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { isRound } from './numbers.ts'
 import { lineageOf, type Plan } from './plan.ts'
-import { isSummary } from './shapes.ts'
-import { CONTAINERS } from './vocabulary.ts'
+import { isGeneric, isSummary } from './shapes.ts'
 
 const RESULTS = vocabulary(
   'result benchmark bench perf performance metric measurement timing eval evaluation score stat size',
@@ -60,7 +59,7 @@ function keysOf(plan: Plan): string[] {
 }
 
 function depthOf(plan: Plan): number {
-  return keysOf(plan).filter((key) => !only(wordsOf(key), CONTAINERS)).length
+  return keysOf(plan).filter((key) => !isGeneric(key)).length
 }
 
 /** Measured, with a known direction, and not worked out from other runs. */

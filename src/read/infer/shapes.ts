@@ -22,6 +22,11 @@ export function isAside(key: string): boolean {
   return has(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
 }
 
+/** Whether the key holds results and says nothing about which. */
+export function isGeneric(key: string): boolean {
+  return only(wordsOf(key), CONTAINERS)
+}
+
 export function isSummary(key: string): boolean {
   const words = wordsOf(key)
   return has(words, SUMMARIES) && only(words, SUMMARIES, CONTAINERS)
@@ -33,7 +38,7 @@ export function isListOfRecords(value: unknown): value is unknown[] {
 
 /** `results: [[0.4, 0.5], [1.2, 1.3]]`: the samples of cases that have only their place to go by. */
 export function isListOfSamples(key: string, value: unknown): value is unknown[][] {
-  if (!Array.isArray(value) || !(hasDirection(key) || only(wordsOf(key), CONTAINERS))) return false
+  if (!Array.isArray(value) || !(hasDirection(key) || isGeneric(key))) return false
   const isSamples = (item: unknown): boolean =>
     Array.isArray(item) && item.every((cell) => isNumber(cell) || cell === null)
   // In pairs such as `[size, time]` the first numbers are whole.

@@ -1,8 +1,8 @@
+import { groupBy } from '../../model/group-by.ts'
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { portableFile } from '../formats/ids.ts'
-import { groupBy } from '../../model/group-by.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
 import type { Row } from './records.ts'
@@ -20,17 +20,6 @@ export function readIds(mapping: Mapping, rows: Row[], fields: Fields): (string 
   const ids = lists.map((list) => list.filter((text) => text !== undefined).join('/') || undefined)
   for (const id of ids) if (id === undefined) fields.fault('the id is empty, so the record is left out.')
   return parts.length > 1 ? keepApart(ids, lists) : ids
-}
-
-/** Numbers the second and later uses of an id within one arm. */
-export function idNumberer(): (id: string, arm: string | undefined) => string {
-  const uses = new Map<string, number>()
-  return (id, arm) => {
-    const key = `${arm}\0${id}`
-    const use = (uses.get(key) ?? 0) + 1
-    uses.set(key, use)
-    return use === 1 ? id : `${id} #${use}`
-  }
 }
 
 function partReader(

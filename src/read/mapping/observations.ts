@@ -1,10 +1,11 @@
 import type { Condition, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
+import { numberer } from '../numberer.ts'
 import type { FileResults, Observation, Table } from '../types.ts'
 import { booleanOf, isBlank, isOneOf, isTruthy, quantityOf, textOf } from './cells.ts'
 import { environmentReader } from './environment.ts'
 import { Fields, type Side } from './fields.ts'
-import { idNumberer, readIds } from './ids.ts'
+import { readIds } from './ids.ts'
 import { metricReaders } from './metrics.ts'
 import type { Row } from './records.ts'
 import { outcomeReader } from './status.ts'
@@ -19,7 +20,7 @@ export function readRecords(table: Table, mapping: Mapping, records: Row[]): Fil
   const sides = words ? ([0, 1] as const).map((index) => ({ index, word: words[index] })) : [undefined]
   const readers = sides.map((side) => observationReader(mapping, fields, side))
   const readEnvironment = environmentReader(mapping, fields)
-  const numbered = mapping['same-id'] === 'separate' ? idNumberer() : undefined
+  const numbered = mapping['same-id'] === 'separate' ? numberer() : undefined
 
   const observations: Observation[] = []
   for (const [index, id] of ids.entries()) {

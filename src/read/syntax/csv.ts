@@ -4,6 +4,7 @@ import { parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../model/wording.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
+import { numberer } from '../numberer.ts'
 import { mendNumbers } from './csv-numbers.ts'
 
 // A comma comes last: it wins no tie, because it also turns up inside numbers and names.
@@ -103,13 +104,8 @@ function withUnit(name: string, unit: string | undefined): string {
 }
 
 function namesOf(header: string[]): string[] {
-  const uses = new Map<string, number>()
-  return header.map((cell, i) => {
-    const name = cell.replace(/^# ?(?=.)/, '') || `column ${i + 1}`
-    const use = (uses.get(name) ?? 0) + 1
-    uses.set(name, use)
-    return use > 1 ? `${name} ${use}` : name
-  })
+  const numbered = numberer(' ')
+  return header.map((cell, i) => numbered(cell.replace(/^# ?(?=.)/, '') || `column ${i + 1}`))
 }
 
 function filled(cells: string[]): number {

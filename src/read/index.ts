@@ -2,6 +2,7 @@ import { DeltagateError } from '../model/error.ts'
 import type { Settings } from '../model/resolve-settings.ts'
 import { combine } from './combine.ts'
 import { isOwnFile, type ReadFile, readKnownFormat } from './detect.ts'
+import { customJson } from './formats/custom-json.ts'
 import type { Format } from './formats/format.ts'
 import { formatsNamed } from './formats/index.ts'
 import { LayoutError } from './layout-error.ts'
@@ -15,11 +16,13 @@ export { LayoutError }
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
 
+type Like = Pick<Reading, 'inferred'> & Partial<Pick<Reading, 'files'>>
+
 /**
  * Makes one run of a set of files. Each is read by a `read:` mapping, else in a known format, else by inference.
  * `like` is the current run's reading, whose inferred mappings then read a baseline or history too.
  */
-export function readResults(files: ResultFile[], settings: Settings, like?: Pick<Reading, 'inferred'>): Reading {
+export function readResults(files: ResultFile[], settings: Settings, like?: Like): Reading {
   const formats = formatsNamed(settings.format)
   const { read, loose } = readFolders(files, formats)
   const unknown: Source[] = []
@@ -35,7 +38,7 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Pick
     const mapped = readByMapping(source, settings.read)
     const found = hasCases(mapped) ? mapped : readKnownFormat(source, formats, settings.format?.toLowerCase())
     if (mapped && mapped !== found) misfits.push(...(mapped.results.warnings ?? []))
-    if (found) read.push(found)
+    if (found && !isNowInferred(found, source, like)) read.push(found)
     else unknown.push(source)
   }
 
@@ -62,6 +65,12 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Pick
     warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings, ...passedOver.warnings],
     notes: [...inference.notes, ...(empty.length > 0 ? [`No cases in ${listPaths(empty)}.`] : []), ...passedOver.notes],
   }
+}
+
+/** A list of names and values that has since gained a key, such as `error`, is read as the current run's was. */
+function isNowInferred({ format }: ReadFile, source: Source, like: Like | undefined): boolean {
+  if (format !== customJson.name || !like?.files || like.files.some((file) => file.format === format)) return false
+  return hasCases(readByMapping(source, like.inferred))
 }
 
 function hasCases(file: ReadFile | undefined): boolean {

@@ -152,6 +152,11 @@ describe('ids', () => {
       ['0', '1'],
     ],
     ['whole numbers by name', { mint: '51234', burn: '31877', move: '28113' }, ['mint', 'burn', 'move']],
+    [
+      'phrases that mention a count',
+      { 'mint 1 token': 51_234, 'burn 2 tokens': 31_877, 'move all': 28_113 },
+      ['mint 1 token', 'burn 2 tokens', 'move all'],
+    ],
     ['records under info', { info: { calls: [{ name: 'mint', gas: 51_234 }] } }, ['mint']],
   ])('%s', (_, data, ids) => {
     expect(idsOf(inferred(data))).toEqual(ids)
@@ -218,6 +223,12 @@ describe('a list of names, units and values', () => {
   test('reads the same with other keys', () => {
     const extra = { commit: 'abc1234', iterations: 20, note: 'cold' }
     expect(inferred(entries(extra, extra)).run).toEqual(inferred(entries({}, {})).run)
+  })
+
+  test('lines up with a baseline that had no error to report', () => {
+    const report = compared(entries({}, {}), entries({ value: 9.5 }, { value: null, error: 'crashed' }))
+    const regressed = report.rows.filter(({ outcome }) => outcome === 'regressed')
+    expect(regressed.map((row) => `${row.case} ${row.metric}`).toSorted()).toEqual(['n0 value', 'n1 status'])
   })
 
   test('keeps what other keys say', () => {

@@ -95,7 +95,8 @@ export function isMapOfNumbers(object: Record<string, unknown>): boolean {
   if (entries.length > MOST_FIELDS) return true
   const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
   const isField = ([key, value]: Entry): boolean =>
-    hasDirection(key) || !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value])))
+    hasDirection(key) ||
+    (!isPhrase(key) && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
   return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
 }
 
@@ -115,6 +116,11 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
     hasDirection(key) || statisticOf(wordsOf(key)).statistic !== 'plain' || only(wordsOf(key), NAMES, SUBJECTS)
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   return isParallel && most(entries, ([key]) => isFieldName(key)) && !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
+}
+
+/** `mint 1 token` names a case, though `tokens` would be a counter. */
+function isPhrase(key: string): boolean {
+  return key.split(' ').length > 2
 }
 
 function namesRows([key, list]: [string, unknown[]]): boolean {

@@ -95,3 +95,5 @@ export const SECOND_RUN_POWER = 0.37
 export const SECOND_RUN_ALLOWANCE = 7
 /** The least share of its margin by which a change must also pass what the base branch has already shown. */
 export const PRECEDENT_SHARE = 0.4
+/** A margin grows only slowly once it is this far past the metric's worst residual: about a factor of two. */
+export const KNEE = 0.7

@@ -1,5 +1,6 @@
 // What to expect of one metric in one measurement.
 import type { Bars } from './bars.ts'
+import { KNEE } from './constants.ts'
 import { type Fit, predict, scaleOf } from './fit.ts'
 import type { Model } from './model.ts'
 import type { Outlook } from './outlook.ts'
@@ -33,6 +34,7 @@ export function forecastOf(fit: Fit, { views, widenings }: Model, measurement: n
   const baselineAsSeenNow =
     track.past[baseline]! - usual + (track.followsMachine ? view.offsets[baseline]! - slowdown : 0)
   const machineUnknown = track.followsMachine && Number.isNaN(view.slowdown)
+  const knee = track.linearUnit === undefined ? KNEE + Math.sqrt(fit.worseScatter.largest) : Infinity
 
   const outlook = (side: Side, most: number, mostOpposite: number): Outlook => {
     const excuse = machineUnknown ? most : machineExcuse(side * slowdown, most, mostOpposite)
@@ -42,6 +44,7 @@ export function forecastOf(fit: Fit, { views, widenings }: Model, measurement: n
       anchor: side * usual + Math.max(excuse, shared) + track.tick,
       baseline: side * usual + Math.max(side * machine, shared) + baselineAhead,
       scale: scaleOf(fit, side) * (track.timing ? widenings.now[measurement]! : 1),
+      knee,
     }
   }
   return {

@@ -1,5 +1,5 @@
 // The noise of all timings together: how far a run's overall speed strays from that of its look-alikes.
-import { FEWEST_IN_PANEL, FEWEST_VALUES, PRECEDENT_SHARE, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
+import { FEWEST_IN_PANEL, FEWEST_VALUES, KNEE, PRECEDENT_SHARE, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
 import { type Views, withoutLoners } from './likeness.ts'
 import { lineOf } from './outlook.ts'
 import { scatterOf, type Side, varianceOf } from './scatter.ts'
@@ -39,6 +39,7 @@ export function suiteNoiseOf(
       anchor: Math.max(0, side * references),
       baseline: Math.max(side * views.past[baseline]!.slowdown, side * baselineAsSeenNow),
       scale: Math.sqrt(varianceOf(scatterOf(residuals, side)) + floor) * widenings.now[measurement]!,
+      knee: KNEE,
     }
     return Math.max(lineOf(outlook, bar), reachedTwice(residuals, side) + PRECEDENT_SHARE * bar * outlook.scale)
   }

@@ -275,6 +275,11 @@ describe('awkward values', () => {
     expect(outcomeOf(cycle(values), slower)).toBe('regressed')
   })
 
+  test('a timing that varies by half over five runs may not become twenty times slower', () => {
+    const past = [100.3, 151.2, 80.7, 139.1, 95.4]
+    expect([190, 2000].map((now) => outcomeOf(past, now))).toEqual(['unchanged', 'regressed'])
+  })
+
   test('negative values', () => {
     const reward = (value) => metric('reward', undefined, value, { better: 'higher', area: 'correctness' })
     const past = cycle([-10.1, -9.8, -10.25, -9.95, -10.03, -9.7, -10.4])

@@ -9,6 +9,11 @@ const ENTRY = `
   export { configSchema as settings } from './src/model/settings.ts'
   export { reportSchema as report } from './src/model/report.ts'`
 
+/** zod names its own string checks as formats, which validators do not know. Their patterns stay. */
+function override({ jsonSchema }) {
+  delete jsonSchema.format
+}
+
 export async function writeSchemas(folder) {
   const { outputFiles } = await build({
     stdin: { contents: ENTRY, resolveDir: '.' },
@@ -22,7 +27,7 @@ export async function writeSchemas(folder) {
     // As input, so that the report's schema allows the fields that later releases add.
     const json = {
       title: `deltagate ${name}`,
-      ...toJSONSchema(schema, { target: 'draft-7', io: 'input', reused: 'ref' }),
+      ...toJSONSchema(schema, { target: 'draft-7', io: 'input', reused: 'ref', override }),
     }
     writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(json, null, 2)}\n`)
   }

@@ -3,7 +3,7 @@ import type { Backtest, Replay } from '../model/backtest.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Settings } from '../model/resolve-settings.ts'
 import type { Run } from '../model/run.ts'
-import { settingsYaml } from '../model/settings-yaml.ts'
+import { rulesYaml } from '../model/settings-yaml.ts'
 import { alarmOf } from './alarms.ts'
 import { lastingChangesOf, metricHistoriesOf } from './metrics.ts'
 import { suggestRules } from './suggest.ts'
@@ -58,7 +58,7 @@ export function backtestRuns(
     metrics: metricHistoriesOf(tracks, falseAlarms),
     lastingChanges: lastingChangesOf(tracks),
     rules,
-    rulesYaml: settingsYaml({ rules }),
+    rulesYaml: rulesYaml(rules),
     warnings: [...orderWarnings(named), ...warnings],
     notes: [],
   }

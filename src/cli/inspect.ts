@@ -1,5 +1,5 @@
 import { readPath } from '../files/read-path.ts'
-import { settingsYaml } from '../model/settings-yaml.ts'
+import { mappingsYaml } from '../model/settings-yaml.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text/index.ts'
 import { type Options, settingsOf } from './options.ts'
@@ -13,6 +13,6 @@ export function inspectCommand(path: string, options: Options): void {
   if (options.report === 'json') return emit(jsonChunks(run), options)
 
   const read = [...settings.read, ...inferred]
-  const mappingYaml = read.length > 0 ? settingsYaml({ read }) : undefined
+  const mappingYaml = read.length > 0 ? mappingsYaml(read) : undefined
   emit(renderInspectionText({ run, files, arms: [...arms.keys()], mappingYaml }, terminalOf(options)), options)
 }

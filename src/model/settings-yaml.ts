@@ -1,17 +1,25 @@
-import { Document, isCollection, isMap, isSeq } from 'yaml'
-import type { Config } from './settings.ts'
+import { dump } from 'js-yaml'
+import type { Mapping } from './mapping.ts'
+import type { Rule } from './settings.ts'
 
-/** Settings as a person would write them: a line for each rule, each key of a mapping, and each of its metrics. */
-export function settingsYaml(config: Pick<Config, 'read' | 'rules'>): string {
-  const document = new Document(config, { aliasDuplicateObjects: false })
-  const itemsOf = (node: unknown): unknown[] => {
-    if (isSeq(node)) return node.items
-    return isMap(node) ? node.items.map(({ value }) => value) : []
-  }
-  const mappingParts = itemsOf(document.get('read')).flatMap((mapping) => {
-    const metrics = isMap(mapping) ? mapping.get('metrics') : undefined
-    return itemsOf(mapping).flatMap((part) => (part === metrics && isMap(part) ? itemsOf(part) : [part]))
+/** A `rules:` block with one rule on each line. */
+export function rulesYaml(rules: Rule[]): string {
+  return yamlOf({ rules }, 2)
+}
+
+/** A `read:` block with a line for each key of a mapping, and for each of its metrics. */
+export function mappingsYaml(mappings: Mapping[]): string {
+  const entries = mappings.map((mapping) => {
+    const keys = Object.entries(mapping).filter(([, value]) => value !== undefined)
+    const text = keys.map(([key, value]) =>
+      yamlOf({ [key]: value }, key === 'metrics' && !Array.isArray(value) ? 2 : 1),
+    )
+    return `  - ${text.join('').trimEnd().replaceAll('\n', '\n    ')}\n`
   })
-  for (const node of [...itemsOf(document.get('rules')), ...mappingParts]) if (isCollection(node)) node.flow = true
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, blockQuote: false })
+  return `read:\n${entries.join('')}`
+}
+
+/** What lies `flowLevel` deep or more is written on one line. */
+function yamlOf(value: object, flowLevel: number): string {
+  return dump(value, { flowLevel, lineWidth: -1, noRefs: true })
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parse } from 'yaml'
+import { load } from 'js-yaml'
 import { backtest } from '../../src/index.ts'
 import { deltagate, scratch } from '../support/command.js'
 import { run, steadyRuns } from '../support/runs.js'
@@ -38,7 +38,7 @@ test('ranks cases by noise, and says what each can detect', () => {
 })
 
 test('pasting the suggested rules removes the false alarms and keeps the real one', () => {
-  const result = backtest({ runs, config: parse(backtest({ runs }).rulesYaml) })
+  const result = backtest({ runs, config: load(backtest({ runs }).rulesYaml) })
   expect(failures(result)).toEqual([[20, false]])
   expect(result).toMatchObject({ warnings: [], rules: [] })
 })

@@ -6,7 +6,7 @@ import Ajv from 'ajv'
 import { marked } from 'marked'
 import { globSync } from 'tinyglobby'
 import { describe, expect, test } from 'vitest'
-import { parse } from 'yaml'
+import { load } from 'js-yaml'
 import manifest from '../../package.json' with { type: 'json' }
 import { compare } from '../../src/index.ts'
 import { ROOT, scratch } from '../support/command.js'
@@ -15,11 +15,13 @@ import { run } from '../support/runs.js'
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')
 const schemaOf = (name) => JSON.parse(read(`schemas/${name}.json`))
 const PAGES = globSync(['README.md', 'docs/*.md', 'examples/**/*.md'], { cwd: ROOT }).toSorted()
-const INPUTS = Object.keys(parse(read('action.yml')).inputs)
+const INPUTS = Object.keys(load(read('action.yml')).inputs)
 
 function tokensOf(page, type) {
   const found = []
-  void marked.walkTokens(marked.lexer(read(page)), (token) => void (token.type === type && found.push(token)))
+  void marked.walkTokens(marked.lexer(read(page)), (token) => {
+    if (token.type === type) found.push(token)
+  })
   return found
 }
 
@@ -31,7 +33,7 @@ const snippets = (language) =>
   )
 
 function expectFits(name, value) {
-  const validate = new Ajv({ strict: false }).compile(schemaOf(name))
+  const validate = new Ajv({ allowUnionTypes: true }).compile(schemaOf(name))
   expect(validate(value) ? [] : validate.errors).toEqual([])
 }
 
@@ -43,7 +45,7 @@ function expectSettings(config) {
 function expectSteps(steps) {
   for (const { with: inputs = {} } of steps.filter(({ uses }) => uses?.includes('deltagate'))) {
     expect(INPUTS).toEqual(expect.arrayContaining(Object.keys(inputs)))
-    if (inputs.config) expectSettings(parse(inputs.config))
+    if (inputs.config) expectSettings(load(inputs.config))
   }
 }
 
@@ -66,7 +68,7 @@ function project(extra = {}) {
 
 describe('snippets', () => {
   test.each(snippets('yaml'))('YAML in $name is settings, steps or a workflow', ({ text }) => {
-    const value = parse(text)
+    const value = load(text)
     if (Array.isArray(value)) expectSteps(value)
     else if (value.jobs) expectSteps(Object.values(value.jobs).flatMap(({ steps }) => steps))
     else expectSettings(value)

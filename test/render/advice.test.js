@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { parse } from 'yaml'
+import { load } from 'js-yaml'
 import { compare } from '../../src/index.ts'
 import { renderMarkdown } from '../../src/render/markdown/index.ts'
 import { htmlOf, textOf } from './github-html.js'
@@ -58,7 +58,7 @@ describe('the suggested rule, once pasted, clears its case and no other', () => 
     })
     const judged = (ids, config) => compare({ baseline: run(before, ids), current: run(after, ids), config })
     const [rule] = /- \{ case.*\}/.exec(adviceIn(judged([id])))
-    const { rows } = judged([id, 'bystander'], { rules: parse(rule) })
+    const { rows } = judged([id, 'bystander'], { rules: load(rule) })
     expect(rows.filter((row) => row.blocking).map((row) => row.case)).toEqual(['bystander'])
   })
 })

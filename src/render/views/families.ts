@@ -1,7 +1,7 @@
+import { groupBy } from '../../model/group-by.ts'
 import type { Row } from '../../model/report.ts'
 import { count } from '../../model/wording.ts'
 import { type Block, joined, paragraph } from '../document.ts'
-import { groupBy } from './findings.ts'
 import { label } from './name-columns.ts'
 
 const MOST_FAMILIES = 5

@@ -80,18 +80,6 @@ export function largestChanges(rows: Row[], most: number): Row[] {
   return largest
 }
 
-/** Groups in order of first appearance. */
-export function groupBy<T>(entries: T[], keyOf: (entry: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>()
-  for (const entry of entries) {
-    const key = keyOf(entry)
-    const group = groups.get(key)
-    if (group) group.push(entry)
-    else groups.set(key, [entry])
-  }
-  return groups
-}
-
 function sectionOf(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'

@@ -1,4 +1,5 @@
 // What was read from some result files, as a document.
+import { groupBy } from '../../model/group-by.ts'
 import { median } from 'simple-statistics'
 import { areaOf, isExactCount } from '../../model/metric-names.ts'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
@@ -16,7 +17,6 @@ import {
   toned,
 } from '../document.ts'
 import { clip } from '../printable.ts'
-import { groupBy } from './findings.ts'
 import type { Room } from './options.ts'
 import { shortenIds } from './short-ids.ts'
 

@@ -1,9 +1,9 @@
 // Rows as tables. The name and the change come first, because a phone shows little else without scrolling.
+import { groupBy } from '../../model/group-by.ts'
 import type { Drift, Row } from '../../model/report.ts'
 import { count, describeChange, formatValue } from '../../model/wording.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
-import { groupBy } from './findings.ts'
 import { nameColumns } from './name-columns.ts'
 import type { Room } from './options.ts'
 import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from './row-words.ts'

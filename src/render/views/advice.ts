@@ -22,7 +22,7 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   const fails = verdict === 'fail'
   if (fails && label) advice.push(['Intended? A maintainer can add the label ', label, '.'])
   if (report.remeasureAdvised) advice.push(measureAgain(subject))
-  if (reproduce && (fails || report.remeasureAdvised)) advice.push(['To reproduce locally:  ', code(reproduce)])
+  if (reproduce && (fails || report.remeasureAdvised)) advice.push(['To reproduce locally: ', code(reproduce)])
   if (fails) advice.push(loosen(findings.blocking))
   if (findings.missingAndBlocking.length > 0) {
     advice.push([

@@ -1,7 +1,7 @@
 // What an artifact is, however it is reached, and how its bytes are checked and unpacked.
 import { createHash } from 'node:crypto'
-import { buffer } from 'node:stream/consumers'
-import { fromBufferPromise } from 'yauzl'
+import { inflateRawSync } from 'node:zlib'
+import { type Entry, fromBufferPromise } from 'yauzl'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { count } from '../model/wording.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
@@ -46,12 +46,12 @@ export function downloadable(info: ArtifactInfo, fetchBytes: () => Promise<Buffe
   }
 }
 
-/** Throws a transient error unless these are the bytes that were uploaded. */
+/** Throws unless these are the bytes that were uploaded. */
 export function verified(bytes: Buffer, { digest, size }: ArtifactInfo): Buffer {
   const isIntact = digest?.startsWith('sha256:')
     ? digest === `sha256:${createHash('sha256').update(bytes).digest('hex')}`
     : bytes.length >= size
-  if (!isIntact) throw new GitHubError('transient', 'what arrived does not match its digest or size')
+  if (!isIntact) throw new GitHubError('garbled', 'what arrived does not match its digest or size')
   return bytes
 }
 
@@ -68,15 +68,25 @@ async function unzip(bytes: Buffer, name: string): Promise<ResultFile[]> {
     for await (const entry of zip.eachEntry()) {
       const path = entry.fileNameRaw.toString().replaceAll('\\', '/')
       if (path.endsWith('/')) continue
-      // yauzl stops an entry that outgrows the size it declares.
       unpacked += entry.uncompressedSize
       if (entry.uncompressedSize > LIMITS.fileBytes) throw tooLarge(`${path} in the artifact ${name}`)
       if (unpacked > MOST_UNPACKED_BYTES) throw tooLarge(`${source}, unpacked,`, MOST_UNPACKED_BYTES)
-      files.push({ path: path.replace(/^(?:\.*\/)+/, ''), bytes: await buffer(await zip.openReadStreamPromise(entry)) })
+      const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true })
+      files.push({ path: path.replace(/^(?:\.*\/)+/, ''), bytes: unpack(entry, bytes.subarray(fileDataStart)) })
     }
     return files.toSorted((a, b) => (a.path < b.path ? -1 : 1))
   } catch (error) {
     if (error instanceof DeltagateError) throw error
     throw new DeltagateError(`${source} is a damaged zip file (${messageOf(error)}). Re-run the job that uploads it.`)
   }
+}
+
+/** Never gives more than the entry declares. For many small files it is ten times as fast as yauzl's streams. */
+function unpack(entry: Entry, data: Buffer): Buffer {
+  if (!entry.canDecodeFileData()) throw new Error('an entry is encrypted, or packed in an unknown way')
+  const packed = data.subarray(0, entry.compressedSize)
+  const isDeflated = entry.isCompressed() && packed.length > 0
+  const bytes = isDeflated ? inflateRawSync(packed, { maxOutputLength: entry.uncompressedSize + 1 }) : packed
+  if (bytes.length !== entry.uncompressedSize) throw new Error('an entry is not of the size that it declares')
+  return bytes
 }

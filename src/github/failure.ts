@@ -1,7 +1,10 @@
 import { DeltagateError } from '../model/error.ts'
 
-/** `transient` may pass on another try; `absent` is a 404 or 410; `conflict` is a name already taken. */
-export type FailureKind = 'transient' | 'permission' | 'absent' | 'conflict' | 'refused'
+/**
+ * `transient` may pass on another try, and so may `garbled`, a download that does not match its digest. `absent` is a
+ * 404 or 410; `conflict` is a name already taken.
+ */
+export type FailureKind = 'transient' | 'garbled' | 'permission' | 'absent' | 'conflict' | 'refused'
 
 /** A request to GitHub that did not succeed. */
 export class GitHubError extends DeltagateError {

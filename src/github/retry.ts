@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pRetry from 'p-retry'
-import { failedAs, GitHubError } from './failure.ts'
+import { GitHubError } from './failure.ts'
 
 const RETRIES = 5
 const FIRST_PAUSE_MS = 250
@@ -23,7 +23,7 @@ export function allowingFor(bytes: number, { attemptMs, totalMs }: Patience): Pa
 }
 
 /**
- * Repeats `attempt` while it throws a transient GitHubError, and ends in time even if `attempt` ignores its signal.
+ * Repeats `attempt` while it throws a GitHubError that may pass, and ends in time even if `attempt` ignores its signal.
  * `purpose` completes the sentence "Could not …".
  */
 export async function withRetry<T>(
@@ -39,16 +39,20 @@ export async function withRetry<T>(
       minTimeout: FIRST_PAUSE_MS,
       maxRetryTime: totalMs,
       async shouldRetry({ error }) {
-        if (!failedAs(error, 'transient') || error.waitMs >= timeLeft()) return false
+        if (!(error instanceof GitHubError) || !mayPass(error) || error.waitMs >= timeLeft()) return false
         await sleep(error.waitMs)
         return true
       },
     })
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
-    const cure = error.kind === 'transient' ? ' Re-run the job later.' : ''
+    const cure = mayPass(error) ? ' Re-run the job later.' : ''
     throw new GitHubError(error.kind, `Could not ${purpose}: ${error.message.replace(/\.$/, '')}.${cure}`)
   }
+}
+
+function mayPass({ kind }: GitHubError): boolean {
+  return kind === 'transient' || kind === 'garbled'
 }
 
 async function within<T>(limitMs: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -125,7 +125,7 @@ test('a failure to post never hides the verdict', async ({ hub }) => {
 test.for([
   ['is cut off', () => zipOf(filesOf(suite())).subarray(0, 90), /damaged zip/],
   ['unpacks to more than the limit', () => declaring(600e6), /over the limit of 500 MB/],
-  ['unpacks to more than it declares', () => declaring(20), /damaged zip.*too many bytes/],
+  ['unpacks to more than it declares', () => declaring(20), /damaged zip.*larger than 21 bytes/],
 ])('an archive that %s is refused', async ([, archive, message], { hub }) => {
   const step = await hub.step(propose(hub, { [RESULTS]: archive() }))
   expect(outcome(step)).toBe('error 1')

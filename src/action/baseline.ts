@@ -2,6 +2,14 @@ import type { GitHubError } from '../github/failure.ts'
 import type { Report } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 
+/** Earlier runs exist that could not be fetched. */
+export interface Outage {
+  cause: GitHubError
+  isSeveralRuns: boolean
+  /** Current cases that no fetched run has. Their baseline may be in one that was not. */
+  casesWithoutBaseline: number
+}
+
 /** What the current results are compared with. */
 export interface Baseline {
   /** Undefined when there is none. A warning then says why. */
@@ -15,8 +23,7 @@ export interface Baseline {
   notes?: string[]
   /** A command that fetches both sides and compares them. */
   reproduce?: string
-  /** Set when several earlier runs could not be fetched. */
-  outage?: GitHubError
+  outage?: Outage
   /** Uploads what later runs need of this one. It never fails. */
   keep?: () => Promise<unknown>
 }

@@ -23,7 +23,7 @@ export async function branchBaseline(step: Step, inputs: Inputs, results: Result
   const wanted = await wantedCommit(step, inputs, results, commits)
   const judged = results.storedBy ?? step.run
   const found = await gatherBaseRuns(step, inputs, { wanted, commits, suite, window, judged })
-  const { baseline, commitsBack, fetchFaults } = found
+  const { baseline, commitsBack, outage } = found
 
   // Runs of another line, workflow or artifact are not this run's predecessors.
   const continues =
@@ -40,7 +40,7 @@ export async function branchBaseline(step: Step, inputs: Inputs, results: Result
     warnings: [...listOf(wanted.warning), ...missingShards(found.runs[0], suite, window), ...found.warnings],
     notes: commitsBack ? [staleNote(wanted, commitsBack)] : [],
     reproduce: baseline && reproduceCommand(inputs, baseline.id, judged.id),
-    outage: fetchFaults.length > 1 ? fetchFaults[0] : undefined,
+    outage,
     keep: step.run.isTrusted ? () => carryHistory(step, inputs, suite, predecessors) : undefined,
   }
 }

@@ -8,6 +8,7 @@ import { headline } from '../render/headline.ts'
 import { annotationsOf } from './annotations.ts'
 import { input } from './inputs.ts'
 import { log } from './log.ts'
+import { nameClashWarning } from './name-clash.ts'
 import type { Presentation } from './presentation.ts'
 import type { Step } from './step.ts'
 import { conclusionOf, hasNews } from './verdict.ts'
@@ -33,14 +34,18 @@ async function sendComment(step: Step, shown: Presentation, pull: PullState | un
   const { pull: number, head } = step.subject
   if (number === undefined) return log.warning(`No pull request was found for ${head}, so there is no comment.`)
   if (pull && pull.head !== head) return log.info('The pull request has a newer commit, so its comment is left alone.')
-  await postComment(step.api, {
+  const warningsFor = (displaced: string | undefined): string[] =>
+    displaced ? [nameClashWarning(step, `comment and check on ${displaced}`)] : []
+  const displaced = await postComment(step.api, {
     pull: number,
     name: step.name,
     head,
     runId: (step.run.trigger ?? step.run).id,
-    markdown: shown.markdown(MOST_COMMENT_BYTES),
+    about: shown.about,
+    markdown: (other) => shown.markdown(MOST_COMMENT_BYTES, warningsFor(other)),
     mayCreate: step.comment === 'always' || hasNews(shown.report),
   })
+  for (const warning of warningsFor(displaced)) log.warning(warning)
 }
 
 async function sendCheck(step: Step, shown: Presentation): Promise<void> {

@@ -1,5 +1,4 @@
 import { writeTempFile } from '../github/temp.ts'
-import type { Report } from '../model/report.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown/index.ts'
 import { DEFAULT_NAME } from './inputs.ts'
@@ -7,14 +6,14 @@ import type { Judgement } from './judge.ts'
 import { keepArtifact, type Step } from './step.ts'
 
 /** A report, ready to be shown. */
-export interface Presentation {
-  report: Report
-  /** Cut to the limit of the place that it goes to. */
-  markdown(maxBytes: number): string
+export interface Presentation extends Judgement {
+  /** Cut to the limit of the place that it goes to. `warnings` go before the report's own. */
+  markdown(maxBytes: number, warnings?: string[]): string
 }
 
 /** Uploads the HTML report first, so that the Markdown can link to it. */
-export async function present(step: Step, { report, reproduce }: Judgement): Promise<Presentation> {
+export async function present(step: Step, judgement: Judgement): Promise<Presentation> {
+  const { report, reproduce } = judgement
   const { name, acceptLabel, subject, run } = step
   const page =
     report.rows.length > 0 &&
@@ -27,5 +26,9 @@ export async function present(step: Step, { report, reproduce }: Judgement): Pro
     runUrl: run.url,
     reproduce,
   }
-  return { report, markdown: (maxBytes) => renderMarkdown(report, { ...options, maxBytes }) }
+  return {
+    ...judgement,
+    markdown: (maxBytes, warnings = []) =>
+      renderMarkdown({ ...report, warnings: [...warnings, ...report.warnings] }, { ...options, maxBytes }),
+  }
 }

@@ -11,6 +11,8 @@ import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
 import type { Step } from './step.ts'
 import type { Suite } from './suite.ts'
 
+const IF_IT_NEVER_CAME = 'Check that the job that measures again ran, and that this job waits for it.'
+
 /** Empty when none is asked for, or none was uploaded. */
 export async function loadRemeasured(inputs: Inputs, results: Results, suite: Suite): Promise<Run[]> {
   const pattern = inputs.remeasureArtifact
@@ -32,25 +34,31 @@ export async function loadRemeasured(inputs: Inputs, results: Results, suite: Su
 /** Defers the verdict if the step may, and refuses one that lacks the second measurement that it was deferred for. */
 export function settleRemeasurement({ run }: Step, inputs: Inputs, report: Report, [second]: Run[]): Report {
   if (!inputs.remeasureArtifact) return inputs.remeasure ? awaitRemeasurement(report) : report
-  if (second) return warnIfLegLeftOut(report, second)
+  if (second) return requireEveryLeg(report, second, run.isLabelEvent)
 
   const missing = `No artifact matches the \`remeasure-artifact\` ${quote(inputs.remeasureArtifact.text)}`
   const deferred = awaitRemeasurement(report)
   if (deferred.verdict !== 'pending') return { ...report, notes: [...report.notes, `${missing}, and none is needed.`] }
   // A label can come while the second measurement is under way, and may accept the first as it is.
   if (run.isLabelEvent) return deferred
-  const cure = 'Check that the job that measures again ran, and that this job waits for it.'
-  throw new DeltagateError(`${missing}, though a second measurement is advised. ${cure}`)
+  throw new DeltagateError(`${missing}, though a second measurement is advised. ${IF_IT_NEVER_CAME}`)
 }
 
-function warnIfLegLeftOut(report: Report, second: Run): Report {
+/** One leg's second measurement does not settle another's doubt. */
+function requireEveryLeg(report: Report, second: Run, mayBeUnderWay: boolean): Report {
   const variants = new Set(second.cases.map(({ variant }) => variant))
   const open = report.rows.find(
-    (row) => row.outcome === 'suspect' && row.area === 'speed' && !variants.has(row.variant),
+    (row) =>
+      row.outcome === 'suspect' &&
+      row.area === 'speed' &&
+      !row.informational &&
+      !row.missing &&
+      !variants.has(row.variant),
   )
   if (!open) return report
-  const warning = `${quote(open.variant)} looks slower, but has no second measurement. Check that its job ran.`
-  return { ...report, warnings: [warning, ...report.warnings] }
+  const message = `${quote(open.variant)} looks slower, but has no second measurement. ${IF_IT_NEVER_CAME}`
+  if (report.verdict === 'pass' && !mayBeUnderWay) throw new DeltagateError(message)
+  return { ...report, warnings: [message, ...report.warnings] }
 }
 
 function checkLegsExist(legs: Leg[], suite: Suite): void {

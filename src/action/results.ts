@@ -36,7 +36,7 @@ export interface Results {
 }
 
 export async function findResults(step: Step, inputs: Inputs): Promise<Results> {
-  const { run, subject, api } = step
+  const { run, subject } = step
   const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
   if (workspace?.paths.length) {
     const legs = [{ name: inputs.artifact.text, files: loadFileSet(workspace) }]
@@ -44,24 +44,20 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
     return { legs, artifacts: listOwnArtifacts }
   }
 
-  const resultsIn = async (artifacts: Artifact[], storedBy?: WorkflowRun): Promise<Results> => {
-    const isFirst = ({ name }: Artifact): boolean => inputs.artifact.matches(name) && !isSecondMeasurement(name, inputs)
-    return { legs: await downloadAll(artifacts.filter(isFirst)), storedBy, artifacts: async () => artifacts }
-  }
-  const fromTrigger = run.trigger && (await resultsIn(await listArtifactsOf(api, run.trigger.id), run.trigger))
+  const fromTrigger = run.trigger && (await storedResults(step, inputs, run.trigger))
   if (fromTrigger?.legs.length) return fromTrigger
-  const own = await resultsIn(workspace ? [] : await listOwnArtifacts())
+  const own = await resultsIn(workspace ? [] : await listOwnArtifacts(), inputs)
   if (own.legs.length > 0) return own
 
   // A label, or the end of the run that a label started, asks only for another look at what was measured.
   if (run.isLabelEvent || (run.trigger && subject.kind === 'pull request')) {
-    const runs = await runsOfHead(step)
+    const benchmarks = [(run.trigger ?? run).workflow, inputs.baselineWorkflow]
+    const runs = await runsOfHead(step, benchmarks)
     for (const earlier of runs) {
-      const stored = await resultsIn(await listArtifactsOf(api, earlier.id), earlier)
+      const stored = await storedResults(step, inputs, earlier)
       if (stored.legs.length > 0) return stored
     }
     // Results that are still to come must not count as none, which can pass.
-    const benchmarks = [(run.trigger ?? run).workflow, inputs.baselineWorkflow]
     const running = runs.find(({ isRunning, workflow }) => isRunning && benchmarks.includes(workflow))
     if (running)
       throw new DeltagateError(
@@ -71,12 +67,31 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
   return fromTrigger ?? own
 }
 
+async function resultsIn(artifacts: Artifact[], inputs: Inputs): Promise<Results> {
+  const legs = await downloadAll(artifacts.filter(({ name }) => isFirstMeasurement(name, inputs)))
+  return { legs, artifacts: async () => artifacts }
+}
+
+/** Results that have expired must not count as none, which can pass. */
+async function storedResults({ api }: Step, inputs: Inputs, storedBy: WorkflowRun): Promise<Results> {
+  const { artifacts, expired } = await listArtifactsOf(api, storedBy.id)
+  const isLive = (name: string): boolean => artifacts.some((artifact) => artifact.name === name)
+  const lost = expired.find((name) => isFirstMeasurement(name, inputs) && !isLive(name))
+  if (lost)
+    throw new DeltagateError(`The artifact ${quote(lost)} of run ${storedBy.id} has expired. Run the benchmark again.`)
+  return { ...(await resultsIn(artifacts, inputs)), storedBy }
+}
+
 export function downloadAll(artifacts: Artifact[]): Promise<LegFiles[]> {
   const download = async (artifact: Artifact): Promise<LegFiles> => ({
     name: artifact.name,
     files: await artifact.download(),
   })
   return pMap(artifacts, download, { concurrency: DOWNLOADS_AT_ONCE })
+}
+
+function isFirstMeasurement(name: string, inputs: Inputs): boolean {
+  return inputs.artifact.matches(name) && !isSecondMeasurement(name, inputs)
 }
 
 /** `bench*` also matches `bench-again`, which `remeasure-artifact` has the better claim to. */
@@ -118,15 +133,15 @@ async function uploadResults({ run }: Step, { artifact, remeasureArtifact }: Inp
   }
 }
 
-/** The other pull request runs of the head commit: this workflow's first, and the newest first. */
-async function runsOfHead({ api, run, subject }: Step): Promise<WorkflowRun[]> {
+/** The other pull request runs of the head commit: those of the `preferred` workflows first, and the newest first. */
+async function runsOfHead({ api, run, subject }: Step, preferred: (string | undefined)[]): Promise<WorkflowRun[]> {
   const { runs = [] } = (await listRuns(api, { commit: subject.head })) ?? {}
-  const isHere = ({ workflow }: WorkflowRun): number => Number(workflow === (run.trigger ?? run).workflow)
+  const isPreferred = ({ workflow }: WorkflowRun): number => Number(preferred.includes(workflow))
   return runs
     .filter(
       ({ id, event, wasSkipped }) => event.startsWith('pull_request') && !wasSkipped && id !== (run.trigger ?? run).id,
     )
     .filter(({ headOwner }) => headOwner === subject.headOwner)
-    .toSorted((a, b) => isHere(b) - isHere(a))
+    .toSorted((a, b) => isPreferred(b) - isPreferred(a))
     .slice(0, MOST_RUNS_OF_A_HEAD)
 }

@@ -68,6 +68,11 @@ export class Api {
     return requests + RESERVED_FOR_POSTING <= Math.min(REQUEST_BUDGET - this.requestsMade, this.#requestsLeft)
   }
 
+  /** Whether the token has less left for this hour than the step's budget allows. */
+  get isNearRateLimit(): boolean {
+    return this.#requestsLeft < REQUEST_BUDGET - this.requestsMade
+  }
+
   /** Runs `send`, and all of it again after a passing fault. */
   async call<T>(call: Call, send: (rest: Rest, scope: Scope, isRetry: boolean) => Promise<T>): Promise<T> {
     try {

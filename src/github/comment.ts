@@ -13,7 +13,10 @@ export interface Comment {
   /** The commit that it is about. */
   head: string
   runId: number
-  markdown: string
+  /** Which results it is about, if that is known. */
+  about: string | undefined
+  /** Gets what `postComment` will return. */
+  markdown(displaced: string | undefined): string
   /** Otherwise only an existing comment is updated. */
   mayCreate: boolean
 }
@@ -24,25 +27,42 @@ interface Posted {
   user: { login: string; type: string } | null
 }
 
-/** A retry starts again from the list, since a request that failed may still have made the comment. */
-export async function postComment(api: Api, comment: Comment): Promise<void> {
-  const marker = `<!-- deltagate name=${encodeURIComponent(comment.name)} `
-  const body = `${marker}head=${comment.head} run=${comment.runId} -->\n${comment.markdown}`
+/**
+ * Returns what the replaced comment was about, if that was other results of the same commit. A retry starts again from
+ * the list, since a request that failed may still have made the comment.
+ */
+export function postComment(api: Api, comment: Comment): Promise<string | undefined> {
+  const { pull, name, head, runId, about = '' } = comment
+  const marker = `<!-- deltagate name=${encodeURIComponent(name)} `
+  const firstLine = `${marker}head=${head} run=${runId} about=${Buffer.from(about).toString('base64')} -->`
   const call = { purpose: 'post the comment', permission: 'pull-requests: write' }
-  await api.call(call, async (rest, scope) => {
-    const marked = await listMarked(rest, scope, comment.pull, marker)
+  return api.call(call, async (rest, scope) => {
+    const marked = await listMarked(rest, scope, pull, marker)
     const own = await findOwn(rest, scope, marked)
-    if (own) {
-      if (await isOvertaken(rest, scope, own, comment)) return
-      await rest.issues.updateComment({ ...scope, comment_id: own.id, body })
-    } else if (comment.mayCreate) {
-      const { data } = await rest.issues.createComment({ ...scope, issue_number: comment.pull, body })
-      // An app's token cannot ask who it is. Its new comment shows that, and so which older one to remove.
-      for (const { id } of marked.filter(({ user }) => user && user.login === data.user?.login)) {
-        await rest.issues.deleteComment({ ...scope, comment_id: id })
-      }
+    if (own ? await isOvertaken(rest, scope, own, comment) : !comment.mayCreate) return undefined
+
+    const displaced = own && otherResultsIn(own, comment)
+    const body = `${firstLine}\n${comment.markdown(displaced)}`
+    const { data: posted } = own
+      ? await rest.issues.updateComment({ ...scope, comment_id: own.id, body })
+      : await rest.issues.createComment({ ...scope, issue_number: pull, body })
+    // Steps that race each make a comment. So does an app's token, which learns who it is only from its new comment.
+    for (const { id, user } of marked) {
+      const isLeftOver = id !== posted.id && user !== null && user.login === posted.user?.login
+      if (isLeftOver) await rest.issues.deleteComment({ ...scope, comment_id: id })
     }
+    return displaced
   })
+}
+
+function readMarker({ body = '' }: Posted): { head?: string; runId: number; about: string } {
+  const [, head, runId, about = ''] = /^.* head=(\w+) run=(\d+) about=(\S*) -->/.exec(body) ?? []
+  return { head, runId: Number(runId), about: Buffer.from(about, 'base64').toString() }
+}
+
+function otherResultsIn(posted: Posted, ours: Comment): string | undefined {
+  const { head, about } = readMarker(posted)
+  return head === ours.head && about && ours.about && about !== ours.about ? about : undefined
 }
 
 /** The comments that start with the marker, up to the page that has the usual author's. */
@@ -72,9 +92,9 @@ function writtenBy(comments: Posted[], login: string): Posted | undefined {
 }
 
 /** Whether a later run has commented on another commit, and ours is indeed no longer the head. */
-async function isOvertaken(rest: Rest, scope: Scope, { body = '' }: Posted, comment: Comment): Promise<boolean> {
-  const [, theirHead, theirRun] = / head=(\w+) run=(\d+) -->/.exec(body) ?? []
-  if (theirHead === comment.head || !(Number(theirRun) > comment.runId)) return false
+async function isOvertaken(rest: Rest, scope: Scope, posted: Posted, comment: Comment): Promise<boolean> {
+  const theirs = readMarker(posted)
+  if (theirs.head === comment.head || !(theirs.runId > comment.runId)) return false
   const { data } = await rest.pulls.get({ ...scope, pull_number: comment.pull })
   return data.head.sha !== comment.head
 }

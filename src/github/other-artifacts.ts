@@ -30,8 +30,8 @@ export interface Lead {
   branch: string | undefined
 }
 
-/** A run's artifacts that have not expired. */
-export async function listArtifactsOf(api: Api, runId: number): Promise<Artifact[]> {
+/** A run's artifacts, and the names of those that have expired. */
+export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifacts: Artifact[]; expired: string[] }> {
   const listed: ArtifactJson[] = []
   for (let page = 1; ; page++) {
     const answer = await unlessAbsent(
@@ -40,8 +40,9 @@ export async function listArtifactsOf(api: Api, runId: number): Promise<Artifact
       ),
     )
     listed.push(...(answer?.data.artifacts ?? []))
-    if (!answer || !hasNextPage(answer)) return live(api, listed)
+    if (!answer || !hasNextPage(answer)) break
   }
+  return { artifacts: live(api, listed), expired: listed.filter(({ expired }) => expired).map(({ name }) => name) }
 }
 
 /** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */

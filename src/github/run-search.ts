@@ -1,6 +1,6 @@
 // Finds the trusted runs on a commit's first-parent line, and their artifacts, in few requests.
 //
-// Two kinds of list are combined. A workflow's runs on a branch are not crowded by pull requests, but say nothing of
+// Two kinds of list are combined. A workflow's runs on a branch are seldom crowded by pull requests, but say nothing of
 // artifacts and can be days out of date. The repository's artifacts are current and span every branch, but say nothing
 // of a run's event. Whatever both leave open is asked for one run at a time.
 import type { Api } from './api.ts'
@@ -9,7 +9,7 @@ import type { ArtifactPattern } from './artifact-names.ts'
 import type { Commits } from './commits.ts'
 import { isQueueBranch } from './event.ts'
 import { ArtifactIndex, type Lead, listArtifactsOf } from './other-artifacts.ts'
-import { getRun, listRuns, type WorkflowRun } from './workflow-runs.ts'
+import { getRun, listRuns, type RunFilter, TRUSTED_EVENTS, type WorkflowRun } from './workflow-runs.ts'
 
 /** Runs that were force-pushed away are never reached, however far back the search goes. */
 const MOST_COMMIT_PAGES = 15
@@ -29,9 +29,12 @@ export interface SearchScope {
 export type MayAsk = () => boolean
 
 interface RunList {
+  filter: RunFilter
   pages: number
   hasMore: boolean
   exists: boolean
+  /** Most of its last page was untrusted: pull requests from a fork's `main`, or `workflow_run` runs. */
+  isCrowded: boolean
   /** The commits of the trusted runs listed so far. */
   commits: Set<string>
 }
@@ -64,7 +67,7 @@ export class RunSearch {
   /** Loads the first page of every list. Returns whether `workflow` exists. */
   async open(workflow: string): Promise<boolean> {
     const [list] = await Promise.all([
-      this.#loadRuns(workflow, this.#scope.branches[0]),
+      this.#loadRuns(this.#listOf({ workflow, branch: this.#scope.branches[0] })),
       this.#extendLine(this.#scope.start),
       this.#loadResultsPage(),
       this.#historyIndex.loadPage(() => true).then((leads) => this.#addLeads(leads)),
@@ -105,7 +108,7 @@ export class RunSearch {
     const results = (): Artifact[] => known()?.filter(({ name }) => this.#scope.results.matches(name)) ?? []
     while (!known() && this.#indexPaysOff && mayAsk()) await this.#loadResultsPage()
     if (!known() && mayAsk()) {
-      this.#artifactsByRun.set(run.id, await listArtifactsOf(this.#api, run.id))
+      this.#artifactsByRun.set(run.id, (await listArtifactsOf(this.#api, run.id)).artifacts)
       if (results().length === 0) this.misses++
       // Many runs may hold nothing, and one more page can rule out all of them.
       this.#indexPaysOff = this.misses > 1
@@ -168,28 +171,36 @@ export class RunSearch {
   /** Runs are listed newest first, so one at this depth or beyond shows that the nearer ones are in hand. */
   async #listRunsBackTo(depth: number, workflow: string | undefined, mayAsk: MayAsk): Promise<void> {
     for (const branch of this.#scope.branches) {
-      const list = this.#listOf(workflow, branch)
-      const reaches = (): boolean => this.#line.slice(depth).some((commit) => list.commits.has(commit))
-      while (!reaches() && list.hasMore && mayAsk()) await this.#loadRuns(workflow, branch)
-      if (reaches()) return
+      if (await this.#loadBackTo(depth, this.#listOf({ workflow, branch }), mayAsk)) return
     }
   }
 
-  #listOf(workflow: string | undefined, branch: string | undefined): RunList {
-    const key = JSON.stringify([workflow, branch])
-    if (!this.#lists.has(key)) this.#lists.set(key, { pages: 0, hasMore: true, exists: true, commits: new Set() })
+  /** Returns whether the list reaches the depth. GitHub ends a list at 1,000 runs, so a crowded one is split by event. */
+  async #loadBackTo(depth: number, list: RunList, mayAsk: MayAsk): Promise<boolean> {
+    const reaches = (): boolean => this.#line.slice(depth).some((commit) => list.commits.has(commit))
+    while (!reaches() && list.hasMore && !list.isCrowded && mayAsk()) await this.#loadRuns(list)
+    if (reaches() || !list.isCrowded) return reaches()
+    const parts = [...TRUSTED_EVENTS].map((event) => this.#listOf({ ...list.filter, event }))
+    return (await Promise.all(parts.map((part) => this.#loadBackTo(depth, part, mayAsk)))).includes(true)
+  }
+
+  #listOf(filter: RunFilter): RunList {
+    const key = JSON.stringify([filter.workflow, filter.branch, filter.event])
+    if (!this.#lists.has(key)) {
+      this.#lists.set(key, { filter, pages: 0, hasMore: true, exists: true, isCrowded: false, commits: new Set() })
+    }
     return this.#lists.get(key)!
   }
 
-  async #loadRuns(workflow: string | undefined, branch: string | undefined): Promise<RunList> {
-    const list = this.#listOf(workflow, branch)
-    const page = await listRuns(this.#api, { workflow, branch }, ++list.pages)
+  async #loadRuns(list: RunList): Promise<RunList> {
+    const page = await listRuns(this.#api, list.filter, ++list.pages)
     list.exists = page !== undefined
     list.hasMore = page?.hasMore ?? false
-    for (const run of page?.runs ?? []) {
-      this.#addRun(run)
-      if (run.isTrusted) list.commits.add(run.commit)
-    }
+    const runs = page?.runs ?? []
+    const trusted = runs.filter(({ isTrusted }) => isTrusted)
+    list.isCrowded = list.hasMore && !list.filter.event && trusted.length < runs.length / TRUSTED_EVENTS.size
+    for (const run of runs) this.#addRun(run)
+    for (const { commit } of trusted) list.commits.add(commit)
     return list
   }
 
@@ -200,8 +211,8 @@ export class RunSearch {
       if (!run) continue
       this.#addRun(run)
       // Its workflow's other runs are likely to be the next leads.
-      const isUnlisted = run.isTrusted && this.#listOf(run.workflow, run.branch).pages === 0
-      if (isUnlisted && mayAsk()) await this.#loadRuns(run.workflow, run.branch)
+      const list = this.#listOf({ workflow: run.workflow, branch: run.branch })
+      if (run.isTrusted && list.pages === 0 && mayAsk()) await this.#loadRuns(list)
     }
   }
 

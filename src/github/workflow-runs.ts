@@ -73,15 +73,16 @@ export interface RunFilter {
   workflow?: string
   branch?: string
   commit?: string
+  event?: string
 }
 
 /** One page, newest first. Undefined when there is no such workflow. */
 export async function listRuns(
   api: Api,
-  { workflow, branch, commit }: RunFilter,
+  { workflow, branch, commit, event }: RunFilter,
   page = 1,
 ): Promise<{ runs: WorkflowRun[]; hasMore: boolean } | undefined> {
-  const query = { branch, head_sha: commit, exclude_pull_requests: true, per_page: PAGE_SIZE, page }
+  const query = { branch, event, head_sha: commit, exclude_pull_requests: true, per_page: PAGE_SIZE, page }
   const answer = await unlessAbsent(
     api.call({ purpose: 'list the workflow runs that may hold a baseline', permission }, (rest, scope) =>
       workflow

@@ -46,6 +46,7 @@ test('the merge queue checks its own commit, honours the label and does not comm
   const step = await hub.step(entry)
   expect(outcome(step)).toBe('fail 1')
   expect(step.report.baseline).toMatchObject({ commit: base.sha, commitsBack: 1 })
+  expect(hub.checks[0].output.summary).toContain('includes changes ahead of it')
 
   pull.labels.push('ok')
   expect(outcome(await hub.step(entry, { inputs: { 'accept-label': 'ok' } }))).toBe('accepted 0')
@@ -65,8 +66,23 @@ test('a label has the stored results judged again, against the baseline that the
 
   run.pull.labels = []
   expect(outcome(await hub.step(hub.startFor(run.pull, { action: 'unlabeled' })))).toBe('fail 1')
+  expect(step.messages.warning).toEqual([])
   expect(hub.comments).toHaveLength(1)
   expect(conclusions(hub)).toEqual(['failure', 'neutral', 'failure'])
+})
+
+test('of two workflows with one artifact name, a label judges `baseline-workflow`', async ({ hub }) => {
+  const { pull } = proposeChange(hub, TRIPLED)
+  hub.startFor(pull, { workflow: 'other.yml', artifacts: measured() })
+  const step = await hub.step(addLabel(hub, pull), { inputs: { 'baseline-workflow': 'bench.yml' } })
+  expect(outcome(step)).toBe('accepted 0')
+})
+
+test('a label does not turn results that have expired into a pass', async ({ hub }) => {
+  const run = proposeChange(hub, TRIPLED)
+  hub.artifactOf(run, RESULTS).expired = true
+  const step = await hub.step(hub.startFor(run.pull, { action: 'unlabeled' }), { inputs: { 'if-no-results': 'pass' } })
+  expect(step.report.error).toContain(`of run ${run.id} has expired`)
 })
 
 test("a fork's label is honoured through pull_request_target or workflow_run", async ({ hub }) => {

@@ -126,6 +126,14 @@ test('a re-run replaces what its first attempt carried', async ({ hub }) => {
   expect(regressed(await hub.step(propose(hub, measured())))).toEqual(['query'])
 })
 
+test('a re-run of other jobs costs no raw downloads', async ({ hub }) => {
+  const inputs = { artifact: 'bench-*' }
+  const [base] = await pushCarried(hub, 1, { names: LEGS, inputs })
+  base.attempt = 2
+  const step = await hub.step(propose(hub, legsOf()), { inputs })
+  expect([outcome(step), downloadsOf(step)]).toEqual(['pass 0', 1])
+})
+
 test('a changed mapping refills the history from raw artifacts', async ({ hub }) => {
   const artifacts = (ms) => ({ [RESULTS]: { 'r.json': [{ name: 'scan', p50_ms: 1, p99_ms: ms }] } })
   const inputs = (metric) => ({ config: `read: [{ records: "$[*]", id: name, metrics: { ${metric}: {} } }]` })
@@ -201,6 +209,40 @@ test('an outage that takes the history away is not a pass', async ({ hub }) => {
   }
   const step = await hub.step(propose(hub, measured(A_THIRD_SLOWER)))
   expect(step.report.error).toMatch(/Too little history.*rate limit/)
+})
+
+test('a token that is too nearly spent to fetch history is not a pass', async ({ hub }) => {
+  pushSteadyRuns(hub, 8)
+  hub.requestsLeft = 11
+  const step = await hub.step(propose(hub, measured(A_THIRD_SLOWER)))
+  expect(step.report.error).toMatch(/Too little history.*nearly reached its rate limit/)
+  expect([hub.comments.length, hub.checks.length]).toEqual([1, 1])
+})
+
+test('a carried history that cannot be fetched is not a pass, unless raw artifacts replace it', async ({ hub }) => {
+  const runs = await pushCarried(hub, 8)
+  const only = hub.artifactOf(runs.at(-1), HISTORY).id
+  hub.fail('actions/download-artifact', faults.outOfRequests(3600), { only, times: 2 })
+  expect(outcome(await hub.step(propose(hub, measured())))).toBe('pass 0')
+  for (const artifact of hub.artifacts) artifact.expired = artifact.run !== runs.at(-1)
+  expect((await hub.step(propose(hub, measured(A_THIRD_SLOWER)))).report.error).toMatch(/Too little history/)
+})
+
+test("a case's own baseline that cannot be fetched is not a pass", async ({ hub }) => {
+  const older = hub.push(measured({ rare: 1 }))
+  pushSteadyRuns(hub, 4)
+  hub.fail('actions/download-artifact', faults.outOfRequests(3600), { only: hub.artifactOf(older, RESULTS).id })
+  const step = await hub.step(propose(hub, measured({ rare: 3 })))
+  expect(step.report.error).toMatch(/The baseline of 1 case may be in a run that could not be fetched.*rate limit/)
+})
+
+test("a baseline is found behind more runs from forks' `main` than GitHub will list", async ({ hub }) => {
+  const runs = pushSteadyRuns(hub, 4)
+  const fork = hub.openPull({ owner: 'stranger', branch: 'main' })
+  for (let i = 0; i < 1100; i++) hub.startFor(fork, { artifacts: measured() })
+  const step = await hub.step(propose(hub, measured(A_THIRD_SLOWER)))
+  expect(historyCommits(step)).toEqual(commitsOf(runs))
+  expect(step.requests.length).toBeLessThanOrEqual(45)
 })
 
 test('a version 1 file is still read', async ({ hub }) => {

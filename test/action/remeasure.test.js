@@ -67,7 +67,7 @@ test('a label can accept a slowdown that is still being measured again', async (
   expect(outcome(await hub.step(hub.startFor(pull, { action: 'labeled' }), { inputs: FINAL }))).toBe('accepted 0')
 })
 
-test('a leg that looks slower and was not measured again is named', async ({ hub }) => {
+test('a leg that looks slower and was not measured again is an error', async ({ hub }) => {
   hub.push({ ...measured({}, 'bench-x64'), ...measured({}, 'bench-arm') })
   const run = propose(hub, {
     ...measured({}, 'bench-x64'),
@@ -75,7 +75,7 @@ test('a leg that looks slower and was not measured again is named', async ({ hub
     ...measured({}, 'again-x64'),
   })
   const { report } = await hub.step(run, { inputs: { artifact: 'bench-*', 'remeasure-artifact': 'again-*' } })
-  expect(report.warnings).toEqual([expect.stringContaining('"bench-arm" looks slower')])
+  expect(report.error).toContain('"bench-arm" looks slower, but has no second measurement')
 })
 
 test('in a matrix each leg is judged with its own second measurement', async ({ hub }) => {

@@ -81,6 +81,38 @@ test('named steps keep their own comments, checks and reports, also when one run
   expect(hub.artifactOf(run, 'deltagate.report.cpu %2f arm')).toBeDefined()
 })
 
+test.for([
+  ['another artifact', {}, 'arm'],
+  ["another workflow's artifact of the same name", { workflow: 'arm.yml' }, 'x64'],
+])('a step with the same name that judges %s says whose comment it replaced', async ([, fields, artifact], { hub }) => {
+  hub.push({ ...measured({}, 'x64'), ...measured({}, 'arm') })
+  const run = propose(hub, measured(TRIPLED, 'x64'))
+  await hub.step(run, { inputs: { artifact: 'x64' } })
+  const other = hub.startFor(run.pull, { artifacts: measured({}, artifact), ...fields })
+  const { messages } = await hub.step(other, { inputs: { artifact } })
+  expect(messages.warning).toEqual([expect.stringMatching(/replaced .* `x64` from bench.yml.* its own `name`/)])
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('Another step is also named') }])
+
+  const renamed = await hub.step(hub.pushTo(run.pull, measured({}, 'x64')), { inputs: { artifact: 'x64' } })
+  expect(renamed.messages.warning).toEqual([])
+})
+
+test('steps with one name say whose carried history they replaced', async ({ hub }) => {
+  const run = hub.push({ ...measured({}, 'x64'), ...measured({}, 'arm') })
+  const clashesOf = async (artifact) =>
+    (await hub.step(run, { inputs: { artifact } })).messages.warning.filter((text) => text.includes('own `name`'))
+  expect([await clashesOf('x64'), await clashesOf('x64')]).toEqual([[], []])
+  expect(await clashesOf('arm')).toEqual([expect.stringContaining('carried history of `x64`')])
+})
+
+test('the second comment of steps that raced is removed, so that it cannot show an old verdict', async ({ hub }) => {
+  const run = proposeChange(hub, TRIPLED)
+  await hub.step(run)
+  hub.comment(run.pull, 'github-actions[bot]', hub.comments[0].body)
+  await hub.step(hub.pushTo(run.pull, measured()))
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('No regression found') }])
+})
+
 test("a comment that starts with our marker is left alone when it is another author's", async ({ hub }) => {
   const run = proposeChange(hub, TRIPLED)
   const forged = '<!-- deltagate name=deltagate head=0 run=0 -->\nAll is well.'

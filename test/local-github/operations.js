@@ -97,10 +97,10 @@ function commitOf(repo, ref, statusIfNone = 404) {
 }
 
 /** A run with `isUnlisted` is one that GitHub's search index has not caught up with. */
-function listRuns(repo, { workflow_id, branch, head_sha }) {
-  const runs = repo.runs.filter(
-    (run) => !run.isUnlisted && fits(run.workflow, workflow_id) && fits(run.branch, branch) && fits(run.sha, head_sha),
-  )
+function listRuns(repo, { workflow_id, branch, head_sha, event }) {
+  const runs = repo.runs
+    .filter((run) => !run.isUnlisted && fits(run.workflow, workflow_id) && fits(run.event, event))
+    .filter((run) => fits(run.branch, branch) && fits(run.sha, head_sha))
   return { list: runs.toReversed().slice(0, MOST_FILTERED_RUNS), as: runJson, key: 'workflow_runs' }
 }
 

@@ -17,45 +17,40 @@ interface Download {
   isEssential: boolean
 }
 
-interface Faults {
-  fetching: GitHubError[]
-  reading: string[]
-}
-
-/** Only the baseline's workflow counts. Returns why runs that exist could not be fetched. */
-export async function gatherEarlierRuns(gathering: Gathering, baseline: WorkflowRun): Promise<GitHubError[]> {
-  const { collection, warnings } = gathering
-  const faults: Faults = { fetching: [], reading: [] }
+/** Only the baseline's workflow counts. */
+export async function gatherEarlierRuns(gathering: Gathering, baseline: WorkflowRun): Promise<void> {
+  const { collection, warnings, unfetched } = gathering
+  const readFaults: string[] = []
   try {
-    await fill(gathering, baseline, gathering.window.size, faults)
+    await fill(gathering, baseline, gathering.window.size, readFaults)
   } catch (error) {
     const lacksVariant = [...collection.countsTo(Infinity).values()].includes(0)
     if (lacksVariant || !(error instanceof GitHubError)) throw error
-    faults.fetching.push(error)
+    unfetched.push({ cause: error, isCarried: false })
   }
-  if (faults.fetching[0]) warnings.push(`Some earlier runs were left out of the history. ${faults.fetching[0].message}`)
-  if (faults.reading[0]) {
-    const runs = count(faults.reading.length, 'earlier run')
-    warnings.push(`Unreadable results of ${runs} were left out of the history. ${faults.reading[0]}`)
+  const leftOut = unfetched.find(({ isCarried }) => !isCarried)
+  if (leftOut) warnings.push(`Some earlier runs were left out of the history. ${leftOut.cause.message}`)
+  if (readFaults[0]) {
+    const runs = count(readFaults.length, 'earlier run')
+    warnings.push(`Unreadable results of ${runs} were left out of the history. ${readFaults[0]}`)
   }
-  return faults.fetching
 }
 
-async function fill(gathering: Gathering, baseline: WorkflowRun, size: number, faults: Faults): Promise<void> {
+async function fill(gathering: Gathering, baseline: WorkflowRun, size: number, readFaults: string[]): Promise<void> {
   const { collection, isThorough } = gathering
   const plan = await planDownloads(gathering, baseline, size)
-  await pMap(plan, (item) => download(gathering, item, faults), { concurrency: DOWNLOADS_AT_ONCE })
+  await pMap(plan, (item) => download(gathering, item, readFaults), { concurrency: DOWNLOADS_AT_ONCE })
   // A run that turned out to be unreadable leaves room for another.
-  if (plan.length > 0) return fill(gathering, baseline, size, faults)
+  if (plan.length > 0) return fill(gathering, baseline, size, readFaults)
   // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
   const wantsOlder = !collection.hasCarried && (isThorough || collection.unmatched.size > 0)
   if (wantsOlder && collection.size >= size)
-    await fill(gathering, baseline, collection.size + DOWNLOADS_AT_ONCE, faults)
+    await fill(gathering, baseline, collection.size + DOWNLOADS_AT_ONCE, readFaults)
 }
 
 /** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
 async function planDownloads(gathering: Gathering, baseline: WorkflowRun, size: number): Promise<Download[]> {
-  const { api, search, source, collection, window, tried, isThorough } = gathering
+  const { api, search, source, collection, window, tried, unfetched, isThorough } = gathering
   const plan: Download[] = []
   const affords = (requests: number): boolean =>
     api.canSpend(requests + plan.flatMap(({ artifacts }) => artifacts).length)
@@ -83,20 +78,27 @@ async function planDownloads(gathering: Gathering, baseline: WorkflowRun, size: 
     isOutOfBudget ||= !affords(wanted.length)
     const chosen = isOutOfBudget ? essential : wanted
     if (chosen.length > 0) plan.push({ run, artifacts: chosen, isEssential: essential.length > 0 })
+    if (chosen.length < wanted.length && api.isNearRateLimit)
+      unfetched.push({ cause: nearRateLimit(), isCarried: false })
   }
   return plan
 }
 
-async function download({ api, source, collection }: Gathering, item: Download, faults: Faults): Promise<void> {
+function nearRateLimit(): GitHubError {
+  return new GitHubError('transient', 'The token has nearly reached its rate limit. Re-run the job in an hour.')
+}
+
+async function download(gathering: Gathering, item: Download, readFaults: string[]): Promise<void> {
+  const { api, source, collection, unfetched } = gathering
   const { run, artifacts, isEssential } = item
   // Retries may have spent what was planned for this run.
   if (!isEssential && !api.canSpend(artifacts.length)) return
   try {
     const raw = await source.readRaw(run, artifacts)
     collection.addRaw(raw)
-    if (raw.faults[0]) faults.reading.push(`In ${describeRun(run)}: ${raw.faults[0].message}`)
+    if (raw.faults[0]) readFaults.push(`In ${describeRun(run)}: ${raw.faults[0].message}`)
   } catch (error) {
     if (isEssential || !(error instanceof GitHubError)) throw error
-    faults.fetching.push(error)
+    unfetched.push({ cause: error, isCarried: false })
   }
 }

@@ -1,7 +1,7 @@
 // What finding the baseline and adding history share.
 import { isDeepStrictEqual } from 'node:util'
 import type { Api } from '../../github/api.ts'
-import { GitHubError } from '../../github/failure.ts'
+import { failedAs, GitHubError } from '../../github/failure.ts'
 import type { RunSearch } from '../../github/run-search.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { DeltagateError } from '../../model/error.ts'
@@ -11,6 +11,13 @@ import type { Window } from './window.ts'
 
 /** After one damaged history the one before it is tried, and after that only raw artifacts. */
 export const CARRIED_TRIES = 2
+
+/** Earlier results that exist and could not be fetched. */
+export interface Unfetched {
+  cause: GitHubError
+  /** A carried history, and not one run. */
+  isCarried: boolean
+}
 
 export interface Gathering {
   readonly api: Api
@@ -23,6 +30,7 @@ export interface Gathering {
   /** The runs that have been looked at. */
   readonly tried: Set<number>
   readonly warnings: string[]
+  readonly unfetched: Unfetched[]
   carriedTriesLeft: number
 }
 
@@ -40,6 +48,8 @@ export async function takeCarried(gathering: Gathering, run: WorkflowRun): Promi
   } catch (error) {
     if (!(error instanceof DeltagateError)) throw error
     gathering.carriedTriesLeft--
+    // One that arrives damaged every time is corrupt, and no re-run would mend it.
+    if (failedAs(error, 'transient')) gathering.unfetched.push({ cause: error, isCarried: true })
     warnings.push(`The history carried by ${describeRun(run)} was passed over: ${error.message.replace(/\.$/, '')}.`)
     return error instanceof GitHubError ? error : undefined
   }

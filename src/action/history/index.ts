@@ -2,11 +2,11 @@
 import { ownArtifactName } from '../../github/artifact-names.ts'
 import type { BaseCommit } from '../../github/base-commit.ts'
 import type { Commits } from '../../github/commits.ts'
-import type { GitHubError } from '../../github/failure.ts'
 import { RunSearch } from '../../github/run-search.ts'
 import { findWorkflowFile, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
 import { count } from '../../model/wording.ts'
 import { LayoutError } from '../../read/index.ts'
+import type { Outage } from '../baseline.ts'
 import type { Inputs } from '../inputs.ts'
 import type { Step } from '../step.ts'
 import type { Suite } from '../suite.ts'
@@ -34,7 +34,7 @@ export interface Gathered {
   runs: MeasuredRun[]
   unreadable: number[]
   warnings: string[]
-  fetchFaults: GitHubError[]
+  outage?: Outage
 }
 
 export async function gatherBaseRuns(step: Step, inputs: Inputs, target: Target): Promise<Gathered> {
@@ -58,7 +58,7 @@ export async function gatherBaseRuns(step: Step, inputs: Inputs, target: Target)
   }
   if (!baseline) return nothing([...warnings, describeSearch(gathering, inputs, wanted)])
 
-  const fetchFaults = await gatherEarlierRuns(gathering, baseline)
+  await gatherEarlierRuns(gathering, baseline)
   const nearest = collection.get(baseline.id)!
   return {
     baseline,
@@ -66,7 +66,7 @@ export async function gatherBaseRuns(step: Step, inputs: Inputs, target: Target)
     runs: [nearest, ...collection.inOrder().filter((run) => run !== nearest && run.id !== judged.id)],
     unreadable: [...collection.unreadable],
     warnings,
-    fetchFaults,
+    outage: outageOf(gathering),
   }
 }
 
@@ -88,12 +88,20 @@ function startGathering({ api, run, name }: Step, inputs: Inputs, target: Target
     isThorough: run.isTrusted,
     tried: new Set(),
     warnings: [],
+    unfetched: [],
     carriedTriesLeft: CARRIED_TRIES,
   }
 }
 
+function outageOf({ unfetched, collection }: Gathering): Outage | undefined {
+  const [first] = unfetched
+  if (!first) return undefined
+  const isSeveralRuns = first.isCarried || unfetched.length > 1
+  return { cause: first.cause, isSeveralRuns, casesWithoutBaseline: collection.unmatched.size }
+}
+
 function nothing(warnings: string[]): Gathered {
-  return { runs: [], unreadable: [], warnings, fetchFaults: [] }
+  return { runs: [], unreadable: [], warnings }
 }
 
 function describeSearch({ api, search, isThorough }: Gathering, inputs: Inputs, { sha = '', ref }: BaseCommit): string {

@@ -45,6 +45,12 @@ async function gatherRun(gathering: Gathering, run: WorkflowRun, mayAsk: MayAsk)
 
   const artifacts = source.asLegs(await search.resultsOf(run, mayAsk))
   if (fetchFault && artifacts.length === 0) throw fetchFault
+  // A re-run of other jobs leaves the results as they were carried.
+  const [carried, history] = [collection.get(run.id), search.historyOf(run)]
+  if (carried && history && artifacts.every(({ id }) => id < history.id)) {
+    carried.attempt = run.attempt
+    return undefined
+  }
   const raw = await source.readRaw(run, artifacts)
   collection.addRaw(raw)
   return raw.faults[0]

@@ -29,7 +29,13 @@ export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
     bandOf: ({ index, pair }) => {
       const [band, at] = [bands.get(pair.leg), places[index]!]
       if (!band || at < 0 || Number.isNaN(band.limit[at])) return undefined
-      return { expected: band.expected[at]!, limit: band.limit[at]!, doubt: band.doubt[at]!, gain: band.gain[at]! }
+      return {
+        expected: band.expected[at]!,
+        limit: band.limit[at]!,
+        doubt: band.doubt[at]!,
+        relapse: band.relapse[at]!,
+        gain: band.gain[at]!,
+      }
     },
     suites: new Map([...bands].flatMap(([leg, { suite }]) => (suite ? [[leg, suite]] : []))),
   }

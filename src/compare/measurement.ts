@@ -1,6 +1,6 @@
 import { differingKey } from '../model/environment.ts'
 import { formatPercent } from '../model/wording.ts'
-import { NOTEWORTHY, ROUNDING } from './defaults.ts'
+import { NOTEWORTHY, ROUNDING, SURE_FACTOR } from './defaults.ts'
 import type { Finding, Series } from './types.ts'
 import { followsMachine, isCounted, worseSign, type Yardstick } from './yardstick.ts'
 
@@ -60,6 +60,15 @@ export function judgeMeasurement(series: Series, was: number, values: number[], 
   if (values.every((value) => worseThan(value, lines.doubt))) {
     const settled = whyUnprovable(series, yard, was) !== undefined
     return verdict('suspect', `looks worse, but ${noise} could explain it`, !settled)
+  }
+  if (yard.relapse !== undefined) {
+    const past = (line: number): boolean => values.every((value) => worseThan(value, line))
+    if (past(yard.relapse) && past(shifted(was, sign * (series.policy.threshold ?? NOTEWORTHY)))) {
+      return verdict('suspect', 'back at an earlier level: the baseline run was either improved or lucky')
+    }
+    if ([was, yard.expected].every((usual) => usual > 0 && past(usual * SURE_FACTOR ** sign))) {
+      return verdict('suspect', `at least twice as bad as the baseline, but ${noise} could explain it`)
+    }
   }
 
   const { threshold } = series.policy

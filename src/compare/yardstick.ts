@@ -22,6 +22,8 @@ export interface Band {
   limit: number
   /** Worse than this is probably not noise. */
   doubt: number
+  /** Worse than this gives back a speed-up that only the baseline run shows. Known from history alone. */
+  relapse?: number
   /** Better than this is not noise. */
   gain: number
 }
@@ -102,12 +104,12 @@ export function yardstickFor(
 
 function yardstick(
   evidence: Yardstick['evidence'],
-  { expected, limit, doubt, gain }: Band,
+  { expected, limit, doubt, relapse, gain }: Band,
   threshold: number,
   gainThreshold = threshold,
   machineFactor = 1,
 ): Yardstick {
-  return { evidence, expected, limit, doubt, gain, threshold, gainThreshold, machineFactor }
+  return { evidence, expected, limit, doubt, relapse, gain, threshold, gainThreshold, machineFactor }
 }
 
 function machineFactorOf(series: Series, baseline: Metric): number {

@@ -35,6 +35,10 @@ export const FEWEST_TO_STAND_APART = 12
 export const OTHER_SIDE = 0.2
 /** The largest residual counts as at most this many times the others. */
 export const LONE_SPIKE = 6
+/** A residual is a lone outlier if it is this large and holds this share of the squares of this many or more. */
+export const LEAST_OUTLIER = 0.3
+export const OUTLIER_SHARE = 0.7
+export const FEWEST_FOR_OUTLIER = 8
 /** The least scale of a timing, and an allowance for a short history that is divided by its length. */
 export const TIMING_FLOOR = 0.005
 export const TIMING_ALLOWANCE = 0.05

@@ -1,7 +1,15 @@
 // Predicts each base-branch run from the others, as the pull request's will be. The errors are the metric's noise.
-import { CALM_SHARE, POOLED_SCALE, TIMING_ALLOWANCE, TIMING_FLOOR } from './constants.ts'
+import { CALM_SHARE, LONE_SPIKE, OTHER_SIDE, POOLED_SCALE, TIMING_ALLOWANCE, TIMING_FLOOR } from './constants.ts'
 import { type View, type Views, withoutLoners } from './likeness.ts'
-import { type Scatter, scatterOf, type Side, squareOf, trimmedVarianceOf, varianceOf } from './scatter.ts'
+import {
+  loneOutlierOf,
+  type Scatter,
+  scatterOf,
+  type Side,
+  squareOf,
+  trimmedVarianceOf,
+  varianceOf,
+} from './scatter.ts'
 import { clamp, countOf, medianOf } from './series.ts'
 import type { Track } from './tracks.ts'
 
@@ -27,15 +35,24 @@ export function fitsOf(tracks: Track[], views: Views): Fit[] {
 }
 
 function fitOf(track: Track, views: Views): Fit {
-  const all = track.past.slice()
-  const residual = countOf(all) === all.length ? residualWithoutGaps : residualOf
-  for (let run = 0; run < all.length; run++) all[run] = residual(all[run]!, track, views.past[run]!)
-  const residuals = withoutLoners(all, views)
+  const plain = residualsOf(track, views)
+  track.outlier = loneOutlierOf(plain)
+  const residuals = withoutLoners(track.outlier < 0 ? plain : residualsOf(track, views), views)
   const worseScatter = scatterOf(residuals, 1)
-  // Where the machine's speed is not taken out, a lone outlier may be a kind of runner that will come again.
-  const variance = track.timing && !track.followsMachine ? varianceOf : trimmedVarianceOf
+  const variance = (scatter: Scatter): number => {
+    if (track.outlier >= 0 && scatter.largestOpposite) return trimmedVarianceOf(scatter, OTHER_SIDE * LONE_SPIKE)
+    // Where the machine's speed is not taken out, a spike may be a kind of runner that will come again.
+    return track.timing && !track.followsMachine ? varianceOf(scatter) : trimmedVarianceOf(scatter, LONE_SPIKE)
+  }
   const [worseVariance, betterVariance] = [variance(worseScatter), variance(scatterOf(residuals, -1))]
   return { track, residuals, worseScatter, worseVariance, betterVariance, floor: NaN }
+}
+
+function residualsOf(track: Track, views: Views): number[] {
+  const residuals = track.past.slice()
+  const residual = track.outlier < 0 && countOf(residuals) === residuals.length ? plainResidualOf : residualOf
+  for (let run = 0; run < residuals.length; run++) residuals[run] = residual(residuals[run]!, track, views.past[run]!)
+  return residuals
 }
 
 /** A few values can agree by luck, so a short history leans on a fixed allowance and on the suite's typical noise. */
@@ -46,14 +63,15 @@ function floorOf({ track, worseScatter: { count } }: Fit, typical: number): numb
 
 /** The metric's value in the look-alikes of a run that have it, and how much slower that run was as a whole. */
 export function predict(track: Track, { weights, offsets }: View): { usual: number; slowdown: number } {
-  const { past, followsMachine } = track
+  const { past, followsMachine, outlier } = track
   let values = 0
   let slowdowns = 0
   let total = 0
   for (let run = 0; run < past.length; run++) {
     const value = past[run]!
     if (Number.isNaN(value)) continue
-    const weight = weights[run]!
+    // An outlier speaks only for the runs that look much like it.
+    const weight = run === outlier ? weights[run]! ** 2 : weights[run]!
     values += weight * value
     slowdowns += weight * offsets[run]!
     total += weight
@@ -66,8 +84,8 @@ export function residualOf(value: number, track: Track, view: View): number {
   return value - usual - slowdown
 }
 
-/** The same for a base-branch run of a metric that every run has. This loop is most of the model's work. */
-function residualWithoutGaps(value: number, { past, followsMachine }: Track, { weights, slowdown }: View): number {
+/** The same for a base-branch run of a metric with no gap or outlier. This loop is most of the model's work. */
+function plainResidualOf(value: number, { past, followsMachine }: Track, { weights, slowdown }: View): number {
   let usual = 0
   for (let run = 0; run < past.length; run++) usual += weights[run]! * past[run]!
   return value - usual - (followsMachine ? slowdown : 0)

@@ -16,7 +16,7 @@ export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): NoiseBands
 function metricBands(model: Model, { once, twice }: BothBars): NoiseBands {
   const { measurements, worse } = model.leg
   const band = (): Float64Array => new Float64Array(worse.length).fill(NaN)
-  const bands = { expected: band(), limit: band(), doubt: band(), gain: band() }
+  const bands = { expected: band(), limit: band(), doubt: band(), relapse: band(), gain: band() }
   const all = [...measurements.keys()]
   const withReaches = (bars: Bars): { bar: number; reaches: Reach[] } => ({
     bar: bars.metric,
@@ -40,6 +40,12 @@ function metricBands(model: Model, { once, twice }: BothBars): NoiseBands {
     bands.expected[track.metric] = inOwnUnit(track, taken[0]!, forecasts[0]!.expected)
     bands.limit[track.metric] = line(1, bar)
     bands.doubt[track.metric] = line(1, loose.bar)
+    const { worse: first } = forecasts[0]!
+    bands.relapse[track.metric] = inOwnUnit(
+      track,
+      taken[0]!,
+      lineOf({ ...first, anchor: first.baseline + track.tick }, strict.bar),
+    )
     bands.gain[track.metric] = line(-1, bar)
   }
   return bands

@@ -29,6 +29,8 @@ export interface Track {
   tick: number
   /** Noise that its residuals do not show: a coarse timer, or a level that is still new. */
   hiddenNoise: number
+  /** The base-branch run that stands far from all the others; -1 if none does. */
+  outlier: number
 }
 
 /** The metrics that have enough history to learn from. One that was always zero has no scale, and is left out. */
@@ -61,6 +63,7 @@ function trackOf(leg: NoiseLeg, metric: number, past: number[], tick: Tick | und
     divisor: undefined,
     tick: tickSize,
     hiddenNoise: tick?.seen ? TICK_NOISE * tickSize : 0,
+    outlier: -1,
   }
   rescale(track, track.past)
   rescale(track, track.now)

@@ -29,6 +29,8 @@ export interface NoiseBands {
   limit: Float64Array
   /** Worse than this deserves a second measurement. It is the limit when there are two. */
   doubt: Float64Array
+  /** What the limit would be, were the baseline run's level real. Under `limit` after a speed-up that only it shows. */
+  relapse: Float64Array
   /** Better than this in every measurement is an improvement. */
   gain: Float64Array
   /** Absent when fewer than three cases have gating timings that move with the machine. */

@@ -67,6 +67,18 @@ describe('the base branch', () => {
     expect(regressed(judgeAfter(past, slowed(next(), 1.4, count)))).toContain(blamed)
   })
 
+  test('giving back a speed-up that only the baseline has is shown, and needs no second measurement', () => {
+    const next = steady()
+    const report = judgeAfter(withLevel(next, 0.6, 29, 30), next())
+    expect(casesWith('suspect', report)).toEqual(['c0'])
+    expect(report).toMatchObject({ verdict: 'pass', remeasureAdvised: false })
+  })
+
+  test.for([1, 8])('one far faster run does not blind a suite of %i to a slowdown', (size) => {
+    const next = steady(size)
+    expect(regressed(judgeAfter(withLevel(next, 1 / 8, 23, 24).slice(-9), slowed(next(), 1.5)))).toEqual(['c0'])
+  })
+
   test('a rare slow runner that has been seen twice is not a regression', () => {
     const next = steady()
     const past = runsOf(next, 30).map((cases, i) => (i === 5 || i === 20 ? slowed(cases, 1.3, 8) : cases))
@@ -277,7 +289,7 @@ describe('awkward values', () => {
 
   test('a timing that varies by half over five runs may not become twenty times slower', () => {
     const past = [100.3, 151.2, 80.7, 139.1, 95.4]
-    expect([190, 2000].map((now) => outcomeOf(past, now))).toEqual(['unchanged', 'regressed'])
+    expect([190, 250, 2000].map((now) => outcomeOf(past, now))).toEqual(['unchanged', 'suspect', 'regressed'])
   })
 
   test('negative values', () => {

@@ -1,6 +1,7 @@
 import { differingKey } from '../model/environment.ts'
 import { formatPercent } from '../model/wording.ts'
-import { NOTEWORTHY, ROUNDING, SURE_FACTOR } from './defaults.ts'
+import { NOTEWORTHY } from './defaults.ts'
+import { lacksHistory, type Lines, linesOf, reaches } from './lines.ts'
 import type { Finding, Series } from './types.ts'
 import { followsMachine, isCounted, worseSign, type Yardstick } from './yardstick.ts'
 
@@ -9,109 +10,62 @@ export interface Judgement extends Finding {
   unsettled: boolean
 }
 
-const NOISE_SOURCE: Record<Yardstick['evidence'], string> = {
-  history: 'the noise seen on the base branch',
-  samples: "its samples' scatter",
-  'single-run': 'its measured scatter',
-  exact: 'its baseline',
-  threshold: 'its baseline',
-  budget: 'its budget',
-  tolerance: 'its tolerance',
-}
+type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolean]
 
 /**
  * Judges a number against its baseline `was`. `values` is the first measurement and any further ones: a change counts
  * only if all of them show it.
  */
 export function judgeMeasurement(series: Series, was: number, values: number[], yard: Yardstick): Judgement {
-  const sign = worseSign(series)
   const lines = linesOf(series, was, yard)
-  const slack = Math.abs(was) * ROUNDING
-  const worseThan = (value: number, line: number): boolean =>
-    sign * (value - was) > slack && sign * (value - line) >= -slack
-  const betterThan = (value: number, line: number): boolean =>
-    sign * (was - value) > slack && sign * (line - value) >= -slack
-  const verdict = (outcome: Finding['outcome'], reason: string, unsettled = false): Judgement => ({
-    outcome,
-    reason,
-    expected: lines.expected,
-    limit: lines.limit,
-    evidence: yard.evidence,
-    unsettled: unsettled && yard.evidence !== 'exact' && yard.evidence !== 'threshold' && series.area === 'speed',
-  })
-  const now = values[0]!
-  const noise = NOISE_SOURCE[yard.evidence]
-
-  if (values.every((value) => worseThan(value, lines.limit))) {
-    const obstacle = whyUnprovable(series, yard, was)
-    if (obstacle) return verdict('suspect', `looks worse, but ${obstacle}`)
-    return verdict(
-      'regressed',
-      `${whyRegressed(series, was, yard)}${values.length > 1 ? ', in every measurement' : ''}`,
-      true,
-    )
-  }
-  if (values.every((value) => betterThan(value, lines.gain))) {
-    const obstacle = whyUnprovable(series, yard, Math.min(Math.abs(was), Math.abs(now)))
-    if (obstacle) return verdict('incomparable', `looks better, but ${obstacle}`)
-    return verdict('improved', `better by more than the threshold${yard.limit === was ? '' : ` and ${noise}`}`)
-  }
-  if (worseThan(now, lines.limit)) return verdict('suspect', 'worse at first, but not when measured again')
-  if (values.every((value) => worseThan(value, lines.doubt))) {
-    const settled = whyUnprovable(series, yard, was) !== undefined
-    return verdict('suspect', `looks worse, but ${noise} could explain it`, !settled)
-  }
-  if (yard.relapse !== undefined) {
-    const past = (line: number): boolean => values.every((value) => worseThan(value, line))
-    if (past(yard.relapse) && past(shifted(was, sign * (series.policy.threshold ?? NOTEWORTHY)))) {
-      return verdict('suspect', 'back at an earlier level: the baseline run was either improved or lucky')
-    }
-    if ([was, yard.expected].every((usual) => usual > 0 && past(usual * SURE_FACTOR ** sign))) {
-      return verdict('suspect', `at least twice as bad as the baseline, but ${noise} could explain it`)
-    }
-  }
-
-  const { threshold } = series.policy
-  const overOwnThreshold = threshold !== undefined && worseThan(now, shifted(was, sign * threshold))
-  if (lines.expected !== yard.expected && worseThan(now, shifted(was, sign * NOTEWORTHY))) {
-    if (!worseThan(now, lines.noteworthy)) {
-      return verdict(
-        overOwnThreshold ? 'suspect' : 'unchanged',
-        "its reference slowed too, so the change is the machine's",
-      )
-    }
-  }
-  if (overOwnThreshold) return verdict('suspect', `over the ${percent(threshold)} threshold, but within ${noise}`)
-  if (worseThan(now, lines.noteworthy)) return verdict('suspect', `looks worse, but ${whyTooSmall(series, yard)}`)
-  if (was === 0 || now === was) return verdict('unchanged', now === was ? 'no change' : 'within noise')
-  return verdict('unchanged', `it would have to be ${percent((lines.limit - was) / was)} worse to fail`)
+  const [outcome, reason, unsettled = false] = decide(series, was, values, yard, lines)
+  const { evidence } = yard
+  const noisy = series.area === 'speed' && evidence !== 'exact' && evidence !== 'threshold'
+  return { outcome, reason, expected: lines.expected, limit: lines.limit, evidence, unsettled: unsettled && noisy }
 }
 
-/** Where the threshold and the noise together draw each line. A reference can excuse a change but never makes one. */
-function linesOf(
-  series: Series,
-  was: number,
-  yard: Yardstick,
-): Record<'expected' | 'limit' | 'doubt' | 'noteworthy' | 'gain', number> {
+function decide(series: Series, was: number, values: number[], yard: Yardstick, lines: Lines): Decision {
   const sign = worseSign(series)
-  const worst = (a: number, b: number): number => (sign * a > sign * b ? a : b)
-  const best = (a: number, b: number): number => (sign * a > sign * b ? b : a)
-  const machineIsWorse = sign * (yard.machineFactor - 1) > 0
-  const [worseMachine, betterMachine] = machineIsWorse ? [yard.machineFactor, 1] : [1, yard.machineFactor]
-  const threshold = shifted(was, sign * (series.policy.threshold ?? yard.threshold))
-  const gainThreshold = shifted(was, -sign * (series.policy.threshold ?? yard.gainThreshold))
-  const withoutHistory = yard.evidence === 'samples' || yard.evidence === 'single-run'
-  return {
-    expected: yard.expected * worseMachine,
-    limit: worst(threshold, yard.limit) * worseMachine,
-    doubt: worst(threshold, yard.doubt) * worseMachine,
-    noteworthy: withoutHistory ? worst(shifted(was, sign * NOTEWORTHY), yard.doubt) * worseMachine : sign * Infinity,
-    gain: best(gainThreshold, yard.gain) * betterMachine,
-  }
-}
+  const now = values[0]!
+  const firstIsPast = (line: number): boolean => reaches(now, line, was, sign)
+  const allArePast = (line: number, direction = sign): boolean =>
+    values.every((value) => reaches(value, line, was, direction))
+  const noise = yard.evidence === 'history' ? 'the noise seen on the base branch' : 'its measured scatter'
 
-function shifted(value: number, fraction: number): number {
-  return value + Math.abs(value) * fraction
+  if (allArePast(lines.limit)) {
+    const obstacle = whyUnprovable(series, yard, was)
+    if (obstacle) return ['suspect', `looks worse, but ${obstacle}`]
+    return [
+      'regressed',
+      whyRegressed(series, was, yard, noise) + (values.length > 1 ? ', in every measurement' : ''),
+      true,
+    ]
+  }
+  if (allArePast(lines.gain, -sign)) {
+    const obstacle = whyUnprovable(series, yard, Math.min(Math.abs(was), Math.abs(now)))
+    if (obstacle) return ['incomparable', `looks better, but ${obstacle}`]
+    return ['improved', `better by more than the threshold${yard.limit === was ? '' : ` and ${noise}`}`]
+  }
+  if (firstIsPast(lines.limit)) return ['suspect', 'worse at first, but not when measured again']
+  if (allArePast(lines.doubt)) {
+    return ['suspect', `looks worse, but ${noise} could explain it`, !whyUnprovable(series, yard, was)]
+  }
+  if (allArePast(lines.relapse))
+    return ['suspect', 'back at an earlier level: the baseline run was either improved or lucky']
+  if (allArePast(lines.doubled))
+    return ['suspect', `at least twice as bad as the baseline, but ${noise} could explain it`]
+  if (firstIsPast(lines.noteworthy) && !firstIsPast(lines.ownThreshold)) {
+    return ['suspect', `looks worse, but ${whyTooSmall(series, yard)}`]
+  }
+
+  const referenceSlowed = lines.expected !== yard.expected && sign * (now - was) > Math.abs(was) * NOTEWORTHY
+  if (firstIsPast(lines.ownThreshold)) {
+    const excuse = referenceSlowed ? 'its reference slowed too' : `within ${noise}`
+    return ['suspect', `over the ${percent(series.policy.threshold!)} threshold, but ${excuse}`]
+  }
+  if (referenceSlowed) return ['unchanged', "its reference slowed too, so the change is the machine's"]
+  if (was === 0 || now === was) return ['unchanged', now === was ? 'no change' : 'within noise']
+  return ['unchanged', `it would have to be ${percent((lines.limit - was) / was)} worse to fail`]
 }
 
 function percent(fraction: number): string {
@@ -129,17 +83,16 @@ function whyUnprovable(series: Series, yard: Yardstick, smallerSide: number): st
   const key = unfamiliarHardware(series, yard.evidence === 'history')
   if (key !== undefined) return `the hardware differs from the baseline's (${key})`
   const measured = series.area === 'speed' && !isCounted(series.metric)
-  const noiseUnknown = yard.evidence === 'samples' || yard.evidence === 'single-run'
-  return smallerSide === 0 && measured && noiseUnknown ? 'one side was too small to measure' : undefined
+  return smallerSide === 0 && measured && lacksHistory(yard) ? 'one side was too small to measure' : undefined
 }
 
-function whyRegressed(series: Series, was: number, yard: Yardstick): string {
+function whyRegressed(series: Series, was: number, yard: Yardstick, noise: string): string {
   const threshold = `the ${percent(series.policy.threshold ?? yard.threshold)} threshold`
   if (yard.evidence === 'exact') return was === 0 ? 'it was always zero' : `past ${threshold}, and it has no noise`
   if (yard.evidence === 'threshold') return `past ${threshold}, with noise turned off`
   const assumed = series.policy.threshold === undefined && yard.evidence === 'single-run' && series.area === 'speed'
   if (assumed) return 'at least twice as bad as the baseline'
-  return yard.limit === was ? `past ${threshold}` : `past ${threshold} and ${NOISE_SOURCE[yard.evidence]}`
+  return yard.limit === was ? `past ${threshold}` : `past ${threshold} and ${noise}`
 }
 
 function whyTooSmall(series: Series, yard: Yardstick): string {

@@ -7,23 +7,35 @@ export const mentions = (words: string[], known: Set<string>): boolean => words.
 
 const HIGHER_SCORES = vocabulary(`accuracy acc recall precision f1 fscore score auc auroc auprc bleu chrf meteor rouge
   rouge1 rouge2 rougel ndcg mrr psnr ssim iou miou r2 mcc coverage reward faithfulness top1 top5 map50 ap50 ap75 dice
-  kappa spearman pearson specificity sensitivity relevancy bleu4 elo winrate`)
+  kappa spearman pearson specificity sensitivity relevancy bleu4 elo winrate em ap tpr bertscore cider pesq stoi snr`)
 const LOWER_SCORES = vocabulary(`perplexity ppl loss wer cer rmse mse mae mape fid lpips error errors err diff failures
-  failed timeouts mismatches nll logloss bpb bpc rmsle smape`)
+  failed timeouts mismatches nll logloss bpb bpc rmsle smape kl kld ece brier fpr fnr eer`)
 const HIGHER_SPEEDS =
   vocabulary(`throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput kops mops
-  mpps ktps kqps tpmc ipc mfu`)
+  mpps ktps kqps tpmc ipc mfu hfu mbu tput thrpt thpt bw busbw algbw tops mlups gups rtfx`)
 const TIMES =
   vocabulary(`time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime
-  rtt ttfb ttft tpot itl lag delay took makespan runtimes`)
+  rtt ttfb ttft tpot itl lag delay took makespan runtimes e2el tbt rtf`)
 const RESOURCES = vocabulary('memory mem ram vram rss maxrss heap cycles energy joules cost')
 const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
 /** With a unit of bytes, these make the metric a file's size. */
 const FILES = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
 const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident memory mem ram vram')
-const PASS_RATE = /\b(?:(?:pass|success|win|solve) (?:rate|ratio|at|\d+)|exact match|m ap\d*|map (?:at )?\d+)\b/g
-const FAIL_RATE = /\b(?:fail|failure) (?:rate|ratio|count)\b/g
-const EFFICIENCY = /\b(?:instructions per cycle|hit (?:rate|ratio))\b/g
+/** Phrases, and the known word that each stands for. */
+const PHRASES: [RegExp, string][] = [
+  [/\b(?:pass|success|win|solved?|resolved?|accept|acceptance) (?:rate|ratio|at|k|\d+)\b/g, 'score'],
+  [/\b(?:exact match|m ap\d*|(?:map|hits?) (?:at )?\d+|cos(?:ine)? sim(?:ilarity)?|correct (?:pct|%))(?!\S)/g, 'score'],
+  [
+    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b/g,
+    'error',
+  ],
+  [/\b(?:instructions per cycle|hit (?:rate|ratio)|per (?:joule|watt|dollar))\b/g, 'throughput'],
+  // Alone, `lat` may be a latitude.
+  [/\b(?:(?:avg|mean|median|p\d+) lat|lat (?:avg|mean|median|p\d+))\b/g, 'latency'],
+  [/\b(?:write|read|space) amp(?:lification)?\b/g, 'cost'],
+  // These look like a cost or a speed, and are not.
+  [/\b(?:\w+ efficiency|loss scale|total flops)\b/g, ''],
+]
 const PREPOSITIONS = vocabulary('to at per of for vs')
 
 interface Meaning {
@@ -53,12 +65,7 @@ export function wordsOf(name: string): string[] {
 
 /** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
 function meaningOf(name: string): Meaning | undefined {
-  const words = wordsOf(name)
-    .join(' ')
-    .replace(PASS_RATE, 'score')
-    .replace(FAIL_RATE, 'error')
-    .replace(EFFICIENCY, 'throughput')
-    .split(' ')
+  const words = PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), wordsOf(name).join(' ')).split(' ')
   let meaning: Meaning | undefined
   for (const word of words) {
     if (meaning && PREPOSITIONS.has(word)) break

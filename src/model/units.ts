@@ -37,6 +37,7 @@ const BYTES = table([
   [1e3 / 8, 'kbit kbits'],
   [1e6 / 8, 'mbit mbits'],
   [1e9 / 8, 'gbit gbits'],
+  [1e12 / 8, 'tbit tbits'],
 ])
 const PREFIXES = table([
   [1, ''],
@@ -62,9 +63,10 @@ const SHORTHANDS = new Map([
   ['fps', 'frames/s'],
   ['tps', 'ops/s'],
   ['sps', 'ops/s'],
+  ['tbps', 'tb/s'],
 ])
 const FAULTS = /^(?:errors?|failures?|timeouts?|misses|drops|faults)$/
-const COSTS = /^(?:allocs?|allocations?|instructions?|cycles?|gas)$/
+const COSTS = /^(?:allocs?|allocations?|instructions?|cycles?|cpb|gas)$/
 
 const MOST_CACHED = 1000
 const cache = new Map<string, Unit>()
@@ -115,7 +117,8 @@ function resolve(written: string): Unit {
 /** In lower case, once the capitals that matter are spelt out: `MBps` is not `Mbps`, nor `MS/s` milliseconds. */
 function expandShorthand(written: string): string {
   const unit = written
-    .replace(/Bps$/, 'B/s')
+    .replace(/(B|ib)ps$/, '$1/s')
+    .replace(/^([KMGT])b\/s$/, '$1bit/s')
     .replace(/^([kMG]?)S\/s$/, '$1samples/s')
     .toLowerCase()
   return SHORTHANDS.get(unit) ?? unit.replace(/^([kmgt]?)flops$/, '$1flop/s').replace(/^([kmg]?)bps$/, '$1bit/s')

@@ -1,11 +1,12 @@
 // Reads files of a project's own layout, through given or inferred mappings.
 import type { Mapping } from '../model/mapping.ts'
+import { quote } from '../model/validate.ts'
 import type { ReadFile } from './detect.ts'
 import { inferMappings } from './infer/index.ts'
 import { LayoutError } from './layout-error.ts'
 import { applyMappings } from './mapping/index.ts'
 import type { Source } from './source.ts'
-import { listPaths } from './unread.ts'
+import { listPaths, listSome } from './unread.ts'
 
 // What differs from run to run in a file's name: a date, a time, a run number or a commit.
 const CHANGING = /(?<![a-z\d])(?=[a-f]{0,39}\d)[a-f\d]{7,40}(?![a-z\d])|\d+(?:[-_.:T]\d+)*/gi
@@ -31,18 +32,28 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   // A log can hold something like a table. It counts only when there is nothing better.
   const [data, logs] = [candidates.filter(({ isData }) => isData), candidates.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
-  const { read, mappings, reused } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
+  const { read, mappings, reused, unshown } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
   if (given && known.length === 0 && !reused && candidates.some(({ table }) => table)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(candidates)} is not that of the current results. ${cure}`)
   }
   const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
-  return { read, mappings, notes: read.length > 0 ? [note] : [] }
+  return { read, mappings, notes: read.length > 0 ? [note, ...describeUnshown([...unshown])] : [] }
 }
 
-function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes'> & { reused: boolean } {
+function describeUnshown(names: string[]): string[] {
+  if (names.length === 0) return []
+  const cure = "To compare such a number, add it to the mapping's `metrics`."
+  return [`Left out, having no known direction: ${listSome(names.map((name) => quote(name)))}. ${cure}`]
+}
+
+function infer(
+  sources: Source[],
+  given: Mapping[] = [],
+): Omit<Inference, 'notes'> & { reused: boolean; unshown: Set<string> } {
   const read: ReadFile[] = []
   const layouts: { files: string; mappings: Mapping[] }[] = []
+  const unshown = new Set<string>()
   let reused = false
   for (const source of sources) {
     if (!source.table) continue
@@ -57,11 +68,13 @@ function infer(sources: Source[], given: Mapping[] = []): Omit<Inference, 'notes
     // Patterns can overlap, so the mappings that were inferred for this very name come first.
     if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
-      const { mappings, warnings } = inferMappings(source.table)
-      if (attempt(mappings, warnings)) layouts.push({ files, mappings })
+      const inferred = inferMappings(source.table)
+      if (!attempt(inferred.mappings, inferred.warnings)) continue
+      layouts.push({ files, mappings: inferred.mappings })
+      for (const name of inferred.unshown) unshown.add(name)
     }
   }
-  return { read, reused, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+  return { read, reused, unshown, mappings: [...(reused ? given : []), ...scoped(layouts)] }
 }
 
 /** One layout reads files of any name. Several are each tied to theirs. */

@@ -12,8 +12,12 @@ interface Named {
 }
 
 export function listPaths(files: Named[]): string {
-  const listed = files.slice(0, MOST_LISTED).map(({ path }) => path)
-  return listed.join(', ') + (files.length > MOST_LISTED ? ` and ${files.length - MOST_LISTED} more` : '')
+  return listSome(files.map(({ path }) => path))
+}
+
+export function listSome(names: string[]): string {
+  const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : ''
+  return names.slice(0, MOST_LISTED).join(', ') + rest
 }
 
 /** Throws if the file looks like results but is empty or broken. A log may be either. */

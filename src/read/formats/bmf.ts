@@ -1,9 +1,10 @@
-// Bencher Metric Format: benchmark, then measure, then value. It has no units, only conventions.
+// Bencher Metric Format: benchmark, then measure, then value. Units are conventions, or part of a measure's name.
 import * as z from 'zod'
 import { directionOf, wordsOf } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import { isObject } from '../mapping/cells.ts'
+import { unitInName } from '../mapping/unit-in-name.ts'
 import type { DataFormat } from './format.ts'
 import { metric } from './parts.ts'
 import { figure, hasKeys, label } from './shapes.ts'
@@ -43,8 +44,9 @@ function readMeasure(name: string, value: number | undefined): Metric {
   const words = wordsOf(name).join(' ')
   const builtIn = BUILT_IN.get(words)
   if (builtIn) return metric(builtIn.name, value, { unit: builtIn.unit })
+  const unit = unitInName(name)
+  if (unit) return metric(name, value, { unit })
   if (COUNTERS.test(words) && directionOf(name, undefined) !== 'higher')
     return metric(name, value, { better: 'lower', gate: false })
-  if (/\bbytes$/.test(words)) return metric(name, value, { unit: 'B' })
   return metric(name, value, /\bblocks$/.test(words) ? { better: 'lower' } : {})
 }

@@ -18,14 +18,27 @@ const isResult = (value: unknown): boolean => ['BenchmarkGroup', 'Trial', 'Trial
 const hasHeader = (data: unknown): data is [object, unknown[]] =>
   Array.isArray(data) && hasKeys(data[0], 'Julia') && Array.isArray(data[1])
 
+/** PkgBenchmark keeps what BenchmarkTools saves as text within its own JSON. */
+const isPackageResult = (data: unknown): data is { benchmarkgroup: string } =>
+  hasKeys(data, 'benchmarkgroup') && typeof data.benchmarkgroup === 'string'
+
 export const julia: DataFormat = {
   name: 'julia',
   syntax: 'data',
-  recognises: (data) => hasHeader(data) || isResult(data),
-  read(data, path) {
+  recognises: (data) => hasHeader(data) || isResult(data) || isPackageResult(data),
+  read(file, path) {
+    const data = isPackageResult(file) ? parseGroup(file.benchmarkgroup, path) : file
     const values = hasHeader(data) ? data[1] : [data]
     return { observations: values.flatMap((value, i) => readValue(value, i > 0 ? [`#${i + 1}`] : [], path)) }
   },
+}
+
+function parseGroup(text: string, path: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    throw new DeltagateError(`${path}: its benchmarkgroup is not JSON. Write the file again with \`writeresults\`.`)
+  }
 }
 
 function readValue(value: unknown, keys: string[], path: string): Observation[] {

@@ -29,6 +29,7 @@ export interface Column {
 
 const NUMBERED_RUN = /(?<![a-z])(run|rep|trial|iter|iteration|sample|attempt|round)[-_ #]?\d+/i
 const SAMPLE_SIZE = 500
+const ROWS_COMPARED = 200
 /** A column of numbers may hold some other text, which the engine then warns of. */
 const SHARE_OF_NUMBERS = 0.6
 
@@ -65,6 +66,17 @@ export function isNumber(cell: unknown): boolean {
 
 export function numbersOf({ sample }: Column): number[] {
   return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
+}
+
+/** The two columns' numbers in some of the records that have both, evenly spaced. */
+export function pairsOf(a: Column, b: Column): [number, number][] {
+  const pairs: [number, number][] = []
+  const step = Math.ceil(a.cells.length / ROWS_COMPARED)
+  for (let index = 0; index < a.cells.length; index += step) {
+    const [x, y] = [quantityOf(a.cells[index]), quantityOf(b.cells[index])]
+    if (x && y) pairs.push([x.value, y.value])
+  }
+  return pairs
 }
 
 export function rises(numbers: number[]): boolean {

@@ -2,8 +2,8 @@
 import { median } from 'simple-statistics'
 import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
-import { isBlank, quantityOf } from '../mapping/cells.ts'
-import { type Column, has, numbersOf, only } from './columns.ts'
+import { isBlank } from '../mapping/cells.ts'
+import { type Column, has, numbersOf, only, pairsOf } from './columns.ts'
 import type { Measure } from './measures.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
@@ -15,24 +15,28 @@ const LATENCIES = vocabulary('latency ttft')
 const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
 const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
 const SAME_LENGTH = 0.05
-const ROWS_COMPARED = 200
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
 const ROUNDING = 0.01
 const MOST_UNKNOWN = 8
 
-/** Leaves out repeats and snapshots, and marks what must not gate. `derived` are speed-ups, ratios and changes. */
-export function settleGates(all: Measure[], derived: Column[]): Measure[] {
+/** Beside measures that have a direction, those that have none are details: only the first few near the top stay. */
+export function findUnshown(all: Measure[]): Measure[] {
   const unknown = all.filter(({ better }) => !better)
   const isNearTop = ({ column, spec }: Measure): boolean =>
     column.above.length === 0 || only(column.above, CONTAINERS) || spec.unit !== undefined
-  const shown = unknown.length < all.length ? unknown.filter(isNearTop).slice(0, MOST_UNKNOWN) : unknown
+  const shown = unknown.filter(isNearTop).slice(0, MOST_UNKNOWN)
+  return unknown.length < all.length ? unknown.filter((measure) => !shown.includes(measure)) : []
+}
+
+/** Leaves out repeats and snapshots, and marks what must not gate. `derived` are speed-ups, ratios and changes. */
+export function settleGates(all: Measure[], derived: Column[]): Measure[] {
   const isSnapshot = ({ quantity, column }: Measure): boolean =>
     quantity === 'size' && mentions(column.words, SNAPSHOTS)
   const hasPeak = all.some((measure) => measure.quantity === 'size' && !isSnapshot(measure))
   const measures = all.filter(
     (measure) =>
-      (measure.better ? !(hasPeak && isSnapshot(measure)) : shown.includes(measure)) &&
+      !(hasPeak && isSnapshot(measure)) &&
       !derived.slice(0, MOST_COMPARED).some((column) => column !== measure.column && isCopy(measure.column, column)),
   )
   demoteIncidentalTimes(measures)
@@ -137,14 +141,4 @@ function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
 function isCopy(column: Column, original: Column): boolean {
   const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
   return pairs.length > 0 && pairs.filter(([x, y]) => x === y).length > pairs.length / 2
-}
-
-function pairsOf(a: Column, b: Column): [number, number][] {
-  const pairs: [number, number][] = []
-  const step = Math.ceil(a.cells.length / ROWS_COMPARED)
-  for (let index = 0; index < a.cells.length; index += step) {
-    const [x, y] = [quantityOf(a.cells[index]), quantityOf(b.cells[index])]
-    if (x && y) pairs.push([x.value, y.value])
-  }
-  return pairs
 }

@@ -15,6 +15,7 @@ import {
   isListOfSamples,
   isMapOfNumbers,
   isMapOfRecords,
+  isPercentiles,
   isTableOfColumns,
 } from './shapes.ts'
 import { ERRORS } from './vocabulary.ts'
@@ -166,6 +167,7 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
     group.columns.push(columnOf(keys, cells))
     return
   }
+  if (isPercentiles(key, cells[0])) return addFields(found, group, keys, cells)
   const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.rows[index] }))
   // A plain `info` may be the wrapper of the results.
   const isWrapped = keys.length === 2 && keys[0] === 'info' && !isAside(key)

@@ -22,7 +22,7 @@ const DIMENSIONS =
 /** Part of the id where records differ in it. Where they agree, it may be the very thing that a change upgrades. */
 const VARIANTS =
   vocabulary(`model category compiler language lang solver database db server runtime format codec variant
-  device target`)
+  device target shape quant quantization`)
 const GROUPINGS = vocabulary('suite group module package class classname category model dataset')
 const DESCRIPTIONS = vocabulary('label title description desc question prompt query input command cmd url file path')
 /** Text that may change from run to run while the case stays the same. */
@@ -31,6 +31,9 @@ const INCIDENTAL =
   timestamp time at host hostname note comment message msg detail reason status state result output response answer
   prediction predicted actual completion stdout stderr log trace range summary winner fastest verdict unit`)
 const LABEL_SETS = vocabulary('label tag attribute dimension spec')
+/** What a model wrote, and what it should have. */
+const ANSWERS = vocabulary('predicted prediction pred generated gold')
+const NUMBERED_ITEM = /^(?:question|query|problem) id$/
 const NAME_WORDS = vocabulary('full display')
 const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
 /** Settings that the run found, rather than was given. */
@@ -207,7 +210,7 @@ export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
 function isCandidateText(column: Column): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
-  if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || !describesCase(column)) return false
+  if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || has(leaf, ANSWERS) || !describesCase(column)) return false
   if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS)) return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   if (kind === 'other' && sample.some((cell) => MEASURED_VALUE.test(textOf(cell) ?? ''))) return false
@@ -231,7 +234,13 @@ function describesCase({ leaf, above }: Column): boolean {
 }
 
 export function isName({ leaf, above }: Column): boolean {
-  return only(leaf, NAMES, SUBJECTS, NAME_WORDS) && (above.length === 0 || only(above, SUBJECTS))
+  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_WORDS) || NUMBERED_ITEM.test(leaf.join(' '))
+  return isNaming && (above.length === 0 || only(above, SUBJECTS))
+}
+
+/** A name is a name even when it is spelt in digits, and so is the number of a question. */
+export function isNameInDigits(column: Column): boolean {
+  return isName(column) && (column.leaf.includes('name') || NUMBERED_ITEM.test(column.leaf.join(' ')))
 }
 
 /** An index that starts again for each case counts its repetitions. */

@@ -4,7 +4,7 @@ import type { Table } from '../types.ts'
 import { has } from './columns.ts'
 import { findEnvironment } from './environment.ts'
 import { findGroups, type Group } from './groups.ts'
-import { isUnitColumn } from './long-form.ts'
+import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
 import { metricsMapping } from './metrics.ts'
 import { oneOrAll } from './outcome.ts'
 import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
@@ -13,17 +13,26 @@ import { hasDirection, isGeneric } from './shapes.ts'
 
 const NOT_RESULTS = vocabulary('config configuration tsconfig setting package lock meta metadata param env environment')
 
-/** Writes the mappings that read a file; none when it does not look like results. Warns of what they leave unread. */
-export function inferMappings({ path, data }: Table): { mappings: Mapping[]; warnings: string[] } {
+export interface Inferred {
+  mappings: Mapping[]
+  /** The limits that left something unread. */
+  warnings: string[]
+  /** The names of the numbers with no direction that the mappings leave out. */
+  unshown: string[]
+}
+
+/** Writes the mappings that read a file; none when it does not look like results. */
+export function inferMappings({ path, data }: Table): Inferred {
   const fileName = path
     .split('/')
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return { mappings: [], warnings: [] }
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return { mappings: [], warnings: [], unshown: [] }
   const found = findGroups(data)
   const groups = found.groups.filter(({ rows }) => rows.length > 0)
+  const aboutFile = outsideOf(groups, fileName)
   const plansOf = (mayCompare: boolean): Plan[] => {
-    const outside = { mayCompare, units: unitsOutside(groups), context: wordsOf(fileName).find(hasDirection) }
+    const outside = { mayCompare, ...aboutFile }
     const plans = new Map<Group | undefined, Plan>()
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
     return selectPlans([...plans.values()], fileName)
@@ -38,13 +47,21 @@ export function inferMappings({ path, data }: Table): { mappings: Mapping[]; war
       ([limit, place]) =>
         `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`,
     ),
+    unshown: selected.flatMap(({ unshown }) => unshown),
   }
 }
 
-function unitsOutside(groups: Group[]): Outside['units'] {
+/** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */
+function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare'> {
   const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
-  const units = root?.columns.filter((column) => column.kind === 'text' && isUnitColumn(column)) ?? []
-  return units.map((column) => ({ ...column, field: `$.${column.name}` }))
+  const columns = root?.columns.map((column) => ({ ...column, field: `$.${column.name}` })) ?? []
+  const texts = columns.filter(({ kind }) => kind === 'text')
+  const metricNames = texts.filter(isMetricName).map(({ cells }) => String(cells[0]))
+  return {
+    units: texts.filter(isUnitColumn),
+    better: columns.find((column) => isDirectionColumn(column) && column.leaf.includes('better')),
+    context: [...metricNames, ...wordsOf(fileName)].find(hasDirection),
+  }
 }
 
 function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<string, string>): Mapping {

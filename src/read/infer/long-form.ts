@@ -3,6 +3,7 @@ import type { Condition } from '../../model/mapping.ts'
 import { vocabulary, wordsOf } from '../../model/metric-names.ts'
 import { type Column, distinctTexts, has, only } from './columns.ts'
 import { measureOf } from './measures.ts'
+import { hasDirection } from './shapes.ts'
 import { statisticOf } from './statistics.ts'
 import { NAMES } from './vocabulary.ts'
 
@@ -17,21 +18,35 @@ export interface LongForm {
 const METRIC_NAMES = vocabulary('metric measure measurement stat statistic quantity counter')
 const KINDS = vocabulary('type kind')
 const UNITS = vocabulary('unit')
-const VALUES = vocabulary('val amount score perf number result')
+const VALUES = vocabulary('val amount score perf number result benchmark')
 
 export function findLongForm(columns: Column[]): LongForm {
   const texts = columns.filter(({ kind }) => kind === 'text')
-  const hasValue = columns.some((column) => /number/.test(column.kind) && isBareValue(column))
-  const isMetricName = ({ leaf }: Column): boolean => has(leaf, METRIC_NAMES) && only(leaf, METRIC_NAMES, NAMES, KINDS)
-  const name = hasValue ? texts.find(isMetricName) : undefined
+  const numbers = columns.filter(({ kind }) => /number/.test(kind))
+  const hasValue = numbers.some(isBareValue)
+  const [likeliest] = texts.filter(isMetricName).toSorted((a, b) => shareOfMetrics(b) - shareOfMetrics(a))
+  // The only column of numbers may be headed by what was tested, such as a model.
+  const isOnlyValue = numbers.length === 1 && !measureOf(numbers[0]!).better
+  const name = likeliest && (hasValue || (isOnlyValue && shareOfMetrics(likeliest) > 0.5)) ? likeliest : undefined
   return {
     name,
     units: texts.filter(isUnitColumn),
-    better: columns.find(
-      ({ leaf, kind }) => /text|boolean/.test(kind) && /better$|^direction$/.test(leaf.join(' ')) && hasValue,
-    ),
+    better: hasValue ? columns.find(isDirectionColumn) : undefined,
     exclude: name ? secondaryRows(name) : [],
   }
+}
+
+/** `metric`, `stat_type` or `metric.name` */
+export function isMetricName({ leaf, words }: Column): boolean {
+  return [leaf, words].some((some) => has(some, METRIC_NAMES) && only(some, METRIC_NAMES, NAMES, KINDS))
+}
+
+function shareOfMetrics({ sample }: Column): number {
+  return sample.filter((cell) => hasDirection(String(cell))).length / sample.length
+}
+
+export function isDirectionColumn({ leaf, kind }: Column): boolean {
+  return /text|boolean/.test(kind) && /better$|^direction$/.test(leaf.join(' '))
 }
 
 export function isUnitColumn({ leaf }: Column): boolean {

@@ -1,10 +1,12 @@
 // Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
+import { median } from 'simple-statistics'
 import { groupBy } from '../../model/group-by.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { directionOf, isScore, isTimeName, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
+import { isBlank } from '../mapping/cells.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
-import { type Column, has, singular } from './columns.ts'
+import { type Column, has, numbersOf, pairsOf, singular } from './columns.ts'
 import { meaningOf } from './numbers.ts'
 import { type Statistic, statisticOf, STATISTICS } from './statistics.ts'
 
@@ -25,6 +27,11 @@ export interface Measure {
 const FILLERS = vocabulary('time timing sample value raw stat statistic metric data measurement y')
 const NOT_LATENCIES = vocabulary(`rate speed count request req op token len length cpu gpu util utilization usage load
   power temp temperature depth batch similarity confidence quality efficiency ratio`)
+
+/** How far a median may be from the mean that a rate was worked out from. */
+const SKEW = 0.2
+/** Units differ by three orders of magnitude, and a mean and a median by far less. */
+const MAGNITUDES_APART = 2.5
 
 /** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
 const DEVIATIONS = /std|sd|sigma|mad|sem|moe/i
@@ -63,10 +70,11 @@ function isFiller(word: string, { kind, words }: Column): boolean {
 /** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
 export function headlinesOf(measures: Measure[]): Measure[] {
   return familiesOf(measures).flatMap((family) => {
-    const ranked = family.toSorted((a, b) => rankOf(a) - rankOf(b))
+    const ranked = inOneUnit(family).toSorted((a, b) => rankOf(a) - rankOf(b))
     const headline = ranked[0]!
     if (headline.statistic === 'spread') return []
     const tails = ranked.filter((measure) => measure !== headline && measure.statistic === 'tail')
+    const standIns = standInsFor(headline, ranked)
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
     for (const measure of [headline, ...tails]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, quantity: stated.quantity })
@@ -75,20 +83,43 @@ export function headlinesOf(measures: Measure[]): Measure[] {
     const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATIONS.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
     for (const tail of tails) tail.spec.gate = false
-    return [headline, ...tails]
+    return [headline, ...standIns, ...tails]
   })
 }
 
-/** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
+/** Some records may give only a `value` or a `mean` where others give a median. */
+function standInsFor(headline: Measure, ranked: Measure[]): Measure[] {
+  const chosen = [headline]
+  for (const measure of ranked.filter(isCentral)) {
+    const isAlone = (cell: unknown, index: number): boolean =>
+      !isBlank(cell) && chosen.every(({ column }) => isBlank(column.cells[index]))
+    if (measure !== headline && measure.column.cells.some(isAlone)) chosen.push(measure)
+  }
+  return chosen.slice(1)
+}
+
+/**
+ * High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. So is a
+ * bare mean or median that is one over a rate.
+ */
 export function assumeLatencies(measures: Measure[]): void {
-  const hasRate = measures.some(({ quantity }) => quantity === 'rate')
+  const rate = measures.find(({ quantity }) => quantity === 'rate')
   const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
-  const isLatency = ({ statistic, subject }: Measure): boolean =>
-    statistic === 'tail' && (subject.length === 0 || (hasRate && !has(subject, NOT_LATENCIES)))
+  const isLatency = ({ statistic, subject, column }: Measure): boolean =>
+    statistic === 'tail'
+      ? subject.length === 0 || (rate !== undefined && !has(subject, NOT_LATENCIES))
+      : subject.length === 0 && rate !== undefined && isPeriodOf(column, rate.column)
   const subjects = new Set(unknown.filter(isLatency).map(({ subject }) => subject.join()))
   for (const measure of unknown) {
     if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', quantity: 'time' })
   }
+}
+
+/** Whether the product of the two is about one second in every record, in some unit from seconds to nanoseconds. */
+function isPeriodOf(column: Column, rate: Column): boolean {
+  const products = pairsOf(column, rate).map(([period, perSecond]) => period * perSecond)
+  const isAbout = (second: number): boolean => products.every((product) => Math.abs(product / second - 1) < SKEW)
+  return products.length > 0 && [1, 1e3, 1e6, 1e9].some(isAbout)
 }
 
 /** The worst case is the headline of an error or of memory. */
@@ -114,7 +145,32 @@ function familiesOf(measures: Measure[]): Measure[][] {
     owner.push(...bare)
     families.delete('time ')
   }
-  return [...families.values()]
+  return [...families.values()].flatMap(byDimension)
+}
+
+/** `tflops` and `gbps` are two rates, though neither name says of what. */
+function byDimension(family: Measure[]): Measure[][] {
+  const usual = family.find(({ unit }) => unit)?.unit
+  return [
+    ...groupBy(family, ({ unit, quantity }) =>
+      quantity === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
+    ).values(),
+  ]
+}
+
+/** Leaves out the statistics that state no unit, and are plainly not in the one that a sibling states. */
+function inOneUnit(family: Measure[]): Measure[] {
+  const stated = family.find((measure) => measure.unit && isCentral(measure))
+  const sizeOf = ({ column }: Measure): number => median(numbersOf(column))
+  const isApart = (measure: Measure, other: Measure): boolean =>
+    Math.abs(Math.log10(sizeOf(measure) / sizeOf(other))) > MAGNITUDES_APART
+  return family.filter(
+    (measure) => !(stated && !measure.unit && measure.better && isCentral(measure) && isApart(measure, stated)),
+  )
+}
+
+function isCentral({ statistic }: Measure): boolean {
+  return /samples|median|mean|plain/.test(statistic)
 }
 
 function quantityOf(name: string, unit: string | undefined, better: Direction | undefined): Quantity {

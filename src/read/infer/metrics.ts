@@ -1,14 +1,14 @@
 // Turns a group's columns of numbers into the `metrics` of a mapping.
 import type { Mapping, MetricMapping } from '../../model/mapping.ts'
 import { directionOf, isScore } from '../../model/metric-names.ts'
-import { quantityOf } from '../mapping/cells.ts'
-import { unitInName } from '../mapping/unit-in-name.ts'
+import { parseUnit } from '../../model/units.ts'
+import { isBlank, textOf } from '../mapping/cells.ts'
 import { type Column, numbersOf, only } from './columns.ts'
 import { attachReferences, attachTolerances, attachWork } from './companions.ts'
-import { settleGates } from './gating.ts'
-import { isBareValue, type LongForm } from './long-form.ts'
+import { findUnshown, settleGates } from './gating.ts'
+import { isBareValue, isMetricName, type LongForm } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
-import { isRound, meaningOf, type Role } from './numbers.ts'
+import { isRound, meaningOf, type Role, statedUnit } from './numbers.ts'
 import { CONTAINERS } from './vocabulary.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
@@ -17,7 +17,10 @@ export interface Surroundings extends Omit<LongForm, 'exclude'> {
 }
 
 /** `roles` has the columns of numbers that are no part of the id. */
-export function chooseMeasures(roles: Map<Column, Role>, surroundings: Surroundings): Measure[] {
+export function chooseMeasures(
+  roles: Map<Column, Role>,
+  surroundings: Surroundings,
+): { measures: Measure[]; unshown: string[] } {
   const withRole = (...wanted: Role[]): Column[] =>
     [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
   const hasMeasure = withRole('measure').length > 0
@@ -37,7 +40,12 @@ export function chooseMeasures(roles: Map<Column, Role>, surroundings: Surroundi
   assumeLatencies(measures)
   attachTolerances(measures, withRole('tolerance'))
   attachWork(measures, withRole('counter', 'parameter'))
-  return settleGates(measures, withRole('derived'))
+  const unshown = new Set(findUnshown(measures))
+  const shown = measures.filter((measure) => !unshown.has(measure))
+  return {
+    measures: settleGates(shown, withRole('derived')),
+    unshown: Array.from(unshown, ({ column }) => column.name),
+  }
 }
 
 /** Says no more than the engine would work out itself. */
@@ -46,7 +54,7 @@ export function metricsMapping(measures: Measure[], context: string | undefined)
   const isUnique = new Set(shortNames).size === shortNames.length
   const entries = measures.map(({ column, unit, better, quantity, spec }, index): [string, MetricMapping] => {
     const key = isUnique ? shortNames[index]! : column.name
-    const stated = quantityOf(column.sample.flat()[0])?.unit ?? unitInName(key)
+    const stated = statedUnit(column, key)
     const isImplied = better === undefined || spec.unit !== undefined || better === directionOf(key, unit)
     return [
       key,
@@ -71,16 +79,35 @@ function shortNameOf({ name, above }: Column): string {
 }
 
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
-  const { column, unit, quantity, spec } = measure
-  const isBare = isBareValue(column)
-  const prefixOf = ({ words }: Column): string[] => words.slice(0, -1)
-  const isFor = (candidate: Column, owner: Measure): boolean =>
-    prefixOf(candidate).some((word) => owner.column.words.includes(word))
-  const general = units.filter((candidate) => !measures.some((other) => isFor(candidate, other)))
-  const unitColumn =
-    units.find((candidate) => isFor(candidate, measure)) ??
-    general.find((candidate) => isBare || (prefixOf(candidate).length === 0 && quantity === 'time'))
-  if (unitColumn && unit === undefined) spec.unit = { field: unitColumn.field as string }
+  const { column, unit, spec } = measure
+  const isOnlyValue = name !== undefined && isMetricName(name) && measures.length === 1 && !measure.better
+  const isBare = isOnlyValue || isBareValue(column)
+  const unitColumn = unit === undefined && (ownUnitColumn(column, units) ?? sharedUnitColumn(measure, measures, units))
+  if (unitColumn) spec.unit = { field: unitColumn.field as string }
   if (name && isBare && spec.gate !== false) spec.name = { field: name.field as string }
   if (better && isBare) spec.better = { field: better.field as string }
+}
+
+/** `time_unit` is for `real_time`. `request_rate.unit` is for what is under `request_rate`, and not `request_time`. */
+function ownUnitColumn({ words }: Column, units: Column[]): Column | undefined {
+  const isShared = (word: string): boolean => words.includes(word)
+  const fitOf = (unit: Column): number => {
+    const prefix = unit.words.slice(0, -1)
+    return unit.above.every(isShared) ? prefix.filter(isShared).length / (prefix.length + 1) : 0
+  }
+  return units.filter((unit) => fitOf(unit) > 0).toSorted((a, b) => fitOf(b) - fitOf(a))[0]
+}
+
+/** A unit that is no measure's own is that of the bare values. One called just `unit` is also that of times or sizes. */
+function sharedUnitColumn({ column, quantity }: Measure, measures: Measure[], units: Column[]): Column | undefined {
+  const fits = (unit: Column): boolean => quantity === 'time' || (quantity === 'size' && isInBytes(column, unit))
+  return units
+    .filter((unit) => !measures.some((other) => ownUnitColumn(other.column, [unit])))
+    .find((unit) => isBareValue(column) || (unit.words.length === 1 && fits(unit)))
+}
+
+/** Whether the column's first record gives a unit of bytes, and the column is no count of something else. */
+function isInBytes({ cells, name }: Column, unit: Column): boolean {
+  const written = textOf(unit.cells[cells.findIndex((cell) => !isBlank(cell))])
+  return parseUnit(written ?? '').base === 'B' && !/allocs|allocations|instructions|cycles|count/i.test(name)
 }

@@ -3,7 +3,7 @@ import { directionOf, isTimeName, mentions, vocabulary } from '../../model/metri
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { isTiming } from '../../model/wording.ts'
 import { quantityOf } from '../mapping/cells.ts'
-import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
+import { isUnitWord, unitInName, unitOfCell } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, only } from './columns.ts'
 import { isMoment } from './moments.ts'
 import { statisticOf } from './statistics.ts'
@@ -43,6 +43,7 @@ const COUNTERS =
   vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
   message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
 const COUNT_WORDS = vocabulary('n num nb count')
+const ACTORS = vocabulary('client user process')
 const SAMPLES = vocabulary('sample value run raw result measurement data')
 const TOKEN_RATES = vocabulary('pp tg')
 const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
@@ -79,7 +80,7 @@ export function roleOf(column: Column): Role {
 /** The unit and direction that the column's own name and cells state. */
 export function meaningOf(column: Column): { unit?: string; better?: Direction } {
   const isFractional = (): boolean => !numbersOf(column).every(Number.isInteger)
-  const unit = quantityOf(column.sample.flat()[0])?.unit ?? unitInName(column.name)
+  const unit = statedUnit(column, column.name)
   const better = directionOf(column.name, unit)
   if (better || unit) return { unit, better }
   const { rest } = statisticOf(column.words)
@@ -89,6 +90,12 @@ export function meaningOf(column: Column): { unit?: string; better?: Direction }
   if (rest.join() === 'ops' && !numbersOf(column).every(isRound)) return { better: 'higher' }
   // A count of requests is whole, so one that is not is a rate.
   return rest.length === 1 && mentions(rest, COUNTED_PER_SECOND) && isFractional() ? { better: 'higher' } : {}
+}
+
+/** The unit that a mapping finds by itself, in the column's cells or else in the metric's name. */
+export function statedUnit({ sample }: Column, name: string): string | undefined {
+  const written = quantityOf(sample.flat()[0])?.unit
+  return written === undefined ? unitInName(name) : unitOfCell(written, unitInName(name))
 }
 
 /** Numbers that someone would choose: at most two significant digits, or a small multiple of a power of two. */
@@ -130,6 +137,8 @@ function roleByMeaning(column: Column): Role {
   const isWhole = numbersOf(column).every(Number.isInteger)
   // A whole `precision` is a number of bits or digits.
   if (isWhole && !unit && words.includes('precision') && numbersOf(column).some((value) => value > 1)) return 'setting'
+  // Whole `flops` are the work, and not its rate.
+  if (isWhole && !unit && leaf[0] === 'flops') return 'counter'
   const inherits = directionOf(leaf.join(' '), unitInName(leaf.join(' '))) === undefined
   const mayBeCount = isWhole && column.kind === 'number'
   // `runtime_threads` is a number of threads, whatever its first word.
@@ -158,10 +167,11 @@ function isCount(leaf: string[]): boolean {
   return leaf.some((word) => COUNT_WORDS.has(word) || (word.endsWith('s') && only([word], COUNTERS, EFFORTS)))
 }
 
-/** `threads`, `seq_len` and `num_blocks`, but not `prompt_n` or `num_errors`. */
+/** `threads`, `seq_len` and `num_blocks`, but not `prompt_n`, `num_errors` or `client_send`. */
 function isParameter(leaf: string[]): boolean {
   if (has(leaf, OUTCOMES) || statisticOf(leaf).statistic !== 'plain') return false
   if (leaf.length > 1 && (leaf[0] === 'num' || leaf[0] === 'n')) return true
+  if (ACTORS.has(leaf[0] ?? '') && leaf.length > 1 && !only(leaf.slice(-1), COUNT_WORDS, PARAMETERS)) return false
   return has(leaf.length > 1 ? leaf.filter((word) => word.length > 1) : leaf, PARAMETERS)
 }
 

@@ -16,12 +16,14 @@ const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard
 const FLAG_WORDS = vocabulary('is was has did all overall up run error failure')
 const PHASES = vocabulary('phase stage kind type run')
 const ERROR_WORDS = vocabulary('count num n has is type code')
-const STATUS_NAMES = vocabulary('status state outcome verdict result conclusion correctness validation check')
+const STATUS_NAMES = vocabulary(
+  'status state outcome verdict result conclusion disposition correctness validation check',
+)
 const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved allclose')
 const SUCCEEDED = vocabulary('success successful succeeded ok')
 const NEGATIVE = vocabulary('failed fail timeout timed out crashed aborted oom')
 const SKIPPED = vocabulary('skip skipped')
-const CHECKED = vocabulary('output result answer test check exact checksum validation')
+const CHECKED = vocabulary('output result answer test check exact execution checksum validation')
 const EXIT_CODE = /^(?:(?:exit|return) ?(?:code|status)|rc|retcode)$/
 const MESSAGES = vocabulary('message msg reason detail')
 const HASHES = vocabulary('sha sha1 sha256 md5 hash digest checksum crc crc32 fingerprint')
@@ -58,7 +60,10 @@ export function findOutcome(columns: Column[]): Outcome {
     (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),
   )
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE.test(leaf.join(' ')))
-  const correct = flags(CORRECT)
+  const checks = flags(CORRECT)
+  // An answer that gives the right result when it is run need not match word for word.
+  const lenient = checks.filter(({ leaf }) => !leaf.includes('exact'))
+  const correct = lenient.some(({ leaf }) => leaf.includes('execution')) ? lenient : checks
   // Beside a flag for correctness, success often also means "fast enough".
   const succeeded = flags(SUCCEEDED)
   const statuses = new Set([
@@ -80,7 +85,7 @@ export function findOutcome(columns: Column[]): Outcome {
   if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map(statusMappingOf))
   if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
   if (message && statuses.size + errors.length > 0) mapping.message = message.field
-  return { mapping, used: [...statuses, ...succeeded, ...errors, ...messages] }
+  return { mapping, used: [...statuses, ...checks, ...succeeded, ...errors, ...messages] }
 }
 
 /** Hashes of what a case was given and of what it produced. */

@@ -7,7 +7,7 @@ import { dependsOnSide } from '../mapping/fields.ts'
 import { type Claims, claimColumns } from './claims.ts'
 import { type Column, columnOf, distinctTexts, numbersOf, only, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
-import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName } from './identity.ts'
+import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName, isNameInDigits } from './identity.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
 import { isRound, type Role, roleOf } from './numbers.ts'
@@ -32,6 +32,8 @@ export interface Plan {
   context?: string
   hardware: Record<string, string>
   measures: Measure[]
+  /** The names of the numbers with no direction that are left out. */
+  unshown: string[]
   rest: Claims['mapping'] & Pick<Mapping, 'same-id'>
 }
 
@@ -40,6 +42,7 @@ export interface Outside {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
   units: Column[]
+  better?: Column
   context?: string
 }
 
@@ -77,14 +80,13 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     units,
     context,
     hardware: claims.hardware,
-    measures: chooseMeasures(measured, { name, units, better: longForm.better, context }),
+    ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context }),
     rest: { ...(identity?.separate && { 'same-id': 'separate' }), ...claims.mapping },
   }
 }
 
-/** A name is a name even when it is spelt in digits. */
 function isNumeric(column: Column): boolean {
-  return /number/.test(column.kind) && !(isName(column) && column.leaf.includes('name'))
+  return /number/.test(column.kind) && !isNameInDigits(column)
 }
 
 /** The keys of a map, or of a table whose rows are named. */

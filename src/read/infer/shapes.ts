@@ -51,6 +51,11 @@ export function isHistogram(key: string, value: unknown): boolean {
   return Object.entries(value).every(([bound, hits]) => /^[\d<>[(]/.test(bound) && Number.isInteger(hits))
 }
 
+/** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
+export function isPercentiles(key: string, value: unknown): boolean {
+  return /^(?:percentile|quantile)s?$/i.test(key) && isObject(value) && Object.values(value).every(isNumber)
+}
+
 export function hasDirection(key: string): boolean {
   return directionOf(key, unitInName(key)) !== undefined
 }

@@ -22,7 +22,8 @@ export const SUBJECTS =
   func fn problem example experiment instance endpoint route check`)
 export const NAMES = vocabulary('name fullname id key slug')
 /** Numbers that are set, not measured. */
-export const PARAMETERS = vocabulary(`n m k batch batchsize bs thread threadcount nthread worker concurrency parallel
+export const PARAMETERS =
+  vocabulary(`n m k b h w d batch batchsize bs thread threadcount nthread worker concurrency parallel
   parallelism connection client user process proc nproc rank node shard partition replica length len seq seqlen dim
   dimension width height depth layer head hidden block tile chunk level scale shape resolution epoch step lr bit tp ctx`)
 

@@ -9,7 +9,7 @@ import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, value
 import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
 import { statusOfText } from './status-words.ts'
-import { unitInName } from './unit-in-name.ts'
+import { unitInName, unitOfCell } from './unit-in-name.ts'
 
 /** Adds what it finds in the row to the observation. */
 export type MetricReader = (row: Row, observation: Observation) => void
@@ -57,8 +57,8 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
     const first = quantities[0]
     if (!first) return
     const name = getName(row) ?? ownName
-    const unit = first.unit ?? getUnit(row) ?? unitOf(name)
-    const samples = inUnit(unit, quantities, valueName, fields)
+    const unit = first.unit === undefined ? (getUnit(row) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
+    const samples = inUnit(first.unit ?? unit, quantities, valueName, fields)
     const metric: Metric = { name, samples: withoutGaps(samples, name, unit) }
     if (metric.samples.length === 0) return
     if (unit !== undefined) metric.unit = unit

@@ -4,15 +4,18 @@ import { parseUnit } from '../../model/units.ts'
 const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
   milliseconds s sec secs second seconds minutes hours`)
 const SIZES = vocabulary('bytes kb kib kbytes mb mib mbytes gb gib kilobytes megabytes gigabytes')
-const RATES = vocabulary('hz rps qps fps tps sps ips bps kbps mbps gbps mflops gflops tflops')
+const RATES = vocabulary('hz rps qps fps tps sps ips bps kbps mbps gbps tbps mibps gibps mflops gflops tflops')
 const PERIODS = vocabulary('s sec second ms us ns min minute hour')
 /** What a second is commonly divided into without a "per": `tok_s`, `ops_sec`, `gb_s`. */
 const COUNTED =
   vocabulary(`tok toks token tokens op ops mops kops gops req reqs requests it iters items rows samples img
-  images frames msg msgs messages events queries tx bytes kb kib mb mib gb gib gflop tflop`)
+  images frames msg msgs messages events queries tx bytes kb kib mb mib gb gib gflop tflop tb gbit mbit txn txns trans
+  transactions reads writes inserts records docs elems elements`)
 const BESIDE_A_UNIT = /^(?:per|op|mean|avg|average|median|min|max|std|stddev|sd|total|best|elapsed|time|p\d+|\d+)$/
 const PERCENT = vocabulary('% pct percent percentage')
-const FLOWS = vocabulary('throughput bandwidth bw goodput')
+const FLOWS = vocabulary('throughput tput thrpt bandwidth bw goodput')
+const MEMORIES = vocabulary('mem memory hbm dram')
+const MULTIPLES = new Map(Object.entries({ thousand: 'k', m: 'm', million: 'm' }))
 
 export const isUnitWord = (word: string): boolean => TIMES.has(word) || SIZES.has(word) || RATES.has(word)
 
@@ -27,38 +30,61 @@ export function unitInName(name: string): string | undefined {
   return unit && asFlow(unit, name)
 }
 
+/** The unit of a cell such as `4.8MB`, which under `transfer_per_sec` is a rate. */
+export function unitOfCell(written: string, named: string | undefined): string {
+  return named !== undefined && parseUnit(written).base === 'B' && parseUnit(named).base.endsWith('/s')
+    ? `${written}/s`
+    : written
+}
+
 function lastKey(name: string): string {
   return name.split(/\.(?=\D)/).at(-1)!
 }
 
 function unitInWords(name: string): string | undefined {
-  const words = wordsOf(name.replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replaceAll('/', ' per '))
+  const spelt = name.replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replace(/([KMGT])b\/s/, '$1bit/s')
+  // A second of some processor's time is a second.
+  const words = wordsOf(spelt.replaceAll('/', ' per ')).filter(
+    (word, index, all) =>
+      !(all[index - 1] === 'per' && /^(?:cpu|gpu|core|wall)$/.test(word) && PERIODS.has(all[index + 1] ?? '')),
+  )
   return rateIn(words) ?? words.findLast(statesUnit) ?? (mentions(words, PERCENT) ? '%' : undefined)
 }
 
-/** `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per". */
+/** `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per". Memory moves bytes, never bits. */
 function asFlow(unit: string, name: string): string {
   const words = wordsOf(lastKey(name))
+  if (/^[mg]bps$/.test(unit) && mentions(words, MEMORIES)) return unit.replace('ps', '/s')
   if (!mentions(words, FLOWS) || isTimeName(lastKey(name))) return unit
   if (parseUnit(unit).base === 'B') return `${unit}/s`
-  return unit === 's' || unit === 'sec' ? `${countedThing(words.at(-2))}/s` : unit
+  const isRate = unit === 's' || unit === 'sec' || (PERIODS.has(unit) && isCounted(words.at(-2) ?? ''))
+  return isRate ? `${countedThing(words.slice(0, -1))}/${unit === 'sec' ? 's' : unit}` : unit
 }
 
 function rateIn(words: string[]): string | undefined {
   for (const [index, word] of words.entries()) {
     if (!PERIODS.has(word)) continue
     const previous = words[index - 1] ?? ''
-    if (previous === 'per') return `${countedThing(words[index - 2])}/${word}`
+    if (previous === 'per') return `${countedThing(words.slice(0, index - 1))}/${word}`
     const isSecond = word === 's' || word === 'sec'
     // `first_token_s` and `time_per_token_s` are times, whatever stands before their unit.
     const isTime = words.some((other) => /^(?:per|first|time|latency|duration|elapsed)$/.test(other))
-    if (isSecond && COUNTED.has(previous) && !isTime) return `${previous}/s`
+    if (isSecond && isCounted(previous) && !isTime) return `${countedThing(words.slice(0, index))}/s`
   }
   return undefined
 }
 
-function countedThing(word: string | undefined): string {
-  return word && (COUNTED.has(word) || word.endsWith('s')) ? word : 'ops'
+/** `kreq` and `mtok` are, and `git` is not. */
+function isCounted(word: string): boolean {
+  return COUNTED.has(word) || (/^[kmg].{3}/.test(word) && COUNTED.has(word.slice(1)))
+}
+
+/** What the last of the words counts, with the multiple before it: `million_ops` is `mops`. */
+function countedThing(words: string[]): string {
+  const word = words.at(-1) ?? ''
+  const thing = isCounted(word) || word.endsWith('s') ? word : 'ops'
+  const multiple = MULTIPLES.get(words.at(-2) ?? '')
+  return multiple && parseUnit(`${multiple}${thing}/s`).factor > 1 ? multiple + thing : thing
 }
 
 function statesUnit(word: string, index: number, words: string[]): boolean {

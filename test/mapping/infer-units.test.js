@@ -70,6 +70,10 @@ describe('the statistics of one record', () => {
     expect(gatingOf(inferred([{ name: 'a', flops: 2_149_581, ms: 1.25 }]))).toEqual(['ms'])
   })
 
+  test("the gflops beside a model's parameters are no speed", () => {
+    expect(gatingOf(inferred('model,params_m,gflops,ms\ntiny,11.5,1.75,2.25'))).toEqual(['ms'])
+  })
+
   test('a disposition is a status', () => {
     expect(statusesOf(inferred('name,disposition,ms\na,passed,1.25\nb,incorrect,2.5'))).toEqual(['pass', 'fail'])
   })

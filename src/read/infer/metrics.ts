@@ -26,7 +26,12 @@ export function chooseMeasures(
   const hasMeasure = withRole('measure').length > 0
   const isChosenSize = (column: Column): boolean =>
     hasMeasure && roles.get(column) === 'size' && numbersOf(column).every(isRound)
-  const columns = withRole('measure', 'size', 'unknown').filter((column) => !isChosenSize(column))
+  // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
+  const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
+  const isModelCost = ({ leaf }: Column): boolean => describesModels && /^[mg]?flops(?: [mg])?$/.test(leaf.join(' '))
+  const columns = withRole('measure', 'size', 'unknown').filter(
+    (column) => !isChosenSize(column) && !isModelCost(column),
+  )
   const all = columns.map((column) =>
     measureOf(column, !hasMeasure || isBareValue(column) ? surroundings.context : undefined),
   )

@@ -43,9 +43,9 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_value':
       return `${quote(issue.input)} is not allowed here: use ${issue.values.map(String).join(' or ')}`
     case 'invalid_type':
-      return issue.input === undefined
-        ? 'is missing: add it'
-        : `write ${nameOfType(issue.expected)} here, not ${quote(issue.input)}`
+      if (issue.input === undefined) return 'is missing: add it'
+      if (issue.expected === 'string' && typeof issue.input === 'number') return `put quotes around ${issue.input}`
+      return `write ${nameOfType(issue.expected)} here, not ${quote(issue.input)}`
     default:
       return undefined
   }

@@ -106,6 +106,7 @@ describe('bad input', () => {
     [{ threshold: '0.05' }, /threshold: write a percentage/],
     [{ 'false-alarm-rate': '0%' }, /from 0.1% to 50%/],
     [{ 'fail-on': 'sped' }, /fail-on: use speed, correctness/],
+    [{ rules: [{ case: 12 }] }, /rules\[0\].case: put quotes around 12/],
     [{ missing: 'error' }, /use warn or fail or ignore/],
     [{ rules: [{ max: 'fast' }] }, /rules\[0\].max: write a number and its unit/],
   ])('settings %j', (config, message) => expect(() => judge({ a: 1 }, { a: 1 }, config)).toThrow(message))

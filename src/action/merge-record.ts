@@ -1,9 +1,9 @@
 // A later run cannot ask GitHub which test merge a pull request's run measured, so that run writes it down.
 import * as z from 'zod'
+import type { Artifact } from '../github/artifact.ts'
 import { ownArtifactName } from '../github/artifact-names.ts'
 import { GitHubError } from '../github/failure.ts'
 import { writeTempFile } from '../github/temp.ts'
-import type { Results } from './results.ts'
 import { keepArtifact, type Step } from './step.ts'
 
 const recordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/) })
@@ -14,8 +14,7 @@ export async function recordMerge(step: Step): Promise<void> {
 }
 
 /** A claim that a fork can forge: verify it before use. Undefined when there is none that can be read. */
-export async function recordedMerge({ name }: Step, results: Results): Promise<string | undefined> {
-  const artifacts = await results.artifacts()
+export async function recordedMerge({ name }: Step, artifacts: Artifact[]): Promise<string | undefined> {
   const record = artifacts.find((artifact) => artifact.name === ownArtifactName('merge', name))
   try {
     const [file] = (await record?.download()) ?? []

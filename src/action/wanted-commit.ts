@@ -1,6 +1,7 @@
 import { type BaseCommit, baseOfEvent, baseOfRef, type Checkout } from '../github/base-commit.ts'
 import type { Commits } from '../github/commits.ts'
 import { shortRef } from '../github/event.ts'
+import { listArtifactsOf } from '../github/other-artifacts.ts'
 import type { Inputs } from './inputs.ts'
 import { recordedMerge } from './merge-record.ts'
 import type { Results } from './results.ts'
@@ -29,7 +30,13 @@ async function checkoutOf(step: Step, inputs: Inputs, results: Results): Promise
   const { run, subject } = step
   if (inputs.measured === 'head' || subject.kind !== 'pull request') return { kind: 'head' }
   const measuredBy = results.storedBy ?? run.trigger
-  if (measuredBy) return { kind: 'recorded merge', sha: await recordedMerge(step, results), time: measuredBy.createdAt }
+  if (measuredBy) {
+    // A `workflow_run` job may have downloaded the results itself, and named them with `path`.
+    const artifacts = results.storedBy
+      ? await results.artifacts()
+      : (await listArtifactsOf(step.api, measuredBy.id)).artifacts
+    return { kind: 'recorded merge', sha: await recordedMerge(step, artifacts), time: measuredBy.createdAt }
+  }
   // Here GITHUB_SHA is the default branch's tip, whatever the workflow went on to check out.
   if (run.event === 'pull_request_target') return { kind: 'unknown', time: new Date().toISOString() }
   return { kind: 'merge', sha: run.sha }

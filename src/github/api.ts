@@ -68,9 +68,9 @@ export class Api {
     return requests + RESERVED_FOR_POSTING <= Math.min(REQUEST_BUDGET - this.requestsMade, this.#requestsLeft)
   }
 
-  /** Whether the token has less left for this hour than the step's budget allows. */
+  /** Whether the token has less left for this hour than the step's budget allows, or only enough to post. */
   get isNearRateLimit(): boolean {
-    return this.#requestsLeft < REQUEST_BUDGET - this.requestsMade
+    return this.#requestsLeft < REQUEST_BUDGET - this.requestsMade || this.#requestsLeft <= RESERVED_FOR_POSTING
   }
 
   /** Runs `send`, and all of it again after a passing fault. */

@@ -121,3 +121,10 @@ test.for([
   expect(outcome(step)).toBe(expected)
   expect(step.messages[level]).toContainEqual(expect.stringContaining(`lacks \`${permission}\``))
 })
+
+test('a workflow_run job that names the results with `path` still uses the recorded merge', async ({ hub }) => {
+  const run = proposeChange(hub, TRIPLED, { owner: 'stranger' })
+  await hub.step(run)
+  const step = await hub.step(hub.follow(run), { inputs: { path: 'results.json' }, files: measured(TRIPLED)[RESULTS] })
+  expect(step.report).toMatchObject({ verdict: 'fail', warnings: [] })
+})

@@ -245,6 +245,14 @@ test("a baseline is found behind more runs from forks' `main` than GitHub will l
   expect(step.requests.length).toBeLessThanOrEqual(45)
 })
 
+test('a case whose baseline may lie beyond the request budget is warned of', async ({ hub }) => {
+  hub.push(measured({ rare: 1 }))
+  pushSteadyRuns(hub, 50)
+  const step = await hub.step(propose(hub, measured({ rare: 3 })))
+  expect(step.report.warnings).toEqual([expect.stringMatching(/No baseline for 1 case .* older ones were not read/)])
+  expect(step.requests.length).toBeLessThanOrEqual(45)
+})
+
 test('a version 1 file is still read', async ({ hub }) => {
   const stored = readFileSync(new URL('../fixtures/action/history-v1.json', import.meta.url), 'utf8')
   const base = hub.push()

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { filesOf, measured, outcome, propose, regressed, test, TRIPLED } from './support.js'
+import { filesOf, measured, outcome, propose, pushSteadyRuns, regressed, test, TRIPLED } from './support.js'
 
 const inputs = { artifact: 'bench-*' }
 const SLOW_MACHINE = { load: 5, query: 20, save: 12, sort: 80 }
@@ -54,6 +54,25 @@ test('a shard that took its cases with it is named', async ({ hub }) => {
     inputs: { ...inputs, config: 'shards: true' },
   })
   expect(step.report.warnings).toEqual([expect.stringContaining('`bench-2` has no results')])
+})
+
+test('a shard that the baseline run lacks is fetched from an older run, whatever the budget', async ({ hub }) => {
+  const shards = (length, last = 1) =>
+    Object.fromEntries(
+      Array.from({ length }, (_, i) => [`bench-${i}`, filesOf({ [`case ${i}`]: i === 24 ? last : 1 })]),
+    )
+  hub.push(shards(25))
+  hub.push(shards(24))
+  const step = await hub.step(propose(hub, shards(25, 3)), { inputs: { ...inputs, config: 'shards: true' } })
+  expect(regressed(step)).toEqual(['case 24'])
+})
+
+test("a leg's baseline is looked for beyond the budget for history", async ({ hub }) => {
+  hub.push(measured({}, 'bench-arm'))
+  pushSteadyRuns(hub, 50, ['bench-x64'])
+  for (let i = 0; i < 100; i++) propose(hub, measured({}, 'bench-x64'))
+  const run = propose(hub, { ...measured({}, 'bench-x64'), ...measured(TRIPLED, 'bench-arm') })
+  expect(regressed(await hub.step(run, { inputs }))).toEqual(['bench-arm query'])
 })
 
 test('an unreadable leg is an error that names it', async ({ hub }) => {

@@ -56,6 +56,14 @@ export class Collection {
     return new Map(keys.map((key) => [key, runs.filter((run) => has(key, run)).length]))
   }
 
+  /** The current legs that no gathered run has, except shards whose cases were all found in others. */
+  legsWithoutBaseline(): Set<string> {
+    const gathered = new Set([...this.#runs.values()].flatMap(({ legs }) => legs.map(({ name }) => name)))
+    const isLacking = (leg: Leg): boolean =>
+      !gathered.has(leg.name) && keysOf([leg], this.#window).some((key) => this.unmatched.has(key))
+    return new Set(this.#current.filter(isLacking).map(({ name }) => name))
+  }
+
   /** Nearest commit first, and on one commit the latest run first. Runs beyond the known line keep their order. */
   inOrder(): MeasuredRun[] {
     const byDepth = (a: MeasuredRun, b: MeasuredRun): number => this.#depthOf(a.commit) - this.#depthOf(b.commit) || 0

@@ -5,6 +5,7 @@ import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { count } from '../../model/wording.ts'
 import { describeRun, type Gathering, takeCarried } from './gathering.ts'
+import { MOST_REQUESTS_FOR_BASELINE } from './nearest-run.ts'
 import { variantKey } from './window.ts'
 
 /** After this many runs in a row without results, older ones are taken to have none either. */
@@ -13,7 +14,7 @@ const MOST_MISSES = 10
 interface Download {
   run: WorkflowRun
   artifacts: Artifact[]
-  /** It is the nearest run to have some variant, and so that variant's baseline. */
+  /** It is the nearest run to have some variant or shard, and so the baseline of its cases. */
   isEssential: boolean
 }
 
@@ -30,6 +31,10 @@ export async function gatherEarlierRuns(gathering: Gathering, baseline: Workflow
   }
   const leftOut = unfetched.find(({ isCarried }) => !isCarried)
   if (leftOut) warnings.push(`Some earlier runs were left out of the history. ${leftOut.cause.message}`)
+  if (gathering.isOutOfBudget && !collection.hasCarried && collection.unmatched.size > 0) {
+    const fetched = `the last ${count(collection.size, 'run')}, and older ones were not read, to save API requests`
+    warnings.push(`No baseline for ${count(collection.unmatched.size, 'case')} is in ${fetched}.`)
+  }
   if (readFaults[0]) {
     const runs = count(readFaults.length, 'earlier run')
     warnings.push(`Unreadable results of ${runs} were left out of the history. ${readFaults[0]}`)
@@ -54,12 +59,15 @@ async function planDownloads(gathering: Gathering, baseline: WorkflowRun, size: 
   const plan: Download[] = []
   const affords = (requests: number): boolean =>
     api.canSpend(requests + plan.flatMap(({ artifacts }) => artifacts).length)
-  // Asking is pointless unless a download can follow.
-  const mayAsk = (): boolean => (isThorough || !collection.hasCarried) && search.misses < MOST_MISSES && affords(2)
+  const lacking = collection.legsWithoutBaseline()
+  const seeksBaseline = (): boolean =>
+    lacking.size > 0 && !collection.hasCarried && !api.isNearRateLimit && api.requestsMade < MOST_REQUESTS_FOR_BASELINE
+  // Asking for history is pointless unless a download can follow.
+  const seeksHistory = (): boolean => (isThorough || !collection.hasCarried) && affords(2)
+  const mayAsk = (): boolean => search.misses < MOST_MISSES && (seeksHistory() || seeksBaseline())
   const variantOf = ({ name }: Artifact): string => variantKey(name, window)
   const plannedRuns = (variant: string): number =>
     plan.filter(({ artifacts }) => artifacts.map(variantOf).includes(variant)).length
-  let isOutOfBudget = false
 
   for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
     const gathered = collection.countsTo(search.depthOf(run.commit))
@@ -67,16 +75,17 @@ async function planDownloads(gathering: Gathering, baseline: WorkflowRun, size: 
     if ([...gathered.keys()].every((variant) => runsOf(variant) >= size)) break
     if (tried.has(run.id) || collection.has(run)) continue
     tried.add(run.id)
-    if (affords(1)) await takeCarried(gathering, run)
+    if (affords(1) || seeksBaseline()) await takeCarried(gathering, run)
     if (collection.has(run)) continue
 
     const artifacts = source.asLegs(await search.resultsOf(run, mayAsk))
     const ranNow = artifacts.filter((artifact) => gathered.has(variantOf(artifact)))
-    const essential = ranNow.filter((artifact) => runsOf(variantOf(artifact)) === 0)
+    const essential = ranNow.filter((artifact) => lacking.has(artifact.name) || runsOf(variantOf(artifact)) === 0)
+    for (const { name } of essential) lacking.delete(name)
     // What is carried on must be whole: a later pull request may have the variants that this run lacks.
     const wanted = (isThorough ? artifacts : ranNow).filter((artifact) => runsOf(variantOf(artifact)) < size)
-    isOutOfBudget ||= !affords(wanted.length)
-    const chosen = isOutOfBudget ? essential : wanted
+    gathering.isOutOfBudget ||= wanted.length > essential.length && !affords(wanted.length)
+    const chosen = gathering.isOutOfBudget ? essential : wanted
     if (chosen.length > 0) plan.push({ run, artifacts: chosen, isEssential: essential.length > 0 })
     if (chosen.length < wanted.length && api.isNearRateLimit)
       unfetched.push({ cause: nearRateLimit(), isCarried: false })

@@ -32,6 +32,8 @@ export interface Gathering {
   readonly warnings: string[]
   readonly unfetched: Unfetched[]
   carriedTriesLeft: number
+  /** A run with results was left out to save requests. */
+  isOutOfBudget: boolean
 }
 
 /** Adds the history that the run carried, if it has one that can be used. Returns why it could not be fetched. */

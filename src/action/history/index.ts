@@ -90,6 +90,7 @@ function startGathering({ api, run, name }: Step, inputs: Inputs, target: Target
     warnings: [],
     unfetched: [],
     carriedTriesLeft: CARRIED_TRIES,
+    isOutOfBudget: false,
   }
 }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { parse } from 'yaml'
+import { load } from 'js-yaml'
 import {
   A_THIRD_SLOWER,
   conclusions,
@@ -17,7 +17,7 @@ import {
   test,
 } from './support.js'
 
-const { jobs } = parse(readFileSync(new URL('../../examples/workflows/remeasure.yml', import.meta.url), 'utf8'))
+const { jobs } = load(readFileSync(new URL('../../examples/workflows/remeasure.yml', import.meta.url), 'utf8'))
 const stepOf = (job, action) => job.steps.find(({ uses }) => uses?.includes(action))
 const AGAIN = stepOf(jobs.again, 'upload-artifact').with.name
 const FIRST = { remeasure: true }

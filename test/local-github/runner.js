@@ -4,14 +4,14 @@ import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promis
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { parse } from 'yaml'
+import { load } from 'js-yaml'
 import { payloadOf, startJob, variablesOf } from './job.js'
 import { bytesOf } from './repository.js'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
 
-export const manifest = parse(await readFile(join(ROOT, 'action.yml'), 'utf8'))
+export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
 
 /** `files` are written to the workspace. The action inherits no variable, so it can reach nothing but `hub`. */
 export async function runStep(hub, run, { inputs = {}, files = {}, serverUrl, ...access } = {}) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { dump } from 'js-yaml'
+import { mappingsYaml } from '../../src/model/settings-yaml.ts'
 import { mappingSchema } from '../../src/model/mapping.ts'
 import { inferMappings } from '../../src/read/infer/index.ts'
 import { applyMappings } from '../../src/read/mapping/index.ts'
@@ -89,8 +89,7 @@ describe.each(Object.entries(LAYOUTS))('%s', (_, [content, ids, gating]) => {
 
   test('gives the same run when its mapping is pasted', () => {
     const reading = inferred(content)
-    const yaml = dump(reading.inferred, { collectionStyle: 'flow', lineWidth: 0 })
-    expect(mapped(content, yaml).run).toEqual(reading.run)
+    expect(mapped(content, mappingsYaml(reading.inferred)).run).toEqual(reading.run)
   })
 })
 

@@ -10,10 +10,11 @@ function fileOf(content, path) {
   return { path: path ?? (isText ? 'data.csv' : 'data.json'), bytes }
 }
 
-/** Reads with the mappings in `yaml`: one in flow style without its braces, or a list. */
+/** Reads with the mappings in `yaml`: one in flow style without its braces, a list, or a whole `read:` block. */
 export function mapped(content, yaml, path) {
   const list = yaml.startsWith('[') ? yaml : `[{ ${yaml} }]`
-  return readResults([fileOf(content, path)], resolveSettings(readConfig(`read: ${list}`, 'deltagate.yml')))
+  const config = readConfig(yaml.startsWith('read:') ? yaml : `read: ${list}`, 'deltagate.yml')
+  return readResults([fileOf(content, path)], resolveSettings(config))
 }
 
 export function inferred(content, path, like) {

@@ -24,10 +24,12 @@ export async function writeSchemas(folder) {
   const { toJSONSchema, ...schemas } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)
   mkdirSync(folder, { recursive: true })
   for (const [name, schema] of Object.entries(schemas)) {
+    // A mapping's fields recur dozens of times, so the settings refer to them.
+    const reused = name === 'settings' ? 'ref' : 'inline'
     // As input, so that the report's schema allows the fields that later releases add.
     const json = {
       title: `deltagate ${name}`,
-      ...toJSONSchema(schema, { target: 'draft-7', io: 'input', reused: 'ref', override }),
+      ...toJSONSchema(schema, { target: 'draft-7', io: 'input', reused, override }),
     }
     writeFileSync(join(folder, `${name}.json`), `${JSON.stringify(json, null, 2)}\n`)
   }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { getInput } from '@actions/core'
-import { loadConfig } from '../files/load.ts'
+import { findConfigFile, loadConfig } from '../files/load.ts'
 import { DeltagateError } from '../model/error.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/resolve-settings.ts'
 import type { Config } from '../model/settings.ts'
@@ -8,7 +8,6 @@ import { readConfig } from '../read/config.ts'
 import { input } from './inputs.ts'
 import { log } from './log.ts'
 
-const USUAL_FILES = ['deltagate.yml', 'deltagate.yaml']
 const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
 /** Inputs beat `config`, which beats the file. Nothing in an artifact is ever a setting. */
@@ -23,7 +22,7 @@ export function readSettings(): Settings {
 }
 
 function settingsFile(): Config {
-  const file = input('config-file') ?? USUAL_FILES.find(existsSync)
+  const file = input('config-file') ?? findConfigFile()
   if (file === undefined) {
     log.info('No settings file: the workspace has no deltagate.yml.')
     return {}

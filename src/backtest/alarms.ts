@@ -2,14 +2,14 @@ import { median } from 'simple-statistics'
 import type { Alarm } from '../model/backtest.ts'
 import { type Row, WHOLE_SUITE } from '../model/report.ts'
 import { isTiming } from '../model/wording.ts'
-import type { Tracks } from './tracks.ts'
+import type { GatingTrack, Tracks } from './tracks.ts'
 
 /** How many later runs hindsight looks at. */
 const RUNS_AHEAD = 3
 
-export function alarmOf(row: Row, run: number, tracks: Tracks): Alarm {
+export function alarmOf(row: Row, run: number, tracks: Tracks, gating: GatingTrack[]): Alarm {
   const { case: id, variant, metric, changePercent, evidence, reason } = row
-  const lasted = id === WHOLE_SUITE ? suiteStayedSlow(variant, run, tracks) : stayed(row, run, tracks)
+  const lasted = id === WHOLE_SUITE ? suiteStayedSlow(variant, run, gating) : stayed(row, run, tracks)
   return { case: id, variant, metric, changePercent, evidence, reason, lasted }
 }
 
@@ -30,9 +30,8 @@ function stayed(row: Row, run: number, tracks: Tracks): boolean | undefined {
   return later.filter(like).length * 2 > later.length
 }
 
-function suiteStayedSlow(variant: string | undefined, run: number, tracks: Tracks): boolean | undefined {
-  const shares = tracks
-    .gating()
+function suiteStayedSlow(variant: string | undefined, run: number, gating: GatingTrack[]): boolean | undefined {
+  const shares = gating
     .filter(({ latest }) => latest.variant === variant && (!latest.unit || isTiming(latest.unit)))
     .flatMap(({ numbers }) => {
       const [before, now] = [numbers[run - 1]!, numbers[run]!]

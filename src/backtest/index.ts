@@ -44,8 +44,9 @@ export function backtestRuns(
     }
   })
 
+  const gating = tracks.gating()
   const replays = judged.map(({ run, advised, blocking }): Replay => {
-    const alarms = blocking.map((row) => alarmOf(row, run, tracks))
+    const alarms = blocking.map((row) => alarmOf(row, run, tracks, gating))
     const falseAlarm = alarms.some(({ lasted }) => lasted === false) && !alarms.some(({ lasted }) => lasted)
     return { run, failed: alarms.length > 0, falseAlarm, remeasureAdvised: advised, alarms }
   })
@@ -55,8 +56,8 @@ export function backtestRuns(
     deltagate: 1,
     runs: named.map(({ name, run: { commit, time } }) => ({ name, commit, time })),
     replays,
-    metrics: metricHistoriesOf(tracks, falseAlarms),
-    lastingChanges: lastingChangesOf(tracks),
+    metrics: metricHistoriesOf(gating, falseAlarms),
+    lastingChanges: lastingChangesOf(gating),
     rules,
     rulesYaml: rulesYaml(rules),
     warnings: [...orderWarnings(named), ...warnings],

@@ -1,8 +1,7 @@
 import type { Alarm } from '../model/backtest.ts'
 import { globFor } from '../model/glob.ts'
-import { WHOLE_SUITE } from '../model/report.ts'
+import { rowKey, WHOLE_SUITE } from '../model/report.ts'
 import type { Rule } from '../model/settings.ts'
-import { keyOf } from './tracks.ts'
 
 /** A suggested threshold clears the largest false alarm by this factor, in steps of this many percent. */
 const HEADROOM = 1.1
@@ -14,9 +13,9 @@ const LARGEST_THRESHOLD = 200
 export function suggestRules(falseAlarms: Alarm[]): Rule[] {
   const worst = new Map<string, Alarm>()
   for (const alarm of falseAlarms) {
-    const known = worst.get(keyOf(alarm))
+    const known = worst.get(rowKey(alarm))
     if (alarm.case === WHOLE_SUITE || alarm.evidence === 'budget') continue
-    if (!known || sizeOf(alarm) > sizeOf(known)) worst.set(keyOf(alarm), alarm)
+    if (!known || sizeOf(alarm) > sizeOf(known)) worst.set(rowKey(alarm), alarm)
   }
   return Array.from(worst.values(), (alarm) => ({
     case: globFor(alarm.case),

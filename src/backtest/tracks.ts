@@ -1,5 +1,6 @@
 import { detectablePercent } from '../compare/summary.ts'
-import { type Row, WHOLE_SUITE } from '../model/report.ts'
+import { type Row, rowKey, WHOLE_SUITE } from '../model/report.ts'
+import { findSteps } from '../noise/index.ts'
 
 type Name = Pick<Row, 'case' | 'variant' | 'metric'>
 
@@ -13,8 +14,10 @@ export interface Track {
   detectable: number[]
 }
 
-export function keyOf({ case: id, variant, metric }: Name): string {
-  return `${variant ?? ''}\0${id}\0${metric}`
+export interface GatingTrack extends Track {
+  /** By run, with NaN for a gap. */
+  numbers: number[]
+  steps: ReturnType<typeof findSteps>
 }
 
 /** Gathers the rows of every replay, so that the replays need not be kept. */
@@ -30,7 +33,7 @@ export class Tracks {
     for (const row of rows) {
       if (row.case === WHOLE_SUITE || row.current === undefined) continue
       const track = this.get(row) ?? { latest: row, values: Array.from({ length: this.#runs }), detectable: [] }
-      this.#byKey.set(keyOf(row), track)
+      this.#byKey.set(rowKey(row), track)
       track.latest = row
       track.values[run] = row.current
       if (run === 1) track.values[0] = row.baseline
@@ -40,15 +43,18 @@ export class Tracks {
   }
 
   get(name: Name): Track | undefined {
-    return this.#byKey.get(keyOf(name))
+    return this.#byKey.get(rowKey(name))
   }
 
-  /** The numeric tracks that can fail a check, each with its numbers and NaN for a gap. */
-  gating(): (Track & { numbers: number[] })[] {
+  /** The numeric tracks that can fail a check. */
+  gating(): GatingTrack[] {
     return [...this.#byKey.values()]
       .filter(
         ({ latest }) => typeof latest.current === 'number' && !latest.informational && latest.evidence !== 'tolerance',
       )
-      .map((track) => ({ ...track, numbers: track.values.map((value) => (typeof value === 'number' ? value : NaN)) }))
+      .map((track) => {
+        const numbers = track.values.map((value) => (typeof value === 'number' ? value : NaN))
+        return { ...track, numbers, steps: findSteps(numbers) }
+      })
   }
 }

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs'
-import { loadConfig } from '../files/load.ts'
+import { findConfigFile, loadConfig } from '../files/load.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/resolve-settings.ts'
 
 export type ReportFormat = 'text' | 'markdown' | 'json' | 'html'
@@ -16,11 +15,9 @@ export interface Options {
   output?: string
 }
 
-const DEFAULT_CONFIG_FILES = ['deltagate.yml', 'deltagate.yaml']
-
 /** Flags beat the settings file. */
 export function settingsOf({ config, format, arms, threshold, falseAlarmRate, failOn }: Options): Settings {
-  const file = config ?? DEFAULT_CONFIG_FILES.find((name) => existsSync(name))
+  const file = config ?? findConfigFile()
   const flags = { format, arms, threshold, 'false-alarm-rate': falseAlarmRate, 'fail-on': failOn }
   return resolveSettings(file === undefined ? {} : loadConfig(file), parseConfig(flags, 'the command line'))
 }

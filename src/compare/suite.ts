@@ -1,5 +1,6 @@
 // A slowdown of the whole suite is one finding, with the case `*`.
 import { median } from 'simple-statistics'
+import { groupBy } from '../model/group-by.ts'
 import { type Row, WHOLE_SUITE } from '../model/report.ts'
 import { count, formatPercent } from '../model/wording.ts'
 import type { SuiteBand } from '../noise/types.ts'
@@ -42,12 +43,7 @@ export function timingsOf(judged: Judged[]): Timing[] {
 
 /** At most one row for each variant. The rows that it explains are marked `partOfSuite`. */
 export function judgeSuites(timings: Timing[], learned: Learned): { rows: Row[]; unsettled: boolean } {
-  const legs = new Map<number, Timing[]>()
-  for (const timing of timings) {
-    const members = legs.get(timing.series.pair.leg)
-    if (members) members.push(timing)
-    else legs.set(timing.series.pair.leg, [timing])
-  }
+  const legs = groupBy(timings, ({ series }) => series.pair.leg)
   const rows = new Map<string | undefined, Row>()
   let unsettled = false
   for (const [leg, members] of legs) {

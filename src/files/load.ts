@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import type { Config } from '../model/settings.ts'
@@ -29,6 +29,11 @@ export function loadFiles(path: string): ResultFile[] {
     if (names.length === 0) throw new DeltagateError(`${path} is an empty folder. Check that the results go there.`)
     return names.map((name) => ({ path: name, bytes: loadBytes(join(path, name)) }))
   })
+}
+
+/** The settings file in the working folder, if there is one. */
+export function findConfigFile(): string | undefined {
+  return ['deltagate.yml', 'deltagate.yaml'].find((name) => existsSync(name))
 }
 
 export function loadConfig(path: string): Config {

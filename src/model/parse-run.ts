@@ -1,4 +1,5 @@
 import { DeltagateError } from './error.ts'
+import { isObject } from './is-object.ts'
 import { directionOf } from './metric-names.ts'
 import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from './run.ts'
 import { parseUnit, toBase } from './units.ts'
@@ -53,10 +54,6 @@ function repeatedName(metrics: Metric[] | undefined): string | undefined {
   if (!metrics || metrics.length < 2) return undefined
   const names = new Set<string>()
   return metrics.find(({ name }) => names.size === names.add(name).size)?.name
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 // A history can hold millions of cases, and the schema costs several times what parsing their JSON does. So the

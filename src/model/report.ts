@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { areaSchema, directionSchema, sourceSchema } from './run.ts'
+import { areaSchema, caseKey, directionSchema, sourceSchema } from './run.ts'
 
 /** The `case` of a row about the whole suite. */
 export const WHOLE_SUITE = '*'
@@ -37,7 +37,7 @@ const rowSchema = z.object({
   source: sourceSchema.optional(),
 })
 
-export const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })
+const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })
 
 const driftSchema = z.object({
   case: z.string(),
@@ -89,6 +89,11 @@ export type Row = z.infer<typeof rowSchema>
 export type Drift = z.infer<typeof driftSchema>
 export type Verdict = Report['verdict']
 export type Outcome = Row['outcome']
+
+/** What makes a row the same row in another report. */
+export function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string {
+  return `${caseKey(row.case, row.variant)}\0${row.metric}`
+}
 
 /** A report with no rows, for a comparison that could not or need not be made. */
 export function emptyReport(verdict: Verdict): Report {

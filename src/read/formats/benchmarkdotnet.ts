@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { isObject } from '../../model/is-object.ts'
 import { validate } from '../../model/validate.ts'
-import { isObject } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { type Configured, numberRepeats, tellApart } from './ids.ts'

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { groupBy } from '../../model/group-by.ts'
 import { validate } from '../../model/validate.ts'
 import type { FileResults, Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
@@ -22,13 +23,9 @@ export const goTestJson: DataFormat = {
   recognises: (data) =>
     rowsOf(data).some((row) => isEvent(row) && ['Package', 'Test', 'ImportPath'].some((key) => hasKeys(row, key))),
   read(data, path) {
-    const packages = new Map<string, Event[]>()
-    for (const event of validate(z.array(eventSchema), rowsOf(data).filter(isEvent), path)) {
-      if (event.Action.startsWith('build-')) continue
-      const pkg = event.Package ?? ''
-      if (!packages.has(pkg)) packages.set(pkg, [])
-      packages.get(pkg)!.push(event)
-    }
+    const all = validate(z.array(eventSchema), rowsOf(data).filter(isEvent), path)
+    const afterBuild = all.filter(({ Action }) => !Action.startsWith('build-'))
+    const packages = groupBy(afterBuild, ({ Package }) => Package ?? '')
     const parts = Array.from(packages, ([pkg, events]) => readPackage(pkg, events, path))
     return {
       observations: parts.flatMap(({ observations }) => observations),

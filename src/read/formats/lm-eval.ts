@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { isObject } from '../../model/is-object.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import { isObject } from '../mapping/cells.ts'
 import type { DataFormat } from './format.ts'
 import { hardware, metric, NO_RESULT } from './parts.ts'
 import { figure, hasKeys, label, remark } from './shapes.ts'

@@ -1,6 +1,7 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
+import { isObject } from '../../model/is-object.ts'
 import { directionOf, vocabulary, wordsOf } from '../../model/metric-names.ts'
-import { isBlank, isObject, quantityOf } from '../mapping/cells.ts'
+import { isBlank, quantityOf } from '../mapping/cells.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
 import { columnOf, has, isNumber, only } from './columns.ts'
 import { isRound, roleOf } from './numbers.ts'

@@ -1,4 +1,5 @@
 // What one value of a record means. A CSV cell is text, so text that spells a number or a boolean counts as one.
+import { isObject } from '../../model/is-object.ts'
 import { vocabulary } from '../../model/metric-names.ts'
 import { parseQuantity, parseUnit } from '../../model/units.ts'
 
@@ -25,10 +26,6 @@ const COMPOUND_DURATION = /^(?:(\d+)h ?)?(\d+)m(?:in)? ?(\d+(?:\.\d+)?)s$/
 const CLOCK_DURATION = /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/
 // As NumPy, PyTorch and Julia print a number: np.float64(0.9), tensor(0.9), TrialEstimate(2 ms)
 const PRINTED = /^(?:(?:np|numpy)\.\w+|tensor|Decimal|Trial|TrialEstimate)\('?([^,')]+).*\)$/
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** Whether the cell says that there is no value. */
 export function isBlank(cell: unknown): boolean {

@@ -1,6 +1,7 @@
+import { isObject } from '../../model/is-object.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { type Environment, listOf } from '../../model/run.ts'
-import { isBlank, isObject } from './cells.ts'
+import { isBlank } from './cells.ts'
 import type { Fields } from './fields.ts'
 import type { Row } from './records.ts'
 

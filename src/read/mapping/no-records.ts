@@ -1,5 +1,5 @@
+import { isObject } from '../../model/is-object.ts'
 import { closestTo, quote } from '../../model/validate.ts'
-import { isObject } from './cells.ts'
 
 const DEEPEST = 5
 const MOST_FOUND = 200

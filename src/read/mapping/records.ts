@@ -1,8 +1,8 @@
 import { compile, JSONPathError, type JSONPathNode, type JSONPathQuery, type JSONValue } from 'json-p3'
 import { DeltagateError } from '../../model/error.ts'
+import { isObject } from '../../model/is-object.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
-import { isObject } from './cells.ts'
 
 /** A value of the file with what `~` and `^` mean for it. */
 export interface Row {

@@ -1,11 +1,9 @@
 import { groupBy } from '../../model/group-by.ts'
 import type { Backtest } from '../../model/backtest.ts'
-import type { Report, Row } from '../../model/report.ts'
-import { caseKey } from '../../model/run.ts'
+import { type Report, type Row, rowKey } from '../../model/report.ts'
 import { count } from '../../model/wording.ts'
 import { paragraph } from '../document.ts'
 import { backtestDocument, runNamesOf } from '../views/backtest.ts'
-import type { Named } from '../views/name-columns.ts'
 import type { Room } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
 import { runLabel } from '../views/subtitle.ts'
@@ -29,14 +27,13 @@ export function renderHtml(report: Report): string {
 
 /** One self-contained page with every metric's history. */
 export function renderBacktestHtml(backtest: Backtest): string {
-  const keyOf = (named: Named): string => `${caseKey(named.case, named.variant)}\0${named.metric}`
   const alarms = groupBy(
     backtest.replays.flatMap(({ run, alarms }) => alarms.map((alarm) => ({ ...alarm, run }))),
-    keyOf,
+    rowKey,
   )
   const rows = backtest.metrics.map((metric) => ({
     ...metric,
-    alarmRuns: alarms.get(keyOf(metric))?.map(({ run }) => run) ?? [],
+    alarmRuns: alarms.get(rowKey(metric))?.map(({ run }) => run) ?? [],
   }))
   return pageHtml(backtestDocument(backtest, ROOM), { kind: 'backtest', runs: runNamesOf(backtest), rows })
 }

@@ -1,0 +1,186 @@
+import * as z from 'zod';
+/** The `case` of a row about the whole suite. */
+export declare const WHOLE_SUITE = "*";
+declare const rowSchema: z.ZodObject<{
+    case: z.ZodString;
+    variant: z.ZodOptional<z.ZodString>;
+    metric: z.ZodString;
+    area: z.ZodEnum<{
+        correctness: "correctness";
+        speed: "speed";
+    }>;
+    outcome: z.ZodEnum<{
+        added: "added";
+        improved: "improved";
+        incomparable: "incomparable";
+        regressed: "regressed";
+        removed: "removed";
+        suspect: "suspect";
+        unchanged: "unchanged";
+    }>;
+    reason: z.ZodString;
+    blocking: z.ZodBoolean;
+    unit: z.ZodOptional<z.ZodString>;
+    better: z.ZodOptional<z.ZodEnum<{
+        higher: "higher";
+        lower: "lower";
+    }>>;
+    baseline: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+    current: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+    changePercent: z.ZodOptional<z.ZodNumber>;
+    expected: z.ZodOptional<z.ZodNumber>;
+    limit: z.ZodOptional<z.ZodNumber>;
+    evidence: z.ZodOptional<z.ZodEnum<{
+        budget: "budget";
+        exact: "exact";
+        history: "history";
+        samples: "samples";
+        "single-run": "single-run";
+        threshold: "threshold";
+        tolerance: "tolerance";
+    }>>;
+    informational: z.ZodOptional<z.ZodLiteral<true>>;
+    missing: z.ZodOptional<z.ZodLiteral<true>>;
+    partOfSuite: z.ZodOptional<z.ZodLiteral<true>>;
+    baselineRunsBack: z.ZodOptional<z.ZodInt>;
+    baselineCommit: z.ZodOptional<z.ZodString>;
+    history: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodNumber>>>;
+    baselineSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+    currentSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+    remeasured: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+    source: z.ZodOptional<z.ZodObject<{
+        file: z.ZodString;
+        line: z.ZodOptional<z.ZodInt>;
+    }, z.core.$strict>>;
+}, z.core.$strip>;
+declare const driftSchema: z.ZodObject<{
+    case: z.ZodString;
+    variant: z.ZodOptional<z.ZodString>;
+    metric: z.ZodString;
+    unit: z.ZodOptional<z.ZodString>;
+    better: z.ZodEnum<{
+        higher: "higher";
+        lower: "lower";
+    }>;
+    from: z.ZodNumber;
+    to: z.ZodNumber;
+    changePercent: z.ZodNumber;
+    runs: z.ZodInt;
+}, z.core.$strip>;
+export declare const reportSchema: z.ZodObject<{
+    deltagate: z.ZodLiteral<1>;
+    verdict: z.ZodEnum<{
+        accepted: "accepted";
+        error: "error";
+        fail: "fail";
+        "no-baseline": "no-baseline";
+        pass: "pass";
+        pending: "pending";
+    }>;
+    error: z.ZodOptional<z.ZodString>;
+    remeasureAdvised: z.ZodBoolean;
+    warnings: z.ZodArray<z.ZodString>;
+    notes: z.ZodArray<z.ZodString>;
+    summary: z.ZodObject<{
+        cases: z.ZodInt;
+        comparedCases: z.ZodInt;
+        regressions: z.ZodInt;
+        improvements: z.ZodInt;
+        learnedFromRuns: z.ZodInt;
+        sameMachine: z.ZodOptional<z.ZodBoolean>;
+        detectablePercent: z.ZodOptional<z.ZodNumber>;
+        slowdownPercent: z.ZodOptional<z.ZodNumber>;
+    }, z.core.$strip>;
+    current: z.ZodObject<{
+        commit: z.ZodOptional<z.ZodString>;
+        time: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>;
+    baseline: z.ZodOptional<z.ZodObject<{
+        commit: z.ZodOptional<z.ZodString>;
+        time: z.ZodOptional<z.ZodString>;
+        ref: z.ZodOptional<z.ZodString>;
+        commitsBack: z.ZodOptional<z.ZodInt>;
+    }, z.core.$strip>>;
+    history: z.ZodArray<z.ZodObject<{
+        commit: z.ZodOptional<z.ZodString>;
+        time: z.ZodOptional<z.ZodString>;
+    }, z.core.$strip>>;
+    missingVariants: z.ZodArray<z.ZodString>;
+    drift: z.ZodArray<z.ZodObject<{
+        case: z.ZodString;
+        variant: z.ZodOptional<z.ZodString>;
+        metric: z.ZodString;
+        unit: z.ZodOptional<z.ZodString>;
+        better: z.ZodEnum<{
+            higher: "higher";
+            lower: "lower";
+        }>;
+        from: z.ZodNumber;
+        to: z.ZodNumber;
+        changePercent: z.ZodNumber;
+        runs: z.ZodInt;
+    }, z.core.$strip>>;
+    rows: z.ZodArray<z.ZodObject<{
+        case: z.ZodString;
+        variant: z.ZodOptional<z.ZodString>;
+        metric: z.ZodString;
+        area: z.ZodEnum<{
+            correctness: "correctness";
+            speed: "speed";
+        }>;
+        outcome: z.ZodEnum<{
+            added: "added";
+            improved: "improved";
+            incomparable: "incomparable";
+            regressed: "regressed";
+            removed: "removed";
+            suspect: "suspect";
+            unchanged: "unchanged";
+        }>;
+        reason: z.ZodString;
+        blocking: z.ZodBoolean;
+        unit: z.ZodOptional<z.ZodString>;
+        better: z.ZodOptional<z.ZodEnum<{
+            higher: "higher";
+            lower: "lower";
+        }>>;
+        baseline: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+        current: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+        changePercent: z.ZodOptional<z.ZodNumber>;
+        expected: z.ZodOptional<z.ZodNumber>;
+        limit: z.ZodOptional<z.ZodNumber>;
+        evidence: z.ZodOptional<z.ZodEnum<{
+            budget: "budget";
+            exact: "exact";
+            history: "history";
+            samples: "samples";
+            "single-run": "single-run";
+            threshold: "threshold";
+            tolerance: "tolerance";
+        }>>;
+        informational: z.ZodOptional<z.ZodLiteral<true>>;
+        missing: z.ZodOptional<z.ZodLiteral<true>>;
+        partOfSuite: z.ZodOptional<z.ZodLiteral<true>>;
+        baselineRunsBack: z.ZodOptional<z.ZodInt>;
+        baselineCommit: z.ZodOptional<z.ZodString>;
+        history: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodNumber>>>;
+        baselineSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        currentSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        remeasured: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        source: z.ZodOptional<z.ZodObject<{
+            file: z.ZodString;
+            line: z.ZodOptional<z.ZodInt>;
+        }, z.core.$strict>>;
+    }, z.core.$strip>>;
+}, z.core.$strip>;
+/** The result of one comparison. */
+export type Report = z.infer<typeof reportSchema>;
+export type Row = z.infer<typeof rowSchema>;
+export type Drift = z.infer<typeof driftSchema>;
+export type Verdict = Report['verdict'];
+export type Outcome = Row['outcome'];
+/** What makes a row the same row in another report. */
+export declare function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string;
+/** A report with no rows, for a comparison that could not or need not be made. */
+export declare function emptyReport(verdict: Verdict): Report;
+export {};

@@ -1,0 +1,130 @@
+import * as z from 'zod';
+export declare const directionSchema: z.ZodEnum<{
+    higher: "higher";
+    lower: "lower";
+}>;
+export declare const areaSchema: z.ZodEnum<{
+    correctness: "correctness";
+    speed: "speed";
+}>;
+export declare const sourceSchema: z.ZodObject<{
+    file: z.ZodString;
+    line: z.ZodOptional<z.ZodInt>;
+}, z.core.$strict>;
+export declare const environmentSchema: z.ZodRecord<z.ZodString, z.ZodJSONSchema>;
+declare const metricSchema: z.ZodObject<{
+    name: z.ZodString;
+    samples: z.ZodArray<z.ZodNumber>;
+    unit: z.ZodOptional<z.ZodString>;
+    better: z.ZodOptional<z.ZodEnum<{
+        higher: "higher";
+        lower: "lower";
+    }>>;
+    spread: z.ZodOptional<z.ZodNumber>;
+    area: z.ZodOptional<z.ZodEnum<{
+        correctness: "correctness";
+        speed: "speed";
+    }>>;
+    tolerance: z.ZodOptional<z.ZodNumber>;
+    reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
+    work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
+    exact: z.ZodOptional<z.ZodBoolean>;
+    gate: z.ZodOptional<z.ZodBoolean>;
+}, z.core.$strict>;
+export declare const caseSchema: z.ZodObject<{
+    id: z.ZodString;
+    variant: z.ZodOptional<z.ZodString>;
+    shard: z.ZodOptional<z.ZodString>;
+    status: z.ZodOptional<z.ZodEnum<{
+        fail: "fail";
+        flaky: "flaky";
+        pass: "pass";
+        skip: "skip";
+    }>>;
+    message: z.ZodOptional<z.ZodString>;
+    source: z.ZodOptional<z.ZodObject<{
+        file: z.ZodString;
+        line: z.ZodOptional<z.ZodInt>;
+    }, z.core.$strict>>;
+    output: z.ZodOptional<z.ZodUnion<readonly [z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>]>>;
+    gateOutput: z.ZodOptional<z.ZodBoolean>;
+    work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
+    environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
+    metrics: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        name: z.ZodString;
+        samples: z.ZodArray<z.ZodNumber>;
+        unit: z.ZodOptional<z.ZodString>;
+        better: z.ZodOptional<z.ZodEnum<{
+            higher: "higher";
+            lower: "lower";
+        }>>;
+        spread: z.ZodOptional<z.ZodNumber>;
+        area: z.ZodOptional<z.ZodEnum<{
+            correctness: "correctness";
+            speed: "speed";
+        }>>;
+        tolerance: z.ZodOptional<z.ZodNumber>;
+        reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
+        work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
+        exact: z.ZodOptional<z.ZodBoolean>;
+        gate: z.ZodOptional<z.ZodBoolean>;
+    }, z.core.$strict>>>;
+}, z.core.$strict>;
+export declare const runSchema: z.ZodObject<{
+    $schema: z.ZodOptional<z.ZodString>;
+    deltagate: z.ZodLiteral<1>;
+    commit: z.ZodOptional<z.ZodString>;
+    time: z.ZodOptional<z.ZodString>;
+    environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
+    cases: z.ZodArray<z.ZodObject<{
+        id: z.ZodString;
+        variant: z.ZodOptional<z.ZodString>;
+        shard: z.ZodOptional<z.ZodString>;
+        status: z.ZodOptional<z.ZodEnum<{
+            fail: "fail";
+            flaky: "flaky";
+            pass: "pass";
+            skip: "skip";
+        }>>;
+        message: z.ZodOptional<z.ZodString>;
+        source: z.ZodOptional<z.ZodObject<{
+            file: z.ZodString;
+            line: z.ZodOptional<z.ZodInt>;
+        }, z.core.$strict>>;
+        output: z.ZodOptional<z.ZodUnion<readonly [z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>]>>;
+        gateOutput: z.ZodOptional<z.ZodBoolean>;
+        work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
+        environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
+        metrics: z.ZodOptional<z.ZodArray<z.ZodObject<{
+            name: z.ZodString;
+            samples: z.ZodArray<z.ZodNumber>;
+            unit: z.ZodOptional<z.ZodString>;
+            better: z.ZodOptional<z.ZodEnum<{
+                higher: "higher";
+                lower: "lower";
+            }>>;
+            spread: z.ZodOptional<z.ZodNumber>;
+            area: z.ZodOptional<z.ZodEnum<{
+                correctness: "correctness";
+                speed: "speed";
+            }>>;
+            tolerance: z.ZodOptional<z.ZodNumber>;
+            reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
+            work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
+            exact: z.ZodOptional<z.ZodBoolean>;
+            gate: z.ZodOptional<z.ZodBoolean>;
+        }, z.core.$strict>>>;
+    }, z.core.$strict>>;
+}, z.core.$strict>;
+/** One execution of a suite, in the native format. */
+export type Run = z.infer<typeof runSchema>;
+export type Case = z.infer<typeof caseSchema>;
+export type Metric = z.infer<typeof metricSchema>;
+export type Status = NonNullable<Case['status']>;
+export type Area = z.infer<typeof areaSchema>;
+export type Environment = z.infer<typeof environmentSchema>;
+/** What makes a case the same case in another run. */
+export declare function caseKey(id: string, variant: string | undefined): string;
+/** A field that holds one value or several, as a list. */
+export declare function listOf<T>(value: T | T[] | undefined): T[];
+export {};

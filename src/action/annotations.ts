@@ -1,8 +1,8 @@
 import { isAbsolute, normalize, relative } from 'node:path'
 import { type Annotation, MOST_ANNOTATIONS } from '../github/check.ts'
 import type { Report } from '../model/report.ts'
-import { describeChange } from '../model/wording.ts'
 import { clip, printable } from '../render/printable.ts'
+import { describeChange } from '../words/numbers.ts'
 import { withSlashes } from './workspace.ts'
 
 const LONGEST_TITLE = 255

@@ -1,8 +1,7 @@
 // A baseline that the same job measured: `baseline-path`.
 import { ownArtifactName } from '../github/artifact-names.ts'
-import { DeltagateError } from '../model/error.ts'
+import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import { LayoutError } from '../read/index.ts'
 import type { ResultFile } from '../read/types.ts'
 import type { Baseline } from './baseline.ts'
 import type { Results } from './results.ts'

@@ -1,7 +1,7 @@
 import { compareRuns } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
-import { count } from '../model/wording.ts'
+import { count } from '../words/numbers.ts'
 import type { Baseline, Outage } from './baseline.ts'
 import { branchBaseline } from './branch-baseline.ts'
 import { type Inputs, readInputs } from './inputs.ts'

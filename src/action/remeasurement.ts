@@ -1,9 +1,8 @@
 // The second measurement, named by `remeasure-artifact`.
 import { awaitRemeasurement } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
-import type { Leg } from '../model/legs.ts'
 import type { Report } from '../model/report.ts'
-import type { Run } from '../model/run.ts'
+import type { Leg, Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import { sidesOf } from '../read/sides.ts'
 import type { Inputs } from './inputs.ts'

@@ -1,5 +1,5 @@
-import { backtestRuns, type NamedRun } from '../backtest/index.ts'
-import type { Backtest } from '../model/backtest.ts'
+import { backtestRuns, type NamedRun } from '../history/backtest/index.ts'
+import type { Backtest } from '../history/backtest/result.ts'
 import { renderBacktestHtml } from '../render/html/index.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderBacktestMarkdown } from '../render/markdown/index.ts'

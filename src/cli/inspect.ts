@@ -1,7 +1,7 @@
 import { readPath } from '../files/read-path.ts'
-import { mappingsYaml } from '../model/settings-yaml.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text/index.ts'
+import { mappingsYaml } from '../words/settings-yaml.ts'
 import { type Options, settingsOf } from './options.ts'
 import { emit, say, terminalOf } from './output.ts'
 

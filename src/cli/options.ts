@@ -1,5 +1,5 @@
 import { findConfigFile, loadConfig } from '../files/load.ts'
-import { parseConfig, resolveSettings, type Settings } from '../model/resolve-settings.ts'
+import { parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
 
 export type ReportFormat = 'text' | 'markdown' | 'json' | 'html'
 

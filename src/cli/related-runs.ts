@@ -1,6 +1,6 @@
 import { located, readPath } from '../files/read-path.ts'
-import type { Settings } from '../model/resolve-settings.ts'
-import { LayoutError } from '../read/index.ts'
+import { LayoutError } from '../model/error.ts'
+import type { Settings } from '../model/settings.ts'
 import type { Reading } from '../read/types.ts'
 
 /** Reads further runs the way that the newest one was read, and gathers what the reader should know about them. */

@@ -1,6 +1,5 @@
-import { differingKey } from '../model/environment.ts'
-import { areaOf } from '../model/metric-names.ts'
-import { type Case, caseKey, type Run } from '../model/run.ts'
+import { type Case, caseKey, differingKey, type Run } from '../model/run.ts'
+import { areaOf } from '../words/metric-names.ts'
 import type { RuleBook } from './rules.ts'
 import type { Alignment, Column, Pair, Runs, Series } from './types.ts'
 import { metricOf, outputsOf, referenceOf, sameWork, valueOf } from './values.ts'

@@ -1,4 +1,4 @@
-import { formatValue } from '../model/wording.ts'
+import { formatValue } from '../words/numbers.ts'
 import { FINE_THRESHOLD, ROUNDING } from './defaults.ts'
 import type { Finding, Series } from './types.ts'
 import { type Band, worseSign } from './yardstick.ts'

@@ -1,7 +1,7 @@
 // What a reader must know before trusting a verdict.
 import type { Row } from '../model/report.ts'
 import { quote } from '../model/validate.ts'
-import { count } from '../model/wording.ts'
+import { count } from '../words/numbers.ts'
 import { unfamiliarHardware } from './measurement.ts'
 import type { Judged } from './metric-row.ts'
 import type { Alignment } from './types.ts'

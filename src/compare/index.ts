@@ -1,5 +1,5 @@
 import type { Report, Row, Verdict } from '../model/report.ts'
-import type { Settings } from '../model/resolve-settings.ts'
+import type { Settings } from '../model/settings.ts'
 import { align } from './align.ts'
 import { caseRows } from './case-rows.ts'
 import { cautionsOf, missingVariantsOf } from './cautions.ts'

@@ -1,8 +1,7 @@
 // Hands the noise model the metrics that have a history, one table for each machine, and collects its answers.
-import { differingKey } from '../model/environment.ts'
-import type { Environment } from '../model/run.ts'
-import { learnNoise } from '../noise/index.ts'
-import type { NoiseLeg, SuiteBand } from '../noise/types.ts'
+import { differingKey, type Environment } from '../model/run.ts'
+import { learnNoise } from '../stats/noise/index.ts'
+import type { NoiseLeg, SuiteBand } from '../stats/noise/types.ts'
 import { FEWEST_RUNS } from './defaults.ts'
 import type { Alignment, Column, Series } from './types.ts'
 import { metricOf } from './values.ts'

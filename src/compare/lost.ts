@@ -1,7 +1,7 @@
 // Rows for what the baseline measured and the current run does not.
-import { areaOf } from '../model/metric-names.ts'
 import type { Row } from '../model/report.ts'
 import type { Case, Metric } from '../model/run.ts'
+import { areaOf } from '../words/metric-names.ts'
 import { rowOf } from './row.ts'
 import type { Policy, RuleBook } from './rules.ts'
 import { judgeMissing } from './status.ts'

@@ -1,5 +1,5 @@
-import { differingKey } from '../model/environment.ts'
-import { formatPercent } from '../model/wording.ts'
+import { differingKey } from '../model/run.ts'
+import { formatPercent } from '../words/numbers.ts'
 import { NOTEWORTHY } from './defaults.ts'
 import { lacksHistory, type Lines, linesOf, reaches } from './lines.ts'
 import type { Finding, Series } from './types.ts'

@@ -1,11 +1,9 @@
 import { DeltagateError } from '../model/error.ts'
-import { fractionOf, type Settings } from '../model/resolve-settings.ts'
-import { type Area, type Case, listOf } from '../model/run.ts'
-import type { Rule } from '../model/settings.ts'
-import { type Direction, parseQuantity, parseUnit, toBase } from '../model/units.ts'
-import { quote } from '../model/validate.ts'
-import { isTiming } from '../model/wording.ts'
 import { globMatcher } from '../model/glob.ts'
+import { type Area, type Case, listOf } from '../model/run.ts'
+import { fractionOf, type Rule, type Settings } from '../model/settings.ts'
+import { type Direction, isTiming, parseQuantity, parseUnit, toBase } from '../model/units.ts'
+import { quote } from '../model/validate.ts'
 
 /** What the globals and the rules together say about one row. */
 export interface Policy {

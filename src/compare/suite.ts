@@ -1,9 +1,9 @@
 // A slowdown of the whole suite is one finding, with the case `*`.
 import { median } from 'simple-statistics'
-import { groupBy } from '../model/group-by.ts'
+import { groupBy } from '../model/collections.ts'
 import { type Row, WHOLE_SUITE } from '../model/report.ts'
-import { count, formatPercent } from '../model/wording.ts'
-import type { SuiteBand } from '../noise/types.ts'
+import type { SuiteBand } from '../stats/noise/types.ts'
+import { count, formatPercent } from '../words/numbers.ts'
 import { FINE_THRESHOLD } from './defaults.ts'
 import type { Learned } from './learned.ts'
 import { unfamiliarHardware } from './measurement.ts'

@@ -1,5 +1,5 @@
 import type { Metric } from '../model/run.ts'
-import { formatValue } from '../model/wording.ts'
+import { formatValue } from '../words/numbers.ts'
 import { FAR_LARGER_ERROR, NEGLIGIBLE_SHARE_OF_TOLERANCE } from './defaults.ts'
 import { whyFlaky } from './status.ts'
 import type { Finding, Series } from './types.ts'

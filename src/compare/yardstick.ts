@@ -1,8 +1,8 @@
 // Chooses what a change is measured against: the best evidence there is about the metric's noise.
-import { isExactCount } from '../model/metric-names.ts'
 import type { Row } from '../model/report.ts'
 import type { Metric } from '../model/run.ts'
-import { isTiming } from '../model/wording.ts'
+import { isTiming } from '../model/units.ts'
+import { isExactCount } from '../words/metric-names.ts'
 import {
   FEWEST_RUNS,
   FEWEST_SAMPLES,

@@ -2,11 +2,11 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, r
 import { basename, join } from 'node:path'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import type { Config } from '../model/settings.ts'
-import { count } from '../model/wording.ts'
 import { readConfig } from '../read/config.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
 import { mayBeText, SNIFFED_BYTES } from '../read/syntax/decode.ts'
 import type { ResultFile } from '../read/types.ts'
+import { count } from '../words/numbers.ts'
 
 const NEVER_RESULTS = new Set(['.git', 'node_modules', '__MACOSX'])
 

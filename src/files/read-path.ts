@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { DeltagateError } from '../model/error.ts'
-import type { Settings } from '../model/resolve-settings.ts'
+import type { Settings } from '../model/settings.ts'
 import { readResults } from '../read/index.ts'
 import type { Reading } from '../read/types.ts'
 import { loadFiles } from './load.ts'

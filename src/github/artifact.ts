@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto'
 import { inflateRawSync } from 'node:zlib'
 import { type Entry, fromBufferPromise } from 'yauzl'
 import { DeltagateError, messageOf } from '../model/error.ts'
-import { count } from '../model/wording.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
 import type { ResultFile } from '../read/types.ts'
+import { count } from '../words/numbers.ts'
 import { GitHubError } from './failure.ts'
 
 /** Artifacts are unpacked in memory, so no entry can land on disk. docs/security.md states the same figures. */

@@ -6,3 +6,8 @@ export class DeltagateError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** The files parse, but the given or inferred mapping finds no cases in them. */
+export class LayoutError extends DeltagateError {
+  override name = 'LayoutError'
+}

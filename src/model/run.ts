@@ -1,4 +1,6 @@
 import * as z from 'zod'
+import { DeltagateError } from './error.ts'
+import { quote } from './validate.ts'
 
 export const directionSchema = z.enum(['lower', 'higher'])
 export const areaSchema = z.enum(['speed', 'correctness'])
@@ -69,4 +71,44 @@ export function caseKey(id: string, variant: string | undefined): string {
 export function listOf<T>(value: T | T[] | undefined): T[] {
   if (value === undefined) return []
   return Array.isArray(value) ? value : [value]
+}
+
+/** The first key that both environments record with different values. Unknown hardware is not different hardware. */
+export function differingKey(a: Environment | undefined, b: Environment | undefined): string | undefined {
+  if (!a || !b || a === b) return undefined
+  return Object.keys(a).find((key) => Object.hasOwn(b, key) && differ(a[key], b[key]))
+}
+
+function differ(a: unknown, b: unknown): boolean {
+  if (a === null || b === null || a === undefined || b === undefined) return false
+  if (typeof a !== 'object' || typeof b !== 'object') return a !== b
+  if (Array.isArray(a) || Array.isArray(b)) return JSON.stringify(a) !== JSON.stringify(b)
+  return differingKey(a as Environment, b as Environment) !== undefined
+}
+
+/** The results of one job of a matrix. */
+export interface Leg {
+  name: string
+  run: Run
+}
+
+/** Makes one run of a matrix. Each leg is a variant, or with `shards` a part of one suite. */
+export function mergeLegs(legs: readonly Leg[], shards: boolean): Run {
+  const owners = new Map<string, string>()
+  const cases = legs.flatMap(({ name, run }) =>
+    run.cases.map((item) => {
+      const placed: Case = shards
+        ? { ...item, shard: name }
+        : { ...item, variant: item.variant ? `${name}/${item.variant}` : name }
+      if (run.environment) placed.environment ??= run.environment
+      const key = caseKey(placed.id, placed.variant)
+      if (owners.has(key)) {
+        const cure = 'Run each case in one shard only, or turn shards off to compare each artifact with its namesake.'
+        throw new DeltagateError(`${quote(item.id)} is in both ${quote(owners.get(key))} and ${quote(name)}. ${cure}`)
+      }
+      owners.set(key, name)
+      return placed
+    }),
+  )
+  return { deltagate: 1, commit: legs[0]?.run.commit, time: legs[0]?.run.time, cases }
 }

@@ -86,6 +86,11 @@ export function toBase(value: number, unit: Unit): number {
   return unit.factor === 1 ? value : Number((value * unit.factor).toPrecision(15))
 }
 
+/** Whether a base unit is a time or a rate, for which "slower" and "faster" are the right words. */
+export function isTiming(unit: string | undefined): boolean {
+  return unit !== undefined && (unit === 's' || unit.startsWith('s/') || unit.endsWith('/s'))
+}
+
 /** Reads a number with an optional unit, such as `200ms` or `1.5 GiB`. */
 export function parseQuantity(text: string): { value: number; unit: string } | undefined {
   const match = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?/i.exec(text.trim())

@@ -1,7 +1,7 @@
 // One id in two files: the same case seen from two angles, or two cases that must be kept apart.
 import { caseKey } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import { count } from '../model/wording.ts'
+import { count } from '../words/numbers.ts'
 import type { ReadFile } from './detect.ts'
 import type { Observation } from './types.ts'
 

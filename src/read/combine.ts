@@ -1,8 +1,7 @@
 // Makes one run of what several files hold.
-import { differingKey } from '../model/environment.ts'
-import type { Settings } from '../model/resolve-settings.ts'
-import { type Case, caseKey, type Environment, type Run } from '../model/run.ts'
-import { count } from '../model/wording.ts'
+import { type Case, caseKey, differingKey, type Environment, type Run } from '../model/run.ts'
+import type { Settings } from '../model/settings.ts'
+import { count } from '../words/numbers.ts'
 import { separateClashes } from './clashes.ts'
 import type { ReadFile } from './detect.ts'
 import { checkCaseCount, LIMITS } from './limits.ts'

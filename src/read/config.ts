@@ -1,6 +1,5 @@
 import { DeltagateError } from '../model/error.ts'
-import { parseConfig } from '../model/resolve-settings.ts'
-import type { Config } from '../model/settings.ts'
+import { type Config, parseConfig } from '../model/settings.ts'
 import { decode } from './syntax/decode.ts'
 import { plainText } from './syntax/terminal.ts'
 import { parseYaml } from './syntax/yaml.ts'

@@ -1,17 +1,14 @@
-import { DeltagateError } from '../model/error.ts'
-import type { Settings } from '../model/resolve-settings.ts'
+import { DeltagateError, LayoutError } from '../model/error.ts'
+import type { Settings } from '../model/settings.ts'
 import { combine } from './combine.ts'
 import { isOwnFile, type ReadFile, readKnownFormat } from './detect.ts'
 import { customJson } from './formats/custom-json.ts'
 import type { Format } from './formats/format.ts'
 import { formatsNamed } from './formats/index.ts'
-import { LayoutError } from './layout-error.ts'
 import { openSource, type Source } from './source.ts'
 import { readByInference, readByMapping } from './tables.ts'
 import type { Reading, ResultFile } from './types.ts'
 import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.ts'
-
-export { LayoutError }
 
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i

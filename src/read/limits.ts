@@ -1,5 +1,5 @@
 import { DeltagateError } from '../model/error.ts'
-import { count } from '../model/wording.ts'
+import { count } from '../words/numbers.ts'
 
 const MEGABYTE = 1e6
 

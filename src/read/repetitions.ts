@@ -1,7 +1,7 @@
-import { groupBy } from '../model/group-by.ts'
-import { areaOf } from '../model/metric-names.ts'
-import { normalizeCase } from '../model/parse-run.ts'
+import { groupBy } from '../model/collections.ts'
 import { type Case, caseKey, listOf, type Metric, type Status } from '../model/run.ts'
+import { areaOf } from '../words/metric-names.ts'
+import { normalizeCase } from './native.ts'
 
 const FEW_METRICS = 16
 

@@ -1,6 +1,6 @@
 import { DeltagateError } from '../model/error.ts'
-import type { Settings } from '../model/resolve-settings.ts'
 import type { Run } from '../model/run.ts'
+import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import type { Reading } from './types.ts'
 

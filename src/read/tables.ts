@@ -1,9 +1,9 @@
 // Reads files of a project's own layout, through given or inferred mappings.
+import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
 import type { ReadFile } from './detect.ts'
 import { inferMappings } from './infer/index.ts'
-import { LayoutError } from './layout-error.ts'
 import { applyMappings } from './mapping/index.ts'
 import type { Source } from './source.ts'
 import { listPaths, listSome } from './unread.ts'

@@ -1,7 +1,6 @@
 // What to say about the files that nothing could read.
-import { DeltagateError } from '../model/error.ts'
+import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import { LayoutError } from './layout-error.ts'
 import type { Source } from './source.ts'
 import type { Reading } from './types.ts'
 

@@ -1,5 +1,5 @@
 // What a report says, apart from how Markdown, a terminal or HTML shows it. Every string in it may be untrusted.
-import { count } from '../model/wording.ts'
+import { count } from '../words/numbers.ts'
 import { oneLine } from './printable.ts'
 
 export type Tone = 'bad' | 'warn' | 'good' | 'quiet'

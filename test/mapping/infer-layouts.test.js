@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { mappingsYaml } from '../../src/model/settings-yaml.ts'
 import { mappingSchema } from '../../src/model/mapping.ts'
 import { inferMappings } from '../../src/read/infer/index.ts'
 import { applyMappings } from '../../src/read/mapping/index.ts'
+import { mappingsYaml } from '../../src/words/settings-yaml.ts'
 import { gatingOf, idsOf, inferred, mapped, metricsOf } from './support.js'
 
 // Each layout, its ids, and the metrics of its first case that gate.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { LayoutError } from '../../src/read/index.ts'
+import { LayoutError } from '../../src/model/error.ts'
 import { idsOf, mapped, metricsOf, statusesOf } from './support.js'
 
 const rows = [{ name: 'a', time_ms: 1, rss_mb: 2, error: null }]

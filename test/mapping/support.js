@@ -1,5 +1,5 @@
 import { compareRuns } from '../../src/compare/index.ts'
-import { resolveSettings } from '../../src/model/resolve-settings.ts'
+import { resolveSettings } from '../../src/model/settings.ts'
 import { readConfig } from '../../src/read/config.ts'
 import { readResults } from '../../src/read/index.ts'
 

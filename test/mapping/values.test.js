@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { directionOf, isExactCount } from '../../src/model/metric-names.ts'
+import { directionOf, isExactCount } from '../../src/words/metric-names.ts'
 import { mapped, metricsOf, statusesOf } from './support.js'
 
 const metricIn = (record, spec) => metricsOf(mapped([record], `metrics: { ${spec} }`))[0]

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeChange, formatValue } from '../../src/model/wording.ts'
+import { describeChange, formatValue } from '../../src/words/numbers.ts'
 
 test.each([
   [0.012, 's', '12.0 ms'],

@@ -1,5 +1,5 @@
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import type { Leg } from '../../model/legs.ts'
+import type { Leg } from '../../model/run.ts'
 import type { CarriedHistory } from './format.ts'
 import type { RawRun } from './source.ts'
 import { keysOf, type MeasuredRun, variantKey, type Window } from './window.ts'

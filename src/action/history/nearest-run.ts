@@ -1,7 +1,6 @@
 import type { MayAsk } from '../../github/run-search.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import { DeltagateError } from '../../model/error.ts'
-import { LayoutError } from '../../read/index.ts'
+import { DeltagateError, LayoutError } from '../../model/error.ts'
 import { describeRun, type Gathering, takeCarried } from './gathering.ts'
 
 /** Finding the baseline may overspend the step's budget, but not without end. */

@@ -1,11 +1,11 @@
 // Turns a base-branch run's artifacts into measurements.
 import pMap from 'p-map'
-import { type Artifact, DOWNLOADS_AT_ONCE, latestByName } from '../../github/artifact.ts'
 import type { ArtifactPattern } from '../../github/artifact-names.ts'
+import { type Artifact, DOWNLOADS_AT_ONCE, latestByName } from '../../github/artifact.ts'
 import { GitHubError, unlessAbsent } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { DeltagateError } from '../../model/error.ts'
-import type { Leg } from '../../model/legs.ts'
+import type { Leg } from '../../model/run.ts'
 import type { Suite } from '../suite.ts'
 import { type CarriedHistory, decodeHistory, HISTORY_FILE } from './format.ts'
 import type { MeasuredRun } from './window.ts'

@@ -1,6 +1,5 @@
 // Which base-branch runs, and which parts of them, are worth keeping.
-import type { Leg } from '../../model/legs.ts'
-import { type Case, caseKey } from '../../model/run.ts'
+import { type Case, caseKey, type Leg } from '../../model/run.ts'
 
 /** The most runs that are learned from, and that a case which no longer runs is remembered for. */
 export const MOST_RUNS = 300

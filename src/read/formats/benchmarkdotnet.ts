@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'

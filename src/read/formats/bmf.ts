@@ -1,9 +1,9 @@
 // Bencher Metric Format: benchmark, then measure, then value. Units are conventions, or part of a measure's name.
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
-import { directionOf, wordsOf } from '../../model/metric-names.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
+import { directionOf, wordsOf } from '../../words/metric-names.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
 import type { DataFormat } from './format.ts'
 import { metric } from './parts.ts'

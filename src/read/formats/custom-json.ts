@@ -1,11 +1,11 @@
 // github-action-benchmark's format for tools that it does not know.
 import * as z from 'zod'
 import type { Mapping } from '../../model/mapping.ts'
-import { directionOf, isScore } from '../../model/metric-names.ts'
 import type { Metric } from '../../model/run.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote, validate } from '../../model/validate.ts'
-import { count } from '../../model/wording.ts'
+import { directionOf, isScore } from '../../words/metric-names.ts'
+import { count } from '../../words/numbers.ts'
 import { inferMappings } from '../infer/index.ts'
 import type { DataFormat } from './format.ts'
 import { numberRepeats } from './ids.ts'

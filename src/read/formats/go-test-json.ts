@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import type { FileResults, Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'

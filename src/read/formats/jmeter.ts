@@ -1,6 +1,6 @@
 // JMeter's CSV log, with one row for each request.
 import * as z from 'zod'
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import { booleanOf } from '../mapping/cells.ts'
 import type { Observation } from '../types.ts'

@@ -1,9 +1,9 @@
 // Three shapes: --summary-export's flat one, handleSummary's with `values`, and the versioned one with lists.
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
-import { directionOf } from '../../model/metric-names.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
+import { directionOf } from '../../words/metric-names.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'
 import { idOf } from './ids.ts'

@@ -1,7 +1,7 @@
 // eval_results.json and the baseline times. Versions nest levels, problems and samples in different ways.
 import { posix } from 'node:path'
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import type { Observation } from '../types.ts'
 import type { DataFormat } from './format.ts'

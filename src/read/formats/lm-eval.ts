@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import type { DataFormat } from './format.ts'

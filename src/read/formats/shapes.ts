@@ -1,6 +1,6 @@
 // For recognising and checking what tools write as JSON.
 import * as z from 'zod'
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 
 /** A number, perhaps written as text. What tools write for "no value" (null, NaN, N/A, nothing) is undefined. */
 export const figure = z.preprocess((value) => {

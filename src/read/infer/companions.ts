@@ -1,6 +1,6 @@
 // Attaches to each measure the columns that say how to judge it: its reference, tolerance and work.
-import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
+import { mentions, vocabulary } from '../../words/metric-names.ts'
 import { type Column, has, numbersOf } from './columns.ts'
 import type { Measure } from './measures.ts'
 import { ERRORS } from './vocabulary.ts'

@@ -1,6 +1,6 @@
 // Finds the stable facts about the hardware. Anything that moves, such as a clock rate, would stop timings from gating.
-import { isObject } from '../../model/is-object.ts'
-import { wordsOf } from '../../model/metric-names.ts'
+import { isObject } from '../../model/collections.ts'
+import { wordsOf } from '../../words/metric-names.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Column, distinctTexts, isNumber } from './columns.ts'
 

@@ -1,7 +1,7 @@
 // Decides which measures gate, which are only shown, and which repeat another.
 import { median } from 'simple-statistics'
-import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
+import { mentions, vocabulary } from '../../words/metric-names.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { type Column, has, numbersOf, only, pairsOf } from './columns.ts'
 import type { Measure } from './measures.ts'

@@ -1,7 +1,7 @@
 // Finds the groups of records in a file, and their columns.
-import { isObject } from '../../model/is-object.ts'
-import { wordsOf } from '../../model/metric-names.ts'
-import { count } from '../../model/wording.ts'
+import { isObject } from '../../model/collections.ts'
+import { wordsOf } from '../../words/metric-names.ts'
+import { count } from '../../words/numbers.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Row, rowsOfColumns } from '../mapping/records.ts'
 import { type Column, columnOf, has, isNumber, joinRepetitions, only } from './columns.ts'

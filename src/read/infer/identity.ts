@@ -1,6 +1,6 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
-import { vocabulary } from '../../model/metric-names.ts'
+import { vocabulary } from '../../words/metric-names.ts'
 import { portableFile } from '../formats/ids.ts'
 import { textOf } from '../mapping/cells.ts'
 import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'

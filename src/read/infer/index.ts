@@ -1,5 +1,5 @@
 import type { IdPart, Mapping } from '../../model/mapping.ts'
-import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { vocabulary, wordsOf } from '../../words/metric-names.ts'
 import type { Table } from '../types.ts'
 import { has } from './columns.ts'
 import { findEnvironment } from './environment.ts'

@@ -1,6 +1,6 @@
 // Finds the columns whose cells give a metric's name, unit or direction.
 import type { Condition } from '../../model/mapping.ts'
-import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { vocabulary, wordsOf } from '../../words/metric-names.ts'
 import { type Column, distinctTexts, has, only } from './columns.ts'
 import { measureOf } from './measures.ts'
 import { hasDirection } from './shapes.ts'

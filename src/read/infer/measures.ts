@@ -1,9 +1,9 @@
 // Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
 import { median } from 'simple-statistics'
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
-import { directionOf, isScore, isTimeName, vocabulary } from '../../model/metric-names.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
+import { directionOf, isScore, isTimeName, vocabulary } from '../../words/metric-names.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { isUnitWord, unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, pairsOf, singular } from './columns.ts'

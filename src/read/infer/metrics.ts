@@ -1,7 +1,7 @@
 // Turns a group's columns of numbers into the `metrics` of a mapping.
 import type { Mapping, MetricMapping } from '../../model/mapping.ts'
-import { directionOf, isScore } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
+import { directionOf, isScore } from '../../words/metric-names.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
 import { type Column, numbersOf, only } from './columns.ts'
 import { attachReferences, attachTolerances, attachWork } from './companions.ts'

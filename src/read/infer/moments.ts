@@ -1,6 +1,6 @@
 // Tells a reading of the clock from a duration.
-import { mentions, vocabulary } from '../../model/metric-names.ts'
 import { parseUnit } from '../../model/units.ts'
+import { mentions, vocabulary } from '../../words/metric-names.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, rises } from './columns.ts'
 

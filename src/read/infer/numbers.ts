@@ -1,7 +1,6 @@
 // What a column of numbers is for.
-import { directionOf, isTimeName, mentions, vocabulary } from '../../model/metric-names.ts'
-import { type Direction, parseUnit } from '../../model/units.ts'
-import { isTiming } from '../../model/wording.ts'
+import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
+import { directionOf, isTimeName, mentions, vocabulary } from '../../words/metric-names.ts'
 import { quantityOf } from '../mapping/cells.ts'
 import { isUnitWord, unitInName, unitOfCell } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, only } from './columns.ts'

@@ -1,6 +1,6 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
-import { mentions, vocabulary } from '../../model/metric-names.ts'
+import { mentions, vocabulary } from '../../words/metric-names.ts'
 import { booleanOf, isBlank, textOf } from '../mapping/cells.ts'
 import { isError, statusMeaning } from '../mapping/status-words.ts'
 import { type Column, distinctTexts, has, numbersOf, only, sparseField } from './columns.ts'

@@ -1,10 +1,10 @@
 // Works out how to read one group of records, given how its parent is read.
 import type { Condition, Field, IdPart, Mapping } from '../../model/mapping.ts'
-import { isScore } from '../../model/metric-names.ts'
 import { listOf } from '../../model/run.ts'
+import { isScore } from '../../words/metric-names.ts'
 import { textOf } from '../mapping/cells.ts'
 import { dependsOnSide } from '../mapping/fields.ts'
-import { type Claims, claimColumns } from './claims.ts'
+import { claimColumns, type Claims } from './claims.ts'
 import { type Column, columnOf, distinctTexts, numbersOf, only, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
 import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName, isNameInDigits } from './identity.ts'

@@ -1,5 +1,5 @@
 // Chooses which groups of a file are its results, and how much each counts.
-import { vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { vocabulary, wordsOf } from '../../words/metric-names.ts'
 import { has, numbersOf, only } from './columns.ts'
 import { demoteTestDurations, gates } from './gating.ts'
 import type { Measure } from './measures.ts'

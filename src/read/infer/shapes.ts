@@ -1,6 +1,6 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
-import { isObject } from '../../model/is-object.ts'
-import { directionOf, vocabulary, wordsOf } from '../../model/metric-names.ts'
+import { isObject } from '../../model/collections.ts'
+import { directionOf, vocabulary, wordsOf } from '../../words/metric-names.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
 import { unitInName } from '../mapping/unit-in-name.ts'
 import { columnOf, has, isNumber, only } from './columns.ts'

@@ -1,6 +1,5 @@
 // Finds a baseline and a current side within one file, or the arms to choose from.
-import { wordsOf } from '../../model/metric-names.ts'
-
+import { wordsOf } from '../../words/metric-names.ts'
 import { type Column, distinctTexts, namesOf } from './columns.ts'
 import { measureOf } from './measures.ts'
 import { BASELINE_SIDES, CURRENT_SIDES } from './vocabulary.ts'

@@ -1,4 +1,4 @@
-import { vocabulary } from '../../model/metric-names.ts'
+import { vocabulary } from '../../words/metric-names.ts'
 
 /** How a number sums up its measurements, the best headline first. `plain` says nothing about it. */
 export const STATISTICS = ['samples', 'median', 'mean', 'plain', 'best', 'tail', 'total', 'extreme', 'spread'] as const

@@ -1,5 +1,5 @@
 // Words that several parts of inference know. Plurals need no entry.
-import { vocabulary } from '../../model/metric-names.ts'
+import { vocabulary } from '../../words/metric-names.ts'
 
 /** Keys that hold the records, or a record's numbers, and say nothing about which. */
 export const CONTAINERS =

@@ -1,7 +1,7 @@
 // What one value of a record means. A CSV cell is text, so text that spells a number or a boolean counts as one.
-import { isObject } from '../../model/is-object.ts'
-import { vocabulary } from '../../model/metric-names.ts'
+import { isObject } from '../../model/collections.ts'
 import { parseQuantity, parseUnit } from '../../model/units.ts'
+import { vocabulary } from '../../words/metric-names.ts'
 
 export interface Quantity {
   value: number

@@ -1,4 +1,4 @@
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { type Environment, listOf } from '../../model/run.ts'
 import { isBlank } from './cells.ts'

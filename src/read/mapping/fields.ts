@@ -1,7 +1,7 @@
 import type { Field } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { closestTo, quote } from '../../model/validate.ts'
-import { count } from '../../model/wording.ts'
+import { count } from '../../words/numbers.ts'
 import type { Table } from '../types.ts'
 import { textOf } from './cells.ts'
 import { type Getter, getterOf, pathsOf } from './paths.ts'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'

@@ -1,4 +1,4 @@
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import { closestTo, quote } from '../../model/validate.ts'
 
 const DEEPEST = 5

@@ -1,6 +1,6 @@
 // The paths that name a record's fields.
 import { compile, JSONPathError, type JSONPathQuery, type JSONValue } from 'json-p3'
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Row } from './records.ts'
 
 /** Undefined means that the field is absent; an empty one is null or blank. */

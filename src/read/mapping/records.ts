@@ -1,6 +1,6 @@
 import { compile, JSONPathError, type JSONPathNode, type JSONPathQuery, type JSONValue } from 'json-p3'
+import { isObject } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
-import { isObject } from '../../model/is-object.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
 

@@ -1,5 +1,5 @@
-import { mentions, vocabulary, wordsOf } from '../../model/metric-names.ts'
 import type { Status } from '../../model/run.ts'
+import { mentions, vocabulary, wordsOf } from '../../words/metric-names.ts'
 import { booleanOf, isTruthy } from './cells.ts'
 
 const PASSES = vocabulary(`pass passed passing ok okay success successful succeeded correct complete completed done

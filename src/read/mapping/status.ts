@@ -1,4 +1,4 @@
-import { isObject } from '../../model/is-object.ts'
+import { isObject } from '../../model/collections.ts'
 import type { Mapping, StatusMapping } from '../../model/mapping.ts'
 import { type Case, listOf, type Status } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'

@@ -1,7 +1,7 @@
 import { CORE_SCHEMA, loadAll, Type, YAMLException } from 'js-yaml'
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
-import { count } from '../../model/wording.ts'
+import { count } from '../../words/numbers.ts'
 import { LIMITS, tooDeep, tooLarge } from '../limits.ts'
 import { lineAt } from './terminal.ts'
 

@@ -1,5 +1,5 @@
 // What a page hands to its script, as JSON.
-import type { MetricHistory } from '../../model/backtest.ts'
+import type { MetricHistory } from '../../history/backtest/result.ts'
 import type { Row } from '../../model/report.ts'
 
 export interface ReportData {

@@ -1,4 +1,4 @@
-import type { Backtest } from '../../model/backtest.ts'
+import type { Backtest } from '../../history/backtest/result.ts'
 import type { Report } from '../../model/report.ts'
 import { backtestDocument } from '../views/backtest.ts'
 import { type Inspection, inspectionDocument } from '../views/inspection.ts'

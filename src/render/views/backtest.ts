@@ -1,7 +1,7 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
 import { median } from 'simple-statistics'
-import type { Backtest, LastingChange, MetricHistory, Replay } from '../../model/backtest.ts'
-import { count, describeChange, formatPercent, formatValue } from '../../model/wording.ts'
+import type { Backtest, LastingChange, MetricHistory, Replay } from '../../history/backtest/result.ts'
+import { count, describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
 import {
   type Block,
   code,
@@ -18,7 +18,6 @@ import { isSuiteRow } from './findings.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { fullName, nameColumns } from './name-columns.ts'
 import type { Room } from './options.ts'
-
 import { percentText } from './row-words.ts'
 import { type Shorten, shortenIds } from './short-ids.ts'
 import { sparkline } from './sparkline.ts'

@@ -1,6 +1,6 @@
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import type { Row } from '../../model/report.ts'
-import { count } from '../../model/wording.ts'
+import { count } from '../../words/numbers.ts'
 import { type Block, joined, paragraph } from '../document.ts'
 import { label } from './name-columns.ts'
 

@@ -1,9 +1,9 @@
 // What was read from some result files, as a document.
-import { groupBy } from '../../model/group-by.ts'
 import { median } from 'simple-statistics'
-import { areaOf, isExactCount } from '../../model/metric-names.ts'
+import { groupBy } from '../../model/collections.ts'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
-import { count, formatValue } from '../../model/wording.ts'
+import { areaOf, isExactCount } from '../../words/metric-names.ts'
+import { count, formatValue } from '../../words/numbers.ts'
 import {
   type Block,
   code,

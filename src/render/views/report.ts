@@ -1,6 +1,6 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
 import type { Report, Row } from '../../model/report.ts'
-import { count } from '../../model/wording.ts'
+import { count } from '../../words/numbers.ts'
 import {
   type Block,
   code,

@@ -1,7 +1,7 @@
 // Rows as tables. The name and the change come first, because a phone shows little else without scrolling.
-import { groupBy } from '../../model/group-by.ts'
+import { groupBy } from '../../model/collections.ts'
 import type { Drift, Row } from '../../model/report.ts'
-import { count, describeChange, formatValue } from '../../model/wording.ts'
+import { count, describeChange, formatValue } from '../../words/numbers.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
 import { nameColumns } from './name-columns.ts'

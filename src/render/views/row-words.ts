@@ -1,6 +1,6 @@
 // One row's figures in words. The HTML report's script uses these too, so this imports no schema.
 import type { Outcome, Row } from '../../model/report.ts'
-import { describeChange, formatPercent, formatValue } from '../../model/wording.ts'
+import { describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
 import type { Tone } from '../document.ts'
 
 export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect: 'warn', improved: 'good' }

@@ -1,6 +1,6 @@
 // The second line of a report: what its verdict rests on.
 import type { Report, Row } from '../../model/report.ts'
-import { count } from '../../model/wording.ts'
+import { count } from '../../words/numbers.ts'
 import { joined, type Phrase } from '../document.ts'
 import { type Findings, onePerCase } from './findings.ts'
 import { label } from './name-columns.ts'

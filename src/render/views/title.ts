@@ -1,6 +1,7 @@
 // The first line of a report: the verdict and the findings.
 import type { Report, Row } from '../../model/report.ts'
-import { count, formatPercent, isTiming } from '../../model/wording.ts'
+import { isTiming } from '../../model/units.ts'
+import { count, formatPercent } from '../../words/numbers.ts'
 import { capitalized, type Document, joined, type Phrase, tally } from '../document.ts'
 import { type Findings, isSuiteRow } from './findings.ts'
 import { label } from './name-columns.ts'

@@ -1,6 +1,6 @@
 // Line charts. Series differ in shape as well as colour, and each chart's numbers are there as text too.
 import uPlot from 'uplot'
-import { formatValue } from '../../../model/wording.ts'
+import { formatValue } from '../../../words/numbers.ts'
 import { element } from './dom.ts'
 
 const HEIGHT = 220

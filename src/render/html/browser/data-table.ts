@@ -1,5 +1,5 @@
 // A table that sorts, filters and opens its rows. It draws a page of rows at a time, so its size hardly matters.
-import { count } from '../../../model/wording.ts'
+import { count } from '../../../words/numbers.ts'
 import type { Named } from '../../views/name-columns.ts'
 import { type Child, element } from './dom.ts'
 import { type Facet, filters } from './filters.ts'

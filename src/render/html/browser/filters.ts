@@ -1,4 +1,4 @@
-import { count } from '../../../model/wording.ts'
+import { count } from '../../../words/numbers.ts'
 import type { Named } from '../../views/name-columns.ts'
 import { element } from './dom.ts'
 

@@ -1,6 +1,6 @@
 // What an opened row shows: why, its history and its samples.
 import type { Row } from '../../../model/report.ts'
-import { count } from '../../../model/wording.ts'
+import { count } from '../../../words/numbers.ts'
 import { failingSide, gatingLimit, valueText } from '../../views/row-words.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { element, facts } from './dom.ts'

@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml'
-import type { Mapping } from './mapping.ts'
-import type { Rule } from './settings.ts'
+import type { Mapping } from '../model/mapping.ts'
+import type { Rule } from '../model/settings.ts'
 
 /** A `rules:` block with one rule on each line. */
 export function rulesYaml(rules: Rule[]): string {

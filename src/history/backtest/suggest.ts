@@ -1,7 +1,7 @@
-import type { Alarm } from '../model/backtest.ts'
-import { globFor } from '../model/glob.ts'
-import { rowKey, WHOLE_SUITE } from '../model/report.ts'
-import type { Rule } from '../model/settings.ts'
+import { globFor } from '../../model/glob.ts'
+import { rowKey, WHOLE_SUITE } from '../../model/report.ts'
+import type { Rule } from '../../model/settings.ts'
+import type { Alarm } from './result.ts'
 
 /** A suggested threshold clears the largest false alarm by this factor, in steps of this many percent. */
 const HEADROOM = 1.1

@@ -1,6 +1,6 @@
 // What a metric's name and unit say about it, for metrics that do not say it themselves.
-import type { Area, Metric } from './run.ts'
-import { type Direction, parseUnit } from './units.ts'
+import type { Area, Metric } from '../model/run.ts'
+import { type Direction, parseUnit } from '../model/units.ts'
 
 export const vocabulary = (words: string): Set<string> => new Set(words.trim().split(/\s+/))
 export const mentions = (words: string[], known: Set<string>): boolean => words.some((word) => known.has(word))

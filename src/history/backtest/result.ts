@@ -1,5 +1,5 @@
-import type { Report, Row } from './report.ts'
-import type { Rule } from './settings.ts'
+import type { Report, Row } from '../../model/report.ts'
+import type { Rule } from '../../model/settings.ts'
 
 type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>
 

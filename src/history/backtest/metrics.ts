@@ -1,7 +1,7 @@
 import { mean, median } from 'simple-statistics'
-import { changePercent } from '../compare/values.ts'
-import type { Alarm, LastingChange, MetricHistory } from '../model/backtest.ts'
-import { type Row, rowKey } from '../model/report.ts'
+import { changePercent } from '../../compare/values.ts'
+import { type Row, rowKey } from '../../model/report.ts'
+import type { Alarm, LastingChange, MetricHistory } from './result.ts'
 import type { GatingTrack } from './tracks.ts'
 
 /** What a metric can detect is taken from this many of its latest replays, which had the most history. */

@@ -1,9 +1,9 @@
-import { DeltagateError } from './error.ts'
-import { isObject } from './is-object.ts'
-import { directionOf } from './metric-names.ts'
-import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from './run.ts'
-import { parseUnit, toBase } from './units.ts'
-import { quote, validate } from './validate.ts'
+import { isObject } from '../model/collections.ts'
+import { DeltagateError } from '../model/error.ts'
+import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from '../model/run.ts'
+import { parseUnit, toBase } from '../model/units.ts'
+import { quote, validate } from '../model/validate.ts'
+import { directionOf } from '../words/metric-names.ts'
 
 /** Checks a native run and converts its units. The input is not changed, though the result may share parts of it. */
 export function parseRun(value: unknown, source: string): Run {

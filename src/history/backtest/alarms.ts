@@ -1,7 +1,7 @@
 import { median } from 'simple-statistics'
-import type { Alarm } from '../model/backtest.ts'
-import { type Row, WHOLE_SUITE } from '../model/report.ts'
-import { isTiming } from '../model/wording.ts'
+import { type Row, WHOLE_SUITE } from '../../model/report.ts'
+import { isTiming } from '../../model/units.ts'
+import type { Alarm } from './result.ts'
 import type { GatingTrack, Tracks } from './tracks.ts'
 
 /** How many later runs hindsight looks at. */

@@ -1,5 +1,6 @@
 // Numbers and changes in words, shared by the reasons in a report and by every renderer.
-import type { Row } from './report.ts'
+import type { Row } from '../model/report.ts'
+import { isTiming } from '../model/units.ts'
 
 type Scale = [size: number, prefix: string][]
 
@@ -19,11 +20,6 @@ const COUNT_SCALE: Scale = [
   [1e3, 'k'],
   [1, ''],
 ]
-
-/** Whether a base unit is a time or a rate, for which "slower" and "faster" are the right words. */
-export function isTiming(unit: string | undefined): boolean {
-  return unit !== undefined && (unit === 's' || unit.startsWith('s/') || unit.endsWith('/s'))
-}
 
 /** Three significant digits in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
 export function formatValue(value: number, written = ''): string {

@@ -1,7 +1,7 @@
 // Tells a reading of the clock from a duration.
 import { parseUnit } from '../../model/units.ts'
 import { mentions, vocabulary } from '../../words/metric-names.ts'
-import { unitInName } from '../mapping/unit-in-name.ts'
+import { unitInName } from '../../words/unit-in-name.ts'
 import { type Column, has, numbersOf, rises } from './columns.ts'
 
 const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')

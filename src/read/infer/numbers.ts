@@ -1,8 +1,8 @@
 // What a column of numbers is for.
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
 import { directionOf, isTimeName, mentions, vocabulary } from '../../words/metric-names.ts'
+import { isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import { quantityOf } from '../mapping/cells.ts'
-import { isUnitWord, unitInName, unitOfCell } from '../mapping/unit-in-name.ts'
 import { type Column, has, numbersOf, only } from './columns.ts'
 import { isMoment } from './moments.ts'
 import { statisticOf } from './statistics.ts'

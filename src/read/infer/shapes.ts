@@ -1,8 +1,8 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
 import { isObject } from '../../model/collections.ts'
 import { directionOf, vocabulary, wordsOf } from '../../words/metric-names.ts'
+import { unitInName } from '../../words/unit-in-name.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
-import { unitInName } from '../mapping/unit-in-name.ts'
 import { columnOf, has, isNumber, only } from './columns.ts'
 import { isRound, roleOf } from './numbers.ts'
 import { statisticOf } from './statistics.ts'

@@ -3,12 +3,12 @@ import { listOf, type Metric } from '../../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import { directionOf, isTimeName } from '../../words/metric-names.ts'
+import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../types.ts'
 import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
 import { statusOfText } from './status-words.ts'
-import { unitInName, unitOfCell } from './unit-in-name.ts'
 
 /** Adds what it finds in the row to the observation. */
 export type MetricReader = (row: Row, observation: Observation) => void

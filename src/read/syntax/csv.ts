@@ -3,7 +3,7 @@ import { DeltagateError, messageOf } from '../../model/error.ts'
 import { parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
-import { unitInName } from '../mapping/unit-in-name.ts'
+import { unitInName } from '../../words/unit-in-name.ts'
 import { numberer } from '../numberer.ts'
 import { mendNumbers } from './csv-numbers.ts'
 

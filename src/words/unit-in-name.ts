@@ -1,5 +1,5 @@
-import { parseUnit } from '../../model/units.ts'
-import { directionOf, isScore, isTimeName, mentions, vocabulary, wordsOf } from '../../words/metric-names.ts'
+import { parseUnit } from '../model/units.ts'
+import { directionOf, isScore, isTimeName, mentions, vocabulary, wordsOf } from './metric-names.ts'
 
 const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
   milliseconds s sec secs second seconds minutes hours`)

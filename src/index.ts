@@ -1,5 +1,5 @@
 import { compareRuns } from './compare/index.ts'
-import { readPath } from './files/read-path.ts'
+import { loadRun } from './files/load.ts'
 import { backtestRuns } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
 import { DeltagateError } from './model/error.ts'
@@ -7,7 +7,7 @@ import type { Report } from './model/report.ts'
 import type { Run } from './model/run.ts'
 import { type Config, parseConfig, resolveSettings, type Settings } from './model/settings.ts'
 import { parseRun } from './read/native.ts'
-import type { Reading } from './read/types.ts'
+import { Reader } from './read/reader.ts'
 import { renderHtml } from './render/html/index.ts'
 import { renderMarkdown } from './render/markdown/index.ts'
 import { renderText } from './render/text/index.ts'
@@ -54,8 +54,10 @@ export function readRun(path: string, config?: Config): Run {
 /** Reads several runs of one suite so that their ids line up: a mapping inferred from the last one reads them all. */
 export function readRuns(paths: readonly string[], config?: Config): Run[] {
   const settings = settingsOf(config)
-  const readings: Reading[] = []
-  for (const path of paths.toReversed()) readings.push(readPath(path, settings, readings[0]))
+  const [newest, ...older] = paths.toReversed()
+  if (newest === undefined) return []
+  const reader = new Reader([loadRun(newest)], settings)
+  const readings = [reader.current, ...older.map((path) => reader.read(loadRun(path)))]
   for (const warning of new Set(readings.flatMap(({ warnings }) => warnings))) {
     process.emitWarning(warning, 'DeltagateWarning')
   }

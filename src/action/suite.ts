@@ -3,7 +3,7 @@ import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { readResults } from '../read/index.ts'
+import { Reader, type RunFiles } from '../read/reader.ts'
 import { sidesOf } from '../read/sides.ts'
 import type { Reading } from '../read/types.ts'
 import type { LegFiles } from './results.ts'
@@ -12,43 +12,34 @@ import type { LegFiles } from './results.ts'
 export class Suite {
   readonly settings: Settings
   readonly #pattern: ArtifactPattern
-  readonly #readings = new Map<string, Reading>()
+  readonly #reader: Reader
 
   constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings) {
     this.settings = settings
     this.#pattern = pattern
-    for (const leg of legs) {
-      // A case may move between shards, so they must all name it alike.
-      this.#readings.set(leg.name, this.#readFiles(leg, settings.shards ? this.#firstInferred() : undefined))
-    }
+    this.#reader = new Reader(
+      legs.map((leg) => this.#located(leg)),
+      settings,
+    )
   }
 
   get legs(): Leg[] {
-    return Array.from(this.#readings, ([name, { run }]) => ({ name, run }))
+    return Array.from(this.#reader.legs, ([name, { run }]) => ({ name, run }))
   }
 
   /** Everything that decides what a file is read as. */
   get readWith(): Record<string, unknown> {
-    const { format, read, sameId, shards } = this.settings
-    const inferred = [...this.#readings.values()].flatMap((reading) =>
-      reading.inferred.map((item) => JSON.stringify(item)),
-    )
-    return { format, read, inferred: [...new Set(inferred)].toSorted().map((item) => JSON.parse(item)), sameId, shards }
+    return this.#reader.readWith
   }
 
   /** What reading had to say, once each. With several legs it starts with the leg's name, unless all said it. */
   messages(kind: 'warnings' | 'notes'): string[] {
-    const readings = [...this.#readings]
-    const isCommon = (message: string): boolean => readings.every(([, reading]) => reading[kind].includes(message))
-    const messages = readings.flatMap(([name, reading]) =>
-      reading[kind].map((message) => (isCommon(message) ? message : `${name}: ${message}`)),
-    )
-    return [...new Set(messages)]
+    return this.#reader[kind]
   }
 
   /** Both sides, when the files hold them. */
   sides(): { baseline: Run; current: Run } | undefined {
-    const legs = Array.from(this.#readings, ([name, reading]) => ({ name, sides: sidesOf(reading, this.settings) }))
+    const legs = Array.from(this.#reader.legs, ([name, reading]) => ({ name, sides: sidesOf(reading, this.settings) }))
     const oneSided = legs.filter(({ sides }) => !sides)
     if (oneSided.length === legs.length) return undefined
     if (oneSided[0]) {
@@ -62,7 +53,7 @@ export class Suite {
 
   /** Reads another measurement of a leg with the mappings that were inferred for this one. */
   read(leg: LegFiles): Reading {
-    return this.#readFiles(leg, this.#readings.get(leg.name) ?? this.#firstInferred())
+    return this.#reader.read(this.#located(leg))
   }
 
   /** The leg that an artifact found by another pattern belongs to. */
@@ -84,16 +75,7 @@ export class Suite {
     return this.#pattern.isGlob || legs.length > 1 ? mergeLegs(legs, this.settings.shards) : legs[0]!.run
   }
 
-  #firstInferred(): Reading | undefined {
-    return [...this.#readings.values()].find(({ inferred }) => inferred.length > 0)
-  }
-
-  #readFiles({ name, files }: LegFiles, like: Reading | undefined): Reading {
-    try {
-      return readResults(files, this.settings, like)
-    } catch (error) {
-      if (error instanceof DeltagateError && this.#pattern.isGlob) error.message = `${name}: ${error.message}`
-      throw error
-    }
+  #located(leg: LegFiles): RunFiles {
+    return this.#pattern.isGlob ? { ...leg, locate: (message) => `${leg.name}: ${message}` } : leg
   }
 }

@@ -1,8 +1,10 @@
 import { compareRuns, type Runs } from '../compare/index.ts'
+import { loadRun } from '../files/load.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
+import { Reader } from '../read/reader.ts'
 import { armsAdvice, sidesOf } from '../read/sides.ts'
 import type { Reading } from '../read/types.ts'
 import { headline } from '../render/headline.ts'
@@ -12,7 +14,6 @@ import { renderMarkdown } from '../render/markdown/index.ts'
 import { renderText } from '../render/text/index.ts'
 import { type Options, settingsOf } from './options.ts'
 import { emit, say, terminalOf } from './output.ts'
-import { RelatedRuns } from './related-runs.ts'
 
 export interface CompareOptions extends Options {
   history?: string[]
@@ -24,24 +25,24 @@ export function compareCommand(first: string, second: string | undefined, option
     throw new DeltagateError('--arms compares two arms of one run. Give it one path, or leave it out.')
   }
   const settings = settingsOf(options)
-  const related = new RelatedRuns(second ?? first, settings)
+  const reader = new Reader([loadRun(second ?? first)], settings)
   const sides: Runs =
     second === undefined
-      ? sidesInOne(first, related.newest, settings)
-      : { current: related.newest.run, baseline: related.readOlder(first)?.run }
+      ? sidesInOne(first, reader.current, settings)
+      : { current: reader.current.run, baseline: reader.readOlder(loadRun(first))?.run }
   const runOf = (reading: Reading): Run => (second === undefined && sidesOf(reading, settings)?.current) || reading.run
 
   // One at a time, so that a long history is never in memory whole.
   function* history(): Generator<Run> {
     for (const path of options.history ?? []) {
-      const reading = related.readOlder(path)
+      const reading = reader.readOlder(loadRun(path))
       if (reading) yield runOf(reading)
     }
   }
-  const remeasured = options.remeasured?.map((path) => runOf(related.read(path)))
+  const remeasured = options.remeasured?.map((path) => runOf(reader.read(loadRun(path))))
   const report = compareRuns({ ...sides, history: history(), remeasured }, settings)
-  report.warnings.unshift(...related.warnings)
-  report.notes.unshift(...related.newest.notes)
+  report.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
+  report.notes.unshift(...reader.notes)
 
   emit(rendered(report, options), options)
   if (options.output !== undefined) say(`${headline(report)} (written to ${options.output})`)

@@ -1,4 +1,5 @@
-import { readPath } from '../files/read-path.ts'
+import { loadRun } from '../files/load.ts'
+import { Reader } from '../read/reader.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text/index.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
@@ -7,7 +8,7 @@ import { emit, say, terminalOf } from './output.ts'
 
 export function inspectCommand(path: string, options: Options): void {
   const settings = settingsOf(options)
-  const { run, files, arms, inferred, warnings, notes } = readPath(path, settings)
+  const { run, files, arms, inferred, warnings, notes } = new Reader([loadRun(path)], settings).current
   for (const warning of warnings) say(`warning: ${warning}`)
   for (const note of notes) say(`note: ${note}`)
   if (options.report === 'json') return emit(jsonChunks(run), options)

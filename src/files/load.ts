@@ -4,6 +4,7 @@ import { DeltagateError, messageOf } from '../model/error.ts'
 import type { Config } from '../model/settings.ts'
 import { readConfig } from '../read/config.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
+import type { RunFiles } from '../read/reader.ts'
 import { mayBeText, SNIFFED_BYTES } from '../read/syntax/decode.ts'
 import type { ResultFile } from '../read/types.ts'
 import { count } from '../words/numbers.ts'
@@ -15,6 +16,18 @@ const REASONS: Record<string, string> = {
   ENOTDIR: 'does not exist. Check the path',
   EISDIR: 'is a folder. Name a file',
   EACCES: 'may not be read. Check its permissions',
+}
+
+/** The run that a file or a folder holds. */
+export function loadRun(path: string): RunFiles {
+  return { files: loadFiles(path), locate: (message) => located(message, path) }
+}
+
+/** Readers name files relative to the path that was given, and two runs' files often share a name. */
+function located(message: string, path: string): string {
+  const name = basename(path)
+  if (message.includes(path)) return message
+  return message.startsWith(name) ? path + message.slice(name.length) : `${path}: ${message}`
 }
 
 /** A file, or every file under a folder. */

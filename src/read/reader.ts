@@ -1,0 +1,108 @@
+import { DeltagateError, LayoutError } from '../model/error.ts'
+import type { Settings } from '../model/settings.ts'
+import { readResults } from './index.ts'
+import type { Reading, ResultFile } from './types.ts'
+
+/** The files of one run, or of one leg of its matrix. */
+export interface RunFiles {
+  files: ResultFile[]
+  /** The leg's name. A run that is no matrix needs none. */
+  name?: string
+  /** Makes a message about these files say where they came from. */
+  locate?: (message: string) => string
+}
+
+/**
+ * Reads all sides of a comparison so that their ids line up. The current results are read at once and decide the
+ * layout. Any other side is read when it is asked for and is not kept, so a long history is never in memory whole.
+ */
+export class Reader {
+  readonly #settings: Settings
+  readonly #legs = new Map<string, Reading>()
+  readonly #otherWarnings = new Set<string>()
+
+  constructor(current: readonly RunFiles[], settings: Settings) {
+    this.#settings = settings
+    for (const leg of current) {
+      // A case may move between shards, so they must all name it alike.
+      this.#legs.set(leg.name ?? '', this.#readLike(leg, settings.shards ? this.#firstInferred() : undefined))
+    }
+  }
+
+  /** The current results, by the name of each leg. */
+  get legs(): ReadonlyMap<string, Reading> {
+    return this.#legs
+  }
+
+  /** The current results of a run that is no matrix. */
+  get current(): Reading {
+    return [...this.#legs.values()][0]!
+  }
+
+  /** Everything that decides what a file is read as. */
+  get readWith(): Record<string, unknown> {
+    const { format, read, sameId, shards } = this.#settings
+    const mappings = [...this.#legs.values()].flatMap(({ inferred }) => inferred.map((item) => JSON.stringify(item)))
+    const inferred = [...new Set(mappings)].toSorted().map((item): unknown => JSON.parse(item))
+    return { format, read, inferred, sameId, shards }
+  }
+
+  /** What was inferred or passed over in the current results. */
+  get notes(): string[] {
+    return this.#messages('notes')
+  }
+
+  /** What may need mending in the current results. */
+  get warnings(): string[] {
+    return this.#messages('warnings')
+  }
+
+  /** What else may need mending in the other sides that have been read so far. */
+  get otherWarnings(): string[] {
+    return [...this.#otherWarnings]
+  }
+
+  /** Reads a baseline, a run of the history or a second measurement, the way that the leg of its name was read. */
+  read(side: RunFiles): Reading {
+    const reading = this.#readLike(side, this.#legs.get(side.name ?? '') ?? this.#firstInferred())
+    const known = new Set([...this.#legs.values()].flatMap(({ warnings }) => warnings))
+    for (const warning of reading.warnings) {
+      if (!known.has(warning)) this.#otherWarnings.add(side.locate?.(warning) ?? warning)
+    }
+    return reading
+  }
+
+  /** An older run may be in an older layout. Then it is left out, with a warning. */
+  readOlder(side: RunFiles): Reading | undefined {
+    try {
+      return this.read(side)
+    } catch (error) {
+      if (!(error instanceof LayoutError)) throw error
+      this.#otherWarnings.add(`An older run is in another layout and was left out. ${error.message}`)
+      return undefined
+    }
+  }
+
+  #readLike({ files, locate }: RunFiles, like: Reading | undefined): Reading {
+    try {
+      return readResults(files, this.#settings, like)
+    } catch (error) {
+      if (error instanceof DeltagateError && locate) error.message = locate(error.message)
+      throw error
+    }
+  }
+
+  #firstInferred(): Reading | undefined {
+    return [...this.#legs.values()].find(({ inferred }) => inferred.length > 0)
+  }
+
+  /** Each message once. It starts with its leg's name, unless every leg has it. */
+  #messages(kind: 'warnings' | 'notes'): string[] {
+    const legs = [...this.#legs]
+    const isCommon = (message: string): boolean => legs.every(([, reading]) => reading[kind].includes(message))
+    const messages = legs.flatMap(([name, reading]) =>
+      reading[kind].map((message) => (isCommon(message) ? message : `${name}: ${message}`)),
+    )
+    return [...new Set(messages)]
+  }
+}

@@ -1,5 +1,5 @@
 import type { Drift } from '../model/report.ts'
-import { findDrift } from '../stats/noise/index.ts'
+import { findDrift } from '../stats/change-points.ts'
 import { NOTEWORTHY } from './defaults.ts'
 import type { Alignment } from './types.ts'
 import { changePercent } from './values.ts'

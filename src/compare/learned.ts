@@ -1,16 +1,16 @@
 // Hands the noise model the metrics that have a history, one table for each machine, and collects its answers.
 import { differingKey, type Environment } from '../model/run.ts'
-import { learnNoise } from '../stats/noise/index.ts'
-import type { NoiseLeg, SuiteBand } from '../stats/noise/types.ts'
+import type { Limits, SuiteLimits } from '../stats/limits.ts'
+import { learnNoise, type NoiseLeg } from '../stats/noise/index.ts'
 import { FEWEST_RUNS } from './defaults.ts'
 import type { Alignment, Column, Series } from './types.ts'
 import { metricOf } from './values.ts'
-import { type Band, followsMachine, isExact, worseSign } from './yardstick.ts'
+import { followsMachine, isExact, worseSign } from './yardstick.ts'
 
 export interface Learned {
-  bandOf: (series: Series) => Band | undefined
+  bandOf: (series: Series) => Limits | undefined
   /** By leg. */
-  suites: Map<number, SuiteBand>
+  suites: Map<number, SuiteLimits>
 }
 
 export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
@@ -25,17 +25,7 @@ export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
   const answers = tables.length > 0 ? learnNoise(tables, falseAlarmRate) : []
   const bands = new Map(Array.from(legs.keys(), (leg, i) => [leg, answers[i]!]))
   return {
-    bandOf: ({ index, pair }) => {
-      const [band, at] = [bands.get(pair.leg), places[index]!]
-      if (!band || at < 0 || Number.isNaN(band.limit[at])) return undefined
-      return {
-        expected: band.expected[at]!,
-        limit: band.limit[at]!,
-        doubt: band.doubt[at]!,
-        relapse: band.relapse[at]!,
-        gain: band.gain[at]!,
-      }
-    },
+    bandOf: ({ index, pair }) => bands.get(pair.leg)?.metrics[places[index]!],
     suites: new Map([...bands].flatMap(([leg, { suite }]) => (suite ? [[leg, suite]] : []))),
   }
 }

@@ -2,7 +2,7 @@
 import { median } from 'simple-statistics'
 import { groupBy } from '../model/collections.ts'
 import { type Row, WHOLE_SUITE } from '../model/report.ts'
-import type { SuiteBand } from '../stats/noise/types.ts'
+import type { SuiteLimits } from '../stats/limits.ts'
 import { count, formatPercent } from '../words/numbers.ts'
 import { FINE_THRESHOLD } from './defaults.ts'
 import type { Learned } from './learned.ts'
@@ -57,7 +57,7 @@ export function judgeSuites(timings: Timing[], learned: Learned): { rows: Row[];
   return { rows: [...rows.values()], unsettled }
 }
 
-function judgeAgainstHistory(members: Timing[], band: SuiteBand): SuiteFinding | undefined {
+function judgeAgainstHistory(members: Timing[], band: SuiteLimits): SuiteFinding | undefined {
   if (band.slowdown <= band.doubt) return undefined
   const overThreshold = members.filter(
     ({ series, slowdown }) => slowdown - 1 >= (series.policy.threshold ?? FINE_THRESHOLD),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { findDrift, findSteps } from '../../src/stats/noise/index.ts'
+import { findDrift, findSteps } from '../../src/stats/change-points.ts'
 import { dice, shareOf, times } from './machines.js'
 
 const series = (length, level, { normal } = dice(1), noise = 0.01) =>

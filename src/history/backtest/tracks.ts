@@ -1,6 +1,6 @@
 import { detectablePercent } from '../../compare/summary.ts'
 import { type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
-import { findSteps } from '../../stats/noise/index.ts'
+import { findSteps } from '../../stats/change-points.ts'
 
 type Name = Pick<Row, 'case' | 'variant' | 'metric'>
 

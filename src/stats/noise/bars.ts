@@ -1,4 +1,5 @@
 // Turns the false-alarm rate into bars: how many times its scale of noise a change must be. All legs share one budget.
+import { clamp, quantileOf } from '../series.ts'
 import {
   BAR,
   BAR_POWER,
@@ -17,7 +18,6 @@ import {
 } from './constants.ts'
 import { scaleWithout } from './fit.ts'
 import type { Model } from './model.ts'
-import { clamp, quantileOf } from './series.ts'
 import type { SuiteNoise } from './suite.ts'
 
 export interface Bars {

@@ -1,7 +1,7 @@
 // Compares two runs: how much slower one was as a whole, and how much their patterns differ once that is taken out.
+import { clamp, jitterOf, medianOf, minus, quantileOfSorted } from '../series.ts'
 import { CLUSTER_WIDTH, FEWEST_IN_PANEL, LEAST_NOISE, POOLED_JITTER } from './constants.ts'
 import { speedsOf } from './panel.ts'
-import { clamp, jitterOf, medianOf, minus, quantileOfSorted } from './series.ts'
 import type { Track } from './tracks.ts'
 
 export interface Likeness {

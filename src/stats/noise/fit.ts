@@ -1,4 +1,5 @@
 // Predicts each base-branch run from the others, as the pull request's will be. The errors are the metric's noise.
+import { clamp, countOf, medianOf } from '../series.ts'
 import { CALM_SHARE, LONE_SPIKE, OTHER_SIDE, POOLED_SCALE, TIMING_ALLOWANCE, TIMING_FLOOR } from './constants.ts'
 import { type View, type Views, withoutLoners } from './likeness.ts'
 import {
@@ -10,7 +11,6 @@ import {
   trimmedVarianceOf,
   varianceOf,
 } from './scatter.ts'
-import { clamp, countOf, medianOf } from './series.ts'
 import type { Track } from './tracks.ts'
 
 export interface Fit {

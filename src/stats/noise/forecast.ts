@@ -1,11 +1,11 @@
 // What to expect of one metric in one measurement.
+import { clamp, latestOf } from '../series.ts'
 import type { Bars } from './bars.ts'
 import { KNEE } from './constants.ts'
 import { type Fit, predict, scaleOf } from './fit.ts'
 import type { Model } from './model.ts'
 import type { Outlook } from './outlook.ts'
 import type { Side } from './scatter.ts'
-import { clamp, latestOf } from './series.ts'
 
 /** How much slower, and how much faster, the machine alone could have made a measurement. */
 export interface Reach {

@@ -1,2 +1,2 @@
-export { findDrift, findSteps } from './changes.ts'
 export { learnNoise } from './learn.ts'
+export type { NoiseLeg } from './types.ts'

@@ -1,22 +1,22 @@
+import type { SuiteLimits } from '../limits.ts'
 import { type Bars, barsOf, type BothBars } from './bars.ts'
 import { forecastOf, type Reach, reachOf } from './forecast.ts'
 import { type Model, modelOf } from './model.ts'
 import { lineOf } from './outlook.ts'
 import type { Side } from './scatter.ts'
 import { inOwnUnit } from './tracks.ts'
-import type { NoiseBands, NoiseLeg, SuiteBand } from './types.ts'
+import type { LegLimits, NoiseLeg } from './types.ts'
 
 /** The bands of every leg, such that noise fails about `falseAlarmRate` of harmless pull requests, or fewer. */
-export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): NoiseBands[] {
+export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): LegLimits[] {
   const models = legs.map(modelOf)
   const bars = barsOf(models, falseAlarmRate)
-  return models.map((model, leg) => ({ ...metricBands(model, bars[leg]!), suite: suiteBand(model, bars[leg]!) }))
+  return models.map((model, leg) => ({ metrics: metricBands(model, bars[leg]!), suite: suiteBand(model, bars[leg]!) }))
 }
 
-function metricBands(model: Model, { once, twice }: BothBars): NoiseBands {
+function metricBands(model: Model, { once, twice }: BothBars): LegLimits['metrics'] {
   const { measurements, worse } = model.leg
-  const band = (): Float64Array => new Float64Array(worse.length).fill(NaN)
-  const bands = { expected: band(), limit: band(), doubt: band(), relapse: band(), gain: band() }
+  const metrics: LegLimits['metrics'] = Array.from(worse, () => undefined)
   const all = [...measurements.keys()]
   const withReaches = (bars: Bars): { bar: number; reaches: Reach[] } => ({
     bar: bars.metric,
@@ -37,18 +37,18 @@ function metricBands(model: Model, { once, twice }: BothBars): NoiseBands {
       )
       return decidingLine(lines, values, side * track.worse)
     }
-    bands.expected[track.metric] = inOwnUnit(track, taken[0]!, forecasts[0]!.expected)
-    bands.limit[track.metric] = line(1, bar)
-    bands.doubt[track.metric] = line(1, loose.bar)
-    const { worse: first } = forecasts[0]!
-    bands.relapse[track.metric] = inOwnUnit(
-      track,
-      taken[0]!,
-      lineOf({ ...first, anchor: first.baseline + track.tick }, strict.bar),
-    )
-    bands.gain[track.metric] = line(-1, bar)
+    const limit = line(1, bar)
+    if (Number.isNaN(limit)) continue
+    const { expected, worse: first } = forecasts[0]!
+    metrics[track.metric] = {
+      expected: inOwnUnit(track, taken[0]!, expected),
+      limit,
+      doubt: line(1, loose.bar),
+      gain: line(-1, bar),
+      relapse: inOwnUnit(track, taken[0]!, lineOf({ ...first, anchor: first.baseline + track.tick }, strict.bar)),
+    }
   }
-  return bands
+  return metrics
 }
 
 /**
@@ -61,7 +61,7 @@ function decidingLine(lines: number[], values: number[], direction: number): num
 }
 
 /** The suite as it was in the measurement that speaks most for the pull request. */
-function suiteBand({ suite, views }: Model, { once, twice }: BothBars): SuiteBand | undefined {
+function suiteBand({ suite, views }: Model, { once, twice }: BothBars): SuiteLimits | undefined {
   if (!suite?.gating) return undefined
   const whole = [...views.now.keys()].filter((at) => !Number.isNaN(views.now[at]!.slowdown))
   const bands = whole.map((at) => {

@@ -1,8 +1,8 @@
 // Brings older runs to today's level, so that a lasting change is taken neither for noise nor for other hardware.
+import { meanOf, minus } from '../series.ts'
 import { LARGEST_DOUBTED_STEP, SPELL_DOUBT, STEP_DOUBT } from './constants.ts'
 import { speedsOf } from './panel.ts'
 import { levelStarts } from './segments.ts'
-import { meanOf, minus } from './series.ts'
 import type { Track } from './tracks.ts'
 
 /** One run at a new level may be luck. */

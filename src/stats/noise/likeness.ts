@@ -1,7 +1,7 @@
 // Hosted runners come in a few kinds, each with its own pattern across cases. A run is compared with its look-alikes.
+import { countOf } from '../series.ts'
 import { FEWEST_IN_PANEL, FEWEST_VALUES, LIKENESS_POWER } from './constants.ts'
 import { comparerOf, type Likeness, STRANGERS } from './distance.ts'
-import { countOf } from './series.ts'
 import type { Track } from './tracks.ts'
 import type { NoiseLeg } from './types.ts'
 

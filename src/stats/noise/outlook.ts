@@ -1,5 +1,5 @@
+import { clamp } from '../series.ts'
 import { PRECEDENT_SHARE } from './constants.ts'
-import { clamp } from './series.ts'
 
 /** What noise may do on one side. Positions are on the common scale, turned to grow towards that side. */
 export interface Outlook {

@@ -1,6 +1,6 @@
 // The panel: the timings that tell what kind of machine a run had.
+import { countOf, jitterOf, meanOf, medianOf, minus } from '../series.ts'
 import { FEWEST_IN_PANEL, FEWEST_TO_STAND_APART, MOST_IN_PANEL, STEADIER } from './constants.ts'
-import { countOf, jitterOf, meanOf, medianOf, minus } from './series.ts'
 import type { Track } from './tracks.ts'
 
 /** Empty if there are too few timings to outvote a regression. Clears `followsMachine` where it does not hold. */

@@ -1,4 +1,5 @@
 // How far residuals stray. Noise is lopsided, so each side has its own measure.
+import { countOf } from '../series.ts'
 import {
   FEWEST_FOR_OUTLIER,
   LEAST_OUTLIER,
@@ -7,7 +8,6 @@ import {
   TIMING_ALLOWANCE,
   TIMING_FLOOR,
 } from './constants.ts'
-import { countOf } from './series.ts'
 
 /** 1 is towards worse, -1 towards better. */
 export type Side = 1 | -1

@@ -1,7 +1,7 @@
 // Splits a series where its level changes for good: circular binary segmentation, with a penalised likelihood ratio as
 // the test.
+import { meanOf, present } from '../series.ts'
 import { LEAST_NOISE, STEP_PENALTY } from './constants.ts'
-import { meanOf, present } from './series.ts'
 
 /** The runs that a spell at another level may last. A longer one is found as two steps. */
 const SHORTEST_SPELL = 4

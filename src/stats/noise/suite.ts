@@ -1,9 +1,9 @@
 // The noise of all timings together: how far a run's overall speed strays from that of its look-alikes.
+import { countOf, latestOf, medianOf, present } from '../series.ts'
 import { FEWEST_IN_PANEL, FEWEST_VALUES, KNEE, PRECEDENT_SHARE, SUITE_ALLOWANCE, SUITE_FLOOR } from './constants.ts'
 import { type Views, withoutLoners } from './likeness.ts'
 import { lineOf } from './outlook.ts'
 import { scatterOf, type Side, varianceOf } from './scatter.ts'
-import { countOf, latestOf, medianOf, present } from './series.ts'
 import type { Widenings } from './surprise.ts'
 import type { Track } from './tracks.ts'
 

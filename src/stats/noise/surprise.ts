@@ -1,9 +1,9 @@
 // On a kind of machine that history has not seen, timings land on both sides of their predictions. A regression only
 // makes them slower, so it is mostly the unexpectedly fast ones that tell how far to trust the predictions.
+import { present } from '../series.ts'
 import { FAST_SURPRISE, SLOW_SURPRISE, SURPRISE_POWER, SURPRISE_PRIOR, USUAL_SURPRISE } from './constants.ts'
 import { type Fit, residualOf, scaleOf, scaleWithout } from './fit.ts'
 import type { Views } from './likeness.ts'
-import { present } from './series.ts'
 
 /** For each run, the factor by which to widen the noise of its timings; at least 1. */
 export interface Widenings {

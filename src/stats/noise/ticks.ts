@@ -1,6 +1,6 @@
 // A coarse timer repeats its values, and so looks steadier than it is: one more tick is not a regression.
+import { latestOf, medianOf, present } from '../series.ts'
 import { TIED_SHARE } from './constants.ts'
-import { latestOf, medianOf, present } from './series.ts'
 
 /** What timers round to, in seconds. */
 const TIMER_UNITS = [1e-3, 1e-6, 1e-9]

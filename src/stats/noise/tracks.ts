@@ -1,6 +1,6 @@
 // Puts every metric on one scale, on which higher is worse and 0.01 is about 1%.
+import { clamp, countOf, jitterOf, latestOf, medianOf, minus, present } from '../series.ts'
 import { FEWEST_VALUES, STEADIER, TICK_NOISE } from './constants.ts'
-import { clamp, countOf, jitterOf, latestOf, medianOf, minus, present } from './series.ts'
 import { type Tick, ticksOf } from './ticks.ts'
 import type { NoiseLeg } from './types.ts'
 

@@ -1,3 +1,5 @@
+import type { Limits, SuiteLimits } from '../limits.ts'
+
 /**
  * Metrics that share a machine in every run: one variant, or one shard. Tables are run by metric, in the metrics' own
  * units, with NaN for a gap.
@@ -21,25 +23,10 @@ export interface NoiseLeg {
   gating: Uint8Array
 }
 
-/** What noise alone could have done to each metric of a leg, in its own unit. NaN where too little is known. */
-export interface NoiseBands {
-  /** The value to expect of the first measurement, on its machine, had nothing changed. */
-  expected: Float64Array
-  /** Worse than this in every measurement is a regression. Of several, it is the limit of the one that decides. */
-  limit: Float64Array
-  /** Worse than this deserves a second measurement. It is the limit when there are two. */
-  doubt: Float64Array
-  /** What the limit would be, were the baseline run's level real. Under `limit` after a speed-up that only it shows. */
-  relapse: Float64Array
-  /** Better than this in every measurement is an improvement. */
-  gain: Float64Array
+/** What noise alone could have done to one leg. */
+export interface LegLimits {
+  /** For each metric; undefined where too little is known. */
+  metrics: (Limits | undefined)[]
   /** Absent when fewer than three cases have gating timings that move with the machine. */
-  suite?: SuiteBand
-}
-
-/** How much slower all the timings were together than expected, and its limits: 1.25 is 25% slower. */
-export interface SuiteBand {
-  slowdown: number
-  doubt: number
-  limit: number
+  suite?: SuiteLimits
 }

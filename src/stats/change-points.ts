@@ -1,6 +1,6 @@
 // Lasting changes on the base branch, for reports. Nothing here gates.
 import { median } from 'simple-statistics'
-import { levelStarts } from './segments.ts'
+import { levelStarts } from './noise/segments.ts'
 import { clamp, jitterOf, meanOf } from './series.ts'
 
 /** A level has lasted once this many runs show it, and is measured on up to `LEVEL_RUNS` of them. */

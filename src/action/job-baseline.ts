@@ -2,7 +2,7 @@
 import { ownArtifactName } from '../github/artifact-names.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import type { ResultFile } from '../read/types.ts'
+import type { ResultFile } from '../read/syntax/source.ts'
 import type { Baseline } from './baseline.ts'
 import type { Results } from './results.ts'
 import { keepArtifact, type Step } from './step.ts'

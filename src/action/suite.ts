@@ -3,9 +3,8 @@ import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { Reader, type RunFiles } from '../read/reader.ts'
-import { sidesOf } from '../read/sides.ts'
-import type { Reading } from '../read/types.ts'
+import { Reader, type RunFiles, sidesOf } from '../read/reader.ts'
+import type { Reading } from '../read/reading.ts'
 import type { LegFiles } from './results.ts'
 
 /** The results under judgement, and the way to read any other measurement so that it lines up with them. */

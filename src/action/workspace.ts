@@ -5,7 +5,7 @@ import picomatch from 'picomatch'
 import { escapePath, globSync } from 'tinyglobby'
 import { loadFiles } from '../files/load.ts'
 import type { FileSet } from '../github/temp.ts'
-import type { ResultFile } from '../read/types.ts'
+import type { ResultFile } from '../read/syntax/source.ts'
 
 /**
  * Expands files, folders and globs, one a line; a leading `!` leaves matches out. The root follows from the patterns

@@ -6,7 +6,7 @@ import { readConfig } from '../read/config.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
 import type { RunFiles } from '../read/reader.ts'
 import { mayBeText, SNIFFED_BYTES } from '../read/syntax/decode.ts'
-import type { ResultFile } from '../read/types.ts'
+import type { ResultFile } from '../read/syntax/source.ts'
 import { count } from '../words/numbers.ts'
 
 const NEVER_RESULTS = new Set(['.git', 'node_modules', '__MACOSX'])

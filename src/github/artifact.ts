@@ -4,7 +4,7 @@ import { inflateRawSync } from 'node:zlib'
 import { type Entry, fromBufferPromise } from 'yauzl'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { LIMITS, tooLarge } from '../read/limits.ts'
-import type { ResultFile } from '../read/types.ts'
+import type { ResultFile } from '../read/syntax/source.ts'
 import { count } from '../words/numbers.ts'
 import { GitHubError } from './failure.ts'
 

@@ -1,15 +1,24 @@
 // Makes one run of what several files hold.
 import { type Case, caseKey, differingKey, type Environment, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
+import { quote } from '../model/validate.ts'
 import { count } from '../words/numbers.ts'
-import { separateClashes } from './clashes.ts'
-import type { ReadFile } from './detect.ts'
 import { checkCaseCount, LIMITS } from './limits.ts'
-import { mergeRepetitions } from './repetitions.ts'
-import type { FileResults, Observation, Reading } from './types.ts'
+import { type FileResults, mergeRepetitions, type Observation, type ReadFile } from './observations.ts'
 import { listPaths } from './unread.ts'
 
-export function combine(read: ReadFile[], settings: Settings): Pick<Reading, 'run' | 'arms' | 'sides' | 'warnings'> {
+export interface Combined {
+  /** Every case. Where there are arms, each id starts with its arm. */
+  run: Run
+  /** One run for each arm, with plain ids. Empty when the files have no arms. */
+  arms: Map<string, Run>
+  /** The two arms to compare, when a file says which is the baseline. */
+  sides?: [baseline: string, current: string]
+  /** What may need mending. */
+  warnings: string[]
+}
+
+export function combine(read: ReadFile[], settings: Settings): Combined {
   if (read.length === 1 && read[0]!.run) return { run: read[0]!.run, arms: new Map(), warnings: [] }
 
   const mayClash = settings.sameId === 'separate' && read.length > 1
@@ -68,4 +77,66 @@ function byArm(observations: Observation[]): Map<string, Case[]> {
     arms.get(arm)!.push(item)
   }
   return arms
+}
+
+// 2025-01-31, 20250131-120000, 2025-01-31T12-00-00.123456
+const MOMENT = /[-_.]?(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[-_T ]?\d\d[-:]?\d\d(?:[-:]?\d\d(?:\.\d+)?)?Z?)?(?!\d)/g
+
+interface Holder {
+  path: string
+  observations: Observation[]
+}
+
+/**
+ * One id in two files is the same case seen from two angles if they complement each other. Otherwise it is two
+ * cases, and each gets its file's path in front.
+ */
+function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: string[] } {
+  const clashes = new Map([...holdersById(files)].filter(([, holders]) => holders.length > 1 && !complement(holders)))
+  const [first] = clashes.values()
+  if (!first) return { files, warnings: [] }
+
+  // A timestamp would make every run's ids new, so it stays only if nothing else tells the files apart.
+  const undated = new Set(files.map(({ path }) => path.replace(MOMENT, '')))
+  const separated = files.map((file) => {
+    const prefix = undated.size === files.length ? file.path.replace(MOMENT, '') : file.path
+    const observations = file.results.observations.map((item) =>
+      clashes.has(keyOf(item)) ? { ...item, id: `${prefix}/${item.id}` } : item,
+    )
+    return { ...file, results: { ...file.results, observations } }
+  })
+  const others = clashes.size > 1 ? `, and ${count(clashes.size - 1, 'other id')} in several files too` : ''
+  const warning =
+    `${quote(first[0]!.observations[0]!.id)} is in both ${first[0]!.path} and ${first[1]!.path}${others}. ` +
+    "Each got its file's path in front, to keep them apart. " +
+    'If the files are repeated runs of one suite, set `same-id: repetitions`.'
+  return { files: separated, warnings: [warning] }
+}
+
+function keyOf({ id, variant, arm = '' }: Observation): string {
+  return `${arm}\0${caseKey(id, variant)}`
+}
+
+function holdersById(files: ReadFile[]): Map<string, Holder[]> {
+  const byId = new Map<string, Holder[]>()
+  for (const { path, results } of files) {
+    for (const observation of results.observations) {
+      const key = keyOf(observation)
+      const holders = byId.get(key) ?? []
+      if (holders.at(-1)?.path === path) holders.at(-1)!.observations.push(observation)
+      else holders.push({ path, observations: [observation] })
+      byId.set(key, holders)
+    }
+  }
+  return byId
+}
+
+/** Whether the files have no metric in common, and agree on the status and output where they give one. */
+function complement(holders: Holder[]): boolean {
+  const names = holders.flatMap(({ observations }) => [
+    ...new Set(observations.flatMap(({ metrics = [] }) => metrics.map(({ name }) => name))),
+  ])
+  const all = holders.flatMap(({ observations }) => observations)
+  const agree = (field: 'status' | 'output'): boolean => new Set(all.flatMap((item) => item[field] ?? [])).size <= 1
+  return new Set(names).size === names.length && agree('status') && agree('output')
 }

@@ -1,23 +1,12 @@
 import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
-import type { Run } from '../model/run.ts'
-import type { Format } from './formats/format.ts'
+import { type Format, hasKeys, rowsOf } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
-import { hasKeys, rowsOf } from './formats/shapes.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
 import { parseRun } from './native.ts'
-import type { Source } from './source.ts'
+import type { FileResults, ReadFile } from './observations.ts'
+import type { Source } from './syntax/source.ts'
 import { findXmlElements } from './syntax/xml.ts'
-import type { FileResults } from './types.ts'
-
-/** What one file holds, and how it was read. */
-export interface ReadFile {
-  path: string
-  format: string
-  results: FileResults
-  /** A native file's run, whose cases need no merging. */
-  run?: Run
-}
 
 interface Found {
   format: string

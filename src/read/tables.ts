@@ -2,10 +2,10 @@
 import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
-import type { ReadFile } from './detect.ts'
 import { inferMappings } from './infer/index.ts'
 import { applyMappings } from './mapping/index.ts'
-import type { Source } from './source.ts'
+import type { ReadFile } from './observations.ts'
+import type { Source } from './syntax/source.ts'
 import { listPaths, listSome } from './unread.ts'
 
 // What differs from run to run in a file's name: a date, a time, a run number or a commit.

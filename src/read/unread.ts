@@ -1,8 +1,7 @@
 // What to say about the files that nothing could read.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import type { Source } from './source.ts'
-import type { Reading } from './types.ts'
+import type { Source } from './syntax/source.ts'
 
 const MOST_LISTED = 10
 
@@ -40,7 +39,7 @@ export function describeUnread(
   unread: Source[],
   others: Named[],
   format: string | undefined,
-): Pick<Reading, 'warnings' | 'notes'> {
+): { warnings: string[]; notes: string[] } {
   const files = [...unread, ...others]
   const empty = unread.filter(isLeftEmpty)
   return {

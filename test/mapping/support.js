@@ -1,7 +1,7 @@
 import { compareRuns } from '../../src/compare/index.ts'
 import { resolveSettings } from '../../src/model/settings.ts'
 import { readConfig } from '../../src/read/config.ts'
-import { readResults } from '../../src/read/index.ts'
+import { readResults } from '../../src/read/reading.ts'
 
 /** Text is taken for CSV unless `path` says otherwise, and anything else is written as JSON. */
 function fileOf(content, path) {

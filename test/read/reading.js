@@ -1,7 +1,7 @@
 // Reads text as result files, and puts the outcome in a form that is short to assert.
 import { readdirSync, readFileSync } from 'node:fs'
 import { resolveSettings } from '../../src/model/settings.ts'
-import { readResults } from '../../src/read/index.ts'
+import { readResults } from '../../src/read/reading.ts'
 
 const FOLDER = new URL('../fixtures/read/', import.meta.url)
 

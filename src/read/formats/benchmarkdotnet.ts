@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { type Configured, numberRepeats, tellApart } from './ids.ts'
-import { hardware, measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
+import { type Configured, numberRepeats, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { hardware, measured, metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from './format.ts'
 
 const benchmarkSchema = z.object({
   FullName: remark,

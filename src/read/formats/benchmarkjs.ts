@@ -1,9 +1,9 @@
 import type { Metric } from '../../model/run.ts'
+import { numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import type { Observation } from '../types.ts'
+import { cutOff, deviationOf, messageFrom, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { numberRepeats } from './ids.ts'
-import { cutOff, deviationOf, messageFrom, metric } from './parts.ts'
 
 // fib(20) x 11,465 ops/sec ±1.12% (91 runs sampled)
 const RESULT = / x {1,20}(\d[\d,.]{0,30}) ops\/sec {1,20}[^\d\s]{0,4} ?([\d.,]{1,20})% \((\d+) runs? sampled\)/

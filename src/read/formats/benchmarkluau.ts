@@ -1,8 +1,8 @@
+import { baseName, idOf, numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import type { Observation } from '../types.ts'
+import { cutOff, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { baseName, idOf, numberRepeats } from './ids.ts'
-import { cutOff, metric } from './parts.ts'
 
 // SUCCESS: base64            :   15.041ms +/-  0.636% on luau
 const SUCCESS = /^\s*SUCCESS: (.{1,300}?): {0,20}([\d.,]{1,30})(\w?s) \+\/- {0,20}\S{1,20}% on ([^\s,]+)/

@@ -5,9 +5,8 @@ import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import { directionOf, wordsOf } from '../../words/metric-names.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
-import type { DataFormat } from './format.ts'
-import { metric } from './parts.ts'
-import { figure, hasKeys, label } from './shapes.ts'
+import { metric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label } from './format.ts'
 
 const fileSchema = z.record(label, z.record(label, z.object({ value: figure })))
 

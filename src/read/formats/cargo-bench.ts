@@ -1,9 +1,9 @@
 import type { Metric } from '../../model/run.ts'
+import { baseName, idOf, numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import type { Observation } from '../types.ts'
+import { cutOff, messageFrom, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { baseName, idOf, numberRepeats } from './ids.ts'
-import { cutOff, messageFrom, metric } from './parts.ts'
 
 // test parse::small ... bench:      37,174.25 ns/iter (+/- 7,527.43) = 44 MB/s
 const TEST = /^\s*test (.+?) \.\.\.(?: (.*))?$/

@@ -1,8 +1,7 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import type { DataFormat } from './format.ts'
-import { metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, label, remark, rowsOf } from './shapes.ts'
+import { metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, label, remark, rowsOf } from './format.ts'
 
 const messageSchema = z.object({
   id: label,

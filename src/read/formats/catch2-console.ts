@@ -1,10 +1,10 @@
 import type { Case } from '../../model/run.ts'
 import { parseUnit, toBase } from '../../model/units.ts'
+import { idOf, numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import type { Observation } from '../types.ts'
+import { cutOff, mayBeCutOff, messageFrom, metric, NO_RESULT, sourceAt } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { idOf, numberRepeats } from './ids.ts'
-import { cutOff, mayBeCutOff, messageFrom, metric, NO_RESULT, sourceAt } from './parts.ts'
 
 // -------------------------
 // Test case

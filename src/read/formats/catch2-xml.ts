@@ -1,8 +1,8 @@
+import { idOf, numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { childrenNamed, type XmlElement } from '../syntax/xml.ts'
-import type { Observation } from '../types.ts'
+import { messageFrom, metric, sourceAt, testDuration } from './cases.ts'
 import type { XmlFormat } from './format.ts'
-import { idOf, numberRepeats } from './ids.ts'
-import { messageFrom, metric, sourceAt, testDuration } from './parts.ts'
 
 export const catch2Xml: XmlFormat = {
   name: 'catch2-xml',

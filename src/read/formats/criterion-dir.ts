@@ -1,12 +1,11 @@
 import { posix } from 'node:path'
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import { openSource } from '../source.ts'
-import type { FileResults, ResultFile } from '../types.ts'
+import type { FileResults } from '../observations.ts'
+import { openSource, type ResultFile } from '../syntax/source.ts'
 import { checkUnread } from '../unread.ts'
-import type { FolderFormat } from './format.ts'
-import { metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, remark } from './shapes.ts'
+import { metric, samplesOr } from './cases.ts'
+import { figure, figures, type FolderFormat, hasKeys, remark } from './format.ts'
 
 const estimate = z.object({ point_estimate: figure }).nullish()
 const estimatesSchema = z.object({ median: estimate, std_dev: estimate, Median: estimate, StdDev: estimate })

@@ -1,10 +1,10 @@
-import { parseNumber } from '../syntax/numbers.ts'
-import { parseUnit } from '../../model/units.ts'
 import type { Metric } from '../../model/run.ts'
-import type { Observation } from '../types.ts'
+import { parseUnit } from '../../model/units.ts'
+import { numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { parseNumber } from '../syntax/numbers.ts'
+import { cutOff, deviationOf, messageFrom, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { numberRepeats } from './ids.ts'
-import { cutOff, deviationOf, messageFrom, metric } from './parts.ts'
 
 // parse/small             time:   [320.62 ps 323.90 ps 327.55 ps]
 const ESTIMATE = /(?<!\S)(time|thrpt): +\[([\d.,]+) (\S+) +([\d.,]+) (\S+) +([\d.,]+) ([^\s\]]+) *\]/

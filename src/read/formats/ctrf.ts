@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import { listOf } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } from './ids.ts'
-import { messageFrom, sourceAt, testDuration } from './parts.ts'
-import { figure, hasKeys, remark } from './shapes.ts'
+import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { messageFrom, sourceAt, testDuration } from './cases.ts'
+import { type DataFormat, figure, hasKeys, remark } from './format.ts'
 
 // Any other status is unknown, which is no pass.
 const PASSED = /^(?:passed|flaky)$/i

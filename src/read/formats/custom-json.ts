@@ -6,11 +6,10 @@ import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote, validate } from '../../model/validate.ts'
 import { directionOf, isScore } from '../../words/metric-names.ts'
 import { count } from '../../words/numbers.ts'
+import { numberRepeats } from '../ids.ts'
 import { inferMappings } from '../infer/index.ts'
-import type { DataFormat } from './format.ts'
-import { numberRepeats } from './ids.ts'
-import { measured, metric } from './parts.ts'
-import { figure, hasKeys, label, remark } from './shapes.ts'
+import { measured, metric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, remark } from './format.ts'
 
 const entrySchema = z.object({ name: label, value: figure, unit: remark, range: z.unknown().optional() })
 type Entry = z.infer<typeof entrySchema>

@@ -1,10 +1,9 @@
 import type { Metric } from '../../model/run.ts'
+import { idOf } from '../ids.ts'
+import type { FileResults, Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import type { FileResults, Observation } from '../types.ts'
+import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
-import { suffixRemover } from './go-names.ts'
-import { idOf } from './ids.ts'
-import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './parts.ts'
 
 // BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
 const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
@@ -155,4 +154,39 @@ function endsMidResult(lastLine: string): boolean {
   if (rest === undefined) return false
   const lastField = rest.trim().split(/\s+/).at(-1)!
   return !metricsOf(rest) || STANDARD_UNITS.some((unit) => unit !== lastField && unit.startsWith(lastField))
+}
+
+interface Named {
+  pkg: string
+  name: string
+}
+
+const suffixOf = (name: string): string | undefined => /-(?:[2-9]|[1-9]\d{1,3})$/.exec(name)?.[0]
+const functionOf = ({ pkg, name }: Named): string => `${pkg} ${name.split(/[/-]/, 1)[0]}`
+
+/**
+ * Go ends a benchmark's name with -GOMAXPROCS, unless that is 1. So `size-8` may or may not have such a suffix.
+ * Returns a function that takes the machine's core count off a name. A suffix goes only if all the results of its
+ * benchmark function share it, so that neither `size-1` and `size-2` nor the runs of `-cpu 2,4` are ever merged.
+ * `announced` holds the names that `-v` printed, which never have one.
+ */
+function suffixRemover(results: Named[], announced: Set<string>): (named: Named) => string {
+  const suffixes = new Map<string, Set<string | undefined>>()
+  for (const result of results) {
+    const suffix = announced.has(result.name) ? undefined : suffixOf(result.name)
+    suffixes.set(functionOf(result), (suffixes.get(functionOf(result)) ?? new Set<string | undefined>()).add(suffix))
+  }
+  const everywhere = new Set([...suffixes.values()].flatMap((found) => [...found]))
+  // A function's own name cannot hold a hyphen, so there a suffix is certain.
+  const certain = new Set(results.filter(({ name }) => !name.includes('/')).map(({ name }) => suffixOf(name)))
+
+  return (named) => {
+    const suffix = suffixOf(named.name)
+    const siblings = suffixes.get(functionOf(named))
+    if (!suffix || announced.has(named.name)) return named.name
+    if (siblings && (siblings.size > 1 || !siblings.has(suffix))) return named.name
+    const isCoreCount =
+      !named.name.includes('/') || certain.has(suffix) || (everywhere.size === 1 && everywhere.has(suffix))
+    return isCoreCount ? named.name.slice(0, -suffix.length) : named.name
+  }
 }

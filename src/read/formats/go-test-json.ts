@@ -1,12 +1,11 @@
 import * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
-import type { FileResults, Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
+import { idOf } from '../ids.ts'
+import type { FileResults, Observation } from '../observations.ts'
+import { cutOff, messageFrom, testDuration } from './cases.ts'
+import { type DataFormat, figure, hasKeys, remark, rowsOf } from './format.ts'
 import { readGoOutput } from './go-bench.ts'
-import { idOf } from './ids.ts'
-import { cutOff, messageFrom, testDuration } from './parts.ts'
-import { figure, hasKeys, remark, rowsOf } from './shapes.ts'
 
 const eventSchema = z.object({ Action: z.string(), Package: remark, Test: remark, Output: remark, Elapsed: figure })
 type Event = z.infer<typeof eventSchema>

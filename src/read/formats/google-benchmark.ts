@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { numberRepeats } from './ids.ts'
-import { hardware, messageFrom, metric } from './parts.ts'
-import { figure, hasKeys, label, listsRecords, remark } from './shapes.ts'
+import { numberRepeats } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { hardware, messageFrom, metric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, listsRecords, remark } from './format.ts'
 
 const flag = z
   .unknown()

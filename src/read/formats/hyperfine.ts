@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { numberRepeats, portable, tellApart } from './ids.ts'
-import { measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, listsRecords } from './shapes.ts'
+import { numberRepeats, portable, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { measured, metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, listsRecords } from './format.ts'
 
 const resultSchema = z.object({
   command: z.string(),

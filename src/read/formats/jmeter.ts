@@ -3,10 +3,9 @@ import * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import { booleanOf } from '../mapping/cells.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { metric, shareMetric } from './parts.ts'
-import { figure, hasKeys, rowsOf } from './shapes.ts'
+import type { Observation } from '../observations.ts'
+import { metric, shareMetric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, rowsOf } from './format.ts'
 
 const requestSchema = z.object({ label: z.string(), elapsed: figure, success: z.unknown().transform(booleanOf) })
 type Request = z.infer<typeof requestSchema>

@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { type Configured, idOf, tellApart } from './ids.ts'
-import { measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, label, remark } from './shapes.ts'
+import { type Configured, idOf, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { measured, metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, label, remark } from './format.ts'
 
 // Both lists are forks of iterations. In sample mode an iteration is a list of [value, count].
 const scoreSchema = z.object({

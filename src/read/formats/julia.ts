@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import { DeltagateError } from '../../model/error.ts'
 import { quote, validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { idOf } from './ids.ts'
-import { measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys } from './shapes.ts'
+import { idOf } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { measured, metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys } from './format.ts'
 
 // Every value is a pair of its type's name and its fields.
 const typedSchema = z.tuple([z.string(), z.unknown()])

@@ -1,9 +1,9 @@
+import { type Configured, idOf, numberRepeats, portable, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
 import { childrenNamed, type XmlElement } from '../syntax/xml.ts'
-import type { Observation } from '../types.ts'
+import { messageFrom, sourceAt, testDuration } from './cases.ts'
 import type { XmlFormat } from './format.ts'
-import { type Configured, idOf, numberRepeats, portable, tellApart } from './ids.ts'
-import { messageFrom, sourceAt, testDuration } from './parts.ts'
 
 // What pytest and Mocha call every suite, and Node every class.
 const PLACEHOLDERS = new Set(['pytest', 'Root Suite', 'test'])

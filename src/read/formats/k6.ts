@@ -4,11 +4,10 @@ import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import { directionOf } from '../../words/metric-names.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { idOf } from './ids.ts'
-import { metric, shareMetric } from './parts.ts'
-import { figure, hasKeys, label, listsRecords, remark } from './shapes.ts'
+import { idOf } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { metric, shareMetric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, listsRecords, remark } from './format.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (isObject(value) ? Object.values(value) : (value ?? [])), z.array(item))

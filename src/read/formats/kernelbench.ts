@@ -3,11 +3,10 @@ import { posix } from 'node:path'
 import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { idOf } from './ids.ts'
-import { hardware, measured, messageFrom, metric, NO_RESULT } from './parts.ts'
-import { figure, hasKeys, remark } from './shapes.ts'
+import { idOf } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { hardware, measured, messageFrom, metric, NO_RESULT } from './cases.ts'
+import { type DataFormat, figure, hasKeys, remark } from './format.ts'
 
 const timingSchema = z.object({ mean: figure, std: figure, hardware: remark })
 const evaluationSchema = z.object({

@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { baseName, type Configured, idOf, tellApart } from './ids.ts'
-import { hardware, measured, metric, samplesOr } from './parts.ts'
-import { figure, figures, hasKeys, remark, rowsOf } from './shapes.ts'
+import { baseName, type Configured, idOf, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { hardware, measured, metric, samplesOr } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, remark, rowsOf } from './format.ts'
 
 const rowSchema = z.looseObject({
   model_type: remark,

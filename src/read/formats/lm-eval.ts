@@ -2,9 +2,8 @@ import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import type { DataFormat } from './format.ts'
-import { hardware, metric, NO_RESULT } from './parts.ts'
-import { figure, hasKeys, label, remark } from './shapes.ts'
+import { hardware, metric, NO_RESULT } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, remark } from './format.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
   z.record(z.string(), value.optional().catch(undefined)).optional().catch(undefined)

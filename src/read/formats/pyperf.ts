@@ -1,8 +1,7 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import type { DataFormat } from './format.ts'
-import { hardware, measured, metric } from './parts.ts'
-import { figure, figures, hasKeys, remark } from './shapes.ts'
+import { hardware, measured, metric } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, remark } from './format.ts'
 
 const metadata = z.object({ name: remark, unit: remark, cpu_model_name: remark, cpu_count: figure }).optional()
 // Calibration runs have only `warmups`. Early versions called the values `samples`.

@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { numberRepeats, portable } from './ids.ts'
-import { hardware, measured, metric, samplesOr, sourceAt, steadyDeviation } from './parts.ts'
-import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
+import { numberRepeats, portable } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { hardware, measured, metric, samplesOr, sourceAt, steadyDeviation } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from './format.ts'
 
 const benchmarkSchema = z.object({
   name: z.string(),

@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { idOf, numberRepeats, portable } from './ids.ts'
-import { measured, metric, samplesOr, sourceAt, steadyDeviation } from './parts.ts'
-import { figure, figures, hasKeys, listsRecords, remark } from './shapes.ts'
+import { idOf, numberRepeats, portable } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { measured, metric, samplesOr, sourceAt, steadyDeviation } from './cases.ts'
+import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from './format.ts'
 
 const benchmarksSchema = z.array(
   z.object({

@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import type { Observation } from '../types.ts'
-import type { DataFormat } from './format.ts'
-import { baseName, type Configured, idOf, tellApart } from './ids.ts'
-import { messageFrom, metric } from './parts.ts'
-import { figure, hasKeys, remark, rowsOf } from './shapes.ts'
+import { baseName, type Configured, idOf, tellApart } from '../ids.ts'
+import type { Observation } from '../observations.ts'
+import { messageFrom, metric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, remark, rowsOf } from './format.ts'
 
 const runSchema = z.looseObject({
   model_id: remark,

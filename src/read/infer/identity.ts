@@ -1,7 +1,7 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
 import { vocabulary } from '../../words/metric-names.ts'
-import { portableFile } from '../formats/ids.ts'
+import { portableFile } from '../ids.ts'
 import { textOf } from '../mapping/cells.ts'
 import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'
 import { isRound, type Role } from './numbers.ts'

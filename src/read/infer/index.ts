@@ -1,6 +1,6 @@
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { vocabulary, wordsOf } from '../../words/metric-names.ts'
-import type { Table } from '../types.ts'
+import type { Table } from '../syntax/source.ts'
 import { has } from './columns.ts'
 import { findEnvironment } from './environment.ts'
 import { findGroups, type Group } from './groups.ts'

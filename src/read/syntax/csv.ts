@@ -4,7 +4,7 @@ import { parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
-import { numberer } from '../numberer.ts'
+import { numberer } from '../ids.ts'
 import { mendNumbers } from './csv-numbers.ts'
 
 // A comma comes last: it wins no tie, because it also turns up inside numbers and names.

@@ -1,5 +1,4 @@
 // Ids must be the same on every machine, and different for different cases.
-import { numberer } from '../numberer.ts'
 
 // /home/runner/work/NAME/NAME/, D:\a\NAME\NAME\, /__w/NAME/NAME/, /opt/actions-runner/_work/NAME/NAME/
 const WORKSPACE =
@@ -51,4 +50,15 @@ export function tellApart<T extends { id: string }>(cases: Configured<T>[]): T[]
     const keys = [...groups.get(item.id)!.varied].filter((key) => textOf(settings[key])).toSorted()
     return { ...item, id: idOf(item.id, ...keys.map((key) => `${key}=${textOf(settings[key])}`)) } as unknown as T
   })
+}
+
+/** Gives a function that numbers the second and later uses of a name within one scope: `name`, `name #2`. */
+export function numberer(separator = ' #'): (name: string, scope?: string) => string {
+  const uses = new Map<string, number>()
+  return (name, scope = '') => {
+    const key = `${scope}\0${name}`
+    const use = (uses.get(key) ?? 0) + 1
+    uses.set(key, use)
+    return use === 1 ? name : `${name}${separator}${use}`
+  }
 }

@@ -1,25 +1,35 @@
+// From the files of one run to its reading.
 import { DeltagateError, LayoutError } from '../model/error.ts'
+import type { Mapping } from '../model/mapping.ts'
 import type { Settings } from '../model/settings.ts'
-import { combine } from './combine.ts'
-import { isOwnFile, type ReadFile, readKnownFormat } from './detect.ts'
+import { combine, type Combined } from './combine.ts'
+import { isOwnFile, readKnownFormat } from './detect.ts'
 import { customJson } from './formats/custom-json.ts'
 import type { Format } from './formats/format.ts'
 import { formatsNamed } from './formats/index.ts'
-import { openSource, type Source } from './source.ts'
+import type { ReadFile } from './observations.ts'
+import { openSource, type ResultFile, type Source } from './syntax/source.ts'
 import { readByInference, readByMapping } from './tables.ts'
-import type { Reading, ResultFile } from './types.ts'
 import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.ts'
 
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
 
-type Like = Pick<Reading, 'inferred'> & Partial<Pick<Reading, 'files'>>
+/** What a set of files holds. */
+export interface Reading extends Combined {
+  /** The files that were read, and as what. */
+  files: { path: string; format: string }[]
+  /** The mappings that inference wrote. */
+  inferred: Mapping[]
+  /** What was inferred or passed over. */
+  notes: string[]
+}
 
 /**
  * Makes one run of a set of files. Each is read by a `read:` mapping, else in a known format, else by inference.
  * `like` is the current run's reading, whose inferred mappings then read a baseline or history too.
  */
-export function readResults(files: ResultFile[], settings: Settings, like?: Like): Reading {
+export function readResults(files: ResultFile[], settings: Settings, like?: Reading): Reading {
   const formats = formatsNamed(settings.format)
   const { read, loose } = readFolders(files, formats)
   const unknown: Source[] = []
@@ -65,8 +75,8 @@ export function readResults(files: ResultFile[], settings: Settings, like?: Like
 }
 
 /** A list of names and values that has since gained a key, such as `error`, is read as the current run's was. */
-function isNowInferred({ format }: ReadFile, source: Source, like: Like | undefined): boolean {
-  if (format !== customJson.name || !like?.files || like.files.some((file) => file.format === format)) return false
+function isNowInferred({ format }: ReadFile, source: Source, like: Reading | undefined): boolean {
+  if (format !== customJson.name || !like || like.files.some((file) => file.format === format)) return false
   return hasCases(readByMapping(source, like.inferred))
 }
 

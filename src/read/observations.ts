@@ -1,7 +1,33 @@
+// What formats and mappings find in a file, and how that becomes cases.
 import { groupBy } from '../model/collections.ts'
-import { type Case, caseKey, listOf, type Metric, type Status } from '../model/run.ts'
+import { type Case, caseKey, type Environment, listOf, type Metric, type Run, type Status } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { normalizeCase } from './native.ts'
+
+/** One observation of a case, in the units it was written in. Those with equal ids and arms are repetitions. */
+export interface Observation extends Case {
+  arm?: string
+}
+
+/** What a format or a mapping found in one file. */
+export interface FileResults {
+  observations: Observation[]
+  environment?: Environment
+  commit?: string
+  time?: string
+  /** The two arms to compare, when the file itself says which is the baseline. */
+  sides?: [baseline: string, current: string]
+  warnings?: string[]
+}
+
+/** What one file holds, and how it was read. */
+export interface ReadFile {
+  path: string
+  format: string
+  results: FileResults
+  /** A native file's run, whose cases need no merging. */
+  run?: Run
+}
 
 const FEW_METRICS = 16
 

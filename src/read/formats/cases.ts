@@ -1,9 +1,9 @@
-// The parts of a case, and the complaints, that readers have in common.
+// The parts of a case, and the complaints, that formats have in common.
 import { DeltagateError } from '../../model/error.ts'
 import type { Case, Environment, Metric } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
+import { portable } from '../ids.ts'
 import { plainText } from '../syntax/terminal.ts'
-import { portable } from './ids.ts'
 
 const LONGEST_MESSAGE = 500
 

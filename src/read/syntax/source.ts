@@ -1,11 +1,24 @@
-import { DeltagateError } from '../model/error.ts'
-import { checkDepth } from './limits.ts'
-import { parseCsv } from './syntax/csv.ts'
-import { decode } from './syntax/decode.ts'
-import { findJsonValues, parseStrictJson } from './syntax/json.ts'
-import { plainText, withoutTimestamps } from './syntax/terminal.ts'
-import { parseYaml } from './syntax/yaml.ts'
-import type { ResultFile, Table } from './types.ts'
+import { DeltagateError } from '../../model/error.ts'
+import { checkDepth } from '../limits.ts'
+import { parseCsv } from './csv.ts'
+import { decode } from './decode.ts'
+import { findJsonValues, parseStrictJson } from './json.ts'
+import { plainText, withoutTimestamps } from './terminal.ts'
+import { parseYaml } from './yaml.ts'
+
+/** A file that may hold results. */
+export interface ResultFile {
+  /** Relative to the folder or artifact, with forward slashes: the same on every machine. */
+  path: string
+  bytes: Uint8Array
+}
+
+/** JSON, JSON Lines, YAML or CSV as plain data. The rows of JSON Lines and CSV are an array of objects. */
+export interface Table {
+  path: string
+  syntax: 'json' | 'jsonl' | 'yaml' | 'csv'
+  data: unknown
+}
 
 const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
   ['json', 'json'],

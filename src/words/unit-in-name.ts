@@ -1,23 +1,24 @@
+// The unit that a name states.
 import { parseUnit } from '../model/units.ts'
-import { directionOf, isScore, isTimeName, mentions, vocabulary, wordsOf } from './metric-names.ts'
+import {
+  AFTER_A_UNIT,
+  COUNTED_THINGS,
+  FLOWS,
+  MEMORY_BUSES,
+  MULTIPLE_WORDS,
+  PERCENT,
+  PERIODS,
+  RATE_UNITS,
+  SIGNS_OF_A_TIME,
+  SIZE_UNITS,
+  TIME_UNITS,
+  TIMED_BY,
+} from './lexicon/units.ts'
+import { directionOf, isScore, isTimeName } from './metric-names.ts'
+import { mentions, wordsOf } from './vocabulary.ts'
 
-const TIMES = vocabulary(`ns nsec nanos nanoseconds us µs μs usec usecs micros microseconds ms msec msecs millis
-  milliseconds s sec secs second seconds minutes hours`)
-const SIZES = vocabulary('bytes kb kib kbytes mb mib mbytes gb gib kilobytes megabytes gigabytes')
-const RATES = vocabulary('hz rps qps fps tps sps ips bps kbps mbps gbps tbps mibps gibps mflops gflops tflops')
-const PERIODS = vocabulary('s sec second ms us ns min minute hour')
-/** What a second is commonly divided into without a "per": `tok_s`, `ops_sec`, `gb_s`. */
-const COUNTED =
-  vocabulary(`tok toks token tokens op ops mops kops gops req reqs requests it iters items rows samples img
-  images frames msg msgs messages events queries tx bytes kb kib mb mib gb gib gflop tflop tb gbit mbit txn txns trans
-  transactions reads writes inserts records docs elems elements`)
-const BESIDE_A_UNIT = /^(?:per|op|mean|avg|average|median|min|max|std|stddev|sd|total|best|elapsed|time|p\d+|\d+)$/
-const PERCENT = vocabulary('% pct percent percentage')
-const FLOWS = vocabulary('throughput tput thrpt bandwidth bw goodput')
-const MEMORIES = vocabulary('mem memory hbm dram')
-const MULTIPLES = new Map(Object.entries({ thousand: 'k', m: 'm', million: 'm' }))
-
-export const isUnitWord = (word: string): boolean => TIMES.has(word) || SIZES.has(word) || RATES.has(word)
+export const isUnitWord = (word: string): boolean =>
+  TIME_UNITS.has(word) || SIZE_UNITS.has(word) || RATE_UNITS.has(word)
 
 /** The unit that a field's name states: `time_us`, `Latency (ms)`, `tokensPerSecond`, `ns/op`, `peak_rss_mb`. */
 export function unitInName(name: string): string | undefined {
@@ -45,8 +46,7 @@ function unitInWords(name: string): string | undefined {
   const spelt = name.replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replace(/([KMGT])b\/s/, '$1bit/s')
   // A second of some processor's time is a second.
   const words = wordsOf(spelt.replaceAll('/', ' per ')).filter(
-    (word, index, all) =>
-      !(all[index - 1] === 'per' && /^(?:cpu|gpu|core|wall)$/.test(word) && PERIODS.has(all[index + 1] ?? '')),
+    (word, index, all) => !(all[index - 1] === 'per' && TIMED_BY.has(word) && PERIODS.has(all[index + 1] ?? '')),
   )
   return rateIn(words) ?? words.findLast(statesUnit) ?? (mentions(words, PERCENT) ? '%' : undefined)
 }
@@ -54,7 +54,7 @@ function unitInWords(name: string): string | undefined {
 /** `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per". Memory moves bytes, never bits. */
 function asFlow(unit: string, name: string): string {
   const words = wordsOf(lastKey(name))
-  if (/^[mg]bps$/.test(unit) && mentions(words, MEMORIES)) return unit.replace('ps', '/s')
+  if (/^[mg]bps$/.test(unit) && mentions(words, MEMORY_BUSES)) return unit.replace('ps', '/s')
   if (!mentions(words, FLOWS) || isTimeName(lastKey(name))) return unit
   if (parseUnit(unit).base === 'B') return `${unit}/s`
   const isRate = unit === 's' || unit === 'sec' || (PERIODS.has(unit) && isCounted(words.at(-2) ?? ''))
@@ -68,7 +68,7 @@ function rateIn(words: string[]): string | undefined {
     if (previous === 'per') return `${countedThing(words.slice(0, index - 1))}/${word}`
     const isSecond = word === 's' || word === 'sec'
     // `first_token_s` and `time_per_token_s` are times, whatever stands before their unit.
-    const isTime = words.some((other) => /^(?:per|first|time|latency|duration|elapsed)$/.test(other))
+    const isTime = mentions(words, SIGNS_OF_A_TIME)
     if (isSecond && isCounted(previous) && !isTime) return `${countedThing(words.slice(0, index))}/s`
   }
   return undefined
@@ -76,21 +76,22 @@ function rateIn(words: string[]): string | undefined {
 
 /** `kreq` and `mtok` are, and `git` is not. */
 function isCounted(word: string): boolean {
-  return COUNTED.has(word) || (/^[kmg].{3}/.test(word) && COUNTED.has(word.slice(1)))
+  return COUNTED_THINGS.has(word) || (/^[kmg].{3}/.test(word) && COUNTED_THINGS.has(word.slice(1)))
 }
 
 /** What the last of the words counts, with the multiple before it: `million_ops` is `mops`. */
 function countedThing(words: string[]): string {
   const word = words.at(-1) ?? ''
   const thing = isCounted(word) || word.endsWith('s') ? word : 'ops'
-  const multiple = MULTIPLES.get(words.at(-2) ?? '')
+  const multiple = MULTIPLE_WORDS.get(words.at(-2) ?? '')
   return multiple && parseUnit(`${multiple}${thing}/s`).factor > 1 ? multiple + thing : thing
 }
 
 function statesUnit(word: string, index: number, words: string[]): boolean {
   if (!isUnitWord(word) || words[index - 1] === 'per') return false
   const next = words[index + 1]
+  const mayFollowUnit = next === undefined || AFTER_A_UNIT.has(next) || /^p?\d+$/.test(next)
   // Short units are also ordinary words and initials: `us_east`, `ms_ssim`, `s_curve`.
-  if (word === 's') return next === 'per' || (index > 0 && (next === undefined || BESIDE_A_UNIT.test(next)))
-  return word.length > 2 || index > 0 || next === undefined || BESIDE_A_UNIT.test(next)
+  if (word === 's') return next === 'per' || (index > 0 && mayFollowUnit)
+  return word.length > 2 || index > 0 || mayFollowUnit
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
-import { booleanOf } from '../mapping/cells.ts'
+import { booleanOf } from '../../words/status-words.ts'
 import type { Observation } from '../observations.ts'
 import { metric, shareMetric } from './cases.ts'
 import { type DataFormat, figure, hasKeys, rowsOf } from './format.ts'

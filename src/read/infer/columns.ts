@@ -1,10 +1,11 @@
 import { groupBy } from '../../model/collections.ts'
 import type { Field } from '../../model/mapping.ts'
 import { parseUnit } from '../../model/units.ts'
-import { wordsOf } from '../../words/metric-names.ts'
-import { booleanOf, isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
+import { NUMBERED_RUN } from '../../words/lexicon/roles.ts'
+import { booleanOf, statusOfText } from '../../words/status-words.ts'
+import { wordsOf } from '../../words/vocabulary.ts'
+import { isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/no-records.ts'
-import { statusOfText } from '../mapping/status-words.ts'
 
 export type Kind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
 
@@ -27,7 +28,6 @@ export interface Column {
   kind: Kind
 }
 
-const NUMBERED_RUN = /(?<![a-z])(run|rep|trial|iter|iteration|sample|attempt|round)[-_ #]?\d+/i
 const SAMPLE_SIZE = 500
 const ROWS_COMPARED = 200
 /** A column of numbers may hold some other text, which the engine then warns of. */
@@ -100,20 +100,6 @@ export function distinctTexts({ cells }: Column): Set<string | undefined> {
 /** The column's field, marked optional when some records lack it. */
 export function sparseField({ field, cells }: Column): Column['field'] {
   return typeof field === 'string' && cells.includes(undefined) ? { field, optional: true } : field
-}
-
-/** Whether one of the words, or its singular, is known. */
-export function has(words: string[], known: Set<string>): boolean {
-  return words.some((word) => known.has(word) || known.has(singular(word)))
-}
-
-/** Whether there are words, and each is in one of the vocabularies. */
-export function only(words: string[], ...known: Set<string>[]): boolean {
-  return words.length > 0 && words.every((word) => known.some((vocabulary) => has([word], vocabulary)))
-}
-
-export function singular(word: string): string {
-  return word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '') : word
 }
 
 function standsForNumber(text: string): boolean {

@@ -1,18 +1,18 @@
 // Attaches to each measure the columns that say how to judge it: its reference, tolerance and work.
 import { parseUnit } from '../../model/units.ts'
-import { mentions, vocabulary } from '../../words/metric-names.ts'
-import { type Column, has, numbersOf } from './columns.ts'
+import {
+  LIBRARIES,
+  NUMERICAL_ERRORS,
+  PROMPT_AMOUNTS,
+  PROMPTS,
+  REFERENCES,
+  RELATIVE,
+  SCORED_ERRORS,
+} from '../../words/lexicon/measures.ts'
+import { ERRORS } from '../../words/lexicon/statuses.ts'
+import { has, mentions } from '../../words/vocabulary.ts'
+import { type Column, numbersOf } from './columns.ts'
 import type { Measure } from './measures.ts'
-import { ERRORS } from './vocabulary.ts'
-
-const REFERENCES = vocabulary('ref reference baseline')
-/** Libraries that a kernel is commonly timed against. */
-const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudnn mkl blas openblas')
-const NUMERICAL_ERRORS = vocabulary('diff difference abs absolute rel relative ulp residual')
-const RELATIVE = vocabulary('rel relative rtol')
-const SCORED_ERRORS = vocabulary('rate count num n pct percent % mean squared top1 top5 train val validation test')
-const AMOUNTS = vocabulary('token n count')
-const PROMPTS = vocabulary('prompt prefill pp input')
 
 /** Returns the measures that are not another's reference. */
 export function attachReferences(measures: Measure[]): Measure[] {
@@ -63,7 +63,7 @@ export function attachTolerances(measures: Measure[], tolerances: Column[]): voi
 
 /** The speed of reading a prompt depends on how much of it was read, which a cache changes. */
 export function attachWork(measures: Measure[], counters: Column[]): void {
-  const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, AMOUNTS))
+  const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, PROMPT_AMOUNTS))
   for (const { column, quantity, spec } of measures) {
     if (!has(column.leaf, PROMPTS) || (quantity !== 'rate' && !column.leaf.includes('per'))) continue
     const fit = ({ leaf }: Column): number => 2 * leaf.filter((word) => column.leaf.includes(word)).length - leaf.length

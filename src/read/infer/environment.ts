@@ -1,6 +1,7 @@
 // Finds the stable facts about the hardware. Anything that moves, such as a clock rate, would stop timings from gating.
 import { isObject } from '../../model/collections.ts'
-import { wordsOf } from '../../words/metric-names.ts'
+import { ARCH_KEY, CORES_KEY, CPU_KEY, GPU_KEY, ISA_KEY } from '../../words/lexicon/layout.ts'
+import { wordsOf } from '../../words/vocabulary.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Column, distinctTexts, isNumber } from './columns.ts'
 
@@ -10,11 +11,11 @@ const isFlags = (value: unknown): boolean =>
 
 /** Each fact, the words that end its path, and what its value looks like. */
 const FACTS: [name: string, path: RegExp, fits: (value: unknown) => boolean][] = [
-  ['cpu', /\b(?:cpu|processor|chip)(?: info)?(?: model| brand)?(?: name| raw| string)?$/, isModel],
-  ['gpu', /\b(?:gpu(?: model)?(?: name)?|device name)$/, isModel],
-  ['arch', /\b(?:arch|architecture|machine)$/, (value) => /^(?:x86|x64|amd64|arm|aarch64)/i.test(String(value))],
-  ['cores', /\b(?:cpus|cores|ncpus?|nproc|(?:cpu|core) count)$/, (value) => /^\d+$/.test(String(value))],
-  ['isa', /\b(?:isa|(?:cpu|simd) (?:features|flags))$/, isFlags],
+  ['cpu', CPU_KEY, isModel],
+  ['gpu', GPU_KEY, isModel],
+  ['arch', ARCH_KEY, (value) => /^(?:x86|x64|amd64|arm|aarch64)/i.test(String(value))],
+  ['cores', CORES_KEY, (value) => /^\d+$/.test(String(value))],
+  ['isa', ISA_KEY, isFlags],
 ]
 const DEEPEST = 3
 const MOST_KEYS = 100

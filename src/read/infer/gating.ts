@@ -1,19 +1,13 @@
 // Decides which measures gate, which are only shown, and which repeat another.
 import { median } from 'simple-statistics'
 import { parseUnit } from '../../model/units.ts'
-import { mentions, vocabulary } from '../../words/metric-names.ts'
+import { CONTAINERS } from '../../words/lexicon/layout.ts'
+import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { type Column, has, numbersOf, only, pairsOf } from './columns.ts'
+import { type Column, numbersOf, pairsOf } from './columns.ts'
 import type { Measure } from './measures.ts'
-import { CONTAINERS } from './vocabulary.ts'
 
-const OVERHEADS = vocabulary('setup teardown warmup queue wait sleep idle gap overhead cleanup')
-const CLOCKS = vocabulary('wall walltime clock real')
-const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
-const LATENCIES = vocabulary('latency ttft')
-/** Memory at some moment other than its peak. */
-const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
-const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
 const SAME_LENGTH = 0.05
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
@@ -76,10 +70,10 @@ function demoteIncidentalTimes(measures: Measure[]): void {
       if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
     }
   }
-  const isClock = ({ subject }: Measure): boolean => mentions(subject, CLOCKS)
+  const isClock = ({ subject }: Measure): boolean => mentions(subject, WALL_CLOCKS)
   demote(({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), 1)
   if (timings().some(isClock)) demote(({ subject }) => mentions(subject, PROCESSOR_TIMES), 1)
-  demote(({ subject }) => mentions(subject, CLOCKS) && !subject.includes('real'), 1)
+  demote(({ subject }) => mentions(subject, WALL_CLOCKS) && !subject.includes('real'), 1)
   const hasAverage = timings().some(({ statistic }) => /samples|median|mean/.test(statistic))
   const hasRate = timings().some(({ quantity }) => quantity === 'rate')
   const isDuration = ({ statistic, subject }: Measure): boolean =>

@@ -1,10 +1,11 @@
 // Finds the groups of records in a file, and their columns.
 import { isObject } from '../../model/collections.ts'
-import { wordsOf } from '../../words/metric-names.ts'
+import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { stepTo } from '../mapping/no-records.ts'
 import { type Row, rowsOfColumns } from '../mapping/records.ts'
-import { type Column, columnOf, has, isNumber, joinRepetitions, only } from './columns.ts'
+import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
   asidesOf,
   hasDirection,
@@ -18,7 +19,6 @@ import {
   isPercentiles,
   isTableOfColumns,
 } from './shapes.ts'
-import { ERRORS } from './vocabulary.ts'
 
 export interface Group {
   /** A `single` is one object outside every list and map: the file itself, or a section of it. */

@@ -1,12 +1,29 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
-import { vocabulary } from '../../words/metric-names.ts'
+import {
+  ANSWERS,
+  DESCRIPTIONS,
+  DIMENSIONS,
+  GROUPINGS,
+  INCIDENTAL,
+  LABEL_SETS,
+  NAME_QUALIFIERS,
+  NAMES,
+  NUMBERED_ITEM,
+  OCCASIONS,
+  RUNNERS,
+  SUBJECTS,
+  TUNED,
+  VARIANTS,
+} from '../../words/lexicon/cases.ts'
+import { METADATA, SETTINGS } from '../../words/lexicon/layout.ts'
+import { ERRORS } from '../../words/lexicon/statuses.ts'
+import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from '../mapping/cells.ts'
-import { type Column, distinctTexts, has, numbersOf, only, rises } from './columns.ts'
+import { type Column, distinctTexts, numbersOf, rises } from './columns.ts'
 import { isRound, type Role } from './numbers.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
-import { ERRORS, METADATA, NAMES, SETTINGS, SUBJECTS } from './vocabulary.ts'
 
 export interface Identity {
   columns: Column[]
@@ -15,30 +32,6 @@ export interface Identity {
   separate: boolean
 }
 
-/** Part of the id even when every record agrees, since the baseline may have had others. */
-const DIMENSIONS =
-  vocabulary(`suite group module class classname backend impl implementation engine provider library lib
-  framework mode dtype precision algorithm algo method dataset matrix`)
-/** Part of the id where records differ in it. Where they agree, it may be the very thing that a change upgrades. */
-const VARIANTS =
-  vocabulary(`model category compiler language lang solver database db server runtime format codec variant
-  device target shape quant quantization`)
-const GROUPINGS = vocabulary('suite group module package class classname category model dataset')
-const DESCRIPTIONS = vocabulary('label title description desc question prompt query input command cmd url file path')
-/** Text that may change from run to run while the case stays the same. */
-const INCIDENTAL =
-  vocabulary(`version revision rev commit sha sha1 sha256 md5 hash digest checksum uuid guid branch date
-  timestamp time at host hostname note comment message msg detail reason status state result output response answer
-  prediction predicted actual completion stdout stderr log trace range summary winner fastest verdict unit`)
-const LABEL_SETS = vocabulary('label tag attribute dimension spec')
-/** What a model wrote, and what it should have. */
-const ANSWERS = vocabulary('predicted prediction pred generated gold')
-const NUMBERED_ITEM = /^(?:question|query|problem) id$/
-const NAME_WORDS = vocabulary('full display')
-const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
-/** Settings that the run found, rather than was given. */
-const TUNED = vocabulary('best tuned autotuned chosen selected optimal')
-const RUNNERS = vocabulary('thread worker host runner')
 // A hash or UUID, a date, or a path that belongs to one machine
 const INCIDENTAL_VALUE =
   /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
@@ -234,7 +227,7 @@ function describesCase({ leaf, above }: Column): boolean {
 }
 
 export function isName({ leaf, above }: Column): boolean {
-  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_WORDS) || NUMBERED_ITEM.test(leaf.join(' '))
+  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) || NUMBERED_ITEM.test(leaf.join(' '))
   return isNaming && (above.length === 0 || only(above, SUBJECTS))
 }
 

@@ -1,7 +1,7 @@
 import type { IdPart, Mapping } from '../../model/mapping.ts'
-import { vocabulary, wordsOf } from '../../words/metric-names.ts'
+import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
+import { has, wordsOf } from '../../words/vocabulary.ts'
 import type { Table } from '../syntax/source.ts'
-import { has } from './columns.ts'
 import { findEnvironment } from './environment.ts'
 import { findGroups, type Group } from './groups.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
@@ -10,8 +10,6 @@ import { oneOrAll } from './outcome.ts'
 import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
 import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
 import { hasDirection, isGeneric } from './shapes.ts'
-
-const NOT_RESULTS = vocabulary('config configuration tsconfig setting package lock meta metadata param env environment')
 
 export interface Inferred {
   mappings: Mapping[]
@@ -27,7 +25,7 @@ export function inferMappings({ path, data }: Table): Inferred {
     .split('/')
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULTS)) return { mappings: [], warnings: [], unshown: [] }
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return { mappings: [], warnings: [], unshown: [] }
   const found = findGroups(data)
   const groups = found.groups.filter(({ rows }) => rows.length > 0)
   const aboutFile = outsideOf(groups, fileName)

@@ -1,11 +1,13 @@
 // Finds the columns whose cells give a metric's name, unit or direction.
 import type { Condition } from '../../model/mapping.ts'
-import { vocabulary, wordsOf } from '../../words/metric-names.ts'
-import { type Column, distinctTexts, has, only } from './columns.ts'
+import { NAMES } from '../../words/lexicon/cases.ts'
+import { METRIC_NAME_QUALIFIERS, METRIC_NAMES, UNIT_NAMES } from '../../words/lexicon/layout.ts'
+import { BARE_VALUES } from '../../words/lexicon/statistics.ts'
+import { statisticOf } from '../../words/statistic-in-name.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { type Column, distinctTexts } from './columns.ts'
 import { measureOf } from './measures.ts'
 import { hasDirection } from './shapes.ts'
-import { statisticOf } from './statistics.ts'
-import { NAMES } from './vocabulary.ts'
 
 export interface LongForm {
   name?: Column
@@ -14,11 +16,6 @@ export interface LongForm {
   /** Leaves out the rows that hold another row's spread or extremes. */
   exclude: Condition[]
 }
-
-const METRIC_NAMES = vocabulary('metric measure measurement stat statistic quantity counter')
-const KINDS = vocabulary('type kind')
-const UNITS = vocabulary('unit')
-const VALUES = vocabulary('val amount score perf number result benchmark')
 
 export function findLongForm(columns: Column[]): LongForm {
   const texts = columns.filter(({ kind }) => kind === 'text')
@@ -38,7 +35,9 @@ export function findLongForm(columns: Column[]): LongForm {
 
 /** `metric`, `stat_type` or `metric.name` */
 export function isMetricName({ leaf, words }: Column): boolean {
-  return [leaf, words].some((some) => has(some, METRIC_NAMES) && only(some, METRIC_NAMES, NAMES, KINDS))
+  return [leaf, words].some(
+    (some) => has(some, METRIC_NAMES) && only(some, METRIC_NAMES, NAMES, METRIC_NAME_QUALIFIERS),
+  )
 }
 
 function shareOfMetrics({ sample }: Column): number {
@@ -50,14 +49,14 @@ export function isDirectionColumn({ leaf, kind }: Column): boolean {
 }
 
 export function isUnitColumn({ leaf }: Column): boolean {
-  return has(leaf.slice(-1), UNITS)
+  return has(leaf.slice(-1), UNIT_NAMES)
 }
 
 /** A number whose name says nothing of what it measures: `value`, `mean`, `samples`. */
 export function isBareValue(column: Column): boolean {
   const { subject, unit, better } = measureOf(column)
   const isScore = column.leaf.join() === 'score'
-  return unit === undefined && (isScore || better === undefined) && subject.every((word) => VALUES.has(word))
+  return unit === undefined && (isScore || better === undefined) && subject.every((word) => BARE_VALUES.has(word))
 }
 
 function secondaryRows(name: Column): Condition[] {

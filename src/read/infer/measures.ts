@@ -3,12 +3,15 @@ import { median } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
-import { directionOf, isScore, isTimeName, vocabulary } from '../../words/metric-names.ts'
+import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
+import { DEVIATION, FILLERS } from '../../words/lexicon/statistics.ts'
+import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
+import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
 import { isUnitWord, unitInName } from '../../words/unit-in-name.ts'
+import { has, singular } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { type Column, has, numbersOf, pairsOf, singular } from './columns.ts'
+import { type Column, numbersOf, pairsOf } from './columns.ts'
 import { meaningOf } from './numbers.ts'
-import { type Statistic, statisticOf, STATISTICS } from './statistics.ts'
 
 export type Quantity = 'time' | 'rate' | 'size' | 'score' | 'unknown'
 
@@ -24,17 +27,10 @@ export interface Measure {
   spec: MetricMapping
 }
 
-const FILLERS = vocabulary('time timing sample value raw stat statistic metric data measurement y')
-const NOT_LATENCIES = vocabulary(`rate speed count request req op token len length cpu gpu util utilization usage load
-  power temp temperature depth batch similarity confidence quality efficiency ratio`)
-
 /** How far a median may be from the mean that a rate was worked out from. */
 const SKEW = 0.2
 /** Units differ by three orders of magnitude, and a mean and a median by far less. */
 const MAGNITUDES_APART = 2.5
-
-/** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
-const DEVIATIONS = /std|sd|sigma|mad|sem|moe/i
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {
@@ -80,7 +76,7 @@ export function headlinesOf(measures: Measure[]): Measure[] {
       if (!measure.better) Object.assign(measure, { better: stated.better, quantity: stated.quantity })
       measure.unit ??= stated.unit
     }
-    const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATIONS.test(column.leaf.join()))
+    const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
     for (const tail of tails) tail.spec.gate = false
     return [headline, ...standIns, ...tails]

@@ -1,15 +1,17 @@
 // Turns a group's columns of numbers into the `metrics` of a mapping.
 import type { Mapping, MetricMapping } from '../../model/mapping.ts'
 import { parseUnit } from '../../model/units.ts'
+import { CONTAINERS } from '../../words/lexicon/layout.ts'
+import { COUNT_NAME } from '../../words/lexicon/measures.ts'
 import { directionOf, isScore } from '../../words/metric-names.ts'
+import { only } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
-import { type Column, numbersOf, only } from './columns.ts'
+import { type Column, numbersOf } from './columns.ts'
 import { attachReferences, attachTolerances, attachWork } from './companions.ts'
 import { findUnshown, settleGates } from './gating.ts'
 import { isBareValue, isMetricName, type LongForm } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
 import { isRound, meaningOf, type Role, statedUnit } from './numbers.ts'
-import { CONTAINERS } from './vocabulary.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
@@ -114,5 +116,5 @@ function sharedUnitColumn({ column, quantity }: Measure, measures: Measure[], un
 /** Whether the column's first record gives a unit of bytes, and the column is no count of something else. */
 function isInBytes({ cells, name }: Column, unit: Column): boolean {
   const written = textOf(unit.cells[cells.findIndex((cell) => !isBlank(cell))])
-  return parseUnit(written ?? '').base === 'B' && !/allocs|allocations|instructions|cycles|count/i.test(name)
+  return parseUnit(written ?? '').base === 'B' && !COUNT_NAME.test(name)
 }

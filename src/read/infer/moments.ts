@@ -1,12 +1,10 @@
 // Tells a reading of the clock from a duration.
 import { parseUnit } from '../../model/units.ts'
-import { mentions, vocabulary } from '../../words/metric-names.ts'
+import { CLOCK_READINGS, DATES, MOMENTS, START_OR_END } from '../../words/lexicon/roles.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
-import { type Column, has, numbersOf, rises } from './columns.ts'
+import { has, mentions } from '../../words/vocabulary.ts'
+import { type Column, numbersOf, rises } from './columns.ts'
 
-const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')
-const DATES = vocabulary('at date year created updated')
-const CLOCK_READINGS = vocabulary('t time epoch when')
 /** 2008 to 2039. */
 const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 
@@ -14,7 +12,7 @@ export function isMoment(column: Column): boolean {
   const { leaf, cells } = column
   const name = leaf.join(' ')
   if (mentions(leaf, MOMENTS) && !unitInName(column.name)?.includes('/')) return true
-  if (mentions(leaf.slice(-1), DATES) || /^(?:start|end|begin|stop)(?: time)?$/.test(name)) return true
+  if (mentions(leaf.slice(-1), DATES) || START_OR_END.test(name)) return true
   // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.
   const isOffset = /^(?:start|end)(?: time)? [mun]?s$/.test(name) && cells.length > 2 && rises(numbersOf(column))
   return isOffset || countsFromEpoch(column)

@@ -1,12 +1,33 @@
 // What a column of numbers is for.
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
-import { directionOf, isTimeName, mentions, vocabulary } from '../../words/metric-names.ts'
+import { METADATA, OPTIONS, SETTINGS } from '../../words/lexicon/layout.ts'
+import { COUNTED_PER_SECOND, STORAGE, TOKEN_RATES, TOLERANCES } from '../../words/lexicon/measures.ts'
+import {
+  ACTORS,
+  BOUNDS,
+  CHANGES,
+  COUNT_WORDS,
+  COUNTED_RESULTS,
+  COUNTERS,
+  EFFORTS,
+  EITHER_SIZES,
+  INPUT_SIZES,
+  LABELS,
+  MEASURED_RATIO,
+  PARAMETERS,
+  REPETITIONS,
+  RUNTIMES,
+  SERIALS,
+  SHARED_OR_CHANGED,
+} from '../../words/lexicon/roles.ts'
+import { SAMPLES } from '../../words/lexicon/statistics.ts'
+import { directionOf, isTimeName } from '../../words/metric-names.ts'
+import { statisticOf } from '../../words/statistic-in-name.ts'
 import { isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
 import { quantityOf } from '../mapping/cells.ts'
-import { type Column, has, numbersOf, only } from './columns.ts'
+import { type Column, numbersOf } from './columns.ts'
 import { isMoment } from './moments.ts'
-import { statisticOf } from './statistics.ts'
-import { METADATA, PARAMETERS, SETTINGS, TOLERANCES } from './vocabulary.ts'
 
 /**
  * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
@@ -27,37 +48,6 @@ export type Role =
   | 'measure'
   | 'unknown'
 
-const LABELS = vocabulary('id uuid pid port version schema revision inode line code hash checksum crc status index idx')
-const RUNTIMES = vocabulary('python node java go rust ruby php cuda driver os')
-const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
-const REPETITIONS = vocabulary(
-  'rep repeat repetition replicate run trial iteration iter attempt round sample seed fold',
-)
-/** How hard the harness tried, which it often decides as it goes. */
-const EFFORTS = vocabulary('iteration iter loop run round sample rep repeat repetition trial warmup retry restart')
-const LIMITS = vocabulary(`timeout limit budget threshold target interval expected allowed available free capacity ttl
-  period weight quota slo sla temperature seed requested`)
-const OPTIONS = vocabulary('config configuration setting option param parameter arg')
-const COUNTERS =
-  vocabulary(`count num n nb total token call request req op operation item row record event hit miss query
-  message sample passed failed skipped succeeded successful completed ok warning violation numel element task test case`)
-const COUNT_WORDS = vocabulary('n num nb count')
-const ACTORS = vocabulary('client user process')
-const SAMPLES = vocabulary('sample value run raw result measurement data')
-const TOKEN_RATES = vocabulary('pp tg')
-const OUTCOMES = vocabulary('error failed failure passed success successful correct completed skipped hit miss token')
-const CHANGES = vocabulary(
-  'speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized saved saving degradation',
-)
-const INPUT_SIZES = vocabulary(
-  'batch block chunk input buffer window vocab hidden sample problem array matrix grid tile pool img cluster world',
-)
-/** Things whose size may be given to a case or produced by it. */
-const EITHER_SIZES = vocabulary('size filesize file page payload message msg data dataset key value image')
-const MEMORY = vocabulary('ram memory mem vram swap device disk')
-const COUNTED_PER_SECOND = vocabulary('requests reqs operations queries transactions')
-const SHARED_OR_CHANGED = vocabulary('diff time latency pp tg')
-
 export function roleOf(column: Column): Role {
   const { leaf, above } = column
   if (has(above, METADATA) || isMoment(column)) return 'ignored'
@@ -69,7 +59,7 @@ export function roleOf(column: Column): Role {
   // Settings are round and labels whole, so `free_ms` and `timings.hash` may well be measured.
   const isMeasuredTime =
     isTimed(column) && !numbersOf(column).every((value) => isRound(value) && Number.isInteger(value))
-  const isLimit = has(column.words, LIMITS) && !leaf.includes('timeouts')
+  const isLimit = has(column.words, BOUNDS) && !leaf.includes('timeouts')
   if (isLimit && !(isMeasuredTime && !numbersOf(column).every(isRound))) return roleOfSetting(column)
   if ((mentions(leaf.slice(-1), LABELS) && !isMeasuredTime) || isVersion(column)) return 'ignored'
   if (isDerived(column)) return 'derived'
@@ -83,7 +73,6 @@ export function meaningOf(column: Column): { unit?: string; better?: Direction }
   const better = directionOf(column.name, unit)
   if (better || unit) return { unit, better }
   const { rest } = statisticOf(column.words)
-  // Prompt processing and text generation, as LLM benchmarks abbreviate them.
   const isTokenRate = mentions(rest.slice(-1), TOKEN_RATES) && !rest.includes('t')
   if (isTokenRate && isFractional()) return { unit: 'tokens/s', better: 'higher' }
   if (rest.join() === 'ops' && !numbersOf(column).every(isRound)) return { better: 'higher' }
@@ -154,9 +143,9 @@ function roleByMeaning(column: Column): Role {
 /** Undefined for a size that is plainly a result, such as `peak_rss_mb`. */
 function roleOfSize(column: Column): Role | undefined {
   const { leaf, words, above, kind } = column
-  if (words.includes('total') && has(words, MEMORY) && new Set(column.sample).size === 1) return 'ignored'
+  if (words.includes('total') && has(words, STORAGE) && new Set(column.sample).size === 1) return 'ignored'
   if (kind === 'numbers' && numbersOf(column).every(isRound)) return 'parameter'
-  if (has(leaf, INPUT_SIZES) && !has(leaf, MEMORY)) return 'parameter'
+  if (has(leaf, INPUT_SIZES) && !has(leaf, STORAGE)) return 'parameter'
   const isVague = leaf.length > 0 && leaf.every((word) => has([word], EITHER_SIZES) || isUnitWord(word))
   return isVague && above.length === 0 && leaf[0] !== 'value' ? 'size' : undefined
 }
@@ -168,7 +157,7 @@ function isCount(leaf: string[]): boolean {
 
 /** `threads`, `seq_len` and `num_blocks`, but not `prompt_n`, `num_errors` or `client_send`. */
 function isParameter(leaf: string[]): boolean {
-  if (has(leaf, OUTCOMES) || statisticOf(leaf).statistic !== 'plain') return false
+  if (has(leaf, COUNTED_RESULTS) || statisticOf(leaf).statistic !== 'plain') return false
   if (leaf.length > 1 && (leaf[0] === 'num' || leaf[0] === 'n')) return true
   if (ACTORS.has(leaf[0] ?? '') && leaf.length > 1 && !only(leaf.slice(-1), COUNT_WORDS, PARAMETERS)) return false
   return has(leaf.length > 1 ? leaf.filter((word) => word.length > 1) : leaf, PARAMETERS)
@@ -187,8 +176,7 @@ function isRepetition(leaf: string[]): boolean {
 function isDerived({ name, leaf, words }: Column): boolean {
   const isPercentage = unitInName(name) === '%'
   if (words.includes('error') && leaf.includes('relative')) return false
-  if (has(leaf, CHANGES) || leaf.at(-1) === 'drop' || words.includes('speedup'))
-    return !/(?:compression|hit|pass|success)\W?_?ratio/i.test(name)
+  if (has(leaf, CHANGES) || leaf.at(-1) === 'drop' || words.includes('speedup')) return !MEASURED_RATIO.test(name)
   // A time in percent is a change or a share.
   return isPercentage && (has(words, SHARED_OR_CHANGED) || leaf.length === 1)
 }

@@ -1,36 +1,39 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
-import { mentions, vocabulary } from '../../words/metric-names.ts'
-import { booleanOf, isBlank, textOf } from '../mapping/cells.ts'
+import { CONTAINERS } from '../../words/lexicon/layout.ts'
+import { TOLERANCES } from '../../words/lexicon/measures.ts'
+import {
+  CHECKED,
+  CORRECT,
+  ERROR_QUALIFIERS,
+  ERRORS,
+  EXIT_CODE_NAME,
+  FAILED,
+  FLAG_QUALIFIERS,
+  HASHES,
+  INPUTS,
+  LEFT_OUT,
+  MESSAGES,
+  OUTPUTS,
+  PHASES,
+  SAMENESS,
+  SKIPPED,
+  STATUS_NAMES,
+  SUCCEEDED,
+} from '../../words/lexicon/statuses.ts'
+import { statisticOf } from '../../words/statistic-in-name.ts'
+import { booleanOf } from '../../words/status-words.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
+import { isBlank, textOf } from '../mapping/cells.ts'
 import { isError, statusMeaning } from '../mapping/status-words.ts'
-import { type Column, distinctTexts, has, numbersOf, only, sparseField } from './columns.ts'
-import { statisticOf } from './statistics.ts'
-import { CONTAINERS, ERRORS, TOLERANCES } from './vocabulary.ts'
+import { type Column, distinctTexts, numbersOf, sparseField } from './columns.ts'
 
 export interface Outcome {
   mapping: Pick<Mapping, 'status' | 'error' | 'message'>
   used: Column[]
 }
 
-const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard discarded infra infrastructure')
-const FLAG_WORDS = vocabulary('is was has did all overall up run error failure')
-const PHASES = vocabulary('phase stage kind type run')
-const ERROR_WORDS = vocabulary('count num n has is type code')
-const STATUS_NAMES = vocabulary(
-  'status state outcome verdict result conclusion disposition correctness validation check',
-)
-const CORRECT = vocabulary('correct correctness pass passed verified valid match matched resolved solved allclose')
-const SUCCEEDED = vocabulary('success successful succeeded ok')
-const NEGATIVE = vocabulary('failed fail timeout timed out crashed aborted oom')
-const SKIPPED = vocabulary('skip skipped')
-const CHECKED = vocabulary('output result answer test check exact execution checksum validation')
-const EXIT_CODE = /^(?:(?:exit|return) ?(?:code|status)|rc|retcode)$/
-const MESSAGES = vocabulary('message msg reason detail')
-const HASHES = vocabulary('sha sha1 sha256 md5 hash digest checksum crc crc32 fingerprint')
-const OUTPUTS = vocabulary('output out content result response answer text completion stdout')
-const INPUTS = vocabulary('input payload prompt corpus dataset request workload')
 const LONGEST_STATUS_PHRASE = 4
-const SAMENESS = vocabulary('exact equal same match identical')
 
 export function findExclusions(columns: Column[]): { conditions: Condition[]; used: Column[] } {
   const found = columns.flatMap((column): [Column, Condition][] => {
@@ -38,7 +41,7 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
     if (typeof field !== 'string' || above.length > 0) return []
     // A number that every record shares is how many warm-up rounds there were.
     const isFlagged =
-      isFlag(column) && has(leaf, LEFT_OUT) && only(leaf, LEFT_OUT, FLAG_WORDS) && leaf.join() !== 'warm'
+      isFlag(column) && has(leaf, LEFT_OUT) && only(leaf, LEFT_OUT, FLAG_QUALIFIERS) && leaf.join() !== 'warm'
     if (isFlagged && !cells.every(booleanOf) && (kind === 'boolean' || cells.some(booleanOf)))
       return [[column, sparseField(column) as Condition]]
     const isPhase = kind === 'text' && only(leaf, PHASES)
@@ -54,12 +57,12 @@ export function findOutcome(columns: Column[]): Outcome {
   // A plural, such as `timeouts` or `matches`, is a count even where it is all zeros and ones.
   const flags = (names: Set<string>): Column[] =>
     near.filter(
-      (column) => isFlag(column) && mentions(column.leaf, names) && only(column.leaf, FLAG_WORDS, CHECKED, names),
+      (column) => isFlag(column) && mentions(column.leaf, names) && only(column.leaf, FLAG_QUALIFIERS, CHECKED, names),
     )
   const worded = near.filter(
     (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),
   )
-  const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE.test(leaf.join(' ')))
+  const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE_NAME.test(leaf.join(' ')))
   const checks = flags(CORRECT)
   // An answer that gives the right result when it is run need not match word for word.
   const lenient = checks.filter(({ leaf }) => !leaf.includes('exact'))
@@ -70,7 +73,7 @@ export function findOutcome(columns: Column[]): Outcome {
     ...flags(SKIPPED),
     ...worded,
     ...(correct.length > 0 ? correct : succeeded),
-    ...flags(NEGATIVE).filter(({ leaf }) => leaf.join() !== 'out'),
+    ...flags(FAILED).filter(({ leaf }) => leaf.join() !== 'out'),
     ...exitCodes,
   ])
   // Failing all those, `build_ok` and `lint_passed` will do.
@@ -148,7 +151,7 @@ function statusMappingOf(column: Column): StatusMapping {
 
 function isErrorColumn(column: Column, siblings: Column[]): boolean {
   const { leaf, kind, cells } = column
-  if (!has(leaf, ERRORS) || !only(leaf, ERRORS, ERROR_WORDS)) return false
+  if (!has(leaf, ERRORS) || !only(leaf, ERRORS, ERROR_QUALIFIERS)) return false
   if (kind !== 'number' && kind !== 'numbers') return true
   // A whole number that is mostly zero counts failures. Beside a tolerance it is measured, and in a load test a few
   // failed requests leave the percentiles valid: both stay metrics.
@@ -157,5 +160,5 @@ function isErrorColumn(column: Column, siblings: Column[]): boolean {
 }
 
 function isMessage(leaf: string[]): boolean {
-  return has(leaf.slice(-1), MESSAGES) && only(leaf, MESSAGES, ERRORS, SKIPPED, NEGATIVE, STATUS_NAMES)
+  return has(leaf.slice(-1), MESSAGES) && only(leaf, MESSAGES, ERRORS, SKIPPED, FAILED, STATUS_NAMES)
 }

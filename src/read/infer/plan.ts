@@ -1,11 +1,13 @@
 // Works out how to read one group of records, given how its parent is read.
 import type { Condition, Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
+import { CONTAINERS, SETTINGS } from '../../words/lexicon/layout.ts'
 import { isScore } from '../../words/metric-names.ts'
+import { only } from '../../words/vocabulary.ts'
 import { textOf } from '../mapping/cells.ts'
 import { dependsOnSide } from '../mapping/fields.ts'
 import { claimColumns, type Claims } from './claims.ts'
-import { type Column, columnOf, distinctTexts, numbersOf, only, sparseField } from './columns.ts'
+import { type Column, columnOf, distinctTexts, numbersOf, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
 import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName, isNameInDigits } from './identity.ts'
 import type { Measure } from './measures.ts'
@@ -14,7 +16,6 @@ import { isRound, type Role, roleOf } from './numbers.ts'
 import { type Partition, refine, whole } from './partition.ts'
 import { hasDirection } from './shapes.ts'
 import { armSeparator, type Sides } from './sides.ts'
-import { CONTAINERS, SETTINGS } from './vocabulary.ts'
 
 export interface Plan {
   group: Group

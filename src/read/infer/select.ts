@@ -1,21 +1,15 @@
 // Chooses which groups of a file are its results, and how much each counts.
-import { vocabulary, wordsOf } from '../../words/metric-names.ts'
-import { has, numbersOf, only } from './columns.ts'
+import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
+import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
+import { REPEATS } from '../../words/lexicon/roles.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { numbersOf } from './columns.ts'
 import { demoteTestDurations, gates } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { isRound } from './numbers.ts'
 import { lineageOf, type Plan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
-const RESULTS = vocabulary(
-  'result benchmark bench perf performance metric measurement timing eval evaluation score stat size',
-)
-const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
-const REPEATS = vocabulary('iteration iter repetition rep run loop round trial sample warmup')
-const TESTS = vocabulary('test check spec')
-const MEASURED = /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
-/** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
-const USAGE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
 /** Numbers under more keys than this are details, once the file has results nearer its top. */
 const DEEPEST_RESULT = 2
 
@@ -81,12 +75,12 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
   const isMeasured = (measure: Measure): boolean =>
-    isAnnounced || MEASURED.test(measure.column.name) || !numbersOf(measure.column).every(isRound)
+    isAnnounced || MEASURED_NAME.test(measure.column.name) || !numbersOf(measure.column).every(isRound)
   const directed = measures.filter(gates)
   if (group.kind === 'single') {
     const isSection = group.keys.length > 0 && rest.status !== undefined
     const isUsed = (measure: Measure): boolean =>
-      measure.quantity !== 'size' || isAnnounced || USAGE.test(measure.column.name)
+      measure.quantity !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
@@ -149,7 +143,7 @@ function demoteSummaries(plan: Plan, plans: Plan[]): void {
     const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
     const isCovered =
       quantity === 'score' ? quantities.has('score') || hasVerdicts : quantities.has(quantity) && isAggregate
-    const isTotal = quantity === 'time' && quantities.size > 0 && /total|wall|elapsed|duration/i.test(column.name)
+    const isTotal = quantity === 'time' && quantities.size > 0 && WHOLE_RUN_TIME.test(column.name)
     if (isTotal || (isCovered && quantity !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
   }
   if (!sumsUpFile) return

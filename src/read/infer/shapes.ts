@@ -1,12 +1,15 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
 import { isObject } from '../../model/collections.ts'
-import { directionOf, vocabulary, wordsOf } from '../../words/metric-names.ts'
+import { NAMES, SUBJECTS } from '../../words/lexicon/cases.ts'
+import { CONTAINERS, HISTOGRAMS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
+import { ERRORS, STATUS_KEYS } from '../../words/lexicon/statuses.ts'
+import { directionOf } from '../../words/metric-names.ts'
+import { statisticOf } from '../../words/statistic-in-name.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
-import { columnOf, has, isNumber, only } from './columns.ts'
+import { columnOf, isNumber } from './columns.ts'
 import { isRound, roleOf } from './numbers.ts'
-import { statisticOf } from './statistics.ts'
-import { CONTAINERS, ERRORS, METADATA, NAMES, SETTINGS, SUBJECTS, SUMMARIES } from './vocabulary.ts'
 
 type Entry = [key: string, value: unknown]
 
@@ -14,8 +17,6 @@ const ENTRIES_EXAMINED = 200
 const DEEPEST_LEAF = 4
 /** More numbers than this in one object are a list of cases, whatever their names. */
 const MOST_FIELDS = 60
-const HISTOGRAMS = vocabulary('histogram hist distribution bucket')
-const OUTCOME_KEYS = vocabulary('error exception status passed skipped failed')
 
 /** Whether the key holds settings or facts about the run. */
 export function isAside(key: string): boolean {
@@ -81,7 +82,7 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
   const hasFields = entries.length < all.length
   if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
   // An object with a verdict of its own is a record, and what it holds is its evidence.
-  if (all.some(([key, value]) => OUTCOME_KEYS.has(key) && typeof value === 'boolean')) return false
+  if (all.some(([key, value]) => STATUS_KEYS.has(key) && typeof value === 'boolean')) return false
   if (entries.every(([key]) => only(wordsOf(key), CONTAINERS, ERRORS, SUBJECTS))) return false
 
   const leaves = entries.map(([, value]) => leafKeys(value, 0))
@@ -151,7 +152,7 @@ function areAlike(leaves: string[][]): boolean {
   const counts = new Map<string, number>()
   for (const key of leaves.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)
   const isShared = (key: string): boolean => counts.get(key)! > 1
-  const isOutcome = (keys: string[]): boolean => keys.length <= 4 && keys.some((key) => OUTCOME_KEYS.has(key))
+  const isOutcome = (keys: string[]): boolean => keys.length <= 4 && keys.some((key) => STATUS_KEYS.has(key))
   const complete = leaves.filter((keys) => !isOutcome(keys))
   return complete.length < 2 || complete.filter((keys) => most(keys, isShared)).length > complete.length * 0.6
 }
@@ -160,7 +161,7 @@ function leafKeys(value: unknown, depth: number): string[] {
   if (depth > DEEPEST_LEAF) return []
   if (Array.isArray(value)) return leafKeys(value[0], depth + 1)
   const keys = entriesOf(isObject(value) ? [value] : [], MOST_FIELDS).flatMap(([key, child]) =>
-    (isObject(child) && !OUTCOME_KEYS.has(key)) || isListOfRecords(child) ? leafKeys(child, depth + 1) : [key],
+    (isObject(child) && !STATUS_KEYS.has(key)) || isListOfRecords(child) ? leafKeys(child, depth + 1) : [key],
   )
   return [...new Set(keys)]
 }

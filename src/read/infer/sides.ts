@@ -1,8 +1,8 @@
 // Finds a baseline and a current side within one file, or the arms to choose from.
-import { wordsOf } from '../../words/metric-names.ts'
+import { BASELINE_SIDES, CURRENT_SIDES } from '../../words/lexicon/cases.ts'
+import { wordsOf } from '../../words/vocabulary.ts'
 import { type Column, distinctTexts, namesOf } from './columns.ts'
 import { measureOf } from './measures.ts'
-import { BASELINE_SIDES, CURRENT_SIDES } from './vocabulary.ts'
 
 export type Sides = [baseline: string, current: string]
 

@@ -1,7 +1,9 @@
 // What one value of a record means. A CSV cell is text, so text that spells a number or a boolean counts as one.
 import { isObject } from '../../model/collections.ts'
 import { parseQuantity, parseUnit } from '../../model/units.ts'
-import { vocabulary } from '../../words/metric-names.ts'
+import { BLANKS } from '../../words/lexicon/statuses.ts'
+import { MULTIPLE_SUFFIXES } from '../../words/lexicon/units.ts'
+import { booleanOf } from '../../words/status-words.ts'
 
 export interface Quantity {
   value: number
@@ -9,12 +11,6 @@ export interface Quantity {
   spread?: number
 }
 
-const BLANKS = vocabulary('- -- – — n/a na none null nil undefined')
-const BOOLEANS = new Map([
-  ...['true', 'yes', 'y', '1'].map((word) => [word, true] as const),
-  ...['false', 'no', 'n', '0'].map((word) => [word, false] as const),
-])
-const MULTIPLES = new Map(Object.entries({ k: 1e3, K: 1e3, M: 1e6, G: 1e9 }))
 const LONGEST_QUANTITY = 64
 const UNIT = /^(?:%|[\p{L}][\p{L}/ ]*|\/\p{L}+)$/u
 const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/
@@ -32,13 +28,6 @@ export function isBlank(cell: unknown): boolean {
   if (typeof cell !== 'string') return cell === undefined || cell === null
   const text = cell.trim()
   return text === '' || (text.length < 10 && BLANKS.has(text.toLowerCase()))
-}
-
-export function booleanOf(cell: unknown): boolean | undefined {
-  if (typeof cell === 'boolean') return cell
-  return typeof cell === 'string' || typeof cell === 'number'
-    ? BOOLEANS.get(String(cell).trim().toLowerCase())
-    : undefined
 }
 
 /** False for a blank, false, zero and an empty list or object. */
@@ -108,7 +97,7 @@ function readQuantity(text: string): Quantity | undefined {
   const parsed = parseQuantity(plain)
   if (!parsed || !Number.isFinite(parsed.value)) return undefined
   const [first = '', ...rest] = parsed.unit.split(' ')
-  const multiple = MULTIPLES.get(first)
+  const multiple = MULTIPLE_SUFFIXES.get(first)
   const unit = multiple ? rest.join(' ') : parsed.unit
   const value = parsed.value * (multiple ?? 1)
   if (unit === '') return { value }

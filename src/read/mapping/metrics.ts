@@ -2,20 +2,19 @@ import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf, type Metric } from '../../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
 import { quote } from '../../model/validate.ts'
+import { SAYS_HIGHER, SAYS_LOWER } from '../../words/lexicon/measures.ts'
+import { NOT_FINITE } from '../../words/lexicon/statuses.ts'
 import { directionOf, isTimeName } from '../../words/metric-names.ts'
+import { remembered } from '../../words/remembered.ts'
+import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../observations.ts'
-import { booleanOf, isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
+import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
 import type { Row } from './records.ts'
-import { statusOfText } from './status-words.ts'
 
 /** Adds what it finds in the row to the observation. */
 export type MetricReader = (row: Row, observation: Observation) => void
-
-const HIGHER = /high|bigger|larger|greater|more|max|up/i
-const LOWER = /low|smaller|less|min|down/i
-const NOT_FINITE = /^[-+]?(?:nan|inf|infinity)$/i
 
 export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: Side): MetricReader[] {
   const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
@@ -44,7 +43,6 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
   // Both sides must give a metric one name, so `{side}` is cut from it.
   const ownName = key.replace(/\{side\}[-_. ]?|[-_. ]\{side\}/g, '') || key
   const unitOf = remembered((name) => unitInName(name) ?? unitInName(valueName))
-  const betterOf = remembered((name) => remembered((unit) => directionOf(name, unit || undefined)))
 
   return (row, observation) => {
     const quantities: Quantity[] = []
@@ -61,7 +59,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
     const metric: Metric = { name, samples: withoutGaps(samples, name, unit) }
     if (metric.samples.length === 0) return
     if (unit !== undefined) metric.unit = unit
-    const better = readBetter(row) ?? (tolerance === undefined ? betterOf(name)(unit ?? '') : 'lower')
+    const better = readBetter(row) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
     if (better) metric.better = better
 
     const spread = readSpread(row, metric)[0] ?? first.spread
@@ -91,7 +89,8 @@ function directionReader(
     const cell = get(row)
     const flag = booleanOf(cell)
     const text = flag === undefined ? (textOf(cell) ?? '') : name
-    if (HIGHER.test(text) !== LOWER.test(text)) return HIGHER.test(text) === (flag ?? true) ? 'higher' : 'lower'
+    if (SAYS_HIGHER.test(text) !== SAYS_LOWER.test(text))
+      return SAYS_HIGHER.test(text) === (flag ?? true) ? 'higher' : 'lower'
     if (!isBlank(cell)) fields.fault(`the field ${quote(name)} says neither higher nor lower but, for one, {}.`, cell)
     return undefined
   }
@@ -153,12 +152,4 @@ function notNumber(name: string): string {
 
 function textGetter(spec: MetricMapping['unit'], fields: Fields, side?: Side): (row: Row) => string | undefined {
   return typeof spec === 'string' ? () => spec : fields.fingerprint(spec, side)
-}
-
-function remembered<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>()
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key)!
-  }
 }

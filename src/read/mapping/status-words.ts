@@ -1,34 +1,8 @@
 import type { Status } from '../../model/run.ts'
-import { mentions, vocabulary, wordsOf } from '../../words/metric-names.ts'
-import { booleanOf, isTruthy } from './cells.ts'
-
-const PASSES = vocabulary(`pass passed passing ok okay success successful succeeded correct complete completed done
-  finished good valid verified match matched accepted solved resolved optimal feasible sat unsat satisfiable unsatisfiable
-  converged green xpass xpassed warn warning
-  ✓ ✔ ✅`)
-const FAILURES = vocabulary(`fail failed failing failure error errors errored err incorrect wrong mismatch invalid bad
-  broken crash crashed panic panicked exception abort aborted killed timeout timedout timed oom segfault sigsegv sigabrt sigkill
-  unsuccessful
-  unsolved unresolved incomplete rejected diverged red ko nok dnf timelimit memout tle mle ✗ ✘ ❌`)
-const SKIPS = vocabulary(`skip skipped ignore ignored pending todo disabled unsupported unavailable untested notrun
-  excluded cancelled canceled xfail xfailed`)
-const NOT_DONE = vocabulary('run tested executed supported applicable implemented available measured selected started')
-const EXIT_CODES = vocabulary('exit exitcode returncode retcode rc errno code')
-const RAN_OUT = /^(?:out of memory|(?:time|memory|mem) (?:limit|out)\b)/
-const LONGEST_STATUS = 200
-
-/** What a status word, or a phrase such as `wrong_answer` or `not tested`, means. */
-export function statusOfText(text: string): Status | undefined {
-  const symbol = /^[✓✔✅✗✘❌]/u.exec(text.trim())
-  const words = symbol ? [symbol[0]] : wordsOf(text.slice(0, LONGEST_STATUS))
-  const [first = '', second = ''] = words
-  if (first === 'flaky') return 'flaky'
-  if (SKIPS.has(first) || (first === 'not' && NOT_DONE.has(second))) return 'skip'
-  if (first === 'no' && FAILURES.has(second)) return 'pass'
-  if (mentions(words, FAILURES) || RAN_OUT.test(words.join(' '))) return 'fail'
-  if (!mentions(words, PASSES)) return mentions(words, SKIPS) ? 'skip' : undefined
-  return words.includes('not') || words.includes('no') ? 'fail' : 'pass'
-}
+import { EXIT_CODES, NO_ERRORS } from '../../words/lexicon/statuses.ts'
+import { booleanOf, statusOfText } from '../../words/status-words.ts'
+import { mentions, wordsOf } from '../../words/vocabulary.ts'
+import { isTruthy } from './cells.ts'
 
 /** Reads the cells of a status field. Its name tells what true and zero mean: `passed`, `failed`, `exit_code`. */
 export function statusMeaning(fieldName: string): (cell: string) => Status | undefined {
@@ -46,8 +20,8 @@ export function statusMeaning(fieldName: string): (cell: string) => Status | und
   }
 }
 
-/** Whether an error field reports an error. Some harnesses write `ok` there when all is well. */
+/** Whether an error field reports an error. */
 export function isError(cell: unknown): boolean {
   if (!isTruthy(cell)) return false
-  return typeof cell !== 'string' || !/^(?:ok|okay|success|pass|passed|no errors?|\[\]|\{\})$/i.test(cell.trim())
+  return typeof cell !== 'string' || !NO_ERRORS.has(cell.trim().toLowerCase())
 }

@@ -1,7 +1,7 @@
 // Spreadsheets write numbers the local way. A column's own cells tell which way, or else the rest of the file does.
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
-import { decimalMarkOf, type DecimalMark, plainDigits } from './numbers.ts'
+import { type DecimalMark, decimalMarkOf, plainDigits } from './numbers.ts'
 
 // -1.234,5 ms
 const QUANTITY =

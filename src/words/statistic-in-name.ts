@@ -1,37 +1,33 @@
-import { vocabulary } from '../../words/metric-names.ts'
+// The statistic that a name states.
+import { EXTREMES, MEANS, MEDIANS, MINIMA, SPREADS, STATISTIC_QUALIFIERS, TOTALS } from './lexicon/statistics.ts'
 
 /** How a number sums up its measurements, the best headline first. `plain` says nothing about it. */
 export const STATISTICS = ['samples', 'median', 'mean', 'plain', 'best', 'tail', 'total', 'extreme', 'spread'] as const
 export type Statistic = (typeof STATISTICS)[number]
 
 const WORDS: [Statistic, Set<string>][] = [
-  [
-    'spread',
-    vocabulary(`std stddev stdev sd dev deviation sigma mad iqr var variance stderr sem cv rsd rme moe margin ci ci95 ci99
-      jitter spread range`),
-  ],
-  ['median', vocabulary('median med p50 50th 50% q50')],
-  ['mean', vocabulary('mean avg average')],
-  ['best', vocabulary('min minimum best fastest')],
-  ['extreme', vocabulary('max maximum worst slowest q1 q3 lower upper low high')],
-  ['total', vocabulary('total sum summed cumulative')],
+  ['spread', SPREADS],
+  ['median', MEDIANS],
+  ['mean', MEANS],
+  ['best', MINIMA],
+  ['extreme', EXTREMES],
+  ['total', TOTALS],
 ]
 // p99, p999, 95th, 90%
 const PERCENTILE = /^(?:[pq](\d{1,4})|(\d{1,3})(?:th|%))$/
 const FRACTIONAL_PERCENTILE = /\b(p9\d|percentiles? \d\d?) \d+\b|\b(9\d) \d+(%|th)/g
-const QUALIFIERS = vocabulary('percentile percentiles quantile quantiles standard')
 
 /** The statistic that the words name, and the words that remain. */
 export function statisticOf(written: string[]): { statistic: Statistic; rest: string[] } {
   const words = withoutFractions(written)
   // A bare number is a percentile in `value_50` and `percentiles.99`, and not in `recall_at_10` or `sort_100`.
-  const numbered = words.findIndex((word) => QUALIFIERS.has(word) || word === 'value')
+  const numbered = words.findIndex((word) => STATISTIC_QUALIFIERS.has(word) || word === 'value')
   const found = words.map((word, index) => {
     const isPercentile = numbered >= 0 && /^\d+$/.test(word) && (word.length > 1 || index > numbered + 1)
     return statisticOfWord(isPercentile ? `p${word}` : word)
   })
   const statistic = found.includes('spread') ? 'spread' : (bestOf(found) ?? 'plain')
-  return { statistic, rest: words.filter((word, index) => !found[index] && !QUALIFIERS.has(word)) }
+  return { statistic, rest: words.filter((word, index) => !found[index] && !STATISTIC_QUALIFIERS.has(word)) }
 }
 
 /** `p99.9`, `99.99%` and `percentile.50.000` each name one percentile. */

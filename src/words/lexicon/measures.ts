@@ -1,0 +1,94 @@
+// What is measured, and which way is better.
+import { vocabulary } from '../vocabulary.ts'
+
+/** Measures of how right a result is, of which more is better. */
+export const HIGHER_SCORES = vocabulary(`
+  accuracy acc recall precision f1 fscore score auc auroc auprc bleu chrf meteor rouge rouge1 rouge2 rougel ndcg
+  mrr psnr ssim iou miou r2 mcc coverage reward faithfulness top1 top5 map50 ap50 ap75 dice kappa spearman pearson
+  specificity sensitivity relevancy bleu4 elo winrate em ap tpr bertscore cider pesq stoi snr`)
+export const LOWER_SCORES = vocabulary(`
+  perplexity ppl loss wer cer rmse mse mae mape fid lpips error errors err diff failures failed timeouts
+  mismatches nll logloss bpb bpc rmsle smape kl kld ece brier fpr fnr eer`)
+export const HIGHER_SPEEDS = vocabulary(`
+  throughput bandwidth speedup rps qps tps fps iops flops gflops tflops goodput kops mops mpps ktps kqps tpmc ipc
+  mfu hfu mbu tput thrpt thpt bw busbw algbw tops mlups gups rtfx`)
+export const TIMES = vocabulary(`
+  time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime rtt ttfb
+  ttft tpot itl lag delay took makespan runtimes e2el tbt rtf`)
+export const MEMORY_NAMES = vocabulary('memory mem ram vram')
+export const RESOURCES = vocabulary('rss maxrss heap cycles energy joules cost', MEMORY_NAMES)
+/** What is counted, and so has no noise. */
+export const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
+/** With a unit of bytes, these make the metric a file's size. */
+export const FILE_KINDS = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
+/** Memory in use, which is no exact count even as a `heap_size`. */
+export const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident', MEMORY_NAMES)
+export const STORAGE = vocabulary('swap device disk', MEMORY_NAMES)
+/** Phrases, and the known word that each stands for. */
+export const PHRASES: [RegExp, string][] = [
+  [/\b(?:pass|success|win|solved?|resolved?|accept|acceptance) (?:rate|ratio|at|k|\d+)\b/g, 'score'],
+  [/\b(?:exact match|m ap\d*|(?:map|hits?) (?:at )?\d+|cos(?:ine)? sim(?:ilarity)?|correct (?:pct|%))(?!\S)/g, 'score'],
+  [
+    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b/g,
+    'error',
+  ],
+  [/\b(?:instructions per cycle|hit (?:rate|ratio)|per (?:joule|watt|dollar))\b/g, 'throughput'],
+  // Alone, `lat` may be a latitude.
+  [/\b(?:(?:avg|mean|median|p\d+) lat|lat (?:avg|mean|median|p\d+))\b/g, 'latency'],
+  [/\b(?:write|read|space) amp(?:lification)?\b/g, 'cost'],
+  // These look like a cost or a speed, and are not.
+  [/\b(?:\w+ efficiency|loss scale|total flops)\b/g, ''],
+]
+/** What follows one of these is not what is measured: `time_to_accuracy`. */
+export const PREPOSITIONS = vocabulary('to at per of for vs')
+/** Parts of a word or a name that states a direction: `higher_is_better`, `minimize`. */
+export const SAYS_HIGHER = /high|bigger|larger|greater|more|max|up/i
+export const SAYS_LOWER = /low|smaller|less|min|down/i
+
+// Timings
+
+export const LATENCIES = vocabulary('latency ttft')
+/** A high percentile of one of these is no latency. */
+export const NOT_LATENCIES = vocabulary(`
+  rate speed count request req op token len length cpu gpu util utilization usage load power temp temperature
+  depth batch similarity confidence quality efficiency ratio`)
+/** Time spent around the work, and not on it. */
+export const OVERHEADS = vocabulary('setup teardown warmup queue wait sleep idle gap overhead cleanup')
+export const WALL_CLOCKS = vocabulary('wall walltime clock real')
+export const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
+/** In the name of a time that covers all of a file's cases. */
+export const WHOLE_RUN_TIME = /total|wall|elapsed|duration/i
+/** What another timing is measured against. */
+export const REFERENCES = vocabulary('ref reference baseline')
+/** Libraries that a kernel is commonly timed against. */
+export const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudnn mkl blas openblas')
+
+// Rates, sizes and counts
+
+/** Prompt processing and text generation, as LLM benchmarks abbreviate them. */
+export const TOKEN_RATES = vocabulary('pp tg')
+export const PROMPTS = vocabulary('prompt prefill pp input')
+/** Beside one of `PROMPTS`, its length. */
+export const PROMPT_AMOUNTS = vocabulary('token n count')
+/** A count if it is whole, and otherwise a rate. */
+export const COUNTED_PER_SECOND = vocabulary('requests reqs operations queries transactions')
+/** Memory at some moment other than its peak. */
+export const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
+/** Bytes that were moved, and not held. */
+export const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
+/** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
+export const MEASURED_SIZE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
+/** In the name of a count, which a unit of bytes beside it does not apply to. */
+export const COUNT_NAME = /allocs|allocations|instructions|cycles|count/i
+/** In the name of a number that was measured, however round it is. */
+export const MEASURED_NAME =
+  /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
+
+// Errors of a calculation
+
+export const NUMERICAL_ERRORS = vocabulary('diff difference abs absolute rel relative ulp residual')
+export const RELATIVE = vocabulary('rel relative rtol')
+/** With one of these, an `error` is a score and no rounding error. */
+export const SCORED_ERRORS = vocabulary(`
+  rate count num n pct percent % mean squared top1 top5 train val validation test`)
+export const TOLERANCES = vocabulary('tolerance tol atol rtol')

@@ -1,0 +1,28 @@
+// What a word says about whether a case ran and passed.
+import type { Status } from '../model/run.ts'
+import { FAILURES, NOES, NOT_DONE, PASSES, RAN_OUT, SKIPS, YESES } from './lexicon/statuses.ts'
+import { mentions, wordsOf } from './vocabulary.ts'
+
+const LONGEST_STATUS = 200
+
+/** What a status word, or a phrase such as `wrong_answer` or `not tested`, means. */
+export function statusOfText(text: string): Status | undefined {
+  const symbol = /^[✓✔✅✗✘❌]/u.exec(text.trim())
+  const words = symbol ? [symbol[0]] : wordsOf(text.slice(0, LONGEST_STATUS))
+  const [first = '', second = ''] = words
+  if (first === 'flaky') return 'flaky'
+  if (SKIPS.has(first) || (first === 'not' && NOT_DONE.has(second))) return 'skip'
+  if (first === 'no' && FAILURES.has(second)) return 'pass'
+  if (mentions(words, FAILURES) || RAN_OUT.test(words.join(' '))) return 'fail'
+  if (!mentions(words, PASSES)) return mentions(words, SKIPS) ? 'skip' : undefined
+  return words.includes('not') || words.includes('no') ? 'fail' : 'pass'
+}
+
+/** What `true`, `Yes` or `0` means. A CSV cell is text, so text that spells a boolean counts as one. */
+export function booleanOf(cell: unknown): boolean | undefined {
+  if (typeof cell === 'boolean') return cell
+  if (typeof cell !== 'string' && typeof cell !== 'number') return undefined
+  const word = String(cell).trim().toLowerCase()
+  if (YESES.has(word)) return true
+  return NOES.has(word) ? false : undefined
+}

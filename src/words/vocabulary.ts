@@ -1,0 +1,35 @@
+// Parts a name into words, and looks them up. Every list of words is in lexicon/, in a file for its subject.
+
+/** The lower-case words between the spaces, and those of the `included` vocabularies. */
+export function vocabulary(words: string, ...included: Set<string>[]): Set<string> {
+  return new Set([...words.trim().split(/\s+/), ...included.flatMap((known) => [...known])])
+}
+
+/** The lower-case words of a name written in snake, kebab, dotted or camel case. */
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/[KMGT]iB|(?<![a-z])kB/g, (unit) => unit[0] + unit.slice(1).toLowerCase())
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\d%]+/u)
+    .filter(Boolean)
+}
+
+/** Whether one of the words is known, just as it is spelt. */
+export function mentions(words: string[], known: Set<string>): boolean {
+  return words.some((word) => known.has(word))
+}
+
+/** Whether one of the words, or its singular, is known. */
+export function has(words: string[], known: Set<string>): boolean {
+  return words.some((word) => known.has(word) || known.has(singular(word)))
+}
+
+/** Whether there are words, and each is in one of the vocabularies. */
+export function only(words: string[], ...known: Set<string>[]): boolean {
+  return words.length > 0 && words.every((word) => known.some((vocabulary) => has([word], vocabulary)))
+}
+
+export function singular(word: string): string {
+  return word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '') : word
+}

@@ -1,3 +1,4 @@
+// The fields of a group of records, each with its cells.
 import { groupBy } from '../../model/collections.ts'
 import type { Field } from '../../model/mapping.ts'
 import { parseUnit } from '../../model/units.ts'
@@ -5,9 +6,9 @@ import { NUMBERED_RUN } from '../../words/lexicon/roles.ts'
 import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
-import { stepTo } from '../mapping/no-records.ts'
+import { stepTo } from '../mapping/records.ts'
 
-export type Kind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
+export type ColumnKind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
 
 /** One field across all the records of a group. */
 export interface Column {
@@ -25,11 +26,11 @@ export interface Column {
   cells: unknown[]
   /** Some of the cells that hold a value, evenly spaced. */
   sample: unknown[]
-  kind: Kind
+  kind: ColumnKind
 }
 
 const SAMPLE_SIZE = 500
-const ROWS_COMPARED = 200
+const RECORDS_COMPARED = 200
 /** A column of numbers may hold some other text, which the engine then warns of. */
 const SHARE_OF_NUMBERS = 0.6
 
@@ -46,7 +47,7 @@ export function namesOf(keys: string[]): Pick<Column, 'name' | 'words' | 'leaf' 
   return { name: keys.join('.'), words: [...above, ...leaf], leaf, above }
 }
 
-function kindOf(sample: unknown[]): Kind {
+function kindOf(sample: unknown[]): ColumnKind {
   if (sample.length === 0) return 'empty'
   const measured = sample.filter((cell) => typeof cell !== 'string' || !standsForNumber(cell))
   const mostly = (holds: (cell: unknown) => boolean): boolean =>
@@ -71,7 +72,7 @@ export function numbersOf({ sample }: Column): number[] {
 /** The two columns' numbers in some of the records that have both, evenly spaced. */
 export function pairsOf(a: Column, b: Column): [number, number][] {
   const pairs: [number, number][] = []
-  const step = Math.ceil(a.cells.length / ROWS_COMPARED)
+  const step = Math.ceil(a.cells.length / RECORDS_COMPARED)
   for (let index = 0; index < a.cells.length; index += step) {
     const [x, y] = [quantityOf(a.cells[index]), quantityOf(b.cells[index])]
     if (x && y) pairs.push([x.value, y.value])
@@ -88,8 +89,8 @@ export function joinRepetitions(columns: Column[]): Column[] {
   const sets = groupBy(columns, ({ name, kind }) => (kind === 'number' ? name.replace(NUMBERED_RUN, '$1') : name))
   return Array.from(sets).flatMap(([name, set]) => {
     if (set.length === 1 || !set.every((column) => NUMBERED_RUN.test(column.name))) return set
-    const rows = set[0]!.cells.map((_, index) => set.map(({ cells }) => cells[index]))
-    return { ...columnOf([name], rows), samples: set.map(({ field }) => field as string) }
+    const records = set[0]!.cells.map((_, index) => set.map(({ cells }) => cells[index]))
+    return { ...columnOf([name], records), samples: set.map(({ field }) => field as string) }
   })
 }
 

@@ -25,9 +25,9 @@ export function findUnshown(all: Measure[]): Measure[] {
 
 /** Leaves out repeats and snapshots, and marks what must not gate. `derived` are speed-ups, ratios and changes. */
 export function settleGates(all: Measure[], derived: Column[]): Measure[] {
-  const isSnapshot = ({ quantity, column }: Measure): boolean =>
-    quantity === 'size' && mentions(column.words, SNAPSHOTS)
-  const hasPeak = all.some((measure) => measure.quantity === 'size' && !isSnapshot(measure))
+  const isSnapshot = ({ category, column }: Measure): boolean =>
+    category === 'size' && mentions(column.words, SNAPSHOTS)
+  const hasPeak = all.some((measure) => measure.category === 'size' && !isSnapshot(measure))
   const measures = all.filter(
     (measure) =>
       !(hasPeak && isSnapshot(measure)) &&
@@ -48,9 +48,9 @@ export function settleGates(all: Measure[], derived: Column[]): Measure[] {
 
 /** How long a test took is no benchmark. */
 export function demoteTestDurations(measures: Measure[], isTestSuite: boolean): void {
-  for (const { quantity, subject, statistic, spec } of measures) {
+  for (const { category, subject, statistic, spec } of measures) {
     const isDuration = subject.includes('duration') || (isTestSuite && /^(?:elapsed)?$/.test(subject.join()))
-    if (quantity === 'time' && isDuration && subject.length <= 2 && /plain|total/.test(statistic)) spec.gate = false
+    if (category === 'time' && isDuration && subject.length <= 2 && /plain|total/.test(statistic)) spec.gate = false
   }
 }
 
@@ -59,10 +59,10 @@ export function gates({ better, spec }: Measure): boolean {
 }
 
 function demoteIncidentalTimes(measures: Measure[]): void {
-  const timings = (): Measure[] => measures.filter((measure) => /time|rate/.test(measure.quantity) && gates(measure))
+  const timings = (): Measure[] => measures.filter((measure) => /time|rate/.test(measure.category) && gates(measure))
   /** Demotes those that match, as long as `needed` other timings gate for the same records. */
   const demote = (matches: (measure: Measure) => boolean, needed: number): void => {
-    const matching = timings().filter((measure) => measure.quantity === 'time' && matches(measure))
+    const matching = timings().filter((measure) => measure.category === 'time' && matches(measure))
     const others = timings()
       .filter((measure) => !matching.includes(measure))
       .slice(0, MOST_COMPARED)
@@ -75,7 +75,7 @@ function demoteIncidentalTimes(measures: Measure[]): void {
   if (timings().some(isClock)) demote(({ subject }) => mentions(subject, PROCESSOR_TIMES), 1)
   demote(({ subject }) => mentions(subject, WALL_CLOCKS) && !subject.includes('real'), 1)
   const hasAverage = timings().some(({ statistic }) => /samples|median|mean/.test(statistic))
-  const hasRate = timings().some(({ quantity }) => quantity === 'rate')
+  const hasRate = timings().some(({ category }) => category === 'rate')
   const isDuration = ({ statistic, subject }: Measure): boolean =>
     statistic === 'plain' && subject.join() === 'duration'
   demote(({ statistic }) => statistic === 'total', hasAverage || hasRate ? 1 : 2)
@@ -92,9 +92,9 @@ function isFixedLength({ column }: Measure): boolean {
 
 /** In a run of fixed length, a faster program moves more bytes. */
 function demoteTraffic(measures: Measure[]): void {
-  if (!measures.some(({ quantity }) => quantity === 'rate')) return
-  for (const { quantity, column, spec } of measures) {
-    if (quantity === 'size' && mentions(column.words, TRAFFIC)) spec.gate = false
+  if (!measures.some(({ category }) => category === 'rate')) return
+  for (const { category, column, spec } of measures) {
+    if (category === 'size' && mentions(column.words, TRAFFIC)) spec.gate = false
   }
 }
 
@@ -107,13 +107,13 @@ function covers(a: Measure, b: Measure): boolean {
 /** Of two that say the same, the one that gates, then the one nearer the top, then the time stays. */
 function rankOf(measure: Measure): number {
   return (
-    (gates(measure) ? 0 : 100) + 10 * Math.min(measure.column.above.length, 1) + (measure.quantity === 'time' ? 0 : 1)
+    (gates(measure) ? 0 : 100) + 10 * Math.min(measure.column.above.length, 1) + (measure.category === 'time' ? 0 : 1)
   )
 }
 
 /** `same`: one is the other in another unit. `inverse`: a rate, and the time for a fixed amount of work. */
 function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
-  if (!a.better || !b.better || a.quantity === 'score' || b.quantity === 'score') return undefined
+  if (!a.better || !b.better || a.category === 'score' || b.category === 'score') return undefined
 
   const isInverse = a.better !== b.better
   const pairs = pairsOf(a.column, b.column).filter(([x, y]) => x !== 0 && y !== 0)
@@ -128,7 +128,7 @@ function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
     Math.abs(first * scaleA * scaleB - 1) < ROUNDING / 5 && a.column.above.join() === b.column.above.join()
   if (isInverse) return varies || isReciprocal ? 'inverse' : undefined
   const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
-  return a.quantity === b.quantity && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
+  return a.category === b.category && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
 }
 
 /** A `score` that mostly equals the speed-up is the speed-up. */

@@ -3,8 +3,7 @@ import { isObject } from '../../model/collections.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
-import { stepTo } from '../mapping/no-records.ts'
-import { type Row, rowsOfColumns } from '../mapping/records.ts'
+import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
   asidesOf,
@@ -26,9 +25,9 @@ export interface Group {
   path: string
   /** The keys that lead here from the enclosing list or map, or else from the root. */
   keys: string[]
-  /** The enclosing list or map, whose rows are the parents of these. */
+  /** The enclosing list or map, whose records are the parents of these. */
   parent?: Group
-  rows: Row[]
+  records: DataRecord[]
   columns: Column[]
   /** The keys of a map that are not cases. */
   asides: string[]
@@ -62,23 +61,25 @@ function leaveUnread({ unread }: Found, limit: string, path: string): void {
 }
 
 /** Adds the records that the holders' values hold, if they are lists, maps or tables. */
-function addCollection(found: Found, place: Place, holders: Row[]): boolean {
+function addCollection(found: Found, place: Place, holders: DataRecord[]): boolean {
   if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
   if (holders.some(({ value }) => isListOfRecords(value))) {
-    const rows = holders.flatMap(({ value, parent }) =>
+    const records = holders.flatMap(({ value, parent }) =>
       Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
     )
-    addGroup(found, { ...place, path: `${place.path}[*]`, kind: 'list', rows })
+    addGroup(found, { ...place, path: `${place.path}[*]`, kind: 'list', records })
   } else if (!first) return false
   else if (!place.parent && addHeadedTable(found, place, first)) return true
   else if ((!place.parent || place.keys.length === 0) && isTableOfColumns(first)) {
-    const rows = holders.flatMap((holder) => rowsOfColumns(holder).map((row) => ({ ...row, parent: holder.parent })))
-    addGroup(found, { ...place, kind: 'columns', rows })
+    const records = holders.flatMap((holder) =>
+      recordsOfColumns(holder).map((record) => ({ ...record, parent: holder.parent })),
+    )
+    addGroup(found, { ...place, kind: 'columns', records })
   } else if (!place.parent && isMapOfNumbers(first)) {
-    const rows = Object.entries(first).map(([key, value]) => ({ value, key }))
-    addGroup(found, { ...place, path: `${place.path}.*`, kind: 'map', rows })
+    const records = Object.entries(first).map(([key, value]) => ({ value, key }))
+    addGroup(found, { ...place, path: `${place.path}.*`, kind: 'map', records })
   } else if (isMapOfRecords(objects, !place.parent)) addMap(found, place, holders)
   else return false
   return true
@@ -88,22 +89,22 @@ function addCollection(found: Found, place: Place, holders: Row[]): boolean {
 function addHeadedTable(found: Found, place: Place, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
-  const fits = (row: unknown): boolean => Array.isArray(row) && row.length === header.length
+  const fits = (record: unknown): boolean => Array.isArray(record) && record.length === header.length
   const [key, list] = Object.entries(object).find(([, value]) => Array.isArray(value) && fits(value[0])) ?? []
   if (key === undefined) return false
-  const rows = (list as unknown[][]).map((value) => ({ value }))
+  const records = (list as unknown[][]).map((value) => ({ value }))
   const columns = header.map((name, index) => ({
     ...columnOf(
       [name],
-      rows.map(({ value }) => value?.[index]),
+      records.map(({ value }) => value?.[index]),
     ),
     field: String(index),
   }))
-  found.groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, rows, columns, asides: [] })
+  found.groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
   return true
 }
 
-function addMap(found: Found, place: Place, holders: Row[]): void {
+function addMap(found: Found, place: Place, holders: DataRecord[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
@@ -112,28 +113,28 @@ function addMap(found: Found, place: Place, holders: Row[]): void {
   const hasFields = containers.length < entries.length
   // The filter selects the values that have members, which leaves out the plain fields between the records.
   const path = place.path + (hasFields ? '[?@.*]' : '.*')
-  const rows = containers.filter(({ key }) => !asides.has(key))
-  addGroup(found, { ...place, path, kind: 'map', rows, asides: [...asides] })
+  const records = containers.filter(({ key }) => !asides.has(key))
+  addGroup(found, { ...place, path, kind: 'map', records, asides: [...asides] })
   if (place.parent) return
-  const kept = new Set(rows)
+  const kept = new Set(records)
   const rest = entries.filter((entry) => !kept.has(entry)).map(({ key, value }) => [key, value] as const)
   if (rest.length > 0) addSingle(found, place, Object.fromEntries(rest))
 }
 
 function addSingle(found: Found, place: Place, value: unknown): void {
-  addGroup(found, { ...place, kind: 'single', rows: [{ value }] })
+  addGroup(found, { ...place, kind: 'single', records: [{ value }] })
 }
 
-function addGroup(found: Found, records: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
-  if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, records.path)
-  const group: Group = { asides: [], ...records, columns: [] }
+function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
+  if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, members.path)
+  const group: Group = { asides: [], ...members, columns: [] }
   found.groups.push(group)
-  const values = group.rows.map(({ value }) => value)
+  const values = group.records.map(({ value }) => value)
   const holdsCollection = (): boolean =>
     addCollection(
       found,
       { path: group.path, keys: [], parent: group },
-      group.rows.map((row) => ({ value: row.value, parent: row })),
+      group.records.map((record) => ({ value: record.value, parent: record })),
     )
   if ((group.kind === 'map' || (group.kind === 'list' && !values.some(isObject))) && holdsCollection()) return
   if (values.some(isObject)) addFields(found, group, [], values)
@@ -159,8 +160,8 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
   }
   const isResult = !keys.some(isAside) && !only(wordsOf(key), ERRORS)
   if (isResult && isSingle && isListOfSamples(key, cells[0])) {
-    const rows = cells[0].map((value, index) => ({ value, key: index }))
-    return addGroup(found, { ...place, kind: 'map', path: `${place.path}[*]`, rows })
+    const records = cells[0].map((value, index) => ({ value, key: index }))
+    return addGroup(found, { ...place, kind: 'map', path: `${place.path}[*]`, records })
   }
   const isNested = cells.some((cell) => isObject(cell) || isListOfRecords(cell))
   if (!isNested || isErrorObject(key, cells) || group.kind === 'columns') {
@@ -168,7 +169,7 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
     return
   }
   if (isPercentiles(key, cells[0])) return addFields(found, group, keys, cells)
-  const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.rows[index] }))
+  const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.records[index] }))
   // A plain `info` may be the wrapper of the results.
   const isWrapped = keys.length === 2 && keys[0] === 'info' && !isAside(key)
   if ((isResult || isWrapped) && addCollection(found, place, holders)) return

@@ -22,8 +22,8 @@ import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from '../mapping/cells.ts'
 import { type Column, distinctTexts, numbersOf, rises } from './columns.ts'
-import { isRound, type Role } from './numbers.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
+import { isRound, type Role } from './roles.ts'
 
 export interface Identity {
   columns: Column[]
@@ -152,7 +152,7 @@ function chooseParameters(choice: Choice, parameters: Column[], comesFirst: (col
     const numbers = numbersOf(column)
     const isSwept = refine(byTexts, column).count > byTexts.count
     const isStep = isSwept && byTexts.count === 1 && numbers.every(Number.isInteger)
-    // Of sizes that grow together, such as a square's rows and columns, each is part of the id.
+    // Of sizes that grow together, such as a square's records and columns, each is part of the id.
     const isSet = isStep || (isSwept && comesFirst(column)) || choice.isSplitBy(column)
     // Irregular numbers, such as the `nodes` that a solver visited, may only differ from one repetition to the next.
     if (numbers.every(isRound) ? isSet : (isStep && !hasText) || choice.needs(column)) choice.add(column)

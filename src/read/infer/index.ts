@@ -1,15 +1,16 @@
-import type { IdPart, Mapping } from '../../model/mapping.ts'
+// Infers a mapping for a file, in four steps: find its groups of records (groups.ts), work out how to read each
+// (plan.ts), keep those that are results (select.ts), and write their mappings (write.ts).
+import type { Mapping } from '../../model/mapping.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
 import type { Table } from '../syntax/source.ts'
-import { findEnvironment } from './environment.ts'
+import { findEnvironment } from './claims.ts'
 import { findGroups, type Group } from './groups.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
-import { metricsMapping } from './metrics.ts'
-import { oneOrAll } from './outcome.ts'
-import { lineageOf, type Outside, type Plan, planGroup } from './plan.ts'
+import { type Outside, type Plan, planGroup } from './plan.ts'
 import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
-import { hasDirection, isGeneric } from './shapes.ts'
+import { hasDirection } from './shapes.ts'
+import { mappingOf } from './write.ts'
 
 export interface Inferred {
   mappings: Mapping[]
@@ -27,7 +28,7 @@ export function inferMappings({ path, data }: Table): Inferred {
     .replace(/(?:\.\w+){1,2}$/, '')
   if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return { mappings: [], warnings: [], unshown: [] }
   const found = findGroups(data)
-  const groups = found.groups.filter(({ rows }) => rows.length > 0)
+  const groups = found.groups.filter(({ records }) => records.length > 0)
   const aboutFile = outsideOf(groups, fileName)
   const plansOf = (mayCompare: boolean): Plan[] => {
     const outside = { mayCompare, ...aboutFile }
@@ -60,51 +61,4 @@ function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare
     better: columns.find((column) => isDirectionColumn(column) && column.leaf.includes('better')),
     context: [...metricNames, ...wordsOf(fileName)].find(hasDirection),
   }
-}
-
-function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<string, string>): Mapping {
-  const lineage = lineageOf(plan)
-  /** What the plan and its parents say, with each parent's fields reached through `^`. */
-  const gather = <T>(pick: (plan: Plan) => T[]): T[] =>
-    lineage.flatMap((member, index) => pick(member).map((item) => lifted(item, lineage.length - 1 - index)))
-  const id = gather((member) => [...labelOf(member, selected), ...member.id])
-  const [arm] = gather((member) => (member.arm === undefined ? [] : [member.arm]))
-  const sides = lineage.findLast((member) => member.sides)?.sides
-  const exclude = gather((member) => member.exclude)
-  const work = plan.work.length > 0 ? plan.work : gather((member) => member.work)
-  const environment = { ...fileEnvironment, ...plan.hardware }
-  return {
-    records: plan.group.path,
-    ...(plan.group.kind === 'columns' && { columns: true }),
-    ...(id.length > 0 && { id: oneOrAll(id) }),
-    ...(arm !== undefined && { arm }),
-    ...(sides && { sides }),
-    ...(exclude.length > 0 && { exclude: oneOrAll(exclude) }),
-    ...plan.rest,
-    ...(work.length > 0 && { work: oneOrAll(work) }),
-    ...(plan.measures.length > 0 && { metrics: metricsMapping(plan.measures, plan.context) }),
-    ...(Object.keys(environment).length > 0 && { environment }),
-  }
-}
-
-/** The group's place in the file, where its ids could otherwise be taken for those of another group. */
-function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
-  const { keys, kind } = plan.group
-  const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
-  const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
-  const namesakes = siblings.filter(
-    (other) => other.id.length > 0 && other.group.kind !== 'single' && telling(other) === telling(plan),
-  )
-  const isAmbiguous =
-    plan.id.length > 0 ? namesakes.indexOf(plan) > 0 : siblings.length > 1 || selected.includes(plan.parent!)
-  const isNeeded = siblings.length > 1 || kind === 'single'
-  const text = isAmbiguous ? keys.join('/') : isNeeded ? telling(plan) : ''
-  return text ? [{ text }] : []
-}
-
-/** A path, or an object with one under `field`, as seen from `levels` records further in. */
-function lifted<T>(item: T, levels: number): T {
-  if (typeof item === 'string') return ('^.'.repeat(levels) + item) as T
-  const hasField = typeof item === 'object' && item !== null && 'field' in item
-  return hasField ? { ...item, field: lifted(item.field, levels) } : item
 }

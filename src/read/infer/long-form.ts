@@ -13,7 +13,7 @@ export interface LongForm {
   name?: Column
   units: Column[]
   better?: Column
-  /** Leaves out the rows that hold another row's spread or extremes. */
+  /** Leaves out the records that hold another record's spread or extremes. */
   exclude: Condition[]
 }
 
@@ -29,7 +29,7 @@ export function findLongForm(columns: Column[]): LongForm {
     name,
     units: texts.filter(isUnitColumn),
     better: hasValue ? columns.find(isDirectionColumn) : undefined,
-    exclude: name ? secondaryRows(name) : [],
+    exclude: name ? secondaryRecords(name) : [],
   }
 }
 
@@ -59,7 +59,7 @@ export function isBareValue(column: Column): boolean {
   return unit === undefined && (isScore || better === undefined) && subject.every((word) => BARE_VALUES.has(word))
 }
 
-function secondaryRows(name: Column): Condition[] {
+function secondaryRecords(name: Column): Condition[] {
   const names = [...distinctTexts(name)].filter((text) => text !== undefined)
   const parsed = names.map((text) => ({ text, ...statisticOf(wordsOf(text)) }))
   const central = new Set(

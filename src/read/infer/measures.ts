@@ -11,9 +11,10 @@ import { isUnitWord, unitInName } from '../../words/unit-in-name.ts'
 import { has, singular } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { type Column, numbersOf, pairsOf } from './columns.ts'
-import { meaningOf } from './numbers.ts'
+import { meaningOf } from './roles.ts'
 
-export type Quantity = 'time' | 'rate' | 'size' | 'score' | 'unknown'
+/** What sort of thing is measured. A `size` is any cost other than a time. */
+export type Category = 'time' | 'rate' | 'size' | 'score' | 'unknown'
 
 export interface Measure {
   column: Column
@@ -22,7 +23,7 @@ export interface Measure {
   subject: string[]
   unit?: string
   better?: Direction
-  quantity: Quantity
+  category: Category
   /** What the mapping must say beyond the field. */
   spec: MetricMapping
 }
@@ -46,7 +47,7 @@ export function measureOf(column: Column, context?: string): Measure {
     subject: subject.filter((word) => !isFiller(word, column)),
     unit,
     better,
-    quantity: quantityOf(name, unit, better),
+    category: categoryOf(name, unit, better),
     spec: {},
   }
 }
@@ -73,7 +74,7 @@ export function headlinesOf(measures: Measure[]): Measure[] {
     const standIns = standInsFor(headline, ranked)
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
     for (const measure of [headline, ...tails]) {
-      if (!measure.better) Object.assign(measure, { better: stated.better, quantity: stated.quantity })
+      if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
       measure.unit ??= stated.unit
     }
     const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
@@ -99,7 +100,7 @@ function standInsFor(headline: Measure, ranked: Measure[]): Measure[] {
  * bare mean or median that is one over a rate.
  */
 export function assumeLatencies(measures: Measure[]): void {
-  const rate = measures.find(({ quantity }) => quantity === 'rate')
+  const rate = measures.find(({ category }) => category === 'rate')
   const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
   const isLatency = ({ statistic, subject, column }: Measure): boolean =>
     statistic === 'tail'
@@ -107,7 +108,7 @@ export function assumeLatencies(measures: Measure[]): void {
       : subject.length === 0 && rate !== undefined && isPeriodOf(column, rate.column)
   const subjects = new Set(unknown.filter(isLatency).map(({ subject }) => subject.join()))
   for (const measure of unknown) {
-    if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', quantity: 'time' })
+    if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', category: 'time' })
   }
 }
 
@@ -119,24 +120,24 @@ function isPeriodOf(column: Column, rate: Column): boolean {
 }
 
 /** The worst case is the headline of an error or of memory. */
-function rankOf({ statistic, quantity, better, column }: Measure): number {
+function rankOf({ statistic, category, better, column }: Measure): number {
   const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
-  return isPeak && (quantity === 'score' || quantity === 'size') ? -1 : STATISTICS.indexOf(statistic)
+  return isPeak && (category === 'score' || category === 'size') ? -1 : STATISTICS.indexOf(statistic)
 }
 
 function familiesOf(measures: Measure[]): Measure[][] {
   const families = groupBy(
     measures,
-    ({ quantity, subject }) => `${quantity === 'unknown' ? 'time' : quantity} ${subject.join(' ')}`,
+    ({ category, subject }) => `${category === 'unknown' ? 'time' : category} ${subject.join(' ')}`,
   )
   // A bare `min` or `stddev` belongs to the record's one named measure, such as `latency_ms`.
   const bare = families.get('time ') ?? []
   const named = [...families.values()].filter((family) => family !== bare && family.some(({ better }) => better))
-  const owner = named.length === 1 ? named[0] : named.find((family) => family[0]!.quantity === 'time')
-  const isSecondary = ({ statistic, quantity }: Measure): boolean =>
+  const owner = named.length === 1 ? named[0] : named.find((family) => family[0]!.category === 'time')
+  const isSecondary = ({ statistic, category }: Measure): boolean =>
     /best|tail|extreme|spread/.test(statistic) ||
-    (quantity === 'unknown' && statistic !== 'plain' && statistic === owner?.[0]!.statistic)
-  const fits = ({ quantity }: Measure): boolean => quantity === 'unknown' || quantity === owner?.[0]!.quantity
+    (category === 'unknown' && statistic !== 'plain' && statistic === owner?.[0]!.statistic)
+  const fits = ({ category }: Measure): boolean => category === 'unknown' || category === owner?.[0]!.category
   if (owner && bare.every(isSecondary) && bare.every(fits)) {
     owner.push(...bare)
     families.delete('time ')
@@ -148,8 +149,8 @@ function familiesOf(measures: Measure[]): Measure[][] {
 function byDimension(family: Measure[]): Measure[][] {
   const usual = family.find(({ unit }) => unit)?.unit
   return [
-    ...groupBy(family, ({ unit, quantity }) =>
-      quantity === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
+    ...groupBy(family, ({ unit, category }) =>
+      category === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
     ).values(),
   ]
 }
@@ -169,7 +170,7 @@ function isCentral({ statistic }: Measure): boolean {
   return /samples|median|mean|plain/.test(statistic)
 }
 
-function quantityOf(name: string, unit: string | undefined, better: Direction | undefined): Quantity {
+function categoryOf(name: string, unit: string | undefined, better: Direction | undefined): Category {
   if (!better) return 'unknown'
   if (isScore(name, unit)) return 'score'
   if (better === 'higher') return 'rate'

@@ -1,17 +1,23 @@
-// Turns a group's columns of numbers into the `metrics` of a mapping.
-import type { Mapping, MetricMapping } from '../../model/mapping.ts'
+// Chooses a group's measures, and attaches the columns that describe each: its unit, reference, tolerance and work.
 import { parseUnit } from '../../model/units.ts'
-import { CONTAINERS } from '../../words/lexicon/layout.ts'
-import { COUNT_NAME } from '../../words/lexicon/measures.ts'
-import { directionOf, isScore } from '../../words/metric-names.ts'
-import { only } from '../../words/vocabulary.ts'
+import {
+  COUNT_NAME,
+  LIBRARIES,
+  NUMERICAL_ERRORS,
+  PROMPT_AMOUNTS,
+  PROMPTS,
+  REFERENCES,
+  RELATIVE,
+  SCORED_ERRORS,
+} from '../../words/lexicon/measures.ts'
+import { ERRORS } from '../../words/lexicon/statuses.ts'
+import { has, mentions } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
 import { type Column, numbersOf } from './columns.ts'
-import { attachReferences, attachTolerances, attachWork } from './companions.ts'
 import { findUnshown, settleGates } from './gating.ts'
 import { isBareValue, isMetricName, type LongForm } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
-import { isRound, meaningOf, type Role, statedUnit } from './numbers.ts'
+import { isRound, meaningOf, type Role } from './roles.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
@@ -55,36 +61,6 @@ export function chooseMeasures(
   }
 }
 
-/** Says no more than the engine would work out itself. */
-export function metricsMapping(measures: Measure[], context: string | undefined): Mapping['metrics'] {
-  const shortNames = measures.map(({ column }) => shortNameOf(column) || (context ?? 'value'))
-  const isUnique = new Set(shortNames).size === shortNames.length
-  const entries = measures.map(({ column, unit, better, quantity, spec }, index): [string, MetricMapping] => {
-    const key = isUnique ? shortNames[index]! : column.name
-    const stated = statedUnit(column, key)
-    const isImplied = better === undefined || spec.unit !== undefined || better === directionOf(key, unit)
-    return [
-      key,
-      {
-        ...((column.samples ?? column.field !== key) && { value: column.samples ?? column.field }),
-        ...(unit !== undefined && unit !== stated && { unit }),
-        ...(!isImplied && { better }),
-        ...(quantity === 'score' && spec.unit === undefined && !isScore(key, unit) && { area: 'correctness' }),
-        ...spec,
-      },
-    ]
-  })
-  const isPlain = entries.every(([, spec]) => Object.keys(spec).length === 0)
-  const briefly = (spec: MetricMapping): MetricMapping | string =>
-    typeof spec.value === 'string' && Object.keys(spec).length === 1 ? spec.value : spec
-  return isPlain ? entries.map(([key]) => key) : Object.fromEntries(entries.map(([key, spec]) => [key, briefly(spec)]))
-}
-
-/** `result.stats.time` is called `time`. */
-function shortNameOf({ name, above }: Column): string {
-  return only(above, CONTAINERS) ? name.slice(name.lastIndexOf('.') + 1) : name
-}
-
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
   const { column, unit, spec } = measure
   const isOnlyValue = name !== undefined && isMetricName(name) && measures.length === 1 && !measure.better
@@ -106,8 +82,8 @@ function ownUnitColumn({ words }: Column, units: Column[]): Column | undefined {
 }
 
 /** A unit that is no measure's own is that of the bare values. One called just `unit` is also that of times or sizes. */
-function sharedUnitColumn({ column, quantity }: Measure, measures: Measure[], units: Column[]): Column | undefined {
-  const fits = (unit: Column): boolean => quantity === 'time' || (quantity === 'size' && isInBytes(column, unit))
+function sharedUnitColumn({ column, category }: Measure, measures: Measure[], units: Column[]): Column | undefined {
+  const fits = (unit: Column): boolean => category === 'time' || (category === 'size' && isInBytes(column, unit))
   return units
     .filter((unit) => !measures.some((other) => ownUnitColumn(other.column, [unit])))
     .find((unit) => isBareValue(column) || (unit.words.length === 1 && fits(unit)))
@@ -117,4 +93,76 @@ function sharedUnitColumn({ column, quantity }: Measure, measures: Measure[], un
 function isInBytes({ cells, name }: Column, unit: Column): boolean {
   const written = textOf(unit.cells[cells.findIndex((cell) => !isBlank(cell))])
   return parseUnit(written ?? '').base === 'B' && !COUNT_NAME.test(name)
+}
+
+/** Returns the measures that are not another's reference. */
+function attachReferences(measures: Measure[]): Measure[] {
+  const timings = measures.filter(({ category, spec }) => /time|rate/.test(category) && spec.gate !== false)
+  const isLibrary = ({ subject }: Measure): boolean => mentions(subject, LIBRARIES)
+  const named = timings.filter(({ subject }) => mentions(subject, REFERENCES))
+  // Among many contenders, a library is one of them and not the yardstick.
+  const references = named.length > 0 ? named : timings.filter(isLibrary)
+  const used = new Set<Measure>()
+  for (const reference of references) {
+    const own = reference.subject.filter((word) => !REFERENCES.has(word) && !LIBRARIES.has(word))
+    const matches = timings.filter(
+      (measure) =>
+        !references.includes(measure) &&
+        baseOf(measure) === baseOf(reference) &&
+        measure.category === reference.category &&
+        measure.subject.length <= own.length + 1 &&
+        own.every((word) => measure.subject.includes(word)),
+    )
+    const timed = matches.filter(({ subject }) => !subject.includes('wall') || matches.length === 1)
+    if (timed.length === 0 || (named.length === 0 && timed.length > 1)) continue
+    for (const measure of timed) measure.spec.reference ??= reference.column.field
+    used.add(reference)
+  }
+  return measures.filter((measure) => !used.has(measure))
+}
+
+/** A rounding error gates only on its tolerance: without one, its wandering would pass for a falling score. */
+function attachTolerances(measures: Measure[], tolerances: Column[]): void {
+  const errors = measures.filter(
+    ({ category, better, column }) =>
+      category === 'score' &&
+      better === 'lower' &&
+      (has(column.words, NUMERICAL_ERRORS) || (has(column.leaf, ERRORS) && !isScored(column))),
+  )
+  const unused = new Set(tolerances)
+  for (const error of errors) {
+    const isRelative = has(error.column.leaf, RELATIVE)
+    const fits = ({ leaf, above }: Column): boolean =>
+      above.join() === error.column.above.join() &&
+      (has(leaf, RELATIVE) === isRelative || (isRelative && errors.length === 1))
+    const tolerance = [...unused].find(fits)
+    if (tolerance) error.spec.tolerance = tolerance.field as string
+    else error.spec.gate = false
+    if (tolerance) unused.delete(tolerance)
+  }
+}
+
+/** The speed of reading a prompt depends on how much of it was read, which a cache changes. */
+function attachWork(measures: Measure[], counters: Column[]): void {
+  const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, PROMPT_AMOUNTS))
+  for (const { column, category, spec } of measures) {
+    if (!has(column.leaf, PROMPTS) || (category !== 'rate' && !column.leaf.includes('per'))) continue
+    const fit = ({ leaf }: Column): number => 2 * leaf.filter((word) => column.leaf.includes(word)).length - leaf.length
+    const [size] = sizes.toSorted((a, b) => fit(b) - fit(a))
+    if (size) spec.work = size.field
+  }
+}
+
+/** An error rate, a count of errors or a model's mean error is a score, not a rounding error. */
+function isScored(column: Column): boolean {
+  const isCounted = numbersOf(column).every(Number.isInteger) && !column.leaf.includes('max')
+  return (
+    has(column.leaf, SCORED_ERRORS) ||
+    /(?:error|failure)s$/i.test(column.name) ||
+    (isCounted && column.leaf.join() === 'err')
+  )
+}
+
+function baseOf({ unit }: Measure): string {
+  return parseUnit(unit ?? '').base
 }

@@ -1,3 +1,4 @@
+// Counts how many cases some columns tell apart, by partition refinement.
 import { textOf } from '../mapping/cells.ts'
 
 /** Which records count as the same: each record's class, numbered from zero. */

@@ -12,10 +12,10 @@ import type { Group } from './groups.ts'
 import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName, isNameInDigits } from './identity.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
-import { isRound, type Role, roleOf } from './numbers.ts'
 import { type Partition, refine, whole } from './partition.ts'
+import { isRound, type Role, roleOf } from './roles.ts'
 import { hasDirection } from './shapes.ts'
-import { armSeparator, type Sides } from './sides.ts'
+import { armSeparator, type SideNames } from './sides.ts'
 
 export interface Plan {
   group: Group
@@ -27,7 +27,7 @@ export interface Plan {
   work: (Field & {})[]
   /** Whether one of the parts is a name, rather than only parameters. */
   isNamed: boolean
-  sides?: Sides
+  sides?: SideNames
   partition: Partition
   units: Column[]
   context?: string
@@ -91,16 +91,16 @@ function isNumeric(column: Column): boolean {
 }
 
 /** The keys of a map, or of a table whose rows are named. */
-function keyColumn({ kind, rows }: Group): Column | undefined {
-  const isKeyed = kind === 'map' || (kind === 'columns' && rows.some(({ key }) => !/^\d+$/.test(String(key))))
-  const keys = rows.map(({ key }) => key)
+function keyColumn({ kind, records }: Group): Column | undefined {
+  const isKeyed = kind === 'map' || (kind === 'columns' && records.some(({ key }) => !/^\d+$/.test(String(key))))
+  const keys = records.map(({ key }) => key)
   return isKeyed ? { ...columnOf(['name'], keys), field: '~', kind: 'text' } : undefined
 }
 
-function inheritedPartition({ rows }: Group, parent: Plan | undefined): Partition {
-  if (!parent) return whole(rows.length)
-  const classes = new Map(parent.group.rows.map((row, index) => [row, parent.partition.classes[index]]))
-  return refine(whole(rows.length), { cells: rows.map((row) => classes.get(row.parent!)) })
+function inheritedPartition({ records }: Group, parent: Plan | undefined): Partition {
+  if (!parent) return whole(records.length)
+  const classes = new Map(parent.group.records.map((record, index) => [record, parent.partition.classes[index]]))
+  return refine(whole(records.length), { cells: records.map((record) => classes.get(record.parent!)) })
 }
 
 /** Records that have a verdict each and no name, as in an evaluation, are told apart by their number. */

@@ -6,8 +6,8 @@ import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { numbersOf } from './columns.ts'
 import { demoteTestDurations, gates } from './gating.ts'
 import type { Measure } from './measures.ts'
-import { isRound } from './numbers.ts'
 import { lineageOf, type Plan } from './plan.ts'
+import { isRound } from './roles.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
 /** Numbers under more keys than this are details, once the file has results nearer its top. */
@@ -43,9 +43,9 @@ export function isSided(plan: Plan): boolean {
 
 /** Whether the file is a comparison of sides or arms, rather than results that have one beside them. */
 export function isComparison(plans: Plan[]): boolean {
-  const recordsOf = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.rows.length, 0)
+  const recordCount = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.records.length, 0)
   const plain = plans.filter((plan) => !isSided(plan) && plan.measures.some(isDirect))
-  return recordsOf(plans.filter(isSided)) > recordsOf(plain)
+  return recordCount(plans.filter(isSided)) > recordCount(plain)
 }
 
 function keysOf(plan: Plan): string[] {
@@ -62,12 +62,12 @@ function isDirect(measure: Measure): boolean {
 }
 
 function isDetail(measure: Measure, plan: Plan): boolean {
-  const { quantity, column, spec } = measure
+  const { category, column, spec } = measure
   const isSingle = plan.group.kind === 'single'
   if (column.words.includes('speedup')) return isSingle || gates(measure)
   if (isSingle && column.above.length > DEEPEST_RESULT) return true
-  if (quantity === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
-  return depthOf(plan) > DEEPEST_RESULT && quantity !== 'time' && quantity !== 'rate' && spec.tolerance === undefined
+  if (category === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
+  return depthOf(plan) > DEEPEST_RESULT && category !== 'time' && category !== 'rate' && spec.tolerance === undefined
 }
 
 function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
@@ -80,18 +80,18 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
   if (group.kind === 'single') {
     const isSection = group.keys.length > 0 && rest.status !== undefined
     const isUsed = (measure: Measure): boolean =>
-      measure.quantity !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
+      measure.category !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
   if (isListOfTests(plan)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
-  const isTelling = id.length > 0 || directed.some(({ quantity }) => quantity !== 'size')
+  const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
   const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
   const isSnapshot =
     group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@' && measures.some(isIrregular)
-  const isKeyed = isNamed || (id.length > 0 && partition.count === group.rows.length)
+  const isKeyed = isNamed || (id.length > 0 && partition.count === group.records.length)
   return (
     measures.length > 0 &&
     (isAnnounced || isSummarised || isSnapshot || (isNamed && isTable) || (isKeyed && measures.some(isFractional)))
@@ -118,11 +118,11 @@ function isPassOrFail(plan: Plan): boolean {
 
 /** A test is run once, and has no throughput. */
 function isBenchmark({ group, measures, partition }: Plan): boolean {
-  const isRepeated = partition.count > 1 && partition.count <= group.rows.length / 2
+  const isRepeated = partition.count > 1 && partition.count <= group.records.length / 2
   return (
     isRepeated ||
     group.columns.some(({ leaf, kind }) => /^bench/.test(leaf[0] ?? '') || (kind === 'number' && has(leaf, REPEATS))) ||
-    measures.some(({ quantity }) => quantity === 'rate')
+    measures.some(({ category }) => category === 'rate')
   )
 }
 
@@ -137,16 +137,16 @@ function demoteSummaries(plan: Plan, plans: Plan[]): void {
     (other) => other.group.kind !== 'single' && !sumsUp(other) && (sumsUpFile || isWithin(other)),
   )
   if (covered.length === 0) return
-  const quantities = new Set(covered.flatMap(({ measures }) => measures.filter(gates).map(({ quantity }) => quantity)))
+  const categories = new Set(covered.flatMap(({ measures }) => measures.filter(gates).map(({ category }) => category)))
   const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
-  for (const { quantity, spec, column, statistic } of plan.measures) {
+  for (const { category, spec, column, statistic } of plan.measures) {
     const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
     const isCovered =
-      quantity === 'score' ? quantities.has('score') || hasVerdicts : quantities.has(quantity) && isAggregate
-    const isTotal = quantity === 'time' && quantities.size > 0 && WHOLE_RUN_TIME.test(column.name)
-    if (isTotal || (isCovered && quantity !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
+      category === 'score' ? categories.has('score') || hasVerdicts : categories.has(category) && isAggregate
+    const isTotal = category === 'time' && categories.size > 0 && WHOLE_RUN_TIME.test(column.name)
+    if (isTotal || (isCovered && category !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
   }
   if (!sumsUpFile) return
-  plan.measures = plan.measures.filter((measure) => gates(measure) || measure.quantity === 'score')
+  plan.measures = plan.measures.filter((measure) => gates(measure) || measure.category === 'score')
   if (hasVerdicts) plan.rest = {}
 }

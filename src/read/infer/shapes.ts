@@ -9,7 +9,7 @@ import { unitInName } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
 import { columnOf, isNumber } from './columns.ts'
-import { isRound, roleOf } from './numbers.ts'
+import { isRound, roleOf } from './roles.ts'
 
 type Entry = [key: string, value: unknown]
 
@@ -152,8 +152,8 @@ function areAlike(leaves: string[][]): boolean {
   const counts = new Map<string, number>()
   for (const key of leaves.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)
   const isShared = (key: string): boolean => counts.get(key)! > 1
-  const isOutcome = (keys: string[]): boolean => keys.length <= 4 && keys.some((key) => STATUS_KEYS.has(key))
-  const complete = leaves.filter((keys) => !isOutcome(keys))
+  const isOnlyStatus = (keys: string[]): boolean => keys.length <= 4 && keys.some((key) => STATUS_KEYS.has(key))
+  const complete = leaves.filter((keys) => !isOnlyStatus(keys))
   return complete.length < 2 || complete.filter((keys) => most(keys, isShared)).length > complete.length * 0.6
 }
 

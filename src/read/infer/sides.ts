@@ -4,14 +4,14 @@ import { wordsOf } from '../../words/vocabulary.ts'
 import { type Column, distinctTexts, namesOf } from './columns.ts'
 import { measureOf } from './measures.ts'
 
-export type Sides = [baseline: string, current: string]
+export type SideNames = [baseline: string, current: string]
 
 /** Columns in pairs such as `old_ms` and `new_ms` become one column each, with the current side's cells. */
-export function pairSides(columns: Column[]): { sides: Sides; paired: Column[]; shared: Column[] } | undefined {
+export function pairSides(columns: Column[]): { sides: SideNames; paired: Column[]; shared: Column[] } | undefined {
   const words = new Set(columns.flatMap((column) => column.words))
   for (const baseline of [...BASELINE_SIDES].filter((word) => words.has(word))) {
     for (const current of [...CURRENT_SIDES].filter((word) => words.has(word))) {
-      const paired = pairsOf(columns, [baseline, current])
+      const paired = pairColumns(columns, [baseline, current])
       // Memory or loss before and after a case are not two sides.
       if (!paired.some((column) => isCompared(column, baseline === 'before'))) continue
       const shared = columns.filter((column) => !column.words.includes(baseline) && !column.words.includes(current))
@@ -22,7 +22,7 @@ export function pairSides(columns: Column[]): { sides: Sides; paired: Column[]; 
 }
 
 /** The two sides, when they are all the values of a column or all the keys of a map. */
-export function sidesAmong(values: Set<string | undefined>): Sides | undefined {
+export function sidesAmong(values: Set<string | undefined>): SideNames | undefined {
   const find = (known: Set<string>): string | undefined =>
     [...values].find((value) => known.has(value?.toLowerCase() ?? ''))
   const [baseline, current] = [find(BASELINE_SIDES), find(CURRENT_SIDES)]
@@ -30,7 +30,7 @@ export function sidesAmong(values: Set<string | undefined>): Sides | undefined {
 }
 
 /** The column that says which arm a record belongs to: one named so, or one whose two values are sides. */
-export function findArm(columns: Column[]): { column: Column; sides?: Sides } | undefined {
+export function findArm(columns: Column[]): { column: Column; sides?: SideNames } | undefined {
   for (const column of columns) {
     const isNamed = column.leaf[0] === 'arm' && column.leaf.slice(1).every((word) => word === 'name' || word === 'id')
     if (column.above.length > 0 || !(isNamed || (column.kind === 'text' && new Set(column.sample).size === 2))) continue
@@ -53,7 +53,7 @@ export function armSeparator(name: Column, arm: Column): string | undefined {
   )
 }
 
-function pairsOf(columns: Column[], [baseline, current]: Sides): Column[] {
+function pairColumns(columns: Column[], [baseline, current]: SideNames): Column[] {
   const pairs = columns
     .filter(({ words }) => words.includes(baseline))
     .map((old) => {
@@ -75,7 +75,7 @@ function pairsOf(columns: Column[], [baseline, current]: Sides): Column[] {
 }
 
 function merged(old: Column, partner: Column, baseline: string, current: string): Column {
-  const paths: Sides = [old.field as string, partner.field as string]
+  const paths: SideNames = [old.field as string, partner.field as string]
   const template = paths[0].replace(baseline, '{side}')
   const field = template.replace('{side}', current) === paths[1] ? template : { sides: paths }
   const withoutSide = (key: string): string =>
@@ -87,6 +87,6 @@ function merged(old: Column, partner: Column, baseline: string, current: string)
 
 function isCompared(column: Column, timingsOnly: boolean): boolean {
   if (column.kind !== 'number' && column.kind !== 'numbers') return false
-  const { quantity } = measureOf(column)
-  return column.name === 'value' || (timingsOnly ? quantity === 'time' || quantity === 'rate' : quantity !== 'unknown')
+  const { category } = measureOf(column)
+  return column.name === 'value' || (timingsOnly ? category === 'time' || category === 'rate' : category !== 'unknown')
 }

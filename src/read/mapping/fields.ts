@@ -5,31 +5,31 @@ import { count } from '../../words/numbers.ts'
 import type { Table } from '../syntax/source.ts'
 import { textOf } from './cells.ts'
 import { type Getter, getterOf, pathsOf } from './paths.ts'
-import type { Row } from './records.ts'
+import type { DataRecord } from './records.ts'
 
 /** One of a record's two sides, and the word that `{side}` stands for. */
-export interface Side {
+export interface NamedSide {
   index: 0 | 1
   word: string
 }
 
-const ROWS_LISTED = 200
+const RECORDS_LISTED = 200
 const FIELDS_SHOWN = 12
 
 /** Reads the fields of one mapping's records, and keeps a warning for each thing that could not be read. */
 export class Fields {
   readonly #table: Table
-  readonly #rows: Row[]
+  readonly #records: DataRecord[]
   readonly #faults = new Map<string, { records: number; example: unknown }>()
   readonly #warnings = new Set<string>()
 
-  constructor(table: Table, rows: Row[]) {
+  constructor(table: Table, records: DataRecord[]) {
     this.#table = table
-    this.#rows = rows
+    this.#records = records
   }
 
   /** A getter for the field. Warns when no record has it, unless that is `expected` and nothing is spelt like it. */
-  getter(field: Field | undefined, side?: Side, absence: 'expected' | 'unexpected' = 'unexpected'): Getter {
+  getter(field: Field | undefined, side?: NamedSide, absence: 'expected' | 'unexpected' = 'unexpected'): Getter {
     if (field === undefined) return () => undefined
     if (typeof field === 'object' && field !== null && 'text' in field) return () => field.text
     const paths = pathsIn(field, side)
@@ -37,21 +37,21 @@ export class Fields {
     const options = typeof field === 'object' && field !== null && 'field' in field ? field : undefined
     const get = firstWithValue(paths.map((path) => getterOf(path, this.#table.data, this.#table.syntax === 'csv')))
     if (!options?.optional && !this.anyHas(get)) this.#noteAbsence(paths[0]!, absence)
-    return options?.after || options?.before ? (row) => cut(get(row), options) : get
+    return options?.after || options?.before ? (record) => cut(get(record), options) : get
   }
 
   /** One text for all of the fields; undefined when none has a value. */
-  fingerprint(fields: Field | Field[] | undefined, side?: Side): (row: Row) => string | undefined {
+  fingerprint(fields: Field | Field[] | undefined, side?: NamedSide): (record: DataRecord) => string | undefined {
     const getters = listOf(fields).map((field) => this.getter(field, side))
     if (getters.length === 0) return () => undefined
-    return (row) => {
-      const texts = getters.map((get) => textOf(get(row)))
+    return (record) => {
+      const texts = getters.map((get) => textOf(get(record)))
       return texts.some(Boolean) ? texts.join(' ') : undefined
     }
   }
 
   anyHas(get: Getter): boolean {
-    return this.#rows.some((row) => get(row) !== undefined)
+    return this.#records.some((record) => get(record) !== undefined)
   }
 
   warn(text: string): void {
@@ -89,15 +89,15 @@ export class Fields {
 
   #knownPaths(like: string): string[] {
     if (like.startsWith('$')) return pathsOf([{ value: this.#table.data }]).map((path) => `$.${path}`)
-    const step = Math.ceil(this.#rows.length / ROWS_LISTED)
-    const rows = this.#rows.filter((_, index) => index % step === 0)
-    const parents = rows.flatMap(({ parent }) => listOf(parent))
-    return [...pathsOf(rows), ...pathsOf(parents).map((path) => `^.${path}`)]
+    const step = Math.ceil(this.#records.length / RECORDS_LISTED)
+    const records = this.#records.filter((_, index) => index % step === 0)
+    const parents = records.flatMap(({ parent }) => listOf(parent))
+    return [...pathsOf(records), ...pathsOf(parents).map((path) => `^.${path}`)]
   }
 }
 
 /** The field's first path, to name it in a message or to learn from its name. */
-export function nameOf(field: Field, side?: Side): string {
+export function nameOf(field: Field, side?: NamedSide): string {
   return pathsIn(field, side)[0] ?? ''
 }
 
@@ -106,7 +106,7 @@ export function dependsOnSide(field: Field): boolean {
   return (typeof field === 'object' && field !== null && 'sides' in field) || nameOf(field).includes('{side}')
 }
 
-function pathsIn(field: Field, side: Side | undefined): string[] {
+function pathsIn(field: Field, side: NamedSide | undefined): string[] {
   if (typeof field !== 'object' || field === null) {
     const path = String(field ?? '~')
     return [side ? path.replaceAll('{side}', () => side.word) : path]
@@ -118,8 +118,8 @@ function pathsIn(field: Field, side: Side | undefined): string[] {
 
 function firstWithValue(getters: Getter[]): Getter {
   if (getters.length === 1) return getters[0]!
-  return (row) => {
-    const cells = getters.map((get) => get(row)).filter((cell) => cell !== undefined)
+  return (record) => {
+    const cells = getters.map((get) => get(record)).filter((cell) => cell !== undefined)
     return cells.find((cell) => cell !== null && cell !== '') ?? cells[0]
   }
 }

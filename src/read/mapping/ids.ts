@@ -1,3 +1,4 @@
+// Joins the fields of a record into the id of its case.
 import { groupBy } from '../../model/collections.ts'
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
@@ -5,18 +6,20 @@ import { quote } from '../../model/validate.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
-import type { Row } from './records.ts'
+import type { DataRecord } from './records.ts'
 
 type Parts = (string | undefined)[]
 
 const DEFAULT_ID: IdPart = { text: 'results' }
 
-/** Each row's id, or undefined for a row that has none. No ids at all if every record lacks a part that is needed. */
-export function readIds(mapping: Mapping, rows: Row[], fields: Fields): (string | undefined)[] {
-  const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) => partReader(part, rows, fields))
+/** Each record's id, or undefined for a record that has none. No ids at all if every record lacks a part that is needed. */
+export function readIds(mapping: Mapping, records: DataRecord[], fields: Fields): (string | undefined)[] {
+  const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) =>
+    partReader(part, records, fields),
+  )
   // The parts that remain would merge different cases.
   if (parts.some(({ isLacking }) => isLacking)) return []
-  const lists = rows.map((row) => parts.map(({ read }) => read(row)))
+  const lists = records.map((record) => parts.map(({ read }) => read(record)))
   const ids = lists.map((list) => list.filter((text) => text !== undefined).join('/') || undefined)
   for (const id of ids) if (id === undefined) fields.fault('the id is empty, so the record is left out.')
   return parts.length > 1 ? keepApart(ids, lists) : ids
@@ -24,16 +27,16 @@ export function readIds(mapping: Mapping, rows: Row[], fields: Fields): (string 
 
 function partReader(
   part: IdPart,
-  rows: Row[],
+  records: DataRecord[],
   fields: Fields,
-): { isLacking: boolean; read: (row: Row) => string | undefined } {
+): { isLacking: boolean; read: (record: DataRecord) => string | undefined } {
   const get = fields.getter(part)
   const { label, optional, portable } =
     typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
   const absent = `the id's field ${quote(nameOf(part))} is absent. If that is meant, give it optional: true.`
-  const shortened = portable ? portablePaths(rows.map(get)) : undefined
-  const read = (row: Row): string | undefined => {
-    const cell = get(row)
+  const shortened = portable ? portablePaths(records.map(get)) : undefined
+  const read = (record: DataRecord): string | undefined => {
+    const cell = get(record)
     if (cell === undefined && !optional) fields.fault(absent)
     const text = shortened?.get(cell) ?? textOf(cell)
     return label && text ? `${label}=${text}` : text

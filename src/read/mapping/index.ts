@@ -1,12 +1,12 @@
+// Applies the mappings that docs/mappings.md describes to a file.
 import picomatch from 'picomatch'
 import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import type { FileResults, Observation } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
-import { explainNoRecords } from './no-records.ts'
 import { readRecords } from './observations.ts'
-import { recordsPath, selectRecords } from './records.ts'
+import { explainNoRecords, recordsPath, selectRecords } from './records.ts'
 
 /**
  * Reads a file with every mapping that selects it; undefined when none does. When they match nothing there are no

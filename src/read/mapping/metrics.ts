@@ -1,3 +1,4 @@
+// Reads a record's metrics, with their units, directions and companion numbers.
 import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf, type Metric } from '../../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
@@ -10,20 +11,20 @@ import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../observations.ts'
 import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
-import { dependsOnSide, type Fields, nameOf, type Side } from './fields.ts'
-import type { Row } from './records.ts'
+import { dependsOnSide, type Fields, type NamedSide, nameOf } from './fields.ts'
+import type { DataRecord } from './records.ts'
 
-/** Adds what it finds in the row to the observation. */
-export type MetricReader = (row: Row, observation: Observation) => void
+/** Adds what it finds in the record to the observation. */
+export type MetricReader = (record: DataRecord, observation: Observation) => void
 
-export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: Side): MetricReader[] {
+export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: NamedSide): MetricReader[] {
   const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
   return entries.map(([key, spec]) =>
     metricReader(key, typeof spec === 'string' ? { value: spec } : (spec ?? {}), fields, side),
   )
 }
 
-function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: Side): MetricReader {
+function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: NamedSide): MetricReader {
   const values = listOf(spec.value ?? key)
   const valueName = nameOf(values[0]!, side)
   const getters = values.map((value) => fields.getter(value, side))
@@ -44,31 +45,31 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
   const ownName = key.replace(/\{side\}[-_. ]?|[-_. ]\{side\}/g, '') || key
   const unitOf = remembered((name) => unitInName(name) ?? unitInName(valueName))
 
-  return (row, observation) => {
+  return (record, observation) => {
     const quantities: Quantity[] = []
-    for (const cell of getters.flatMap((get) => samplesIn(get(row)))) {
+    for (const cell of getters.flatMap((get) => samplesIn(get(record)))) {
       const quantity = quantityOf(cell)
       if (quantity) quantities.push(quantity)
       else if (!isBlank(cell)) explainNonNumber(cell, valueName, tolerance !== undefined, observation, fields)
     }
     const first = quantities[0]
     if (!first) return
-    const name = getName(row) ?? ownName
-    const unit = first.unit === undefined ? (getUnit(row) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
+    const name = getName(record) ?? ownName
+    const unit = first.unit === undefined ? (getUnit(record) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
     const samples = inUnit(first.unit ?? unit, quantities, valueName, fields)
     const metric: Metric = { name, samples: withoutGaps(samples, name, unit) }
     if (metric.samples.length === 0) return
     if (unit !== undefined) metric.unit = unit
-    const better = readBetter(row) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
+    const better = readBetter(record) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
     if (better) metric.better = better
 
-    const spread = readSpread(row, metric)[0] ?? first.spread
+    const spread = readSpread(record, metric)[0] ?? first.spread
     if (spread !== undefined) metric.spread = Math.abs(spread)
-    const reference = readReference(row, metric)
+    const reference = readReference(record, metric)
     if (reference.length > 0) metric.reference = reference
-    const work = getWork(row)
+    const work = getWork(record)
     if (work !== undefined) metric.work = work
-    if (tolerance !== undefined) setTolerance(metric, readTolerance(row, metric)[0])
+    if (tolerance !== undefined) setTolerance(metric, readTolerance(record, metric)[0])
     if (spec.area) metric.area = spec.area
     if (spec.exact !== undefined) metric.exact = spec.exact
     if (spec.gate !== undefined) metric.gate = spec.gate
@@ -80,13 +81,13 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: S
 function directionReader(
   spec: MetricMapping['better'],
   fields: Fields,
-  side?: Side,
-): (row: Row) => Direction | undefined {
+  side?: NamedSide,
+): (record: DataRecord) => Direction | undefined {
   if (typeof spec !== 'object') return () => spec
   const get = fields.getter(spec, side)
   const name = nameOf(spec, side)
-  return (row) => {
-    const cell = get(row)
+  return (record) => {
+    const cell = get(record)
     const flag = booleanOf(cell)
     const text = flag === undefined ? (textOf(cell) ?? '') : name
     if (SAYS_HIGHER.test(text) !== SAYS_LOWER.test(text))
@@ -118,13 +119,17 @@ function explainNonNumber(cell: unknown, name: string, isError: boolean, into: O
 }
 
 /** Reads numbers that go with a metric, in its unit. Their own unit is in their cell or their name, if it differs. */
-function companionReader(field: Field | undefined, fields: Fields, side?: Side): (row: Row, of: Metric) => number[] {
+function companionReader(
+  field: Field | undefined,
+  fields: Fields,
+  side?: NamedSide,
+): (record: DataRecord, of: Metric) => number[] {
   if (field === undefined) return () => []
   const get = fields.getter(field, side)
   const name = nameOf(field, side)
   const ownUnit = unitInName(name)
-  return (row, { unit, samples }) => {
-    const quantities = samplesIn(get(row)).flatMap((cell): Quantity[] => {
+  return (record, { unit, samples }) => {
+    const quantities = samplesIn(get(record)).flatMap((cell): Quantity[] => {
       const quantity = quantityOf(cell)
       if (!quantity && !isBlank(cell)) fields.fault(notNumber(name), cell)
       if (!quantity) return []
@@ -150,6 +155,10 @@ function notNumber(name: string): string {
   return `the field ${quote(name)} holds something that is not a number, such as {}, and that value is left out.`
 }
 
-function textGetter(spec: MetricMapping['unit'], fields: Fields, side?: Side): (row: Row) => string | undefined {
+function textGetter(
+  spec: MetricMapping['unit'],
+  fields: Fields,
+  side?: NamedSide,
+): (record: DataRecord) => string | undefined {
   return typeof spec === 'string' ? () => spec : fields.fingerprint(spec, side)
 }

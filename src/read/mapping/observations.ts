@@ -1,23 +1,24 @@
+// Makes an observation of each record.
+import { isObject } from '../../model/collections.ts'
 import type { Condition, Mapping } from '../../model/mapping.ts'
-import { listOf } from '../../model/run.ts'
+import { type Environment, listOf } from '../../model/run.ts'
 import { booleanOf } from '../../words/status-words.ts'
 import { numberer } from '../ids.ts'
 import type { FileResults, Observation } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
 import { isBlank, isOneOf, isTruthy, quantityOf, textOf } from './cells.ts'
-import { environmentReader } from './environment.ts'
-import { Fields, type Side } from './fields.ts'
+import { Fields, type NamedSide } from './fields.ts'
 import { readIds } from './ids.ts'
 import { metricReaders } from './metrics.ts'
-import type { Row } from './records.ts'
-import { outcomeReader } from './status.ts'
+import type { DataRecord } from './records.ts'
+import { statusReader } from './status.ts'
 
 /** What one mapping reads in its records. With `sides` and no `arm`, each record is read once for each side. */
-export function readRecords(table: Table, mapping: Mapping, records: Row[]): FileResults {
-  const fields = new Fields(table, records)
+export function readRecords(table: Table, mapping: Mapping, selected: DataRecord[]): FileResults {
+  const fields = new Fields(table, selected)
   const conditions = listOf(mapping.exclude).map((condition) => conditionReader(condition, fields))
-  const rows = records.filter((row) => !conditions.some((holds) => holds(row)))
-  const ids = readIds(mapping, rows, fields)
+  const records = selected.filter((record) => !conditions.some((holds) => holds(record)))
+  const ids = readIds(mapping, records, fields)
   const words = mapping.arm === undefined ? mapping.sides : undefined
   const sides = words ? ([0, 1] as const).map((index) => ({ index, word: words[index] })) : [undefined]
   const readers = sides.map((side) => observationReader(mapping, fields, side))
@@ -27,9 +28,9 @@ export function readRecords(table: Table, mapping: Mapping, records: Row[]): Fil
   const observations: Observation[] = []
   for (const [index, id] of ids.entries()) {
     if (id === undefined) continue
-    const environment = readEnvironment(rows[index]!)
+    const environment = readEnvironment(records[index]!)
     for (const read of readers) {
-      const observation = read(rows[index]!, id)
+      const observation = read(records[index]!, id)
       if (!observation) continue
       if (numbered) observation.id = numbered(id, observation.arm)
       if (environment) observation.environment = environment
@@ -37,10 +38,10 @@ export function readRecords(table: Table, mapping: Mapping, records: Row[]): Fil
     }
   }
   const [commit, time] = [mapping.commit, mapping.time].map((field) =>
-    textOf(fields.getter(field, undefined, 'expected')(records[0]!)),
+    textOf(fields.getter(field, undefined, 'expected')(selected[0]!)),
   )
   const warnings = fields.warnings()
-  if (rows.length === 0) warnings.push('exclude leaves out every record.')
+  if (records.length === 0) warnings.push('exclude leaves out every record.')
   if (observations.some(saysSomething)) return { observations, commit, time, warnings }
   if (warnings.length === 0) warnings.push('no record has a metric, a status or an output. Name them in the mapping.')
   return { observations: [], warnings }
@@ -50,31 +51,31 @@ function saysSomething({ metrics, status, output }: Observation): boolean {
   return metrics !== undefined || status !== undefined || output !== undefined
 }
 
-function conditionReader(condition: Condition, fields: Fields): (row: Row) => boolean {
+function conditionReader(condition: Condition, fields: Fields): (record: DataRecord) => boolean {
   const get = fields.getter(condition)
   if (typeof condition === 'string' || (condition.is === undefined && condition.not === undefined)) {
-    return (row) => isTruthy(get(row))
+    return (record) => isTruthy(get(record))
   }
   const [is, not] = [listOf(condition.is), listOf(condition.not)]
-  return (row) => isOneOf(get(row), is) || (not.length > 0 && !isOneOf(get(row), not))
+  return (record) => isOneOf(get(record), is) || (not.length > 0 && !isOneOf(get(record), not))
 }
 
 function observationReader(
   mapping: Mapping,
   fields: Fields,
-  side: Side | undefined,
-): (row: Row, id: string) => Observation | undefined {
+  side: NamedSide | undefined,
+): (record: DataRecord, id: string) => Observation | undefined {
   const getArm = side ? () => side.word : fields.fingerprint(mapping.arm)
-  const readOutcome = outcomeReader(mapping, fields, side)
+  const readStatus = statusReader(mapping, fields, side)
   const readOutput = outputReader(mapping, fields, side)
   const getWork = fields.fingerprint(mapping.work, side)
   const getFile = fields.fingerprint(mapping.source?.file, side)
   const getLine = fields.getter(mapping.source?.line, side)
   const metrics = metricReaders(mapping, fields, side)
 
-  return (row, id) => {
-    const observation: Observation = { id, ...readOutcome(row) }
-    const [arm, output, work, file] = [getArm(row), readOutput(row), getWork(row), getFile(row)]
+  return (record, id) => {
+    const observation: Observation = { id, ...readStatus(record) }
+    const [arm, output, work, file] = [getArm(record), readOutput(record), getWork(record), getFile(record)]
     if (arm !== undefined) observation.arm = arm
     else if (mapping.arm !== undefined) {
       fields.fault('the arm is empty, so the record is left out.')
@@ -84,24 +85,46 @@ function observationReader(
     if (output !== undefined && mapping['gate-output'] === false) observation.gateOutput = false
     if (work !== undefined) observation.work = work
     if (file !== undefined) {
-      const line = quantityOf(getLine(row))?.value ?? 0
+      const line = quantityOf(getLine(record))?.value ?? 0
       observation.source = Number.isInteger(line) && line > 0 ? { file, line } : { file }
     }
-    for (const read of metrics) read(row, observation)
+    for (const read of metrics) read(record, observation)
     return observation
   }
 }
 
-function outputReader(mapping: Mapping, fields: Fields, side: Side | undefined): (row: Row) => string | undefined {
+function outputReader(
+  mapping: Mapping,
+  fields: Fields,
+  side: NamedSide | undefined,
+): (record: DataRecord) => string | undefined {
   const getOutput = fields.fingerprint(mapping.output, side)
   const getSame = fields.getter(mapping['same-output'], side)
-  return (row) => {
-    const cell = getSame(row)
-    if (isBlank(cell)) return getOutput(row)
+  return (record) => {
+    const cell = getSame(record)
+    if (isBlank(cell)) return getOutput(record)
     const same = booleanOf(cell)
     if (same === undefined) fields.fault('same-output is neither true nor false but, for one, {}.', textOf(cell))
-    if (same === undefined) return getOutput(row)
+    if (same === undefined) return getOutput(record)
     // Only the current side differs, so that repetitions which disagree do not make the baseline look unstable.
     return same || side?.index === 0 ? 'same' : 'different'
+  }
+}
+
+/** Reads the hardware that a record was measured on. Consecutive records with equal facts share one object. */
+function environmentReader({ environment }: Mapping, fields: Fields): (record: DataRecord) => Environment | undefined {
+  const named = isObject(environment)
+    ? Object.entries(environment)
+    : listOf(environment).map((path) => [path.replace(/^(?:[$^]\.)+/, ''), path] as const)
+  const getters = named.map(([, path]) => fields.getter(path, undefined, 'expected'))
+  let lastCells: unknown[] = []
+  let last: Environment | undefined
+  return (record) => {
+    const cells = getters.map((get) => get(record))
+    if (cells.every((cell, index) => cell === lastCells[index])) return last
+    const facts = named.map(([name], index) => [name, cells[index]] as const).filter(([, cell]) => !isBlank(cell))
+    lastCells = cells
+    last = facts.length > 0 ? (Object.fromEntries(facts) as Environment) : undefined
+    return last
   }
 }

@@ -1,10 +1,10 @@
 // The paths that name a record's fields.
 import { compile, JSONPathError, type JSONPathQuery, type JSONValue } from 'json-p3'
 import { isObject } from '../../model/collections.ts'
-import type { Row } from './records.ts'
+import type { DataRecord } from './records.ts'
 
 /** Undefined means that the field is absent; an empty one is null or blank. */
-export type Getter = (row: Row) => unknown
+export type Getter = (record: DataRecord) => unknown
 
 const PARENT = /^\^(?:\.|(?=[~^[])|$)/
 const DEEPEST_LISTED = 4
@@ -14,14 +14,14 @@ export function getterOf(path: string, root: unknown, ignoreCase: boolean): Gett
   const special = specialGetter(path, root, ignoreCase)
   const whole = keyGetter(path, ignoreCase)
   // A key that is spelt exactly like the path wins, so that any column header can be written as it stands.
-  return (row) => {
-    const value = whole(row.value)
-    return value === undefined ? special(row) : value
+  return (record) => {
+    const value = whole(record.value)
+    return value === undefined ? special(record) : value
   }
 }
 
-/** The paths that some of the rows have, as a mapping would write them. */
-export function pathsOf(rows: Row[]): string[] {
+/** The paths that some of the records have, as a mapping would write them. */
+export function pathsOf(records: DataRecord[]): string[] {
   const paths = new Set<string>()
   const visit = (value: unknown, prefix: string, depth: number): void => {
     if (!isObject(value) || depth > DEEPEST_LISTED) return
@@ -31,23 +31,23 @@ export function pathsOf(rows: Row[]): string[] {
       visit(value[key], `${prefix}${key}.`, depth + 1)
     }
   }
-  for (const row of rows) visit(row.value, '', 1)
+  for (const record of records) visit(record.value, '', 1)
   return [...paths]
 }
 
 function specialGetter(path: string, root: unknown, ignoreCase: boolean): Getter {
-  if (path === '~') return (row) => row.key
-  if (path === '@' || path === '') return (row) => row.value
+  if (path === '~') return (record) => record.key
+  if (path === '@' || path === '') return (record) => record.value
   if (PARENT.test(path)) {
     const get = getterOf(path.replace(PARENT, ''), root, ignoreCase)
-    return (row) => row.parent && get(row.parent)
+    return (record) => record.parent && get(record.parent)
   }
   if (path.startsWith('$')) {
     const value = valueGetter(path.replace(/^\$\.?/, ''), ignoreCase)(root)
     return () => value
   }
   const get = valueGetter(path.replace(/^@\.?/, ''), ignoreCase)
-  return (row) => get(row.value)
+  return (record) => get(record.value)
 }
 
 function valueGetter(path: string, ignoreCase: boolean): (value: unknown) => unknown {

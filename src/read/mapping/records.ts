@@ -1,28 +1,33 @@
+// Selects the records of a file, or says why there are none.
 import { compile, JSONPathError, type JSONPathNode, type JSONPathQuery, type JSONValue } from 'json-p3'
 import { isObject } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Mapping } from '../../model/mapping.ts'
-import { quote } from '../../model/validate.ts'
+import { closestTo, quote } from '../../model/validate.ts'
 
-/** A value of the file with what `~` and `^` mean for it. */
-export interface Row {
+/** A part of a file that describes one case, or one run of it, with what `~` and `^` mean for it. */
+export interface DataRecord {
   value: unknown
   key?: string | number
-  parent?: Row
+  parent?: DataRecord
 }
+
+const DEEPEST_LIST = 5
+const MOST_FOUND = 200
+const MOST_SHOWN = 5
 
 export function recordsPath(mapping: Mapping, data: unknown): string {
   return mapping.records ?? (Array.isArray(data) && !mapping.columns ? '$[*]' : '$')
 }
 
-export function selectRecords(mapping: Mapping, data: unknown): Row[] {
+export function selectRecords(mapping: Mapping, data: unknown): DataRecord[] {
   const path = recordsPath(mapping, data)
   try {
     const query = compile(path)
     const depths = recordDepths(query)
     // The eager query spreads its nodes into one call, which overflows the stack on a long list.
-    const rows = Array.from(query.lazyQuery(data as JSONValue), (node) => rowAt(node, depths))
-    return mapping.columns ? rows.flatMap(rowsOfColumns) : rows
+    const records = Array.from(query.lazyQuery(data as JSONValue), (node) => recordAt(node, depths))
+    return mapping.columns ? records.flatMap(recordsOfColumns) : records
   } catch (error) {
     if (!(error instanceof JSONPathError)) throw error
     throw new DeltagateError(
@@ -32,19 +37,19 @@ export function selectRecords(mapping: Mapping, data: unknown): Row[] {
   }
 }
 
-/** The rows of an object whose lists (or maps, as pandas writes them) are columns. */
-export function rowsOfColumns(table: Row): Row[] {
-  const records = new Map<string, [string, unknown][]>()
+/** The records of an object whose lists (or maps, as pandas writes them) are columns. */
+export function recordsOfColumns(table: DataRecord): DataRecord[] {
+  const cellsByKey = new Map<string, [string, unknown][]>()
   const fields = Object.entries(isObject(table.value) ? table.value : {})
   const lists = fields.filter(([, value]) => Array.isArray(value))
   for (const [name, column] of lists.length > 0 ? lists : fields.filter(([, value]) => isObject(value))) {
     for (const [key, cell] of Object.entries(column as object)) {
-      const cells = records.get(key)
+      const cells = cellsByKey.get(key)
       if (cells) cells.push([name, cell])
-      else records.set(key, [[name, cell]])
+      else cellsByKey.set(key, [[name, cell]])
     }
   }
-  return Array.from(records, ([key, cells]) => ({ value: Object.fromEntries(cells), key, parent: table }))
+  return Array.from(cellsByKey, ([key, cells]) => ({ value: Object.fromEntries(cells), key, parent: table }))
 }
 
 /** How many steps from the root each wildcard or filter lies. Unknown, so none, in a query that has `..`. */
@@ -55,10 +60,10 @@ function recordDepths(query: JSONPathQuery): number[] {
 }
 
 /** A record's parent is what the previous wildcard selected. Above the first wildcard, every object is a parent. */
-function rowAt({ root, location, value }: JSONPathNode, depths: number[]): Row {
+function recordAt({ root, location, value }: JSONPathNode, depths: number[]): DataRecord {
   const outermost = depths[0] ?? location.length
   const own = depths.at(-1) ?? location.length
-  let parent: Row | undefined
+  let parent: DataRecord | undefined
   let current: unknown = root
   for (let depth = 0; depth < own; depth++) {
     if (depth < outermost ? isObject(current) : depths.includes(depth)) {
@@ -67,4 +72,30 @@ function rowAt({ root, location, value }: JSONPathNode, depths: number[]): Row {
     current = (current as Record<string | number, unknown>)[location[depth]!]
   }
   return { value, key: location[own - 1], parent }
+}
+
+/** The JSONPath step to a key. */
+export function stepTo(key: string): string {
+  return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`
+}
+
+/** Says what the file has in place of the records that `path` was meant to select. */
+export function explainNoRecords(path: string, data: unknown): string {
+  const found = new Set<string>()
+  collectLists(data, '$', 0, found)
+  const near = found.has(path) ? undefined : closestTo(path, found)
+  if (near) return `selects nothing. Did you mean ${near}?`
+  if (found.size > 0) return `selects nothing. The file has records at ${[...found].slice(0, MOST_SHOWN).join(', ')}.`
+  const keys = isObject(data) ? Object.keys(data).slice(0, MOST_SHOWN) : []
+  return `selects nothing. The file has ${keys.length > 0 ? `keys such as ${keys.map(quote).join(', ')}` : 'no records'}.`
+}
+
+function collectLists(value: unknown, path: string, depth: number, found: Set<string>): void {
+  if (depth > DEEPEST_LIST || found.size >= MOST_FOUND) return
+  if (Array.isArray(value) && isObject(value[0])) {
+    found.add(`${path}[*]`)
+    collectLists(value[0], `${path}[*]`, depth + 1, found)
+  } else if (isObject(value)) {
+    for (const key in value) collectLists(value[key], path + stepTo(key), depth + 1, found)
+  }
 }

@@ -1,38 +1,47 @@
+// Reads whether a record passed.
 import { isObject } from '../../model/collections.ts'
 import type { Mapping, StatusMapping } from '../../model/mapping.ts'
 import { type Case, listOf, type Status } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
-import { isBlank, isOneOf, textOf } from './cells.ts'
-import { type Fields, nameOf, type Side } from './fields.ts'
-import type { Row } from './records.ts'
-import { isError, statusMeaning } from './status-words.ts'
-
-export type Outcome = Pick<Case, 'status' | 'message'>
+import { EXIT_CODES, NO_ERRORS } from '../../words/lexicon/statuses.ts'
+import { booleanOf, statusOfText } from '../../words/status-words.ts'
+import { mentions, wordsOf } from '../../words/vocabulary.ts'
+import { isBlank, isOneOf, isTruthy, textOf } from './cells.ts'
+import { type Fields, type NamedSide, nameOf } from './fields.ts'
+import type { DataRecord } from './records.ts'
 
 const LISTS = ['fail', 'skip', 'pass'] as const
 
 /** Reads a record's status and message from the mapping's `status`, `error` and `message`. */
-export function outcomeReader(mapping: Mapping, fields: Fields, side?: Side): (row: Row) => Outcome {
-  const statuses = listOf(mapping.status).map((status) => statusReader(status, fields, side))
+export function statusReader(
+  mapping: Mapping,
+  fields: Fields,
+  side?: NamedSide,
+): (record: DataRecord) => Pick<Case, 'status' | 'message'> {
+  const statuses = listOf(mapping.status).map((status) => statusFieldReader(status, fields, side))
   const errors = listOf(mapping.error).map((field) => ({
     name: nameOf(field, side),
     get: fields.getter(field, side, 'expected'),
   }))
   const getMessage = fields.getter(mapping.message, side, 'expected')
 
-  return (row) => {
-    const found = statuses.map((read) => read(row))
+  return (record) => {
+    const found = statuses.map((read) => read(record))
     const stated = found.find((status) => status && status !== 'pass') ?? found.find(Boolean)
-    const error = errors.find(({ get }) => isError(get(row)))
+    const error = errors.find(({ get }) => isError(get(record)))
     const implied = errors.length > 0 ? 'pass' : undefined
     const status = error && stated !== 'skip' ? 'fail' : (stated ?? implied)
     if (status === undefined || status === 'pass') return status ? { status } : {}
-    const message = messageIn(getMessage(row)) ?? (error && describeError(error.name, error.get(row)))
+    const message = messageIn(getMessage(record)) ?? (error && describeError(error.name, error.get(record)))
     return message ? { status, message } : { status }
   }
 }
 
-function statusReader(status: StatusMapping, fields: Fields, side?: Side): (row: Row) => Status | undefined {
+function statusFieldReader(
+  status: StatusMapping,
+  fields: Fields,
+  side?: NamedSide,
+): (record: DataRecord) => Status | undefined {
   const get = fields.getter(status, side)
   const name = nameOf(status, side)
   const lists = typeof status === 'object' && 'field' in status ? status : undefined
@@ -44,8 +53,8 @@ function statusReader(status: StatusMapping, fields: Fields, side?: Side): (row:
     `the field ${quote(name)} has an unknown status such as {}, which counts as a failure. ` +
     `Say what it means: status: { field: ${name}, pass: [...], fail: [...], skip: [...] }.`
 
-  return (row) => {
-    const cell = get(row)
+  return (record) => {
+    const cell = get(record)
     const text = textOf(cell) ?? ''
     if (!meanings.has(text)) {
       const listed = LISTS.find((list) => isOneOf(cell, listOf(lists?.[list])))
@@ -67,4 +76,26 @@ function describeError(name: string, cell: unknown): string | undefined {
 function messageIn(cell: unknown): string | undefined {
   if (Array.isArray(cell)) return cell.map(messageIn).find(Boolean)
   return textOf(isObject(cell) ? (cell.message ?? cell.msg ?? cell.reason ?? cell) : cell)
+}
+
+/** Reads the cells of a status field. Its name tells what true and zero mean: `passed`, `failed`, `exit_code`. */
+export function statusMeaning(fieldName: string): (cell: string) => Status | undefined {
+  const words = wordsOf(fieldName.split('.').at(-1)!)
+  const named = mentions(words, EXIT_CODES) ? 'fail' : statusOfText(words.join(' '))
+  const whenSet = named === 'fail' || named === 'skip' ? named : undefined
+  const mayBeHttp = !whenSet || words.includes('status') || words.includes('http')
+  return (cell) => {
+    const number = Number(cell)
+    if (mayBeHttp && Number.isInteger(number) && number >= 200 && number < 600) return number < 400 ? 'pass' : 'fail'
+    const flag = booleanOf(cell) ?? (number === 0 || number === 1 ? number === 1 : undefined)
+    if (whenSet && (flag !== undefined || Number.isFinite(number))) return isTruthy(cell) ? whenSet : 'pass'
+    if (flag === undefined) return statusOfText(cell)
+    return flag ? 'pass' : 'fail'
+  }
+}
+
+/** Whether an error field reports an error. */
+export function isError(cell: unknown): boolean {
+  if (!isTruthy(cell)) return false
+  return typeof cell !== 'string' || !NO_ERRORS.has(cell.trim().toLowerCase())
 }

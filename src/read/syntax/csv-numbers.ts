@@ -7,7 +7,8 @@ import { type DecimalMark, decimalMarkOf, plainDigits } from './numbers.ts'
 const QUANTITY =
   /^([-+−]?)([.,]?\d(?:[\d.,]|[ '’_\u00A0\u202F](?=\d{3}(?!\d))){0,40})((?:e[-+]?\d+)?(?:\s?[\p{L}%][\p{L}/]{0,20})?)$/iu
 
-interface Column {
+/** How the numbers of the column at `index` are written. */
+interface Notation {
   index: number
   /** The decimal marks that its cells prove. */
   marks: Set<DecimalMark>
@@ -17,11 +18,11 @@ interface Column {
 
 /** Rewrites the numeric columns' cells with a decimal point and no grouping. Returns a warning for each guess. */
 export function mendNumbers(rows: string[][], names: string[], delimiter: string, path: string): string[] {
-  const columns = names.flatMap((_, index) => surveyColumn(rows, index) ?? [])
+  const columns = names.flatMap((_, index) => notationOf(rows, index) ?? [])
   const proven = new Set(columns.flatMap(({ marks }) => [...marks]))
   const warnings: string[] = []
 
-  function markOf({ index, marks, doubtful }: Column): DecimalMark | undefined {
+  function markOf({ index, marks, doubtful }: Notation): DecimalMark | undefined {
     // Beside decimal points and between commas, "3,5" is a list.
     if (marks.has(',') && !marks.has('.') && delimiter === ',' && proven.has('.')) return undefined
     if (marks.size > 0) return marks.size === 1 ? [...marks][0] : undefined
@@ -47,8 +48,8 @@ export function mendNumbers(rows: string[][], names: string[], delimiter: string
 }
 
 /** Undefined unless every cell with a digit in it is a number. */
-function surveyColumn(rows: string[][], index: number): Column | undefined {
-  const column: Column = { index, marks: new Set() }
+function notationOf(rows: string[][], index: number): Notation | undefined {
+  const column: Notation = { index, marks: new Set() }
   for (const { [index]: cell = '' } of rows) {
     const digits = QUANTITY.exec(cell)?.[2]
     if (digits === undefined && !/\d/.test(cell)) continue

@@ -15,7 +15,7 @@ const SAMPLED_CHARACTERS = 1_000_000
 const MEASUREMENT = /^(?!9\d\.\d*[59]$|0\.9+5?$)(?=[0.]{0,9}[1-9](?:\.?\d){2})\d{1,20}\.(?!0+$)\d{1,20}$/
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' }
 
-interface Layout {
+interface Dialect {
   delimiter: string
   headerRow: number
   /** How many of the sampled rows are as wide as the header. */
@@ -24,20 +24,20 @@ interface Layout {
 
 /** The rows under the header as objects of text, with numbers in one spelling. Undefined when there is no table. */
 export function parseCsv(text: string, path: string): { rows: object[]; warnings: string[] } | undefined {
-  const layouts = DELIMITERS.flatMap((delimiter) => layoutOf(text, delimiter) ?? [])
-  const layout = layouts.toSorted((a, b) => b.support - a.support)[0]
-  if (!layout) return undefined
+  const dialects = DELIMITERS.flatMap((delimiter) => dialectOf(text, delimiter) ?? [])
+  const dialect = dialects.toSorted((a, b) => b.support - a.support)[0]
+  if (!dialect) return undefined
 
-  const table = parseRows(text, layout.delimiter, path).slice(layout.headerRow)
+  const table = parseRows(text, dialect.delimiter, path).slice(dialect.headerRow)
   const isHeaded = !isRowOfData(table[0] ?? [])
   const header = isHeaded ? (table.shift() ?? []) : table[0]!.map((_, i) => `field ${i + 1}`)
   const rows: string[][] = []
   const strays: string[] = []
   for (const [index, cells] of table.entries()) {
-    const place = (): string => `${path}, row ${layout.headerRow + index + (isHeaded ? 2 : 1)}`
+    const place = (): string => `${path}, row ${dialect.headerRow + index + (isHeaded ? 2 : 1)}`
     if (filled(cells) === 0 || cells.every((cell, i) => cell === header[i] || /^:?--+:?$|^$/.test(cell))) continue
     if (filled(cells.slice(header.length)) > 0) {
-      const cure = `Put quotes around cells that contain ${quote(layout.delimiter)}.`
+      const cure = `Put quotes around cells that contain ${quote(dialect.delimiter)}.`
       throw new DeltagateError(`${place()} has ${cells.length} cells, but the header has ${header.length}. ${cure}`)
     }
     if (index === table.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
@@ -48,7 +48,7 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
 
   const units = rows.length > 1 && isRowOfUnits(rows[0]!) ? rows.shift()! : []
   const names = namesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
-  const warnings = mendNumbers(rows, names, layout.delimiter, path)
+  const warnings = mendNumbers(rows, names, dialect.delimiter, path)
   if (!isHeaded) warnings.push(`${path} has no header, so its columns are "field 1" and so on. Add a row of names.`)
   const stray = strays.find((line) => !line.startsWith('#'))
   if (stray)
@@ -69,7 +69,7 @@ function tidy(rows: string[][]): string[][] {
   return rows.map((cells) => cells.map((cell) => cell.trim()))
 }
 
-function layoutOf(text: string, delimiter: string): Layout | undefined {
+function dialectOf(text: string, delimiter: string): Dialect | undefined {
   const start = text.slice(0, SAMPLED_CHARACTERS)
   if (!start.includes(delimiter)) return undefined
   const lenient = { ...OPTIONS, delimiter, ltrim: delimiter !== '\t', to: SAMPLED_ROWS, skip_records_with_error: true }

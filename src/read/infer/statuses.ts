@@ -25,10 +25,10 @@ import { statisticOf } from '../../words/statistic-in-name.ts'
 import { booleanOf } from '../../words/status-words.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
-import { isError, statusMeaning } from '../mapping/status-words.ts'
+import { isError, statusMeaning } from '../mapping/status.ts'
 import { type Column, distinctTexts, numbersOf, sparseField } from './columns.ts'
 
-export interface Outcome {
+export interface StatusColumns {
   mapping: Pick<Mapping, 'status' | 'error' | 'message'>
   used: Column[]
 }
@@ -52,7 +52,7 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
   return { conditions: found.map(([, condition]) => condition), used: found.map(([column]) => column).filter(isFlag) }
 }
 
-export function findOutcome(columns: Column[]): Outcome {
+export function findStatusColumns(columns: Column[]): StatusColumns {
   const near = columns.filter(({ above }) => above.length === 0 || only(above, CONTAINERS, STATUS_NAMES))
   // A plural, such as `timeouts` or `matches`, is a count even where it is all zeros and ones.
   const flags = (names: Set<string>): Column[] =>
@@ -84,7 +84,7 @@ export function findOutcome(columns: Column[]): Outcome {
   if (statuses.size === 0) errors.push(...messages.filter(({ leaf }) => has(leaf, ERRORS)))
   const message = messages.find(({ leaf }) => has(leaf, ERRORS)) ?? messages[0]
 
-  const mapping: Outcome['mapping'] = {}
+  const mapping: StatusColumns['mapping'] = {}
   if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map(statusMappingOf))
   if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
   if (message && statuses.size + errors.length > 0) mapping.message = message.field

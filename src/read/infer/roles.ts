@@ -6,19 +6,23 @@ import {
   ACTORS,
   BOUNDS,
   CHANGES,
+  CLOCK_READINGS,
   COUNT_WORDS,
   COUNTED_RESULTS,
   COUNTERS,
+  DATES,
   EFFORTS,
   EITHER_SIZES,
   INPUT_SIZES,
   LABELS,
   MEASURED_RATIO,
+  MOMENTS,
   PARAMETERS,
   REPETITIONS,
   RUNTIMES,
   SERIALS,
   SHARED_OR_CHANGED,
+  START_OR_END,
 } from '../../words/lexicon/roles.ts'
 import { SAMPLES } from '../../words/lexicon/statistics.ts'
 import { directionOf, isTimeName } from '../../words/metric-names.ts'
@@ -26,8 +30,7 @@ import { statisticOf } from '../../words/statistic-in-name.ts'
 import { isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { quantityOf } from '../mapping/cells.ts'
-import { type Column, numbersOf } from './columns.ts'
-import { isMoment } from './moments.ts'
+import { type Column, numbersOf, rises } from './columns.ts'
 
 /**
  * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
@@ -47,6 +50,9 @@ export type Role =
   | 'size'
   | 'measure'
   | 'unknown'
+
+/** 2008 to 2039. */
+const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 
 export function roleOf(column: Column): Role {
   const { leaf, above } = column
@@ -179,4 +185,23 @@ function isDerived({ name, leaf, words }: Column): boolean {
   if (has(leaf, CHANGES) || leaf.at(-1) === 'drop' || words.includes('speedup')) return !MEASURED_RATIO.test(name)
   // A time in percent is a change or a share.
   return isPercentage && (has(words, SHARED_OR_CHANGED) || leaf.length === 1)
+}
+
+/** Whether the numbers are readings of the clock, and not durations. */
+function isMoment(column: Column): boolean {
+  const { leaf, cells } = column
+  const name = leaf.join(' ')
+  if (mentions(leaf, MOMENTS) && !unitInName(column.name)?.includes('/')) return true
+  if (mentions(leaf.slice(-1), DATES) || START_OR_END.test(name)) return true
+  // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.
+  const isOffset = /^(?:start|end)(?: time)? [mun]?s$/.test(name) && cells.length > 2 && rises(numbersOf(column))
+  return isOffset || countsFromEpoch(column)
+}
+
+function countsFromEpoch(column: Column): boolean {
+  const { base, factor } = parseUnit(unitInName(column.name) ?? '')
+  if (base !== 's' && !has(column.leaf, CLOCK_READINGS)) return false
+  const isDate = (seconds: number): boolean => seconds > EPOCH_SECONDS.from && seconds < EPOCH_SECONDS.to
+  const scales = base === 's' ? [factor] : [1, 1e-3, 1e-6, 1e-9]
+  return scales.some((scale) => numbersOf(column).every((value) => isDate(value * scale)))
 }

@@ -40,8 +40,8 @@ async function importSources(...paths) {
 
 const { compareRuns, renderMarkdown, resolveSettings } = await importSources(
   'compare/index.ts',
-  'model/resolve-settings.ts',
-  'render/markdown/index.ts',
+  'model/settings.ts',
+  'render/markdown.ts',
 )
 const report = compareRuns(
   {

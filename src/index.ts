@@ -8,9 +8,7 @@ import type { Run } from './model/run.ts'
 import { type Config, parseConfig, resolveSettings, type Settings } from './model/settings.ts'
 import { parseRun } from './read/native.ts'
 import { Reader } from './read/reader.ts'
-import { renderHtml } from './render/html/index.ts'
-import { renderMarkdown } from './render/markdown/index.ts'
-import { renderText } from './render/text/index.ts'
+import { RENDERERS } from './render/index.ts'
 
 export { DeltagateError }
 export type { Backtest, Config, Report, Run }
@@ -66,9 +64,7 @@ export function readRuns(paths: readonly string[], config?: Config): Run[] {
 
 /** A report as people read it. The text has no colour. */
 export function render(report: Report, format: 'text' | 'markdown' | 'html'): string {
-  if (format === 'text') return renderText(report, { color: false })
-  if (format === 'markdown') return renderMarkdown(report, { subject: 'local' })
-  if (format === 'html') return renderHtml(report)
+  if (Object.hasOwn(RENDERERS, format)) return RENDERERS[format].report(report, { color: false })
   throw new DeltagateError(`There is no report format ${JSON.stringify(format)}. Use text, markdown or html.`)
 }
 

@@ -1,6 +1,6 @@
 import { writeTempFile } from '../github/temp.ts'
 import { renderHtml } from '../render/html/index.ts'
-import { type MarkdownOptions, renderMarkdown } from '../render/markdown/index.ts'
+import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'
 import type { Judgement } from './judge.ts'
 import { keepArtifact, type Step } from './step.ts'

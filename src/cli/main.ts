@@ -1,5 +1,92 @@
 #!/usr/bin/env node
-import { run } from './program.ts'
+import { Command, CommanderError, Option } from 'commander'
+import manifest from '../../package.json' with { type: 'json' }
+import { DeltagateError, messageOf } from '../model/error.ts'
+import {
+  backtestCommand,
+  compareCommand,
+  type CompareOptions,
+  inspectCommand,
+  type Options,
+  type ReportFormat,
+} from './commands.ts'
+import { say } from './output.ts'
+
+const EXIT = { pass: 0, regression: 1, error: 2 }
+
+const FOOTER = `
+A path is a file or a folder. Reports go to standard output, all else to standard error.
+Exit status: 0 nothing gates, 1 regression, 2 error.
+
+Examples:
+  deltagate compare main.txt branch.txt --threshold 5%
+  deltagate compare arms.json --arms A,B
+  deltagate inspect results/
+  deltagate backtest nightly/*.json`
+
+/** Runs the command line and returns its exit status. */
+function run(argv: string[]): number {
+  let status = EXIT.pass
+  const program = new Command('deltagate')
+    .description('Tells whether a change made anything slower or wrong.')
+    .version(manifest.version)
+    .addHelpText('afterAll', FOOTER)
+    .showHelpAfterError('Run deltagate --help for usage.')
+    .exitOverride()
+
+  const compare = program
+    .command('compare')
+    .description('judge a run against its baseline, or two arms of one file against each other')
+    .argument('<baseline>', 'the results before the change, or one file that holds both sides')
+    .argument('[current]', 'the results after the change')
+    .option('--history <path>', 'a base-branch run before the baseline; repeat it, oldest first', collect)
+    .option('--remeasured <path>', 'a second measurement of the change, judged with the first', collect)
+    .option('--arms <A,B>', 'the arms to compare, the baseline first')
+    .action((first: string, second: string | undefined, options: CompareOptions) => {
+      if (compareCommand(first, second, options) === 'fail') status = EXIT.regression
+    })
+  const inspect = program
+    .command('inspect')
+    .description('show what was read, and the mapping that reads it')
+    .argument('<path>', 'the results')
+    .action((path: string, options: Options) => inspectCommand(path, options))
+  const backtest = program
+    .command('backtest')
+    .description('replay history against the settings, and suggest better ones')
+    .argument('<run...>', 'base-branch runs, oldest first')
+    .action((paths: string[], options: Options) => backtestCommand(paths, options))
+
+  for (const command of [compare, backtest]) {
+    command
+      .option('--threshold <percent>', 'changes smaller than this never fail, such as 5%')
+      .option('--false-alarm-rate <percent>', 'the share of harmless changes that noise may fail (default: 2%)')
+      .option('--fail-on <areas>', 'speed, correctness, both with a comma (the default), or none')
+    addFileOptions(command, ['text', 'markdown', 'json', 'html'])
+  }
+  addFileOptions(inspect, ['text', 'json'])
+
+  try {
+    program.parse(argv)
+    return status
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.error
+    const ours = error instanceof DeltagateError ? '' : 'this is a fault in deltagate, please report it: '
+    say(`error: ${ours}${messageOf(error)}`)
+    return EXIT.error
+  }
+}
+
+function addFileOptions(command: Command, reports: ReportFormat[]): void {
+  command
+    .option('--config <file>', 'settings as YAML (default: deltagate.yml, if present)')
+    .option('--format <name>', 'the format of the result files (default: detected)')
+    .addOption(new Option('--report <kind>', 'the kind of report').choices(reports).default('text'))
+    .option('--output <file>', 'write the report here instead')
+}
+
+function collect(path: string, earlier: string[] = []): string[] {
+  return [...earlier, path]
+}
 
 // A reader that stops early, such as head, is not an error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,11 +1,15 @@
+// Where the command writes: reports to a file or standard output, all else to standard error.
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { printable } from '../render/printable.ts'
-import type { Options } from './options.ts'
+import type { Terminal } from '../render/text.ts'
+
+const QUIET_MS = 1000
+const MS_BETWEEN_LOG_LINES = 5000
 
 /** Writes a report to `--output`, or else to standard output. */
-export function emit(report: string | Iterable<string>, { output }: Options): void {
+export function emit(report: string | Iterable<string>, output: string | undefined): void {
   const chunks = typeof report === 'string' ? [report] : report
   if (output === undefined) {
     for (const chunk of chunks) process.stdout.write(chunk)
@@ -27,7 +31,23 @@ export function say(message: string): void {
 }
 
 /** Colour only on a terminal, and never under NO_COLOR. */
-export function terminalOf({ output }: Options): { color: boolean; columns?: number } {
+export function terminalOf(output: string | undefined): Terminal {
   if (output !== undefined || !process.stdout.isTTY) return { color: false }
-  return { color: !process.env.NO_COLOR && process.env.TERM !== 'dumb', columns: process.stdout.columns }
+  return { color: !process.env.NO_COLOR && process.env.TERM !== 'dumb', width: process.stdout.columns }
+}
+
+/** Shows progress on standard error once a job turns out to be long: in place on a terminal, else as rare lines. */
+export function progressOf(verb: string): (done: number, total: number) => void {
+  let due = performance.now() + QUIET_MS
+  let shown = false
+  return (done, total) => {
+    const line = `${verb} run ${done} of ${total}`
+    if (process.stderr.isTTY) {
+      shown ||= performance.now() >= due
+      if (shown) process.stderr.write(`\r${done < total ? line : `${' '.repeat(line.length)}\r`}`)
+    } else if (performance.now() >= due) {
+      say(line)
+      due = performance.now() + MS_BETWEEN_LOG_LINES
+    }
+  }
 }

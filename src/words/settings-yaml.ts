@@ -1,10 +1,32 @@
+// Settings as YAML that is ready to paste.
 import { dump } from 'js-yaml'
 import type { Mapping } from '../model/mapping.ts'
 import type { Rule } from '../model/settings.ts'
 
+/** Text that YAML reads as itself without quotes, such as `gemm/large` or `40%`. */
+const PLAIN = /^(?!(?:true|false|null)$)[a-z][\w/-]*$|^\d+%$/i
+/** What JSON leaves as it is, and a report would alter to keep a terminal or a runner's log safe. */
+const UNPRINTABLE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=##)\[/g
+
 /** A `rules:` block with one rule on each line. */
 export function rulesYaml(rules: Rule[]): string {
-  return yamlOf({ rules }, 2)
+  if (rules.length === 0) return 'rules: []\n'
+  return `rules:\n${rules.map((rule) => `  ${ruleYaml(rule)}\n`).join('')}`
+}
+
+/** `- { case: gemm, threshold: 40% }`. Whatever an id holds, the line reads back the same after a report has shown it. */
+export function ruleYaml(rule: Rule): string {
+  const fields = Object.entries(rule).map(([key, value]) => `${key}: ${valueYaml(value)}`)
+  return `- { ${fields.join(', ')} }`
+}
+
+/** JSON is YAML too. */
+function valueYaml(value: unknown): string {
+  if (typeof value === 'string' && PLAIN.test(value)) return value
+  return JSON.stringify(value).replace(
+    UNPRINTABLE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
 }
 
 /** A `read:` block with a line for each key of a mapping, and for each of its metrics. */

@@ -4,10 +4,12 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { launchChromium } from '../../scripts/chromium.mjs'
-import { emptyReport } from '../../src/model/report.ts'
-import { renderBacktestHtml, renderHtml } from '../../src/render/html/index.ts'
+import { render } from '../../src/index.ts'
+import { renderBacktestHtml } from '../../src/render/html/index.ts'
 import { backtest } from '../render/backtests.js'
-import { many, report, status, suite, timing } from '../render/reports.js'
+import { emptyReport, many, report, status, suite, timing } from '../render/reports.js'
+
+const renderHtml = (given) => render(given, 'html')
 
 const folder = mkdtempSync(join(tmpdir(), 'deltagate-html-'))
 let browser, page, faults

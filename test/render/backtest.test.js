@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { renderBacktestMarkdown } from '../../src/render/markdown/index.ts'
-import { renderBacktestText } from '../../src/render/text/index.ts'
+import { renderBacktestMarkdown } from '../../src/render/markdown.ts'
+import { renderBacktestText } from '../../src/render/text.ts'
 import { backtest } from './backtests.js'
 import { htmlOf, tablesOf } from './github-html.js'
 

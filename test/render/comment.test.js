@@ -1,9 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { emptyReport } from '../../src/model/report.ts'
-import { renderMarkdown } from '../../src/render/markdown/index.ts'
+import { renderMarkdown } from '../../src/render/markdown.ts'
 import { inView, tablesOf } from './github-html.js'
-import { many, report, status, suite, timing } from './reports.js'
+import { emptyReport, many, report, status, suite, timing } from './reports.js'
 
 const steady = timing('steady', 'unchanged', 1, 1.01)
 const slow = timing('gemm/128', 'regressed', 0.1, 0.23)

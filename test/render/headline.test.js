@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
-import { emptyReport } from '../../src/model/report.ts'
-import { headline } from '../../src/render/headline.ts'
-import { printable } from '../../src/render/printable.ts'
-import { many, report, status, suite, timing } from './reports.js'
+import { render } from '../../src/index.ts'
+import { emptyReport, many, report, status, suite, timing } from './reports.js'
+
+const headline = (given) => render(given, 'text').split('\n')[0]
 
 const steady = timing('steady', 'unchanged', 1, 1)
 const slow = timing('slow', 'regressed', 1, 2)
@@ -68,16 +68,9 @@ describe('headline', () => {
       '1 case no longer runs',
     )
   })
-
-  test("it fits a check's title", () => {
-    const missingVariants = many(3, (i) => `${i}`.repeat(500))
-    expect(
-      headline(report([broken, suite(30, { variant: 'v'.repeat(500) })], { missingVariants })).length,
-    ).toBeLessThanOrEqual(255)
-  })
 })
 
-describe('printable', () => {
+describe('a commit below the headline is shown as one line of visible text', () => {
   test.each([
     ['größe ケース 🙂', 'größe ケース 🙂'],
     ['std::sort', 'std::sort'],
@@ -86,9 +79,11 @@ describe('printable', () => {
     ['a ##[error]b', 'a ## [error]b'],
     ['#\u001b[0m#[error]', '## [error]'],
     ['\u001b[31mred\u001b[0m', 'red'],
-    ['\u001b]0;title\u0007', '�]0;title�'],
+    ['a\u001b]0;title\u0007\u001b[Kb', 'ab'],
+    ['\u001b]0;title', '�]0;title'],
     ['a\u202eb\ud800', 'a�b�'],
   ])('%j', (text, expected) => {
-    expect(printable(text)).toBe(expected)
+    const lines = render({ ...emptyReport('pass'), current: { commit: text } }, 'text').split('\n')
+    expect(lines[1]).toBe(expected)
   })
 })

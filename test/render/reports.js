@@ -1,5 +1,22 @@
 // Builders for reports, in the shape that a comparison gives them.
-import { emptyReport, reportSchema } from '../../src/model/report.ts'
+import { readFileSync } from 'node:fs'
+import Ajv from 'ajv'
+
+const schema = JSON.parse(readFileSync(new URL('../../schemas/report.json', import.meta.url), 'utf8'))
+const ajv = new Ajv({ allowUnionTypes: true })
+const isReport = ajv.compile(schema)
+
+/** A report that fits the published schema. */
+function checked(given) {
+  if (!isReport(given)) throw new Error(ajv.errorsText(isReport.errors))
+  return given
+}
+
+export function emptyReport(verdict) {
+  const summary = { cases: 0, comparedCases: 0, regressions: 0, improvements: 0, learnedFromRuns: 0 }
+  const lists = { warnings: [], notes: [], history: [], missingVariants: [], drift: [], rows: [] }
+  return checked({ deltagate: 1, verdict, remeasureAdvised: false, summary, current: {}, ...lists })
+}
 
 export function timing(id, outcome, baseline, current, more = {}) {
   return {
@@ -44,7 +61,7 @@ export function many(length, build) {
 export function report(rows, { summary, ...more } = {}) {
   const base = emptyReport(rows.some((row) => row.blocking) ? 'fail' : 'pass')
   const cases = new Set(rows.map((row) => row.case)).size
-  return reportSchema.parse({
+  return checked({
     ...base,
     current: { commit: 'a1b2c3d'.padEnd(40, '0') },
     baseline: { commit: '9f8e7d6'.padEnd(40, '0'), ref: 'main' },

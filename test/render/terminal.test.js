@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { describe, expect, test } from 'vitest'
-import { renderInspectionText, renderText } from '../../src/render/text/index.ts'
+import { render } from '../../src/index.ts'
+import { renderInspectionText, renderText } from '../../src/render/text.ts'
 import { many, report, status, timing } from './reports.js'
 
 const PLAIN = { color: false }
@@ -12,7 +13,7 @@ const failing = report([
 
 describe('a report', () => {
   test('whole', () => {
-    expect(renderText(failing, PLAIN)).toMatchInlineSnapshot(`
+    expect(render(failing, 'text')).toMatchInlineSnapshot(`
       "1 correctness regression, 1 speed regression
       a1b2c3d against main at 9f8e7d6 · 3 cases · noise from 30 runs
 
@@ -34,7 +35,7 @@ describe('a report', () => {
   test('colour adds nothing that the words do not say', () => {
     const coloured = renderText(failing, { color: true })
     expect(coloured).toContain('\u001b[31m33.3% slower')
-    expect(stripVTControlCharacters(coloured)).toBe(renderText(failing, PLAIN))
+    expect(stripVTControlCharacters(coloured)).toBe(render(failing, 'text'))
   })
 
   test.each([
@@ -47,24 +48,22 @@ describe('a report', () => {
     ['🇩🇪', 2],
     ['\u1112\u1161\u11ab', 2],
   ])('%s is aligned as %i columns', (id, width) => {
-    const text = renderText(report([timing(id, 'regressed', 1, 2), timing('0123456789', 'regressed', 1, 2)]), PLAIN)
+    const text = render(report([timing(id, 'regressed', 1, 2), timing('0123456789', 'regressed', 1, 2)]), 'text')
     expect(text).toContain(`\n${id}${' '.repeat(10 - width)}  100% slower`)
   })
 
   test('a narrow terminal gets reasons below their rows', () => {
-    expect(renderText(failing, { color: false, columns: 50 })).toContain(
-      'gelu         pass  fail\n  the output is wrong',
-    )
+    expect(renderText(failing, { color: false, width: 50 })).toContain('gelu         pass  fail\n  the output is wrong')
   })
 
   test('a clean run lists its values', () => {
     expect(
-      renderText(report(many(25, (i) => timing(`case ${i}`, 'unchanged', 1, 1))), PLAIN).match(/case \d+/g),
+      render(report(many(25, (i) => timing(`case ${i}`, 'unchanged', 1, 1))), 'text').match(/case \d+/g),
     ).toHaveLength(25)
   })
 
   test('a long one counts what it leaves out and ends with the verdict', () => {
-    const text = renderText(report(many(100, (i) => timing(`case ${i}`, 'regressed', 1, 2))), PLAIN)
+    const text = render(report(many(100, (i) => timing(`case ${i}`, 'regressed', 1, 2))), 'text')
     expect(text).toContain('… and 60 more rows not shown. --report json has them all.')
     expect(text).toMatch(/^100 speed regressions\n[^]*\n100 speed regressions\n$/)
   })

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { renderMarkdown } from '../../src/render/markdown/index.ts'
-import { renderText } from '../../src/render/text/index.ts'
+import { renderMarkdown } from '../../src/render/markdown.ts'
+import { renderText } from '../../src/render/text.ts'
+import { headline } from '../../src/render/views/headline.ts'
 import { htmlOf, tablesOf, textOf } from './github-html.js'
 import { many, report, status, suite, timing } from './reports.js'
 
@@ -75,7 +76,7 @@ test('no text becomes a workflow command or controls the terminal', () => {
   fc.assert(
     fc.property(untrusted, (text) => {
       for (const given of reportsWith(text)) {
-        for (const output of [renderText(given, { color: false, columns: 60 }), renderMarkdown(given)]) {
+        for (const output of [renderText(given, { color: false, width: 60 }), renderMarkdown(given)]) {
           expect(output).not.toMatch(/^\s*::|##\[|\r/m)
           expect(output).not.toContain('\u001b')
         }
@@ -143,4 +144,15 @@ test('a huge name or message does not crowd out the other rows', () => {
   ]
   const markdown = renderMarkdown(report(rows, { warnings: [huge], notes: [huge] }), { maxBytes: 65_535 })
   expect(tablesOf(markdown).map((table) => table.length)).toEqual([2, 2])
+})
+
+test("a headline with huge names fits a check's title", () => {
+  const missingVariants = many(3, (i) => `${i}`.repeat(500))
+  expect(
+    headline(
+      report([status('broken', 'regressed', 'pass', 'fail'), suite(30, { variant: 'v'.repeat(500) })], {
+        missingVariants,
+      }),
+    ).length,
+  ).toBeLessThanOrEqual(255)
 })

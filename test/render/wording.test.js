@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest'
-import { describeChange, formatValue } from '../../src/words/numbers.ts'
+import { render } from '../../src/index.ts'
+import { tablesOf } from './github-html.js'
+import { report, timing } from './reports.js'
+
+function cellOf(row, title) {
+  const [[titles, cells]] = tablesOf(render(report([row]), 'markdown'))
+  return cells[titles.indexOf(title)]
+}
 
 test.each([
   [0.012, 's', '12.0 ms'],
@@ -14,7 +21,7 @@ test.each([
   [1.234e-7, undefined, '1.23e-7'],
   [0, 's', '0 s'],
 ])('%d %s reads %s', (value, unit, expected) => {
-  expect(formatValue(value, unit)).toBe(expected)
+  expect(cellOf(timing('a', 'suspect', 1, value, { unit }), 'Current')).toBe(expected)
 })
 
 test.each([
@@ -25,6 +32,5 @@ test.each([
   [0.9, 0.81, undefined, 'higher', '10% lower'],
   [1, 1, 's', 'lower', 'no change'],
 ])('%d to %d %s, where %s is better, is %s', (baseline, current, unit, better, expected) => {
-  const changePercent = (current / baseline - 1) * 100
-  expect(describeChange({ baseline, current, unit, better, changePercent })).toBe(expected)
+  expect(cellOf(timing('a', 'suspect', baseline, current, { unit, better }), 'Change')).toBe(expected)
 })

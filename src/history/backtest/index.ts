@@ -1,13 +1,12 @@
 import { compareRuns } from '../../compare/index.ts'
 import { DeltagateError } from '../../model/error.ts'
+import { WHOLE_SUITE } from '../../model/report.ts'
 import type { Run } from '../../model/run.ts'
 import type { Settings } from '../../model/settings.ts'
 import { rulesYaml } from '../../words/settings-yaml.ts'
-import { alarmOf } from './alarms.ts'
-import { lastingChangesOf, metricHistoriesOf } from './metrics.ts'
+import { suggestRules } from '../suggest.ts'
+import { alarmOf, lastingChangesOf, metricHistoriesOf, ReplayLog } from './hindsight.ts'
 import type { Backtest, Replay } from './result.ts'
-import { suggestRules } from './suggest.ts'
-import { Tracks } from './tracks.ts'
 
 export interface NamedRun {
   name: string
@@ -28,13 +27,13 @@ export function backtestRuns(
   const runs = named.map(({ run }) => run)
   // Base-branch runs come from separate jobs, as the action's artifacts do.
   const replaySettings = { ...settings, sameMachine: settings.sameMachine ?? false }
-  const tracks = new Tracks(runs.length)
+  const log = new ReplayLog(runs.length)
   let warnings: string[] = []
 
   const judged = runs.slice(1).map((current, before) => {
     const history = runs.slice(Math.max(0, before + 1 - HISTORY_LENGTH), before)
     const report = compareRuns({ current, baseline: runs[before], history }, replaySettings)
-    tracks.record(before + 1, report.rows)
+    log.record(before + 1, report.rows)
     warnings = report.warnings
     onProgress?.(before + 1, runs.length - 1)
     return {
@@ -44,14 +43,17 @@ export function backtestRuns(
     }
   })
 
-  const gating = tracks.gating()
+  const gating = log.gating()
   const replays = judged.map(({ run, advised, blocking }): Replay => {
-    const alarms = blocking.map((row) => alarmOf(row, run, tracks, gating))
+    const alarms = blocking.map((row) => alarmOf(row, run, log, gating))
     const falseAlarm = alarms.some(({ lasted }) => lasted === false) && !alarms.some(({ lasted }) => lasted)
     return { run, failed: alarms.length > 0, falseAlarm, remeasureAdvised: advised, alarms }
   })
-  const falseAlarms = replays.flatMap(({ alarms }) => alarms.filter(({ lasted }) => lasted === false))
-  const rules = suggestRules(falseAlarms)
+  const falseAlarms = judged.flatMap(({ blocking }, i) =>
+    blocking.filter((_, j) => replays[i]!.alarms[j]!.lasted === false),
+  )
+  // No rule should excuse a whole suite.
+  const rules = suggestRules(falseAlarms.filter((row) => row.case !== WHOLE_SUITE))
   return {
     deltagate: 1,
     runs: named.map(({ name, run: { commit, time } }) => ({ name, commit, time })),

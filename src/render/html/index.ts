@@ -1,21 +1,30 @@
+// One self-contained HTML page.
 import type { Backtest } from '../../history/backtest/result.ts'
 import { groupBy } from '../../model/collections.ts'
 import { type Report, type Row, rowKey } from '../../model/report.ts'
 import { count } from '../../words/numbers.ts'
-import { paragraph } from '../document.ts'
+import { type Document, paragraph, plainText } from '../document.ts'
 import { backtestDocument, runNamesOf } from '../views/backtest.ts'
-import type { Room } from '../views/options.ts'
+import { runLabel } from '../views/names.ts'
+import type { Truncation } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
-import { runLabel } from '../views/subtitle.ts'
-import { pageHtml } from './page.ts'
+import script from './browser/main.ts?bundled'
+import style from './browser/page.css?bundled'
+import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
+import type { PageData } from './page-data.ts'
 
-const ROOM: Room = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200 }
+// oxlint-disable-next-line import/default -- the bundler makes it a string
+
+const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200 }
 /** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
 const MOST_ROWS_CHARTED = 30_000
+/** The page may load nothing, from anywhere. */
+const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+const MARKS = { bad: '✖', warn: '!', good: '✔', quiet: 'i' }
 
-/** One self-contained page with every row. */
+/** A page with every row. */
 export function renderHtml(report: Report): string {
-  const overview = reportOverview(report, ROOM)
+  const overview = reportOverview(report, TRUNCATION)
   if (report.rows.length > MOST_ROWS_CHARTED) {
     overview.blocks.push(
       paragraph(`To keep this page small, only the first ${count(MOST_ROWS_CHARTED, 'row')} have charts.`),
@@ -25,7 +34,7 @@ export function renderHtml(report: Report): string {
   return pageHtml(overview, { kind: 'report', runs: report.history.map(runLabel), rows })
 }
 
-/** One self-contained page with every metric's history. */
+/** A page with every metric's history. */
 export function renderBacktestHtml(backtest: Backtest): string {
   const alarms = groupBy(
     backtest.replays.flatMap(({ run, alarms }) => alarms.map((alarm) => ({ ...alarm, run }))),
@@ -35,7 +44,7 @@ export function renderBacktestHtml(backtest: Backtest): string {
     ...metric,
     alarmRuns: alarms.get(rowKey(metric))?.map(({ run }) => run) ?? [],
   }))
-  return pageHtml(backtestDocument(backtest, ROOM), { kind: 'backtest', runs: runNamesOf(backtest), rows })
+  return pageHtml(backtestDocument(backtest, TRUNCATION), { kind: 'backtest', runs: runNamesOf(backtest), rows })
 }
 
 /** The rows that a slower suite explains go after the other findings, so that they bury none. */
@@ -47,4 +56,31 @@ function findingsFirst(rows: Row[]): Row[] {
 
 function withoutSeries(row: Row): Row {
   return { ...row, history: undefined, baselineSamples: undefined, currentSamples: undefined }
+}
+
+/** The document, and below it the table that the script builds from `data`. */
+function pageHtml({ tone, title, subtitle, blocks, advice }: Document, data: PageData): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${escapeHtml(plainText(title))} · deltagate</title>
+<style>${style}</style>
+</head>
+<body>
+<header>
+<h1><span class="mark ${tone}" aria-hidden="true">${MARKS[tone]}</span>${phraseHtml(title)}</h1>
+<p class="quiet">${phraseHtml(subtitle)}</p>
+${blocks.map(blockHtml).join('\n')}
+${advice.map((step) => `<p>${phraseHtml(step)}</p>`).join('\n')}
+</header>
+<main><noscript>The table and its charts need JavaScript.</noscript></main>
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c').replaceAll('##[', '##\\u005b')}</script>
+<!-- Charts: uPlot, copyright (c) 2022 Leon Sorokin, under the MIT licence. -->
+<script>${script}</script>
+</body>
+</html>
+`
 }

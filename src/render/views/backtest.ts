@@ -14,14 +14,11 @@ import {
   tally,
   toned,
 } from '../document.ts'
+import { percentText, sparkline } from './figures.ts'
 import { isSuiteRow } from './findings.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
-import { fullName, nameColumns } from './name-columns.ts'
-import type { Room } from './options.ts'
-import { percentText } from './row-words.ts'
-import { type Shorten, shortenIds } from './short-ids.ts'
-import { sparkline } from './sparkline.ts'
-import { shortCommit } from './subtitle.ts'
+import { fullName, nameColumns, shortCommit, type Shorten, shortenIds } from './names.ts'
+import type { Truncation } from './options.ts'
 
 const TREND_LENGTH = 20
 const SUITE_ADVICE = [
@@ -30,15 +27,15 @@ const SUITE_ADVICE = [
   '.',
 ]
 
-/** `room.openRows` limits the table of metrics, which a page with a table of its own sets to 0. */
-export function backtestDocument(backtest: Backtest, room: Room): Document {
+/** `truncation.openRows` limits the table of metrics, which a page with a table of its own sets to 0. */
+export function backtestDocument(backtest: Backtest, truncation: Truncation): Document {
   const { replays, runs, metrics, lastingChanges, rules, rulesYaml } = backtest
   const failed = replays.filter((replay) => replay.failed)
   const falseAlarms = failed.filter((replay) => replay.falseAlarm)
-  const [shownRuns, shownChanges] = [failed.slice(-room.mostRows), lastingChanges.slice(-room.mostRows)]
-  const noisiest = metrics.slice(0, room.openRows)
+  const [shownRuns, shownChanges] = [failed.slice(-truncation.mostRows), lastingChanges.slice(-truncation.mostRows)]
+  const noisiest = metrics.slice(0, truncation.openRows)
   const shown = [...shownRuns.flatMap(({ alarms }) => alarms.slice(0, 1)), ...shownChanges, ...noisiest]
-  const shorten = shortenIds(shown, metrics, room.idLength)
+  const shorten = shortenIds(shown, metrics, truncation.idLength)
   const runNames = runNamesOf(backtest)
   const share = falseAlarms.length > 0 ? ` (${formatPercent((100 * falseAlarms.length) / replays.length)} of runs)` : ''
   const inView = (title: string, block: Block): Block[] => section(title, [block], { open: true })
@@ -63,7 +60,7 @@ export function backtestDocument(backtest: Backtest, room: Room): Document {
       ' · ',
     ),
     blocks: [
-      ...warningBlocks(backtest.warnings, room),
+      ...warningBlocks(backtest.warnings, truncation),
       ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(shownRuns, failed.length, runNames, shorten)),
       ...inView(
         tally(lastingChanges, 'lasting change', 'lasting changes'),
@@ -79,7 +76,7 @@ export function backtestDocument(backtest: Backtest, room: Room): Document {
         rules.length > 0 ? 'Suggested rules, ready to paste into the settings:' : 'There is no rule to suggest:',
       ),
       { kind: 'yaml', text: rulesYaml },
-      ...noteBlocks(backtest.notes, room),
+      ...noteBlocks(backtest.notes, truncation),
     ],
     advice: falseAlarms.some(({ alarms }) => alarms.some(isSuiteRow)) ? [SUITE_ADVICE] : [],
   }

@@ -1,6 +1,6 @@
 import { type Report, type Row, WHOLE_SUITE } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
-import { isKnownFailure } from './row-words.ts'
+import { isKnownFailure } from './figures.ts'
 
 /** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
 export interface Findings {

@@ -17,8 +17,8 @@ import {
   toned,
 } from '../document.ts'
 import { clip } from '../printable.ts'
-import type { Room } from './options.ts'
-import { shortenIds } from './short-ids.ts'
+import { shortenIds } from './names.ts'
+import type { Truncation } from './options.ts'
 
 const LONGEST_DETAIL = 100
 
@@ -30,18 +30,18 @@ export interface Inspection {
   mappingYaml?: string
 }
 
-export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection, room: Room): Document {
+export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection, truncation: Truncation): Document {
   const statuses = groupBy(run.cases, (each) => each.status ?? '')
   statuses.delete('')
   const environment = Object.entries(run.environment ?? {})
   const blocks: Block[] = [
     ...section('Files', [
-      list(files, room.mostRows, ({ path, format }) => [code(path), toned('quiet', ` (${format})`)]),
+      list(files, truncation.mostRows, ({ path, format }) => [code(path), toned('quiet', ` (${format})`)]),
     ]),
     ...section(arms.length > 0 ? 'Arms' : '', [paragraph(arms.join(', '))]),
-    ...section(environment.length > 0 ? 'Environment' : '', [list(environment, room.mostRows, environmentLine)]),
-    metricsTable(run.cases, room),
-    casesTable(run.cases, room),
+    ...section(environment.length > 0 ? 'Environment' : '', [list(environment, truncation.mostRows, environmentLine)]),
+    metricsTable(run.cases, truncation),
+    casesTable(run.cases, truncation),
     ...mappingBlocks(mappingYaml),
   ]
   return {
@@ -66,7 +66,7 @@ function mappingBlocks(yaml: string | undefined): Block[] {
   return [paragraph('This mapping reads it. To correct it, paste it into deltagate.yml:'), { kind: 'yaml', text: yaml }]
 }
 
-function metricsTable(cases: Case[], { mostRows }: Room): Block {
+function metricsTable(cases: Case[], { mostRows }: Truncation): Block {
   const metrics = cases.flatMap((each) => each.metrics ?? [])
   const groups = [...groupBy(metrics, ({ name, unit }) => `${name}\0${unit}`).values()]
   return table(
@@ -96,7 +96,7 @@ function traits(group: Metric[]): string {
     .join(', ')
 }
 
-function casesTable(cases: Case[], { openRows, idLength }: Room): Block {
+function casesTable(cases: Case[], { openRows, idLength }: Truncation): Block {
   const shown = cases.slice(0, openRows)
   const ids = cases.map(({ id }) => ({ case: id }))
   const shorten = shortenIds(ids.slice(0, openRows), ids, idLength)

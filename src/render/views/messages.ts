@@ -1,7 +1,7 @@
 // Errors, warnings and notes.
 import { type Block, list, paragraph, type Phrase, section, tally, toned } from '../document.ts'
 import { clip } from '../printable.ts'
-import type { Room } from './options.ts'
+import type { Truncation } from './options.ts'
 
 const LONGEST_MESSAGE = 2000
 const MOST_OPEN_WARNINGS = 3
@@ -11,7 +11,7 @@ export function errorBlocks(error = ''): Block[] {
   return lines.filter((line) => line.trim()).map((line) => paragraph(line))
 }
 
-export function warningBlocks(warnings: string[], { mostRows }: Room): Block[] {
+export function warningBlocks(warnings: string[], { mostRows }: Truncation): Block[] {
   const rest = warnings.slice(MOST_OPEN_WARNINGS)
   return [
     ...warnings.slice(0, MOST_OPEN_WARNINGS).map((text) => paragraph(toned('warn', 'Warning:'), ' ', ...message(text))),
@@ -19,7 +19,7 @@ export function warningBlocks(warnings: string[], { mostRows }: Room): Block[] {
   ]
 }
 
-export function noteBlocks(notes: string[], { mostRows }: Room): Block[] {
+export function noteBlocks(notes: string[], { mostRows }: Truncation): Block[] {
   return section(tally(notes, 'note', 'notes'), [list(notes, mostRows, message)])
 }
 

@@ -11,8 +11,8 @@ export interface ReportOptions {
   reproduce?: string
 }
 
-/** How much a medium has room for. */
-export interface Room {
+/** Where a medium cuts tables, lists and ids short. */
+export interface Truncation {
   /** Rows of a table in plain view. If `mostRows` is larger, a fold holds further ones. */
   openRows: number
   /** Rows of a table or list in a fold. */

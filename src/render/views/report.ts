@@ -1,4 +1,5 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
+import { groupBy } from '../../model/collections.ts'
 import type { Report, Row } from '../../model/report.ts'
 import { count } from '../../words/numbers.ts'
 import {
@@ -15,73 +16,72 @@ import {
 } from '../document.ts'
 import { clip } from '../printable.ts'
 import { adviceFor } from './advice.ts'
-import { familiesOf } from './families.ts'
 import { type Findings, findingsOf, isSuiteRow, largestChanges } from './findings.ts'
+import { improvements, MOST_VARIANTS_NAMED, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
-import { label } from './name-columns.ts'
-import type { ReportOptions, Room } from './options.ts'
-import { caseTable, correctnessTable, driftTable, type Layout, speedTable } from './row-tables.ts'
-import { shortenIds } from './short-ids.ts'
-import { subtitleOf } from './subtitle.ts'
-import { improvements, MOST_VARIANTS_NAMED, suspicions, titleOf } from './title.ts'
+import { label, shortenIds } from './names.ts'
+import type { ReportOptions, Truncation } from './options.ts'
+import { caseTable, correctnessTable, driftTable, speedTable, type TableStyle } from './tables.ts'
 
 const LONGEST_SUITE_REASON = 400
 const MOST_STEADY_ROWS = 20
+const MOST_FAMILIES = 5
+const FEWEST_MEMBERS = 3
 const CURRENT_TITLES = { 'pull request': 'This PR', commit: 'This commit', local: 'Current' }
 
 /** The worst kind of finding in a report, which alone is in plain view. */
 type Lead = 'regressed' | 'suspect' | 'improved'
 
-export function reportDocument(report: Report, options: ReportOptions, room: Room): Document {
+export function reportDocument(report: Report, options: ReportOptions, truncation: Truncation): Document {
   const findings = findingsOf(report)
   const { title, ...look } = titleOf(report, findings)
   const lead = leadOf(findings)
   const clean = lead === 'improved' && findings.improved.length === 0
   const steady = largestChanges(
     findings.withinNoise,
-    clean ? room.cleanRows : Math.min(room.mostRows, MOST_STEADY_ROWS),
+    clean ? truncation.cleanRows : Math.min(truncation.mostRows, MOST_STEADY_ROWS),
   )
-  const layout = layoutFor(report, { ...findings, withinNoise: steady }, options, room)
+  const style = tableStyleFor(report, { ...findings, withinNoise: steady }, options, truncation)
   return {
     ...look,
     title: joined([options.name && label(options.name), title], ': '),
     subtitle: subtitleOf(report, findings, options),
     blocks: [
       ...errorBlocks(report.error),
-      ...findingsInView(findings, lead, layout),
-      ...warningBlocks(report.warnings, room),
-      ...foldedFindings(report, findings, lead, layout),
-      ...background(report, findings, layout),
-      ...withinNoise(steady, findings.withinNoise.length, layout),
-      ...noteBlocks(report.notes, room),
+      ...findingsInView(findings, lead, style),
+      ...warningBlocks(report.warnings, truncation),
+      ...foldedFindings(report, findings, lead, style),
+      ...background(report, findings, style),
+      ...withinNoise(steady, findings.withinNoise.length, style),
+      ...noteBlocks(report.notes, truncation),
     ],
     advice: adviceFor(report, findings, options),
   }
 }
 
 /** What a report says besides its rows, for a page that shows the rows in its own way. */
-export function reportOverview(report: Report, room: Room): Document {
+export function reportOverview(report: Report, truncation: Truncation): Document {
   const findings = findingsOf(report)
-  const shorten = shortenIds(report.drift, report.drift, room.idLength)
+  const shorten = shortenIds(report.drift, report.drift, truncation.idLength)
   return {
     ...titleOf(report, findings),
     subtitle: subtitleOf(report, findings, {}),
     blocks: [
       ...errorBlocks(report.error),
-      ...warningBlocks(report.warnings, room),
-      ...drift(report, { mostRows: room.mostRows, shorten }),
-      ...noteBlocks(report.notes, room),
+      ...warningBlocks(report.warnings, truncation),
+      ...drift(report, { mostRows: truncation.mostRows, shorten }),
+      ...noteBlocks(report.notes, truncation),
     ],
     advice: [],
   }
 }
 
-function layoutFor(report: Report, findings: Findings, options: ReportOptions, room: Room): Layout {
+function tableStyleFor(report: Report, findings: Findings, options: ReportOptions, truncation: Truncation): TableStyle {
   const lists: Row[][] = Object.values(findings)
-  const shown = lists.flatMap(byArea).flatMap((rows) => rows.slice(0, room.openRows + room.mostRows))
+  const shown = lists.flatMap(byArea).flatMap((rows) => rows.slice(0, truncation.openRows + truncation.mostRows))
   return {
-    ...room,
-    shorten: shortenIds([...shown, ...report.drift.slice(0, room.mostRows)], report.rows, room.idLength),
+    ...truncation,
+    shorten: shortenIds([...shown, ...report.drift.slice(0, truncation.mostRows)], report.rows, truncation.idLength),
     current: CURRENT_TITLES[options.subject ?? 'pull request'],
   }
 }
@@ -91,29 +91,29 @@ function leadOf({ blocking, excused, missingAndBlocking, suspect }: Findings): L
   return suspect.length > 0 ? 'suspect' : 'improved'
 }
 
-function findingsInView(findings: Findings, lead: Lead, layout: Layout): Block[] {
+function findingsInView(findings: Findings, lead: Lead, style: TableStyle): Block[] {
   const { blocking, excused, missing, missingAndBlocking } = findings
-  if (lead !== 'regressed') return inView(findings[lead], layout)
+  if (lead !== 'regressed') return inView(findings[lead], style)
   return [
-    ...inView(blocking, layout),
-    ...(missingAndBlocking.length > 0 ? caseTable(missing, { ...layout, mostRows: layout.openRows }, 'baseline') : []),
+    ...inView(blocking, style),
+    ...(missingAndBlocking.length > 0 ? caseTable(missing, { ...style, mostRows: style.openRows }, 'baseline') : []),
     ...(excused.length > 0 ? [paragraph('Not blocking, because of ', code('fail-on'), ':')] : []),
-    ...inView(excused, layout),
+    ...inView(excused, style),
   ]
 }
 
 /** The worst rows of each area, each followed by a fold with its other rows. */
-function inView(rows: Row[], layout: Layout): Block[] {
-  const { openRows } = layout
-  const open = { ...layout, mostRows: openRows }
+function inView(rows: Row[], style: TableStyle): Block[] {
+  const { openRows } = style
+  const open = { ...style, mostRows: openRows }
   const grouped = (some: Row[]): Block[] => {
     if (some.length <= openRows) return tables(some, open)
-    if (layout.mostRows <= openRows) return [...familiesOf(some), ...tables(some, open)]
+    if (style.mostRows <= openRows) return [...familiesOf(some), ...tables(some, open)]
     const rest = some.slice(openRows)
     return [
       ...familiesOf(some),
       ...tables(some.slice(0, openRows), open),
-      ...section(tally(rest, 'more'), tables(rest, layout)),
+      ...section(tally(rest, 'more'), tables(rest, style)),
     ]
   }
   const [wrong, slow] = byArea(rows)
@@ -130,56 +130,80 @@ function suiteFinding({ variant, reason, outcome }: Row): Phrase {
   return [...joined([name, variant && label(variant)], ' on '), ': ', clip(reason, LONGEST_SUITE_REASON), '.']
 }
 
-function foldedFindings(report: Report, findings: Findings, lead: Lead, layout: Layout): Block[] {
+function foldedFindings(report: Report, findings: Findings, lead: Lead, style: TableStyle): Block[] {
   const { suspect, partOfSuite, missing, missingAndBlocking, improved, incomparable } = findings
   const missingFolded = missingAndBlocking.length > 0 ? [] : missing
   const { missingVariants } = report
   return [
-    ...section(tally(partOfSuite, 'slowed with the suite'), tables(partOfSuite, layout)),
-    ...(lead === 'regressed' ? section(suspicions(suspect), tables(suspect, layout)) : []),
-    ...section(tally(missingFolded, 'no longer runs', 'no longer run'), caseTable(missingFolded, layout, 'baseline')),
+    ...section(tally(partOfSuite, 'slowed with the suite'), tables(partOfSuite, style)),
+    ...(lead === 'regressed' ? section(suspicions(suspect), tables(suspect, style)) : []),
+    ...section(tally(missingFolded, 'no longer runs', 'no longer run'), caseTable(missingFolded, style, 'baseline')),
     ...(missingVariants.length > MOST_VARIANTS_NAMED
-      ? section(tally(missingVariants, 'variants did not run'), [list(missingVariants, layout.mostRows, label)])
+      ? section(tally(missingVariants, 'variants did not run'), [list(missingVariants, style.mostRows, label)])
       : []),
-    ...(lead === 'improved' ? [] : section(improvements(improved), tables(improved, layout))),
-    ...section(tally(incomparable, 'not comparable'), tables(incomparable, layout)),
-    ...drift(report, layout),
+    ...(lead === 'improved' ? [] : section(improvements(improved), tables(improved, style))),
+    ...section(tally(incomparable, 'not comparable'), tables(incomparable, style)),
+    ...drift(report, style),
   ]
 }
 
 /** What is no news. */
-function background({ baseline }: Report, findings: Findings, layout: Layout): Block[] {
+function background({ baseline }: Report, findings: Findings, style: TableStyle): Block[] {
   const { knownFailures, informational, added, removed } = findings
   const failure = baseline ? 'known failure' : 'failure'
   return [
-    ...section(tally(knownFailures, failure, `${failure}s`), caseTable(knownFailures, layout, 'current')),
+    ...section(tally(knownFailures, failure, `${failure}s`), caseTable(knownFailures, style, 'current')),
     ...section(
       tally(informational, 'change that never gates', 'changes that never gate'),
-      tables(informational, layout),
+      tables(informational, style),
     ),
-    ...section(tally(added, 'new result', 'new results'), caseTable(added, layout, 'current')),
-    ...section(tally(removed, 'result is gone', 'results are gone'), caseTable(removed, layout, 'baseline')),
+    ...section(tally(added, 'new result', 'new results'), caseTable(added, style, 'current')),
+    ...section(tally(removed, 'result is gone', 'results are gone'), caseTable(removed, style, 'baseline')),
   ]
 }
 
-function withinNoise(shown: Row[], total: number, layout: Layout): Block[] {
+function withinNoise(shown: Row[], total: number, style: TableStyle): Block[] {
   if (shown.length === 0) return []
   const which = shown.length < total ? [paragraph(`The ${shown.length} that moved most:`)] : []
   return section(count(total, 'within noise', 'within noise'), [
     ...which,
-    ...tables(shown, { ...layout, mostRows: shown.length }),
+    ...tables(shown, { ...style, mostRows: shown.length }),
   ])
 }
 
-function drift({ drift: drifts }: Report, layout: Pick<Layout, 'mostRows' | 'shorten'>): Block[] {
-  return section(tally(drifts, 'drifted on the base branch'), [driftTable(drifts, layout)])
+function drift({ drift: drifts }: Report, style: Pick<TableStyle, 'mostRows' | 'shorten'>): Block[] {
+  return section(tally(drifts, 'drifted on the base branch'), [driftTable(drifts, style)])
 }
 
-function tables(rows: Row[], layout: Layout): Block[] {
+function tables(rows: Row[], style: TableStyle): Block[] {
   const [wrong, slow] = byArea(rows)
-  return [...correctnessTable(wrong, layout), ...speedTable(slow, layout)]
+  return [...correctnessTable(wrong, style), ...speedTable(slow, style)]
 }
 
 function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
   return [rows.filter((row) => row.area === 'correctness'), rows.filter((row) => row.area === 'speed')]
+}
+
+/** Where many findings cluster, by the first part of the id in which they differ: `12 in gemm/, 4 in conv/`. */
+function familiesOf(rows: Row[]): Block[] {
+  const shared = sharedFolder(rows)
+  const families = [...groupBy(rows, ({ case: id }) => id.slice(0, id.indexOf('/', shared.length) + 1))]
+    .filter(([folder, members]) => folder && members.length >= FEWEST_MEMBERS)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_FAMILIES)
+  const grouped = families.reduce((sum, [, members]) => sum + members.length, 0)
+  if (grouped * 2 < rows.length) {
+    return shared ? [paragraph(`${count(rows.length, 'finding')}, all in `, ...label(shared), '.')] : []
+  }
+  const parts = families.map(([folder, members]) => [`${count(members.length, 'in', 'in')} `, ...label(folder)])
+  const rest = rows.length > grouped && count(rows.length - grouped, 'elsewhere', 'elsewhere')
+  return [paragraph(`${count(rows.length, 'finding')}: `, ...joined([...parts, rest], ', '), '.')]
+}
+
+/** The longest start, up to a slash, that every id has. */
+function sharedFolder(rows: Row[]): string {
+  const parent = (path: string): string => path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1)
+  let folder = parent(rows[0]?.case ?? '')
+  for (const row of rows) while (!row.case.startsWith(folder)) folder = parent(folder)
+  return folder
 }

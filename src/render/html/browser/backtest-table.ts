@@ -1,13 +1,13 @@
 import { oneLine } from '../../printable.ts'
-import { percentText } from '../../views/row-words.ts'
+import { percentText } from '../../views/figures.ts'
 import type { BacktestData, ChartedMetric } from '../page-data.ts'
 import { bandAround, chartFigure } from './chart.ts'
-import { type Column, dataTable } from './data-table.ts'
+import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
 
 const TREND_LENGTH = 30
 
-const COLUMNS: Column<ChartedMetric>[] = [
+const COLUMNS: SortableColumn<ChartedMetric>[] = [
   { title: 'Case', cell: (entry) => oneLine(entry.case), sortKey: (entry) => entry.case },
   { title: 'Variant', cell: (entry) => entry.variant, sortKey: (entry) => entry.variant },
   { title: 'Metric', cell: (entry) => entry.metric, sortKey: (entry) => entry.metric },
@@ -32,7 +32,7 @@ function numberColumn(
   title: string,
   sortKey: (entry: ChartedMetric) => number | undefined,
   write: (value: number | undefined) => string,
-): Column<ChartedMetric> {
+): SortableColumn<ChartedMetric> {
   return { title, numeric: true, sortKey, cell: (entry) => write(sortKey(entry)) }
 }
 

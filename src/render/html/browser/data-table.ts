@@ -1,12 +1,12 @@
 // A table that sorts, filters and opens its rows. It draws a page of rows at a time, so its size hardly matters.
 import { count } from '../../../words/numbers.ts'
-import type { Named } from '../../views/name-columns.ts'
+import type { Named } from '../../views/names.ts'
 import { type Child, element } from './dom.ts'
 import { type Facet, filters } from './filters.ts'
 
 const PAGE_ROWS = 100
 
-export interface Column<T> {
+export interface SortableColumn<T> {
   title: string
   numeric?: boolean
   cell: (entry: T) => Child
@@ -17,7 +17,7 @@ export interface Column<T> {
 export interface TableSpec<T> {
   entries: T[]
   /** The first column's cell is the button that opens the row. */
-  columns: Column<T>[]
+  columns: SortableColumn<T>[]
   /** Besides the metric and the variant. */
   facets: Facet<T>[]
   details: (entry: T) => HTMLElement
@@ -25,7 +25,7 @@ export interface TableSpec<T> {
 }
 
 interface Order<T> {
-  column: Column<T>
+  column: SortableColumn<T>
   descending: boolean
 }
 
@@ -79,7 +79,7 @@ export function dataTable<T extends Named>({
 }
 
 /** A click on a title sorts by it, a second reverses that, and a third restores the first order. */
-function headerRow<T>(columns: Column<T>[], onSort: (order: Order<T> | undefined) => void): HTMLElement {
+function headerRow<T>(columns: SortableColumn<T>[], onSort: (order: Order<T> | undefined) => void): HTMLElement {
   const cells = columns.map((column) => {
     const title = column.sortKey ? element('button', {}, column.title) : column.title
     const cell = element('th', { scope: 'col', class: column.numeric ? 'numeric' : '' }, title)
@@ -111,7 +111,7 @@ function sorted<T>(entries: T[], { column, descending }: Order<T>): T[] {
 function appendRow<T>(
   body: HTMLElement,
   entry: T,
-  columns: Column<T>[],
+  columns: SortableColumn<T>[],
   details: TableSpec<T>['details'],
 ): HTMLElement {
   const [first, ...rest] = columns

@@ -1,4 +1,4 @@
-import { sparkline } from '../../views/sparkline.ts'
+import { sparkline } from '../../views/figures.ts'
 
 export type Child = Node | string | false | undefined
 

@@ -1,5 +1,5 @@
 import { count } from '../../../words/numbers.ts'
-import type { Named } from '../../views/name-columns.ts'
+import type { Named } from '../../views/names.ts'
 import { element } from './dom.ts'
 
 /** A property that entries can be picked by. One with fewer than two values is not offered. */

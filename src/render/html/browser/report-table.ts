@@ -1,8 +1,8 @@
 import type { Outcome, Row } from '../../../model/report.ts'
 import { oneLine } from '../../printable.ts'
-import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from '../../views/row-words.ts'
+import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from '../../views/figures.ts'
 import type { ReportData } from '../page-data.ts'
-import { type Column, dataTable } from './data-table.ts'
+import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
 import { rowDetails } from './row-details.ts'
 
@@ -32,7 +32,7 @@ export function reportTable({ rows, runs }: ReportData): HTMLElement {
   })
 }
 
-const COLUMNS: Column<Row>[] = [
+const COLUMNS: SortableColumn<Row>[] = [
   { title: 'Case', cell: (row) => (row.case === '*' ? 'Whole suite' : oneLine(row.case)), sortKey: (row) => row.case },
   { title: 'Outcome', cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(row.outcome) },
   { title: 'Variant', cell: (row) => row.variant, sortKey: (row) => row.variant },
@@ -52,7 +52,7 @@ const COLUMNS: Column<Row>[] = [
   },
 ]
 
-function valueColumn(title: string, side: 'baseline' | 'current'): Column<Row> {
+function valueColumn(title: string, side: 'baseline' | 'current'): SortableColumn<Row> {
   return {
     title,
     numeric: true,

@@ -1,7 +1,7 @@
 // What an opened row shows: why, its history and its samples.
 import type { Row } from '../../../model/report.ts'
 import { count } from '../../../words/numbers.ts'
-import { failingSide, gatingLimit, valueText } from '../../views/row-words.ts'
+import { failingSide, gatingLimit, valueText } from '../../views/figures.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { element, facts } from './dom.ts'
 

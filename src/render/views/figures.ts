@@ -1,9 +1,14 @@
-// One row's figures in words. The HTML report's script uses these too, so this imports no schema.
+// A row's figures in words and as bars. The HTML report's script uses these too, so this imports no schema.
 import type { Outcome, Row } from '../../model/report.ts'
 import { describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
 import type { Tone } from '../document.ts'
 
 export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect: 'warn', improved: 'good' }
+
+const BARS = '▁▂▃▄▅▆▇█'
+const LEAST_VALUES = 3
+/** The full height stands for at least this share of the largest value, so that a steady series looks steady. */
+const LEAST_RANGE = 0.1
 
 export function valueText(value: number | string | undefined, unit: string | undefined): string {
   return typeof value === 'number' ? formatValue(value, unit) : (value ?? '')
@@ -38,4 +43,14 @@ export function isKnownFailure({ metric, outcome, current }: Row): boolean {
     metric === 'status' &&
     (current === 'fail' || current === 'flaky')
   )
+}
+
+/** The last `length` values that exist, as bars. Too few to show a trend give nothing. */
+export function sparkline(series: (number | null)[], length: number): string {
+  const values = series.filter((value) => value !== null).slice(-length)
+  if (values.length < LEAST_VALUES) return ''
+  const low = Math.min(...values)
+  const high = Math.max(...values)
+  const range = Math.max(high - low, LEAST_RANGE * Math.max(high, -low)) || 1
+  return values.map((value) => BARS[Math.round(((value - low) / range) * (BARS.length - 1))]).join('')
 }

@@ -1,17 +1,15 @@
 // Rows as tables. The name and the change come first, because a phone shows little else without scrolling.
+import { LONGEST_LABEL } from './names.ts'
 import { groupBy } from '../../model/collections.ts'
 import type { Drift, Row } from '../../model/report.ts'
 import { count, describeChange, formatValue } from '../../words/numbers.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
-import { nameColumns } from './name-columns.ts'
-import type { Room } from './options.ts'
-import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from './row-words.ts'
-import { type Shorten, shortenIds } from './short-ids.ts'
-import { sparkline } from './sparkline.ts'
+import { changeText, failingSide, gatingLimit, isKnownFailure, sparkline, TONES, valueText } from './figures.ts'
+import { nameColumns, type Shorten, shortenIds } from './names.ts'
+import type { Truncation } from './options.ts'
 
 const LONGEST_REASON = 240
-const LONGEST_LABEL = 60
 const OUTPUT_LENGTH = 20
 const HASH_DIGITS = 8
 const TREND_LENGTH = 10
@@ -21,16 +19,16 @@ const STATUS_EMOJI = new Map([
   ['flaky', '⚠️'],
 ])
 
-export interface Layout extends Room {
+export interface TableStyle extends Truncation {
   shorten: Shorten
   /** The title of the current run's column. */
   current: string
 }
 
-export function correctnessTable(rows: Row[], layout: Layout): Block[] {
-  const shown = worstOf(rows, layout)
+export function correctnessTable(rows: Row[], style: TableStyle): Block[] {
+  const shown = worstOf(rows, style)
   return explained(shown, rows.length, [
-    ...nameColumns('Correctness', shown, layout.shorten),
+    ...nameColumns('Correctness', shown, style.shorten),
     { title: 'Change', numeric: true, cell: (row) => (isScore(row) ? change(row) : '') },
     { title: 'Was', cell: baselineCell },
     { title: 'Now', cell: (row) => result(row, row.current) },
@@ -38,28 +36,28 @@ export function correctnessTable(rows: Row[], layout: Layout): Block[] {
   ])
 }
 
-export function speedTable(rows: Row[], layout: Layout): Block[] {
-  const shown = worstOf(rows, layout)
+export function speedTable(rows: Row[], style: TableStyle): Block[] {
+  const shown = worstOf(rows, style)
   return explained(shown, rows.length, [
-    ...nameColumns('Speed', shown, layout.shorten),
+    ...nameColumns('Speed', shown, style.shorten),
     { title: 'Change', numeric: true, cell: change },
     { title: 'Baseline', numeric: true, cell: baselineCell },
-    { title: layout.current, numeric: true, cell: currentValues },
+    { title: style.current, numeric: true, cell: currentValues },
     limitColumn(shown),
     { title: 'Trend', cell: trend },
   ])
 }
 
 /** For rows that are on one side only. */
-export function caseTable(rows: Row[], layout: Layout, side: 'baseline' | 'current'): Block[] {
-  const shown = worstOf(rows, layout)
+export function caseTable(rows: Row[], style: TableStyle, side: 'baseline' | 'current'): Block[] {
+  const shown = worstOf(rows, style)
   return explained(shown, rows.length, [
-    ...nameColumns('Case', shown, layout.shorten),
-    { title: side === 'baseline' ? 'Was' : layout.current, cell: (row) => result(row, row[side]) },
+    ...nameColumns('Case', shown, style.shorten),
+    { title: side === 'baseline' ? 'Was' : style.current, cell: (row) => result(row, row[side]) },
   ])
 }
 
-export function driftTable(drifts: Drift[], { mostRows, shorten }: Pick<Layout, 'mostRows' | 'shorten'>): Block {
+export function driftTable(drifts: Drift[], { mostRows, shorten }: Pick<TableStyle, 'mostRows' | 'shorten'>): Block {
   const shown = drifts.slice(0, mostRows)
   const columns: ColumnOf<Drift>[] = [
     ...nameColumns('Case', shown, shorten),
@@ -76,7 +74,7 @@ export function driftTable(drifts: Drift[], { mostRows, shorten }: Pick<Layout, 
 }
 
 /** As many rows as fit, with each case's other metrics and variants brought up to its worst row. */
-function worstOf(rows: Row[], { mostRows }: Room): Row[] {
+function worstOf(rows: Row[], { mostRows }: Truncation): Row[] {
   return [...groupBy(rows.slice(0, mostRows), (row) => row.case).values()].flat()
 }
 

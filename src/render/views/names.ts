@@ -1,5 +1,11 @@
+// How cases, metrics, variants and runs are named in a report.
+import type { Report } from '../../model/report.ts'
+import type { Row } from '../../model/report.ts'
+import { code, type ColumnOf, joined, type Phrase, toned } from '../document.ts'
 import { clip } from '../printable.ts'
+import { isSuiteRow } from './findings.ts'
 
+export const LONGEST_LABEL = 60
 /** Characters kept on each side of the part that tells look-alikes apart. */
 const CONTEXT = 4
 const LONGEST_WORD = 12
@@ -7,6 +13,51 @@ const LONGEST_ID = 400
 const SEPARATOR = /[ /:_,]/
 
 export type Shorten = (id: string) => string
+
+export type Named = Pick<Row, 'case' | 'variant' | 'metric'>
+
+/** The case with its metric, then the variant. A case is named once for its metrics, and `time` alone goes unsaid. */
+export function nameColumns<T extends Named>(title: string, rows: T[], shorten: Shorten): ColumnOf<T>[] {
+  const onlyTimes = rows.every(({ metric }) => metric === 'time')
+  const name = (row: T, i: number): Phrase => {
+    const metric = onlyTimes ? [] : metricName(row)
+    const continues = metric.length > 0 && rows[i - 1]?.case === row.case
+    return joined([continues ? '↳' : caseName(row, shorten), metric], ' ')
+  }
+  return [
+    { title, cell: name },
+    { title: 'Variant', cell: variantName },
+  ]
+}
+
+export function fullName(row: Named, shorten: Shorten): Phrase {
+  return joined([joined([caseName(row, shorten), metricName(row)], ' '), variantName(row)], ' on ')
+}
+
+export function label(text: string): Phrase {
+  return [code(clip(text, LONGEST_LABEL))]
+}
+
+/** `9f8e7d6, 2026-05-04`, from whatever is known of a run. */
+export function runLabel({ commit, time }: Report['current'], index: number): string {
+  return [commit && shortCommit(commit), time?.slice(0, 10)].filter(Boolean).join(', ') || `run ${index + 1}`
+}
+
+export function shortCommit(commit: string): string {
+  return /^[\da-f]{12,}$/.test(commit) ? commit.slice(0, 7) : commit
+}
+
+function caseName(row: Named, shorten: Shorten): Phrase {
+  return isSuiteRow(row) ? ['Whole suite'] : [code(shorten(row.case))]
+}
+
+function metricName(row: Named): Phrase {
+  return row.metric === 'status' || isSuiteRow(row) ? [] : [toned('quiet', clip(row.metric, LONGEST_LABEL))]
+}
+
+function variantName({ variant }: Named): Phrase {
+  return variant ? label(variant) : []
+}
 
 /** Ids with the same two ends, and how much more they all share at each end. */
 interface LookAlikes {

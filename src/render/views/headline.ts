@@ -1,14 +1,24 @@
-// The first line of a report: the verdict and the findings.
+// The first two lines of a report: the verdict with its findings, and what the verdict rests on.
+import { shortCommit } from './names.ts'
 import type { Report, Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
-import { capitalized, type Document, joined, type Phrase, tally } from '../document.ts'
-import { type Findings, isSuiteRow } from './findings.ts'
-import { label } from './name-columns.ts'
+import { capitalized, type Document, joined, type Phrase, plainText, tally } from '../document.ts'
+import { clip, printable } from '../printable.ts'
+import { type Findings, findingsOf, isSuiteRow, onePerCase } from './findings.ts'
+import { label } from './names.ts'
+import type { ReportOptions } from './options.ts'
 
 export const MOST_VARIANTS_NAMED = 3
+const LONGEST_HEADLINE = 250
+const RUNS_TO_LEARN_NOISE = 3
 
 type Title = Pick<Document, 'emoji' | 'tone' | 'title'>
+
+/** The verdict on one plain line, for a check's title or a log. */
+export function headline(report: Report): string {
+  return clip(printable(plainText(titleOf(report, findingsOf(report)).title)), LONGEST_HEADLINE)
+}
 
 export function titleOf(report: Report, findings: Findings): Title {
   const excused = regressions(findings.excused)
@@ -105,4 +115,48 @@ function missingWork({ missingVariants }: Report, { missing }: Findings): Phrase
     variants.length > 0 ? [...variants, ' did not run'] : '',
     tally(missing, 'case no longer runs', 'cases no longer run'),
   )
+}
+
+export function subtitleOf(report: Report, findings: Findings, { htmlReportUrl, runUrl }: ReportOptions): Phrase {
+  const { cases, comparedCases } = report.summary
+  const partly = comparedCases > 0 && comparedCases < cases
+  return joined(
+    [
+      commits(report),
+      cases > 0 &&
+        `${partly ? count(comparedCases, 'of ', 'of ') : ''}${count(cases, 'case')}${partly ? ' compared' : ''}`,
+      olderBaselines(findings.stale),
+      noiseSource(report),
+      htmlReportUrl && [{ kind: 'link', text: 'Full report', url: htmlReportUrl }],
+      runUrl && [{ kind: 'link', text: 'Run', url: runUrl }],
+    ],
+    ' · ',
+  )
+}
+
+function commits({ current, baseline }: Report): Phrase {
+  const from = joined(
+    [baseline?.ref && label(baseline.ref), baseline?.commit && label(shortCommit(baseline.commit))],
+    ' at ',
+  )
+  const behind = baseline?.commitsBack ? `(${count(baseline.commitsBack, 'commit')} behind)` : ''
+  return joined(
+    [current.commit && label(shortCommit(current.commit)), from.length > 0 && ['against ', ...from], behind],
+    ' ',
+  )
+}
+
+function olderBaselines(stale: Row[]): Phrase {
+  if (stale.length === 0) return []
+  const { variant, baselineRunsBack } = stale[0]!
+  const oldest = stale.reduce((most, row) => Math.max(most, row.baselineRunsBack ?? 0), 0)
+  const upTo = stale.some((row) => row.baselineRunsBack !== baselineRunsBack) ? 'up to ' : ''
+  const where = variant && stale.every((row) => row.variant === variant) ? [' of ', ...label(variant)] : []
+  return [count(onePerCase(stale).length, 'case'), ...where, ` against a baseline ${upTo}${count(oldest, 'run')} older`]
+}
+
+function noiseSource({ summary, history }: Report): string {
+  if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
+  const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length < RUNS_TO_LEARN_NOISE
+  return learning ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs` : ''
 }

@@ -1,0 +1,153 @@
+// What the whole history shows that no single replay could: which alarms lasted, each metric's noise, and its steps.
+import { groupBy } from '../../model/collections.ts'
+import { mean, median } from 'simple-statistics'
+import { detectablePercent } from '../../compare/summary.ts'
+import { changePercent } from '../../compare/values.ts'
+import { type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
+import { isTiming } from '../../model/units.ts'
+import { findSteps } from '../../stats/change-points.ts'
+import type { Alarm, LastingChange, MetricHistory } from './result.ts'
+
+/** How many later runs hindsight looks at. */
+const RUNS_AHEAD = 3
+/** What a metric can detect is taken from this many of its latest replays, which had the most history. */
+const LATEST_REPLAYS = 5
+
+type Name = Pick<Row, 'case' | 'variant' | 'metric'>
+
+/** One metric, status or output across a whole history. */
+interface TimeSeries {
+  /** Its row in the latest replay that measured it. */
+  latest: Row
+  /** By run. */
+  values: Row['current'][]
+  /** The smallest worsening that would have failed, in each replay that could tell. */
+  detectable: number[]
+}
+
+interface GatingSeries extends TimeSeries {
+  /** By run, with NaN for a gap. */
+  numbers: number[]
+  steps: ReturnType<typeof findSteps>
+}
+
+/** Gathers the rows of every replay, so that the replays need not be kept. */
+export class ReplayLog {
+  readonly #byKey = new Map<string, TimeSeries>()
+  readonly #runs: number
+
+  constructor(runs: number) {
+    this.#runs = runs
+  }
+
+  record(run: number, rows: Row[]): void {
+    for (const row of rows) {
+      if (row.case === WHOLE_SUITE || row.current === undefined) continue
+      const series = this.get(row) ?? { latest: row, values: Array.from({ length: this.#runs }), detectable: [] }
+      this.#byKey.set(rowKey(row), series)
+      series.latest = row
+      series.values[run] = row.current
+      if (run === 1) series.values[0] = row.baseline
+      const detectable = detectablePercent(row)
+      if (Number.isFinite(detectable)) series.detectable.push(detectable)
+    }
+  }
+
+  get(name: Name): TimeSeries | undefined {
+    return this.#byKey.get(rowKey(name))
+  }
+
+  /** The numeric series that can fail a check. */
+  gating(): GatingSeries[] {
+    return [...this.#byKey.values()]
+      .filter(
+        ({ latest }) => typeof latest.current === 'number' && !latest.informational && latest.evidence !== 'tolerance',
+      )
+      .map((series) => {
+        const numbers = series.values.map((value) => (typeof value === 'number' ? value : NaN))
+        return { ...series, numbers, steps: findSteps(numbers) }
+      })
+  }
+}
+
+export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSeries[]): Alarm {
+  const { case: id, variant, metric, changePercent, evidence, reason } = row
+  const lasted = id === WHOLE_SUITE ? suiteStayedSlow(variant, run, gating) : stayed(row, run, log)
+  return { case: id, variant, metric, changePercent, evidence, reason, lasted }
+}
+
+/** Whether the next runs are mostly nearer to the regressed value than to its baseline. */
+function stayed(row: Row, run: number, log: ReplayLog): boolean | undefined {
+  const values = log.get(row)?.values ?? []
+  const later = values
+    .slice(run + 1)
+    .filter((value) => value !== undefined)
+    .slice(0, RUNS_AHEAD)
+  if (later.length === 0) return undefined
+  const { baseline, current, limit } = row
+  const like = (value: Row['current']): boolean => {
+    if (typeof value !== 'number' || typeof current !== 'number') return value === current
+    const line = typeof baseline === 'number' ? (baseline + current) / 2 : (limit ?? current)
+    return value > line === current > line
+  }
+  return later.filter(like).length * 2 > later.length
+}
+
+function suiteStayedSlow(variant: string | undefined, run: number, gating: GatingSeries[]): boolean | undefined {
+  const shares = gating
+    .filter(({ latest }) => latest.variant === variant && (!latest.unit || isTiming(latest.unit)))
+    .flatMap(({ numbers }) => {
+      const [before, now] = [numbers[run - 1]!, numbers[run]!]
+      const later = numbers.slice(run + 1, run + 1 + RUNS_AHEAD).filter(Number.isFinite)
+      return later.length > 0 ? [(median(later) - before) / (now - before)] : []
+    })
+    .filter(Number.isFinite)
+  return shares.length > 0 ? median(shares) > 0.5 : undefined
+}
+
+export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[]): MetricHistory[] {
+  const alarms = groupBy(falseAlarms, rowKey)
+  return gating
+    .map(({ latest, numbers, steps, detectable }) => ({
+      ...describe(latest),
+      noisePercent: noisePercentOf(numbers, steps),
+      detectablePercent: detectable.length > 0 ? median(detectable.slice(-LATEST_REPLAYS)) : undefined,
+      falseAlarms: alarms.get(rowKey(latest))?.length ?? 0,
+      values: numbers.map((value) => (Number.isNaN(value) ? null : value)),
+    }))
+    .sort((a, b) => b.noisePercent - a.noisePercent)
+}
+
+export function lastingChangesOf(gating: GatingSeries[]): LastingChange[] {
+  return gating
+    .flatMap(({ latest, steps }) =>
+      steps.flatMap(({ index, before, after }) => {
+        const percent = changePercent(before, after)
+        if (percent === undefined) return []
+        return { ...describe(latest), run: index, baseline: before, current: after, changePercent: percent }
+      }),
+    )
+    .sort((a, b) => a.run - b.run || Math.abs(b.changePercent) - Math.abs(a.changePercent))
+}
+
+function describe({
+  case: id,
+  variant,
+  metric,
+  unit,
+  better,
+}: Row): Pick<Row, 'case' | 'variant' | 'metric' | 'unit' | 'better'> {
+  return { case: id, variant, metric, unit, better }
+}
+
+/** The mean change between neighbouring runs, leaving out the lasting ones. */
+function noisePercentOf(numbers: number[], steps: GatingSeries['steps']): number {
+  const stepRuns = new Set(steps.map(({ index }) => index))
+  const measured = numbers.map((value, run) => ({ value, run })).filter(({ value }) => !Number.isNaN(value))
+  const changes = measured.slice(1).flatMap(({ value, run }, i) => {
+    const before = measured[i]!.value
+    if (stepRuns.has(run)) return []
+    return value === before ? 0 : Math.abs(value - before) / mean([Math.abs(value), Math.abs(before)])
+  })
+  return changes.length > 0 ? mean(changes) * 100 : 0
+}

@@ -1,61 +1,67 @@
-import type { Report, Row, Verdict } from '../model/report.ts'
+// Runs to a report: align them, judge each metric against its evidence, then the suite, and make the rows.
+import { type Report, type Row, type Verdict, WHOLE_SUITE } from '../model/report.ts'
 import type { Settings } from '../model/settings.ts'
-import { align } from './align.ts'
-import { caseRows } from './case-rows.ts'
-import { cautionsOf, missingVariantsOf } from './cautions.ts'
-import { driftOf } from './drift.ts'
+import { align, type Match, type Runs, type RunValues } from './align.ts'
+import { judgedOutput, judgedStatus } from './correctness.ts'
+import type { NoiseSources } from './evidence.ts'
+import { type Judged, type RowContext, rowOf, sortRows } from './finding.ts'
 import { learn } from './learned.ts'
-import { goneCaseRows } from './lost.ts'
-import { type Context, judgeSeries } from './metric-row.ts'
-import { sortRows } from './row.ts'
+import { judgeSeries } from './metric.ts'
+import { judgeGoneCase, judgeLostMetrics } from './missing.ts'
 import { RuleBook } from './rules.ts'
 import { judgeSuites, timingsOf } from './suite.ts'
-import { summarize } from './summary.ts'
-import type { Column, Runs } from './types.ts'
+import { driftOf, missingVariantsOf, summarize } from './summary.ts'
+import { warningsOf } from './warnings.ts'
 
-export type { Runs } from './types.ts'
+export type { Runs }
 
 /** Judges the current run. The verdict is `pass`, `fail` or `no-baseline`. */
 export function compareRuns(runs: Runs, settings: Settings): Report {
+  const { falseAlarmRate, failOn, renames } = settings
   const rules = new RuleBook(settings)
-  const alignment = align(runs, rules, settings.renames)
-  const { pairs, series, history, measurements } = alignment
-  const context: Context = {
+  const alignment = align(runs, rules, renames)
+  const { matches, series, history, measurements } = alignment
+  const learned = learn(alignment, falseAlarmRate)
+  const sources: NoiseSources = {
     history,
-    measurements,
-    learned: learn(alignment, settings.falseAlarmRate),
+    learned: learned.metrics,
     sameMachine: settings.sameMachine ?? true,
-    falseAlarmRate: settings.falseAlarmRate,
-    falseAlarmRateEach: settings.falseAlarmRate / Math.max(1, series.filter(({ gates }) => gates).length),
+    falseAlarmRate,
+    falseAlarmRateEach: falseAlarmRate / Math.max(1, series.filter(({ gates }) => gates).length),
   }
 
-  const judged = series.map((entry) => judgeSeries(entry, context))
+  const judged = series.map((entry) => judgeSeries(entry, measurements, sources))
   const timings = timingsOf(judged)
-  const suites = judgeSuites(timings, context.learned)
-  const present = pairs.flatMap((pair) =>
-    caseRows(
-      pair,
-      pair.series.map(({ index }) => judged[index]!.row),
-      rules,
-      history,
-    ),
-  )
-  const gone = alignment.gone.flatMap((item) => goneCaseRows(item, rules))
-  const rows = sortRows(suites.rows.concat(present, gone))
-  for (const row of rows) row.blocking = row.outcome === 'regressed' && settings.failOn.includes(row.area)
+  const suites = judgeSuites(timings, learned.suites)
 
-  const unsettled = suites.unsettled || judged.some((entry) => entry.unsettled)
+  const suiteRows = Array.from(suites.byVariant, ([variant, suite]) =>
+    rowOf(suite, { item: { id: WHOLE_SUITE, variant }, failOn }),
+  )
+  const caseRows = matches.flatMap((match) => {
+    const metrics = match.series.map((entry) => {
+      const explained = suites.explained.get(entry)
+      return explained ? { ...judged[entry.index]!, finding: explained } : judged[entry.index]!
+    })
+    const context = { item: match.current, failOn, standIn: standInOf(match, history) }
+    return judgeCase(match, metrics, rules, history.length > 0).map((each) => rowOf(each, context))
+  })
+  const goneRows = alignment.gone.flatMap((item) =>
+    judgeGoneCase(item, rules).map((each) => rowOf(each, { item, failOn })),
+  )
+  const rows = sortRows(suiteRows.concat(caseRows, goneRows))
+
+  const unsettled = suites.unsettled || judged.some(({ finding }) => finding.unsettled)
   return {
     deltagate: 1,
     verdict: verdictOf(rows, history.length > 0),
-    remeasureAdvised: unsettled && measurements.length === 1 && settings.failOn.includes('speed'),
-    warnings: [...cautionsOf(alignment, judged, settings.renames), ...rules.warnings(pairs[0]?.current.id ?? '')],
+    remeasureAdvised: unsettled && measurements.length === 1 && failOn.includes('speed'),
+    warnings: [...warningsOf(alignment, judged, renames), ...rules.warnings(matches[0]?.current.id ?? '')],
     notes: [],
-    summary: { ...summarize(alignment, rows, timings), sameMachine: context.sameMachine },
+    summary: { ...summarize(alignment, rows, timings), sameMachine: sources.sameMachine },
     current: infoOf(runs.current),
     baseline: runs.baseline && infoOf(runs.baseline),
     history: history.map(infoOf),
-    missingVariants: missingVariantsOf(alignment, gone),
+    missingVariants: missingVariantsOf(alignment, goneRows),
     drift: driftOf(alignment),
     rows,
   }
@@ -69,11 +75,36 @@ export function awaitRemeasurement(report: Report): Report {
   return report.remeasureAdvised && !report.rows.some(final) ? { ...report, verdict: 'pending' } : report
 }
 
+/** Adds the case's status, output and lost metrics to its metrics. A case that got faster and wrong has not improved. */
+function judgeCase(match: Match, metrics: Judged[], rules: RuleBook, hasBaseline: boolean): Judged[] {
+  const all = metrics.concat(
+    judgedStatus(match, rules, hasBaseline),
+    judgedOutput(match, rules),
+    judgeLostMetrics(match, rules),
+  )
+  if (!all.some(isWrong)) return all
+  const reason = 'looks better, but its result changed too'
+  return all.map((each) =>
+    each.area === 'speed' && each.finding.outcome === 'improved'
+      ? { ...each, finding: { ...each.finding, outcome: 'incomparable', reason } }
+      : each,
+  )
+}
+
+function isWrong({ area, metric, finding: { outcome } }: Judged): boolean {
+  if (area !== 'correctness') return false
+  return outcome === 'regressed' || (outcome === 'suspect' && (metric === 'status' || metric === 'output'))
+}
+
+function standInOf({ standIn }: Match, history: RunValues[]): RowContext['standIn'] {
+  return standIn && { runsBack: history.length - 1 - standIn.run, commit: standIn.commit }
+}
+
 function verdictOf(rows: Row[], hasBaseline: boolean): Verdict {
   if (rows.some(({ blocking }) => blocking)) return 'fail'
   return hasBaseline ? 'pass' : 'no-baseline'
 }
 
-function infoOf({ commit, time }: Partial<Pick<Column, 'commit' | 'time'>>): Report['current'] {
+function infoOf({ commit, time }: Partial<Pick<RunValues, 'commit' | 'time'>>): Report['current'] {
   return { commit, time }
 }

@@ -1,49 +1,49 @@
 // Hands the noise model the metrics that have a history, one table for each machine, and collects its answers.
+import { groupBy } from '../model/collections.ts'
 import { differingKey, type Environment } from '../model/run.ts'
 import type { Limits, SuiteLimits } from '../stats/limits.ts'
 import { learnNoise, type NoiseLeg } from '../stats/noise/index.ts'
-import { FEWEST_RUNS } from './defaults.ts'
-import type { Alignment, Column, Series } from './types.ts'
+import type { Alignment, RunValues, Series } from './align.ts'
+import { FEWEST_RUNS, followsMachine, isExact } from './evidence.ts'
 import { metricOf } from './values.ts'
-import { followsMachine, isExact, worseSign } from './yardstick.ts'
 
 export interface Learned {
-  bandOf: (series: Series) => Limits | undefined
+  /** By the index of a series. */
+  metrics: (Limits | undefined)[]
   /** By leg. */
   suites: Map<number, SuiteLimits>
 }
 
 export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
-  const legs = new Map<number, Series[]>()
-  const places = new Int32Array(alignment.series.length).fill(-1)
-  for (const series of alignment.history.length >= FEWEST_RUNS ? alignment.series : []) {
-    if (!isNoisy(series, alignment.history)) continue
-    if (!legs.has(series.pair.leg)) legs.set(series.pair.leg, [])
-    places[series.index] = legs.get(series.pair.leg)!.push(series) - 1
+  const { series, history } = alignment
+  const noisy = history.length >= FEWEST_RUNS ? series.filter((entry) => isNoisy(entry, history)) : []
+  if (noisy.length === 0) return { metrics: [], suites: new Map() }
+
+  const legs = [...groupBy(noisy, ({ match }) => match.leg)]
+  const tables = legs.map(([leg, members]) => tableOf(leg, members, alignment))
+  const learned: Learned = { metrics: series.map(() => undefined), suites: new Map() }
+  for (const [i, { metrics, suite }] of learnNoise(tables, falseAlarmRate).entries()) {
+    const [leg, members] = legs[i]!
+    members.forEach(({ index }, place) => (learned.metrics[index] = metrics[place]))
+    if (suite) learned.suites.set(leg, suite)
   }
-  const tables = Array.from(legs, ([leg, members]) => tableOf(leg, members, alignment))
-  const answers = tables.length > 0 ? learnNoise(tables, falseAlarmRate) : []
-  const bands = new Map(Array.from(legs.keys(), (leg, i) => [leg, answers[i]!]))
-  return {
-    bandOf: ({ index, pair }) => bands.get(pair.leg)?.metrics[places[index]!],
-    suites: new Map([...bands].flatMap(([leg, { suite }]) => (suite ? [[leg, suite]] : []))),
-  }
+  return learned
 }
 
-function isNoisy(series: Series, history: Column[]): boolean {
+function isNoisy(series: Series, history: RunValues[]): boolean {
   if (!series.better || series.policy.noise === 'off' || series.metric.tolerance !== undefined) return false
-  const baseline = metricOf(series.pair.baseline, series.metric.name)
+  const baseline = metricOf(series.match.baseline, series.metric.name)
   return baseline !== undefined && !isExact(series, baseline, history)
 }
 
 function tableOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {
   const pick = (all: Float64Array): Float64Array =>
     members.length === series.length ? all : Float64Array.from(members, ({ index }) => all[index]!)
-  const values = (columns: Column[]): Float64Array[] => columns.map((column) => pick(column.values))
-  const references = (columns: Column[]): Float64Array[] => columns.map((column) => pick(column.references!))
+  const values = (runs: RunValues[]): Float64Array[] => runs.map((run) => pick(run.values))
+  const references = (runs: RunValues[]): Float64Array[] => runs.map((run) => pick(run.references!))
   const known: Environment[] = []
-  const hardware = (columns: Column[]): number[] =>
-    columns.map(({ environments: { [leg]: environment } }) => {
+  const hardware = (runs: RunValues[]): number[] =>
+    runs.map(({ environments: { [leg]: environment } }) => {
       if (!environment) return 0
       return known.findIndex((other) => differingKey(environment, other) === undefined) + 1 || known.push(environment)
     })
@@ -54,8 +54,8 @@ function tableOf(leg: number, members: Series[], { history, measurements, series
       ? { history: references(history), measurements: references(measurements) }
       : undefined,
     hardware: { measurements: hardware(measurements), history: hardware(history) },
-    cases: Int32Array.from(members, ({ pair }) => pair.series[0]!.index),
-    worse: Int8Array.from(members, worseSign),
+    cases: Int32Array.from(members, ({ match }) => match.series[0]!.index),
+    worse: Int8Array.from(members, ({ sign }) => sign),
     timing: Uint8Array.from(members, (member) => Number(followsMachine(member))),
     gating: Uint8Array.from(members, ({ gates }) => Number(gates)),
   }

@@ -1,15 +1,13 @@
 // A slowdown of the whole suite is one finding, with the case `*`.
 import { median } from 'simple-statistics'
 import { groupBy } from '../model/collections.ts'
-import { type Row, WHOLE_SUITE } from '../model/report.ts'
+import type { Outcome } from '../model/report.ts'
 import type { SuiteLimits } from '../stats/limits.ts'
 import { count, formatPercent } from '../words/numbers.ts'
-import { FINE_THRESHOLD } from './defaults.ts'
-import type { Learned } from './learned.ts'
-import { unfamiliarHardware } from './measurement.ts'
-import type { Judged } from './metric-row.ts'
-import { rowOf } from './row.ts'
-import { followsMachine } from './yardstick.ts'
+import type { Series } from './align.ts'
+import { FINE_THRESHOLD, followsMachine, unfamiliarHardware } from './evidence.ts'
+import type { Finding, Judged } from './finding.ts'
+import type { JudgedSeries } from './metric.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
 const MOST_OF_THE_SUITE = 0.8
@@ -17,87 +15,97 @@ const FEWEST_TIMINGS = 10
 /** A timing that slowed this many times more than the suite remains a finding of its own. */
 const STANDS_OUT = 1.5
 
-export interface Timing extends Judged {
+export interface Timing {
+  series: Series
+  finding: Finding
   /** Current over baseline, turned so that above 1 is slower. */
   slowdown: number
 }
 
-interface SuiteFinding {
-  outcome: 'regressed' | 'suspect'
-  why: string
-  evidence?: 'history'
+export interface Suites {
+  /** At most one for each variant. */
+  byVariant: Map<string | undefined, Judged>
+  /** The findings of the timings that a slower suite explains, which replace their own. */
+  explained: Map<Series, Finding>
+  /** A second measurement could change a finding. */
   unsettled: boolean
 }
 
 /** The gating timings that both sides measured comparably. */
-export function timingsOf(judged: Judged[]): Timing[] {
+export function timingsOf(judged: JudgedSeries[]): Timing[] {
   const timings: Timing[] = []
-  for (const { series, row, unsettled } of judged) {
-    if (!series.gates || !series.better || row.outcome === 'incomparable' || !followsMachine(series)) continue
-    const ratio = Number(row.current) / Number(row.baseline)
+  for (const { series, finding, figures } of judged) {
+    if (!series.gates || !series.better || finding.outcome === 'incomparable' || !followsMachine(series)) continue
+    const ratio = Number(figures.current) / Number(figures.baseline)
     const slowdown = series.better === 'lower' ? ratio : 1 / ratio
-    if (slowdown > 0 && slowdown < Infinity) timings.push({ series, row, unsettled, slowdown })
+    if (slowdown > 0 && slowdown < Infinity) timings.push({ series, finding, slowdown })
   }
   return timings
 }
 
-/** At most one row for each variant. The rows that it explains are marked `partOfSuite`. */
-export function judgeSuites(timings: Timing[], learned: Learned): { rows: Row[]; unsettled: boolean } {
-  const legs = groupBy(timings, ({ series }) => series.pair.leg)
-  const rows = new Map<string | undefined, Row>()
-  let unsettled = false
-  for (const [leg, members] of legs) {
-    const band = learned.suites.get(leg)
-    const finding = band ? judgeAgainstHistory(members, band) : judgeByCount(members)
+/** Each machine's timings are a suite. `learned` is by leg. */
+export function judgeSuites(timings: Timing[], learned: Map<number, SuiteLimits>): Suites {
+  const suites: Suites = { byVariant: new Map(), explained: new Map(), unsettled: false }
+  for (const [leg, members] of groupBy(timings, ({ series }) => series.match.leg)) {
+    const limits = learned.get(leg)
+    const finding = limits ? judgeAgainstHistory(members, limits) : judgeByCount(members)
     if (!finding) continue
-    unsettled ||= finding.unsettled
-    const row = suiteRow(members, finding)
-    if (rows.get(row.variant)?.outcome !== 'regressed') rows.set(row.variant, row)
+    suites.unsettled ||= finding.unsettled ?? false
+    const typical = median(members.map(({ slowdown }) => slowdown))
+    for (const member of members) {
+      const explained = asPartOfSuite(member, finding.outcome, typical)
+      if (explained) suites.explained.set(member.series, explained)
+    }
+    const variant = members[0]!.series.match.current.variant || undefined
+    if (suites.byVariant.get(variant)?.finding.outcome === 'regressed') continue
+    suites.byVariant.set(variant, judgedSuite(members, finding, typical))
   }
-  return { rows: [...rows.values()], unsettled }
+  return suites
 }
 
-function judgeAgainstHistory(members: Timing[], band: SuiteLimits): SuiteFinding | undefined {
-  if (band.slowdown <= band.doubt) return undefined
+function judgeAgainstHistory(members: Timing[], limits: SuiteLimits): Finding | undefined {
+  if (limits.slowdown <= limits.doubt) return undefined
   const overThreshold = members.filter(
     ({ series, slowdown }) => slowdown - 1 >= (series.policy.threshold ?? FINE_THRESHOLD),
   )
   if (overThreshold.length * 2 < members.length) return undefined
   const unfamiliar = members.filter(({ series }) => unfamiliarHardware(series, true) !== undefined)
   if (unfamiliar.length * 2 > members.length) {
-    return { outcome: 'suspect', why: "but the hardware differs from the baseline's", unsettled: false }
+    return { outcome: 'suspect', reason: "but the hardware differs from the baseline's" }
   }
-  const [slower, noise] = [band.slowdown, band.limit].map((factor) => formatPercent((factor - 1) * 100))
+  const [slower, noise] = [limits.slowdown, limits.limit].map((factor) => formatPercent((factor - 1) * 100))
   const [outcome, side] =
-    band.slowdown > band.limit ? (['regressed', 'beyond'] as const) : (['suspect', 'within'] as const)
-  const why = `and ${slower} slower than similar base-branch runs, ${side} the ${noise} that noise explains`
-  return { outcome, why, evidence: 'history', unsettled: true }
+    limits.slowdown > limits.limit ? (['regressed', 'beyond'] as const) : (['suspect', 'within'] as const)
+  const reason = `and ${slower} slower than similar base-branch runs, ${side} the ${noise} that noise explains`
+  return { outcome, reason, evidence: 'history', unsettled: true }
 }
 
-function judgeByCount(members: Timing[]): SuiteFinding | undefined {
-  const share = (outcomes: Row['outcome'][]): number =>
-    members.filter(({ row }) => outcomes.includes(row.outcome)).length / members.length
+function judgeByCount(members: Timing[]): Finding | undefined {
+  const share = (outcomes: Outcome[]): number =>
+    members.filter(({ finding }) => outcomes.includes(finding.outcome)).length / members.length
   if (members.length < FEWEST_TIMINGS || share(['regressed', 'suspect']) < MOST_OF_THE_SUITE) return undefined
   return share(['regressed']) >= 0.5
-    ? { outcome: 'regressed', why: 'and most fail on their own', unsettled: false }
-    : { outcome: 'suspect', why: 'which a slower machine could also cause', unsettled: false }
+    ? { outcome: 'regressed', reason: 'and most fail on their own' }
+    : { outcome: 'suspect', reason: 'which a slower machine could also cause' }
 }
 
-function suiteRow(members: Timing[], { outcome, why, evidence }: SuiteFinding): Row {
-  const typical = median(members.map(({ slowdown }) => slowdown))
-  for (const { row, slowdown } of members) {
-    const ownFinding = row.outcome === 'regressed' && (outcome !== 'regressed' || row.evidence === 'budget')
-    if (ownFinding || slowdown > typical * STANDS_OUT || slowdown < 1 + FINE_THRESHOLD) continue
-    if (row.outcome === 'unchanged' && outcome === 'regressed') {
-      row.outcome = 'suspect'
-      row.reason = 'slower with the rest of the suite'
-    }
-    if (row.outcome === 'regressed' || row.outcome === 'suspect') row.partOfSuite = true
+/** Undefined when the timing remains a finding of its own, or is none. */
+function asPartOfSuite({ finding, slowdown }: Timing, suite: Outcome, typical: number): Finding | undefined {
+  const standsAlone = finding.outcome === 'regressed' && (suite !== 'regressed' || finding.evidence === 'budget')
+  if (standsAlone || slowdown > typical * STANDS_OUT || slowdown < 1 + FINE_THRESHOLD) return undefined
+  if (finding.outcome === 'unchanged' && suite === 'regressed') {
+    return { ...finding, outcome: 'suspect', reason: 'slower with the rest of the suite', partOfSuite: true }
   }
-  const { variant, shard } = members[0]!.series.pair.current
+  return finding.outcome === 'regressed' || finding.outcome === 'suspect'
+    ? { ...finding, partOfSuite: true }
+    : undefined
+}
+
+/** The finding's reason continues a sentence that says how much slower the timings are. */
+function judgedSuite(members: Timing[], finding: Finding, typical: number): Judged {
+  const { shard } = members[0]!.series.match.current
   const changePercent = (typical - 1) * 100
   const which = `${count(members.length, 'timing')}${shard ? ` of ${shard}` : ''}`
-  const reason = `the ${which} are typically ${formatPercent(changePercent)} slower, ${why}`
-  const row = rowOf({ id: WHOLE_SUITE, variant }, 'time', 'speed', { outcome, reason, evidence }, true)
-  return Object.assign(row, { better: 'lower', changePercent })
+  const reason = `the ${which} are typically ${formatPercent(changePercent)} slower, ${finding.reason}`
+  return { metric: 'time', area: 'speed', finding: { ...finding, reason }, figures: { better: 'lower', changePercent } }
 }

@@ -1,5 +1,9 @@
+// What is taken from one case or metric of a run.
 import { median } from 'simple-statistics'
 import { type Case, listOf, type Metric } from '../model/run.ts'
+
+/** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
+export const ROUNDING = 1e-9
 
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {

@@ -1,0 +1,105 @@
+// Whether a case still passes, and still gives the same output.
+import type { Status } from '../model/run.ts'
+import type { Match } from './align.ts'
+import { type Finding, gated, type Judged } from './finding.ts'
+import { judgeMissing } from './missing.ts'
+import type { Policy, RuleBook } from './rules.ts'
+import { outputsOf, sameWork, wanders } from './values.ts'
+
+/** Nothing for a benchmark that states no status on either side: its numbers show that it ran. */
+export function judgedStatus(match: Match, rules: RuleBook, hasBaseline: boolean): Judged[] {
+  const { current, baseline } = match
+  const policy = rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
+  const implied = current.status === undefined && baseline?.status === undefined && current.metrics?.length
+  if (policy.ignore || (implied && !failsWhenRemeasured(match))) return []
+  const finding = gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true)
+  const figures = { baseline: baseline && (baseline.status ?? 'pass'), current: current.status ?? 'pass' }
+  return [{ metric: 'status', area: 'correctness', finding, figures }]
+}
+
+export function judgedOutput(match: Match, rules: RuleBook): Judged[] {
+  const { current, baseline } = match
+  if (current.output === undefined && baseline?.output === undefined) return []
+  const policy = rules.policyFor({ item: current, metric: 'output', area: 'correctness' })
+  const finding = policy.ignore ? undefined : judgeOutput(match, policy)
+  if (!finding) return []
+  const [was, now] = [baseline!, current].map((item) => outputsOf(item).join(', ') || undefined)
+  const gates = policy.gate ?? current.gateOutput ?? true
+  return [
+    { metric: 'output', area: 'correctness', finding: gated(finding, gates), figures: { baseline: was, current: now } },
+  ]
+}
+
+/** A case with no status ran, so it passed. */
+function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Finding {
+  const was = match.baseline && (match.baseline.status ?? 'pass')
+  const now = match.current.status ?? 'pass'
+  const { message } = match.current
+  if (now === 'pass' && was !== 'fail' && failsWhenRemeasured(match)) {
+    return { outcome: 'suspect', reason: 'passed at first, but failed when measured again' }
+  }
+  if (was === now)
+    return { outcome: 'unchanged', reason: fails(now) ? (message ?? 'a known failure') : 'the same status' }
+  if (fails(now) && hasBaseline) return judgeFailure(match, policy, was, now)
+  if (was === undefined) return { outcome: 'added', reason: fails(now) ? (message ?? 'fails') : 'a new case' }
+
+  if (now === 'skip') {
+    if (was === 'fail') return { outcome: 'unchanged', reason: 'a known failure, now skipped' }
+    return judgeMissing(policy, 'suspect', message ? `now skipped: ${message}` : 'now skipped')
+  }
+  if (was === 'skip') return { outcome: 'added', reason: 'no longer skipped' }
+  const excuse = whyFlaky(match, policy)
+  return excuse
+    ? { outcome: 'unchanged', reason: `passes, but ${excuse}` }
+    : { outcome: 'improved', reason: 'now passes' }
+}
+
+function failsWhenRemeasured({ remeasured = [] }: Match): boolean {
+  return remeasured.some(({ status = 'pass' }) => fails(status))
+}
+
+/** Why a wrong result of this case may be chance, if there is a reason to think so. */
+export function whyFlaky(match: Match, policy: Policy): string | undefined {
+  if (policy.flaky !== undefined) return policy.flaky ? 'a rule marks it as flaky' : undefined
+  if (match.baseline?.status === 'flaky') return "it is flaky: the baseline's repetitions disagree"
+  if (match.failureSpells < 2) return undefined
+  return `it is flaky: it had ${match.failureSpells} separate spells of failure on the base branch`
+}
+
+function judgeFailure(match: Match, policy: Policy, was: Status | undefined, now: Status): Finding {
+  if (was === 'fail') return { outcome: 'unchanged', reason: 'a known failure that now passes some repetitions' }
+  const failure = now === 'flaky' ? 'fails in some repetitions' : 'fails'
+  const described = was === undefined ? `a new case that ${failure}` : `now ${failure}`
+  const reason = match.current.message ?? described
+  const passedLater = match.remeasured?.some(({ status = 'pass' }) => status === 'pass')
+  const excuse = passedLater ? 'it passed when measured again' : whyFlaky(match, policy)
+  return excuse ? { outcome: 'suspect', reason: `${reason}, but ${excuse}` } : { outcome: 'regressed', reason }
+}
+
+function fails(status: Status): boolean {
+  return status === 'fail' || status === 'flaky'
+}
+
+/** Undefined when there is nothing to say, as when the status row already tells why a side has no sound output. */
+function judgeOutput(match: Match, policy: Policy): Finding | undefined {
+  const { baseline, current } = match
+  if (!baseline || [baseline, current].some(({ status }) => status === 'fail' || status === 'skip')) return undefined
+  const [was, now] = [outputsOf(baseline), outputsOf(current)]
+  if (was.length === 0) return now.length > 0 ? { outcome: 'added', reason: 'the baseline has no output' } : undefined
+  if (now.length === 0) return { outcome: 'removed', reason: 'its output is no longer recorded' }
+  if (!sameWork(baseline, current)) return { outcome: 'incomparable', reason: 'it was given different work' }
+  if (was.join('\n') === now.join('\n')) return { outcome: 'unchanged', reason: 'the same output' }
+
+  const excuse = whyUnstable(match, policy, was.length > 1 || now.length > 1)
+  if (excuse) return { outcome: 'suspect', reason: `the output changed, but ${excuse}` }
+  return { outcome: 'regressed', reason: 'the output changed' }
+}
+
+function whyUnstable(match: Match, policy: Policy, variesInRepetitions: boolean): string | undefined {
+  if (policy.flaky !== undefined) return policy.flaky ? 'a rule marks it as flaky' : undefined
+  if (variesInRepetitions) return 'it also varies between repetitions'
+  const [first] = outputsOf(match.current)
+  const changedAgain = match.remeasured?.some((again) => outputsOf(again).some((output) => output !== first))
+  if (changedAgain) return 'it was different again when measured again'
+  return wanders(match.pastOutputs ?? []) ? 'it also varies on the base branch' : undefined
+}

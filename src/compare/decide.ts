@@ -1,0 +1,111 @@
+// Decides what a change in one number means, given the evidence, and says why.
+import { SURE_FACTOR } from '../stats/samples.ts'
+import { formatPercent } from '../words/numbers.ts'
+import type { Series } from './align.ts'
+import { type Evidence, isCounted, lacksHistory, NOTEWORTHY, unfamiliarHardware } from './evidence.ts'
+import type { Finding } from './finding.ts'
+import { ROUNDING } from './values.ts'
+
+type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolean]
+
+/** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
+export function decide(series: Series, values: number[], evidence: Evidence): Finding {
+  const [outcome, reason, unsettled = false] = proven(series, values, evidence) ?? unproven(series, values, evidence)
+  const { source, expected, limit } = evidence
+  const noisy = series.area === 'speed' && source !== 'exact' && source !== 'threshold'
+  return { outcome, reason, expected, limit, evidence: source, unsettled: unsettled && noisy }
+}
+
+/** A change past a limit, either way. */
+function proven(series: Series, values: number[], evidence: Evidence): Decision | undefined {
+  const { baseline, limit, gain } = evidence
+  if (values.every((value) => reaches(value, limit, baseline, series.sign))) {
+    const obstacle = whyUnprovable(series, evidence, baseline)
+    if (obstacle) return ['suspect', `looks worse, but ${obstacle}`]
+    return ['regressed', whyRegressed(series, evidence) + (values.length > 1 ? ', in every measurement' : ''), true]
+  }
+  if (values.every((value) => reaches(value, gain, baseline, -series.sign))) {
+    const obstacle = whyUnprovable(series, evidence, Math.min(Math.abs(baseline), Math.abs(values[0]!)))
+    if (obstacle) return ['incomparable', `looks better, but ${obstacle}`]
+    return ['improved', `better by more than the threshold${andNoise(evidence)}`]
+  }
+  return undefined
+}
+
+/** A change within the limits may still be worth showing. */
+function unproven(series: Series, values: number[], evidence: Evidence): Decision {
+  const { sign, policy } = series
+  const { baseline, limit, threshold } = evidence
+  const now = values[0]!
+  if (now === baseline) return ['unchanged', 'no change']
+  const firstIsPast = (line: number | undefined): boolean => reaches(now, line, baseline, sign)
+  const allArePast = (line: number | undefined): boolean =>
+    values.every((value) => reaches(value, line, baseline, sign))
+  const noise = noiseWords(evidence)
+
+  if (firstIsPast(limit)) return ['suspect', 'worse at first, but not when measured again']
+  if (allArePast(evidence.doubt)) {
+    return ['suspect', `looks worse, but ${noise} could explain it`, !whyUnprovable(series, evidence, baseline)]
+  }
+  if (allArePast(evidence.relapse)) {
+    return ['suspect', 'back at an earlier level: the baseline run was either improved or lucky']
+  }
+  if (allArePast(doubled(series, evidence))) {
+    return ['suspect', `at least twice as bad as the baseline, but ${noise} could explain it`]
+  }
+
+  const referenceSlowed = evidence.referenceSlowed && sign * (now - baseline) > Math.abs(baseline) * NOTEWORTHY
+  if (policy.threshold !== undefined && firstIsPast(baseline + sign * Math.abs(baseline) * threshold)) {
+    const excuse = referenceSlowed ? 'its reference slowed too' : `within ${noise}`
+    return ['suspect', `over the ${percent(threshold)} threshold, but ${excuse}`]
+  }
+  if (firstIsPast(evidence.noteworthy)) return ['suspect', `looks worse, but ${whyTooSmall(series, evidence)}`]
+  if (referenceSlowed) return ['unchanged', "its reference slowed too, so the change is the machine's"]
+  if (baseline === 0) return ['unchanged', 'within noise']
+  return ['unchanged', `it would have to be ${percent((limit - baseline) / baseline)} worse to fail`]
+}
+
+/** Whether a value has moved from the baseline to a line or beyond, in a direction (1 is up). */
+function reaches(value: number, line: number | undefined, baseline: number, direction: number): boolean {
+  const slack = Math.abs(baseline) * ROUNDING
+  return line !== undefined && direction * (value - baseline) > slack && direction * (value - line) >= -slack
+}
+
+/** With history: twice as bad as both the baseline and the expected value. */
+function doubled({ sign }: Series, { source, baseline, expected }: Evidence): number | undefined {
+  if (source !== 'history' || baseline <= 0 || expected <= 0) return undefined
+  return sign > 0 ? Math.max(baseline, expected) * SURE_FACTOR : Math.min(baseline, expected) / SURE_FACTOR
+}
+
+function whyUnprovable(series: Series, { source }: Evidence, smallerSide: number): string | undefined {
+  const key = unfamiliarHardware(series, source === 'history')
+  if (key !== undefined) return `the hardware differs from the baseline's (${key})`
+  const measured = series.area === 'speed' && !isCounted(series.metric)
+  return smallerSide === 0 && measured && lacksHistory(source) ? 'one side was too small to measure' : undefined
+}
+
+function whyRegressed({ policy, area }: Series, evidence: Evidence): string {
+  const { source, baseline } = evidence
+  const threshold = `the ${percent(evidence.threshold)} threshold`
+  if (source === 'exact') return baseline === 0 ? 'it was always zero' : `past ${threshold}, and it has no noise`
+  if (source === 'threshold') return `past ${threshold}, with noise turned off`
+  const assumed = policy.threshold === undefined && source === 'single-run' && area === 'speed'
+  return assumed ? 'at least twice as bad as the baseline' : `past ${threshold}${andNoise(evidence)}`
+}
+
+function whyTooSmall({ policy }: Series, { source, threshold }: Evidence): string {
+  if (policy.threshold === undefined && source === 'single-run') return 'without history only a factor of two is proof'
+  return `it is under the ${percent(threshold)} threshold`
+}
+
+function andNoise(evidence: Evidence): string {
+  return evidence.noiseLimit === evidence.baseline ? '' : ` and ${noiseWords(evidence)}`
+}
+
+function noiseWords({ source }: Evidence): string {
+  return source === 'history' ? 'the noise seen on the base branch' : 'its measured scatter'
+}
+
+function percent(fraction: number): string {
+  return formatPercent(fraction * 100)
+}

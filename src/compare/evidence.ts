@@ -1,0 +1,161 @@
+// What a change is held against: the best that is known of the metric's noise, joined with its threshold.
+// docs/verdicts.md explains each default. Thresholds are fractions of the baseline.
+import { differingKey, type Metric } from '../model/run.ts'
+import { isTiming } from '../model/units.ts'
+import type { Limits } from '../stats/limits.ts'
+import { type CriticalValue, SURE_FACTOR, testSamples } from '../stats/samples.ts'
+import { isExactCount } from '../words/metric-names.ts'
+import type { RunValues, Series } from './align.ts'
+import { referenceOf, valueOf, wanders } from './values.ts'
+
+/** For exact counts, and wherever noise is learned from history. */
+export const FINE_THRESHOLD = 0.02
+/** For several samples a side from one machine. */
+const SAME_MACHINE_THRESHOLD = 0.1
+/** For scores without history. */
+const SCORE_THRESHOLD = 0.05
+/** Without history, a worsening this large is shown even when it cannot fail. */
+export const NOTEWORTHY = 0.05
+const FEWEST_SAMPLES = 3
+export const FEWEST_RUNS = 3
+
+/** One metric's limits, which allow for its noise, its threshold and its reference. All are in the metric's unit. */
+export interface Evidence extends Limits {
+  source: 'exact' | 'threshold' | 'history' | 'samples' | 'single-run'
+  baseline: number
+  threshold: number
+  /** How far noise alone could reach. It is the baseline when there is no noise, or none is known. */
+  noiseLimit: number
+  /** Without history: a value past this is shown, though it cannot fail. */
+  noteworthy: number | undefined
+  /** The metric's reference got worse, and the limits have moved with it. */
+  referenceSlowed: boolean
+}
+
+/** What a comparison knows about noise, beyond one metric's own samples. */
+export interface NoiseSources {
+  history: RunValues[]
+  /** What the noise model learned, by the index of a series. */
+  learned: (Limits | undefined)[]
+  sameMachine: boolean
+  /** The chance of a false alarm allowed to the whole comparison, and to each metric that gates. */
+  falseAlarmRate: number
+  falseAlarmRateEach: number
+}
+
+export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSources): Evidence {
+  const { sign, policy } = series
+  const was = valueOf(baseline)
+  const source = sourceOf(series, baseline, sources)
+  const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric) : undefined
+  const noise = sources.learned[series.index] ?? limitsAround(was, sign, scatter, sources)
+  const usual = defaultThreshold(series, baseline, source, sources)
+  const threshold = policy.threshold ?? usual ?? twofold(sign)
+  const gainThreshold = policy.threshold ?? usual ?? twofold(-sign)
+
+  const worst = (a: number, b: number): number => (sign * a > sign * b ? a : b)
+  const best = (a: number, b: number): number => (sign * a > sign * b ? b : a)
+  const worseBy = (fraction: number): number => was + sign * Math.abs(was) * fraction
+  // A reference can excuse a change, but never makes one. The noise model has allowed for it already.
+  const reference = source === 'history' || source === 'exact' ? 1 : referenceFactor(series, baseline)
+  const excuse = worst(reference, 1)
+  return {
+    source,
+    baseline: was,
+    threshold,
+    noiseLimit: noise.limit,
+    referenceSlowed: excuse !== 1 && was !== 0,
+    expected: noise.expected * excuse,
+    limit: worst(worseBy(threshold), noise.limit) * excuse,
+    doubt: worst(worseBy(threshold), noise.doubt) * excuse,
+    gain: best(worseBy(-gainThreshold), noise.gain) * best(reference, 1),
+    relapse: noise.relapse === undefined ? undefined : worst(worseBy(policy.threshold ?? NOTEWORTHY), noise.relapse),
+    noteworthy: lacksHistory(source) ? worst(worseBy(NOTEWORTHY), noise.doubt) * excuse : undefined,
+  }
+}
+
+/** The metric is noisy, and only this run and the baseline tell how much. */
+export function lacksHistory(source: Evidence['source']): boolean {
+  return source === 'samples' || source === 'single-run'
+}
+
+export function isCounted({ exact, name, unit }: Metric): boolean {
+  return exact ?? isExactCount(name, unit)
+}
+
+/** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */
+export function followsMachine({ metric, area }: Series): boolean {
+  return area === 'speed' && (metric.unit ? isTiming(metric.unit) : !isCounted(metric))
+}
+
+/** Whether the metric has no noise: a count that has not varied, or a score that history shows to be repeatable. */
+export function isExact(series: Series, baseline: Metric, history: RunValues[]): boolean {
+  const { metric, area, index } = series
+  const counted = isCounted(metric)
+  if (!counted && (area === 'speed' || metric.exact === false || metric.spread)) return false
+  if (varies(baseline.samples) || varies(metric.samples)) return false
+  const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
+  return (counted || past.length >= FEWEST_RUNS) && !wanders(past)
+}
+
+/** The key in which the recorded hardware differs from the baseline's, unless learned history bridges that. */
+export function unfamiliarHardware(series: Series, learned: boolean): string | undefined {
+  const { environment, baselineEnvironment, hardwareSeen } = series.match
+  if (learned && hardwareSeen) return undefined
+  const key = differingKey(environment, baselineEnvironment)
+  return key !== undefined && followsMachine(series) ? key : undefined
+}
+
+function sourceOf(series: Series, baseline: Metric, sources: NoiseSources): Evidence['source'] {
+  if (sources.learned[series.index]) return 'history'
+  if (isExact(series, baseline, sources.history)) return 'exact'
+  if (series.policy.noise === 'off') return 'threshold'
+  return isSampled(series, baseline, sources) ? 'samples' : 'single-run'
+}
+
+function isSampled({ metric }: Series, baseline: Metric, { sameMachine }: NoiseSources): boolean {
+  return sameMachine && Math.min(baseline.samples.length, metric.samples.length) >= FEWEST_SAMPLES
+}
+
+/** Undefined where only a factor of two is proof. */
+function defaultThreshold(
+  series: Series,
+  baseline: Metric,
+  source: Evidence['source'],
+  sources: NoiseSources,
+): number | undefined {
+  if (source === 'history' || source === 'exact') return FINE_THRESHOLD
+  if (series.area === 'correctness') return SCORE_THRESHOLD
+  return isSampled(series, baseline, sources) ? SAME_MACHINE_THRESHOLD : undefined
+}
+
+/** The fraction by which a value doubles, if the direction is up, or else halves. */
+function twofold(direction: number): number {
+  return Math.abs(SURE_FACTOR ** direction - 1)
+}
+
+/** Undefined when neither side has several samples or a reported error. Error bars must not overlap. */
+function scatterOf(baseline: Metric, current: Metric): CriticalValue | undefined {
+  if (baseline.samples.length > 1 || current.samples.length > 1) return testSamples(baseline.samples, current.samples)
+  const errorBars = (baseline.spread ?? 0) + (current.spread ?? 0)
+  return errorBars > 0 ? (_, direction) => baseline.samples[0]! + direction * errorBars : undefined
+}
+
+function limitsAround(was: number, sign: number, scatter: CriticalValue | undefined, sources: NoiseSources): Limits {
+  return {
+    expected: was,
+    limit: scatter?.(sources.falseAlarmRateEach, sign) ?? was,
+    doubt: scatter?.(sources.falseAlarmRate, sign) ?? was,
+    gain: scatter?.(sources.falseAlarmRateEach, -sign) ?? was,
+  }
+}
+
+function varies(samples: number[]): boolean {
+  return samples.some((sample) => sample !== samples[0])
+}
+
+function referenceFactor(series: Series, baseline: Metric): number {
+  if (series.metric.reference === undefined || !followsMachine(series)) return 1
+  const factor = referenceOf(series.metric) / referenceOf(baseline)
+  return factor > 0 && factor < Infinity ? factor : 1
+}

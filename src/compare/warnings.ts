@@ -1,0 +1,38 @@
+// What a reader must know before trusting a verdict.
+import { quote } from '../model/validate.ts'
+import { count } from '../words/numbers.ts'
+import type { Alignment } from './align.ts'
+import { unfamiliarHardware } from './evidence.ts'
+import type { JudgedSeries } from './metric.ts'
+
+export function warningsOf(alignment: Alignment, judged: JudgedSeries[], renames: Map<string, string>): string[] {
+  return [...nothingInCommon(alignment), ...otherHardware(judged), ...idleRenames(alignment, renames)]
+}
+
+function nothingInCommon({ matches, gone }: Alignment): string[] {
+  if (gone.length === 0 || matches.some(({ baseline }) => baseline)) return []
+  const examples = `ids were like ${quote(gone[0]!.id)} and are now like ${quote(matches[0]?.current.id)}`
+  return [`Nothing was compared, because no case is on both sides: ${examples}. Use renames if they are the same.`]
+}
+
+function otherHardware(judged: JudgedSeries[]): string[] {
+  let affected = 0
+  let example = ''
+  for (const { series, finding } of judged) {
+    const key = series.gates ? unfamiliarHardware(series, finding.evidence === 'history') : undefined
+    if (key === undefined || affected++ > 0) continue
+    const { baselineEnvironment, environment } = series.match
+    example = `${key} was ${quote(baselineEnvironment?.[key])} and is now ${quote(environment?.[key])}`
+  }
+  if (affected === 0) return []
+  return [
+    `${count(affected, 'timing')} cannot fail: the hardware differs from the baseline's (${example}), and there is no history to judge it by.`,
+  ]
+}
+
+function idleRenames({ matches }: Alignment, renames: Map<string, string>): string[] {
+  if (renames.size === 0) return []
+  const ids = new Set(matches.map(({ current }) => current.id))
+  const idle = [...renames].filter(([, id]) => !ids.has(id))
+  return idle.map(([old, id]) => `renames maps ${quote(old)} to ${quote(id)}, but this run has no such case.`)
+}

@@ -1,13 +1,19 @@
-// Lasting changes on the base branch, for reports. Nothing here gates.
+// Lasting changes in a series of runs, oldest first: sudden steps, and drift. NaN is a gap.
 import { median } from 'simple-statistics'
-import { levelStarts } from './noise/segments.ts'
-import { clamp, jitterOf, meanOf } from './series.ts'
+import { clamp, jitterOf, LEAST_NOISE, meanOf, present } from './series.ts'
 
 /** A level has lasted once this many runs show it, and is measured on up to `LEVEL_RUNS` of them. */
 const LASTING_RUNS = 3
 const LEVEL_RUNS = 10
+/** A step of a smaller share than this is not worth reporting. */
 const SMALLEST_STEP = 0.02
+/** Drift compares the first third of a series with the last, and needs a few runs in each. */
 const FEWEST_DRIFT_RUNS = 10
+/** What each cut must add to twice the log-likelihood ratio. In 30 runs that is a t statistic of 7. */
+const STEP_PENALTY = 30
+/** A spell is a stretch at another level, after which the series returns. A longer one is found as two steps. */
+const SHORTEST_SPELL = 4
+const LONGEST_SPELL = 60
 
 export interface Step {
   /** The first run at the new level. */
@@ -16,7 +22,7 @@ export interface Step {
   after: number
 }
 
-/** The sudden, lasting changes in a series, oldest first. NaN is a gap. */
+/** The sudden, lasting changes in a series, oldest first. */
 export function findSteps(values: ArrayLike<number>): Step[] {
   const runs = Array.from(values, (_, run) => run).filter((run) => Number.isFinite(values[run]))
   const series = runs.map((run) => values[run]!)
@@ -37,7 +43,7 @@ function onCommonScale(series: number[]): number[] {
   return series.map((value) => value / largest)
 }
 
-/** A change from the start of a series to its end, gradual or not, that noise does not explain. NaN is a gap. */
+/** A change from the start of a series to its end, gradual or not, that noise does not explain. */
 export function findDrift(values: ArrayLike<number>): { from: number; to: number; runs: number } | undefined {
   const series: number[] = []
   for (let run = 0; run < values.length; run++) if (Number.isFinite(values[run])) series.push(values[run]!)
@@ -46,14 +52,14 @@ export function findDrift(values: ArrayLike<number>): { from: number; to: number
   const third = Math.ceil(runs / 3)
   const [early, late] = [series.slice(0, third), series.slice(-third)]
   const change = meanOf(late) - meanOf(early)
-  if (Math.abs(change) * Math.sqrt(third) <= driftBar(runs) * jitterOf(series)) return undefined
+  if (Math.abs(change) * Math.sqrt(third) <= criticalDrift(runs) * jitterOf(series)) return undefined
   const [from, to] = [endOf(early.toReversed()), endOf(late)]
   // Spikes move the means and leave the ends where they were.
   return (to - from) / change > 0.5 ? { from, to, runs } : undefined
 }
 
-/** In jitters. Plain noise passes it in fewer than one series of 10,000, however few runs estimate the jitter. */
-function driftBar(runs: number): number {
+/** The critical value, in jitters. Plain noise passes it in fewer than one series of 10,000, however few runs estimate the jitter. */
+function criticalDrift(runs: number): number {
   return 6 + 70 / runs
 }
 
@@ -63,4 +69,75 @@ function endOf(stretch: number[]): number {
   const trend = median(stretch.map((value, i) => value + slope * (stretch.length - 1 - i)))
   const last = stretch.slice(-LASTING_RUNS)
   return clamp(trend, Math.min(...last), Math.max(...last))
+}
+
+/** A stretch of values, and the sum of squares that giving it a level of its own explains. */
+interface Stretch {
+  from: number
+  to: number
+  explained: number
+}
+
+/**
+ * The index of the first value of each new level, in order. Levels last at least `shortest` values. The method is
+ * circular binary segmentation with a penalised likelihood ratio as its test, on a scale where 0.01 is about 1%.
+ */
+export function levelStarts(series: readonly number[], shortest: number): number[] {
+  if (!isAutocorrelated(series)) return []
+  const runs = [...series.keys()].filter((run) => !Number.isNaN(series[run]))
+  const values = present(series)
+  const within = (from: number, to: number): number[] => {
+    const cuts = bestCuts(values.slice(from, to), shortest).map((cut) => from + cut)
+    if (cuts.length === 0) return []
+    return [...within(from, cuts[0]!), ...cuts.flatMap((cut, i) => [cut, ...within(cut, cuts[i + 1] ?? to)])]
+  }
+  return within(0, values.length).map((start) => runs[start]!)
+}
+
+/**
+ * Von Neumann's ratio is 2 for plain noise, give or take 2 over the root of the length, and far lower across a step.
+ * It spares most series the search.
+ */
+function isAutocorrelated(series: readonly number[]): boolean {
+  const mean = meanOf(series)
+  let jumps = 0
+  let squares = 0
+  let count = 0
+  let previous = NaN
+  for (let run = 0; run < series.length; run++) {
+    const value = series[run]!
+    if (Number.isNaN(value)) continue
+    if (count++ > 0) jumps += (value - previous) ** 2
+    squares += (value - mean) ** 2
+    previous = value
+  }
+  return jumps < Math.max(1.3, 2 - 4 / Math.sqrt(count)) * squares
+}
+
+/** One cut for a step, two for a spell at another level, or none if neither is worth its penalty. */
+function bestCuts(values: number[], shortest: number): number[] {
+  const { length } = values
+  const mean = meanOf(values)
+  const sums = [0]
+  let squares = length * LEAST_NOISE ** 2
+  for (const value of values) {
+    sums.push(sums.at(-1)! + value - mean)
+    squares += (value - mean) ** 2
+  }
+  const better = (best: Stretch, from: number, to: number): Stretch => {
+    const explained = ((sums[to]! - sums[from]!) ** 2 * length) / ((to - from) * (length - to + from))
+    return explained > best.explained ? { from, to, explained } : best
+  }
+
+  let step: Stretch = { from: 0, to: 0, explained: 0 }
+  let spell = step
+  for (let from = shortest; from <= length - shortest; from++) {
+    step = better(step, from, length)
+    const last = Math.min(length - shortest, from + LONGEST_SPELL)
+    for (let to = from + SHORTEST_SPELL; to <= last; to++) spell = better(spell, from, to)
+  }
+  const worth = ({ explained }: Stretch, cuts: number): number =>
+    -length * Math.log(1 - explained / squares) - cuts * STEP_PENALTY
+  if (worth(spell, 2) > Math.max(0, worth(step, 1))) return [spell.from, spell.to]
+  return worth(step, 1) > 0 ? [step.from] : []
 }

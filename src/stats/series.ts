@@ -1,5 +1,8 @@
 // Statistics of one series in which NaN is a gap. These run for every metric, so they are plain loops.
 
+/** No value is taken to be measured more finely than this share of itself, so that ties divide nothing by zero. */
+export const LEAST_NOISE = 0.002
+
 export function countOf(series: readonly number[]): number {
   let count = 0
   for (let run = 0; run < series.length; run++) if (!Number.isNaN(series[run])) count++
@@ -17,7 +20,7 @@ export function meanOf(series: readonly number[]): number {
   return sum / count
 }
 
-/** The mean change between neighbouring values: noise that a lasting step hardly inflates. */
+/** Jitter is the mean absolute successive difference: a measure of noise that a lasting step hardly inflates. */
 export function jitterOf(series: readonly number[]): number {
   let sum = 0
   let count = 0

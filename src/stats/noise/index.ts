@@ -1,2 +1,55 @@
-export { learnNoise } from './learn.ts'
-export type { NoiseLeg } from './types.ts'
+// The noise model: from the base branch's runs, a prediction interval for each metric of a pull request.
+//
+// docs/noise.md works through an example, and says how the constants in this folder were chosen.
+import type { Limits, SuiteLimits } from '../limits.ts'
+import { criticalValuesOf, type Model } from './critical-values.ts'
+import { metricLimitsOf, suiteLimitsOf } from './intervals.ts'
+import { removeSteps } from './levels.ts'
+import { neighboursOf } from './neighbours.ts'
+import { choosePanel, membersOf } from './panel.ts'
+import { fitMetrics } from './regression.ts'
+import { type NoiseLeg, toCommonScale } from './scale.ts'
+import { fitSuite, inflationOf } from './suite.ts'
+
+export type { NoiseLeg } from './scale.ts'
+
+/** Older runs are left out, since every pair of runs is compared. */
+const MOST_RUNS = 100
+
+/** What noise alone could have done to one leg. */
+export interface LegLimits {
+  /** For each metric; undefined where too little is known. */
+  metrics: (Limits | undefined)[]
+  /** Absent when fewer than three cases have gating timings that move with the machine. */
+  suite?: SuiteLimits
+}
+
+/** The limits of every leg, such that noise fails about `falseAlarmRate` of harmless pull requests, or fewer. */
+export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): LegLimits[] {
+  const models = legs.map((leg) => fitModel(latestRunsOf(leg)))
+  const criticalValues = criticalValuesOf(models, falseAlarmRate)
+  return models.map((model, i) => ({
+    metrics: metricLimitsOf(legs[i]!, model, criticalValues[i]!),
+    suite: suiteLimitsOf(model, criticalValues[i]!),
+  }))
+}
+
+/** The stages, in order. None changes what it is given. */
+function fitModel(leg: NoiseLeg): Model {
+  const scaled = toCommonScale(leg)
+  const { metrics, panel } = choosePanel(scaled, leg.cases)
+  const levelled = removeSteps(metrics, panel, leg.hardware.history)
+  const neighbours = neighboursOf(membersOf(panel, levelled.metrics), leg.hardware)
+  const fits = fitMetrics(levelled.metrics, neighbours)
+  const inflation = inflationOf(membersOf(panel, fits), neighbours)
+  const suite = fitSuite(membersOf(panel, levelled.metrics), neighbours, inflation, levelled.suiteLevelNoise)
+  return { neighbours, fits, inflation, suite }
+}
+
+function latestRunsOf(leg: NoiseLeg): NoiseLeg {
+  const latest = <Table extends { history: unknown[] }>(table: Table): Table => ({
+    ...table,
+    history: table.history.slice(-MOST_RUNS),
+  })
+  return { ...latest(leg), hardware: latest(leg.hardware), references: leg.references && latest(leg.references) }
+}

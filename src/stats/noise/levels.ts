@@ -1,51 +1,59 @@
-// Brings older runs to today's level, so that a lasting change is taken neither for noise nor for other hardware.
+// Shifts older runs to today's level, so that a lasting change is taken neither for noise nor for other hardware.
+import { levelStarts } from '../change-points.ts'
 import { meanOf, minus } from '../series.ts'
-import { LARGEST_DOUBTED_STEP, SPELL_DOUBT, STEP_DOUBT } from './constants.ts'
-import { speedsOf } from './panel.ts'
-import { levelStarts } from './segments.ts'
-import type { Track } from './tracks.ts'
+import { membersOf, type Panel, speedsOf } from './panel.ts'
+import type { ScaledMetric } from './scale.ts'
 
 /** One run at a new level may be luck. */
 const SHORTEST_LEVEL = 2
+/** A new level may not hold, so this share of its step, divided by its age in runs, counts as noise. */
+const NEW_STEP_NOISE = 0.2
+/** A level that has gone both up and down may do so again by itself, so this share of the step counts as noise. */
+const UNDONE_STEP_NOISE = 0.12
+/** A step larger than this (about 65%) is no more likely to be noise, and counts as this much. */
+const LARGEST_NOISY_STEP = 0.5
 
-interface Steps {
+interface Levels {
   /** How far each run's level is above the latest. */
   heights: number[]
-  /** The noise to allow, since the latest level may not hold. */
-  doubt: number
+  /** The standard deviation to allow, since the latest level may not hold. */
+  noise: number
 }
 
-/** Takes the suite's lasting changes and its own out of every track. Returns the doubt about the suite's level. */
-export function removeSteps(tracks: Track[], panel: Track[], hardware: number[]): number {
-  const speeds = speedsOf(panel)
-  const suite = stepsOf(speeds, hardware)
-  for (const track of tracks) {
-    const own = stepsOf(track.followsMachine ? minus(track.past, speeds) : track.past, hardware)
-    if (suite && track.followsMachine) track.past = minus(track.past, suite.heights)
-    if (!own) continue
-    track.past = minus(track.past, own.heights)
-    track.hiddenNoise = Math.hypot(track.hiddenNoise, own.doubt)
+/** Takes out of every metric the steps of the whole suite, and then its own. */
+export function removeSteps(
+  metrics: ScaledMetric[],
+  panel: Panel,
+  hardware: number[],
+): { metrics: ScaledMetric[]; suiteLevelNoise: number } {
+  const speeds = speedsOf(membersOf(panel, metrics))
+  const suite = levelsOf(speeds, hardware)
+  const level = (metric: ScaledMetric): ScaledMetric => {
+    const own = levelsOf(metric.followsMachine ? minus(metric.past, speeds) : metric.past, hardware)
+    const past = suite && metric.followsMachine ? minus(metric.past, suite.heights) : metric.past
+    if (!own) return past === metric.past ? metric : { ...metric, past }
+    return { ...metric, past: minus(past, own.heights), hiddenNoise: Math.hypot(metric.hiddenNoise, own.noise) }
   }
-  return suite?.doubt ?? 0
+  return { metrics: metrics.map(level), suiteLevelNoise: suite?.noise ?? 0 }
 }
 
-function stepsOf(series: number[], hardware: number[]): Steps | undefined {
+/** Undefined for a series with one level. A step at a change of recorded hardware is that hardware's, and stays. */
+function levelsOf(series: readonly number[], hardware: number[]): Levels | undefined {
   const starts = levelStarts(series, SHORTEST_LEVEL)
   if (starts.length === 0) return undefined
   const heights = series.map(() => 0)
-  let [youth, risen, fallen] = [0, 0, 0]
+  let [latestOverAge, risen, fallen] = [0, 0, 0]
   for (const [i, start] of starts.entries()) {
     const [from, to] = [starts[i - 1] ?? 0, starts[i + 1]]
     if (hardwareChanged(hardware.slice(from, start), hardware.slice(start, to))) continue
     const fall = meanOf(series.slice(from, start)) - meanOf(series.slice(start, to))
     for (let run = 0; run < start; run++) heights[run]! += fall
-    const size = Math.min(Math.abs(fall), LARGEST_DOUBTED_STEP)
-    youth = size / (series.length - start)
+    const size = Math.min(Math.abs(fall), LARGEST_NOISY_STEP)
+    latestOverAge = size / (series.length - start)
     if (fall > 0) fallen = Math.max(fallen, size)
     else risen = Math.max(risen, size)
   }
-  // A level that has gone both ways may do so again by itself.
-  return { heights, doubt: Math.max(STEP_DOUBT * youth, SPELL_DOUBT * Math.min(risen, fallen)) }
+  return { heights, noise: Math.max(NEW_STEP_NOISE * latestOverAge, UNDONE_STEP_NOISE * Math.min(risen, fallen)) }
 }
 
 function hardwareChanged(before: number[], after: number[]): boolean {

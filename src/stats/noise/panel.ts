@@ -1,47 +1,68 @@
-// The panel: the timings that tell what kind of machine a run had.
+// The panel: a sample of the timings, which together tell how fast a run's machine was and of what kind.
 import { countOf, jitterOf, meanOf, medianOf, minus } from '../series.ts'
-import { FEWEST_IN_PANEL, FEWEST_TO_STAND_APART, MOST_IN_PANEL, STEADIER } from './constants.ts'
-import type { Track } from './tracks.ts'
+import { type ScaledMetric, STEADIER } from './scale.ts'
 
-/** Empty if there are too few timings to outvote a regression. Clears `followsMachine` where it does not hold. */
-export function choosePanel(tracks: Track[], cases: Int32Array): Track[] {
-  const timings = tracks.filter(({ followsMachine }) => followsMachine)
-  const gating = timings.filter((track) => track.gating)
+/** Enough timings to outvote one that regressed. */
+export const FEWEST_IN_PANEL = 3
+/** More timings than this cost time and tell no more. */
+const MOST_IN_PANEL = 64
+/** In fewer runs than this, a timing can seem to ignore the machine by luck. */
+const FEWEST_TO_IGNORE_MACHINE = 12
+
+/** Positions in the list of metrics, which every stage keeps in the same order. */
+export type Panel = readonly number[]
+
+export function membersOf<Item>(panel: Panel, items: readonly Item[]): Item[] {
+  return panel.map((position) => items[position]!)
+}
+
+/**
+ * The panel, and the metrics with `followsMachine` cleared where history contradicts it. With too few timings the
+ * panel is empty, and no metric follows the machine.
+ */
+export function choosePanel(scaled: ScaledMetric[], cases: Int32Array): { metrics: ScaledMetric[]; panel: Panel } {
+  const timings = scaled.filter(({ followsMachine }) => followsMachine)
+  const gating = timings.filter((metric) => metric.gating)
   const sample = sampleOf(onePerCase(gating.length > 0 ? gating : timings, cases))
   const speeds = speedsOf(sample)
   const machineJitter = jitterOf(speeds)
-  for (const track of timings) track.followsMachine = !standsApart(track, speeds, machineJitter)
-  const panel = sample.filter(({ followsMachine }) => followsMachine)
-  if (panel.length >= FEWEST_IN_PANEL) return panel
-  for (const track of timings) track.followsMachine = false
-  return []
+  const follows = (metric: ScaledMetric): boolean => !ignoresMachine(metric, speeds, machineJitter)
+  const members = sample.filter(follows)
+  const enough = members.length >= FEWEST_IN_PANEL
+  return {
+    metrics: scaled.map((metric) =>
+      !metric.followsMachine || (enough && follows(metric)) ? metric : { ...metric, followsMachine: false },
+    ),
+    panel: enough ? members.map((member) => scaled.indexOf(member)) : [],
+  }
 }
 
-/** How slow each base-branch run was as a whole; NaN for a run that has none of the panel. */
-export function speedsOf(panel: Track[]): number[] {
-  const means = panel.map(({ past }) => meanOf(past))
-  return Array.from(panel[0]?.past ?? [], (_, run) => {
-    const deviations = panel.map(({ past }, i) => past[run]! - means[i]!)
+/** How slow each base-branch run was as a whole: the median deviation of its timings. NaN if it has none of them. */
+export function speedsOf(timings: ScaledMetric[]): number[] {
+  const means = timings.map(({ past }) => meanOf(past))
+  return Array.from(timings[0]?.past ?? [], (_, run) => {
+    const deviations = timings.map(({ past }, i) => past[run]! - means[i]!)
     return countOf(deviations) > 0 ? medianOf(deviations) : NaN
   })
 }
 
 /** A case's timings regress together, so they get one vote. */
-function onePerCase(tracks: Track[], cases: Int32Array): Track[] {
-  return tracks.filter(({ metric }, i) => i === 0 || cases[metric] !== cases[tracks[i - 1]!.metric])
+function onePerCase(timings: ScaledMetric[], cases: Int32Array): ScaledMetric[] {
+  return timings.filter(({ index }, i) => i === 0 || cases[index] !== cases[timings[i - 1]!.index])
 }
 
-/** Spread evenly from the fastest to the slowest, and so the same whatever the order of the cases. */
-function sampleOf(tracks: Track[]): Track[] {
-  const ranked = tracks
-    .map((track) => ({ track, size: meanOf(track.past) }))
-    .sort((a, b) => a.size - b.size || (a.track.now[0] || 0) - (b.track.now[0] || 0))
-  const length = Math.min(tracks.length, MOST_IN_PANEL)
-  return Array.from({ length }, (_, i) => ranked[Math.floor(((i + 0.5) * ranked.length) / length)]!.track)
+/** A systematic sample from the fastest to the slowest, and so the same whatever the order of the cases. */
+function sampleOf(timings: ScaledMetric[]): ScaledMetric[] {
+  const ranked = timings
+    .map((metric) => ({ metric, size: meanOf(metric.past) }))
+    .sort((a, b) => a.size - b.size || (a.metric.now[0] || 0) - (b.metric.now[0] || 0))
+  const length = Math.min(timings.length, MOST_IN_PANEL)
+  return Array.from({ length }, (_, i) => ranked[Math.floor(((i + 0.5) * ranked.length) / length)]!.metric)
 }
 
 /** A timing that holds still while the others move together is bound by something else: a sleep, or another machine. */
-function standsApart({ past }: Track, speeds: number[], machineJitter: number): boolean {
-  const own = jitterOf(past)
-  return own < machineJitter && countOf(past) >= FEWEST_TO_STAND_APART && own < STEADIER * jitterOf(minus(past, speeds))
+function ignoresMachine({ past }: ScaledMetric, speeds: number[], machineJitter: number): boolean {
+  const jitter = jitterOf(past)
+  if (!(jitter < machineJitter) || countOf(past) < FEWEST_TO_IGNORE_MACHINE) return false
+  return jitter < STEADIER * jitterOf(minus(past, speeds))
 }

@@ -1,0 +1,165 @@
+// Prediction intervals: how far noise alone could move each metric of a measurement, and the suite as a whole.
+import type { Limits, SuiteLimits } from '../limits.ts'
+import { clamp, latestOf, present } from '../series.ts'
+import type { Critical, CriticalValues, Model } from './critical-values.ts'
+import { deviationOf, type Fit, predict, type Side } from './regression.ts'
+import { inOwnUnit, type NoiseLeg } from './scale.ts'
+import { suiteDeviationOf } from './suite.ts'
+
+/** The least share of its margin by which a change must also pass what the base branch has already shown. */
+const PRECEDENT_SHARE = 0.4
+/** A margin grows only logarithmically once it is this far past the worst residual: about a factor of two. */
+const KNEE = 0.7
+
+/** One side of a prediction interval. Positions are on the common scale, turned to grow towards that side. */
+interface HalfInterval {
+  /** Where the margin is measured from. */
+  centre: number
+  /** Where the baseline run already stood, which is not the pull request's doing. */
+  baseline: number
+  deviation: number
+  /** The margin past which it grows only logarithmically. */
+  knee: number
+}
+
+/** What to expect of one metric in one measurement. */
+interface Prediction {
+  expected: number
+  worse: HalfInterval
+  better: HalfInterval
+}
+
+/** The suite's interval: how much slower, and how much faster, the machine alone could have made a measurement. */
+interface MachineRange {
+  slower: number
+  faster: number
+}
+
+/** In the order of the leg's tables. A metric that was measured twice is held to the lower critical values. */
+export function metricLimitsOf(leg: NoiseLeg, model: Model, { once, twice }: CriticalValues): (Limits | undefined)[] {
+  const all = [...leg.measurements.keys()]
+  const rangesAt = ({ suite }: Critical): MachineRange[] =>
+    all.map((at) => ({ slower: suiteBound(model, at, 1, suite), faster: suiteBound(model, at, -1, suite) }))
+  const [rangesOnce, rangesTwice] = [rangesAt(once), rangesAt(twice)]
+
+  const limitsOf = (fit: Fit): Limits | undefined => {
+    const { metric } = fit
+    const taken = all.filter((at) => !Number.isNaN(leg.measurements[at]![metric.index]))
+    if (taken.length === 0) return undefined
+    const [critical, ranges] = taken.length > 1 ? [twice, rangesTwice] : [once, rangesOnce]
+    const values = taken.map((at) => leg.measurements[at]![metric.index]!)
+    const predictions = taken.map((at) => predictionOf(fit, model, at, ranges[at]!))
+    const boundAt = (side: Side, criticalValue: number): number => {
+      const bounds = predictions.map(({ worse, better }, i) =>
+        inOwnUnit(metric, taken[i]!, side * boundOf(side > 0 ? worse : better, criticalValue)),
+      )
+      return decidingBound(bounds, values, side * metric.worse)
+    }
+    const limit = boundAt(1, critical.metric)
+    if (Number.isNaN(limit)) return undefined
+    const { expected, worse } = predictions[0]!
+    const relapse = boundOf({ ...worse, centre: worse.baseline + metric.tick }, once.metric)
+    return {
+      expected: inOwnUnit(metric, taken[0]!, expected),
+      limit,
+      doubt: boundAt(1, twice.metric),
+      gain: boundAt(-1, critical.metric),
+      relapse: inOwnUnit(metric, taken[0]!, relapse),
+    }
+  }
+
+  const limits = Array.from<Limits | undefined>({ length: leg.worse.length })
+  for (const fit of model.fits) limits[fit.metric.index] = limitsOf(fit)
+  return limits
+}
+
+/** The suite as it was in the measurement that speaks most for the pull request. */
+export function suiteLimitsOf(model: Model, { once, twice }: CriticalValues): SuiteLimits | undefined {
+  if (!model.suite?.gating) return undefined
+  const { now } = model.neighbours
+  const whole = [...now.keys()].filter((at) => !Number.isNaN(now[at]!.slowdown))
+  const critical = whole.length > 1 ? twice : once
+  const limits = whole.map((at) => ({
+    slowdown: Math.exp(now[at]!.slowdown),
+    doubt: Math.exp(suiteBound(model, at, 1, twice.suite)),
+    limit: Math.exp(suiteBound(model, at, 1, critical.suite)),
+  }))
+  return limits.toSorted((a, b) => a.slowdown / a.limit - b.slowdown / b.limit)[0]
+}
+
+/**
+ * The end of an interval: a margin of `critical` standard deviations beyond the centre, and beyond the baseline too.
+ * The farther out the baseline is, the more likely it is a new level, and the more of the margin is counted from it.
+ */
+function boundOf({ centre, baseline, deviation, knee }: HalfInterval, critical: number): number {
+  const plain = critical * deviation
+  // Multiples of a large deviation soon come to hundreds of times slower, which no noise is.
+  const margin = plain > knee ? knee * (1 + Math.log(plain / knee)) : plain
+  return Math.max(centre + margin, baseline + clamp(baseline - centre, PRECEDENT_SHARE * margin, margin))
+}
+
+/** How far towards one side the machine alone could have moved a measurement; 0 when the model has no suite. */
+function suiteBound({ suite, neighbours, inflation }: Model, at: number, side: Side, critical: number): number {
+  if (!suite) return 0
+  const { slowdown, offsets } = neighbours.now[at]!
+  const baselineAsSeenNow = slowdown - offsets[suite.baseline]! || 0
+  const half = {
+    centre: Math.max(0, side * suite.referenceShift[at]!),
+    baseline: Math.max(side * neighbours.past[suite.baseline]!.slowdown, side * baselineAsSeenNow),
+    deviation: suiteDeviationOf(suite, side) * inflation.now[at]!,
+    knee: KNEE,
+  }
+  // A speed that two base-branch runs had is a kind of runner, however rare.
+  const reachedTwice = present(suite.residuals)
+    .map((residual) => side * residual)
+    .sort((a, b) => b - a)[1]!
+  return Math.max(boundOf(half, critical), reachedTwice + PRECEDENT_SHARE * critical * half.deviation)
+}
+
+function predictionOf(fit: Fit, { neighbours, inflation }: Model, at: number, range: MachineRange): Prediction {
+  const { metric, residuals } = fit
+  const near = neighbours.now[at]!
+  const { usual, slowdown } = predict(fit, near)
+  const machine = clamp(slowdown, -range.faster, range.slower)
+  const machineUnknown = metric.followsMachine && Number.isNaN(near.slowdown)
+  const reference = metric.referenceShift?.[at] ?? NaN
+  const baseline = latestOf(metric.past)
+  const baselineAsSeenNow =
+    metric.past[baseline]! - usual + (metric.followsMachine ? near.offsets[baseline]! - slowdown : 0)
+  const knee = metric.linearUnit === undefined ? KNEE + Math.sqrt(fit.worseSquares.largest) : Infinity
+
+  const half = (side: Side, most: number, mostOpposite: number): HalfInterval => {
+    const byMachine = machineUnknown ? most : machineAllowance(side * slowdown, most, mostOpposite)
+    const byReference = side * reference || -Infinity
+    const baselineAhead = Math.max(side * residuals[baseline]! || -Infinity, side * baselineAsSeenNow)
+    return {
+      centre: side * usual + Math.max(byMachine, byReference) + metric.tick,
+      baseline: side * usual + Math.max(side * machine, byReference) + baselineAhead,
+      deviation: deviationOf(fit, side) * (metric.timing ? inflation.now[at]! : 1),
+      knee,
+    }
+  }
+  return {
+    expected: usual + (!metric.divisor && reference > Math.max(machine, 0) ? reference : machine),
+    worse: half(1, range.slower, range.faster),
+    better: half(-1, range.faster, range.slower),
+  }
+}
+
+/**
+ * How much of a change towards one side is put down to the machine, when the other timings moved that way by `shift`.
+ * A shift the opposite way never tightens a limit. The nearer it is to the most that a machine can do, the more likely
+ * it is the pull request's doing and hides what the machine did, so the machine gets the benefit of the doubt.
+ */
+function machineAllowance(shift: number, most: number, mostOpposite: number): number {
+  return clamp(shift >= 0 ? shift : -2 * shift - mostOpposite, 0, most)
+}
+
+/**
+ * Each measurement has a bound of its own, since each had its own machine. This picks one that all the values are past
+ * exactly when each is past its own.
+ */
+function decidingBound(bounds: number[], values: number[], direction: number): number {
+  const held = bounds.find((bound, i) => direction * (values[i]! - bound) < 0)
+  return held ?? bounds.find((bound) => values.every((value) => direction * (value - bound) >= 0)) ?? NaN
+}

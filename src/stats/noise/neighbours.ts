@@ -1,0 +1,137 @@
+// Hosted runners come in a few kinds, each with its own pattern across cases. A run's nearest neighbours are the
+// base-branch runs whose pattern is most like its own. They are weighted by inverse distance (Shepard's method).
+import { clamp, countOf, jitterOf, LEAST_NOISE, medianOf, minus, quantileOfSorted } from '../series.ts'
+import { FEWEST_IN_PANEL, speedsOf } from './panel.ts'
+import type { NoiseLeg, ScaledMetric } from './scale.ts'
+
+/** A run twice as far away weighs 2 to this power times less. */
+const DISTANCE_POWER = 6
+/** Added to every distance, so that an identical run has a finite weight. */
+const LEAST_DISTANCE = 0.01
+/** The weight of a run on other recorded hardware: it counts only where no run on the same has the metric. */
+const OTHER_HARDWARE = 1e-12
+/** A measurement of a smaller share of the panel may be of the suspects alone, and cannot tell the machine's speed. */
+const LEAST_PANEL_SHARE = 0.8
+/** The share of the suite's typical jitter that is added to each timing's own, lest a very steady one decide alone. */
+const POOLED_JITTER = 0.3
+/** Timings within this many jitters of each other moved together. */
+const CLUSTER_WIDTH = 0.5
+
+/** The base-branch runs as neighbours of one run. */
+export interface Neighbours {
+  /** They sum to 1. A run gives itself none. */
+  weights: Float64Array
+  /** How much slower this run was as a whole than each of them. */
+  offsets: Float64Array
+  /** The weighted mean of the offsets; NaN for a measurement of too few cases to tell. */
+  slowdown: number
+  /** Every one of them was on other recorded hardware. */
+  alone: boolean
+}
+
+/** Something for each base-branch run, and for each measurement. */
+export interface PerRun<Item> {
+  past: Item[]
+  now: Item[]
+}
+
+/** How two runs differ. */
+interface Difference {
+  /** How much slower the first was as a whole. */
+  offset: number
+  /** The typical difference that remains once that is taken out, in units of each timing's own jitter. */
+  distance: number
+}
+
+/** For runs with too little in common to compare: much farther apart than those that can be. */
+const INCOMPARABLE: Difference = { offset: 0, distance: 100 }
+
+export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware']): PerRun<Neighbours> {
+  const compare = comparerOf(panel)
+  const runs = hardware.history.map((_, run) => panel.map(({ past }) => past[run]!))
+  const toEarlier = runs.map((values, run) => runs.slice(0, run).map((other) => compare(values, other)))
+  const between = (run: number, other: number): Difference | undefined => {
+    if (other <= run) return toEarlier[run]![other]
+    const { offset, distance } = toEarlier[other]![run]!
+    return { offset: -offset, distance }
+  }
+  return {
+    past: hardware.history.map((kind, run) => weigh(kind, hardware.history, (other) => between(run, other))),
+    now: hardware.measurements.map((kind, measurement) => {
+      const values = panel.map(({ now }) => now[measurement]!)
+      const whole = countOf(values) >= Math.max(FEWEST_IN_PANEL, LEAST_PANEL_SHARE * panel.length)
+      if (whole) return weigh(kind, hardware.history, (other) => compare(values, runs[other]!))
+      return { ...weigh(kind, hardware.history, () => INCOMPARABLE), slowdown: NaN }
+    }),
+  }
+}
+
+/** Whether two runs may have had the same hardware, by what they recorded. */
+export function mayShareHardware(kind: number, other: number): boolean {
+  return kind === other || kind === 0 || other === 0
+}
+
+/** `differenceFrom` gives undefined for the run itself. */
+function weigh(kind: number, kinds: number[], differenceFrom: (other: number) => Difference | undefined): Neighbours {
+  const weights = new Float64Array(kinds.length)
+  const offsets = new Float64Array(kinds.length)
+  let total = 0
+  let slowdown = 0
+  let alone = true
+  for (const [other, otherKind] of kinds.entries()) {
+    const difference = differenceFrom(other)
+    if (!difference) continue
+    const sameHardware = mayShareHardware(kind, otherKind)
+    if (sameHardware) alone = false
+    const weight = difference.distance ** -DISTANCE_POWER * (sameHardware ? 1 : OTHER_HARDWARE)
+    weights[other] = weight
+    offsets[other] = difference.offset
+    total += weight
+    slowdown += weight * difference.offset
+  }
+  return { weights: weights.map((weight) => weight / total), offsets, slowdown: slowdown / total, alone }
+}
+
+/** Makes a function that compares two runs, given as their values of the panel. */
+function comparerOf(panel: ScaledMetric[]): (a: number[], b: number[]) => Difference {
+  const speeds = speedsOf(panel)
+  const own = panel.map(({ past }) => jitterOf(minus(past, speeds)))
+  const pooled = POOLED_JITTER * (medianOf(own) + LEAST_NOISE)
+  const differences = new Float64Array(panel.length)
+  const jitters = new Float64Array(panel.length)
+  const sorted = new Float64Array(panel.length)
+  return (a, b) => {
+    let count = 0
+    for (let i = 0; i < a.length; i++) {
+      const difference = a[i]! - b[i]!
+      if (Number.isNaN(difference)) continue
+      differences[count] = sorted[count] = difference
+      jitters[count++] = own[i]! + pooled
+    }
+    if (count < FEWEST_IN_PANEL) return INCOMPARABLE
+    const offset = offsetOf(differences, jitters, sorted.subarray(0, count).sort())
+    // A geometric mean, which the few timings that regressed hardly move.
+    let sum = 0
+    for (let i = 0; i < count; i++) sum += Math.log1p(Math.abs(differences[i]! - offset) / jitters[i]!)
+    return { offset, distance: Math.expm1(sum / count) + LEAST_DISTANCE }
+  }
+}
+
+/**
+ * The difference that the timings share, as a Cauchy M-estimate. Unlike a median it stays with the unchanged timings
+ * when half the suite slows: it starts from the smallest change between the quartiles, and climbs to the nearest cluster.
+ */
+function offsetOf(differences: Float64Array, jitters: Float64Array, sorted: Float64Array): number {
+  let offset = clamp(0, quantileOfSorted(sorted, 0.25), quantileOfSorted(sorted, 0.75))
+  for (let round = 0; round < 2; round++) {
+    let sum = 0
+    let total = 0
+    for (let i = 0; i < sorted.length; i++) {
+      const weight = 1 / ((CLUSTER_WIDTH * jitters[i]!) ** 2 + (differences[i]! - offset) ** 2)
+      sum += weight * differences[i]!
+      total += weight
+    }
+    offset = sum / total
+  }
+  return offset
+}

@@ -1,0 +1,183 @@
+// Nearest-neighbour regression. Each base-branch run is predicted from the others (leave-one-out), as the pull
+// request's will be from all of them. The residuals are the metric's noise.
+import { clamp, countOf, medianOf } from '../series.ts'
+import type { Neighbours, PerRun } from './neighbours.ts'
+import { FEWEST_VALUES, type ScaledMetric } from './scale.ts'
+
+/** How much a residual on the other side counts: a lucky run says little about unlucky ones. */
+const OTHER_SIDE = 0.2
+/** The largest residual counts as at most this many times the others, so that one spike blinds nothing. */
+const SPIKE_LIMIT = 6
+/** An outlier is a residual of at least `size` that holds this `share` of the squares, among at least so many `runs`. */
+const OUTLIER = { size: 0.3, share: 0.7, runs: 8 }
+/**
+ * A few values can agree by luck. So a standard deviation of `least` is always allowed, and one of `short` divided by
+ * the number of runs.
+ */
+const TIMING_FLOOR = { least: 0.005, short: 0.05 }
+/** The share of a timing's floor that memory, counts and scores get. Set by simulation: the histories hold timings. */
+const UNTIMED_SHARE = 0.25
+/** A short history also borrows this multiple of the suite's typical noise, divided by the number of runs. */
+const POOLED_NOISE = 2
+
+/** 1 is towards worse, -1 towards better. Noise is lopsided, so each side has its own variance. */
+export type Side = 1 | -1
+
+export interface Fit {
+  metric: ScaledMetric
+  /** The base-branch run that stands far from all the others; -1 if none does. */
+  outlier: number
+  /** For each base-branch run, how much worse it was than predicted. */
+  residuals: number[]
+  worseSquares: Squares
+  worseVariance: number
+  betterVariance: number
+  /** The variance to allow however small the residuals are. */
+  floor: number
+}
+
+/** The squared residuals, as they count for one side. */
+interface Squares {
+  count: number
+  sum: number
+  largest: number
+  /** Whether the largest lies on the other side. */
+  largestOpposite: boolean
+}
+
+export function fitMetrics(metrics: ScaledMetric[], neighbours: PerRun<Neighbours>): Fit[] {
+  const fits = metrics.map((metric) => fitMetric(metric, neighbours.past))
+  const typicalNoise = (timing: boolean): number =>
+    Math.sqrt(medianOf(fits.filter(({ metric }) => metric.timing === timing).map((fit) => fit.worseVariance)))
+  const [ofTimings, ofOthers] = [typicalNoise(true), typicalNoise(false)]
+  for (const fit of fits) {
+    fit.floor += ((POOLED_NOISE * (fit.metric.timing ? ofTimings : ofOthers)) / fit.worseSquares.count) ** 2
+  }
+  return fits
+}
+
+/** The metric's weighted mean in those neighbours that have it, and how much slower than them the machine was. */
+export function predict(
+  { metric, outlier }: Pick<Fit, 'metric' | 'outlier'>,
+  { weights, offsets }: Neighbours,
+): { usual: number; slowdown: number } {
+  const { past, followsMachine } = metric
+  let values = 0
+  let slowdowns = 0
+  let total = 0
+  for (let run = 0; run < past.length; run++) {
+    const value = past[run]!
+    if (Number.isNaN(value)) continue
+    // An outlier speaks only for the runs that are very near to it.
+    const weight = run === outlier ? weights[run]! ** 2 : weights[run]!
+    values += weight * value
+    slowdowns += weight * offsets[run]!
+    total += weight
+  }
+  return { usual: values / total, slowdown: followsMachine ? slowdowns / total : 0 }
+}
+
+export function residualOf(value: number, fit: Pick<Fit, 'metric' | 'outlier'>, neighbours: Neighbours): number {
+  const { usual, slowdown } = predict(fit, neighbours)
+  return value - usual - slowdown
+}
+
+/** The standard deviation of the metric's noise on one side. */
+export function deviationOf(fit: Fit, side: Side): number {
+  return Math.sqrt((side > 0 ? fit.worseVariance : fit.betterVariance) + fit.floor)
+}
+
+/** The worse side's standard deviation without one base-branch run, for studentising that run's residual. */
+export function deviationWithout({ residuals, worseSquares, worseVariance, floor }: Fit, run: number): number {
+  const { count, sum } = worseSquares
+  const rest = clamp(sum - squareOf(residuals[run]!, 1), 0, worseVariance * count)
+  return Math.sqrt(rest / (count - 1) + floor)
+}
+
+function fitMetric(metric: ScaledMetric, neighbours: Neighbours[]): Fit {
+  const plain = residualsOf(metric, -1, neighbours)
+  const outlier = outlierOf(plain)
+  const residuals = withoutLoneHardware(outlier < 0 ? plain : residualsOf(metric, outlier, neighbours), neighbours)
+  const varianceOf = (squares: Squares): number => {
+    if (outlier >= 0 && squares.largestOpposite) return winsorisedVariance(squares, OTHER_SIDE * SPIKE_LIMIT)
+    // Where the machine's speed is not taken out, a spike may be a kind of runner that will come again.
+    if (metric.timing && !metric.followsMachine) return squares.sum / squares.count
+    return winsorisedVariance(squares, SPIKE_LIMIT)
+  }
+  const worseSquares = squaresOf(residuals, 1)
+  const timingFloor = TIMING_FLOOR.least ** 2 + (TIMING_FLOOR.short / worseSquares.count) ** 2
+  return {
+    metric,
+    outlier,
+    residuals,
+    worseSquares,
+    worseVariance: varianceOf(worseSquares),
+    betterVariance: varianceOf(squaresOf(residuals, -1)),
+    floor: timingFloor * (metric.timing ? 1 : UNTIMED_SHARE ** 2) + metric.hiddenNoise ** 2,
+  }
+}
+
+function residualsOf(metric: ScaledMetric, outlier: number, neighbours: Neighbours[]): number[] {
+  const { past, followsMachine } = metric
+  if (outlier >= 0 || countOf(past) < past.length) {
+    return past.map((value, run) => residualOf(value, { metric, outlier }, neighbours[run]!))
+  }
+  // The same sum, for weights that need no adjusting. This loop is most of the model's work.
+  const residuals = past.slice()
+  for (let run = 0; run < past.length; run++) {
+    const { weights, slowdown } = neighbours[run]!
+    let usual = 0
+    for (let other = 0; other < past.length; other++) usual += weights[other]! * past[other]!
+    residuals[run] = past[run]! - usual - (followsMachine ? slowdown : 0)
+  }
+  return residuals
+}
+
+/** The run whose residual dwarfs all the others together; -1 if there is none. */
+function outlierOf(residuals: number[]): number {
+  let sum = 0
+  let largest = OUTLIER.size ** 2
+  let outlier = -1
+  for (let run = 0; run < residuals.length; run++) {
+    const square = residuals[run]! ** 2 || 0
+    sum += square
+    if (square <= largest) continue
+    largest = square
+    outlier = run
+  }
+  return largest > OUTLIER.share * sum && countOf(residuals) >= OUTLIER.runs ? outlier : -1
+}
+
+/** The residual of the only run on its hardware shows that hardware, not noise. It becomes a gap, if enough remain. */
+export function withoutLoneHardware(residuals: number[], neighbours: Neighbours[]): number[] {
+  if (!neighbours.some(({ alone }) => alone)) return residuals
+  const rest = residuals.map((residual, run) => (neighbours[run]!.alone ? NaN : residual))
+  return countOf(rest) >= FEWEST_VALUES ? rest : residuals
+}
+
+/** Squares remember outliers. A median would forget the rarer kinds of runner, and blame every run on one. */
+export function squaresOf(residuals: number[], side: Side): Squares {
+  const squares = { count: 0, sum: 0, largest: 0, largestOpposite: false }
+  for (let run = 0; run < residuals.length; run++) {
+    const residual = residuals[run]!
+    if (Number.isNaN(residual)) continue
+    const square = squareOf(residual, side)
+    squares.count++
+    squares.sum += square
+    if (square <= squares.largest) continue
+    squares.largest = square
+    squares.largestOpposite = side * residual < 0
+  }
+  return squares
+}
+
+function squareOf(residual: number, side: Side): number {
+  return (side * residual > 0 ? residual : OTHER_SIDE * residual) ** 2
+}
+
+/** The variance with its largest residual cut to `most` times the others. */
+function winsorisedVariance({ count, sum, largest }: Squares, most: number): number {
+  const rest = sum - largest
+  const usual = rest / (count - 1) + (TIMING_FLOOR.least + TIMING_FLOOR.short / count) ** 2
+  return (rest + Math.min(largest, most ** 2 * usual)) / count
+}

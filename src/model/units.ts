@@ -68,6 +68,8 @@ const SHORTHANDS = new Map([
 const FAULTS = /^(?:errors?|failures?|timeouts?|misses|drops|faults)$/
 const COSTS = /^(?:allocs?|allocations?|instructions?|cycles?|cpb|gas)$/
 
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`))
+
 const MOST_CACHED = 1000
 const cache = new Map<string, Unit>()
 
@@ -83,7 +85,20 @@ export function parseUnit(written: string): Unit {
 
 /** Converts to the base unit, rounding off the multiplication's error so that 1000 us equals 1 ms exactly. */
 export function toBase(value: number, unit: Unit): number {
-  return unit.factor === 1 ? value : Number((value * unit.factor).toPrecision(15))
+  return unit.factor === 1 ? value : toFifteenDigits(value * unit.factor)
+}
+
+/**
+ * `Number(value.toPrecision(15))`, mostly without the text. Powers of ten up to 1e22 and integers of 15 digits are
+ * exact, so their quotient is the double nearest to the decimal (Clinger's fast path). Scaling can round onto a half,
+ * but never across one, so only a half leaves the last digit in doubt.
+ */
+function toFifteenDigits(value: number): number {
+  const scale = POWERS_OF_TEN[14 - Math.floor(Math.log10(value))] ?? NaN
+  const scaled = value * scale
+  const digits = Math.round(scaled)
+  const isCertain = scaled > 1e14 && scaled < 1e15 && digits - scaled !== 0.5
+  return isCertain ? digits / scale : Number(value.toPrecision(15))
 }
 
 /** Whether a base unit is a time or a rate, for which "slower" and "faster" are the right words. */

@@ -1,4 +1,6 @@
-import { Buffer, isUtf8 } from 'node:buffer'
+// TextDecoder decodes, but does not tell which encoding a file has. Detectors such as chardet go by letter
+// frequencies, and take UTF-8 with a single µ for Latin-1, which would turn microseconds into an unknown unit.
+import { isUtf8 } from 'node:buffer'
 import { gunzipSync } from 'node:zlib'
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { LIMITS, tooLarge } from '../limits.ts'
@@ -6,18 +8,19 @@ import { LIMITS, tooLarge } from '../limits.ts'
 /** How much of a file's start tells its encoding, or that it is not text. */
 export const SNIFFED_BYTES = 1024
 
-type Encoding = 'utf8' | 'utf16le' | 'utf16be'
+type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
 
 /** The text of a file, gzipped or not, in whatever encoding it was saved. Undefined when it is not text. */
 export function decode(content: Uint8Array, path: string): string | undefined {
-  const bytes = isGzip(content)
-    ? gunzip(content, path)
-    : Buffer.from(content.buffer, content.byteOffset, content.length)
+  const bytes = isGzip(content) ? gunzip(content, path) : content
   const encoding = encodingOf(bytes)
   if (!encoding) return undefined
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(path)
-  const text = encoding === 'utf8' ? decodeBytes(bytes) : decodeUtf16(bytes, encoding)
-  return text.startsWith('\uFEFF') ? text.slice(1) : text
+  // As a stream, UTF-16 drops the odd byte that a shell's own newline leaves at the end.
+  const text = new TextDecoder(encoding).decode(bytes, { stream: encoding !== 'utf-8' })
+  // One stray byte must not garble a file that is otherwise UTF-8.
+  const isLegacy = encoding === 'utf-8' && !isUtf8(bytes) && !/[\u0080-\uFEFE]/.test(text)
+  return isLegacy ? new TextDecoder('windows-1252').decode(bytes) : text
 }
 
 /** Whether a file that starts with these bytes could hold text. */
@@ -29,7 +32,7 @@ function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b
 }
 
-function gunzip(bytes: Uint8Array, path: string): Buffer {
+function gunzip(bytes: Uint8Array, path: string): Uint8Array {
   try {
     return gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes })
   } catch (error) {
@@ -39,30 +42,18 @@ function gunzip(bytes: Uint8Array, path: string): Buffer {
 }
 
 function encodingOf(bytes: Uint8Array): Encoding | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf16le'
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf16be'
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
   const start = bytes.subarray(0, SNIFFED_BYTES)
   // A stray zero does not make a log binary.
-  if (!start.includes(0) || start.filter(isControl).length <= 2 + start.length / 200) return 'utf8'
+  if (!start.includes(0) || start.filter(isControl).length <= 2 + start.length / 200) return 'utf-8'
   // Without a byte-order mark, UTF-16 shows as a zero in every other byte.
   const zeros = (parity: number): number => start.filter((byte, i) => byte === 0 && i % 2 === parity).length
   const [even, odd] = [zeros(0), zeros(1)]
   if (Math.max(even, odd) < start.length * 0.4 || Math.min(even, odd) > start.length * 0.02) return undefined
-  return odd > even ? 'utf16le' : 'utf16be'
+  return odd > even ? 'utf-16le' : 'utf-16be'
 }
 
 function isControl(byte: number): boolean {
   return byte < 0x08 || (byte > 0x0d && byte < 0x1b)
-}
-
-function decodeUtf16(bytes: Buffer, encoding: Encoding): string {
-  const pairs = bytes.subarray(0, bytes.length - (bytes.length % 2))
-  return (encoding === 'utf16be' ? Buffer.from(pairs).swap16() : pairs).toString('utf16le')
-}
-
-function decodeBytes(bytes: Buffer): string {
-  const text = bytes.toString('utf8')
-  if (isUtf8(bytes)) return text
-  // One stray byte must not garble a file that is otherwise UTF-8.
-  return /[\u0080-\uFEFE]/.test(text) ? text : new TextDecoder('windows-1252').decode(bytes)
 }

@@ -1,4 +1,6 @@
 // JSON as tools really write it: between log lines, several values in a row, with NaN, comments or trailing commas.
+// JSON.parse does all the parsing; this finds each value and mends it first. No lenient parser would do: json5 and
+// jsonc-parser cannot find a value among other text, and jsonrepair completes a cut-off file without a word.
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { LIMITS, tooDeep } from '../limits.ts'
 import { lineAt } from './terminal.ts'

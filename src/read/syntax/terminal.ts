@@ -1,7 +1,11 @@
 // What terminals and log collectors add to a program's output.
+import stripAnsi from 'strip-ansi'
 
+// Zeros that pad a log, the byte-order marks of files that were joined, and DOS's end of file.
 // oxlint-disable-next-line no-control-regex
-const ESCAPES = /\x1b(?:\[[\d;:?]{0,40}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)|[\0\uFEFF]|\x1a$/g
+const STRAY = /[\0\uFEFF]|\x1a$/g
+/** Looking for a character is far quicker than trying a pattern, and most files have none of these. */
+const NOT_PLAIN = ['\x1b', '\r', '\0', '\uFEFF', '\x1a']
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`
 const MOMENT = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?${CLOCK}`
@@ -13,11 +17,17 @@ const TIMESTAMP = new RegExp(
 
 /** The text without colours, and with `\n` ending every line. */
 export function plainText(text: string): string {
-  return text.replace(ESCAPES, '').replace(/\r\r\n|\r\n?/g, '\n')
+  // Node 20's own stripVTControlCharacters cuts into the text around a window title or a colour written with colons.
+  return NOT_PLAIN.some((character) => text.includes(character))
+    ? stripAnsi(text)
+        .replace(STRAY, '')
+        .replace(/\r\r\n|\r\n?/g, '\n')
+    : text
 }
 
 export function withoutTimestamps(text: string): string {
-  return text.replace(TIMESTAMP, '')
+  // Most output has no clock in it, which is far quicker to see than to try every line.
+  return /:\d\d:/.test(text) ? text.replace(TIMESTAMP, '') : text
 }
 
 /** The number of the line that holds this offset, from 1. */

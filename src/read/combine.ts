@@ -4,7 +4,13 @@ import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { count } from '../words/numbers.ts'
 import { checkCaseCount, LIMITS } from './limits.ts'
-import { type FileResults, mergeRepetitions, type Observation, type ReadFile } from './observations.ts'
+import {
+  type FileResults,
+  joinObservations,
+  mergeRepetitions,
+  type Observation,
+  type ReadFile,
+} from './observations.ts'
 import { listPaths } from './unread.ts'
 
 export interface Combined {
@@ -25,7 +31,7 @@ export function combine(read: ReadFile[], settings: Settings): Combined {
   const { files, warnings } = mayClash ? separateClashes(read) : { files: read, warnings: [] }
   const parts = files.map(({ results }) => results)
   const environment = sharedEnvironment(parts)
-  const observations = parts.flatMap((part) => (environment ? part.observations : withOwnEnvironment(part)))
+  const observations = joinObservations(environment ? parts : parts.map(withOwnEnvironment))
 
   const first = <Key extends keyof FileResults>(key: Key): FileResults[Key] | undefined =>
     parts.find((part) => part[key])?.[key]
@@ -56,10 +62,13 @@ function sharedEnvironment(parts: FileResults[]): Environment | undefined {
   return shared
 }
 
-function withOwnEnvironment({ observations, environment }: FileResults): Observation[] {
-  return environment
-    ? observations.map((item) => ({ ...item, environment: item.environment ?? environment }))
-    : observations
+function withOwnEnvironment(part: FileResults): FileResults {
+  const { observations, environment } = part
+  if (!environment) return part
+  return {
+    ...part,
+    observations: observations.map((item) => ({ ...item, environment: item.environment ?? environment })),
+  }
 }
 
 function withArmInId(observation: Observation): Case {

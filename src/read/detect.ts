@@ -4,7 +4,7 @@ import { type Format, hasKeys, rowsOf } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
 import { parseRun } from './native.ts'
-import type { FileResults, ReadFile } from './observations.ts'
+import { type FileResults, joinObservations, type ReadFile } from './observations.ts'
 import type { Source } from './syntax/source.ts'
 import { findXmlElements } from './syntax/xml.ts'
 
@@ -87,13 +87,14 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
 }
 
 function readText({ text, path }: Source, formats: Format[]): Found[] {
-  // A JSON line that quotes console output is not console output.
-  const lines = text
-    .replaceAll('\u00A0', ' ')
-    .split('\n')
-    .map((line) => (line.startsWith('{"') ? '' : line))
-  return formats
+  const log = text.replaceAll('\u00A0', ' ')
+  const likely = formats
     .filter((format) => format.syntax === 'text')
+    .filter(({ marks }) => marks.some((mark) => log.includes(mark)))
+  if (likely.length === 0) return []
+  // A JSON line that quotes console output is not console output.
+  const lines = log.split('\n').map((line) => (line.startsWith('{"') ? '' : line))
+  return likely
     .map((format) => ({ format: format.name, results: format.read(lines, path) }))
     .filter(({ results }) => results.observations.length > 0)
 }
@@ -105,7 +106,7 @@ function joined(path: string, found: Found[]): ReadFile {
     format: [...new Set(found.map(({ format }) => format))].join(', '),
     results: {
       ...parts[0],
-      observations: parts.flatMap(({ observations }) => observations),
+      observations: joinObservations(parts),
       warnings: parts.flatMap(({ warnings = [] }) => warnings),
     },
   }

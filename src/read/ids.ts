@@ -1,4 +1,5 @@
 // Ids must be the same on every machine, and different for different cases.
+import { groupBy } from '../model/collections.ts'
 
 // /home/runner/work/NAME/NAME/, D:\a\NAME\NAME\, /__w/NAME/NAME/, /opt/actions-runner/_work/NAME/NAME/
 const WORKSPACE =
@@ -15,7 +16,7 @@ export function idOf(...parts: (string | number | undefined)[]): string {
 
 /** The text with its paths relative to a runner's workspace or to the home folder. */
 export function portable(text: string): string {
-  return text.replace(WORKSPACE, '').replace(HOME, '~')
+  return /[/\\]/.test(text) ? text.replace(WORKSPACE, '').replace(HOME, '~') : text
 }
 
 /** A path as any machine and any build would write it: `portable`, and without a bundler's content hash. */
@@ -30,7 +31,10 @@ export function baseName(path: string): string {
 /** Numbers the later uses of an id, for tools in which a repeated name is another case: `name`, `name #2`. */
 export function numberRepeats<T extends { id: string }>(cases: T[], kindOf?: (item: T) => string): T[] {
   const numbered = numberer()
-  return cases.map((item) => ({ ...item, id: numbered(item.id, kindOf?.(item)) }))
+  return cases.map((item) => {
+    const id = numbered(item.id, kindOf?.(item))
+    return id === item.id ? item : { ...item, id }
+  })
 }
 
 /** A case, and the settings that go into its id only if it has a namesake with other values. */
@@ -38,25 +42,31 @@ export type Configured<T> = T & { settings: Record<string, unknown> }
 
 /** Adds `/setting=value` to equal ids, for each setting in which they differ. */
 export function tellApart<T extends { id: string }>(cases: Configured<T>[]): T[] {
-  const textOf = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
-  const groups = new Map<string, { first: Record<string, unknown>; varied: Set<string> }>()
-  for (const { id, settings } of cases) {
-    const group = groups.get(id)
-    if (!group) groups.set(id, { first: settings, varied: new Set() })
-    for (const key of group ? Object.keys({ ...group.first, ...settings }) : [])
-      if (textOf(group!.first[key]) !== textOf(settings[key])) group!.varied.add(key)
+  const varied = new Map<string, string[]>()
+  for (const [id, namesakes] of groupBy(cases, (item) => item.id)) {
+    if (namesakes.length > 1) varied.set(id, differingKeys(namesakes.map(({ settings }) => settings)))
   }
   return cases.map(({ settings, ...item }) => {
-    const keys = [...groups.get(item.id)!.varied].filter((key) => textOf(settings[key])).toSorted()
-    return { ...item, id: idOf(item.id, ...keys.map((key) => `${key}=${textOf(settings[key])}`)) } as unknown as T
+    const keys = varied.get(item.id)?.filter((key) => textOf(settings[key]))
+    const id = keys && idOf(item.id, ...keys.map((key) => `${key}=${textOf(settings[key])}`))
+    return (id === undefined ? item : { ...item, id }) as unknown as T
   })
+}
+
+function differingKeys(settings: Record<string, unknown>[]): string[] {
+  const keys = [...new Set(settings.flatMap(Object.keys))].toSorted()
+  return keys.filter((key) => settings.some((other) => textOf(other[key]) !== textOf(settings[0]![key])))
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
 }
 
 /** Gives a function that numbers the second and later uses of a name within one scope: `name`, `name #2`. */
 export function numberer(separator = ' #'): (name: string, scope?: string) => string {
   const uses = new Map<string, number>()
   return (name, scope = '') => {
-    const key = `${scope}\0${name}`
+    const key = scope ? `${scope}\0${name}` : name
     const use = (uses.get(key) ?? 0) + 1
     uses.set(key, use)
     return use === 1 ? name : `${name}${separator}${use}`

@@ -27,7 +27,8 @@ export function tooDeep(path: string): DeltagateError {
 export function checkDepth(value: unknown, path: string, depth = 1): void {
   if (typeof value !== 'object' || value === null) return
   if (depth > LIMITS.depth) throw tooDeep(path)
-  for (const child of Array.isArray(value) ? value : Object.values(value)) checkDepth(child, path, depth + 1)
+  if (Array.isArray(value)) for (const child of value) checkDepth(child, path, depth + 1)
+  else for (const key in value) checkDepth(value[key as keyof object], path, depth + 1)
 }
 
 export function checkCaseCount(cases: number, source: string): void {

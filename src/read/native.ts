@@ -39,11 +39,13 @@ function isNormal({ unit, better }: Metric): boolean {
 
 function normalizeMetric(metric: Metric): Metric {
   const better = metric.better ?? directionOf(metric.name, metric.unit)
-  const normal = better ? { ...metric, better } : { ...metric }
+  // On Node 20, a copy made by spreading gets a hidden class of its own once it gains a key, and is many times slower.
+  const normal = Object.assign({}, metric)
+  if (better) normal.better = better
   if (metric.unit === undefined) return normal
   const unit = parseUnit(metric.unit)
   normal.unit = unit.base
-  normal.samples = metric.samples.map((sample) => toBase(sample, unit))
+  if (unit.factor !== 1) normal.samples = metric.samples.map((sample) => toBase(sample, unit))
   if (metric.spread !== undefined) normal.spread = toBase(metric.spread, unit)
   if (metric.tolerance !== undefined) normal.tolerance = toBase(metric.tolerance, unit)
   if (metric.reference !== undefined) normal.reference = listOf(metric.reference).map((time) => toBase(time, unit))

@@ -31,12 +31,15 @@ export interface ReadFile {
 
 const FEW_METRICS = 16
 
+export function joinObservations(parts: FileResults[]): Observation[] {
+  return allOf(parts, ({ observations }) => observations)
+}
+
 /** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
-export function mergeRepetitions(observations: Iterable<Case>): Case[] {
-  const cases = Array.from(observations, (observation) => normalizeCase(observation))
-  const groups = groupBy(cases, ({ id, variant }) => caseKey(id, variant))
+export function mergeRepetitions(observations: Case[]): Case[] {
+  const groups = groupBy(observations, ({ id, variant }) => caseKey(id, variant))
   return Array.from(groups.values(), (group) =>
-    group.length === 1 && isSettled(group[0]!) ? group[0]! : mergeCase(group),
+    group.length === 1 && isSettled(group[0]!) ? normalizeCase(group[0]!) : mergeCase(group.map(normalizeCase)),
   )
 }
 
@@ -59,7 +62,7 @@ function mergeCase(repetitions: Case[]): Case {
   if (status) merged.status = status
 
   const counted = status === 'flaky' ? repetitions.filter((repetition) => repetition.status !== 'fail') : repetitions
-  const outputs = [...new Set(counted.flatMap(({ output }) => listOf(output)))]
+  const outputs = [...new Set(allOf(counted, ({ output }) => output))]
   if (outputs.length > 0) merged.output = outputs.length === 1 ? outputs[0] : outputs
   const work = mergeWork(counted)
   if (work !== undefined) merged.work = work
@@ -68,6 +71,13 @@ function mergeCase(repetitions: Case[]): Case {
   if (metrics.length > 0) merged.metrics = metrics
   else delete merged.metrics
   return merged
+}
+
+/** The values that the items have in a field, which may hold none, one or several. `flatMap` is far slower. */
+function allOf<Item, Value>(items: Item[], field: (item: Item) => Value | Value[] | undefined): Value[] {
+  const values: Value[] = []
+  for (const item of items) for (const value of listOf(field(item))) values.push(value)
+  return values
 }
 
 function assignDefined(target: Record<string, unknown>, source: Record<string, unknown>): void {
@@ -84,7 +94,8 @@ function mergeStatus(repetitions: Case[]): Status | undefined {
 }
 
 function mergeWork(repetitions: Pick<Case, 'work'>[]): Case['work'] {
-  const works = [...new Set(repetitions.flatMap(({ work }) => listOf(work)))]
+  if (repetitions.every(({ work }) => work === undefined)) return undefined
+  const works = [...new Set(allOf(repetitions, ({ work }) => work))]
   return works.length > 1 ? works.map(String).toSorted().join(', ') : works[0]
 }
 
@@ -107,8 +118,8 @@ function mergeMetrics(repetitions: Case[]): Metric[] {
 function mergeMetric(name: string, group: Metric[]): Metric {
   const merged: Metric = { ...group[0]!, name }
   if (group.length === 1) return merged
-  merged.samples = group.flatMap(({ samples }) => samples)
-  const references = group.flatMap(({ reference }) => listOf(reference))
+  merged.samples = allOf(group, ({ samples }) => samples)
+  const references = allOf(group, ({ reference }) => reference)
   if (references.length > 0) merged.reference = references
   const work = mergeWork(group)
   if (work !== undefined) merged.work = work

@@ -14,6 +14,7 @@ const PART_OF_RESULT = /^(?!Fastest|Slowest).{0,300} x [\d,.]{1,30}(?: o.{0,40})
 export const benchmarkJs: TextFormat = {
   name: 'benchmarkjs',
   syntax: 'text',
+  marks: ['ops/sec'],
   read(lines, path) {
     const results = lines.map((line) => (line.includes('ops/sec') ? RESULT.exec(line) : null))
     if (!results.some(Boolean)) return { observations: [] }

@@ -12,6 +12,7 @@ const FAILED = /^\s*FAILED: {1,4}'(.{1,300}?)' on '([^'\s]+)/
 export const benchmarkLuau: TextFormat = {
   name: 'benchmarkluau',
   syntax: 'text',
+  marks: ['SUCCESS: ', 'FAILED: '],
   read(lines, path) {
     const observations: Observation[] = []
     let firstDriver: string | undefined

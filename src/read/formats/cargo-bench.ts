@@ -17,6 +17,7 @@ export const cargoBench: TextFormat = {
   name: 'cargo-bench',
   aliases: ['cargo'],
   syntax: 'text',
+  marks: [' ...', 'error: '],
   read(lines, path) {
     const observations: Observation[] = []
     let binary: string | undefined

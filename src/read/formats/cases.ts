@@ -16,9 +16,16 @@ function isMeasurement(value: number | undefined): value is number {
 
 /** A metric of the values that are numbers. With none it has no samples, and is dropped when cases are merged. */
 export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
-  const samples = (Array.isArray(values) ? values : [values]).filter(isMeasurement)
+  const made: Metric = { name, samples: samplesOf(values) }
   const { spread, ...rest } = details
-  return isMeasurement(spread) && spread >= 0 ? { name, samples, ...rest, spread } : { name, samples, ...rest }
+  Object.assign(made, rest)
+  if (isMeasurement(spread) && spread >= 0) made.spread = spread
+  return made
+}
+
+function samplesOf(values: Values): number[] {
+  if (Array.isArray(values)) return values.filter(isMeasurement)
+  return isMeasurement(values) ? [values] : []
 }
 
 /** The share of `total` events that went one way, with its standard error. */

@@ -42,6 +42,7 @@ export const catch2Console: TextFormat = {
   name: 'catch2-console',
   aliases: ['catch2'],
   syntax: 'text',
+  marks: ['benchmark name', ' is a Catch'],
   read(untrimmed, path) {
     if (!untrimmed.some((line) => TABLE.test(line) || / is a Catch2? v\d/.test(line))) return { observations: [] }
     const lines = untrimmed.map((line) => line.trimEnd())

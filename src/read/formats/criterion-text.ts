@@ -17,6 +17,7 @@ export const criterionText: TextFormat = {
   name: 'criterion-text',
   aliases: ['criterion', 'cargo'],
   syntax: 'text',
+  marks: ['time: ', 'Benchmarking '],
   read(lines, path) {
     const observations: Observation[] = []
     let running: string | undefined

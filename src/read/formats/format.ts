@@ -15,6 +15,8 @@ interface Named {
 /** Console output. One log may hold several such formats, and any other lines. */
 export interface TextFormat extends Named {
   syntax: 'text'
+  /** A log with none of these texts has no results in this format, so its lines need not be tried. */
+  marks: string[]
   /** Gives no observations when the lines are not in this format. The last line is empty unless it was cut off. */
   read(lines: string[], path: string): FileResults
 }
@@ -43,11 +45,18 @@ export interface FolderFormat extends Named {
 export type Format = TextFormat | DataFormat | XmlFormat | FolderFormat
 
 /** A number, perhaps written as text. What tools write for "no value" (null, NaN, N/A, nothing) is undefined. */
-export const figure = z.preprocess((value) => {
-  const number = typeof value === 'string' && /\d/.test(value) ? Number(value) : value
-  if (typeof value === 'string' && /\d/.test(value) && Number.isNaN(number)) return value
+export function figureOf(value: unknown): number | undefined {
+  const number = isWrittenFigure(value) ? Number(value) : value
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined
-}, z.number().optional())
+}
+
+const isWrittenFigure = (value: unknown): boolean => typeof value === 'string' && /\d/.test(value)
+
+/** As `figureOf`, but text with digits that is no number is an error. */
+export const figure = z.preprocess(
+  (value) => (isWrittenFigure(value) && Number.isNaN(Number(value)) ? value : figureOf(value)),
+  z.number().optional(),
+)
 
 /** A list of figures, without those that are missing. */
 export const figures = z

@@ -17,14 +17,23 @@ const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
 //     codec_test.go:12: unexpected EOF
 const LOGGED = /^\s+\S+\.go:\d+: /
 const TIME_UNIT = /^(?:[pnuµμm]?s|sec)\/op$/
+/** More than any benchmark reports, and far less than a pattern can hold. */
+const LONGEST_UNITS = 1000
 const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
 
-interface Entry extends Omit<Observation, 'id'> {
+/** A result, which has metrics, or an outcome, which has a status. */
+interface Entry extends Pick<Observation, 'metrics' | 'status' | 'message'> {
   pkg: string
   name: string
 }
 
-export const goBench: TextFormat = { name: 'go-bench', aliases: ['go'], syntax: 'text', read: readGoOutput }
+export const goBench: TextFormat = {
+  name: 'go-bench',
+  aliases: ['go'],
+  syntax: 'text',
+  marks: ['Benchmark', 'goos: ', '--- ', 'FAIL'],
+  read: readGoOutput,
+}
 
 /** Reads what `go test` prints, for one package or many. */
 export function readGoOutput(lines: string[], path: string): FileResults {
@@ -38,10 +47,10 @@ export function readGoOutput(lines: string[], path: string): FileResults {
     log.entries.filter(({ metrics }) => metrics),
     log.announced,
   )
-  const observations = log.entries.map(({ pkg, name, ...rest }) => ({
-    id: idOf(pkg, plainName({ pkg, name })) || 'go test',
-    ...rest,
-  }))
+  const observations = log.entries.map((entry): Observation => {
+    const id = idOf(entry.pkg, plainName(entry)) || 'go test'
+    return entry.metrics ? { id, metrics: entry.metrics } : { id, status: entry.status, message: entry.message }
+  })
   const { cpu, goos, goarch } = Object.fromEntries(log.settings)
   return {
     observations,
@@ -61,8 +70,11 @@ class GoLog {
   #open = false
   #crash?: string
   #logged?: string
+  /** The units of the last result, and the pattern of its repetitions. */
+  #expected?: { units: string; pattern: RegExp }
 
   add(line: string): void {
+    if (this.#addRepetition(line)) return
     const [, key, value = ''] = SETTING.exec(line) ?? []
     const [, ending, pkg = '', detail = ''] = PACKAGE_END.exec(line) ?? []
     const [, status, name = ''] = STATUS.exec(line) ?? []
@@ -81,6 +93,27 @@ class GoLog {
     return unfinished
   }
 
+  /** Most lines repeat the result above them with other values. Those only add a sample to each of its metrics. */
+  #addRepetition(line: string): boolean {
+    const last = this.#package.at(-1)
+    const match = this.#expected?.pattern.exec(line)
+    if (!match || !last?.metrics || match[1] !== last.name || last.pkg !== this.#pkg) return false
+    last.metrics.forEach(({ samples }, i) => samples.push(Number(match[i + 2])))
+    this.#afterResult()
+    return true
+  }
+
+  #expect(metrics: Metric[]): void {
+    const units = metrics.map(({ unit }) => unit).join(' ')
+    if (units.length > LONGEST_UNITS || metrics.some(({ samples }) => samples.length === 0)) this.#expected = undefined
+    else if (units !== this.#expected?.units) this.#expected = { units, pattern: resultPattern(units) }
+  }
+
+  #afterResult(): void {
+    this.running = this.#logged = this.#crash = undefined
+    this.#open = true
+  }
+
   #set(key: string, value: string): void {
     if (key === 'pkg') this.#pkg = value
     this.settings.set(key, value)
@@ -93,8 +126,8 @@ class GoLog {
     this.#crash ??= CRASH.exec(line)?.[1]
     if (metrics) {
       this.#package.push({ pkg: this.#pkg, name: name ?? this.running!, metrics })
-      this.running = this.#logged = this.#crash = undefined
-      this.#open = true
+      this.#expect(metrics)
+      this.#afterResult()
     } else if (name && /^(?:\s*$| *\t| {2})/.test(rest)) {
       if (!rest) this.announced.add(name)
       this.running = name
@@ -125,7 +158,7 @@ class GoLog {
       const message = messageFrom(this.#crash, failure)
       this.#package.push({ pkg: pkg || this.#pkg, name: this.running ?? '', status: 'fail', message })
     }
-    for (const entry of this.#package) this.entries.push({ ...entry, pkg: entry.pkg || pkg })
+    for (const entry of this.#package) this.entries.push(entry.pkg ? entry : { ...entry, pkg })
     this.#package = []
     this.#pkg = ''
     this.#open = false
@@ -136,7 +169,8 @@ class GoLog {
 
 /** Reads `3000000  43.6 ns/op  16 B/op`: an iteration count, then pairs of a value and its unit. */
 function metricsOf(text: string): Metric[] | undefined {
-  const [iterations = '', ...fields] = text.trim().split(/\s+/)
+  const fields = text.trim().split(/\s+/)
+  const iterations = fields.shift()!
   if (!/^\d[\d,]*$/.test(iterations) || fields.length < 2 || fields.length % 2 > 0) return undefined
   const timeUnit = fields.find((field) => TIME_UNIT.test(field))
   const metrics: Metric[] = []
@@ -149,6 +183,12 @@ function metricsOf(text: string): Metric[] | undefined {
   return metrics
 }
 
+/** Matches a result with plain numbers for just these units, and captures its name and those numbers. */
+function resultPattern(units: string): RegExp {
+  const pairs = units.split(' ').map((unit) => String.raw`\s+(\d{1,99}(?:\.\d+)?)\s+${unit.replace(/\W/g, '\\$&')}`)
+  return new RegExp(String.raw`^(\S+)\s+\d+${pairs.join('')}$`)
+}
+
 function endsMidResult(lastLine: string): boolean {
   const rest = NAME.exec(lastLine)?.[2]
   if (rest === undefined) return false
@@ -156,13 +196,8 @@ function endsMidResult(lastLine: string): boolean {
   return !metricsOf(rest) || STANDARD_UNITS.some((unit) => unit !== lastField && unit.startsWith(lastField))
 }
 
-interface Named {
-  pkg: string
-  name: string
-}
-
 const suffixOf = (name: string): string | undefined => /-(?:[2-9]|[1-9]\d{1,3})$/.exec(name)?.[0]
-const functionOf = ({ pkg, name }: Named): string => `${pkg} ${name.split(/[/-]/, 1)[0]}`
+const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(name)![0]}`
 
 /**
  * Go ends a benchmark's name with -GOMAXPROCS, unless that is 1. So `size-8` may or may not have such a suffix.
@@ -170,23 +205,25 @@ const functionOf = ({ pkg, name }: Named): string => `${pkg} ${name.split(/[/-]/
  * benchmark function share it, so that neither `size-1` and `size-2` nor the runs of `-cpu 2,4` are ever merged.
  * `announced` holds the names that `-v` printed, which never have one.
  */
-function suffixRemover(results: Named[], announced: Set<string>): (named: Named) => string {
-  const suffixes = new Map<string, Set<string | undefined>>()
-  for (const result of results) {
-    const suffix = announced.has(result.name) ? undefined : suffixOf(result.name)
-    suffixes.set(functionOf(result), (suffixes.get(functionOf(result)) ?? new Set<string | undefined>()).add(suffix))
-  }
-  const everywhere = new Set([...suffixes.values()].flatMap((found) => [...found]))
+function suffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
+  /** For each function, the suffix that all its results have. */
+  const shared = new Map<string, string | undefined>()
+  const everywhere = new Set<string | undefined>()
   // A function's own name cannot hold a hyphen, so there a suffix is certain.
-  const certain = new Set(results.filter(({ name }) => !name.includes('/')).map(({ name }) => suffixOf(name)))
+  const certain = new Set<string | undefined>()
+  for (const result of results) {
+    const [key, written] = [functionOf(result), suffixOf(result.name)]
+    const suffix = announced.has(result.name) ? undefined : written
+    shared.set(key, !shared.has(key) || shared.get(key) === suffix ? suffix : undefined)
+    everywhere.add(suffix)
+    if (!result.name.includes('/')) certain.add(written)
+  }
 
-  return (named) => {
-    const suffix = suffixOf(named.name)
-    const siblings = suffixes.get(functionOf(named))
-    if (!suffix || announced.has(named.name)) return named.name
-    if (siblings && (siblings.size > 1 || !siblings.has(suffix))) return named.name
-    const isCoreCount =
-      !named.name.includes('/') || certain.has(suffix) || (everywhere.size === 1 && everywhere.has(suffix))
-    return isCoreCount ? named.name.slice(0, -suffix.length) : named.name
+  return (entry) => {
+    const { name } = entry
+    const [key, suffix] = [functionOf(entry), suffixOf(name)]
+    if (!suffix || announced.has(name) || (shared.has(key) && shared.get(key) !== suffix)) return name
+    const isCoreCount = !name.includes('/') || certain.has(suffix) || (everywhere.size === 1 && everywhere.has(suffix))
+    return isCoreCount ? name.slice(0, -suffix.length) : name
   }
 }

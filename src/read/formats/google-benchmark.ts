@@ -4,7 +4,7 @@ import { validate } from '../../model/validate.ts'
 import { numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { hardware, messageFrom, metric } from './cases.ts'
-import { type DataFormat, figure, hasKeys, label, listsRecords, remark } from './format.ts'
+import { type DataFormat, figure, figureOf, hasKeys, label, listsRecords, remark } from './format.ts'
 
 const flag = z
   .unknown()
@@ -103,10 +103,11 @@ function readRow(id: string, row: Row, spread?: number): Observation {
   if (row.error_occurred) return { id, status: 'fail', message: messageFrom(row.error_message) }
   if (row.skipped) return { id, status: 'skip', message: messageFrom(row.skip_message) }
   const unit = row.time_unit || 'ns'
-  const counters = Object.entries(row).flatMap(([name, value]) => {
-    if (NOT_COUNTERS.has(name) || !name) return []
+  const metrics = [metric('time', row.real_time, { unit, spread })]
+  for (const name in row) {
+    if (NOT_COUNTERS.has(name) || !name) continue
     const details = name === 'cpu_time' ? { unit, gate: false } : (KNOWN_COUNTERS.get(name) ?? { gate: false })
-    return [metric(name === 'time' ? 'time (counter)' : name, figure.safeParse(value).data, details)]
-  })
-  return { id, metrics: [metric('time', row.real_time, { unit, spread }), ...counters] }
+    metrics.push(metric(name === 'time' ? 'time (counter)' : name, figureOf(row[name]), details))
+  }
+  return { id, metrics }
 }

@@ -29,18 +29,22 @@ function readSuite(suite: XmlElement, parents: string[]): Configured<Observation
 }
 
 function readCase(element: XmlElement, suites: string[]): Configured<Observation> {
-  const { name = '', classname = '', time = '', file, line, status = '', result = '' } = element.attributes
-  const source = sourceAt(file, Number(line))
+  const { name = '', classname = '', file, line } = element.attributes
   const id = idOf(pathOf([...suites, classname === name ? '' : classname]), portable(name).trim()) || 'test'
-  const common = { id, source, settings: { file: source?.file } }
+  const source = sourceAt(file, Number(line))
+  const outcome = outcomeOf(element)
+  return source ? { id, source, settings: { file: source.file }, ...outcome } : { id, settings: {}, ...outcome }
+}
 
+function outcomeOf(element: XmlElement): Omit<Observation, 'id'> {
+  const { time = '', status = '', result = '' } = element.attributes
   const [failure] = childrenNamed(element, 'failure', 'error')
   const [skipped] = childrenNamed(element, 'skipped')
   if ((failure && skipped?.attributes.type !== 'todo') || (!skipped && /^(?:fail|error)/i.test(status)))
-    return { ...common, status: 'fail', message: failure && reasonOf(failure) }
+    return { status: 'fail', message: failure && reasonOf(failure) }
   if (skipped || /\b(?:notrun|disabled|skipped|suppressed)\b/i.test(`${status} ${result}`))
-    return { ...common, status: 'skip', message: skipped && reasonOf(skipped) }
-  return { ...common, status: 'pass', metrics: testDuration(parseNumber(time), 's') }
+    return { status: 'skip', message: skipped && reasonOf(skipped) }
+  return { status: 'pass', metrics: testDuration(parseNumber(time), 's') }
 }
 
 function pathOf(names: string[]): string {

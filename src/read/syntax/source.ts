@@ -83,7 +83,7 @@ export class Source {
 
   /** Whether one of its lines starts a JSON object. */
   get hasJson(): boolean {
-    return /^(?:\[\s{0,80})?\{\s{0,80}"/m.test(this.text)
+    return this.text.includes('{') && /^(?:\[\s{0,80})?\{\s{0,80}"/m.test(this.text)
   }
 
   /** Its JSON, JSON Lines, YAML or CSV. Undefined when it has none, or when there is a `fault`. */

@@ -22,6 +22,7 @@ const WHITESPACE_REFERENCE = /^&#(?:x0*[9ad]|0*(?:9|10|13));$/i
  * over. That includes any DOCTYPE, so no entity is ever expanded.
  */
 export function findXmlElements(text: string, names: string[], path: string): XmlElement[] {
+  if (!names.some((name) => text.includes(`<${name}`))) return []
   const opening = new RegExp(String.raw`(?:^|\?>|-->)[ \t]{0,80}(?=<(${names.join('|')})(?:[\s/>]|$))`, 'gm')
   const elements: XmlElement[] = []
   for (let match = opening.exec(text); match; match = opening.exec(text)) {

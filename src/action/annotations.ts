@@ -1,9 +1,9 @@
 import { isAbsolute, normalize, relative } from 'node:path'
 import { type Annotation, MOST_ANNOTATIONS } from '../github/check.ts'
+import { withSlashes } from '../github/workspace.ts'
 import type { Report } from '../model/report.ts'
 import { clip, printable } from '../render/printable.ts'
 import { describeChange } from '../words/numbers.ts'
-import { withSlashes } from './workspace.ts'
 
 const LONGEST_TITLE = 255
 const LONGEST_MESSAGE = 2000

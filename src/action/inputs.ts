@@ -1,11 +1,21 @@
+// What the workflow tells the action: its inputs, and the settings that they and the settings file add up to.
+import { existsSync } from 'node:fs'
 import { getInput } from '@actions/core'
 import * as z from 'zod'
+import type { BranchOptions } from '../baseline/branch/index.ts'
+import { findConfigFile, loadConfig } from '../files/load.ts'
 import { ArtifactPattern, isOwnArtifact, safeName } from '../github/artifact-names.ts'
+import { MOST_RUNS } from '../history/timeline.ts'
 import { DeltagateError } from '../model/error.ts'
+import { type Config, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
 import { quote, validate } from '../model/validate.ts'
-import { MOST_RUNS } from './history/window.ts'
+import { readConfig } from '../read/config.ts'
+import { log } from './log.ts'
 
 export const DEFAULT_NAME = 'deltagate'
+
+/** Inputs that stand for the setting of the same name. */
+const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
 const commentSchema = z.enum(['always', 'on-change', 'never']).default('always')
 const text = z.string().optional()
@@ -50,13 +60,8 @@ export interface Inputs {
   artifact: ArtifactPattern
   path: string | undefined
   passWithoutResults: boolean
-  baselineRef: string | undefined
-  baselineWorkflow: string | undefined
-  baselineArtifact: ArtifactPattern
   baselinePath: string | undefined
-  measured: 'merge' | 'head'
-  /** At least 1, the baseline. */
-  history: number
+  branch: BranchOptions
   remeasure: boolean
   remeasureArtifact: ArtifactPattern | undefined
 }
@@ -101,13 +106,40 @@ export function readInputs(name: string): Inputs {
     artifact,
     path: given.path,
     passWithoutResults: given['if-no-results'] === 'pass',
-    baselineRef: given['baseline-ref'],
-    baselineWorkflow: given['baseline-workflow'],
-    baselineArtifact: patternOf(given['baseline-artifact']) ?? artifact,
     baselinePath: given['baseline-path'],
-    measured: given.measured,
-    history: Math.max(1, Number(given.history)),
+    branch: {
+      ref: given['baseline-ref'],
+      workflow: given['baseline-workflow'],
+      artifact: patternOf(given['baseline-artifact']) ?? artifact,
+      measured: given.measured,
+      history: Math.max(1, Number(given.history)),
+    },
     remeasure: given.remeasure === 'true',
     remeasureArtifact: patternOf(given['remeasure-artifact']),
   }
+}
+
+/** Inputs beat `config`, which beats the file. Nothing in an artifact is ever a setting. */
+export function readSettings(): Settings {
+  const shorthands = Object.fromEntries(SHORTHANDS.map((key) => [key, input(key)]))
+  return resolveSettings(
+    settingsFile(),
+    // Trimming would break YAML whose lines are all indented.
+    readConfig(getInput('config', { trimWhitespace: false }), 'The input `config`'),
+    parseConfig(shorthands, "The action's inputs"),
+  )
+}
+
+function settingsFile(): Config {
+  const file = input('config-file') ?? findConfigFile()
+  if (file === undefined) {
+    log.info('No settings file: the workspace has no deltagate.yml.')
+    return {}
+  }
+  if (!existsSync(file)) {
+    throw new DeltagateError(
+      `The settings file ${file} does not exist. Check \`config-file\`, and that this job runs actions/checkout.`,
+    )
+  }
+  return loadConfig(file)
 }

@@ -1,18 +1,18 @@
+// From inputs to a report: find the results, find their baseline, compare.
+import { armsSource } from '../baseline/arms.ts'
+import { mergeRecord } from '../baseline/branch/base-commit.ts'
+import { branchSource } from '../baseline/branch/index.ts'
+import { jobSource } from '../baseline/job.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Outage, Upload } from '../baseline/source.ts'
+import { Suite } from '../baseline/suite.ts'
 import { compareRuns } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
-import type { Baseline, Outage } from './baseline.ts'
-import { branchBaseline } from './branch-baseline.ts'
-import { type Inputs, readInputs } from './inputs.ts'
-import { jobBaseline } from './job-baseline.ts'
-import { recordMerge } from './merge-record.ts'
-import { describeResults } from './name-clash.ts'
+import { type Inputs, readInputs, readSettings } from './inputs.ts'
 import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
-import { findResults, noResultsError, type Results } from './results.ts'
-import { readSettings } from './settings.ts'
+import { findResults, noResultsError } from './results.ts'
 import type { Step } from './step.ts'
-import { Suite } from './suite.ts'
 
 const BEHIND_OTHERS_IN_QUEUE =
   'This queue entry includes changes ahead of it that the base branch has not measured yet. If the regression is ' +
@@ -22,15 +22,12 @@ export interface Judgement {
   report: Report
   /** A command that repeats the comparison on the author's machine. */
   reproduce?: string
-  /** Which results were judged. Undefined when there were none, and after an error. */
+  /** Names the results, in the same words for every step that judges them. Undefined with none, and after an error. */
   about?: string
 }
 
-/** Hands over work that runs beside the rest, never fails, and is waited for before the step ends. */
-export type InBackground = (work: Promise<unknown>) => void
-
-/** Finds the results and their baseline, and compares them. The label is not looked at yet. */
-export async function judge(step: Step, inBackground: InBackground): Promise<Judgement> {
+/** The label is not looked at yet. `startUpload` gets what later runs need, even if an error follows. */
+export async function judge(step: Step, startUpload: (upload: Upload) => void): Promise<Judgement> {
   const inputs = readInputs(step.name)
   // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
   const results = await findResults(step, inputs)
@@ -40,24 +37,33 @@ export async function judge(step: Step, inBackground: InBackground): Promise<Jud
     const notes = ['There are no results for this commit, and `if-no-results` is `pass`.']
     return { report: { ...emptyReport('pass'), notes } }
   }
-  if (step.run.event === 'pull_request' && !results.storedBy) inBackground(recordMerge(step))
+  const { api, run, subject, name } = step
+  const { storedBy, artifacts } = results
+  if (run.event === 'pull_request' && !storedBy) startUpload(mergeRecord(run))
 
   const suite = new Suite(results.legs, inputs.artifact, settings)
-  const sides = inputs.baselinePath ? undefined : suite.sides()
-  const current = { ...(sides?.current ?? suite.join(suite.legs)), commit: step.subject.head }
+  const request = { suite, storedBy, artifacts, api, run, subject, name }
+  const source = chooseSource(request, inputs)
   const remeasured = await loadRemeasured(inputs, results, suite)
-  const baseline: Baseline = sides
-    ? { run: sides.baseline, sameMachine: true }
-    : await findBaseline(step, inputs, results, suite)
-  if (baseline.keep) inBackground(baseline.keep())
+  const baseline = await source.find()
+  for (const upload of baseline.uploads ?? []) startUpload(upload)
 
+  const current = { ...source.current, commit: subject.head }
   const compared = compareRuns(
     { current, baseline: baseline.run, history: baseline.history, remeasured },
     { ...settings, sameMachine: settings.sameMachine ?? baseline.sameMachine },
   )
   if (baseline.outage && compared.verdict === 'pass') refuseBlindPass(compared, baseline.outage)
-  const report = settleRemeasurement(step, inputs, withContext(step, compared, baseline, results, suite), remeasured)
-  return { report, reproduce: baseline.reproduce, about: describeResults(step, inputs, results) }
+  return {
+    report: settleRemeasurement(step, inputs, withContext(compared, baseline, request), remeasured),
+    reproduce: baseline.reproduce,
+    about: `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}`,
+  }
+}
+
+function chooseSource(request: BaselineRequest, { baselinePath, branch }: Inputs): BaselineSource {
+  if (baselinePath) return jobSource(request, baselinePath)
+  return armsSource(request.suite) ?? branchSource(request, branch)
 }
 
 /** A failure to fetch must not be the reason that nothing was found. */
@@ -71,20 +77,8 @@ function refuseBlindPass({ summary }: Report, { cause, isSeveralRuns, casesWitho
   }
 }
 
-function findBaseline(step: Step, inputs: Inputs, results: Results, suite: Suite): Promise<Baseline> {
-  return inputs.baselinePath
-    ? jobBaseline(step, inputs.baselinePath, results, suite)
-    : branchBaseline(step, inputs, results, suite)
-}
-
 /** Adds what was learned on the way to the comparison. */
-function withContext(
-  { subject }: Step,
-  report: Report,
-  baseline: Baseline,
-  { storedBy }: Results,
-  suite: Suite,
-): Report {
+function withContext(report: Report, baseline: Baseline, { subject, storedBy, suite }: BaselineRequest): Report {
   const stored = storedBy ? [`These are the results that run ${storedBy.id} stored.`] : []
   const isBlamedForOthers = subject.kind === 'merge queue' && report.verdict === 'fail' && baseline.origin?.commitsBack
   const queued = isBlamedForOthers ? [BEHIND_OTHERS_IN_QUEUE] : []

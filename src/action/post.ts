@@ -8,9 +8,8 @@ import { headline } from '../render/views/headline.ts'
 import { annotationsOf } from './annotations.ts'
 import { input } from './inputs.ts'
 import { log } from './log.ts'
-import { nameClashWarning } from './name-clash.ts'
 import type { Presentation } from './presentation.ts'
-import type { Step } from './step.ts'
+import { nameClashWarning, type Step } from './step.ts'
 import { conclusionOf, hasNews } from './verdict.ts'
 
 const READ_ONLY_NOTICE =

@@ -1,4 +1,4 @@
-import { writeTempFile } from '../github/temp.ts'
+import { writeTempFile } from '../github/workspace.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'
@@ -17,7 +17,7 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
   const { name, acceptLabel, subject, run } = step
   const page =
     report.rows.length > 0 &&
-    (await keepArtifact(step, 'report', () => writeTempFile('report.html', renderHtml(report))))
+    (await keepArtifact(step, { kind: 'report', writeFiles: () => writeTempFile('report.html', renderHtml(report)) }))
   const options: MarkdownOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     acceptLabel,

@@ -1,4 +1,5 @@
 // The second measurement, named by `remeasure-artifact`.
+import type { Suite } from '../baseline/suite.ts'
 import { awaitRemeasurement } from '../compare/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Report } from '../model/report.ts'
@@ -8,7 +9,6 @@ import { sidesOf } from '../read/reader.ts'
 import type { Inputs } from './inputs.ts'
 import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
 import type { Step } from './step.ts'
-import type { Suite } from './suite.ts'
 
 const IF_IT_NEVER_CAME = 'Check that the job that measures again ran, and that this job waits for it.'
 

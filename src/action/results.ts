@@ -1,30 +1,23 @@
 // Where the results under judgement are: in the workspace, in this run's artifacts, or in another run's.
 import pMap from 'p-map'
+import { GIVE_UP_AFTER } from '../baseline/budget.ts'
+import type { LegFiles } from '../baseline/suite.ts'
 import { isOwnArtifact } from '../github/artifact-names.ts'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../github/artifact.ts'
 import { failedAs } from '../github/failure.ts'
 import { listArtifactsOf } from '../github/other-artifacts.ts'
 import { hasArtifactService, listOwnArtifacts, uploadArtifact } from '../github/own-artifacts.ts'
-import type { FileSet } from '../github/temp.ts'
 import { listRuns, type WorkflowRun } from '../github/workflow-runs.ts'
+import { type FileSet, findFiles, loadFileSet } from '../github/workspace.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import type { ResultFile } from '../read/syntax/source.ts'
 import type { Inputs } from './inputs.ts'
 import { log } from './log.ts'
 import type { Step } from './step.ts'
-import { findFiles, loadFileSet } from './workspace.ts'
 
-const MOST_RUNS_OF_A_HEAD = 20
 const MOST_NAMES_LISTED = 10
 /** These run on the default branch with data that may be a pull request's, which must not get the baseline's name. */
 const EVENTS_THAT_NEVER_UPLOAD = new Set(['workflow_run', 'issue_comment'])
-
-/** The files of one artifact. */
-export interface LegFiles {
-  name: string
-  files: ResultFile[]
-}
 
 export interface Results {
   /** Empty when there are none. */
@@ -32,7 +25,7 @@ export interface Results {
   /** The run that measured them, when that is not this one. */
   storedBy?: WorkflowRun
   /** Every artifact of the run that measured them. */
-  artifacts(): Promise<Artifact[]>
+  artifacts: () => Promise<Artifact[]>
 }
 
 export async function findResults(step: Step, inputs: Inputs): Promise<Results> {
@@ -51,7 +44,7 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
 
   // A label, or the end of the run that a label started, asks only for another look at what was measured.
   if (run.isLabelEvent || (run.trigger && subject.kind === 'pull request')) {
-    const benchmarks = [(run.trigger ?? run).workflow, inputs.baselineWorkflow]
+    const benchmarks = [(run.trigger ?? run).workflow, inputs.branch.workflow]
     const runs = await runsOfHead(step, benchmarks)
     for (const earlier of runs) {
       const stored = await storedResults(step, inputs, earlier)
@@ -143,5 +136,5 @@ async function runsOfHead({ api, run, subject }: Step, preferred: (string | unde
     )
     .filter(({ headOwner }) => headOwner === subject.headOwner)
     .toSorted((a, b) => isPreferred(b) - isPreferred(a))
-    .slice(0, MOST_RUNS_OF_A_HEAD)
+    .slice(0, GIVE_UP_AFTER.runsOfHead)
 }

@@ -1,8 +1,9 @@
 // What reaches the user through the runner, with no token: outputs, the job summary and the log.
 import { setOutput, summary } from '@actions/core'
 import type { Subject } from '../github/event.ts'
-import { writeTempFile } from '../github/temp.ts'
+import { writeTempFile } from '../github/workspace.ts'
 import type { Report } from '../model/report.ts'
+import { jsonChunks } from '../render/json.ts'
 import { clip } from '../render/printable.ts'
 import { headline } from '../render/views/headline.ts'
 import { describeChange } from '../words/numbers.ts'
@@ -25,7 +26,7 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
   setOutput('remeasure-advised', report.remeasureAdvised)
   // With `baseline-path` the commit is whatever the files say, and later steps may put this output in a command.
   setOutput('baseline-sha', /^[\da-f]+$/.exec(report.baseline?.commit ?? '')?.[0] ?? '')
-  await orWarn(() => setOutput('report-path', writeTempFile('report.json', JSON.stringify(report)).paths[0]))
+  await orWarn(() => setOutput('report-path', writeTempFile('report.json', jsonChunks(report)).paths[0]))
   await orWarn(() => summary.addRaw(shown.markdown(MOST_SUMMARY_BYTES)).write())
   logReport(report, subject)
 }

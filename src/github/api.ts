@@ -1,16 +1,12 @@
 import { getOctokit } from '@actions/github'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { failedAs, GitHubError } from './failure.ts'
-import { allowingFor, type Patience, USUAL_PATIENCE, withRetry } from './retry.ts'
+import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
 
 export const PAGE_SIZE = 100
 
-/** What a step may spend on history that it can do without. A token gets 1,000 requests an hour. */
-const REQUEST_BUDGET = 45
-/** The pull request, up to three pages of comments, the comment and the check. */
-const RESERVED_FOR_POSTING = 6
 /** Once a request has been given up, the rest of the step does not wait as long again. */
-const PATIENCE_IN_OUTAGE: Patience = { attemptMs: 8000, totalMs: 12_000 }
+const TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 8000, totalMs: 12_000 }
 
 export type Rest = ReturnType<typeof getOctokit>['rest']
 
@@ -37,12 +33,12 @@ interface HttpFailure {
 
 /** GitHub's REST API for one repository, with retries, deadlines, plain errors and a count of requests. */
 export class Api {
-  requestsMade = 0
   readonly #rest: Rest
   readonly #owner: string
   readonly #repo: string
+  #requestsMade = 0
   #requestsLeft = Infinity
-  #patience = USUAL_PATIENCE
+  #timeouts = USUAL_TIMEOUTS
 
   /** `repository` is `owner/name`. */
   constructor(token: string, repository: string) {
@@ -50,7 +46,7 @@ export class Api {
     // Octokit throws on an empty token. GitHub's refusal of a wrong one can be reported like any other.
     const octokit = getOctokit(token || 'none')
     octokit.hook.before('request', () => {
-      this.requestsMade++
+      this.#requestsMade++
       this.#requestsLeft--
     })
     octokit.hook.after('request', ({ data, headers }) => {
@@ -63,20 +59,20 @@ export class Api {
     this.#rest = octokit.rest
   }
 
-  /** Whether this many optional requests fit in both the step's budget and the token's, and leave enough to post. */
-  canSpend(requests: number): boolean {
-    return requests + RESERVED_FOR_POSTING <= Math.min(REQUEST_BUDGET - this.requestsMade, this.#requestsLeft)
+  /** Retries included. */
+  get requestsMade(): number {
+    return this.#requestsMade
   }
 
-  /** Whether the token has less left for this hour than the step's budget allows, or only enough to post. */
-  get isNearRateLimit(): boolean {
-    return this.#requestsLeft < REQUEST_BUDGET - this.requestsMade || this.#requestsLeft <= RESERVED_FOR_POSTING
+  /** What the token has left for this hour. Infinity until GitHub has said. */
+  get requestsLeft(): number {
+    return this.#requestsLeft
   }
 
   /** Runs `send`, and all of it again after a passing fault. */
   async call<T>(call: Call, send: (rest: Rest, scope: Scope, isRetry: boolean) => Promise<T>): Promise<T> {
     try {
-      return await withRetry(call.purpose, allowingFor(call.bytes ?? 0, this.#patience), async (signal, isRetry) => {
+      return await withRetry(call.purpose, allowingFor(call.bytes ?? 0, this.#timeouts), async (signal, isRetry) => {
         try {
           return await send(this.#rest, { owner: this.#owner, repo: this.#repo, request: { signal } }, isRetry)
         } catch (error) {
@@ -84,7 +80,7 @@ export class Api {
         }
       })
     } catch (error) {
-      if (failedAs(error, 'transient')) this.#patience = PATIENCE_IN_OUTAGE
+      if (failedAs(error, 'transient')) this.#timeouts = TIMEOUTS_IN_OUTAGE
       throw error
     }
   }

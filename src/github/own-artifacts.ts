@@ -6,15 +6,15 @@ import { context } from '@actions/github'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
 import { failedAs, GitHubError } from './failure.ts'
-import { allowingFor, type Patience, USUAL_PATIENCE, withRetry } from './retry.ts'
-import { type FileSet, tempFolder } from './temp.ts'
+import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
+import { type FileSet, tempFolder } from './workspace.ts'
 
 /** An abandoned upload would carry on and clash with the next try, so one try gets all the time. */
-const UPLOAD_PATIENCE: Patience = { attemptMs: 30_000, totalMs: 30_000 }
+const UPLOAD_TIMEOUTS: Timeouts = { attemptMs: 30_000, totalMs: 30_000 }
 
 /** Once an upload has been given up, the next ones do not hold up the verdict as long again. */
-const UPLOAD_PATIENCE_IN_OUTAGE: Patience = { attemptMs: 5000, totalMs: 5000 }
-let uploadPatience = UPLOAD_PATIENCE
+const UPLOAD_TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 5000, totalMs: 5000 }
+let uploadTimeouts = UPLOAD_TIMEOUTS
 
 /** `@actions/artifact` refuses every other host. */
 export function hasArtifactService(): boolean {
@@ -30,7 +30,7 @@ export function requireArtifactService(): void {
 }
 
 export async function listOwnArtifacts(): Promise<Artifact[]> {
-  const { artifacts } = await callService("list this run's artifacts", USUAL_PATIENCE, () => client.listArtifacts())
+  const { artifacts } = await callService("list this run's artifacts", USUAL_TIMEOUTS, () => client.listArtifacts())
   return latestByName(
     artifacts.map(({ id, name, size, digest }) => {
       const info = { id, name, size, digest }
@@ -44,9 +44,9 @@ export async function uploadArtifact(name: string, { root, paths }: FileSet): Pr
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
   try {
     const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root)
-    return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadPatience), upload)).id
+    return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id
   } catch (error) {
-    if (failedAs(error, 'transient')) uploadPatience = UPLOAD_PATIENCE_IN_OUTAGE
+    if (failedAs(error, 'transient')) uploadTimeouts = UPLOAD_TIMEOUTS_IN_OUTAGE
     throw error
   }
 }
@@ -57,13 +57,13 @@ export async function replaceArtifact(name: string, files: FileSet): Promise<num
     return await uploadArtifact(name, files)
   } catch (error) {
     if (!failedAs(error, 'conflict')) throw error
-    await callService(`replace the artifact ${name}`, UPLOAD_PATIENCE, () => client.deleteArtifact(name))
+    await callService(`replace the artifact ${name}`, UPLOAD_TIMEOUTS, () => client.deleteArtifact(name))
     return uploadArtifact(name, files)
   }
 }
 
 function fetchBytes(info: ArtifactInfo): Promise<Buffer> {
-  return callService(`download the artifact ${info.name}`, allowingFor(info.size, USUAL_PATIENCE), async () => {
+  return callService(`download the artifact ${info.name}`, allowingFor(info.size, USUAL_TIMEOUTS), async () => {
     const path = tempFolder()
     // The client's own unzipping has no limits, and never ends on an archive that is cut off.
     await client.downloadArtifact(info.id, { path, skipDecompress: true })
@@ -73,9 +73,9 @@ function fetchBytes(info: ArtifactInfo): Promise<Buffer> {
   })
 }
 
-function callService<T>(purpose: string, patience: Patience, send: () => Promise<T>): Promise<T> {
+function callService<T>(purpose: string, timeouts: Timeouts, send: () => Promise<T>): Promise<T> {
   requireArtifactService()
-  return withRetry(purpose, patience, async (_, isRetry) => {
+  return withRetry(purpose, timeouts, async (_, isRetry) => {
     try {
       return await send()
     } catch (error) {

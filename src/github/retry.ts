@@ -7,17 +7,17 @@ const FIRST_PAUSE_MS = 250
 /** A transfer gets one more second for each megabyte. */
 const SLOWEST_BYTES_PER_MS = 1000
 
-export interface Patience {
+export interface Timeouts {
   /** When one try is abandoned for the next. */
   attemptMs: number
   /** When the request is given up, pauses included. */
   totalMs: number
 }
 
-export const USUAL_PATIENCE: Patience = { attemptMs: 15_000, totalMs: 50_000 }
+export const USUAL_TIMEOUTS: Timeouts = { attemptMs: 15_000, totalMs: 50_000 }
 
 /** More time, for a request that moves this many bytes. */
-export function allowingFor(bytes: number, { attemptMs, totalMs }: Patience): Patience {
+export function allowingFor(bytes: number, { attemptMs, totalMs }: Timeouts): Timeouts {
   const extraMs = bytes / SLOWEST_BYTES_PER_MS
   return { attemptMs: attemptMs + extraMs, totalMs: totalMs + extraMs }
 }
@@ -28,7 +28,7 @@ export function allowingFor(bytes: number, { attemptMs, totalMs }: Patience): Pa
  */
 export async function withRetry<T>(
   purpose: string,
-  { attemptMs, totalMs }: Patience,
+  { attemptMs, totalMs }: Timeouts,
   attempt: (signal: AbortSignal, isRetry: boolean) => Promise<T>,
 ): Promise<T> {
   const deadline = performance.now() + totalMs

@@ -1,29 +1,39 @@
 import type { ArtifactPattern } from '../github/artifact-names.ts'
+import type { Window } from '../history/timeline.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
-import { quote } from '../model/validate.ts'
-import { Reader, type RunFiles, sidesOf } from '../read/reader.ts'
+import { Reader, type RunFiles } from '../read/reader.ts'
 import type { Reading } from '../read/reading.ts'
-import type { LegFiles } from './results.ts'
+import type { ResultFile } from '../read/syntax/source.ts'
+
+/** The files of one artifact. */
+export interface LegFiles {
+  name: string
+  files: ResultFile[]
+}
 
 /** The results under judgement, and the way to read any other measurement so that it lines up with them. */
 export class Suite {
   readonly settings: Settings
-  readonly #pattern: ArtifactPattern
+  /** What its artifacts are called. */
+  readonly pattern: ArtifactPattern
+  readonly legs: Leg[]
   readonly #reader: Reader
 
   constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings) {
     this.settings = settings
-    this.#pattern = pattern
+    this.pattern = pattern
     this.#reader = new Reader(
       legs.map((leg) => this.#located(leg)),
       settings,
     )
+    this.legs = Array.from(this.readings, ([name, { run }]) => ({ name, run }))
   }
 
-  get legs(): Leg[] {
-    return Array.from(this.#reader.legs, ([name, { run }]) => ({ name, run }))
+  /** By the name of each leg. */
+  get readings(): ReadonlyMap<string, Reading> {
+    return this.#reader.legs
   }
 
   /** Everything that decides what a file is read as. */
@@ -36,18 +46,12 @@ export class Suite {
     return this.#reader[kind]
   }
 
-  /** Both sides, when the files hold them. */
-  sides(): { baseline: Run; current: Run } | undefined {
-    const legs = Array.from(this.#reader.legs, ([name, reading]) => ({ name, sides: sidesOf(reading, this.settings) }))
-    const oneSided = legs.filter(({ sides }) => !sides)
-    if (oneSided.length === legs.length) return undefined
-    if (oneSided[0]) {
-      const cure = 'Compare the two kinds in separate steps.'
-      throw new DeltagateError(`${quote(oneSided[0].name)} holds one side, while other artifacts hold both. ${cure}`)
-    }
-    const side = (which: 'baseline' | 'current'): Run =>
-      this.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
-    return { baseline: side('baseline'), current: side('current') }
+  variants(window: Window): Set<string> {
+    return new Set(this.legs.map(({ name }) => window.variantOf(name)))
+  }
+
+  caseKeys(window: Window): Set<string> {
+    return new Set(this.legs.flatMap(({ name, run }) => run.cases.map((item) => window.keyOf(name, item))))
   }
 
   /** Reads another measurement of a leg with the mappings that were inferred for this one. */
@@ -57,12 +61,12 @@ export class Suite {
 
   /** The leg that an artifact found by another pattern belongs to. */
   legName(artifact: string, foundBy: ArtifactPattern): string {
-    return this.settings.shards ? artifact : foundBy.translate(artifact, this.#pattern)
+    return this.settings.shards ? artifact : foundBy.translate(artifact, this.pattern)
   }
 
   /** Refuses a pattern whose artifacts could not be told to belong to one variant or another. */
   checkLinesUp(pattern: ArtifactPattern, inputName: string): void {
-    if (pattern.isGlob || !this.#pattern.isGlob || this.settings.shards || this.#pattern.matches(pattern.text)) return
+    if (pattern.isGlob || !this.pattern.isGlob || this.settings.shards || this.pattern.matches(pattern.text)) return
     const cure = 'Make it a glob too, whose * matches the same text in both names.'
     throw new DeltagateError(
       `\`artifact\` is a glob, so \`${inputName}\` must name one artifact for each variant. ${cure}`,
@@ -71,10 +75,10 @@ export class Suite {
 
   /** One run of several legs. Under a glob even a single leg is a variant, so that ids never depend on how many ran. */
   join(legs: Leg[]): Run {
-    return this.#pattern.isGlob || legs.length > 1 ? mergeLegs(legs, this.settings.shards) : legs[0]!.run
+    return this.pattern.isGlob || legs.length > 1 ? mergeLegs(legs, this.settings.shards) : legs[0]!.run
   }
 
   #located(leg: LegFiles): RunFiles {
-    return this.#pattern.isGlob ? { ...leg, locate: (message) => `${leg.name}: ${message}` } : leg
+    return this.pattern.isGlob ? { ...leg, locate: (message) => `${leg.name}: ${message}` } : leg
   }
 }

@@ -1,11 +1,26 @@
 // Which commit a measurement should be compared with.
-import { DeltagateError } from '../model/error.ts'
-import { quote } from '../model/validate.ts'
-import type { Api } from './api.ts'
-import type { Commits } from './commits.ts'
-import { shortRef, type Subject } from './event.ts'
-import { unlessAbsent } from './failure.ts'
-import { listRuns } from './workflow-runs.ts'
+import * as z from 'zod'
+import type { Api } from '../../github/api.ts'
+import { ownArtifactName } from '../../github/artifact-names.ts'
+import type { Artifact } from '../../github/artifact.ts'
+import type { Commits } from '../../github/commits.ts'
+import { shortRef, type Subject, type ThisRun } from '../../github/event.ts'
+import { GitHubError, unlessAbsent } from '../../github/failure.ts'
+import { listArtifactsOf } from '../../github/other-artifacts.ts'
+import { listRuns } from '../../github/workflow-runs.ts'
+import { writeTempFile } from '../../github/workspace.ts'
+import { DeltagateError } from '../../model/error.ts'
+import { quote } from '../../model/validate.ts'
+import type { BaselineRequest, Upload } from '../source.ts'
+
+const mergeRecordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/) })
+
+export interface BaseOptions {
+  /** A branch, tag or commit to compare with, in place of the event's own base. */
+  ref: string | undefined
+  /** Which commit of a pull request the benchmark ran on. */
+  measured: 'merge' | 'head'
+}
 
 export interface BaseCommit {
   /** Undefined when the measured commit is the repository's first. */
@@ -17,7 +32,7 @@ export interface BaseCommit {
 }
 
 /** What a pull request's benchmark had checked out. */
-export type Checkout =
+type Checkout =
   | { kind: 'head' }
   /** The test merge of this very run. */
   | { kind: 'merge'; sha: string }
@@ -26,12 +41,55 @@ export type Checkout =
   /** Whatever a `pull_request_target` workflow chose. */
   | { kind: 'unknown'; time: string }
 
-export async function baseOfEvent(
-  api: Api,
+/** The commit whose results would be the ideal baseline. */
+export async function findBaseCommit(
+  request: BaselineRequest,
+  options: BaseOptions,
   commits: Commits,
-  subject: Subject,
-  checkout: Checkout,
 ): Promise<BaseCommit> {
+  const { api, subject } = request
+  const ref = otherRef(subject, options.ref)
+  return ref ? baseOfRef(commits, ref) : baseOfEvent(api, commits, subject, await checkoutOf(request, options))
+}
+
+/** `ref`, unless it names the very branch being measured, whose tip is this commit or a later one. */
+export function otherRef(subject: Subject, ref: string | undefined): string | undefined {
+  const isOnBranch = subject.kind === 'push' || subject.kind === 'commit'
+  return ref && isOnBranch && shortRef(ref) === subject.branch ? undefined : ref
+}
+
+/** A later run cannot ask GitHub which test merge a pull request's run measured, so that run writes it down. */
+export function mergeRecord({ sha }: ThisRun): Upload {
+  return { kind: 'merge', writeFiles: () => writeTempFile('merge.json', JSON.stringify({ deltagate: 1, commit: sha })) }
+}
+
+/** A claim that a fork can forge: verify it before use. Undefined when there is none that can be read. */
+async function recordedMerge(name: string, artifacts: Artifact[]): Promise<string | undefined> {
+  const record = artifacts.find((artifact) => artifact.name === ownArtifactName('merge', name))
+  try {
+    const [file] = (await record?.download()) ?? []
+    return file && mergeRecordSchema.parse(JSON.parse(new TextDecoder().decode(file.bytes))).commit
+  } catch (error) {
+    if (error instanceof GitHubError && error.kind !== 'absent') throw error
+    return undefined
+  }
+}
+
+async function checkoutOf(request: BaselineRequest, { measured }: BaseOptions): Promise<Checkout> {
+  const { api, run, subject, name, storedBy } = request
+  if (measured === 'head' || subject.kind !== 'pull request') return { kind: 'head' }
+  const measuredBy = storedBy ?? run.trigger
+  if (measuredBy) {
+    // A `workflow_run` job may have downloaded the results itself, and named them with `path`.
+    const artifacts = storedBy ? await request.artifacts() : (await listArtifactsOf(api, measuredBy.id)).artifacts
+    return { kind: 'recorded merge', sha: await recordedMerge(name, artifacts), time: measuredBy.createdAt }
+  }
+  // Here GITHUB_SHA is the default branch's tip, whatever the workflow went on to check out.
+  if (run.event === 'pull_request_target') return { kind: 'unknown', time: new Date().toISOString() }
+  return { kind: 'merge', sha: run.sha }
+}
+
+async function baseOfEvent(api: Api, commits: Commits, subject: Subject, checkout: Checkout): Promise<BaseCommit> {
   const { kind, head, branch, before } = subject
   if (kind === 'pull request') return baseOfPullRequest(api, commits, subject, checkout)
   if (kind === 'commit') return { sha: head, ref: branch }
@@ -41,7 +99,7 @@ export async function baseOfEvent(
   return { sha: before && commits.lineFrom(head).includes(before, 1) ? before : parent, ref: branch }
 }
 
-export async function baseOfRef(commits: Commits, ref: string): Promise<BaseCommit> {
+async function baseOfRef(commits: Commits, ref: string): Promise<BaseCommit> {
   const sha = await commits.resolve(ref)
   if (sha) return { sha, ref: sha.startsWith(ref) ? undefined : shortRef(ref) }
   throw new DeltagateError(`\`baseline-ref\` is ${quote(ref)}, which is no branch, tag or commit here. Correct it.`)

@@ -3,16 +3,14 @@
 // Two kinds of list are combined. A workflow's runs on a branch are seldom crowded by pull requests, but say nothing of
 // artifacts and can be days out of date. The repository's artifacts are current and span every branch, but say nothing
 // of a run's event. Whatever both leave open is asked for one run at a time.
-import type { Api } from './api.ts'
-import type { Artifact } from './artifact.ts'
-import type { ArtifactPattern } from './artifact-names.ts'
-import type { Commits } from './commits.ts'
-import { isQueueBranch } from './event.ts'
-import { ArtifactIndex, type Lead, listArtifactsOf } from './other-artifacts.ts'
-import { getRun, listRuns, type RunFilter, TRUSTED_EVENTS, type WorkflowRun } from './workflow-runs.ts'
-
-/** Runs that were force-pushed away are never reached, however far back the search goes. */
-const MOST_COMMIT_PAGES = 15
+import type { Api } from '../../github/api.ts'
+import type { ArtifactPattern } from '../../github/artifact-names.ts'
+import type { Artifact } from '../../github/artifact.ts'
+import type { Commits } from '../../github/commits.ts'
+import { isQueueBranch } from '../../github/event.ts'
+import { ArtifactIndex, type Lead, listArtifactsOf } from '../../github/other-artifacts.ts'
+import { getRun, listRuns, type RunFilter, TRUSTED_EVENTS, type WorkflowRun } from '../../github/workflow-runs.ts'
+import { GIVE_UP_AFTER, type MayAsk } from '../budget.ts'
 
 export interface SearchScope {
   /** The nearest commit that may be used. */
@@ -24,9 +22,6 @@ export interface SearchScope {
   /** The run being judged, which is not its own baseline. */
   judgedRunId: number
 }
-
-/** Whether one more request may be spent. Without it the search goes on with what it already knows. */
-export type MayAsk = () => boolean
 
 interface RunList {
   filter: RunFilter
@@ -40,8 +35,6 @@ interface RunList {
 }
 
 export class RunSearch {
-  /** Runs in a row whose artifacts were asked for and held no results. */
-  misses = 0
   readonly #api: Api
   readonly #commits: Commits
   readonly #scope: SearchScope
@@ -54,6 +47,7 @@ export class RunSearch {
   readonly #artifactsByRun = new Map<number, Artifact[]>()
   #line: string[] = []
   #commitPages = 0
+  #emptyRuns = 0
   #indexPaysOff = false
 
   constructor(api: Api, commits: Commits, scope: SearchScope) {
@@ -73,6 +67,16 @@ export class RunSearch {
       this.#historyIndex.loadPage(() => true).then((leads) => this.#addLeads(leads)),
     ])
     return list.exists
+  }
+
+  /** What the results are called. */
+  get pattern(): ArtifactPattern {
+    return this.#scope.results
+  }
+
+  /** Runs in a row whose artifacts were asked for and held no results. */
+  get emptyRuns(): number {
+    return this.#emptyRuns
   }
 
   get commitsSearched(): number {
@@ -109,11 +113,11 @@ export class RunSearch {
     while (!known() && this.#indexPaysOff && mayAsk()) await this.#loadResultsPage()
     if (!known() && mayAsk()) {
       this.#artifactsByRun.set(run.id, (await listArtifactsOf(this.#api, run.id)).artifacts)
-      if (results().length === 0) this.misses++
+      if (results().length === 0) this.#emptyRuns++
       // Many runs may hold nothing, and one more page can rule out all of them.
-      this.#indexPaysOff = this.misses > 1
+      this.#indexPaysOff = this.#emptyRuns > 1
     }
-    if (results().length > 0) this.misses = 0
+    if (results().length > 0) this.#emptyRuns = 0
     return results()
   }
 
@@ -159,7 +163,9 @@ export class RunSearch {
   #mayLieDeeper(workflow: string | undefined): boolean {
     const leads = this.#uploaders.filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
     const hopes = this.#isIndexed() ? leads : [...leads, ...this.#candidates(workflow)]
-    return this.#commitPages < MOST_COMMIT_PAGES && hopes.some(({ commit }) => this.depthOf(commit) === Infinity)
+    return (
+      this.#commitPages < GIVE_UP_AFTER.commitPages && hopes.some(({ commit }) => this.depthOf(commit) === Infinity)
+    )
   }
 
   async #extendLine(from: string): Promise<void> {

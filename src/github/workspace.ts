@@ -1,11 +1,17 @@
-// The files that `path` and `baseline-path` name.
-import { statSync } from 'node:fs'
-import { dirname, relative, resolve, sep } from 'node:path'
+// Files on the runner's disk, in the sets that artifacts are made of: those that an input names, and temporary ones.
+import { appendFileSync, mkdtempSync, statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { escapePath, globSync } from 'tinyglobby'
 import { loadFiles } from '../files/load.ts'
-import type { FileSet } from '../github/temp.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
+
+/** Files on disk, and the folder that their names in an artifact are relative to. */
+export interface FileSet {
+  root: string
+  paths: string[]
+}
 
 /**
  * Expands files, folders and globs, one a line; a leading `!` leaves matches out. The root follows from the patterns
@@ -43,4 +49,16 @@ function commonFolder(a: string, b: string): string {
 
 function statOf(path: string): { isFile(): boolean } | undefined {
   return statSync(path, { throwIfNoEntry: false })
+}
+
+/** A new folder that the runner removes after the job, so that no step's files meet another's. */
+export function tempFolder(): string {
+  return mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), 'deltagate-'))
+}
+
+export function writeTempFile(name: string, content: string | Iterable<string>): FileSet {
+  const root = tempFolder()
+  const path = join(root, name)
+  for (const chunk of typeof content === 'string' ? [content] : content) appendFileSync(path, chunk)
+  return { root, paths: [path] }
 }

@@ -1,0 +1,22 @@
+// A baseline inside the results themselves: one arm is compared with another.
+import { DeltagateError } from '../model/error.ts'
+import type { Run } from '../model/run.ts'
+import { quote } from '../model/validate.ts'
+import { sidesOf } from '../read/reader.ts'
+import type { BaselineSource } from './source.ts'
+import type { Suite } from './suite.ts'
+
+/** Undefined when neither the settings nor the files name two arms. */
+export function armsSource(suite: Suite): BaselineSource | undefined {
+  const legs = Array.from(suite.readings, ([name, reading]) => ({ name, sides: sidesOf(reading, suite.settings) }))
+  const oneSided = legs.filter(({ sides }) => !sides)
+  if (oneSided.length === legs.length) return undefined
+  if (oneSided[0]) {
+    const cure = 'Compare the two kinds in separate steps.'
+    throw new DeltagateError(`${quote(oneSided[0].name)} holds one side, while other artifacts hold both. ${cure}`)
+  }
+  const side = (which: 'baseline' | 'current'): Run =>
+    suite.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
+  const baseline = { run: side('baseline'), sameMachine: true }
+  return { current: side('current'), find: async () => baseline }
+}

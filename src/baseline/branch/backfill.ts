@@ -1,0 +1,192 @@
+// Fills the window with the runs before the baseline: newest first, and as far as the request budget goes.
+//
+// It works in passes. A pass walks the runs and plans enough downloads to fill the window, then makes them several at
+// a time. A run that turns out to be unreadable leaves room for another, so passes go on until one plans nothing.
+import pMap from 'p-map'
+import { type Artifact, DOWNLOADS_AT_ONCE } from '../../github/artifact.ts'
+import { GitHubError } from '../../github/failure.ts'
+import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import type { Window } from '../../history/timeline.ts'
+import { GIVE_UP_AFTER } from '../budget.ts'
+import type { Gap } from './gaps.ts'
+import type { BaseBranch } from './nearest-run.ts'
+
+const NEAR_RATE_LIMIT = 'The token has nearly reached its rate limit. Re-run the job in an hour.'
+
+export interface BackfillGoal {
+  /** Only its workflow's runs count. */
+  baseline: WorkflowRun
+  window: Window
+  /** This run carries forward what it fetches, so that is worth requests which a pull request would save. */
+  willCarry: boolean
+}
+
+interface Download {
+  run: WorkflowRun
+  artifacts: Artifact[]
+  /** It is the nearest run to have some variant or shard, and so the baseline of its cases. */
+  isEssential: boolean
+}
+
+/** Returns what it had to leave out. Throws if that may be the baseline of a whole variant or shard. */
+export function backfill(branch: BaseBranch, goal: BackfillGoal): Promise<Gap[]> {
+  return new Backfill(branch, goal).run()
+}
+
+class Backfill {
+  readonly #branch: BaseBranch
+  readonly #goal: BackfillGoal
+  readonly #gaps: Gap[] = []
+  /** A run was left out to save requests. From then on only essential downloads are planned. */
+  #isOutOfBudget = false
+
+  constructor(branch: BaseBranch, goal: BackfillGoal) {
+    this.#branch = branch
+    this.#goal = goal
+  }
+
+  async run(): Promise<Gap[]> {
+    const { fetched } = this.#branch
+    try {
+      await this.#fillTo(this.#goal.window.size)
+    } catch (error) {
+      const lacksVariant = [...fetched.countsTo(Infinity).values()].includes(0)
+      if (lacksVariant || !(error instanceof GitHubError)) throw error
+      this.#gaps.push({ kind: 'unfetched run', cause: error })
+    }
+    if (this.#isOutOfBudget && !fetched.hasCarried && fetched.casesWithoutBaseline > 0) {
+      this.#gaps.push({ kind: 'out of budget', runs: fetched.size, cases: fetched.casesWithoutBaseline })
+    }
+    return this.#gaps
+  }
+
+  /** Makes passes until every variant has `size` runs, or no more can be had. */
+  async #fillTo(size: number): Promise<void> {
+    const { fetched } = this.#branch
+    const { downloads } = await this.#plan(size)
+    await pMap(downloads, (download) => this.#download(download), { concurrency: DOWNLOADS_AT_ONCE })
+    if (downloads.length > 0) return this.#fillTo(size)
+    // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
+    const wantsOlder = !fetched.hasCarried && (this.#goal.willCarry || fetched.casesWithoutBaseline > 0)
+    if (wantsOlder && fetched.size >= size) await this.#fillTo(fetched.size + DOWNLOADS_AT_ONCE)
+  }
+
+  /** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
+  async #plan(size: number): Promise<Plan> {
+    const { search, fetched } = this.#branch
+    const { baseline } = this.#goal
+    const plan = new Plan(this.#goal, size, fetched.legsWithoutBaseline())
+    const mayAsk = (): boolean => this.#maySearchOn(plan)
+    for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
+      const counts = fetched.countsTo(search.depthOf(run.commit))
+      if (plan.fillsWindow(counts)) break
+      if (fetched.isUpToDate(run) || !fetched.claim(run)) continue
+      if (this.#affords(plan, 1) || this.#seeksBaseline(plan)) {
+        const cause = await fetched.fetchCarried(run)
+        if (cause) this.#gaps.push({ kind: 'carried history', run, cause })
+      }
+      if (fetched.isUpToDate(run)) continue
+      const artifacts = fetched.asLegs(await search.resultsOf(run, mayAsk))
+      this.#addWithinBudget(plan, run, plan.needsOf(artifacts, counts))
+    }
+    return plan
+  }
+
+  #addWithinBudget(plan: Plan, run: WorkflowRun, { essential, wanted }: Needs): void {
+    this.#isOutOfBudget ||= wanted.length > essential.length && !this.#affords(plan, wanted.length)
+    const chosen = this.#isOutOfBudget ? essential : wanted
+    plan.add(run, chosen, essential)
+    if (chosen.length < wanted.length && this.#branch.budget.isNearRateLimit) {
+      this.#gaps.push({ kind: 'unfetched run', cause: new GitHubError('transient', NEAR_RATE_LIMIT) })
+    }
+  }
+
+  #maySearchOn(plan: Plan): boolean {
+    const { search, fetched } = this.#branch
+    if (search.emptyRuns >= GIVE_UP_AFTER.emptyRuns) return false
+    // Asking is pointless unless a download can follow.
+    const seeksHistory = (this.#goal.willCarry || !fetched.hasCarried) && this.#affords(plan, 2)
+    return seeksHistory || this.#seeksBaseline(plan)
+  }
+
+  /** A leg that the nearest run lacks gets the allowance of a baseline. */
+  #seeksBaseline(plan: Plan): boolean {
+    const { fetched, budget } = this.#branch
+    return plan.lacksLeg && !fetched.hasCarried && !budget.isNearRateLimit && budget.allowsBaseline()
+  }
+
+  #affords(plan: Plan, requests: number): boolean {
+    return this.#branch.budget.allowsHistory(plan.requests + requests)
+  }
+
+  async #download({ run, artifacts, isEssential }: Download): Promise<void> {
+    const { fetched, budget } = this.#branch
+    // Retries may have spent what was planned for this run.
+    if (!isEssential && !budget.allowsHistory(artifacts.length)) return
+    try {
+      const cause = await fetched.fetchRaw(run, artifacts)
+      if (cause) this.#gaps.push({ kind: 'unreadable run', run, cause })
+    } catch (error) {
+      if (isEssential || !(error instanceof GitHubError)) throw error
+      this.#gaps.push({ kind: 'unfetched run', cause: error })
+    }
+  }
+}
+
+/** Which of a run's artifacts would be the first of their variant or shard, and which the window has room for. */
+interface Needs {
+  essential: Artifact[]
+  wanted: Artifact[]
+}
+
+/** For each variant of the current results, how many runs are already fetched. */
+type Counts = Map<string, number>
+
+/** The downloads of one pass, which aims at `size` runs of each variant. */
+class Plan {
+  readonly downloads: Download[] = []
+  readonly #goal: BackfillGoal
+  readonly #size: number
+  readonly #legsWithoutBaseline: Set<string>
+
+  constructor(goal: BackfillGoal, size: number, legsWithoutBaseline: Set<string>) {
+    this.#goal = goal
+    this.#size = size
+    this.#legsWithoutBaseline = legsWithoutBaseline
+  }
+
+  get requests(): number {
+    return this.downloads.reduce((total, { artifacts }) => total + artifacts.length, 0)
+  }
+
+  /** Whether some current leg has no baseline, even after these downloads. */
+  get lacksLeg(): boolean {
+    return this.#legsWithoutBaseline.size > 0
+  }
+
+  fillsWindow(fetched: Counts): boolean {
+    return [...fetched.keys()].every((variant) => this.#runsOf(variant, fetched) >= this.#size)
+  }
+
+  needsOf(artifacts: Artifact[], fetched: Counts): Needs {
+    const { window, willCarry } = this.#goal
+    const runsOf = ({ name }: Artifact): number => this.#runsOf(window.variantOf(name), fetched)
+    const ranNow = artifacts.filter(({ name }) => fetched.has(window.variantOf(name)))
+    return {
+      essential: ranNow.filter((artifact) => this.#legsWithoutBaseline.has(artifact.name) || runsOf(artifact) === 0),
+      // What is carried on must be whole: a later pull request may have the variants that this run lacks.
+      wanted: (willCarry ? artifacts : ranNow).filter((artifact) => runsOf(artifact) < this.#size),
+    }
+  }
+
+  add(run: WorkflowRun, artifacts: Artifact[], essential: Artifact[]): void {
+    for (const { name } of essential) this.#legsWithoutBaseline.delete(name)
+    if (artifacts.length > 0) this.downloads.push({ run, artifacts, isEssential: essential.length > 0 })
+  }
+
+  /** Fetched and planned. */
+  #runsOf(variant: string, fetched: Counts): number {
+    const isOfVariant = ({ name }: Artifact): boolean => this.#goal.window.variantOf(name) === variant
+    return (fetched.get(variant) ?? 0) + this.downloads.filter(({ artifacts }) => artifacts.some(isOfVariant)).length
+  }
+}

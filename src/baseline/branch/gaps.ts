@@ -1,0 +1,63 @@
+// Results that the base branch has and the comparison lacks, and what the user is told about them.
+import { failedAs, type GitHubError } from '../../github/failure.ts'
+import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import type { DeltagateError } from '../../model/error.ts'
+import { count } from '../../words/numbers.ts'
+import type { Outage } from '../source.ts'
+
+export type Gap =
+  /** The history that the run carried is damaged, or could not be fetched. */
+  | { kind: 'carried history'; run: WorkflowRun; cause: DeltagateError }
+  /** Some or all of a run that would have been the baseline cannot be read. */
+  | { kind: 'unreadable baseline'; run: WorkflowRun; cause: DeltagateError }
+  /** Some or all of an earlier run cannot be read. */
+  | { kind: 'unreadable run'; run: WorkflowRun; cause: DeltagateError }
+  /** An earlier run could not be fetched. */
+  | { kind: 'unfetched run'; cause: GitHubError }
+  /** The request budget ended after this many runs, with this many cases still without a baseline. */
+  | { kind: 'out of budget'; runs: number; cases: number }
+
+/** The gaps in earlier runs can be many, so each kind of those gets one warning. */
+export function warningsAbout(gaps: Gap[]): string[] {
+  const warnings: string[] = []
+  for (const gap of gaps) {
+    if (gap.kind === 'carried history') {
+      const reason = gap.cause.message.replace(/\.$/, '')
+      warnings.push(`The history carried by ${describeRun(gap.run)} was passed over: ${reason}.`)
+    } else if (gap.kind === 'unreadable baseline') {
+      warnings.push(`${cannotBeRead(gap.run, gap.cause)} Older results stand in, where there are any.`)
+    }
+  }
+  const unfetched = gaps.find((gap) => gap.kind === 'unfetched run')
+  if (unfetched) warnings.push(`Some earlier runs were left out of the history. ${unfetched.cause.message}`)
+  const cutShort = gaps.find((gap) => gap.kind === 'out of budget')
+  if (cutShort) {
+    const fetched = `the last ${count(cutShort.runs, 'run')}, and older ones were not read, to save API requests`
+    warnings.push(`No baseline for ${count(cutShort.cases, 'case')} is in ${fetched}.`)
+  }
+  const unreadable = gaps.filter((gap) => gap.kind === 'unreadable run')
+  if (unreadable[0]) {
+    const runs = count(unreadable.length, 'earlier run')
+    const example = `In ${describeRun(unreadable[0].run)}: ${unreadable[0].cause.message}`
+    warnings.push(`Unreadable results of ${runs} were left out of the history. ${example}`)
+  }
+  return warnings
+}
+
+/** The gaps that a re-run could close. A history that arrives damaged every time is corrupt, and is not among them. */
+export function outageOf(gaps: Gap[], casesWithoutBaseline: number): Outage | undefined {
+  const [first, ...others] = gaps.flatMap((gap) => {
+    if (gap.kind === 'unfetched run') return [{ cause: gap.cause, isSeveralRuns: false }]
+    if (gap.kind !== 'carried history' || !failedAs(gap.cause, 'transient')) return []
+    return [{ cause: gap.cause, isSeveralRuns: true }]
+  })
+  return first && { cause: first.cause, isSeveralRuns: first.isSeveralRuns || others.length > 0, casesWithoutBaseline }
+}
+
+export function cannotBeRead(run: WorkflowRun, cause: DeltagateError): string {
+  return `The results of ${describeRun(run)} cannot be read: ${cause.message}`
+}
+
+function describeRun({ id, commit }: WorkflowRun): string {
+  return `run ${id} (${commit.slice(0, 7)})`
+}

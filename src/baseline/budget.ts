@@ -1,0 +1,55 @@
+// How many API requests a step may spend on looking for results. docs/history-format.md states the same figures.
+import type { Api } from '../github/api.ts'
+
+/** All that a step spends, unless its baseline needs more. A token gets 1,000 requests an hour. */
+const USUAL_REQUESTS = 45
+/** Finding a baseline may take more, but not without end. */
+const MOST_REQUESTS = 150
+/** The pull request, up to three pages of comments, the comment and the check. */
+const RESERVED_FOR_POSTING = 6
+
+/** Where a search that is unlikely to find anything ends, however many requests are left. */
+export const GIVE_UP_AFTER = {
+  /** Pages of commits. Runs that were force-pushed away are never reached, however far back the search goes. */
+  commitPages: 15,
+  /** Runs in a row without results. Older ones are taken to have none either. */
+  emptyRuns: 10,
+  /** Runs that would be the baseline if their results could be read. */
+  unreadableRuns: 5,
+  /** Carried histories that are damaged or cannot be fetched. Then only raw artifacts are read. */
+  failedHistories: 2,
+  /** Runs of a pull request's head that are searched for results to judge again. */
+  runsOfHead: 20,
+} as const
+
+/** Whether one more request may be spent. Without it a search goes on with what it already knows. */
+export type MayAsk = () => boolean
+
+/** A baseline is worth overspending for, and history is not. Every request of the step counts, whoever made it. */
+export class RequestBudget {
+  readonly #api: Api
+
+  constructor(api: Api) {
+    this.#api = api
+  }
+
+  get spent(): number {
+    return this.#api.requestsMade
+  }
+
+  /** Whether the token has less left for this hour than the step may usually spend, or only enough to post. */
+  get isNearRateLimit(): boolean {
+    const { requestsLeft } = this.#api
+    return requestsLeft < USUAL_REQUESTS - this.spent || requestsLeft <= RESERVED_FOR_POSTING
+  }
+
+  /** Whether the search for a baseline may make another request. */
+  allowsBaseline(): boolean {
+    return this.spent < MOST_REQUESTS
+  }
+
+  /** Whether this many requests for history fit in both the step's budget and the token's, and leave enough to post. */
+  allowsHistory(requests: number): boolean {
+    return requests + RESERVED_FOR_POSTING <= Math.min(USUAL_REQUESTS - this.spent, this.#api.requestsLeft)
+  }
+}

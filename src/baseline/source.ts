@@ -1,0 +1,68 @@
+// Where the other side of a comparison comes from: the base branch's earlier runs (branch/), files that this job
+// measured (job.ts), or another arm of the same results (arms.ts).
+import type { Api } from '../github/api.ts'
+import type { OwnKind } from '../github/artifact-names.ts'
+import type { Artifact } from '../github/artifact.ts'
+import type { Subject, ThisRun } from '../github/event.ts'
+import type { GitHubError } from '../github/failure.ts'
+import type { WorkflowRun } from '../github/workflow-runs.ts'
+import type { FileSet } from '../github/workspace.ts'
+import type { Report } from '../model/report.ts'
+import type { Run } from '../model/run.ts'
+import type { Suite } from './suite.ts'
+
+/** A source logs and uploads nothing. What it has to say or to store is in its answer. */
+export interface BaselineSource {
+  /** The side under judgement. */
+  readonly current: Run
+  /** Throws when there may be a baseline that it cannot get, which must not be taken for having none. */
+  find(): Promise<Baseline>
+}
+
+/** Which results need a baseline, and which step asks. */
+export interface BaselineRequest {
+  suite: Suite
+  /** The run that measured the results, when that is not this one. */
+  storedBy: WorkflowRun | undefined
+  /** Every artifact of the run that measured the results. */
+  artifacts: () => Promise<Artifact[]>
+  api: Api
+  run: ThisRun
+  subject: Subject
+  /** The step's name, which is part of the names of the action's own artifacts. */
+  name: string
+}
+
+/** What the current results are compared with. */
+export interface Baseline {
+  /** Undefined when there is none. A warning then says why. */
+  run: Run | undefined
+  /** Oldest first, without the baseline. It can be read once. */
+  history?: Iterable<Run>
+  /** Whether both sides were measured on one machine, unless the settings say. */
+  sameMachine: boolean
+  origin?: Pick<NonNullable<Report['baseline']>, 'ref' | 'commitsBack'>
+  warnings?: string[]
+  notes?: string[]
+  /** A command that fetches both sides and compares them. */
+  reproduce?: string
+  outage?: Outage
+  /** What later runs need of this one. */
+  uploads?: Upload[]
+}
+
+/** Earlier runs exist that could not be fetched. */
+export interface Outage {
+  cause: GitHubError
+  isSeveralRuns: boolean
+  /** Current cases that no fetched run has. Their baseline may be in one that was not. */
+  casesWithoutBaseline: number
+}
+
+/** One of the action's own artifacts, still to be written. */
+export interface Upload {
+  kind: OwnKind
+  writeFiles: () => FileSet
+  /** Describes what it would replace, if another step of the same name stored that about other results. */
+  findDisplaced?: () => Promise<string | undefined>
+}

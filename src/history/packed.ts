@@ -1,0 +1,79 @@
+// A leg's results in the form that a long history is kept in. Most of a case is the same in every run, so runs share
+// that part, its shape, and each holds only its own numbers.
+import type { Case, Environment, Leg, Metric } from '../model/run.ts'
+
+type NumberField = 'samples' | 'spread' | 'reference'
+
+export type MetricShape = Omit<Metric, NumberField>
+
+/** A case without the numbers of its metrics. */
+export interface Shape extends Omit<Case, 'metrics'> {
+  metrics?: MetricShape[]
+}
+
+/** What one metric measured. A lone sample is a plain number. */
+export type Numbers = number | Pick<Metric, NumberField>
+
+export interface PackedLeg {
+  name: string
+  environment: Environment | undefined
+  /** One for each case. */
+  shapes: Shape[]
+  /** One for each metric of the first case, then of the second, and so on. */
+  numbers: Numbers[]
+}
+
+/** Packs legs so that their equal shapes are one object. Nothing is lost but the run's own commit and time. */
+export class Packer {
+  readonly #shapes = new Map<string, Shape>()
+
+  pack({ name, run: { environment, cases } }: Leg): PackedLeg {
+    const shapes = cases.map((item) => this.#shapeOf(item))
+    const numbers = cases.flatMap(({ metrics = [] }) => metrics.map(packNumbers))
+    return { name, environment, shapes, numbers }
+  }
+
+  #shapeOf(item: Case): Shape {
+    const shape = { ...item, metrics: item.metrics?.map(withoutNumbers) }
+    const text = JSON.stringify(shape)
+    if (!this.#shapes.has(text)) this.#shapes.set(text, shape)
+    return this.#shapes.get(text)!
+  }
+}
+
+export function packNumbers({ samples, spread, reference }: Pick<Metric, NumberField>): Numbers {
+  const isLoneSample = samples.length === 1 && spread === undefined && reference === undefined
+  return isLoneSample ? samples[0]! : { samples, spread, reference }
+}
+
+export function unpackMetric(shape: MetricShape, numbers: Numbers): Metric {
+  return typeof numbers === 'number' ? { samples: [numbers], ...shape } : { ...numbers, ...shape }
+}
+
+export function unpackLeg(leg: PackedLeg): Leg {
+  const cases = mapCases(leg, (shape, numbers) => ({
+    ...shape,
+    metrics: shape.metrics?.map((metric, index) => unpackMetric(metric, numbers[index]!)),
+  }))
+  return { name: leg.name, run: { deltagate: 1, environment: leg.environment, cases } }
+}
+
+/** Calls `convert` with each case's shape and the numbers of its metrics. */
+export function mapCases<T>(leg: PackedLeg, convert: (shape: Shape, numbers: Numbers[]) => T): T[] {
+  let end = 0
+  return leg.shapes.map((shape) => {
+    const start = end
+    end += shape.metrics?.length ?? 0
+    return convert(shape, leg.numbers.slice(start, end))
+  })
+}
+
+/** The leg with only some of its cases. */
+export function filterCases(leg: PackedLeg, isKept: (shape: Shape) => boolean): PackedLeg {
+  const kept = mapCases(leg, (shape, numbers) => ({ shape, numbers })).filter(({ shape }) => isKept(shape))
+  return { ...leg, shapes: kept.map(({ shape }) => shape), numbers: kept.flatMap(({ numbers }) => numbers) }
+}
+
+function withoutNumbers({ samples: _samples, spread: _spread, reference: _reference, ...shape }: Metric): MetricShape {
+  return shape
+}

@@ -14,7 +14,7 @@ const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
 export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
 
 /** `files` are written to the workspace. The action inherits no variable, so it can reach nothing but `hub`. */
-export async function runStep(hub, run, { inputs = {}, files = {}, serverUrl, ...access } = {}) {
+export async function runStep(hub, run, { inputs = {}, files = {}, nodeFlags = [], serverUrl, ...access } = {}) {
   const job = startJob(hub, run, access)
   const folder = await mkdtemp(join(tmpdir(), 'deltagate-step-'))
   const [workspace, temp, event, output, summary] = ['work', 'temp', 'event', 'output', 'summary'].map((name) =>
@@ -32,7 +32,7 @@ export async function runStep(hub, run, { inputs = {}, files = {}, serverUrl, ..
     const variables = { ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
     if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl
 
-    const { status, log } = await execute(workspace, variables)
+    const { status, log } = await execute(workspace, variables, nodeFlags)
     const outputs = parseOutputs(await readFile(output, 'utf8'))
     return {
       status,
@@ -60,10 +60,10 @@ function inputVariables(inputs, token) {
   )
 }
 
-function execute(cwd, env) {
+function execute(cwd, env, nodeFlags) {
   const node = process.env.ACTION_NODE ?? process.execPath
   return new Promise((resolve, reject) => {
-    execFile(node, [join(ROOT, manifest.runs.main)], { cwd, env, ...LIMITS }, (error, stdout, stderr) => {
+    execFile(node, [...nodeFlags, join(ROOT, manifest.runs.main)], { cwd, env, ...LIMITS }, (error, stdout, stderr) => {
       if (error && typeof error.code !== 'number') reject(error)
       else resolve({ status: error?.code ?? 0, log: stdout + stderr })
     })

@@ -28,6 +28,7 @@ const rowSchema = z.object({
   informational: z.literal(true).optional().describe('Shown and never gates: a secondary metric, or gate: false.'),
   missing: z.literal(true).optional().describe('Ran in the baseline, and is now gone or skipped.'),
   partOfSuite: z.literal(true).optional().describe("Explained by its variant's * row."),
+  beyondAccepted: z.literal(true).optional().describe('It is new, or clearly worse, since the accept label was added.'),
   baselineRunsBack: z.int().optional().describe('The baseline run lacks it, so a run this much older stands in.'),
   baselineCommit: z.string().optional().describe('The commit of that older run.'),
   history: z.array(z.number().nullable()).optional().describe("One value for each entry of the report's history."),

@@ -13,7 +13,7 @@ const fingerprint = z.union([z.string(), z.number()])
 
 const metricSchema = z.strictObject({
   name: z.string().min(1),
-  samples: z.array(z.number()).describe("The metric's value is their median."),
+  samples: z.array(z.number()).describe("The metric's value is their median. None: it was NaN, infinite or null."),
   unit: z.string().optional().describe('Converted on reading to s, B or per second.'),
   better: directionSchema.optional().describe('Follows from the unit or the name when it can.'),
   spread: z.number().nonnegative().optional().describe("The harness's own plus-or-minus, in the metric's unit."),
@@ -51,6 +51,12 @@ export const runSchema = z.strictObject({
   commit: z.string().optional(),
   time: z.string().optional().describe('When it was measured, in ISO 8601.'),
   environment: environmentSchema.optional(),
+  incomplete: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'Why results may be lacking, such as a crash or a file that could not be read. Any entry withholds the tick.',
+    ),
   cases: z.array(caseSchema),
 })
 
@@ -110,5 +116,7 @@ export function mergeLegs(legs: readonly Leg[], shards: boolean): Run {
       return placed
     }),
   )
-  return { deltagate: 1, commit: legs[0]?.run.commit, time: legs[0]?.run.time, cases }
+  const incomplete = legs.flatMap(({ name, run }) => (run.incomplete ?? []).map((why) => `${name}: ${why}`))
+  const { commit, time } = legs[0]?.run ?? {}
+  return { deltagate: 1, commit, time, cases, ...(incomplete.length > 0 && { incomplete }) }
 }

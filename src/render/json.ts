@@ -1,4 +1,5 @@
-const CHUNK_LENGTH = 1 << 20
+/** Small enough for the garbage collector to free a chunk cheaply, as a young object. */
+const CHUNK_LENGTH = 1 << 15
 
 /** JSON with one top-level field, or one item of a top-level list, on each line. In pieces, since it can outgrow a string. */
 export function* jsonChunks(document: object): Generator<string> {
@@ -9,24 +10,23 @@ export function* jsonChunks(document: object): Generator<string> {
     chunk += `${separator}\n  ${JSON.stringify(key)}: `
     separator = ','
     if (!Array.isArray(value) || value.length === 0) {
-      chunk += inert(value)
+      chunk += JSON.stringify(value)
       continue
     }
     for (let i = 0; i < value.length; i++) {
-      chunk += `${i === 0 ? '[' : ','}\n    ${inert(value[i])}`
+      chunk += `${i === 0 ? '[' : ','}\n    ${JSON.stringify(value[i])}`
       if (chunk.length < CHUNK_LENGTH) continue
-      yield chunk
+      yield inert(chunk)
       chunk = ''
     }
     chunk += '\n  ]'
   }
-  yield `${chunk}\n}\n`
+  yield inert(`${chunk}\n}\n`)
 }
 
-/** Also escapes what a terminal or a runner's log would obey; the parsed value is the same. */
-function inert(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u007f-\u009f]|(?<=##)\[/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+/** Escapes what a terminal or a runner's log would obey; the parsed value is the same. */
+function inert(json: string): string {
+  return json
+    .replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
+    .replaceAll('##[', '##\\u005b')
 }

@@ -181,7 +181,8 @@ function tables(rows: Row[], style: TableStyle): Block[] {
 }
 
 function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
-  return [rows.filter((row) => row.area === 'correctness'), rows.filter((row) => row.area === 'speed')]
+  const wrong = rows.filter((row) => row.area === 'correctness')
+  return [wrong, wrong.length === 0 ? rows : rows.filter((row) => row.area === 'speed')]
 }
 
 /** Where many findings cluster, by the first part of the id in which they differ: `12 in gemm/, 4 in conv/`. */

@@ -1,7 +1,10 @@
 import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
+import type { Mapping } from '../model/mapping.ts'
+import { customJson, hasOtherKeys } from './formats/custom-json.ts'
 import { type Format, hasKeys, rowsOf } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
+import { inferMappings } from './infer/index.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
 import { parseRun } from './native.ts'
 import { type FileResults, joinObservations, type ReadFile } from './observations.ts'
@@ -44,7 +47,9 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
   if (natives.length > 0) return natives.map((value) => readNative(value, path))
   for (const format of formats) {
     if (format.syntax !== 'data') continue
-    const recognised = (value: unknown): boolean => format.recognises(value, askedAs)
+    const recognised = (value: unknown): boolean =>
+      format.recognises(value, askedAs) &&
+      !(format === customJson && askedAs === undefined && isOwnLayout(value as object[]))
     const documents = recognised(table.data) ? [table.data] : values.filter(recognised)
     // A spreadsheet may have changed the header's letter case.
     if (documents.length === 0 && table.syntax === 'csv' && recognised(rowsOf(table.data).slice(0, 1).map(inLowerCase)))
@@ -53,6 +58,19 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
       return documents.map((value) => ({ format: format.name, results: format.read(value, path, askedAs) }))
   }
   return []
+}
+
+/** A list of names and values is a project's own where another key is part of the id, a status, a direction or a metric. */
+function isOwnLayout(data: object[]): boolean {
+  if (!hasOtherKeys(data)) return false
+  const { mappings } = inferMappings({ path: 'results', syntax: 'json', data })
+  return mappings.length !== 1 || !readsOnlyValue(mappings[0]!)
+}
+
+function readsOnlyValue({ id, status, error, exclude, arm, sides, metrics = [] }: Mapping): boolean {
+  const [first, ...others] = Object.values(metrics)
+  const hasDirection = typeof first === 'object' && typeof first?.better === 'object'
+  return id === 'name' && others.length === 0 && !hasDirection && !(status ?? error ?? exclude ?? arm ?? sides)
 }
 
 function inLowerCase(row: unknown): object {

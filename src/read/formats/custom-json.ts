@@ -1,13 +1,11 @@
 // github-action-benchmark's format for tools that it does not know.
 import * as z from 'zod'
-import type { Mapping } from '../../model/mapping.ts'
 import type { Metric } from '../../model/run.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { quote, validate } from '../../model/validate.ts'
 import { directionOf, isScore } from '../../words/metric-names.ts'
 import { count } from '../../words/numbers.ts'
 import { numberRepeats } from '../ids.ts'
-import { inferMappings } from '../infer/index.ts'
 import { measured, metric } from './cases.ts'
 import { type DataFormat, figure, hasKeys, label, remark } from './format.ts'
 
@@ -20,20 +18,17 @@ const DIRECTIONS = new Map<string | undefined, Direction>([
   ['custombiggerisbetter', 'higher'],
 ])
 
-/** Where another key is part of the id, a status, a direction or a metric, the list is some project's own layout. */
-function isPlainList(data: unknown[]): boolean {
-  if (!data.every((entry) => hasKeys(entry, 'name', 'value', 'unit'))) return false
-  if (data.every((entry) => Object.keys(entry).every((key) => KEYS.has(key)))) return true
-  const names = new Set(data.map(({ name, unit }) => JSON.stringify([name, unit])))
-  if (names.size < data.length || !z.array(entrySchema).safeParse(data).success) return false
-  const { mappings } = inferMappings({ path: 'results', syntax: 'json', data })
-  return mappings.length === 1 && readsOnlyValue(mappings[0]!)
+/** Whether the entries have keys that the format does not define. These may or may not mean something. */
+export function hasOtherKeys(entries: object[]): boolean {
+  return entries.some((entry) => Object.keys(entry).some((key) => !KEYS.has(key)))
 }
 
-function readsOnlyValue({ id, status, error, exclude, arm, sides, metrics = [] }: Mapping): boolean {
-  const [first, ...others] = Object.values(metrics)
-  const hasDirection = typeof first === 'object' && typeof first?.better === 'object'
-  return id === 'name' && others.length === 0 && !hasDirection && !(status ?? error ?? exclude ?? arm ?? sides)
+/** With other keys, a repeated name or a value of another kind shows that the list is some project's own layout. */
+function isPlainList(data: unknown[]): boolean {
+  if (!data.every((entry) => hasKeys(entry, 'name', 'value', 'unit'))) return false
+  if (!hasOtherKeys(data)) return true
+  const names = new Set(data.map(({ name, unit }) => JSON.stringify([name, unit])))
+  return names.size === data.length && z.array(entrySchema).safeParse(data).success
 }
 
 export const customJson: DataFormat = {

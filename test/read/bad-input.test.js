@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { DeltagateError } from '../../src/model/error.ts'
+import { DeltagateError } from '../../src/index.ts'
 import { runSchema } from '../../src/model/run.ts'
 import { readConfig } from '../../src/read/config.ts'
 import { LIMITS } from '../../src/read/limits.ts'

@@ -2,10 +2,9 @@ import { mkdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { loadConfig, loadFiles } from '../../src/files/load.ts'
-import { LayoutError } from '../../src/model/error.ts'
 import { LIMITS } from '../../src/read/limits.ts'
 import { scratch } from '../support/command.js'
-import { FIXTURES, idsIn, outline, read } from './reading.js'
+import { FIXTURES, idsIn, outline, read, readInDetail, readSides } from './reading.js'
 
 const PNG = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 0x1a, 10, 0, 0, 0, 13, 0, 0, 1, 0, 0, 0, 1)
 const timed = (id, time, more) => ({
@@ -31,7 +30,7 @@ test('what is not results is passed over and listed', () => {
     'report.json': { deltagate: 1, verdict: 'pass', rows: [] },
     'run.csv': 'command,mean\na,1\nb,2\n',
   }
-  const { run, notes, warnings } = read({ 'run.json': timed('a', 1), ...others })
+  const { run, notes, warnings } = readInDetail({ 'run.json': timed('a', 1), ...others })
   expect([run.cases.length, warnings]).toEqual([1, []])
   for (const path of Object.keys(others)) expect(notes.join()).toContain(path)
 })
@@ -111,26 +110,30 @@ describe("a project's own layouts", () => {
     { name: 'c', latency_us: 3 },
     { name: 'd', latency_us: 4 },
   ]
+  const baselineOf = (baseline, current) => readSides([baseline, current]).runs[0]
 
   test('one inferred mapping reads a baseline of any name', () => {
-    const current = read({ 'new.json': speeds })
+    const current = readInDetail({ 'new.json': speeds })
     expect(current.notes).toEqual([expect.stringContaining('was inferred')])
-    expect(read({ 'old.json': speeds.slice(1) }, {}, current).run.cases).toEqual(current.run.cases.slice(1))
+    expect(baselineOf({ 'old.json': speeds.slice(1) }, { 'new.json': speeds }).cases).toEqual(
+      current.run.cases.slice(1),
+    )
   })
 
   test('several are tied to their files, timestamps aside', () => {
-    const current = read({ 'speed-2030-01-31.json': speeds, 'wait-0a1b2c3.json': waits })
+    const files = { 'speed-2030-01-31.json': speeds, 'wait-0a1b2c3.json': waits }
+    const current = readInDetail(files)
     expect(current.inferred.map(({ files }) => files)).toEqual(['speed-*.json', 'wait-*.json'])
-    expect(read({ 'speed-2029-12-01.json': speeds, 'wait-9f8e7d6.json': waits }, {}, current).run).toEqual(current.run)
+    expect(baselineOf({ 'speed-2029-12-01.json': speeds, 'wait-9f8e7d6.json': waits }, files)).toEqual(current.run)
   })
 
   test('files of one name in different folders keep their own', () => {
     const files = { 'r.json': speeds, 'sub/r.json': waits.map((row) => ({ ...row, time_ms: 9 })) }
-    expect(read(files, {}, read(files)).run).toEqual(read(files).run)
+    expect(baselineOf(files, files)).toEqual(read(files).run)
   })
 
   test('a file that only the baseline has is read, so that its cases are missed', () => {
-    expect(read({ 'a.json': speeds, 'b.json': waits }, {}, read({ 'a.json': speeds })).run.cases).toHaveLength(4)
+    expect(baselineOf({ 'a.json': speeds, 'b.json': waits }, { 'a.json': speeds }).cases).toHaveLength(4)
   })
 
   test('a mapping comes before detection, and leaves other files to it', () => {
@@ -140,7 +143,7 @@ describe("a project's own layouts", () => {
   })
 
   test.each([
-    ['a baseline in another layout', () => read({ 'a.json': waits }, {}, read({ 'a.json': speeds }))],
+    ['a baseline in another layout', () => baselineOf({ 'a.json': waits }, { 'a.json': speeds })],
     [
       'a mapping that matches nothing',
       () => read({ 'a.json': waits }, { read: [{ records: '$.runs[*]', id: 'name', metrics: { t: {} } }] }),
@@ -151,7 +154,7 @@ describe("a project's own layouts", () => {
     ],
     ['a format that no file is in', () => read({ 'a.json': speeds }, { format: 'jmh' })],
   ])('%s is a LayoutError', (_, attempt) => {
-    expect(attempt).toThrow(LayoutError)
+    expect(attempt).toThrow(expect.objectContaining({ name: 'LayoutError' }))
   })
 })
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { FIXTURES, outline, read } from './reading.js'
+import { FIXTURES, outline, read, readInDetail } from './reading.js'
 
 const EXPECTED = {
   'benchmarkdotnet.json': {
@@ -143,7 +143,7 @@ describe.each(Object.entries(FIXTURES))('%s', (name, text) => {
 
   test('is detected by its content, whatever it is called', () => {
     expect(outline({ results: text })).toEqual(EXPECTED[name])
-    expect(read({ [name]: text }).files).toEqual([{ path: name, format }])
+    expect(readInDetail({ [name]: text }).files).toEqual([{ path: name, format }])
   })
 
   test('is read when `format` names it', () => {

@@ -115,3 +115,10 @@ test('a panic that an old -json filed under the test still ends the package', ()
   ]
   expect(outline({ 'go.json': lines(...events.map((event) => JSON.stringify(event))) })).toEqual({ 'p/TestA': 'fail' })
 })
+
+test('repetitions keep every sample, whatever changes from line to line', () => {
+  const results = ['NaN ns/op\t8 B/op', '1 ns/op\t8 B/op', '2 ns/op\t9 B/op', '3e0 ns/op', '4 us/op', '5 ns/op\t7 B/op']
+  expect(outline({ 'go.txt': lines(...results.map((result) => `BenchmarkA-2\t10\t${result}`), 'PASS') })).toEqual({
+    BenchmarkA: 'B/op 8,8,9,7 B lower; time 1e-9,2e-9,3e-9,0.000004,5e-9 s lower',
+  })
+})

@@ -17,6 +17,8 @@ const ENCODINGS = {
 }
 const CAPTURES = {
   colour: (text) => eachLine(text, (line) => `\x1b[1;32m${line}\x1b[0m`),
+  'a window title, and colours written with colons': (text) =>
+    `\x1b]0;make bench\x07${eachLine(text, (line) => `\x1b[38:5:196m${line}\x1b[m`)}`,
   "a runner's timestamps": (text) => eachLine(text, (line) => `2030-01-31T12:00:00.1234567Z ${line}`),
   'log lines around it': (text) => `[INFO] starting {fast}\nwarning: unused\0\n${text}Done in 3 s\n`,
 }
@@ -25,6 +27,12 @@ describe.each(Object.entries({ ...ENCODINGS, ...CAPTURES }))('with %s', (_, save
   test.each(Object.entries(FIXTURES))('%s', (name, text) => {
     expect(read({ [name.toUpperCase()]: save(text) }).run).toEqual(read({ [name]: text }).run)
   })
+})
+
+test('µ does not make UTF-8 another encoding, nor does a stray byte beside it', () => {
+  const log = Buffer.from('parse  time:   [1.0 µs 2.0 µs 3.0 µs]\n')
+  for (const bytes of [log, Buffer.concat([log, Buffer.of(0xe9, 10)])])
+    expect(outline({ 'a.txt': bytes })).toEqual({ parse: 'time 0.000002 s lower' })
 })
 
 describe('the settings file', () => {

@@ -1,6 +1,7 @@
+import fc from 'fast-check'
 // Other versions, options and mishaps of the tools than the fixtures show.
 import { describe, expect, test } from 'vitest'
-import { FIXTURES, idsIn, lines, outline, read } from './reading.js'
+import { FIXTURES, idsIn, lines, outline, read, readInDetail } from './reading.js'
 
 describe('Google Benchmark', () => {
   const file = (...rows) => ({
@@ -50,7 +51,7 @@ describe('Google Benchmark', () => {
 
 describe('Rust', () => {
   test('libtest and criterion share one log', () => {
-    const { files, run } = read({ log: FIXTURES['cargo-bench.txt'] + FIXTURES['criterion-text.txt'] })
+    const { files, run } = readInDetail({ log: FIXTURES['cargo-bench.txt'] + FIXTURES['criterion-text.txt'] })
     expect([files[0].format, run.cases.length]).toEqual(['cargo-bench, criterion-text', 6])
   })
 
@@ -99,7 +100,7 @@ describe('Rust', () => {
       'criterion/sum/new/estimates.json': estimates(7),
     }
     expect(outline(files)).toEqual({ 'hash/a:b': 'time 1e-7,1.2e-7 s lower', sum: 'time 7e-9 s lower' })
-    expect(read(files)).toMatchObject({ warnings: [], notes: [] })
+    expect(readInDetail(files)).toMatchObject({ warnings: [], notes: [] })
   })
 })
 
@@ -230,4 +231,18 @@ test("KernelBench's baseline times have their level in the file", () => {
 
 test('documents appended to one file are repetitions', () => {
   expect(outline({ 'bmf.json': FIXTURES['bmf.json'].repeat(2) }).binary).toBe('file-size 1048576,1048576 B lower')
+})
+
+test('a value in another unit is rounded to fifteen digits', () => {
+  const values = fc.oneof(
+    fc.double({ min: 1e-3, max: 1e18, noNaN: true }),
+    fc.nat().map((digits) => digits / 1000),
+    // The sixteenth digit is a five.
+    fc.integer({ min: 1e14, max: 1e15 }).map((digits) => (digits + 0.5) / 1e9),
+  )
+  const samples = fc.sample(values, { seed: 20300131, numRuns: 10_000 })
+  const { run } = read({
+    'a.json': { deltagate: 1, cases: [{ id: 'a', metrics: [{ name: 't', unit: 'ms', samples }] }] },
+  })
+  expect(run.cases[0].metrics[0].samples).toEqual(samples.map((ms) => Number((ms * 1e-3).toPrecision(15))))
 })

@@ -36,8 +36,8 @@ const SHARE_OF_NUMBERS = 0.6
 
 export function columnOf(keys: string[], cells: unknown[]): Column {
   const filled = cells.filter((cell) => !isBlank(cell) && !(Array.isArray(cell) && cell.length === 0))
-  const step = Math.ceil(filled.length / SAMPLE_SIZE)
-  const sample = filled.filter((_, index) => index % step === 0)
+  const step = Math.ceil(filled.length / SAMPLE_SIZE) || 1
+  const sample = Array.from({ length: Math.ceil(filled.length / step) }, (_, index) => filled[index * step])
   return { ...namesOf(keys), field: pathOf(keys), cells, sample, kind: kindOf(sample) }
 }
 

@@ -3,6 +3,7 @@ import { isObject } from '../../model/collections.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { joined } from '../mapping/lists.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
@@ -66,8 +67,10 @@ function addCollection(found: Found, place: Place, holders: DataRecord[]): boole
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
   if (holders.some(({ value }) => isListOfRecords(value))) {
-    const records = holders.flatMap(({ value, parent }) =>
-      Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
+    const records = joined(
+      holders.map(({ value, parent }) =>
+        Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
+      ),
     )
     addGroup(found, { ...place, path: `${place.path}[*]`, kind: 'list', records })
   } else if (!first) return false
@@ -186,11 +189,12 @@ function pathTo(group: Group, keys: string[]): string {
 function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, unknown[]>; beyond?: string } {
   const columns = new Map<string, unknown[]>()
   let beyond: string | undefined
-  for (const [index, object] of objects.entries()) {
+  for (let index = 0; index < objects.length; index++) {
+    const object = objects[index]
     if (!isObject(object)) continue
     for (const key in object) {
-      if (!columns.has(key) && columns.size < limit) columns.set(key, Array.from({ length: objects.length }))
-      const cells = columns.get(key)
+      let cells = columns.get(key)
+      if (!cells && columns.size < limit) columns.set(key, (cells = objects.map(() => undefined)))
       if (cells) cells[index] = object[key]
       else beyond ??= key
     }

@@ -1,36 +1,58 @@
 // Counts how many cases some columns tell apart, by partition refinement.
 import { textOf } from '../mapping/cells.ts'
 
-/** Which records count as the same: each record's class, numbered from zero. */
+/** Which records count as the same: each record's class, numbered from zero in the order that they first appear. */
 export interface Partition {
-  classes: number[]
+  classes: Int32Array
   count: number
 }
 
+/** A column is tried against many partitions, and its cells are compared only once. */
+const partitionsByCells = new WeakMap<unknown[], Partition>()
+
 export function whole(records: number): Partition {
-  return { classes: Array.from({ length: records }, () => 0), count: 1 }
+  return { classes: new Int32Array(records), count: 1 }
 }
 
-/** Parts the records of each class by their cells. */
+/** Parts the records of each class by the text of their cells. */
 export function refine(partition: Partition, ...columns: { cells: unknown[] }[]): Partition {
-  return columns.reduce(({ classes, count }, { cells }) => {
-    if (count === classes.length) return { classes, count }
-    const numbers = new Map<string, number>()
-    const refined = classes.map((old, index) => {
-      const key = `${old} ${textOf(cells[index]) ?? ''}`
-      if (!numbers.has(key)) numbers.set(key, numbers.size)
-      return numbers.get(key)!
-    })
-    return { classes: refined, count: numbers.size }
-  }, partition)
+  let refined = partition
+  for (const { cells } of columns) if (refined.count < cells.length) refined = intersect(refined, partitionBy(cells))
+  return refined
 }
 
 /** The commonest number of records in a class, and the share of the classes that have it. */
 export function usualSize({ classes, count }: Partition): { size: number; share: number } {
-  const sizes = Array.from({ length: count }, () => 0)
+  const sizes = new Int32Array(count)
   for (const index of classes) sizes[index]!++
   const tally = new Map<number, number>()
   for (const size of sizes) tally.set(size, (tally.get(size) ?? 0) + 1)
   const [size, classesOfSize] = [...tally].reduce((best, next) => (next[1] > best[1] ? next : best))
   return { size, share: classesOfSize / count }
+}
+
+function partitionBy(cells: unknown[]): Partition {
+  const partition = partitionsByCells.get(cells) ?? classify(cells.length, (index) => textOf(cells[index]))
+  partitionsByCells.set(cells, partition)
+  return partition
+}
+
+/** Two records share a class of the result when they share one in both. */
+function intersect(a: Partition, b: Partition): Partition {
+  if (a.count === 1 || b.count === b.classes.length) return b
+  if (b.count === 1) return a
+  return classify(a.classes.length, (index) => a.classes[index]! * b.count + b.classes[index]!)
+}
+
+/** One class for each distinct key. */
+function classify(records: number, keyOf: (index: number) => unknown): Partition {
+  const classes = new Int32Array(records)
+  const numbers = new Map<unknown, number>()
+  for (let index = 0; index < records; index++) {
+    const key = keyOf(index)
+    let number = numbers.get(key)
+    if (number === undefined) numbers.set(key, (number = numbers.size))
+    classes[index] = number
+  }
+  return { classes, count: numbers.size }
 }

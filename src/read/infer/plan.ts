@@ -93,8 +93,9 @@ function isNumeric(column: Column): boolean {
 /** The keys of a map, or of a table whose rows are named. */
 function keyColumn({ kind, records }: Group): Column | undefined {
   const isKeyed = kind === 'map' || (kind === 'columns' && records.some(({ key }) => !/^\d+$/.test(String(key))))
+  if (!isKeyed) return undefined
   const keys = records.map(({ key }) => key)
-  return isKeyed ? { ...columnOf(['name'], keys), field: '~', kind: 'text' } : undefined
+  return { ...columnOf(['name'], keys), field: '~', kind: 'text' }
 }
 
 function inheritedPartition({ records }: Group, parent: Plan | undefined): Partition {

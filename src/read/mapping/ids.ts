@@ -6,42 +6,61 @@ import { quote } from '../../model/validate.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
+import { withoutUndefined } from './lists.ts'
 import type { DataRecord } from './records.ts'
 
 type Parts = (string | undefined)[]
 
+interface PartReader {
+  /** Whether the part is needed and no record has it. */
+  isLacking: boolean
+  read: (record: DataRecord) => string | undefined
+  noteIfAbsent: (record: DataRecord) => void
+}
+
 const DEFAULT_ID: IdPart = { text: 'results' }
 
-/** Each record's id, or undefined for a record that has none. No ids at all if every record lacks a part that is needed. */
+/** Each record's id, or undefined for one that has none. No ids at all if every record lacks a part that is needed. */
 export function readIds(mapping: Mapping, records: DataRecord[], fields: Fields): (string | undefined)[] {
   const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) =>
     partReader(part, records, fields),
   )
   // The parts that remain would merge different cases.
   if (parts.some(({ isLacking }) => isLacking)) return []
-  const lists = records.map((record) => parts.map(({ read }) => read(record)))
-  const ids = lists.map((list) => list.filter((text) => text !== undefined).join('/') || undefined)
+  const unevenParts = new Set<PartReader>()
+  const ids = records.map((record) => {
+    const texts = parts.map((part) => {
+      const text = part.read(record)
+      if (text === undefined) part.noteIfAbsent(record)
+      if (text === undefined || text.includes('/')) unevenParts.add(part)
+      return text
+    })
+    return withoutUndefined(texts).join('/') || undefined
+  })
   for (const id of ids) if (id === undefined) fields.fault('the id is empty, so the record is left out.')
-  return parts.length > 1 ? keepApart(ids, lists) : ids
+  // Where at most one part is ever empty or has a slash, an id can be split in only one way.
+  if (unevenParts.size <= 1) return ids
+  const lists = records.map((record) => parts.map(({ read }) => read(record)))
+  return keepApart(ids, lists)
 }
 
-function partReader(
-  part: IdPart,
-  records: DataRecord[],
-  fields: Fields,
-): { isLacking: boolean; read: (record: DataRecord) => string | undefined } {
+function partReader(part: IdPart, records: DataRecord[], fields: Fields): PartReader {
   const get = fields.getter(part)
   const { label, optional, portable } =
     typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
   const absent = `the id's field ${quote(nameOf(part))} is absent. If that is meant, give it optional: true.`
   const shortened = portable ? portablePaths(records.map(get)) : undefined
-  const read = (record: DataRecord): string | undefined => {
-    const cell = get(record)
-    if (cell === undefined && !optional) fields.fault(absent)
-    const text = shortened?.get(cell) ?? textOf(cell)
-    return label && text ? `${label}=${text}` : text
+  return {
+    isLacking: !optional && !fields.anyHas(get),
+    read(record) {
+      const cell = get(record)
+      const text = shortened?.get(cell) ?? textOf(cell)
+      return label && text ? `${label}=${text}` : text
+    },
+    noteIfAbsent(record) {
+      if (!optional && get(record) === undefined) fields.fault(absent)
+    },
   }
-  return { isLacking: !optional && !fields.anyHas(get), read }
 }
 
 /** Paths that only their hashes tell apart, as nameless chunks, stay as they are. */

@@ -5,6 +5,7 @@ import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import type { FileResults, Observation } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
+import { joined } from './lists.ts'
 import { readRecords } from './observations.ts'
 import { explainNoRecords, recordsPath, selectRecords } from './records.ts'
 
@@ -18,7 +19,7 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   const sides = selected.find((mapping) => mapping.sides)?.sides
   const parts = selected.map((mapping) => withSideNames(applyMapping(table, mapping), mapping.sides, sides))
 
-  const results: FileResults = { observations: parts.flatMap(({ observations }) => observations) }
+  const results: FileResults = { observations: joined(parts.map(({ observations }) => observations)) }
   const commit = parts.find((part) => part.commit)?.commit
   const time = parts.find((part) => part.time)?.time
   const warnings = [...parts.flatMap((part) => part.warnings ?? []), ...describeOverlap(parts)]
@@ -74,7 +75,7 @@ function describeOverlap(parts: FileResults[]): string[] {
 
 /** Hardware that no two records disagree on is the whole file's. */
 function hoistEnvironment(results: FileResults): void {
-  const distinct = new Set(results.observations.map(({ environment }) => environment).filter(Boolean))
+  const distinct = new Set(results.observations.filter((item) => item.environment).map((item) => item.environment))
   const [first] = distinct
   if (!first || new Set(Array.from(distinct, (environment) => JSON.stringify(environment))).size > 1) return
   results.environment = first

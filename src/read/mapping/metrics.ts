@@ -12,10 +12,12 @@ import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../observations.ts'
 import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { dependsOnSide, type Fields, type NamedSide, nameOf } from './fields.ts'
+import { withoutUndefined } from './lists.ts'
+import type { Getter } from './paths.ts'
 import type { DataRecord } from './records.ts'
 
-/** Adds what it finds in the record to the observation. */
-export type MetricReader = (record: DataRecord, observation: Observation) => void
+/** A word in place of the number, such as `timeout`, sets the observation's status. */
+export type MetricReader = (record: DataRecord, observation: Observation) => Metric | undefined
 
 export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: NamedSide): MetricReader[] {
   const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
@@ -27,7 +29,7 @@ export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: 
 function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: NamedSide): MetricReader {
   const values = listOf(spec.value ?? key)
   const valueName = nameOf(values[0]!, side)
-  const getters = values.map((value) => fields.getter(value, side))
+  const readQuantities = quantitiesReader(values, spec.tolerance !== undefined, fields, side)
   if (side && !values.some(dependsOnSide)) {
     fields.warn(
       `the metric ${quote(key)} reads one field for both sides, so it never differs. Put {side} in its value.`,
@@ -46,22 +48,15 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
   const unitOf = remembered((name) => unitInName(name) ?? unitInName(valueName))
 
   return (record, observation) => {
-    const quantities: Quantity[] = []
-    for (const cell of getters.flatMap((get) => samplesIn(get(record)))) {
-      const quantity = quantityOf(cell)
-      if (quantity) quantities.push(quantity)
-      else if (!isBlank(cell)) explainNonNumber(cell, valueName, tolerance !== undefined, observation, fields)
-    }
+    const quantities = readQuantities(record, observation)
     const first = quantities[0]
-    if (!first) return
+    if (!first) return undefined
     const name = getName(record) ?? ownName
     const unit = first.unit === undefined ? (getUnit(record) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
-    const samples = inUnit(first.unit ?? unit, quantities, valueName, fields)
-    const metric: Metric = { name, samples: withoutGaps(samples, name, unit) }
-    if (metric.samples.length === 0) return
-    if (unit !== undefined) metric.unit = unit
+    const samples = withoutGaps(inUnit(first.unit ?? unit, quantities, valueName, fields), name, unit)
+    if (samples.length === 0) return undefined
     const better = readBetter(record) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
-    if (better) metric.better = better
+    const metric = metricOf(name, samples, unit, better)
 
     const spread = readSpread(record, metric)[0] ?? first.spread
     if (spread !== undefined) metric.spread = Math.abs(spread)
@@ -73,7 +68,34 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
     if (spec.area) metric.area = spec.area
     if (spec.exact !== undefined) metric.exact = spec.exact
     if (spec.gate !== undefined) metric.gate = spec.gate
-    ;(observation.metrics ??= []).push(metric)
+    return metric
+  }
+}
+
+/** An object that is made with all its keys is smaller than one that gains them. */
+function metricOf(name: string, samples: number[], unit?: string, better?: Direction): Metric {
+  if (unit === undefined) return better ? { name, samples, better } : { name, samples }
+  return better ? { name, samples, unit, better } : { name, samples, unit }
+}
+
+/** Reads the numbers in all of a metric's fields. `isError` says that the metric is a numerical error. */
+function quantitiesReader(
+  values: Field[],
+  isError: boolean,
+  fields: Fields,
+  side?: NamedSide,
+): (record: DataRecord, observation: Observation) => Quantity[] {
+  const name = nameOf(values[0]!, side)
+  const getters = values.map((value) => fields.getter(value, side))
+  const getCells: Getter =
+    getters.length === 1 ? getters[0]! : (record) => getters.flatMap((get) => samplesIn(get(record)))
+  return (record, observation) => {
+    const quantities = samplesIn(getCells(record)).map((cell) => {
+      const quantity = quantityOf(cell)
+      if (!quantity && !isBlank(cell)) explainNonNumber(cell, name, isError, observation, fields)
+      return quantity
+    })
+    return withoutUndefined(quantities)
   }
 }
 
@@ -142,13 +164,13 @@ function companionReader(
 }
 
 function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
-  const values: number[] = []
-  for (const quantity of quantities) {
+  const values = quantities.map((quantity) => {
     const value = valueIn(unit, quantity)
-    if (value !== undefined) values.push(value)
-    else fields.fault(`the field ${quote(name)} is in a unit such as {}, which does not fit its metric.`, quantity.unit)
-  }
-  return values
+    if (value === undefined)
+      fields.fault(`the field ${quote(name)} is in a unit such as {}, which does not fit its metric.`, quantity.unit)
+    return value
+  })
+  return withoutUndefined(values)
 }
 
 function notNumber(name: string): string {

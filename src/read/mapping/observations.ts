@@ -9,6 +9,7 @@ import type { Table } from '../syntax/source.ts'
 import { isBlank, isOneOf, isTruthy, quantityOf, textOf } from './cells.ts'
 import { Fields, type NamedSide } from './fields.ts'
 import { readIds } from './ids.ts'
+import { withoutUndefined } from './lists.ts'
 import { metricReaders } from './metrics.ts'
 import type { DataRecord } from './records.ts'
 import { statusReader } from './status.ts'
@@ -71,7 +72,7 @@ function observationReader(
   const getWork = fields.fingerprint(mapping.work, side)
   const getFile = fields.fingerprint(mapping.source?.file, side)
   const getLine = fields.getter(mapping.source?.line, side)
-  const metrics = metricReaders(mapping, fields, side)
+  const readers = metricReaders(mapping, fields, side)
 
   return (record, id) => {
     const observation: Observation = { id, ...readStatus(record) }
@@ -88,7 +89,8 @@ function observationReader(
       const line = quantityOf(getLine(record))?.value ?? 0
       observation.source = Number.isInteger(line) && line > 0 ? { file, line } : { file }
     }
-    for (const read of metrics) read(record, observation)
+    const metrics = withoutUndefined(readers.map((read) => read(record, observation)))
+    if (metrics.length > 0) observation.metrics = metrics
     return observation
   }
 }

@@ -78,8 +78,9 @@ function dottedGetter(path: string, ignoreCase: boolean): (value: unknown) => un
   )
   const follow = (value: unknown, start: number): unknown => {
     if (start === parts.length || value === undefined || value === null) return value
-    for (const [extra, get] of keys[start]!.entries()) {
-      const found = follow(get(value), start + extra + 1)
+    let end = start
+    for (const get of keys[start]!) {
+      const found = follow(get(value), ++end)
       if (found !== undefined) return found
     }
     return undefined
@@ -92,9 +93,11 @@ function keyGetter(key: string, ignoreCase: boolean): (value: unknown) => unknow
   let spelling = key
   return (value) => {
     if (typeof value !== 'object' || value === null) return undefined
-    if (ignoreCase && !Object.hasOwn(value, spelling)) {
-      spelling = Object.keys(value).find((name) => name.trim().toLowerCase() === wanted) ?? spelling
+    if (!Object.hasOwn(value, spelling)) {
+      const other = ignoreCase ? Object.keys(value).find((name) => name.trim().toLowerCase() === wanted) : undefined
+      if (other === undefined) return undefined
+      spelling = other
     }
-    return Object.hasOwn(value, spelling) ? (value as Record<string, unknown>)[spelling] : undefined
+    return (value as Record<string, unknown>)[spelling]
   }
 }

@@ -1,9 +1,10 @@
 // Selects the records of a file, or says why there are none.
-import { compile, JSONPathError, type JSONPathNode, type JSONPathQuery, type JSONValue } from 'json-p3'
+import { compile, JSONPathError, type JSONPathNode, JSONPathQuery, type JSONValue } from 'json-p3'
 import { isObject } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { closestTo, quote } from '../../model/validate.ts'
+import { joined } from './lists.ts'
 
 /** A part of a file that describes one case, or one run of it, with what `~` and `^` mean for it. */
 export interface DataRecord {
@@ -23,10 +24,7 @@ export function recordsPath(mapping: Mapping, data: unknown): string {
 export function selectRecords(mapping: Mapping, data: unknown): DataRecord[] {
   const path = recordsPath(mapping, data)
   try {
-    const query = compile(path)
-    const depths = recordDepths(query)
-    // The eager query spreads its nodes into one call, which overflows the stack on a long list.
-    const records = Array.from(query.lazyQuery(data as JSONValue), (node) => recordAt(node, depths))
+    const records = recordsAt(compile(path), data)
     return mapping.columns ? records.flatMap(recordsOfColumns) : records
   } catch (error) {
     if (!(error instanceof JSONPathError)) throw error
@@ -50,6 +48,25 @@ export function recordsOfColumns(table: DataRecord): DataRecord[] {
     }
   }
   return Array.from(cellsByKey, ([key, cells]) => ({ value: Object.fromEntries(cells), key, parent: table }))
+}
+
+function recordsAt(query: JSONPathQuery, data: unknown): DataRecord[] {
+  const depths = recordDepths(query)
+  // The eager query spreads its nodes into one call, which overflows the stack on a long list.
+  const nodesOf = (some: JSONPathQuery): JSONPathNode[] => [...some.lazyQuery(data as JSONValue)]
+  const last = query.segments.at(-1)
+  if (String(last) !== '[*]') return nodesOf(query).map((node) => recordAt(node, depths))
+
+  // The members of one list share their parent, so it is worked out once, and they need no nodes of their own.
+  const holders = nodesOf(new JSONPathQuery(query.environment, query.segments.slice(0, -1)))
+  return joined(
+    holders.map((holder) => {
+      if (!Array.isArray(holder.value)) return [...last!.lazyResolve([holder])].map((node) => recordAt(node, depths))
+      const [first] = last!.lazyResolve([holder])
+      const parent = first && recordAt(first, depths).parent
+      return holder.value.map((value, key) => ({ value, key, parent }))
+    }),
+  )
 }
 
 /** How many steps from the root each wildcard or filter lies. Unknown, so none, in a query that has `..`. */

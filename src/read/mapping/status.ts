@@ -24,6 +24,7 @@ export function statusReader(
     get: fields.getter(field, side, 'expected'),
   }))
   const getMessage = fields.getter(mapping.message, side, 'expected')
+  if (statuses.length + errors.length === 0) return () => ({})
 
   return (record) => {
     const found = statuses.map((read) => read(record))

@@ -6,6 +6,8 @@ import { type DecimalMark, decimalMarkOf, plainDigits } from './numbers.ts'
 // -1.234,5 ms
 const QUANTITY =
   /^([-+−]?)([.,]?\d(?:[\d.,]|[ '’_\u00A0\u202F](?=\d{3}(?!\d))){0,40})((?:e[-+]?\d+)?(?:\s?[\p{L}%][\p{L}/]{0,20})?)$/iu
+// -1234.5, as nearly every number is written
+const PLAIN = /^-?\d{1,20}(?:\.\d{1,20})?$/
 
 /** How the numbers of the column at `index` are written. */
 interface Notation {
@@ -18,8 +20,8 @@ interface Notation {
 
 /** Rewrites the numeric columns' cells with a decimal point and no grouping. Returns a warning for each guess. */
 export function mendNumbers(rows: string[][], names: string[], delimiter: string, path: string): string[] {
-  const columns = names.flatMap((_, index) => notationOf(rows, index) ?? [])
-  const proven = new Set(columns.flatMap(({ marks }) => [...marks]))
+  const notations = names.flatMap((_, index) => notationOf(rows, index) ?? [])
+  const proven = new Set(notations.flatMap(({ marks }) => [...marks]))
   const warnings: string[] = []
 
   function markOf({ index, marks, doubtful }: Notation): DecimalMark | undefined {
@@ -36,12 +38,14 @@ export function mendNumbers(rows: string[][], names: string[], delimiter: string
     return delimiter === ';' && doubtful.includes(',') ? ',' : '.'
   }
 
-  for (const column of columns) {
-    const mark = markOf(column)
+  for (const notation of notations) {
+    const mark = markOf(notation)
     if (!mark) continue
     for (const cells of rows) {
-      const [, sign = '', digits, rest] = QUANTITY.exec(cells[column.index] ?? '') ?? []
-      if (digits) cells[column.index] = `${sign.replace('−', '-')}${plainDigits(digits, mark)}${rest}`
+      const cell = cells[notation.index] ?? ''
+      if (mark === '.' && PLAIN.test(cell)) continue
+      const [, sign = '', digits, rest] = QUANTITY.exec(cell) ?? []
+      if (digits) cells[notation.index] = `${sign.replace('−', '-')}${plainDigits(digits, mark)}${rest}`
     }
   }
   return warnings
@@ -49,14 +53,16 @@ export function mendNumbers(rows: string[][], names: string[], delimiter: string
 
 /** Undefined unless every cell with a digit in it is a number. */
 function notationOf(rows: string[][], index: number): Notation | undefined {
-  const column: Notation = { index, marks: new Set() }
+  const notation: Notation = { index, marks: new Set() }
   for (const { [index]: cell = '' } of rows) {
+    const provesNothingNew = (notation.marks.has('.') || !cell.includes('.')) && PLAIN.test(cell)
+    if (provesNothingNew) continue
     const digits = QUANTITY.exec(cell)?.[2]
     if (digits === undefined && !/\d/.test(cell)) continue
     const mark = digits === undefined ? undefined : decimalMarkOf(digits)
     if (mark === undefined) return undefined
-    if (mark === 'either') column.doubtful = column.doubtful?.includes(',') ? column.doubtful : cell
-    else if (mark !== 'none') column.marks.add(mark)
+    if (mark === 'either') notation.doubtful = notation.doubtful?.includes(',') ? notation.doubtful : cell
+    else if (mark !== 'none') notation.marks.add(mark)
   }
-  return column
+  return notation
 }

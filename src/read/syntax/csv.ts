@@ -1,3 +1,4 @@
+// Finds the table in a CSV file as people save it: with any delimiter, a title, a row of units or a repeated header.
 import { parse } from 'csv-parse/sync'
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { parseUnit } from '../../model/units.ts'
@@ -13,6 +14,8 @@ const SAMPLED_ROWS = 200
 const SAMPLED_CHARACTERS = 1_000_000
 // Three significant digits or more, with a fraction, other than a percentile such as 99.9 or 0.999
 const MEASUREMENT = /^(?!9\d\.\d*[59]$|0\.9+5?$)(?=[0.]{0,9}[1-9](?:\.?\d){2})\d{1,20}\.(?!0+$)\d{1,20}$/
+// --- or :--:, as under the header of a Markdown table
+const RULE = /^:?--+:?$/
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' }
 
 interface Dialect {
@@ -22,30 +25,22 @@ interface Dialect {
   support: number
 }
 
+interface Body {
+  header: string[]
+  /** False when the header is made up, because the first row is data. */
+  isHeaded: boolean
+  rows: string[][]
+  /** Comments, and lines with a single cell. */
+  strays: string[]
+}
+
 /** The rows under the header as objects of text, with numbers in one spelling. Undefined when there is no table. */
 export function parseCsv(text: string, path: string): { rows: object[]; warnings: string[] } | undefined {
   const dialects = DELIMITERS.flatMap((delimiter) => dialectOf(text, delimiter) ?? [])
   const dialect = dialects.toSorted((a, b) => b.support - a.support)[0]
   if (!dialect) return undefined
 
-  const table = parseRows(text, dialect.delimiter, path).slice(dialect.headerRow)
-  const isHeaded = !isRowOfData(table[0] ?? [])
-  const header = isHeaded ? (table.shift() ?? []) : table[0]!.map((_, i) => `field ${i + 1}`)
-  const rows: string[][] = []
-  const strays: string[] = []
-  for (const [index, cells] of table.entries()) {
-    const place = (): string => `${path}, row ${dialect.headerRow + index + (isHeaded ? 2 : 1)}`
-    if (filled(cells) === 0 || cells.every((cell, i) => cell === header[i] || /^:?--+:?$|^$/.test(cell))) continue
-    if (filled(cells.slice(header.length)) > 0) {
-      const cure = `Put quotes around cells that contain ${quote(dialect.delimiter)}.`
-      throw new DeltagateError(`${place()} has ${cells.length} cells, but the header has ${header.length}. ${cure}`)
-    }
-    if (index === table.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
-      throw new DeltagateError(`${place()} is cut off. Check that the program that wrote it finished.`)
-    if (cells.length === 1 || (cells[0]!.startsWith('#') && cells.length < header.length)) strays.push(cells[0]!)
-    else rows.push(cells)
-  }
-
+  const { header, isHeaded, rows, strays } = readBody(text, dialect, path)
   const units = rows.length > 1 && isRowOfUnits(rows[0]!) ? rows.shift()! : []
   const names = namesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
   const warnings = mendNumbers(rows, names, dialect.delimiter, path)
@@ -53,27 +48,68 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
   const stray = strays.find((line) => !line.startsWith('#'))
   if (stray)
     warnings.push(`${path}: passed over ${count(strays.length, 'line')} with no columns, such as ${quote(stray)}.`)
-  const used = [...names.entries()].filter(([i]) => header[i] || rows.some((cells) => cells[i]))
-  return { rows: rows.map((cells) => Object.fromEntries(used.map(([i, name]) => [name, cells[i] ?? '']))), warnings }
+  const used = [...names.keys()].filter((i) => header[i] || rows.some((cells) => cells[i]))
+  return { rows: objectsOf(rows, names, used), warnings }
+}
+
+/** Parts the header and the rows from the lines that are neither. A row that is too wide or cut off is an error. */
+function readBody(text: string, { delimiter, headerRow }: Dialect, path: string): Body {
+  const table = parseRows(text, delimiter, path)
+  const first = table[headerRow] ?? []
+  const isHeaded = !isRowOfData(first)
+  const header = isHeaded ? first : first.map((_, i) => `field ${i + 1}`)
+  const isHeaderOrRule = (cell: string, i: number): boolean => cell === '' || cell === header[i] || RULE.test(cell)
+  const rows: string[][] = []
+  const strays: string[] = []
+  for (let index = isHeaded ? headerRow + 1 : headerRow; index < table.length; index++) {
+    const cells = table[index]!
+    if (cells.every(isHeaderOrRule)) continue
+    if (cells.length > header.length && filled(cells.slice(header.length)) > 0) {
+      const fault = `${path}, row ${index + 1} has ${cells.length} cells, but the header has ${header.length}.`
+      throw new DeltagateError(`${fault} Put quotes around cells that contain ${quote(delimiter)}.`)
+    }
+    if (index === table.length - 1 && cells.length < (rows.at(-1) ?? header).length && !text.endsWith('\n'))
+      throw new DeltagateError(`${path}, row ${index + 1} is cut off. Check that the program that wrote it finished.`)
+    if (cells.length === 1 || (cells.length < header.length && cells[0]!.startsWith('#'))) strays.push(cells[0]!)
+    else rows.push(cells)
+  }
+  return { header, isHeaded, rows, strays }
+}
+
+function objectsOf(rows: string[][], names: string[], used: number[]): object[] {
+  // Copies of one object share its shape, and keep a column named `__proto__` as a key of their own.
+  const blank = Object.fromEntries(used.map((i) => [names[i]!, '']))
+  return rows.map((cells) => {
+    const object = { ...blank }
+    for (const i of used) object[names[i]!] = cells[i] ?? ''
+    return object
+  })
 }
 
 function parseRows(text: string, delimiter: string, path: string): string[][] {
+  const ltrim = delimiter !== '\t'
+  // Without quotes, splitting gives the same cells as the parser at a fraction of its cost.
+  if (!text.includes('"')) {
+    const lines = text.split('\n')
+    if (ltrim && lines.at(-1)!.trim() === '') lines.pop()
+    return lines.map((line) => trimmed(line.split(delimiter)))
+  }
   try {
-    return tidy(parse(text, { ...OPTIONS, delimiter, ltrim: delimiter !== '\t' }))
+    return parse(text, { ...OPTIONS, delimiter, ltrim }).map(trimmed)
   } catch (error) {
     throw new DeltagateError(`${path}: broken or cut-off CSV (${messageOf(error)}). Mend it, or write the file again.`)
   }
 }
 
-function tidy(rows: string[][]): string[][] {
-  return rows.map((cells) => cells.map((cell) => cell.trim()))
+function trimmed(cells: string[]): string[] {
+  return cells.map((cell) => cell.trim())
 }
 
 function dialectOf(text: string, delimiter: string): Dialect | undefined {
   const start = text.slice(0, SAMPLED_CHARACTERS)
   if (!start.includes(delimiter)) return undefined
   const lenient = { ...OPTIONS, delimiter, ltrim: delimiter !== '\t', to: SAMPLED_ROWS, skip_records_with_error: true }
-  const sample = tidy(parse(start, lenient))
+  const sample = parse(start, lenient).map(trimmed)
   const rows = sample.filter((cells) => filled(cells) > 1)
   const width = commonest(rows.map((cells) => cells.length))
   const usual = commonest(rows.map(filled))

@@ -8,12 +8,11 @@ import { backtestDocument, runNamesOf } from '../views/backtest.ts'
 import { runLabel } from '../views/names.ts'
 import type { Truncation } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
+// oxlint-disable-next-line import/default -- the bundler makes it a string
 import script from './browser/main.ts?bundled'
 import style from './browser/page.css?bundled'
 import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
 import type { PageData } from './page-data.ts'
-
-// oxlint-disable-next-line import/default -- the bundler makes it a string
 
 const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200 }
 /** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */

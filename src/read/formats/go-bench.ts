@@ -70,11 +70,11 @@ class GoLog {
   #open = false
   #crash?: string
   #logged?: string
-  /** The units of the last result, and the pattern of its repetitions. */
+  /** The units of the last result, and the pattern of a result in those units. */
   #expected?: { units: string; pattern: RegExp }
 
   add(line: string): void {
-    if (this.#addRepetition(line)) return
+    if (this.#addLikeLast(line)) return
     const [, key, value = ''] = SETTING.exec(line) ?? []
     const [, ending, pkg = '', detail = ''] = PACKAGE_END.exec(line) ?? []
     const [, status, name = ''] = STATUS.exec(line) ?? []
@@ -93,18 +93,25 @@ class GoLog {
     return unfinished
   }
 
-  /** Most lines repeat the result above them with other values. Those only add a sample to each of its metrics. */
-  #addRepetition(line: string): boolean {
+  /** Most lines are a result in the same units as the one above. Under the same name, they only add samples to it. */
+  #addLikeLast(line: string): boolean {
     const last = this.#package.at(-1)
     const match = this.#expected?.pattern.exec(line)
-    if (!match || !last?.metrics || match[1] !== last.name || last.pkg !== this.#pkg) return false
-    last.metrics.forEach(({ samples }, i) => samples.push(Number(match[i + 2])))
+    if (!match || !last?.metrics) return false
+    const name = match[1]!
+    if (name === last.name && last.pkg === this.#pkg) {
+      last.metrics.forEach(({ samples }, i) => samples.push(Number(match[i + 2])))
+    } else if (NAME.test(name)) {
+      const metrics = last.metrics.map((above, i) => ({ ...above, samples: [Number(match[i + 2])] }))
+      this.#package.push({ pkg: this.#pkg, name, metrics })
+    } else return false
     this.#afterResult()
     return true
   }
 
   #expect(metrics: Metric[]): void {
     const units = metrics.map(({ unit }) => unit).join(' ')
+    // A metric without a value is dropped, which decides the order of the case's metrics.
     if (units.length > LONGEST_UNITS || metrics.some(({ samples }) => samples.length === 0)) this.#expected = undefined
     else if (units !== this.#expected?.units) this.#expected = { units, pattern: resultPattern(units) }
   }

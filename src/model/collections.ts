@@ -13,3 +13,19 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups
 }
+
+/** The values that the items have in a field, which may hold none, one or several. `flatMap` is far slower. */
+export function allOf<Item, Value>(items: Item[], field: (item: Item) => Value | Value[] | undefined): Value[] {
+  const values: Value[] = []
+  for (const item of items) {
+    const held = field(item)
+    if (Array.isArray(held)) for (const value of held) values.push(value)
+    else if (held !== undefined) values.push(held)
+  }
+  return values
+}
+
+/** The list itself if it has no gap. Unlike a list made by `filter` or `push`, the result keeps no room to grow. */
+export function withoutUndefined<T>(items: (T | undefined)[]): T[] {
+  return items.includes(undefined) ? items.filter((item) => item !== undefined).slice() : (items as T[])
+}

@@ -1,6 +1,6 @@
 // What formats and mappings find in a file, and how that becomes cases.
-import { groupBy } from '../model/collections.ts'
-import { type Case, caseKey, type Environment, listOf, type Metric, type Run, type Status } from '../model/run.ts'
+import { allOf, groupBy } from '../model/collections.ts'
+import { type Case, caseKey, type Environment, type Metric, type Run, type Status } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { normalizeCase } from './native.ts'
 
@@ -71,13 +71,6 @@ function mergeCase(repetitions: Case[]): Case {
   if (metrics.length > 0) merged.metrics = metrics
   else delete merged.metrics
   return merged
-}
-
-/** The values that the items have in a field, which may hold none, one or several. `flatMap` is far slower. */
-function allOf<Item, Value>(items: Item[], field: (item: Item) => Value | Value[] | undefined): Value[] {
-  const values: Value[] = []
-  for (const item of items) for (const value of listOf(field(item))) values.push(value)
-  return values
 }
 
 function assignDefined(target: Record<string, unknown>, source: Record<string, unknown>): void {

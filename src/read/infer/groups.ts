@@ -1,9 +1,8 @@
 // Finds the groups of records in a file, and their columns.
-import { isObject } from '../../model/collections.ts'
+import { allOf, isObject } from '../../model/collections.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
-import { joined } from '../mapping/lists.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
@@ -67,10 +66,8 @@ function addCollection(found: Found, place: Place, holders: DataRecord[]): boole
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
   if (holders.some(({ value }) => isListOfRecords(value))) {
-    const records = joined(
-      holders.map(({ value, parent }) =>
-        Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
-      ),
+    const records = allOf(holders, ({ value, parent }) =>
+      Array.isArray(value) ? value.map((item: unknown) => ({ value: item, parent })) : [],
     )
     addGroup(found, { ...place, path: `${place.path}[*]`, kind: 'list', records })
   } else if (!first) return false

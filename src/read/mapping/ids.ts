@@ -1,12 +1,11 @@
 // Joins the fields of a record into the id of its case.
-import { groupBy } from '../../model/collections.ts'
+import { groupBy, withoutUndefined } from '../../model/collections.ts'
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
-import { withoutUndefined } from './lists.ts'
 import type { DataRecord } from './records.ts'
 
 type Parts = (string | undefined)[]

@@ -3,9 +3,8 @@ import picomatch from 'picomatch'
 import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
-import type { FileResults, Observation } from '../observations.ts'
+import { type FileResults, joinObservations, type Observation } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
-import { joined } from './lists.ts'
 import { readRecords } from './observations.ts'
 import { explainNoRecords, recordsPath, selectRecords } from './records.ts'
 
@@ -19,7 +18,7 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   const sides = selected.find((mapping) => mapping.sides)?.sides
   const parts = selected.map((mapping) => withSideNames(applyMapping(table, mapping), mapping.sides, sides))
 
-  const results: FileResults = { observations: joined(parts.map(({ observations }) => observations)) }
+  const results: FileResults = { observations: joinObservations(parts) }
   const commit = parts.find((part) => part.commit)?.commit
   const time = parts.find((part) => part.time)?.time
   const warnings = [...parts.flatMap((part) => part.warnings ?? []), ...describeOverlap(parts)]

@@ -1,4 +1,5 @@
 // Reads a record's metrics, with their units, directions and companion numbers.
+import { withoutUndefined } from '../../model/collections.ts'
 import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf, type Metric } from '../../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
@@ -12,7 +13,6 @@ import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../observations.ts'
 import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
 import { dependsOnSide, type Fields, type NamedSide, nameOf } from './fields.ts'
-import { withoutUndefined } from './lists.ts'
 import type { Getter } from './paths.ts'
 import type { DataRecord } from './records.ts'
 

@@ -1,10 +1,9 @@
 // Selects the records of a file, or says why there are none.
 import { compile, JSONPathError, type JSONPathNode, JSONPathQuery, type JSONValue } from 'json-p3'
-import { isObject } from '../../model/collections.ts'
+import { allOf, isObject } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { closestTo, quote } from '../../model/validate.ts'
-import { joined } from './lists.ts'
 
 /** A part of a file that describes one case, or one run of it, with what `~` and `^` mean for it. */
 export interface DataRecord {
@@ -52,21 +51,20 @@ export function recordsOfColumns(table: DataRecord): DataRecord[] {
 
 function recordsAt(query: JSONPathQuery, data: unknown): DataRecord[] {
   const depths = recordDepths(query)
-  // The eager query spreads its nodes into one call, which overflows the stack on a long list.
-  const nodesOf = (some: JSONPathQuery): JSONPathNode[] => [...some.lazyQuery(data as JSONValue)]
   const last = query.segments.at(-1)
-  if (String(last) !== '[*]') return nodesOf(query).map((node) => recordAt(node, depths))
+  // The eager query spreads its nodes into one call, which overflows the stack on a long list.
+  if (!last || String(last) !== '[*]')
+    return Array.from(query.lazyQuery(data as JSONValue), (node) => recordAt(node, depths))
 
-  // The members of one list share their parent, so it is worked out once, and they need no nodes of their own.
-  const holders = nodesOf(new JSONPathQuery(query.environment, query.segments.slice(0, -1)))
-  return joined(
-    holders.map((holder) => {
-      if (!Array.isArray(holder.value)) return [...last!.lazyResolve([holder])].map((node) => recordAt(node, depths))
-      const [first] = last!.lazyResolve([holder])
-      const parent = first && recordAt(first, depths).parent
-      return holder.value.map((value, key) => ({ value, key, parent }))
-    }),
-  )
+  const holders = new JSONPathQuery(query.environment, query.segments.slice(0, -1)).lazyQuery(data as JSONValue)
+  return allOf([...holders], (holder) => {
+    const members = last.lazyResolve([holder])
+    if (!Array.isArray(holder.value)) return Array.from(members, (node) => recordAt(node, depths))
+    // The members of a list share one parent, and need no nodes of their own.
+    const [first] = members
+    const parent = first && recordAt(first, depths).parent
+    return holder.value.map((value, key): DataRecord => ({ value, key, parent }))
+  })
 }
 
 /** How many steps from the root each wildcard or filter lies. Unknown, so none, in a query that has `..`. */

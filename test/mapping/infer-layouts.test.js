@@ -4,7 +4,8 @@ import { mappingSchema } from '../../src/model/mapping.ts'
 import { inferMappings } from '../../src/read/infer/index.ts'
 import { applyMappings } from '../../src/read/mapping/index.ts'
 import { mappingsYaml } from '../../src/words/settings-yaml.ts'
-import { gatingOf, idsOf, inferred, mapped, metricsOf } from './support.js'
+import { readInDetail } from '../read/reading.js'
+import { filesOf, gatingOf, idsOf, inferred, mapped, metricsOf } from './support.js'
 
 // Each layout, its ids, and the metrics of its first case that gate.
 const LAYOUTS = {
@@ -88,7 +89,7 @@ describe.each(Object.entries(LAYOUTS))('%s', (_, [content, ids, gating]) => {
   })
 
   test('gives the same run when its mapping is pasted', () => {
-    const reading = inferred(content)
+    const reading = readInDetail(filesOf(content))
     expect(mapped(content, mappingsYaml(reading.inferred)).run).toEqual(reading.run)
   })
 })
@@ -141,10 +142,11 @@ describe('files that are not results', () => {
     ['services', { services: [{ name: 'db', port: 5432, replicas: 2, memory: '512MB' }] }],
     ['nothing', []],
   ])('%s', (_, data) => {
-    expect(inferMappings({ path: 'data.json', syntax: 'json', data }).mappings).toEqual([])
+    expect(() => inferred(data)).toThrow('No results found in data.json')
   })
 })
 
+// The library shows no mappings, and the command would need a process for each of these tables.
 test('any data gives valid mappings that can be applied', () => {
   const key = fc.constantFrom(
     ...'name id time_ms mean status error results old_ms new_ms arm unit value metric size a.b ~ $ [0] __proto__'.split(

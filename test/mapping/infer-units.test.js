@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { compared, findings, gatingOf, idsOf, inferred, metricsOf, statusesOf } from './support.js'
+import { command, compared, findings, gatingOf, idsOf, inferred, metricsOf, statusesOf } from './support.js'
 
 const summaryOf = (reading, index) =>
   metricsOf(reading, index).map(({ name, samples, unit, better }) => [name, samples[0], unit, better])
@@ -118,10 +118,11 @@ describe('a bare statistic takes its direction from', () => {
 
 test('a note names the numbers with no direction that are left out', () => {
   const extras = Object.fromEntries(Array.from('abcdefghi', (letter, index) => [`foo_${letter}`, index + 0.125]))
-  const reading = inferred([{ name: 'a', time_ms: 1.25, ...extras, gauges: { bar: 0.375 } }])
-  expect(metricsOf(reading)).toHaveLength(9)
-  expect(reading.notes[1]).toMatch(/no known direction: .foo_i., .gauges\.bar.\./)
-  expect(inferred([{ name: 'a', time_ms: 1.25, foo: 0.125 }]).notes).toHaveLength(1)
+  const records = [{ name: 'a', time_ms: 1.25, ...extras, gauges: { bar: 0.375 } }]
+  const notesOn = (content) => command('inspect', content).stderr.match(/^note: .*/gm)
+  expect(metricsOf(inferred(records))).toHaveLength(9)
+  expect(notesOn(records)[1]).toMatch(/no known direction: .foo_i., .gauges\.bar.\./)
+  expect(notesOn([{ name: 'a', time_ms: 1.25, foo: 0.125 }])).toHaveLength(1)
 })
 
 describe('ids', () => {

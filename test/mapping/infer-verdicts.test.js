@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { compared, findings, inferred, metricsOf, statusesOf } from './support.js'
+import { command, compared, comparedWithin, findings, idsOf, inferred, metricsOf, statusesOf } from './support.js'
 
 describe('a mapping inferred from the current run reads the baseline', () => {
   const row = (name, threads, ms, rest) => ({ name, threads, status: 'ok', time_ms: ms, ...rest })
@@ -97,22 +97,20 @@ describe('sides and arms', () => {
     ['keys', { baseline: { a: { ms: 1.5 } }, candidate: { a: { ms: 2.5 } } }, ['baseline', 'candidate']],
     ['a column', 'name,build,ms\na,pr,2.5\na,main,1.5', ['main', 'pr']],
   ])('in %s', (_, content, sides) => {
-    const reading = inferred(content)
-    const cases = sides.map((side) => reading.arms.get(side).cases[0])
-    expect(reading.sides).toEqual(sides)
-    expect(cases).toMatchObject([0.0015, 0.0025].map((value) => ({ id: 'a', metrics: [{ samples: [value] }] })))
-    expect(cases[0].metrics[0].name).toBe(cases[1].metrics[0].name)
+    expect(new Set(idsOf(inferred(content)))).toEqual(new Set(sides.map((side) => `${side}/a`)))
+    expect(comparedWithin(content).rows).toMatchObject([{ case: 'a', baseline: 0.0015, current: 0.0025 }])
   })
 
   test.each([
     ['memory before and after', { ms: 1.5, rss_before_mb: 11, rss_after_mb: 71 }],
     ['a fixed baseline implementation', { baseline_ms: 9.5, fused_ms: 1.5 }],
   ])('no sides in %s', (_, fields) => {
-    expect(inferred([{ name: 'a', ...fields }]).sides).toBeUndefined()
+    expect(command('compare', [{ name: 'a', ...fields }]).stderr).toContain('holds only one side')
   })
 
   test('arms are found, and cut from the names that start with them', () => {
-    const { arms } = inferred('arm,name,ms\nA,a-short,1.5\nB,b-short,2.5\nC,c-short,3.5')
-    expect(Array.from(arms, ([arm, { cases }]) => `${arm} ${cases[0].id}`)).toEqual(['A short', 'B short', 'C short'])
+    const text = 'arm,name,ms\nA,a-short,1.5\nB,b-short,2.5\nC,c-short,3.5'
+    expect(idsOf(inferred(text))).toEqual(['A/short', 'B/short', 'C/short'])
+    expect(command('inspect', text).stdout).toMatch(/Arms\s+A, B, C\n/)
   })
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { LayoutError } from '../../src/model/error.ts'
+import { DeltagateError } from '../../src/index.ts'
 import { idsOf, mapped, metricsOf, statusesOf } from './support.js'
 
 const rows = [{ name: 'a', time_ms: 1, rss_mb: 2, error: null }]
@@ -32,7 +32,8 @@ test.each([
   ['records: "$.results[*]", exclude: name, metrics: [ms]', 'exclude leaves out every record'],
 ])('%s finds no cases', (yaml, reason) => {
   const read = () => mapped({ results: [{ name: 'a', size: 1, ms: 1 }] }, yaml)
-  expect(read).toThrow(LayoutError)
+  expect(read).toThrow(DeltagateError)
+  expect(read).toThrow(expect.objectContaining({ name: 'LayoutError' }))
   expect(read).toThrow(reason)
 })
 

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { applyMappings } from '../../src/read/mapping/index.ts'
-import { idsOf, mapped, metricsOf } from './support.js'
+import { comparedWithin, idsOf, mapped, metricsOf } from './support.js'
 
 describe('records and ids', () => {
   const suites = { suites: [{ name: 'io', cases: [{ name: 'read', ms: 2 }] }] }
@@ -77,16 +76,32 @@ describe('records and ids', () => {
   })
 
   test('files selects by name in any folder', () => {
-    const table = { path: 'out/night-1.json', syntax: 'json', data: { ms: 1 } }
-    expect(applyMappings(table, [{ files: 'night*.json', metrics: ['ms'] }]).observations).toHaveLength(1)
-    expect(applyMappings(table, [{ files: 'day*.json', metrics: ['ms'] }])).toBeUndefined()
+    const reading = (files) => mapped({ ms: 1 }, `files: "${files}", metrics: [ms]`, 'out/night-1.json')
+    expect(idsOf(reading('night*.json'))).toHaveLength(1)
+    expect(() => reading('day*.json')).toThrow('No JSON, JSON Lines, YAML or CSV file matches its `files`')
   })
 
   test('a list too long to spread into a call is read', () => {
-    const data = Array.from({ length: 150_000 }, () => ({ ok: true }))
-    expect(applyMappings({ path: 'a.json', syntax: 'json', data }, [{ status: 'ok' }]).observations).toHaveLength(
-      150_000,
-    )
+    const data = Array.from({ length: 150_000 }, (_, n) => ({ n, ok: true }))
+    expect(idsOf(mapped(data, 'id: n, status: ok'))).toHaveLength(150_000)
+  })
+
+  test('the records of each list have its holder as their parent', () => {
+    const data = {
+      a: { unit: 'x', list: [{ ms: 1 }, { ms: 2 }] },
+      b: { unit: 'y', list: { k: { ms: 3 } } },
+      c: { list: [] },
+    }
+    const reading = mapped(data, 'records: "$.*.list[*]", id: [^.unit, ~], metrics: [ms]')
+    expect(idsOf(reading)).toEqual(['x/0', 'x/1', 'y/k'])
+  })
+
+  test.each(['a', '"a"'])('a CSV file with the cell %s reads alike, with a column named __proto__', (cell) => {
+    const reading = mapped(`__proto__ , ms\n ${cell}, 1.5 \n\nb,2\n `, 'id: __proto__, metrics: [ms]')
+    expect(reading.run.cases.map(({ id, metrics }) => [id, ...metrics[0].samples])).toEqual([
+      ['a', 0.0015],
+      ['b', 0.002],
+    ])
   })
 })
 
@@ -95,17 +110,13 @@ describe('sides and arms', () => {
   const sided = (rest) => mapped(pair, `id: name, sides: [old, new], ${rest}`)
 
   test('each record is read once for each side', () => {
-    const { arms, sides } = sided('metrics: { "{side}_ms": {}, memory: { value: { sides: [old_mb, fancy_mb] } } }')
-    const valuesOf = (arm) => arms.get(arm).cases[0].metrics.map(({ name, samples }) => [name, ...samples])
-    expect(sides).toEqual(['old', 'new'])
-    expect(valuesOf('old')).toEqual([
-      ['ms', 0.001],
-      ['memory', 3e6],
-    ])
-    expect(valuesOf('new')).toEqual([
-      ['ms', 0.002],
-      ['memory', 4e6],
-    ])
+    const metrics = 'metrics: { "{side}_ms": {}, memory: { value: { sides: [old_mb, fancy_mb] } } }'
+    const { rows } = comparedWithin(pair, `id: name, sides: [old, new], ${metrics}`)
+    expect(idsOf(sided(metrics))).toEqual(['old/a', 'new/a'])
+    expect(Object.fromEntries(rows.map(({ metric, baseline, current }) => [metric, [baseline, current]]))).toEqual({
+      ms: [0.001, 0.002],
+      memory: [3e6, 4e6],
+    })
   })
 
   test('same-output: false gives the sides different outputs', () => {
@@ -122,16 +133,14 @@ describe('sides and arms', () => {
       [{ old_ms: 1, new_ms: 2, a_mb: 1, b_mb: 2 }],
       '[{ sides: [old, new], metrics: ["{side}_ms"] }, { sides: [a, b], metrics: ["{side}_mb"] }]',
     )
-    expect([...reading.arms.keys()]).toEqual(['old', 'new'])
-    expect(reading.arms.get('new').cases[0].metrics).toHaveLength(2)
+    expect(idsOf(reading)).toEqual(['old/results', 'new/results'])
+    expect(metricsOf(reading, 1)).toHaveLength(2)
   })
 
   test('with arm, sides names the two arms', () => {
-    const reading = mapped('v,ms\nx,1\ny,2', 'arm: v, sides: [y, x], metrics: [ms]')
-    expect([reading.sides, idsOf(reading)]).toEqual([
-      ['y', 'x'],
-      ['x/results', 'y/results'],
-    ])
+    const [text, yaml] = ['v,ms\nx,1\ny,2', 'arm: v, sides: [y, x], metrics: [ms]']
+    expect(idsOf(mapped(text, yaml))).toEqual(['x/results', 'y/results'])
+    expect(comparedWithin(text, yaml).rows).toMatchObject([{ baseline: 0.002, current: 0.001 }])
   })
 })
 

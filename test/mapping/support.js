@@ -1,31 +1,38 @@
-import { compareRuns } from '../../src/compare/index.ts'
-import { resolveSettings } from '../../src/model/settings.ts'
-import { readConfig } from '../../src/read/config.ts'
-import { readResults } from '../../src/read/reading.ts'
+import { load } from 'js-yaml'
+import { compare } from '../../src/index.ts'
+import { read, readSides } from '../read/reading.js'
+import { deltagate, scratch } from '../support/command.js'
 
-/** Text is taken for CSV unless `path` says otherwise, and anything else is written as JSON. */
-function fileOf(content, path) {
-  const isText = typeof content === 'string'
-  const bytes = new TextEncoder().encode(isText ? content : JSON.stringify(content))
-  return { path: path ?? (isText ? 'data.csv' : 'data.json'), bytes }
+/** Text is saved as CSV unless `path` says otherwise, and anything else as JSON. */
+export function filesOf(content, path = typeof content === 'string' ? 'data.csv' : 'data.json') {
+  return { [path]: content }
 }
 
-/** Reads with the mappings in `yaml`: one in flow style without its braces, a list, or a whole `read:` block. */
-export function mapped(content, yaml, path) {
-  const list = yaml.startsWith('[') ? yaml : `[{ ${yaml} }]`
-  const config = readConfig(yaml.startsWith('read:') ? yaml : `read: ${list}`, 'deltagate.yml')
-  return readResults([fileOf(content, path)], resolveSettings(config))
+/** `yaml` is one mapping in flow style without its braces, a list of them, or a whole `read:` block. */
+function settingsOf(yaml) {
+  if (yaml.startsWith('read:')) return yaml
+  return yaml.startsWith('[') ? `read: ${yaml}` : `read: [{ ${yaml} }]`
 }
 
-export function inferred(content, path, like) {
-  return readResults([fileOf(content, path)], resolveSettings(), like)
+export const mapped = (content, yaml, path) => read(filesOf(content, path), load(settingsOf(yaml)))
+export const inferred = (content, path) => read(filesOf(content, path))
+
+/** Compares with no settings: the current run's mapping reads the baseline. */
+export function compared(before, after) {
+  const [baseline, current] = readSides([filesOf(before), filesOf(after)]).runs
+  return compare({ baseline, current })
 }
 
-/** Compares with no settings, as the command does: the current run's mapping reads the baseline. */
-export function compared(baseline, current) {
-  const reading = inferred(current)
-  return compareRuns({ current: reading.run, baseline: inferred(baseline, undefined, reading).run }, resolveSettings())
+/** Runs the built command on one file, with the mappings in `yaml` if there are any. */
+export function command(name, content, yaml, ...flags) {
+  const files = filesOf(content)
+  const folder = scratch(yaml ? { ...files, 'deltagate.yml': settingsOf(yaml) } : files)
+  return deltagate(folder, name, ...Object.keys(files), ...flags)
 }
+
+/** The command's report on a file that holds both sides. */
+export const comparedWithin = (content, yaml) =>
+  JSON.parse(command('compare', content, yaml, '--report', 'json').stdout)
 
 /** `case metric outcome` for each row that is not unchanged. */
 export function findings({ rows }) {

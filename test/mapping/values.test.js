@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { directionOf, isExactCount } from '../../src/words/metric-names.ts'
-import { mapped, metricsOf, statusesOf } from './support.js'
+import { compared, findings, mapped, metricsOf, statusesOf } from './support.js'
 
 const metricIn = (record, spec) => metricsOf(mapped([record], `metrics: { ${spec} }`))[0]
 
@@ -69,8 +68,13 @@ describe('metrics', () => {
 
   test('the last known word gives the meaning', () => {
     const names = ['score_time', 'time_to_accuracy', 'memory_bandwidth', 'loss_score', 'failure_rate', 'pass_rate']
-    expect(names.map((name) => directionOf(name))).toEqual(['lower', 'lower', 'higher', 'lower', 'lower', 'higher'])
-    expect([isExactCount('alloc_time'), isExactCount('bundle_bytes', 'B')]).toEqual([false, true])
+    const directions = names.map((name) => metricIn({ [name]: 2 }, `${name}: {}`).better)
+    expect(directions).toEqual(['lower', 'lower', 'higher', 'lower', 'lower', 'higher'])
+  })
+
+  test("a file's size is exact, and the time to allocate is not", () => {
+    const sideOf = (value) => [{ name: 'a', alloc_time: value, bundle_bytes: value }]
+    expect(findings(compared(sideOf(1013), sideOf(1171)))).toEqual(['a bundle_bytes regressed', 'a alloc_time suspect'])
   })
 })
 

@@ -1,6 +1,6 @@
-// TextDecoder decodes, but does not tell which encoding a file has. Detectors such as chardet go by letter
+// The platform decodes, but does not tell which encoding a file has. Detectors such as chardet go by letter
 // frequencies, and take UTF-8 with a single µ for Latin-1, which would turn microseconds into an unknown unit.
-import { isUtf8 } from 'node:buffer'
+import { Buffer, isUtf8 } from 'node:buffer'
 import { gunzipSync } from 'node:zlib'
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { LIMITS, tooLarge } from '../limits.ts'
@@ -16,11 +16,7 @@ export function decode(content: Uint8Array, path: string): string | undefined {
   const encoding = encodingOf(bytes)
   if (!encoding) return undefined
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(path)
-  // As a stream, UTF-16 drops the odd byte that a shell's own newline leaves at the end.
-  const text = new TextDecoder(encoding).decode(bytes, { stream: encoding !== 'utf-8' })
-  // One stray byte must not garble a file that is otherwise UTF-8.
-  const isLegacy = encoding === 'utf-8' && !isUtf8(bytes) && !/[\u0080-\uFEFE]/.test(text)
-  return isLegacy ? new TextDecoder('windows-1252').decode(bytes) : text
+  return encoding === 'utf-8' ? decodeUtf8(bytes) : decodeUtf16(bytes, encoding)
 }
 
 /** Whether a file that starts with these bytes could hold text. */
@@ -56,4 +52,16 @@ function encodingOf(bytes: Uint8Array): Encoding | undefined {
 
 function isControl(byte: number): boolean {
   return byte < 0x08 || (byte > 0x0d && byte < 0x1b)
+}
+
+/** Text that has no valid UTF-8 beyond ASCII is Windows-1252. One stray byte must not garble a file that has some. */
+function decodeUtf8(bytes: Uint8Array): string {
+  const text = new TextDecoder().decode(bytes)
+  return isUtf8(bytes) || /[\u0080-\uFEFE]/.test(text) ? text : new TextDecoder('windows-1252').decode(bytes)
+}
+
+/** TextDecoder refuses UTF-16 well below the limit on a file's size. */
+function decodeUtf16(bytes: Uint8Array, encoding: Encoding): string {
+  const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)))
+  return (encoding === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le').replace(/^\uFEFF/, '')
 }

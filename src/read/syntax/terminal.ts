@@ -17,12 +17,10 @@ const TIMESTAMP = new RegExp(
 
 /** The text without colours, and with `\n` ending every line. */
 export function plainText(text: string): string {
+  if (!NOT_PLAIN.some((character) => text.includes(character))) return text
   // Node 20's own stripVTControlCharacters cuts into the text around a window title or a colour written with colons.
-  return NOT_PLAIN.some((character) => text.includes(character))
-    ? stripAnsi(text)
-        .replace(STRAY, '')
-        .replace(/\r\r\n|\r\n?/g, '\n')
-    : text
+  const uncoloured = stripAnsi(text)
+  return uncoloured.replace(STRAY, '').replace(/\r\r\n|\r\n?/g, '\n')
 }
 
 export function withoutTimestamps(text: string): string {

@@ -1,5 +1,5 @@
 import type { ArtifactPattern } from '../github/artifact-names.ts'
-import type { Window } from '../history/timeline.ts'
+import { CaseSet, type Window } from '../history/timeline.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
@@ -50,8 +50,10 @@ export class Suite {
     return new Set(this.legs.map(({ name }) => window.variantOf(name)))
   }
 
-  caseKeys(window: Window): Set<string> {
-    return new Set(this.legs.flatMap(({ name, run }) => run.cases.map((item) => window.keyOf(name, item))))
+  cases(window: Window): CaseSet {
+    const cases = new CaseSet(window)
+    for (const { name, run } of this.legs) cases.add(name, run.cases)
+    return cases
   }
 
   /** Reads another measurement of a leg with the mappings that were inferred for this one. */

@@ -2,13 +2,22 @@
 import * as z from 'zod'
 import { referenceOf, valueOf } from '../compare/values.ts'
 import { DeltagateError } from '../model/error.ts'
-import { caseKey, caseSchema, environmentSchema, type Metric } from '../model/run.ts'
+import { caseSchema, environmentSchema } from '../model/run.ts'
 import { validate } from '../model/validate.ts'
-import { mapCases, type Numbers, type PackedLeg, packNumbers, type Shape, unpackMetric } from './packed.ts'
-import { Timeline, type TimelineRun } from './timeline.ts'
+import {
+  mapCases,
+  type MetricShape,
+  type Numbers,
+  type PackedLeg,
+  packNumbers,
+  type Shape,
+  unpackMetric,
+} from './packed.ts'
+import { CaseSet, Timeline, type TimelineRun } from './timeline.ts'
 
 export const HISTORY_FILE = 'history.json'
 const VERSION = 1
+const END_OF_RUNS = ']}'
 
 const metricSchema = caseSchema.shape.metrics.unwrap().element
 const NUMBERS = { samples: true, spread: true, reference: true } as const
@@ -44,27 +53,28 @@ export interface CarriedHistory {
   timeline: Timeline<CarriedRun>
 }
 
-export function encodeHistory({ readWith, unreadable, timeline }: CarriedHistory): string {
-  const table = new ShapeTable()
-  const seen = new Set<string>()
+/** The file's text, a run at a time. */
+export function* encodeHistory({ readWith, unreadable, timeline }: CarriedHistory): Generator<string> {
+  const table = new ShapeTable(timeline.runs.flatMap(({ legs }) => legs))
+  const newer = new CaseSet()
   const encodeLeg = (leg: PackedLeg): StoredLeg => {
     const cases = mapCases(leg, (shape, numbers) => {
       // Only a case's newest measurement can be a baseline, and only a baseline's samples are used.
-      const key = caseKey(caseKey(shape.id, shape.variant), leg.name)
-      const kept = seen.has(key) ? numbers.map((each, i) => summarize(unpackMetric(shape.metrics![i]!, each))) : numbers
-      seen.add(key)
-      return [table.indexOf(shape), ...kept]
+      const kept = newer.has(leg.name, shape) ? numbers.map((each, i) => summarize(shape.metrics![i]!, each)) : numbers
+      // A list built by spreading keeps room to grow, which is costly in this many short lists.
+      return kept.toSpliced(0, 0, table.indexOf(shape))
     })
+    newer.add(leg.name, leg.shapes)
     return { name: leg.name, environment: leg.environment, cases }
   }
-  const runs = timeline.runs.map(({ id, attempt, commit, time, legs }) => ({
-    id,
-    attempt,
-    commit,
-    time,
-    legs: legs.map(encodeLeg),
-  }))
-  return JSON.stringify({ deltagate: VERSION, readWith, unreadable, shapes: table.shapes, runs })
+
+  const withoutRuns = JSON.stringify({ deltagate: VERSION, readWith, unreadable, shapes: table.shapes, runs: [] })
+  yield withoutRuns.slice(0, -END_OF_RUNS.length)
+  for (const [index, { id, attempt, commit, time, legs }] of timeline.runs.entries()) {
+    if (index > 0) yield ','
+    yield JSON.stringify({ id, attempt, commit, time, legs: legs.map(encodeLeg) })
+  }
+  yield END_OF_RUNS
 }
 
 /** Throws a DeltagateError that says what is wrong with the file. */
@@ -77,25 +87,33 @@ export function decodeHistory(bytes: Uint8Array): CarriedHistory {
   return { readWith, unreadable, timeline: new Timeline(decoded) }
 }
 
-/** Each distinct shape once, in the order of first use. */
+/** Each distinct shape of the legs once, in the order of first use. */
 class ShapeTable {
   readonly shapes: Shape[] = []
-  readonly #byText = new Map<string, number>()
-  /** Runs share most of their shapes, so few need to be turned into text. */
-  readonly #byObject = new Map<Shape, number>()
+  readonly #indexes = new Map<Shape, number>()
+
+  constructor(legs: PackedLeg[]) {
+    const byText = new Map<string, number>()
+    for (const leg of legs) {
+      // Runs share most of their shapes, so few need to be turned into text.
+      for (const shape of leg.shapes.filter((each) => !this.#indexes.has(each))) {
+        const text = JSON.stringify(shape)
+        if (!byText.has(text)) byText.set(text, this.shapes.push(shape) - 1)
+        this.#indexes.set(shape, byText.get(text)!)
+      }
+    }
+  }
 
   indexOf(shape: Shape): number {
-    if (!this.#byObject.has(shape)) {
-      const text = JSON.stringify(shape)
-      if (!this.#byText.has(text)) this.#byText.set(text, this.shapes.push(shape) - 1)
-      this.#byObject.set(shape, this.#byText.get(text)!)
-    }
-    return this.#byObject.get(shape)!
+    return this.#indexes.get(shape)!
   }
 }
 
 /** The one value and the one reference that a comparison takes from an older run. */
-function summarize(metric: Metric): Numbers {
+function summarize(shape: MetricShape, numbers: Numbers): Numbers {
+  // Nearly all of a history is lone samples, and only a numerical error has another value than its sample.
+  if (typeof numbers === 'number' && shape.tolerance === undefined) return numbers
+  const metric = unpackMetric(shape, numbers)
   const reference = referenceOf(metric)
   return packNumbers({
     samples: metric.samples.length > 0 ? [valueOf(metric)] : [],

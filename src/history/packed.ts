@@ -23,7 +23,7 @@ export interface PackedLeg {
   numbers: Numbers[]
 }
 
-/** Packs legs so that their equal shapes are one object. Nothing is lost but the run's own commit and time. */
+/** Packs legs so that their equal shapes are one object. Of a leg's run it keeps the cases and the environment. */
 export class Packer {
   readonly #shapes = new Map<string, Shape>()
 

@@ -27,10 +27,42 @@ export class Window {
   variantOf(leg: string): string {
     return this.#shards ? '' : leg
   }
+}
 
-  /** What makes a leg's case the same case in another run. It may move between shards. */
-  keyOf(leg: string, { id, variant }: Pick<Shape, 'id' | 'variant'>): string {
-    return caseKey(caseKey(id, variant), this.variantOf(leg))
+type CaseName = Pick<Shape, 'id' | 'variant'>
+
+/** Cases, each by its id within a variant. So a case that moves between shards is still the same one. */
+export class CaseSet {
+  readonly #byVariant = new Map<string, Set<string>>()
+  readonly #window: Window | undefined
+
+  /** Without a window, each leg is a variant. */
+  constructor(window?: Window) {
+    this.#window = window
+  }
+
+  get size(): number {
+    return [...this.#byVariant.values()].reduce((total, { size }) => total + size, 0)
+  }
+
+  has(leg: string, { id, variant }: CaseName): boolean {
+    return this.#keysOf(leg).has(caseKey(id, variant))
+  }
+
+  add(leg: string, cases: readonly CaseName[]): void {
+    const keys = this.#keysOf(leg)
+    for (const { id, variant } of cases) keys.add(caseKey(id, variant))
+  }
+
+  delete(leg: string, cases: readonly CaseName[]): void {
+    const keys = this.#keysOf(leg)
+    for (const { id, variant } of cases) keys.delete(caseKey(id, variant))
+  }
+
+  #keysOf(leg: string): Set<string> {
+    const variant = this.#window?.variantOf(leg) ?? leg
+    if (!this.#byVariant.has(variant)) this.#byVariant.set(variant, new Set())
+    return this.#byVariant.get(variant)!
   }
 }
 
@@ -56,20 +88,17 @@ export class Timeline<R extends TimelineRun = TimelineRun> {
   }
 
   /**
-   * Keeps the runs in the window whole. Of older runs it keeps the wanted cases that no newer run has, which can still
-   * stand in as those cases' baseline.
+   * Keeps the runs in the window whole. Of older runs it keeps the cases that no newer run has, which can still stand
+   * in as those cases' baseline: all of them, or those that are `wanted`.
    */
-  trim(window: Window, isWanted: (key: string) => boolean = () => true): Timeline<R> {
+  trim(window: Window, wanted?: CaseSet): Timeline<R> {
     const runsKept = new Map<string, number>()
-    const seen = new Set<string>()
+    const seen = new CaseSet(window)
     const trimLeg = (leg: PackedLeg): PackedLeg => {
       const isInWindow = (runsKept.get(window.variantOf(leg.name)) ?? 0) < window.size
-      const standsIn = (shape: Shape): boolean => {
-        const key = window.keyOf(leg.name, shape)
-        return !seen.has(key) && isWanted(key)
-      }
+      const standsIn = (shape: Shape): boolean => !seen.has(leg.name, shape) && (!wanted || wanted.has(leg.name, shape))
       const kept = isInWindow ? leg : filterCases(leg, standsIn)
-      for (const shape of kept.shapes) seen.add(window.keyOf(leg.name, shape))
+      seen.add(leg.name, kept.shapes)
       return kept
     }
 

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import pMap from 'p-map'
-import type { ArtifactPattern } from '../../github/artifact-names.ts'
 import { type Artifact, DOWNLOADS_AT_ONCE, latestByName } from '../../github/artifact.ts'
 import { GitHubError, unlessAbsent } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import type { CarriedHistory, CarriedRun } from '../../history/carried-file.ts'
 import { Packer } from '../../history/packed.ts'
-import { Timeline, type Window } from '../../history/timeline.ts'
+import { type CaseSet, Timeline, type Window } from '../../history/timeline.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Leg } from '../../model/run.ts'
 import { GIVE_UP_AFTER } from '../budget.ts'
@@ -20,24 +19,22 @@ import type { RunSearch } from './run-search.ts'
  */
 export class FetchedRuns {
   readonly #suite: Suite
-  readonly #pattern: ArtifactPattern
   readonly #window: Window
   readonly #search: RunSearch
   readonly #packer = new Packer()
   readonly #runs = new Map<number, CarriedRun>()
   readonly #unreadable = new Set<number>()
   readonly #tried = new Set<number>()
-  /** The keys of the current cases that no fetched run has. */
-  readonly #unmatched: Set<string>
+  /** The current cases that no fetched run has. */
+  readonly #unmatched: CaseSet
   #hasCarried = false
   #historiesLeftToTry: number = GIVE_UP_AFTER.failedHistories
 
   constructor(suite: Suite, window: Window, search: RunSearch) {
     this.#suite = suite
-    this.#pattern = search.pattern
     this.#window = window
     this.#search = search
-    this.#unmatched = suite.caseKeys(window)
+    this.#unmatched = suite.cases(window)
   }
 
   get size(): number {
@@ -92,7 +89,7 @@ export class FetchedRuns {
   legsWithoutBaseline(): Set<string> {
     const fetched = new Set([...this.#runs.values()].flatMap(({ legs }) => legs.map(({ name }) => name)))
     const isLacking = ({ name, run }: Leg): boolean =>
-      !fetched.has(name) && run.cases.some((item) => this.#unmatched.has(this.#window.keyOf(name, item)))
+      !fetched.has(name) && run.cases.some((item) => this.#unmatched.has(name, item))
     return new Set(this.#suite.legs.filter(isLacking).map(({ name }) => name))
   }
 
@@ -141,7 +138,7 @@ export class FetchedRuns {
   }
 
   #addCarried({ readWith, timeline, unreadable }: CarriedHistory): void {
-    if (!isDeepStrictEqual(readWith, readWithOf(this.#suite, this.#pattern))) {
+    if (!isDeepStrictEqual(readWith, readWithOf(this.#suite, this.#search.pattern))) {
       // The way of reading has changed, so older histories do not fit either.
       this.#historiesLeftToTry = 0
       return
@@ -154,14 +151,11 @@ export class FetchedRuns {
   #add(run: CarriedRun): void {
     if ((this.#runs.get(run.id)?.attempt ?? 0) >= run.attempt) return
     this.#runs.set(run.id, run)
-    if (this.#unmatched.size === 0) return
-    for (const { name, shapes } of run.legs) {
-      for (const shape of shapes) this.#unmatched.delete(this.#window.keyOf(name, shape))
-    }
+    for (const { name, shapes } of run.legs) this.#unmatched.delete(name, shapes)
   }
 
   #underLegName<T extends { name: string }>(item: T): T {
-    return { ...item, name: this.#suite.legName(item.name, this.#pattern) }
+    return { ...item, name: this.#suite.legName(item.name, this.#search.pattern) }
   }
 }
 

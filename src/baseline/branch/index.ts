@@ -169,19 +169,18 @@ class BranchLookup {
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
 function relevantPart(timeline: Timeline, suite: Suite, window: Window): Timeline {
   const variants = suite.variants(window)
-  const cases = suite.caseKeys(window)
   return timeline
     .filterLegs(({ name }, run) => run === timeline.runs[0] || variants.has(window.variantOf(name)))
-    .trim(window, (key) => cases.has(key))
+    .trim(window, suite.cases(window))
 }
 
 /** The comparison knows only that cases are gone. A shard whose cases all moved to others is not missing. */
 function missingShards({ runs: [baseline] }: Timeline, suite: Suite, window: Window): string[] {
   if (!baseline || !suite.settings.shards || suite.settings.globals.missing === 'ignore') return []
-  const cases = suite.caseKeys(window)
+  const cases = suite.cases(window)
   return baseline.legs
     .filter((shard) => !suite.legs.some(({ name }) => name === shard.name))
-    .filter(({ name, shapes }) => shapes.some((shape) => !cases.has(window.keyOf(name, shape))))
+    .filter(({ name, shapes }) => shapes.some((shape) => !cases.has(name, shape)))
     .map(({ name }) => `The shard \`${name}\` has no results. Check that its job ran.`)
 }
 

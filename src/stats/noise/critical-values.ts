@@ -16,8 +16,6 @@ const METRIC_LAW = { multiple: 1.5, ratePower: 0.45, countPower: 0.15 }
 const LARGEST_COUNT = 250
 /** The tail is this quantile of the base-branch runs' worst scores, with an allowance for spikes not yet seen. */
 const TAIL = { quantile: 0.8, unseen: 4 }
-/** The margin over the history's record score that is always enough, and the least that the record is taken to be. */
-const RECORD = { margin: 1.55, least: 3 }
 /** The suite's critical value at the fitted rate, its power, and a share added that is divided by the number of runs. */
 const SUITE_LAW = { value: 2.8, ratePower: 0.33, short: 2 }
 /** Each of two measurements is held to this power of the rate, and to half of that with `halvedAt` runs of history. */
@@ -72,9 +70,12 @@ export function criticalValuesOf(models: Model[], falseAlarmRate: number): Criti
   })
 }
 
+/** Real noise has tails like a power law's. This follows them out from the history's own bad runs. */
 function forMetric({ metrics, worstByAge }: Extremes, rate: number): number {
+  const { multiple, countPower, ratePower } = METRIC_LAW
   const worst = worstByAge.filter(Number.isFinite).map((score) => Math.max(0, score))
-  return Math.min(fromTail(worst, metrics, rate), fromRecord(worst, rate))
+  const tail = Math.hypot(quantileOf(worst, TAIL.quantile), TAIL.unseen)
+  return multiple * tail * clamp(metrics, 1, LARGEST_COUNT) ** countPower * (FITTED_RATE / rate) ** ratePower
 }
 
 function forSuite({ residuals }: SuiteFit, rate: number): number {
@@ -84,22 +85,6 @@ function forSuite({ residuals }: SuiteFit, rate: number): number {
 /** Two measurements share one history, and so its errors: the shorter it is, the less the second one adds. */
 function rateForEachOfTwo(rate: number, runs: number): number {
   return Math.max(rate, (rate ** EACH_OF_TWO.power * runs) / (runs + EACH_OF_TWO.halvedAt))
-}
-
-/** Real noise has tails like a power law's. This follows them out from the history's own bad runs. */
-function fromTail(worst: number[], metrics: number, rate: number): number {
-  const { multiple, countPower, ratePower } = METRIC_LAW
-  const tail = Math.hypot(quantileOf(worst, TAIL.quantile), TAIL.unseen)
-  return multiple * tail * clamp(metrics, 1, LARGEST_COUNT) ** countPower * (FITTED_RATE / rate) ** ratePower
-}
-
-/**
- * Whatever the noise, one run in n + 1 beats the record of n others, and even with such tails only one in k squared of
- * those beats it k times over. So a long history that has never spiked earns a lower critical value.
- */
-function fromRecord(worst: number[], rate: number): number {
-  const record = Math.max(RECORD.least, ...worst)
-  return record * Math.max(1, RECORD.margin / Math.sqrt(rate * (worst.length + 1)))
 }
 
 function extremesOf({ fits, inflation }: Model): Extremes {

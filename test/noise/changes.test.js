@@ -1,15 +1,23 @@
+// The detectors are called directly only for what a report cannot show, and in simulations too long to replay.
 import { describe, expect, test } from 'vitest'
+import { backtest } from '../../src/index.ts'
 import { findDrift, findSteps } from '../../src/stats/change-points.ts'
-import { dice, shareOf, times } from './machines.js'
+import { run } from '../support/runs.js'
+import { dice, judgeAfter, shareOf, times } from './machines.js'
 
 const series = (length, level, { normal } = dice(1), noise = 0.01) =>
   times(length, (i) => level(i) * (1 + noise * normal()))
-const indexes = (values) => findSteps(values).map(({ index }) => index)
+const casesOf = (value) => (Number.isNaN(value) ? { other: 1 } : { other: 1, c0: value })
+const stepsIn = (values) => backtest({ runs: values.map((value) => run(casesOf(value))) }).lastingChanges
+const indexes = (values) => stepsIn(values).map((step) => step.run)
+const driftIn = (values) => judgeAfter(values.map(casesOf), casesOf(values.at(-1))).drift[0]
 
 describe('steps', () => {
   test('are found with their levels, counting the gaps', () => {
     const values = series(30, (i) => (i === 3 || i === 12 ? NaN : i < 12 ? 100 : 150))
-    expect(findSteps(values)).toEqual([{ index: 13, before: expect.closeTo(100, -1), after: expect.closeTo(150, -1) }])
+    expect(stepsIn(values)).toMatchObject([
+      { run: 13, baseline: expect.closeTo(0.1, 2), current: expect.closeTo(0.15, 2) },
+    ])
   })
 
   test('a regression and its revert are two, and so are two stairs', () => {
@@ -25,7 +33,7 @@ describe('steps', () => {
   test('a spike, a slope and too few values are none', () => {
     expect(indexes(series(30, (i) => (i === 29 ? 500 : 100)))).toEqual([])
     expect(indexes(series(60, (i) => 100 * 1.01 ** i, dice(2), 0.003))).toEqual([])
-    expect([[], [NaN], [1, 2], [0, 0, 0, 0, 0, 0]].flatMap(indexes)).toEqual([])
+    expect([[], [NaN], [1, 2], [0, 0, 0, 0, 0, 0]].flatMap((values) => findSteps(values))).toEqual([])
   })
 
   test('flips between kinds of runner rarely pass for one', () => {
@@ -36,18 +44,18 @@ describe('steps', () => {
 
 describe('drift', () => {
   test('thirty merges of 1% each are about 35%', () => {
-    const { from, to, runs } = findDrift(series(31, (i) => 100 * 1.01 ** i))
+    const { from, to, runs } = driftIn(series(31, (i) => 100 * 1.01 ** i))
     expect(runs).toBe(31)
     expect(to / from).toBeCloseTo(1.35, 1)
   })
 
   test('a step is not overstated', () => {
-    const { from, to } = findDrift(series(30, (i) => (i < 25 ? 100 : 150)))
+    const { from, to } = driftIn(series(30, (i) => (i < 25 ? 100 : 150)))
     expect(to / from).toBeCloseTo(1.5, 1)
   })
 
   test('a spike at the end is none', () => {
-    expect(findDrift(series(30, (i) => (i === 29 ? 5000 : 100)))).toBeUndefined()
+    expect(driftIn(series(30, (i) => (i === 29 ? 5000 : 100)))).toBeUndefined()
   })
 
   test.for([10, 15, 30])('plain noise over %i runs hardly ever shows it', (length) => {

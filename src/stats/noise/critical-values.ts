@@ -1,6 +1,7 @@
 // Turns the false-alarm rate into critical values: how many standard deviations a change must be. Real noise is far
 // from Gaussian, so they come from power laws fitted to real histories, not from a t distribution.
 import { clamp, countOf, quantileOf } from '../series.ts'
+import type { CleanLeg } from './excursions.ts'
 import type { Neighbours, PerRun } from './neighbours.ts'
 import { deviationWithout, type Fit } from './regression.ts'
 import type { SuiteFit } from './suite.ts'
@@ -11,7 +12,7 @@ const FITTED_RATE = 0.02
  * At that rate, a metric's critical value is `multiple` times the history's tail. It grows as the rate falls, and with
  * the number of gating metrics, by these powers.
  */
-const METRIC_LAW = { multiple: 1.5, ratePower: 0.45, countPower: 0.15 }
+const METRIC_LAW = { multiple: 1.58, ratePower: 0.45, countPower: 0.15 }
 /** The largest suite that was fitted. Beyond it only the tail raises the critical value, lest a huge suite go blind. */
 const LARGEST_COUNT = 250
 /** The tail is this quantile of the base-branch runs' worst scores, with an allowance for spikes not yet seen. */
@@ -19,10 +20,12 @@ const TAIL = { quantile: 0.8, unseen: 4 }
 /** The suite's critical value at the fitted rate, its power, and a share added that is divided by the number of runs. */
 const SUITE_LAW = { value: 2.8, ratePower: 0.33, short: 2 }
 /** Each of two measurements is held to this power of the rate, and to half of that with `halvedAt` runs of history. */
-const EACH_OF_TWO = { power: 0.37, halvedAt: 7 }
+const EACH_OF_TWO = { power: 0.34, halvedAt: 7 }
 
 /** Everything that one leg's history says, before any false-alarm rate is applied. */
 export interface Model {
+  /** The runs that were learned from. */
+  leg: CleanLeg
   neighbours: PerRun<Neighbours>
   fits: Fit[]
   /** The factor, at least 1, by which an unfamiliar machine widens the noise of a run's timings. */

@@ -3,6 +3,7 @@
 // docs/noise.md works through an example, and says how the constants in this folder were chosen.
 import type { Limits, SuiteLimits } from '../limits.ts'
 import { criticalValuesOf, type Model } from './critical-values.ts'
+import { withoutExcursions } from './excursions.ts'
 import { metricLimitsOf, suiteLimitsOf } from './intervals.ts'
 import { removeSteps } from './levels.ts'
 import { neighboursOf } from './neighbours.ts'
@@ -29,21 +30,22 @@ export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): LegLimits[
   const models = legs.map((leg) => fitModel(latestRunsOf(leg)))
   const criticalValues = criticalValuesOf(models, falseAlarmRate)
   return models.map((model, i) => ({
-    metrics: metricLimitsOf(legs[i]!, model, criticalValues[i]!),
+    metrics: metricLimitsOf(model, criticalValues[i]!),
     suite: suiteLimitsOf(model, criticalValues[i]!),
   }))
 }
 
 /** The stages, in order. None changes what it is given. */
 function fitModel(leg: NoiseLeg): Model {
-  const scaled = toCommonScale(leg)
+  const cleaned = withoutExcursions(leg)
+  const scaled = toCommonScale(cleaned)
   const { metrics, panel } = choosePanel(scaled, leg.cases)
   const levelled = removeSteps(metrics, panel, leg.hardware.history)
   const neighbours = neighboursOf(membersOf(panel, levelled.metrics), leg.hardware)
   const fits = fitMetrics(levelled.metrics, neighbours)
   const inflation = inflationOf(membersOf(panel, fits), neighbours)
   const suite = fitSuite(membersOf(panel, levelled.metrics), neighbours, inflation, levelled.suiteLevelNoise)
-  return { neighbours, fits, inflation, suite }
+  return { leg: cleaned, neighbours, fits, inflation, suite }
 }
 
 function latestRunsOf(leg: NoiseLeg): NoiseLeg {

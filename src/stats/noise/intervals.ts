@@ -2,8 +2,9 @@
 import type { Limits, SuiteLimits } from '../limits.ts'
 import { clamp, latestOf, present } from '../series.ts'
 import type { Critical, CriticalValues, Model } from './critical-values.ts'
+import { ceilingOf } from './excursions.ts'
 import { deviationOf, type Fit, predict, type Side } from './regression.ts'
-import { inOwnUnit, type NoiseLeg } from './scale.ts'
+import { inOwnUnit, type ScaledMetric } from './scale.ts'
 import { suiteDeviationOf } from './suite.ts'
 
 /** The least share of its margin by which a change must also pass what the base branch has already shown. */
@@ -36,7 +37,8 @@ interface MachineRange {
 }
 
 /** In the order of the leg's tables. A metric that was measured twice is held to the lower critical values. */
-export function metricLimitsOf(leg: NoiseLeg, model: Model, { once, twice }: CriticalValues): (Limits | undefined)[] {
+export function metricLimitsOf(model: Model, { once, twice }: CriticalValues): (Limits | undefined)[] {
+  const { leg } = model
   const all = [...leg.measurements.keys()]
   const rangesAt = ({ suite }: Critical): MachineRange[] =>
     all.map((at) => ({ slower: suiteBound(model, at, 1, suite), faster: suiteBound(model, at, -1, suite) }))
@@ -50,9 +52,10 @@ export function metricLimitsOf(leg: NoiseLeg, model: Model, { once, twice }: Cri
     const values = taken.map((at) => leg.measurements[at]![metric.index]!)
     const predictions = taken.map((at) => predictionOf(fit, model, at, ranges[at]!))
     const boundAt = (side: Side, criticalValue: number): number => {
-      const bounds = predictions.map(({ worse, better }, i) =>
-        inOwnUnit(metric, taken[i]!, side * boundOf(side > 0 ? worse : better, criticalValue)),
-      )
+      const bounds = predictions.map(({ worse, better }, i) => {
+        const bound = inOwnUnit(metric, taken[i]!, side * boundOf(side > 0 ? worse : better, criticalValue))
+        return side > 0 ? underCeiling(bound, metric, model, taken[i]!) : bound
+      })
       return decidingBound(bounds, values, side * metric.worse)
     }
     const limit = boundAt(1, critical.metric)
@@ -96,6 +99,16 @@ function boundOf({ centre, baseline, deviation, knee }: HalfInterval, critical: 
   // Multiples of a large deviation soon come to hundreds of times slower, which no noise is.
   const margin = plain > knee ? knee * (1 + Math.log(plain / knee)) : plain
   return Math.max(centre + margin, baseline + clamp(baseline - centre, PRECEDENT_SHARE * margin, margin))
+}
+
+/** A worse bound, in the metric's unit, brought in to the ceiling if it lies beyond. */
+function underCeiling(bound: number, metric: ScaledMetric, { leg, neighbours }: Model, at: number): number {
+  const baseline = latestOf(metric.past)
+  const ratio = bound / leg.history[baseline]![metric.index]!
+  // Most bounds are nowhere near it.
+  if (ratio > 1 / 2 && ratio < 2) return bound
+  const ceiling = ceilingOf(leg, metric.index, at, neighbours.now[at]!.offsets[baseline]!)
+  return ceiling !== undefined && metric.worse * ceiling < metric.worse * bound ? ceiling : bound
 }
 
 /** How far towards one side the machine alone could have moved a measurement; 0 when the model has no suite. */

@@ -134,7 +134,8 @@ function withReference(metric: ScaledMetric, references: NonNullable<NoiseLeg['r
   return { ...metric, referenceShift: now.map((value) => value - usual) }
 }
 
-function column(table: Float64Array[], index: number): number[] {
+/** One metric's value in each run of a table. */
+export function column(table: Float64Array[], index: number): number[] {
   const values = table.map(() => NaN)
   for (let run = 0; run < table.length; run++) values[run] = table[run]![index]!
   return values

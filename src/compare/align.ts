@@ -3,7 +3,9 @@ import { type Area, type Case, caseKey, differingKey, type Environment, type Met
 import type { Direction } from '../model/units.ts'
 import { areaOf } from '../words/metric-names.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { metricOf, outputsOf, referenceOf, sameWork, valueOf } from './values.ts'
+import { fails, isTime, metricOf, outputsOf, referenceOf, sameWork, valueOf } from './values.ts'
+
+const COARSE_SHARE = 0.25
 
 /** The runs of one comparison, already parsed. */
 export interface Runs {
@@ -14,21 +16,30 @@ export interface Runs {
   remeasured?: Iterable<Run>
 }
 
+/** An older run that stands in for the baseline run, which lacks a case or a value. */
+export interface StandIn {
+  /** Its index in the history. */
+  run: number
+  commit: string | undefined
+}
+
 /** A case of the current run, with what the other runs say about it. */
 export interface Match {
   current: Case
   environment: Environment | undefined
   /** Index of its machine: one for each variant and shard. */
   leg: number
+  /** Its metrics that have a value. */
   series: Series[]
+  /** The case in the nearest base-branch run that has it. */
   baseline: Case | undefined
-  baselineEnvironment: Environment | undefined
-  /** Where `baseline` came from, when the baseline run lacks the case. */
-  standIn: { run: number; commit: string | undefined } | undefined
+  standIn: StandIn | undefined
   remeasured: Case[] | undefined
   /** Separate spells of failure on the base branch. */
   failureSpells: number
   failedLast: boolean
+  /** Whether a base-branch run has a gating number for it. */
+  wasMeasured: boolean
   /** Its outputs on the base branch, oldest first, where it did the same work. */
   pastOutputs: string[] | undefined
   /** Whether a base-branch run measured it on the hardware of this one. */
@@ -47,6 +58,11 @@ export interface Series {
   /** 1 if a higher value is worse, -1 if it is better. */
   sign: 1 | -1
   gates: boolean
+  /** It is a gating time, so a value of zero or less is no measurement. */
+  positive: boolean
+  /** The metric in the nearest base-branch run that measured it. */
+  baseline:
+    { metric: Metric; item: Case; environment: Environment | undefined; standIn: StandIn | undefined } | undefined
 }
 
 /** One run's value for every series, with NaN where it has none that is comparable. */
@@ -71,59 +87,53 @@ export interface Alignment {
   measurements: RunValues[]
 }
 
-type Visitor = (match: Match, item: Case) => void
-
 /** Older runs leave only numbers behind, so a long history stays small. */
 export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment {
   const { matches, series } = indexCurrent(runs.current, rules)
-  const byKey = new Map(matches.map((match) => [caseKey(match.current.id, match.current.variant), match]))
+  const matchOf = matchFinder(matches)
   const hasReferences = series.some(({ metric }) => metric.reference !== undefined)
 
-  function valuesOf(run: Run, visit: Visitor, unmatched?: Case[]): RunValues {
+  function valuesOf(run: Run, visit?: (match: Match, item: Case) => void): RunValues {
     const gaps = (): Float64Array => new Float64Array(series.length).fill(NaN)
     const references = hasReferences ? gaps() : undefined
     const aligned: RunValues = { commit: run.commit, time: run.time, values: gaps(), references, environments: [] }
     run.cases.forEach((item, position) => {
-      // Runs mostly list their cases in the same order, which saves the look-up.
-      let match = matches[position]
-      if (match?.current.id !== item.id || match.current.variant !== item.variant) {
-        match = byKey.get(caseKey(item.id, item.variant))
-      }
-      if (!match) return void unmatched?.push(item)
+      const match = matchOf(item, position)
+      if (!match) return
       aligned.environments[match.leg] ??= item.environment ?? run.environment
       if (sameWork(match.current, item)) fill(aligned, match, item)
-      visit(match, item)
+      visit?.(match, item)
     })
     return aligned
   }
 
-  const history: RunValues[] = []
-  const gone: Case[] = []
-  const addBaseRun = (run: Run, isBaseline: boolean): void => {
-    const standIn = isBaseline ? undefined : { run: history.length, commit: run.commit }
-    const visit: Visitor = (match, item) => {
-      remember(match, item, run)
-      if (!isBaseline && match.baseline && !match.standIn) return
-      match.baseline = item
-      match.baselineEnvironment = item.environment ?? run.environment
-      match.standIn = standIn
-    }
-    history.push(valuesOf(run, visit, isBaseline ? gone : undefined))
-  }
-
+  // The baseline run is offered first, so that older runs are kept only for what it lacks.
   const baseline = runs.baseline && renamed(runs.baseline, renames)
-  // Claimed first, so that older runs are kept only for the cases that the baseline lacks.
-  for (const item of baseline?.cases ?? []) {
-    const match = byKey.get(caseKey(item.id, item.variant))
-    if (match) match.baseline = item
-  }
-  for (const run of runs.history ?? []) addBaseRun(renamed(run, renames), false)
-  if (baseline) addBaseRun(baseline, true)
+  const gone = (baseline?.cases ?? []).filter((item, position) => {
+    const match = matchOf(item, position)
+    if (match) offerBaseline(match, item, baseline!, undefined)
+    return !match
+  })
 
-  const measurements = [valuesOf(runs.current, () => {})]
+  const history: RunValues[] = []
+  const latestRunOfLeg = new Map<string, number>()
+  const addBaseRun = (run: Run, standIn?: StandIn): void => {
+    for (const item of run.cases) latestRunOfLeg.set(legKey(item), history.length)
+    const values = valuesOf(run, (match, item) => {
+      remember(match, item, run)
+      if (standIn) offerBaseline(match, item, run, standIn)
+    })
+    history.push(values)
+  }
+  for (const run of runs.history ?? []) addBaseRun(renamed(run, renames), { run: history.length, commit: run.commit })
+  if (baseline) addBaseRun(baseline)
+  forgetPastFailures(matches, latestRunOfLeg)
+
+  const measurements = [valuesOf(runs.current)]
   for (const run of runs.remeasured ?? []) {
     measurements.push(valuesOf(run, (match, item) => (match.remeasured ??= []).push(item)))
   }
+  for (const entry of series) if (entry.positive) dropVoidTimes(entry, history, measurements)
   return { matches, series, gone, history, measurements }
 }
 
@@ -131,55 +141,113 @@ function indexCurrent(run: Run, rules: RuleBook): Pick<Alignment, 'matches' | 's
   const legs = new Map<string, number>()
   const series: Series[] = []
   const matches = run.cases.map((item) => {
-    const legKey = caseKey(item.shard ?? '', item.variant)
-    if (!legs.has(legKey)) legs.set(legKey, legs.size)
+    const leg = legKey(item)
+    if (!legs.has(leg)) legs.set(leg, legs.size)
     const match: Match = {
       current: item,
       environment: item.environment ?? run.environment,
-      leg: legs.get(legKey)!,
+      leg: legs.get(leg)!,
       series: [],
       baseline: undefined,
-      baselineEnvironment: undefined,
       standIn: undefined,
       remeasured: undefined,
       failureSpells: 0,
       failedLast: false,
+      wasMeasured: false,
       pastOutputs: undefined,
       hardwareSeen: false,
     }
+    const first = series.length
     for (const metric of item.metrics ?? []) {
-      const area = areaOf(metric)
-      const policy = rules.policyFor({ item, metric: metric.name, area, measured: metric })
-      if (policy.ignore || metric.samples.length === 0 || (item.status === 'fail' && area === 'speed')) continue
-      const better = policy.better ?? metric.better
-      const gates = policy.gate ?? metric.gate ?? true
-      const sign = better === 'higher' ? -1 : 1
-      const entry: Series = { match, metric, index: series.length, area, policy, better, sign, gates }
-      series.push(entry)
-      match.series.push(entry)
+      const entry = seriesOf(match, metric, series.length, rules)
+      if (entry) series.push(entry)
     }
+    match.series = series.slice(first)
     return match
   })
   return { matches, series }
 }
 
+function seriesOf(match: Match, metric: Metric, index: number, rules: RuleBook): Series | undefined {
+  const area = areaOf(metric)
+  const policy = rules.policyFor({ item: match.current, metric: metric.name, area, measured: metric })
+  const better = policy.better ?? metric.better
+  const sign = better === 'higher' ? -1 : 1
+  const gates = policy.gate ?? metric.gate ?? true
+  const positive = gates && sign > 0 && isTime(metric)
+  const series: Series = { match, metric, index, area, policy, better, sign, gates, positive, baseline: undefined }
+  return !policy.ignore && measurementIn(match.current, series) ? series : undefined
+}
+
+function legKey({ shard = '', variant }: Case): string {
+  return caseKey(shard, variant)
+}
+
+/** Runs mostly list their cases in the same order, which saves the look-up. */
+function matchFinder(matches: Match[]): (item: Case, position: number) => Match | undefined {
+  let byKey: Map<string, Match> | undefined
+  return ({ id, variant }, position) => {
+    const match = matches[position]
+    if (match?.current.id === id && match.current.variant === variant) return match
+    byKey ??= new Map(matches.map((each) => [caseKey(each.current.id, each.current.variant), each]))
+    return byKey.get(caseKey(id, variant))
+  }
+}
+
+function measurementIn(item: Case, series: Series): Metric | undefined {
+  const metric = metricOf(item, series.metric.name)
+  const isVoid = metric && series.positive && metric.samples.some((sample) => sample <= 0) && valueOf(metric) <= 0
+  return isVoid ? undefined : metric
+}
+
 function fill(aligned: RunValues, match: Match, item: Case): void {
-  for (const { metric: wanted, index, area } of match.series) {
-    const metric = metricOf(item, wanted.name)
-    if (!metric || metric.unit !== wanted.unit || !sameWork(metric, wanted)) continue
-    if (item.status === 'fail' && area === 'speed') continue
-    aligned.values[index] = valueOf(metric)
-    if (aligned.references) aligned.references[index] = referenceOf(metric)
+  for (const series of match.series) {
+    const metric = metricOf(item, series.metric.name)
+    if (!metric || metric.unit !== series.metric.unit || !sameWork(metric, series.metric)) continue
+    aligned.values[series.index] = valueOf(metric)
+    if (aligned.references) aligned.references[series.index] = referenceOf(metric)
+  }
+}
+
+/** A time of zero or less is a gap. Only a coarse timer often gives zero, and its history must show that as noise. */
+function dropVoidTimes({ index }: Series, history: RunValues[], measurements: RunValues[]): void {
+  let zeros = 0
+  for (const { values } of history) if (values[index] === 0) zeros++
+  const isCoarse = zeros > 1 && zeros >= COARSE_SHARE * history.length
+  for (const { values } of history) if (values[index]! < 0 || (values[index] === 0 && !isCoarse)) values[index] = NaN
+  for (const { values } of measurements) if (values[index]! <= 0) values[index] = NaN
+}
+
+/** A run becomes the baseline of the case, and of each metric that it measured, unless the baseline run itself is. */
+function offerBaseline(match: Match, item: Case, run: Run, standIn: StandIn | undefined): void {
+  if (!match.baseline || match.standIn) {
+    match.baseline = item
+    match.standIn = standIn
+  }
+  for (const series of match.series) {
+    const metric = !series.baseline || series.baseline.standIn ? measurementIn(item, series) : undefined
+    if (metric) series.baseline = { metric, item, environment: item.environment ?? run.environment, standIn }
+  }
+}
+
+/** A crash is a case only in the runs that have it. Once its leg has run without it, it is no longer a known failure. */
+function forgetPastFailures(matches: Match[], latestRunOfLeg: Map<string, number>): void {
+  for (const match of matches) {
+    const { baseline, standIn } = match
+    if (!standIn || !fails(baseline!.status) || latestRunOfLeg.get(legKey(baseline!)) === standIn.run) continue
+    match.baseline = undefined
+    match.standIn = undefined
   }
 }
 
 /** Notes what one base-branch run shows about a case besides its numbers. */
 function remember(match: Match, item: Case, run: Run): void {
   if (item.status !== 'skip') {
-    const failed = item.status === 'fail' || item.status === 'flaky'
+    const failed = fails(item.status)
     if (failed && !match.failedLast) match.failureSpells++
     match.failedLast = failed
   }
+  match.wasMeasured ||= item.status !== 'fail' && (item.metrics ?? []).some(({ gate }) => gate !== false)
   if (item.output !== undefined && item.status !== 'fail' && sameWork(match.current, item)) {
     match.pastOutputs = [...(match.pastOutputs ?? []), ...outputsOf(item)]
   }

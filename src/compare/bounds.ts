@@ -1,9 +1,9 @@
 // Fixed bounds, which hold whatever the noise: a rule's budget, and a numerical error's tolerance.
 import type { Metric } from '../model/run.ts'
-import { formatValue } from '../words/numbers.ts'
+import { digitsToTell, formatValue } from '../words/numbers.ts'
 import type { Series } from './align.ts'
 import { whyFlaky } from './correctness.ts'
-import { FINE_THRESHOLD } from './evidence.ts'
+import { type Evidence, FINE_THRESHOLD } from './evidence.ts'
 import type { Finding } from './finding.ts'
 import { ROUNDING, valueOf } from './values.ts'
 
@@ -12,7 +12,7 @@ const FAR_LARGER_ERROR = 10
 const NEGLIGIBLE_SHARE_OF_TOLERANCE = 1e-3
 
 /**
- * Overlays the metric's budgets on a finding. `was` is its baseline value and `noiseLimit` how far noise reaches, where known. Crossing
+ * Overlays the metric's budgets on a finding. `was` is its baseline value and `evidence` what is known of its noise. Crossing
  * a budget fails whatever the noise; a budget that the baseline already breaks fails only on a real worsening.
  */
 export function applyBudgets(
@@ -20,7 +20,7 @@ export function applyBudgets(
   series: Series,
   now: number,
   was?: number,
-  noiseLimit?: number,
+  evidence?: Evidence,
 ): Finding {
   const { max, min } = series.policy
   if (max === undefined && min === undefined) return finding
@@ -31,20 +31,20 @@ export function applyBudgets(
   ] as const) {
     if (budget === undefined) continue
     const past = (value: number, line: number): boolean => sign * (value - line) > Math.abs(line) * ROUNDING
-    const broken = `${word} its budget of ${formatValue(budget, series.metric.unit)}`
+    const broken = (): string => `${word} its budget of ${boundText(budget, [now, was], series)}`
     const alreadyBroken = was !== undefined && past(was, budget)
     const alongNoise = sign === series.sign
     let limit = budget
     if (alreadyBroken) {
-      limit = was + sign * Math.abs(was) * FINE_THRESHOLD
-      if (noiseLimit !== undefined && alongNoise && past(noiseLimit, limit)) limit = noiseLimit
+      limit = was + sign * Math.max(Math.abs(was) * FINE_THRESHOLD, evidence?.floor ?? 0)
+      if (evidence && alongNoise && past(evidence.noiseLimit, limit)) limit = evidence.noiseLimit
     }
 
     if (past(now, limit)) {
-      const reason = alreadyBroken ? `already ${broken}, and now worse` : broken
+      const reason = alreadyBroken ? `already ${broken()}, and now worse` : broken()
       return { outcome: 'regressed', reason, expected: finding.expected, limit, evidence: 'budget' }
     }
-    if (past(now, budget)) result = { ...result, reason: `${result.reason}; it was already ${broken}` }
+    if (past(now, budget)) result = { ...result, reason: `${result.reason}; it was already ${broken()}` }
     if (alongNoise && (result.limit === undefined || past(result.limit, limit))) result = { ...result, limit }
   }
   return result
@@ -63,9 +63,9 @@ export function judgeTolerance(
     limit: tolerance,
     evidence: 'tolerance',
   })
-  const allowed = `its tolerance of ${formatValue(tolerance, series.metric.unit)}`
   const now = Math.abs(valueOf(series.metric))
   const was = baseline ? Math.abs(valueOf(baseline)) : 0
+  const allowed = `its tolerance of ${boundText(tolerance, [now, was], series)}`
   const oldTolerance = baseline?.tolerance ?? tolerance
   const farLarger = now >= was * FAR_LARGER_ERROR && now > tolerance * NEGLIGIBLE_SHARE_OF_TOLERANCE
 
@@ -85,4 +85,8 @@ export function judgeTolerance(
   return farLarger
     ? finding('suspect', `far larger, though within ${allowed}`)
     : finding('unchanged', `within ${allowed}`)
+}
+
+function boundText(bound: number, values: (number | undefined)[], { metric: { unit } }: Series): string {
+  return formatValue(bound, unit, digitsToTell(bound, values, unit))
 }

@@ -2,19 +2,28 @@
 import type { Status } from '../model/run.ts'
 import type { Match } from './align.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
-import { judgeMissing } from './missing.ts'
+import { judgeMissing, judgeMissingMetric } from './missing.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { outputsOf, sameWork, wanders } from './values.ts'
+import { fails, outputsOf, sameWork, wanders } from './values.ts'
+
+export interface Circumstances {
+  hasBaseline: boolean
+  /** The run was cut short, and lost cases. A failure in it is no flake, whatever the base branch has seen. */
+  crashed: boolean
+}
 
 /** Nothing for a benchmark that states no status on either side: its numbers show that it ran. */
-export function judgedStatus(match: Match, rules: RuleBook, hasBaseline: boolean): Judged[] {
+export function judgedStatus(match: Match, rules: RuleBook, { hasBaseline, crashed }: Circumstances): Judged[] {
   const { current, baseline } = match
   const policy = rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
   const implied = current.status === undefined && baseline?.status === undefined && current.metrics?.length
   if (policy.ignore || (implied && !failsWhenRemeasured(match))) return []
-  const finding = gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true)
+  const finding = gated(
+    judgeStatus(match, crashed ? { flaky: false, ...policy } : policy, hasBaseline),
+    policy.gate ?? true,
+  )
   const figures = { baseline: baseline && (baseline.status ?? 'pass'), current: current.status ?? 'pass' }
-  return [{ metric: 'status', area: 'correctness', finding, figures }]
+  return [{ metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn }]
 }
 
 export function judgedOutput(match: Match, rules: RuleBook): Judged[] {
@@ -26,7 +35,13 @@ export function judgedOutput(match: Match, rules: RuleBook): Judged[] {
   const [was, now] = [baseline!, current].map((item) => outputsOf(item).join(', ') || undefined)
   const gates = policy.gate ?? current.gateOutput ?? true
   return [
-    { metric: 'output', area: 'correctness', finding: gated(finding, gates), figures: { baseline: was, current: now } },
+    {
+      metric: 'output',
+      area: 'correctness',
+      finding: gated(finding, gates),
+      figures: { baseline: was, current: now },
+      standIn: match.standIn,
+    },
   ]
 }
 
@@ -38,13 +53,16 @@ function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Findin
   if (now === 'pass' && was !== 'fail' && failsWhenRemeasured(match)) {
     return { outcome: 'suspect', reason: 'passed at first, but failed when measured again' }
   }
-  if (was === now)
-    return { outcome: 'unchanged', reason: fails(now) ? (message ?? 'a known failure') : 'the same status' }
+  if (was === now) {
+    return fails(now)
+      ? knownFailure(match, message ?? 'a known failure')
+      : { outcome: 'unchanged', reason: 'the same status' }
+  }
   if (fails(now) && hasBaseline) return judgeFailure(match, policy, was, now)
   if (was === undefined) return { outcome: 'added', reason: fails(now) ? (message ?? 'fails') : 'a new case' }
 
   if (now === 'skip') {
-    if (was === 'fail') return { outcome: 'unchanged', reason: 'a known failure, now skipped' }
+    if (was === 'fail') return knownFailure(match, 'a known failure, now skipped')
     return judgeMissing(policy, 'suspect', message ? `now skipped: ${message}` : 'now skipped')
   }
   if (was === 'skip') return { outcome: 'added', reason: 'no longer skipped' }
@@ -52,6 +70,11 @@ function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Findin
   return excuse
     ? { outcome: 'unchanged', reason: `passes, but ${excuse}` }
     : { outcome: 'improved', reason: 'now passes' }
+}
+
+/** A case that used to be measured goes unmeasured for as long as it fails. */
+function knownFailure({ wasMeasured, series }: Match, reason: string): Finding {
+  return { outcome: 'unchanged', reason, unchecked: wasMeasured && series.length === 0 ? 'failing' : 'known-failure' }
 }
 
 function failsWhenRemeasured({ remeasured = [] }: Match): boolean {
@@ -67,7 +90,7 @@ export function whyFlaky(match: Match, policy: Policy): string | undefined {
 }
 
 function judgeFailure(match: Match, policy: Policy, was: Status | undefined, now: Status): Finding {
-  if (was === 'fail') return { outcome: 'unchanged', reason: 'a known failure that now passes some repetitions' }
+  if (was === 'fail') return knownFailure(match, 'a known failure that now passes some repetitions')
   const failure = now === 'flaky' ? 'fails in some repetitions' : 'fails'
   const described = was === undefined ? `a new case that ${failure}` : `now ${failure}`
   const reason = match.current.message ?? described
@@ -76,17 +99,13 @@ function judgeFailure(match: Match, policy: Policy, was: Status | undefined, now
   return excuse ? { outcome: 'suspect', reason: `${reason}, but ${excuse}` } : { outcome: 'regressed', reason }
 }
 
-function fails(status: Status): boolean {
-  return status === 'fail' || status === 'flaky'
-}
-
 /** Undefined when there is nothing to say, as when the status row already tells why a side has no sound output. */
 function judgeOutput(match: Match, policy: Policy): Finding | undefined {
   const { baseline, current } = match
   if (!baseline || [baseline, current].some(({ status }) => status === 'fail' || status === 'skip')) return undefined
   const [was, now] = [outputsOf(baseline), outputsOf(current)]
   if (was.length === 0) return now.length > 0 ? { outcome: 'added', reason: 'the baseline has no output' } : undefined
-  if (now.length === 0) return { outcome: 'removed', reason: 'its output is no longer recorded' }
+  if (now.length === 0) return judgeMissingMetric(policy, 'its output is no longer recorded')
   if (!sameWork(baseline, current)) return { outcome: 'incomparable', reason: 'it was given different work' }
   if (was.join('\n') === now.join('\n')) return { outcome: 'unchanged', reason: 'the same output' }
 

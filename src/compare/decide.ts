@@ -1,32 +1,42 @@
 // Decides what a change in one number means, given the evidence, and says why.
 import { SURE_FACTOR } from '../stats/samples.ts'
-import { formatPercent } from '../words/numbers.ts'
+import { formatPercent, formatValue } from '../words/numbers.ts'
 import type { Series } from './align.ts'
-import { type Evidence, isCounted, lacksHistory, NOTEWORTHY, unfamiliarHardware } from './evidence.ts'
+import { type Evidence, lacksHistory, NOTEWORTHY } from './evidence.ts'
 import type { Finding } from './finding.ts'
-import { ROUNDING } from './values.ts'
+import { isCounted, ROUNDING } from './values.ts'
 
 type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolean]
+
+const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
 export function decide(series: Series, values: number[], evidence: Evidence): Finding {
   const [outcome, reason, unsettled = false] = proven(series, values, evidence) ?? unproven(series, values, evidence)
   const { source, expected, limit } = evidence
   const noisy = series.area === 'speed' && source !== 'exact' && source !== 'threshold'
-  return { outcome, reason, expected, limit, evidence: source, unsettled: unsettled && noisy }
+  return {
+    outcome,
+    reason,
+    expected,
+    limit: Number.isFinite(limit) ? limit : undefined,
+    evidence: source,
+    unsettled: unsettled && noisy,
+    unchecked: evidence.otherHardware !== undefined && outcome !== 'regressed' ? 'other-hardware' : undefined,
+  }
 }
 
 /** A change past a limit, either way. */
 function proven(series: Series, values: number[], evidence: Evidence): Decision | undefined {
   const { baseline, limit, gain } = evidence
   if (values.every((value) => reaches(value, limit, baseline, series.sign))) {
-    const obstacle = whyUnprovable(series, evidence, baseline)
-    if (obstacle) return ['suspect', `looks worse, but ${obstacle}`]
+    if (baseline === 0 && cannotMeasureZero(series, evidence)) return ['suspect', `looks worse, but ${TOO_SMALL}`]
     return ['regressed', whyRegressed(series, evidence) + (values.length > 1 ? ', in every measurement' : ''), true]
   }
   if (values.every((value) => reaches(value, gain, baseline, -series.sign))) {
-    const obstacle = whyUnprovable(series, evidence, Math.min(Math.abs(baseline), Math.abs(values[0]!)))
-    if (obstacle) return ['incomparable', `looks better, but ${obstacle}`]
+    if (evidence.otherHardware !== undefined) return ['incomparable', `looks better, but ${hardwareWords(evidence)}`]
+    const hasZero = baseline === 0 || values[0] === 0
+    if (hasZero && cannotMeasureZero(series, evidence)) return ['incomparable', `looks better, but ${TOO_SMALL}`]
     return ['improved', `better by more than the threshold${andNoise(evidence)}`]
   }
   return undefined
@@ -38,6 +48,9 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   const { baseline, limit, threshold } = evidence
   const now = values[0]!
   if (now === baseline) return ['unchanged', 'no change']
+  if (Math.abs(now - baseline) < evidence.floor) {
+    return ['unchanged', `a change counts from ${formatValue(evidence.floor, series.metric.unit)}`]
+  }
   const firstIsPast = (line: number | undefined): boolean => reaches(now, line, baseline, sign)
   const allArePast = (line: number | undefined): boolean =>
     values.every((value) => reaches(value, line, baseline, sign))
@@ -45,7 +58,8 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
 
   if (firstIsPast(limit)) return ['suspect', 'worse at first, but not when measured again']
   if (allArePast(evidence.doubt)) {
-    return ['suspect', `looks worse, but ${noise} could explain it`, !whyUnprovable(series, evidence, baseline)]
+    if (evidence.otherHardware !== undefined) return ['suspect', `looks worse, but ${hardwareWords(evidence)}`]
+    return ['suspect', `looks worse, but ${noise} could explain it`, true]
   }
   if (allArePast(evidence.relapse)) {
     return ['suspect', 'back at an earlier level: the baseline run was either improved or lucky']
@@ -61,7 +75,8 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   }
   if (firstIsPast(evidence.noteworthy)) return ['suspect', `looks worse, but ${whyTooSmall(series, evidence)}`]
   if (referenceSlowed) return ['unchanged', "its reference slowed too, so the change is the machine's"]
-  if (baseline === 0) return ['unchanged', 'within noise']
+  if (evidence.otherHardware !== undefined) return ['unchanged', hardwareWords(evidence)]
+  if (baseline === 0) return ['unchanged', 'within its limit']
   return ['unchanged', `it would have to be ${percent((limit - baseline) / baseline)} worse to fail`]
 }
 
@@ -71,22 +86,27 @@ function reaches(value: number, line: number | undefined, baseline: number, dire
   return line !== undefined && direction * (value - baseline) > slack && direction * (value - line) >= -slack
 }
 
-/** With history: twice as bad as both the baseline and the expected value. */
-function doubled({ sign }: Series, { source, baseline, expected }: Evidence): number | undefined {
-  if (source !== 'history' || baseline <= 0 || expected <= 0) return undefined
-  return sign > 0 ? Math.max(baseline, expected) * SURE_FACTOR : Math.min(baseline, expected) / SURE_FACTOR
+/** Twice as bad as both the baseline and the expected value, where noise is wide enough to hide that. */
+function doubled({ sign }: Series, { baseline, expected, noiseLimit }: Evidence): number | undefined {
+  if (baseline <= 0 || expected <= 0) return undefined
+  const line = sign > 0 ? Math.max(baseline, expected) * SURE_FACTOR : Math.min(baseline, expected) / SURE_FACTOR
+  return sign * (noiseLimit - line) > 0 ? line : undefined
 }
 
-function whyUnprovable(series: Series, { source }: Evidence, smallerSide: number): string | undefined {
-  const key = unfamiliarHardware(series, source === 'history')
-  if (key !== undefined) return `the hardware differs from the baseline's (${key})`
-  const measured = series.area === 'speed' && !isCounted(series.metric)
-  return smallerSide === 0 && measured && lacksHistory(source) ? 'one side was too small to measure' : undefined
+/** A measured zero may be any value below the instrument's resolution, unless history shows what that is. */
+function cannotMeasureZero({ area, metric }: Series, { source }: Evidence): boolean {
+  return area === 'speed' && !isCounted(metric) && lacksHistory(source)
+}
+
+function hardwareWords({ otherHardware }: Evidence): string {
+  return `the hardware differs from the baseline's (${otherHardware})`
 }
 
 function whyRegressed({ policy, area }: Series, evidence: Evidence): string {
   const { source, baseline } = evidence
   const threshold = `the ${percent(evidence.threshold)} threshold`
+  if (evidence.otherHardware !== undefined)
+    return 'far slower than the other cases, which other hardware does not explain'
   if (source === 'exact') return baseline === 0 ? 'it was always zero' : `past ${threshold}, and it has no noise`
   if (source === 'threshold') return `past ${threshold}, with noise turned off`
   const assumed = policy.threshold === undefined && source === 'single-run' && area === 'speed'

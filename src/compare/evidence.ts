@@ -1,12 +1,11 @@
 // What a change is held against: the best that is known of the metric's noise, joined with its threshold.
 // docs/verdicts.md explains each default. Thresholds are fractions of the baseline.
-import { differingKey, type Metric } from '../model/run.ts'
-import { isTiming } from '../model/units.ts'
+import type { Metric } from '../model/run.ts'
 import type { Limits } from '../stats/limits.ts'
-import { type CriticalValue, SURE_FACTOR, testSamples } from '../stats/samples.ts'
-import { isExactCount } from '../words/metric-names.ts'
+import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
 import type { RunValues, Series } from './align.ts'
-import { referenceOf, valueOf, wanders } from './values.ts'
+import { unfamiliarHardware } from './hardware.ts'
+import { followsMachine, isCounted, metricOf, referenceOf, valueOf, wanders } from './values.ts'
 
 /** For exact counts, and wherever noise is learned from history. */
 export const FINE_THRESHOLD = 0.02
@@ -18,18 +17,26 @@ const SCORE_THRESHOLD = 0.05
 export const NOTEWORTHY = 0.05
 const FEWEST_SAMPLES = 3
 export const FEWEST_RUNS = 3
+/** A count that is rounded both ways has changed once it moves by this much. */
+const PAST_ROUNDING = 2
+/** Bytes for each operation, where there is no allocation for each, are the runtime's own up to this. */
+const STRAY_BYTES = 16
 
-/** One metric's limits, which allow for its noise, its threshold and its reference. All are in the metric's unit. */
+/** One metric's limits, which allow for its noise, threshold, reference and hardware. All are in the metric's unit. */
 export interface Evidence extends Limits {
   source: 'exact' | 'threshold' | 'history' | 'samples' | 'single-run'
   baseline: number
   threshold: number
+  /** Changes smaller than this amount do not count: `min-change`, or what rounding does to a count. */
+  floor: number
   /** How far noise alone could reach. It is the baseline when there is no noise, or none is known. */
   noiseLimit: number
   /** Without history: a value past this is shown, though it cannot fail. */
   noteworthy: number | undefined
   /** The metric's reference got worse, and the limits have moved with it. */
   referenceSlowed: boolean
+  /** The key in which the hardware differs from the baseline's, where history cannot bridge that. */
+  otherHardware: string | undefined
 }
 
 /** What a comparison knows about noise, beyond one metric's own samples. */
@@ -37,6 +44,9 @@ export interface NoiseSources {
   history: RunValues[]
   /** What the noise model learned, by the index of a series. */
   learned: (Limits | undefined)[]
+  samples: SampleTest
+  /** By leg: the slowdown that other hardware could explain. */
+  hardware: Map<number, number>
   sameMachine: boolean
   /** The chance of a false alarm allowed to the whole comparison, and to each metric that gates. */
   falseAlarmRate: number
@@ -47,28 +57,34 @@ export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSour
   const { sign, policy } = series
   const was = valueOf(baseline)
   const source = sourceOf(series, baseline, sources)
-  const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric) : undefined
+  const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric, sources.samples) : undefined
   const noise = sources.learned[series.index] ?? limitsAround(was, sign, scatter, sources)
   const usual = defaultThreshold(series, baseline, source, sources)
   const threshold = policy.threshold ?? usual ?? twofold(sign)
   const gainThreshold = policy.threshold ?? usual ?? twofold(-sign)
+  const floor = Math.max(policy['min-change'] ?? 0, roundingOf(series, baseline))
+  const otherHardware = unfamiliarHardware(series, source === 'history')
 
   const worst = (a: number, b: number): number => (sign * a > sign * b ? a : b)
   const best = (a: number, b: number): number => (sign * a > sign * b ? b : a)
-  const worseBy = (fraction: number): number => was + sign * Math.abs(was) * fraction
+  const worseBy = (fraction: number): number => was + sign * Math.max(Math.abs(was) * fraction, floor)
+  const betterBy = (fraction: number): number => 2 * was - worseBy(fraction)
   // A reference can excuse a change, but never makes one. The noise model has allowed for it already.
   const reference = source === 'history' || source === 'exact' ? 1 : referenceFactor(series, baseline)
   const excuse = worst(reference, 1)
+  const limit = worst(worseBy(threshold), noise.limit) * excuse
   return {
     source,
     baseline: was,
     threshold,
+    floor,
+    otherHardware,
     noiseLimit: noise.limit,
     referenceSlowed: excuse !== 1 && was !== 0,
     expected: noise.expected * excuse,
-    limit: worst(worseBy(threshold), noise.limit) * excuse,
+    limit: otherHardware === undefined ? limit : worst(limit, hardwareLimit(series, was, sources)),
     doubt: worst(worseBy(threshold), noise.doubt) * excuse,
-    gain: best(worseBy(-gainThreshold), noise.gain) * best(reference, 1),
+    gain: best(betterBy(gainThreshold), noise.gain) * best(reference, 1),
     relapse: noise.relapse === undefined ? undefined : worst(worseBy(policy.threshold ?? NOTEWORTHY), noise.relapse),
     noteworthy: lacksHistory(source) ? worst(worseBy(NOTEWORTHY), noise.doubt) * excuse : undefined,
   }
@@ -79,31 +95,15 @@ export function lacksHistory(source: Evidence['source']): boolean {
   return source === 'samples' || source === 'single-run'
 }
 
-export function isCounted({ exact, name, unit }: Metric): boolean {
-  return exact ?? isExactCount(name, unit)
-}
-
-/** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */
-export function followsMachine({ metric, area }: Series): boolean {
-  return area === 'speed' && (metric.unit ? isTiming(metric.unit) : !isCounted(metric))
-}
-
 /** Whether the metric has no noise: a count that has not varied, or a score that history shows to be repeatable. */
 export function isExact(series: Series, baseline: Metric, history: RunValues[]): boolean {
   const { metric, area, index } = series
   const counted = isCounted(metric)
   if (!counted && (area === 'speed' || metric.exact === false || metric.spread)) return false
   if (varies(baseline.samples) || varies(metric.samples)) return false
+  if (counted && history.length < 2) return true
   const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
   return (counted || past.length >= FEWEST_RUNS) && !wanders(past)
-}
-
-/** The key in which the recorded hardware differs from the baseline's, unless learned history bridges that. */
-export function unfamiliarHardware(series: Series, learned: boolean): string | undefined {
-  const { environment, baselineEnvironment, hardwareSeen } = series.match
-  if (learned && hardwareSeen) return undefined
-  const key = differingKey(environment, baselineEnvironment)
-  return key !== undefined && followsMachine(series) ? key : undefined
 }
 
 function sourceOf(series: Series, baseline: Metric, sources: NoiseSources): Evidence['source'] {
@@ -135,8 +135,8 @@ function twofold(direction: number): number {
 }
 
 /** Undefined when neither side has several samples or a reported error. Error bars must not overlap. */
-function scatterOf(baseline: Metric, current: Metric): CriticalValue | undefined {
-  if (baseline.samples.length > 1 || current.samples.length > 1) return testSamples(baseline.samples, current.samples)
+function scatterOf(baseline: Metric, current: Metric, test: SampleTest): CriticalValue | undefined {
+  if (baseline.samples.length > 1 || current.samples.length > 1) return test.compare(baseline.samples, current.samples)
   const errorBars = (baseline.spread ?? 0) + (current.spread ?? 0)
   return errorBars > 0 ? (_, direction) => baseline.samples[0]! + direction * errorBars : undefined
 }
@@ -148,6 +148,21 @@ function limitsAround(was: number, sign: number, scatter: CriticalValue | undefi
     doubt: scatter?.(sources.falseAlarmRate, sign) ?? was,
     gain: scatter?.(sources.falseAlarmRateEach, -sign) ?? was,
   }
+}
+
+function hardwareLimit({ match, sign }: Series, was: number, { hardware }: NoiseSources): number {
+  const allowance = hardware.get(match.leg)
+  return allowance !== undefined && was > 0 ? was * allowance ** sign : sign * Infinity
+}
+
+/** Go divides its counts by the number of operations, and drops the remainder. */
+function roundingOf({ metric, match }: Series, baseline: Metric): number {
+  if (!metric.name.endsWith('/op') || !isCounted(metric)) return 0
+  const allocations = metric.name === 'B/op' ? metricOf(match.current, 'allocs/op') : undefined
+  if (allocations && valueOf(allocations) === 0) return STRAY_BYTES
+  if (!varies(baseline.samples) && !varies(metric.samples)) return 0
+  const seen = new Set(baseline.samples)
+  return metric.samples.some((sample) => Number.isInteger(sample) && seen.has(sample)) ? PAST_ROUNDING : 0
 }
 
 function varies(samples: number[]): boolean {

@@ -1,10 +1,12 @@
 // A finding is what a judge decides. It becomes a row once everything that bears on it is known.
 import type { Outcome, Row } from '../model/report.ts'
 import type { Area, Case } from '../model/run.ts'
+import { gapOf } from './account.ts'
+import type { StandIn } from './align.ts'
 
 export interface Finding extends Pick<
   Row,
-  'outcome' | 'reason' | 'expected' | 'limit' | 'evidence' | 'informational' | 'missing' | 'partOfSuite'
+  'outcome' | 'reason' | 'expected' | 'limit' | 'evidence' | 'informational' | 'missing' | 'unchecked' | 'partOfSuite'
 > {
   /** A second measurement could change it. */
   unsettled?: boolean
@@ -30,28 +32,29 @@ export interface Judged {
   area: Area
   finding: Finding
   figures: Figures
+  standIn?: StandIn
 }
 
-/** What the rows of one case share. */
+/** What the rows of one comparison share. */
 export interface RowContext {
-  item: Pick<Case, 'id' | 'variant' | 'source'>
   failOn: Area[]
-  /** The older run that stands in for a baseline that lacks the case. */
-  standIn?: { runsBack: number; commit: string | undefined }
+  baseRuns: number
+  missingVariants: Set<string>
 }
 
 /** A finding that does not gate is suspect at most. */
 export function gated(finding: Finding, gates: boolean): Finding {
   if (gates) return finding
-  const shown: Finding = { ...finding, informational: true, unsettled: false }
+  const shown: Finding = { ...finding, informational: true, unsettled: false, unchecked: undefined }
   if (finding.outcome !== 'regressed') return shown
   return { ...shown, outcome: 'suspect', reason: `${finding.reason} (shown only: it does not gate)` }
 }
 
 /** The one place where a row is made. Its rarer fields are left out unless they have a value, to keep it small. */
-export function rowOf({ metric, area, finding, figures }: Judged, { item, failOn, standIn }: RowContext): Row {
+export function rowOf(item: Pick<Case, 'id' | 'variant' | 'source'>, judged: Judged, context: RowContext): Row {
+  const { metric, area, finding, figures, standIn } = judged
   const { outcome, reason } = finding
-  const blocking = outcome === 'regressed' && failOn.includes(area)
+  const blocking = outcome === 'regressed' && context.failOn.includes(area)
   const row: Row = { case: item.id, metric, area, outcome, reason, blocking, ...figures }
   if (item.variant) row.variant = item.variant
   if (finding.expected !== undefined) row.expected = finding.expected
@@ -62,9 +65,11 @@ export function rowOf({ metric, area, finding, figures }: Judged, { item, failOn
   if (finding.partOfSuite) row.partOfSuite = true
   if (item.source) row.source = item.source
   if (standIn) {
-    row.baselineRunsBack = standIn.runsBack
+    row.baselineRunsBack = context.baseRuns - 1 - standIn.run
     row.baselineCommit = standIn.commit
   }
+  const unchecked = finding.unchecked ?? gapOf(row, context.missingVariants)
+  if (unchecked) row.unchecked = unchecked
   return row
 }
 

@@ -4,8 +4,8 @@ import { differingKey, type Environment } from '../model/run.ts'
 import type { Limits, SuiteLimits } from '../stats/limits.ts'
 import { learnNoise, type NoiseLeg } from '../stats/noise/index.ts'
 import type { Alignment, RunValues, Series } from './align.ts'
-import { FEWEST_RUNS, followsMachine, isExact } from './evidence.ts'
-import { metricOf } from './values.ts'
+import { FEWEST_RUNS, isExact } from './evidence.ts'
+import { followsMachine } from './values.ts'
 
 export interface Learned {
   /** By the index of a series. */
@@ -32,8 +32,7 @@ export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
 
 function isNoisy(series: Series, history: RunValues[]): boolean {
   if (!series.better || series.policy.noise === 'off' || series.metric.tolerance !== undefined) return false
-  const baseline = metricOf(series.match.baseline, series.metric.name)
-  return baseline !== undefined && !isExact(series, baseline, history)
+  return series.baseline !== undefined && !isExact(series, series.baseline.metric, history)
 }
 
 function tableOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {

@@ -4,9 +4,12 @@ import { quote } from '../model/validate.ts'
 import type { RunValues, Series } from './align.ts'
 import { applyBudgets, judgeTolerance } from './bounds.ts'
 import { decide } from './decide.ts'
-import { evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
+import { type Evidence, evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
 import { type Figures, type Finding, gated, type Judged } from './finding.ts'
 import { changePercent, metricOf, sameWork, valueOf } from './values.ts'
+
+/** A number of unknown direction that moves this far, as a share of the smaller side, may well have regressed. */
+const FAR = 0.25
 
 export interface JudgedSeries extends Judged {
   series: Series
@@ -14,44 +17,67 @@ export interface JudgedSeries extends Judged {
 
 export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): JudgedSeries {
   const { match, metric, area, policy } = series
-  // A failed case gives no timing, even if it wrote one.
-  const baseline =
-    match.baseline?.status === 'fail' && area === 'speed' ? undefined : metricOf(match.baseline, metric.name)
   const values = measurements.map((run) => run.values[series.index]!).filter((value) => !Number.isNaN(value))
-  const figures = figuresOf(series, baseline?.unit === metric.unit ? baseline : undefined, values, sources.history)
+  // A time of zero is no baseline to judge by, but it is shown.
+  const shown = series.baseline?.metric ?? metricOf(match.baseline, metric.name)
+  const figures = figuresOf(series, shown?.unit === metric.unit ? shown : undefined, values, sources.history)
 
-  const change = judgeChange(series, baseline, values, sources)
-  const finding = applyBudgets(change.finding, series, values[0]!, figures.baseline, change.noiseLimit)
+  const change = judgeChange(series, values, sources)
+  const finding = applyBudgets(change.finding, series, values[0]!, figures.baseline, change.evidence)
   const gates = finding.evidence === 'budget' ? policy.gate !== false : series.gates
-  return { series, metric: metric.name, area, finding: gated(finding, gates), figures }
+  return {
+    series,
+    metric: metric.name,
+    area,
+    finding: gated(finding, gates),
+    figures,
+    standIn: series.baseline?.standIn,
+  }
 }
 
 function judgeChange(
   series: Series,
-  baseline: Metric | undefined,
   values: number[],
   sources: NoiseSources,
-): { finding: Finding; noiseLimit?: number } {
-  const mismatch = baseline && whyIncomparable(series, baseline)
+): { finding: Finding; evidence?: Evidence } {
+  const baseline = series.baseline?.metric
+  const mismatch = whyIncomparable(series)
   const tolerance = series.metric.tolerance ?? baseline?.tolerance
   if (tolerance !== undefined && sources.history.length > 0) {
     const finding = judgeTolerance(series, tolerance, baseline, values.slice(1))
     if (!mismatch || finding.outcome === 'regressed') return { finding }
   }
   if (mismatch) return { finding: { outcome: 'incomparable', reason: mismatch } }
-  if (!baseline) return { finding: { outcome: 'added', reason: 'the baseline has no value' } }
+  if (!baseline) return { finding: judgeWithoutBaseline(series) }
   if (!series.better) return { finding: judgeWithoutDirection(series, valueOf(baseline), values[0]!) }
 
   const evidence = evidenceFor(series, baseline, sources)
-  return { finding: decide(series, values, evidence), noiseLimit: evidence.noiseLimit }
+  return { finding: decide(series, values, evidence), evidence }
 }
 
-function whyIncomparable({ match, metric }: Series, baseline: Metric): string | undefined {
-  if (baseline.unit !== metric.unit) {
-    return `its unit changed from ${baseline.unit ?? 'none'} to ${metric.unit ?? 'none'}, which do not convert`
+function whyIncomparable({ match, metric, baseline }: Series): string | undefined {
+  if (!baseline) return undefined
+  if (baseline.metric.unit !== metric.unit) {
+    return `its unit changed from ${baseline.metric.unit ?? 'none'} to ${metric.unit ?? 'none'}, which do not convert`
   }
-  const [was, now] = sameWork(baseline, metric) ? [match.baseline!, match.current] : [baseline, metric]
+  const [was, now] = sameWork(baseline.metric, metric) ? [baseline.item, match.current] : [baseline.metric, metric]
   return sameWork(was, now) ? undefined : `it did different work: ${quote(was.work)} before, ${quote(now.work)} now`
+}
+
+/** A new metric has nothing to be compared with. One that the baseline failed to measure should have had. */
+function judgeWithoutBaseline({ match: { baseline }, metric, better }: Series): Finding {
+  const reason = 'the baseline has no value'
+  if (!better) return { outcome: 'added', reason, informational: true }
+  if (metricOf(baseline, metric.name)) {
+    return {
+      outcome: 'suspect',
+      reason: 'looks worse, but the baseline was too small to measure',
+      unchecked: 'no-baseline',
+    }
+  }
+  const wasDue =
+    baseline?.status === 'fail' || baseline?.metrics?.some(({ name, gate }) => name === metric.name && gate !== false)
+  return { outcome: 'added', reason, unchecked: wasDue ? 'no-baseline' : 'new' }
 }
 
 function judgeWithoutDirection(series: Series, was: number, now: number): Finding {
@@ -60,7 +86,8 @@ function judgeWithoutDirection(series: Series, was: number, now: number): Findin
     return { outcome: 'unchanged', reason: now === was ? 'no change' : 'a small change', informational: true }
   }
   const reason = 'it changed, but which way is better is unknown: set better in a rule'
-  return { outcome: 'incomparable', reason, informational: true }
+  const isFar = Math.abs(now - was) >= Math.min(Math.abs(was), Math.abs(now)) * FAR
+  return { outcome: 'incomparable', reason, informational: true, unchecked: isFar ? 'unknown-direction' : undefined }
 }
 
 function figuresOf(

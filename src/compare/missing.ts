@@ -1,4 +1,4 @@
-// What the baseline measured and the current run does not.
+// What should have been measured and was not: cases and metrics that are gone, and values such as NaN.
 import type { Case, Metric } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import type { Match } from './align.ts'
@@ -6,20 +6,27 @@ import { type Finding, gated, type Judged } from './finding.ts'
 import type { Policy, RuleBook } from './rules.ts'
 import { metricOf, valueOf } from './values.ts'
 
+/** A metric that the current run has no value for. */
 interface Loss {
+  /** As the baseline has it, or else as the current run does. */
   metric: Metric
   policy: Policy
+  was: number | undefined
 }
 
 /** A case that is gone fails through its status row alone, so that it counts once and as correctness. */
 export function judgeGoneCase(item: Case, rules: RuleBook): Judged[] {
   const reason = 'no longer run'
   const own = rules.policyFor({ item, metric: 'status', area: 'correctness' })
-  const losses = lossesOf(item, item.metrics ?? [], rules)
+  const losses = (item.metrics ?? [])
+    .filter(({ name }) => metricOf(item, name))
+    .map((metric) => lossOf(item, metric, valueOf(metric), rules))
+    .filter(({ policy }) => matters(policy))
   const skipped = item.status === 'skip'
-  const metrics = losses.map((loss) =>
-    judgedLoss(loss, skipped ? { outcome: 'removed', reason } : judgeMissing({}, 'removed', reason)),
-  )
+  const metrics = losses.map((loss) => {
+    const finding: Finding = skipped ? { outcome: 'removed', reason } : judgeMissing({}, 'removed', reason)
+    return judgedLoss(loss, gated(finding, loss.policy.gate ?? true))
+  })
 
   const hasStatus = (item.status !== undefined || !item.metrics?.length) && matters(own)
   const failing = [...(hasStatus ? [own] : []), ...losses.map(({ policy }) => policy)].find(
@@ -34,16 +41,30 @@ export function judgeGoneCase(item: Case, rules: RuleBook): Judged[] {
   return [{ metric: 'status', area: 'correctness', finding: gated(finding, policy.gate ?? true), figures }, ...metrics]
 }
 
-/** Metrics that a case no longer reports. With none left it counts as missing; if it did not pass, its status says why. */
-export function judgeLostMetrics({ current, baseline }: Match, rules: RuleBook): Judged[] {
-  if (!baseline?.metrics || current.status === 'fail' || current.status === 'skip') return []
-  const lost = baseline.metrics.filter(({ name }) => !metricOf(current, name))
-  if (lost.length === 0) return []
-  const reason = 'no longer measured'
-  const someLeft = current.metrics?.some(({ samples }) => samples.length > 0)
-  return lossesOf(baseline, lost, rules).map((loss) =>
-    judgedLoss(loss, someLeft ? { outcome: 'removed', reason } : judgeMissing(loss.policy, 'removed', reason)),
-  )
+/** The metrics of either side that a case has no value for. If it did not pass, a gating status says why instead. */
+export function judgeLostMetrics(match: Match, rules: RuleBook, statusGates: boolean): Judged[] {
+  const { current, baseline, series, standIn } = match
+  if (statusGates && (current.status === 'fail' || current.status === 'skip')) return []
+  const isLost = ({ name }: Metric): boolean => !series.some(({ metric }) => metric.name === name)
+  const stated = current.metrics?.filter(isLost) ?? []
+  const gone = baseline?.metrics?.filter((metric) => isLost(metric) && metricOf(baseline, metric.name)) ?? []
+  const lost = [...gone, ...stated.filter(({ name }) => !gone.some((metric) => metric.name === name))]
+
+  return lost.flatMap((metric) => {
+    const loss = lossOf(current, metric, gone.includes(metric) ? valueOf(metric) : undefined, rules)
+    const now = stated.find(({ name }) => name === metric.name)
+    const finding = loss.policy.ignore ? undefined : judgeLoss(loss, now, match)
+    if (!finding) return []
+    return { ...judgedLoss(loss, finding, now && metricOf(current, now.name)), standIn }
+  })
+}
+
+/** Variants of the baseline run of which no case ran. */
+export function missingVariantsOf(matches: Match[], gone: { item: Case; judged: Judged[] }[]): Set<string> {
+  const missed = gone.filter(({ judged }) => judged.some(({ finding }) => finding.missing))
+  const variants = new Set(missed.flatMap(({ item }) => item.variant || []))
+  if (variants.size > 0) for (const { current } of matches) variants.delete(current.variant ?? '')
+  return variants
 }
 
 /** Applies `missing` to lost coverage. */
@@ -53,18 +74,70 @@ export function judgeMissing(policy: Policy, outcome: 'suspect' | 'removed', rea
   return { outcome: 'regressed', reason: `${reason}, and missing is set to fail`, missing: true }
 }
 
-function lossesOf(item: Case, metrics: Metric[], rules: RuleBook): Loss[] {
-  return metrics
-    .filter((metric) => metric.samples.length > 0 && (item.status !== 'fail' || areaOf(metric) !== 'speed'))
-    .map((metric) => ({ metric, policy: rules.policyFor({ item, metric: metric.name, area: areaOf(metric) }) }))
-    .filter(({ policy }) => matters(policy))
+/** The same for one metric of a case that still runs. */
+export function judgeMissingMetric(
+  policy: Policy,
+  reason: string,
+  gap: 'metric-missing' | 'no-value' = 'metric-missing',
+): Finding {
+  const finding = judgeMissing(policy, 'removed', reason)
+  return finding.missing ? { ...finding, unchecked: gap } : finding
+}
+
+/** `now` is the metric as the current run states it: with no samples, or with a time of zero or less. */
+function judgeLoss(
+  { metric, policy, was }: Loss,
+  now: Metric | undefined,
+  { current, baseline }: Match,
+): Finding | undefined {
+  const before = baseline?.metrics?.find(({ name }) => name === metric.name)
+  // Zero may be a time below the timer's resolution, which breaks no budget.
+  const isZero = now !== undefined && now.samples.length > 0 && valueOf(now) === 0
+  const bound = now && !isZero ? boundOf(metric, policy) : undefined
+  const gates =
+    policy.gate ?? (bound !== undefined || (metric.gate !== false && (policy.better ?? metric.better) !== undefined))
+  const reason = whyLost(now, current)
+
+  if (now && before && (was === undefined || (now.samples.length > 0 && was <= 0))) {
+    return gates && matters(policy)
+      ? { outcome: 'unchanged', reason: `${reason}, as in the baseline`, unchecked: 'no-value' }
+      : undefined
+  }
+  if (bound)
+    return gated({ outcome: 'regressed', reason: `${reason}, which breaks its ${bound}`, evidence: bound }, gates)
+  if (!matters(policy)) return undefined
+  if (gates) return judgeMissingMetric(policy, reason, now ? 'no-value' : 'metric-missing')
+  return was === undefined ? undefined : { outcome: 'removed', reason, informational: true }
+}
+
+function boundOf({ tolerance }: Metric, { max, min }: Policy): 'budget' | 'tolerance' | undefined {
+  if ((max ?? min) !== undefined) return 'budget'
+  return tolerance === undefined ? undefined : 'tolerance'
+}
+
+function whyLost(now: Metric | undefined, { status }: Case): string {
+  if (status === 'fail') return 'not measured, because the case fails'
+  if (!now) return 'no longer measured'
+  return now.samples.length > 0 ? 'a time of zero or less is no measurement' : 'its value is NaN, infinite or null'
+}
+
+function lossOf(item: Case, metric: Metric, was: number | undefined, rules: RuleBook): Loss {
+  return { metric, was, policy: rules.policyFor({ item, metric: metric.name, area: areaOf(metric), measured: metric }) }
 }
 
 function matters({ ignore, missing }: Policy): boolean {
   return !ignore && missing !== 'ignore'
 }
 
-function judgedLoss({ metric, policy }: Loss, finding: Finding): Judged {
-  const figures = { unit: metric.unit, better: policy.better ?? metric.better, baseline: valueOf(metric) }
-  return { metric: metric.name, area: areaOf(metric), finding: gated(finding, policy.gate ?? true), figures }
+function judgedLoss({ metric, policy, was }: Loss, finding: Finding, now?: Metric): Judged {
+  const current = now && valueOf(now)
+  const change = was !== undefined && was === current ? 0 : undefined
+  const figures = {
+    unit: metric.unit,
+    better: policy.better ?? metric.better,
+    baseline: was,
+    current,
+    changePercent: change,
+  }
+  return { metric: metric.name, area: areaOf(metric), finding, figures }
 }

@@ -15,12 +15,16 @@ export interface Policy {
   ignore?: boolean
   flaky?: boolean
   better?: Direction
-  /** Budgets, in the metric's base unit. */
+  /** Amounts in the metric's base unit: its budgets, and the smallest change that counts. */
   max?: number
   min?: number
+  'min-change'?: number
 }
 
-/** The row that a policy is wanted for. `measured` is absent for statuses and outputs, which have no budgets. */
+const AMOUNTS = ['max', 'min', 'min-change'] as const
+type Amount = (typeof AMOUNTS)[number]
+
+/** The row that a policy is wanted for. `measured` is absent for statuses and outputs, which have no amounts. */
 export interface Subject {
   item: Pick<Case, 'id' | 'variant'>
   metric: string
@@ -28,58 +32,68 @@ export interface Subject {
   measured?: { unit?: string }
 }
 
+/** A rule, or the global settings, which are a rule that selects everything. */
 interface Entry {
   rule: Rule
+  /** How messages name its keys: `rules[2].`, or nothing. */
+  prefix: string
   selects: (subject: Subject) => boolean
   overrides: Policy
   matched: boolean
-  budgeted: boolean
+  /** Its amounts that have fitted no metric yet. */
+  idle: Set<Amount>
 }
 
 export class RuleBook {
-  readonly #globals: Policy
-  readonly #entries: Entry[]
+  readonly #globals: Entry
+  readonly #rules: Entry[]
 
-  constructor(settings: Settings) {
-    this.#globals = overridesOf(settings.globals)
-    this.#entries = settings.rules.map((rule) => ({
-      rule,
-      selects: selector(rule),
-      overrides: overridesOf(rule),
-      matched: false,
-      budgeted: false,
-    }))
+  constructor({ globals, rules }: Settings) {
+    this.#globals = entryOf(globals, '')
+    this.#rules = rules.map((rule, index) => entryOf(rule, `rules[${index}].`))
   }
 
   policyFor(subject: Subject): Policy {
-    let policy = this.#globals
-    for (let index = 0; index < this.#entries.length; index++) {
-      const entry = this.#entries[index]!
+    let policy = withAmounts(this.#globals.overrides, this.#globals, subject)
+    for (const entry of this.#rules) {
       if (!entry.selects(subject)) continue
       entry.matched = true
-      policy = { ...policy, ...entry.overrides }
-      for (const side of ['max', 'min'] as const) {
-        const budget = budgetFor(subject, entry.rule, side, index)
-        if (budget === undefined) continue
-        policy[side] = budget
-        entry.budgeted = true
-      }
+      policy = withAmounts({ ...policy, ...entry.overrides }, entry, subject)
     }
     return policy
   }
 
-  /** One warning for each rule that has had no effect so far. `example` is a real id, to show what ids look like. */
+  /** One warning for each setting that has had no effect so far. `example` is a real id, to show what ids look like. */
   warnings(example: string): string[] {
-    return this.#entries.flatMap(({ rule, matched, budgeted }, index) => {
-      const { case: id, metric, variant, area } = rule
+    const unfitted = (name: string, { idle }: Entry): string[] => {
+      const kinds = new Set(Array.from(idle, (key) => (key === 'min-change' ? key : 'budget')))
+      const cure = 'Write it in the unit of the metric that it is for.'
+      return Array.from(kinds, (kind) => `${name} has a ${kind} that fits no measured metric. ${cure}`)
+    }
+    const ofRules = this.#rules.flatMap((entry, index) => {
+      const { case: id, metric, variant, area } = entry.rule
       const name = `rules[${index}] ${JSON.stringify({ case: id, metric, variant, area })}`
-      if (!matched) {
-        return `${name} matches no case. Ids look like ${quote(example)}; in a glob * stops at a slash and ** does not.`
-      }
-      if (budgeted || (rule.max ?? rule.min) === undefined) return []
-      return `${name} has a budget that fits no measured metric. Write it in the unit of the metric that it is for.`
+      if (entry.matched) return unfitted(name, entry)
+      return `${name} matches no case. Ids look like ${quote(example)}; in a glob * stops at a slash and ** does not.`
     })
+    return [...unfitted('The configuration', this.#globals), ...ofRules]
   }
+}
+
+function entryOf(rule: Rule, prefix: string): Entry {
+  const idle = new Set(AMOUNTS.filter((key) => rule[key] !== undefined))
+  return { rule, prefix, selects: selector(rule), overrides: overridesOf(rule), matched: false, idle }
+}
+
+function withAmounts(policy: Policy, entry: Entry, subject: Subject): Policy {
+  let result = policy
+  for (const key of AMOUNTS) {
+    const amount = amountFor(subject, entry, key)
+    if (amount === undefined) continue
+    result = { ...result, [key]: amount }
+    entry.idle.delete(key)
+  }
+  return result
 }
 
 function overridesOf({ threshold, noise, missing, gate, ignore, flaky, better }: Rule): Policy {
@@ -96,9 +110,9 @@ function selector(rule: Rule): (subject: Subject) => boolean {
     (rule.area ?? area) === area && name(metric) && variant(item.variant ?? '') && id(item.id)
 }
 
-/** A budget passes over metrics of another unit, unless its rule names that very metric: then it is a mistake. */
-function budgetFor(subject: Subject, rule: Rule, side: 'max' | 'min', index: number): number | undefined {
-  const written = rule[side]
+/** An amount passes over metrics of another unit, unless its rule names that very metric: then it is a mistake. */
+function amountFor(subject: Subject, { rule, prefix }: Entry, key: Amount): number | undefined {
+  const written = rule[key]
   if (written === undefined || !subject.measured) return undefined
   const { value, unit: writtenUnit } = parseQuantity(String(written))!
   const { unit } = subject.measured
@@ -109,14 +123,14 @@ function budgetFor(subject: Subject, rule: Rule, side: 'max' | 'min', index: num
 
   const metric = `${quote(subject.metric)} of ${quote(subject.item.id)}`
   const cure = unit
-    ? `is in ${unit}. Write the budget with a unit that converts to that.`
+    ? `is in ${unit}. Write it with a unit that converts to that.`
     : 'has no unit. Write a bare number, or give the metric its unit in a mapping.'
-  throw new DeltagateError(`rules[${index}].${side} is ${quote(written)}, but ${metric} ${cure}`)
+  throw new DeltagateError(`${prefix}${key} is ${quote(written)}, but ${metric} ${cure}`)
 }
 
 /** `1000/s` fits any counted rate, and `5 allocs` fits `allocs/op`. */
-function fits(budgetUnit: string, unit: string | undefined): boolean {
+function fits(written: string, unit: string | undefined): boolean {
   if (unit === undefined) return false
-  if (budgetUnit === 'ops/s') return unit.endsWith('/s') && unit !== 'B/s'
-  return unit === budgetUnit || (unit.startsWith(`${budgetUnit}/`) && !unit.endsWith('/s'))
+  if (written === 'ops/s') return unit.endsWith('/s') && unit !== 'B/s'
+  return unit === written || (unit.startsWith(`${written}/`) && !unit.endsWith('/s'))
 }

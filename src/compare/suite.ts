@@ -5,9 +5,11 @@ import type { Outcome } from '../model/report.ts'
 import type { SuiteLimits } from '../stats/limits.ts'
 import { count, formatPercent } from '../words/numbers.ts'
 import type { Series } from './align.ts'
-import { FINE_THRESHOLD, followsMachine, unfamiliarHardware } from './evidence.ts'
+import { FINE_THRESHOLD } from './evidence.ts'
 import type { Finding, Judged } from './finding.ts'
+import { unfamiliarHardware } from './hardware.ts'
 import type { JudgedSeries } from './metric.ts'
+import { followsMachine, valueOf } from './values.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
 const MOST_OF_THE_SUITE = 0.8
@@ -35,7 +37,14 @@ export interface Suites {
 export function timingsOf(judged: JudgedSeries[]): Timing[] {
   const timings: Timing[] = []
   for (const { series, finding, figures } of judged) {
-    if (!series.gates || !series.better || finding.outcome === 'incomparable' || !followsMachine(series)) continue
+    if (
+      !series.gates ||
+      !series.better ||
+      !series.baseline ||
+      finding.outcome === 'incomparable' ||
+      !followsMachine(series)
+    )
+      continue
     const ratio = Number(figures.current) / Number(figures.baseline)
     const slowdown = series.better === 'lower' ? ratio : 1 / ratio
     if (slowdown > 0 && slowdown < Infinity) timings.push({ series, finding, slowdown })
@@ -65,9 +74,7 @@ export function judgeSuites(timings: Timing[], learned: Map<number, SuiteLimits>
 
 function judgeAgainstHistory(members: Timing[], limits: SuiteLimits): Finding | undefined {
   if (limits.slowdown <= limits.doubt) return undefined
-  const overThreshold = members.filter(
-    ({ series, slowdown }) => slowdown - 1 >= (series.policy.threshold ?? FINE_THRESHOLD),
-  )
+  const overThreshold = members.filter(isOverThreshold)
   if (overThreshold.length * 2 < members.length) return undefined
   const unfamiliar = members.filter(({ series }) => unfamiliarHardware(series, true) !== undefined)
   if (unfamiliar.length * 2 > members.length) {
@@ -78,6 +85,11 @@ function judgeAgainstHistory(members: Timing[], limits: SuiteLimits): Finding | 
     limits.slowdown > limits.limit ? (['regressed', 'beyond'] as const) : (['suspect', 'within'] as const)
   const reason = `and ${slower} slower than similar base-branch runs, ${side} the ${noise} that noise explains`
   return { outcome, reason, evidence: 'history', unsettled: true }
+}
+
+function isOverThreshold({ series: { policy, metric, baseline }, slowdown }: Timing): boolean {
+  const change = Math.abs(valueOf(metric) - valueOf(baseline!.metric))
+  return slowdown - 1 >= (policy.threshold ?? FINE_THRESHOLD) && change >= (policy['min-change'] ?? 0)
 }
 
 function judgeByCount(members: Timing[]): Finding | undefined {

@@ -1,30 +1,53 @@
 // What is taken from one case or metric of a run.
-import { median } from 'simple-statistics'
-import { type Case, listOf, type Metric } from '../model/run.ts'
+import { medianSorted } from 'simple-statistics'
+import { type Area, type Case, listOf, type Metric, type Status } from '../model/run.ts'
+import { isTiming } from '../model/units.ts'
+import { sorted } from '../stats/samples.ts'
+import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
 
 /** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
 export const ROUNDING = 1e-9
+const DERIVED_WORK_ERROR = 0.002
 
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
   if (tolerance !== undefined) return samples.reduce((worst, sample) => Math.max(worst, Math.abs(sample)), 0)
-  return samples.length === 1 ? samples[0]! : median(samples)
+  return samples.length === 1 ? samples[0]! : medianSorted(sorted(samples))
 }
 
 export function referenceOf({ reference }: Metric): number {
   const samples = listOf(reference)
-  return samples.length > 0 ? median(samples) : NaN
+  return samples.length > 0 ? medianSorted(sorted(samples)) : NaN
 }
 
-/** The case's metric of this name, if it has a value. */
+/** The case's metric of this name, if it has a value. A failed case gives no timing, even if it wrote one. */
 export function metricOf(item: Case | undefined, name: string): Metric | undefined {
-  for (const metric of item?.metrics ?? []) if (metric.name === name && metric.samples.length > 0) return metric
-  return undefined
+  const metric = item?.metrics?.find((each) => each.name === name)
+  return metric?.samples.length && (item!.status !== 'fail' || areaOf(metric) !== 'speed') ? metric : undefined
 }
 
-/** Work that only one side records is taken to be equal. */
-export function sameWork(a: Pick<Case, 'work'>, b: Pick<Case, 'work'>): boolean {
-  return a.work === undefined || b.work === undefined || String(a.work) === String(b.work)
+export function isCounted({ exact, name, unit }: Metric): boolean {
+  return exact ?? isExactCount(name, unit)
+}
+
+/** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */
+export function followsMachine({ metric, area }: { metric: Metric; area: Area }): boolean {
+  return area === 'speed' && (metric.unit ? isTiming(metric.unit) : !isCounted(metric))
+}
+
+export function isTime({ name, unit }: Metric): boolean {
+  return unit === undefined ? isTimeName(name) : unit === 's' || unit.startsWith('s/')
+}
+
+export function fails(status: Status | undefined): boolean {
+  return status === 'fail' || status === 'flaky'
+}
+
+/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean {
+  if (a === undefined || b === undefined || String(a) === String(b)) return true
+  if (typeof a !== 'number' || typeof b !== 'number' || (Number.isInteger(a) && Number.isInteger(b))) return false
+  return Math.abs(a - b) <= DERIVED_WORK_ERROR * Math.abs(a)
 }
 
 /** The distinct outputs of a case's repetitions. */
@@ -38,12 +61,16 @@ export function changePercent(baseline: number, current: number): number | undef
 }
 
 const FEWEST_RUNS_PER_CHANGE = 5
+/** Returns to an earlier level: a change that is merged and reverted twice makes three. */
+const MOST_RETURNS = 3
 
-/** Whether values wander, as opposed to holding still between the rare lasting changes that merges make. */
+/** Whether values wander, as opposed to holding still between the rare changes that merges make, and reverts undo. */
 export function wanders<T>(values: readonly T[]): boolean {
   const levels = values.filter((value, i) => i === 0 || value !== values[i - 1])
   const changes = levels.length - 1
   if (changes < 1) return false
-  if (new Set(levels).size < levels.length || levels.length === values.length) return true
-  return changes > 1 && changes * FEWEST_RUNS_PER_CHANGE >= values.length
+  if (levels.length === values.length || levels.length - new Set(levels).size > MOST_RETURNS) return true
+  // A change and its revert are two, but a very short history cannot tell them from noise.
+  const mostExplained = values.length < FEWEST_RUNS_PER_CHANGE ? 1 : 2
+  return changes > mostExplained && changes * FEWEST_RUNS_PER_CHANGE >= values.length
 }

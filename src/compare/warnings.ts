@@ -2,7 +2,7 @@
 import { quote } from '../model/validate.ts'
 import { count } from '../words/numbers.ts'
 import type { Alignment } from './align.ts'
-import { unfamiliarHardware } from './evidence.ts'
+import { unfamiliarHardware } from './hardware.ts'
 import type { JudgedSeries } from './metric.ts'
 
 export function warningsOf(alignment: Alignment, judged: JudgedSeries[], renames: Map<string, string>): string[] {
@@ -16,17 +16,14 @@ function nothingInCommon({ matches, gone }: Alignment): string[] {
 }
 
 function otherHardware(judged: JudgedSeries[]): string[] {
-  let affected = 0
-  let example = ''
-  for (const { series, finding } of judged) {
-    const key = series.gates ? unfamiliarHardware(series, finding.evidence === 'history') : undefined
-    if (key === undefined || affected++ > 0) continue
-    const { baselineEnvironment, environment } = series.match
-    example = `${key} was ${quote(baselineEnvironment?.[key])} and is now ${quote(environment?.[key])}`
-  }
-  if (affected === 0) return []
+  const affected = judged.filter(({ finding }) => finding.unchecked === 'other-hardware')
+  const { series } = affected[0] ?? {}
+  if (!series) return []
+  const key = unfamiliarHardware(series, false)!
+  const example = `${key} was ${quote(series.baseline!.environment![key])} and is now ${quote(series.match.environment![key])}`
   return [
-    `${count(affected, 'timing')} cannot fail: the hardware differs from the baseline's (${example}), and there is no history to judge it by.`,
+    `The hardware differs from the baseline's (${example}), and there is no history to judge it by. ` +
+      `So ${count(affected.length, 'timing')} could fail only by being far slower than the other cases.`,
   ]
 }
 

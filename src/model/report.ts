@@ -6,6 +6,22 @@ export const WHOLE_SUITE = '*'
 
 const value = z.union([z.number(), z.string()])
 
+/** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
+export const GAPS = [
+  'variant-missing',
+  'case-missing',
+  'metric-missing',
+  'no-value',
+  'failing',
+  'no-baseline',
+  'incomparable',
+  'other-hardware',
+  'unknown-direction',
+  'known-failure',
+  'new',
+] as const
+const gapSchema = z.enum(GAPS).describe('Why something that gates was not checked.')
+
 const rowSchema = z.object({
   case: z.string().describe('The id, or * for a slowdown of the whole suite.'),
   variant: z.string().optional(),
@@ -27,6 +43,7 @@ const rowSchema = z.object({
     .describe('What set the limit.'),
   informational: z.literal(true).optional().describe('Shown and never gates: a secondary metric, or gate: false.'),
   missing: z.literal(true).optional().describe('Ran in the baseline, and is now gone or skipped.'),
+  unchecked: gapSchema.optional(),
   partOfSuite: z.literal(true).optional().describe("Explained by its variant's * row."),
   beyondAccepted: z.literal(true).optional().describe('It is new, or clearly worse, since the accept label was added.'),
   baselineRunsBack: z.int().optional().describe('The baseline run lacks it, so a run this much older stands in.'),
@@ -59,9 +76,34 @@ const summarySchema = z.object({
   improvements: z.int().describe('Rows that improved.'),
   learnedFromRuns: z.int().describe('Base-branch runs that noise was learned from; 0 if it was not learned.'),
   sameMachine: z.boolean().optional().describe('Whether both sides were taken to come from one machine.'),
-  detectablePercent: z.number().optional().describe('The slowdown at which the median gating timing would fail.'),
+  detectablePercent: z
+    .number()
+    .optional()
+    .describe('The slowdown at which the median gating timing would fail. A rate that halves is 100% slower here.'),
+  limitedBy: z
+    .enum(['noise', 'too-little-data', 'settings'])
+    .optional()
+    .describe("What sets that timing's limit: measured noise, the want of any measure of it, or a threshold."),
+  coarse: z
+    .object({ cases: z.int(), percent: z.number() })
+    .optional()
+    .describe('Cases that need a far larger slowdown to fail, and the least that any of them needs.'),
   slowdownPercent: z.number().optional().describe('Geometric mean over timings on both sides; negative is faster.'),
 })
+
+const accountSchema = z.object({
+  checked: z.boolean().describe('Whatever gates and is not new was compared, finely enough. A tick needs this.'),
+  compared: z.int().describe('Gating metrics, statuses and outputs that were compared.'),
+  unchecked: z
+    .array(z.object({ why: gapSchema, cases: z.int(), metrics: z.int() }))
+    .describe('The rest, by the reason that their rows give in unchecked.'),
+  incomplete: z.array(z.string()).describe('Why either side may lack results that no row shows.'),
+  tooCoarse: z.boolean().describe('The typical timing would pass if it were 50% slower.'),
+})
+
+const possibleRenameSchema = rowSchema
+  .pick({ variant: true, metric: true, unit: true, better: true, baseline: true, current: true, changePercent: true })
+  .extend({ from: z.string(), to: z.string() })
 
 export const reportSchema = z.object({
   deltagate: z.literal(1).describe('The version of this format.'),
@@ -71,6 +113,7 @@ export const reportSchema = z.object({
   warnings: z.array(z.string()).describe('What may need mending.'),
   notes: z.array(z.string()).describe('How the results were read and the baseline chosen.'),
   summary: summarySchema,
+  account: accountSchema.optional().describe('What was checked and what was not. Absent when nothing was judged.'),
   current: runInfoSchema,
   baseline: runInfoSchema
     .extend({
@@ -80,6 +123,10 @@ export const reportSchema = z.object({
     .optional(),
   history: z.array(runInfoSchema).describe('The base-branch runs, oldest first, ending with the baseline.'),
   missingVariants: z.array(z.string()).describe('Variants of the baseline that did not run.'),
+  possibleRenames: z
+    .array(possibleRenameSchema)
+    .optional()
+    .describe('A case that is gone and a like-named new one, with the worst change between them. They never gate.'),
   drift: z.array(driftSchema).describe('Lasting worsenings that built up on the base branch. They never gate.'),
   rows: z.array(rowSchema).describe('Every compared metric, worst first.'),
 })
@@ -88,8 +135,16 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>
 export type Row = z.infer<typeof rowSchema>
 export type Drift = z.infer<typeof driftSchema>
+export type Account = z.infer<typeof accountSchema>
+export type Gap = z.infer<typeof gapSchema>
+export type PossibleRename = z.infer<typeof possibleRenameSchema>
 export type Verdict = Report['verdict']
 export type Outcome = Row['outcome']
+
+/** A real case may have the suite's id, but then it has a value. */
+export function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean {
+  return row.case === WHOLE_SUITE && row.current === undefined && row.baseline === undefined
+}
 
 /** What makes a row the same row in another report. */
 export function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string {

@@ -12,15 +12,22 @@ const percentageCure = ({ input }: { input?: unknown }): string =>
 const percentage = z.string({ error: percentageCure }).regex(PERCENTAGE, { error: percentageCure, abort: true })
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])
-const budget = z.union([
+const quantity = z.union([
   z.string().refine((text) => parseQuantity(text) !== undefined, 'write a number and its unit, such as 200ms'),
   z.number(),
 ])
 
 const tunable = {
   threshold: percentage.optional().describe('Changes smaller than this never fail. 0% means any worsening.'),
+  'min-change': quantity
+    .refine((written) => !String(written).trim().startsWith('-'), 'write a size that is not negative, such as 1kB')
+    .optional()
+    .describe('Changes smaller than this amount, such as 1kB or 10ns, never fail. For the metrics that its unit fits.'),
   noise: z.enum(['auto', 'off']).optional().describe('off makes the threshold a hard limit.'),
-  missing: z.enum(['warn', 'fail', 'ignore']).optional().describe('What to do when a case or variant no longer runs.'),
+  missing: z
+    .enum(['warn', 'fail', 'ignore'])
+    .optional()
+    .describe('What to do when a case, variant or gating metric is gone.'),
 }
 
 const ruleSchema = z.strictObject({
@@ -33,8 +40,8 @@ const ruleSchema = z.strictObject({
   ignore: z.boolean().optional().describe('Leaves the selection out of the report.'),
   flaky: z.boolean().optional().describe('Whether a failure or a changed output may be chance.'),
   better: directionSchema.optional().describe('Which direction is better.'),
-  max: budget.optional().describe('A budget, such as 200ms: fails whatever the noise, even with no baseline.'),
-  min: budget.optional().describe('A budget, such as 1000 ops/s: fails whatever the noise, even with no baseline.'),
+  max: quantity.optional().describe('A budget, such as 200ms: fails whatever the noise, even with no baseline.'),
+  min: quantity.optional().describe('A budget, such as 1000 ops/s: fails whatever the noise, even with no baseline.'),
 })
 
 export const configSchema = z.strictObject({
@@ -73,8 +80,8 @@ export type Rule = z.infer<typeof ruleSchema>
 
 /** Settings from every source, merged and with their defaults. */
 export interface Settings {
-  /** The global `threshold`, `noise` and `missing`, which rules override. */
-  globals: Pick<Rule, 'threshold' | 'noise' | 'missing'>
+  /** The global `threshold`, `min-change`, `noise` and `missing`, which rules override. */
+  globals: Pick<Rule, 'threshold' | 'min-change' | 'noise' | 'missing'>
   rules: Rule[]
   /** A fraction: 0.02 is 2%. */
   falseAlarmRate: number
@@ -101,7 +108,12 @@ export function resolveSettings(...layers: Config[]): Settings {
   const failOn = config['fail-on'] ?? 'speed, correctness'
   const arms = typeof config.arms === 'string' ? config.arms.split(',') : config.arms
   return {
-    globals: { threshold: config.threshold, noise: config.noise, missing: config.missing },
+    globals: {
+      threshold: config.threshold,
+      'min-change': config['min-change'],
+      noise: config.noise,
+      missing: config.missing,
+    },
     rules: layers.flatMap((layer) => layer.rules ?? []),
     falseAlarmRate: fractionOf(config['false-alarm-rate'] ?? '2%'),
     failOn: (['speed', 'correctness'] as const).filter((area) => failOn.includes(area)),

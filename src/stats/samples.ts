@@ -1,71 +1,185 @@
 // How far two sides' samples may differ by chance, for comparisons that have no history.
-import { medianSorted, probit, sampleVariance } from 'simple-statistics'
+//
+// The test is the Mann-Whitney U test, which holds for skewed, two-mode and tied samples alike. Its limit comes from
+// the matching confidence bound on the shift between the sides (Hodges and Lehmann), so that a median is past its limit
+// exactly when the test rejects.
+import jStat from 'jstat'
+import { medianSorted, probit, sumNthPowerDeviations } from 'simple-statistics'
+import { clamp, quantileOfSorted } from './series.ts'
 
 /** With no measure of noise, only this factor is beyond doubt. */
 export const SURE_FACTOR = 2
-const TRIMMED_SHARE = 0.2
+
+/** U is counted exactly up to this many pairs of samples. Above it, the normal approximation errs on the safe side. */
+const MOST_PAIRS_COUNTED = 2500
+/** Tukey's fence: a sample this many interquartile ranges outside the quartiles is an outlier. */
+const FENCE = 1.5
+/** At most this share of a side's samples is taken for outliers. More than that are a mode, or the change itself. */
+const OUTLIER_SHARE = 0.2
+/** Finds a bound to one part in 4,000 of the samples' range. */
+const BISECTIONS = 12
+const FEW_TO_SORT = 32
+/** With too few samples, a shift must be this many times the range that is common in the suite. */
+const RANGE_MARGIN = 1.25
+/** So that a few wild cases blind no others, a range is common only if at least this share of the sides has it. */
+const LEAST_COMMON_SHARE = 0.1
 
 /** Given the chance of a false alarm, the value that the current median must pass in a direction (1 is up). */
 export type CriticalValue = (chance: number, direction: number) => number
 
-interface StandardError {
-  error: number
-  degreesOfFreedom: number
+/** What a chance of a false alarm asks of two sides of given sizes. */
+interface Critical {
+  /** The bound on the shift is the pairwise difference of this rank. 0 if no order of the samples is rare enough. */
+  rank: number
+  /** For rank 0: the quantile of Student's t, and the least shift that the rest of the suite makes credible. */
+  t: number
+  leastShift: number
 }
 
-/** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
-export function testSamples(baseline: number[], current: number[]): CriticalValue {
-  const positive = baseline.every(isPositive) && current.every(isPositive)
-  const sorted = (samples: number[]): number[] => samples.toSorted((a, b) => a - b)
-  const centre = medianSorted(sorted(baseline))
-  const [was, now] = [
-    sorted(positive ? baseline.map(Math.log) : baseline),
-    sorted(positive ? current.map(Math.log) : current),
-  ]
-  const [plain, trimmed] = [standardError(was, now, 0), standardError(was, now, TRIMMED_SHARE)]
-  return (chance, direction) => {
-    // The trimmed test sees past one stalled sample; the plain one is sharper when there is none.
-    const margin = Math.min(marginOf(plain, chance / 2), marginOf(trimmed, chance / 2))
-    if (!positive) return centre + direction * margin
-    return centre * Math.exp(direction * Math.min(margin, clearGap(was, now, direction)))
+/** Tests the metrics of one suite. */
+export class SampleTest {
+  readonly #kin: () => number[][]
+  readonly #criticals = new Map<number, Map<number, Critical>>()
+  #ranges: Float64Array | undefined
+
+  /** `kin` gives the samples of each side of each such metric. It is asked only if some metric has too few. */
+  constructor(kin: () => number[][]) {
+    this.#kin = kin
   }
+
+  /** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
+  compare(baseline: number[], current: number[]): CriticalValue {
+    const positive = baseline.every(isPositive) && current.every(isPositive)
+    const onScale = positive ? Math.log : Number
+    const sides = [sorted(baseline), sorted(current)] as const
+    const [from, to] = sides.map((side) => onScale(medianSorted(side))) as [number, number]
+    const [was, now] = withoutOutliers(sides[0].map(onScale), sides[1].map(onScale))
+    const error = standardError(was, now)
+
+    return (chance, direction) => {
+      const { rank, t, leastShift } = this.#critical(was.length, now.length, chance)
+      const proven = direction > 0 ? shiftBound(was, now, rank || 1) : shiftBound(now, was, rank || 1)
+      let margin = direction * (to - from) - proven
+      if (rank === 0) {
+        // The sides must not overlap, and that alone is too likely. Sides that are twice apart differ all the same.
+        const assumed = Math.max(t * error, positive ? leastShift : 0)
+        margin = Math.max(margin, positive ? Math.min(assumed, margin + Math.log(SURE_FACTOR)) : assumed)
+      }
+      return positive ? Math.exp(from + direction * margin) : from + direction * margin
+    }
+  }
+
+  #critical(n: number, m: number, chance: number): Critical {
+    if (!this.#criticals.has(chance)) this.#criticals.set(chance, new Map())
+    const bySize = this.#criticals.get(chance)!
+    const size = n * 2 ** 26 + m
+    if (!bySize.has(size)) {
+      const rank = criticalRank(n, m, chance)
+      const t = rank > 0 ? 0 : -jStat.studentt.inv(chance, n + m - 2)
+      bySize.set(size, {
+        rank,
+        t,
+        leastShift: rank > 0 ? 0 : RANGE_MARGIN * this.#commonRange(chance * orderings(n, m)),
+      })
+    }
+    return bySize.get(size)!
+  }
+
+  /**
+   * A few samples can all fall in one mode by luck, and the other metrics show how far apart modes lie. This is the
+   * range that `share` of their sides exceed: the share of lucky orders that may be taken for a change.
+   */
+  #commonRange(share: number): number {
+    this.#ranges ??= Float64Array.from(this.#kin().filter(hasRange), trimmedRange).sort()
+    return this.#ranges.length > 0 ? quantileOfSorted(this.#ranges, 1 - clamp(share, LEAST_COMMON_SHARE, 1)) : 0
+  }
+}
+
+/** The number of ways to interleave n and m samples. */
+function orderings(n: number, m: number): number {
+  let ways = 1
+  for (let i = 1; i <= Math.min(n, m); i++) ways *= (Math.max(n, m) + i) / i
+  return ways
+}
+
+/** The largest k for which U < k has at most this chance, when both sides come from one distribution. */
+function criticalRank(n: number, m: number, chance: number): number {
+  const pairs = n * m
+  if (pairs > MOST_PAIRS_COUNTED) {
+    return Math.max(0, Math.floor((pairs + 1) / 2 + probit(chance) * Math.sqrt((pairs * (n + m + 1)) / 12)))
+  }
+  // The orderings with each U are the coefficients of the Gaussian binomial: the product of (1 - q^(m+i)) / (1 - q^i).
+  const ways = new Float64Array(Math.floor(pairs / 2) + 1)
+  ways[0] = 1
+  for (let i = 1; i <= n; i++) {
+    for (let u = ways.length - 1; u >= m + i; u--) ways[u]! -= ways[u - m - i]!
+    for (let u = i; u < ways.length; u++) ways[u]! += ways[u - i]!
+  }
+  let left = chance * orderings(n, m)
+  const rank = ways.findIndex((count) => (left -= count) < 0)
+  return rank < 0 ? ways.length : rank
+}
+
+/** Just under the difference of this rank, from the smallest, among all `high[j] - low[i]`. So a tie proves nothing. */
+function shiftBound(low: number[], high: number[], rank: number): number {
+  let [under, over] = [high[0]! - low[low.length - 1]!, high[high.length - 1]! - low[0]!]
+  const precision = (over - under) / 2 ** BISECTIONS
+  for (let step = 0; rank > 1 && step < BISECTIONS; step++) {
+    const middle = (under + over) / 2
+    let count = 0
+    for (let i = 0, j = 0; i < low.length; i++) {
+      while (j < high.length && high[j]! - low[i]! <= middle) j++
+      count += j
+    }
+    if (count < rank) under = middle
+    else over = middle
+  }
+  return under - precision
+}
+
+/** Leaves out a side's few stalls. The fences are those of both sides pooled, which keeps the test fair. */
+function withoutOutliers(was: number[], now: number[]): [number[], number[]] {
+  const pooled = sorted(was.concat(now))
+  const [first, third] = [quantileOfSorted(pooled, 0.25), quantileOfSorted(pooled, 0.75)]
+  const reach = FENCE * (third - first)
+  const isInside = (sample: number): boolean => sample >= first - reach && sample <= third + reach
+  const inside = (side: number[]): number[] => {
+    if (isInside(side[0]!) && isInside(side[side.length - 1]!)) return side
+    const kept = side.filter(isInside)
+    return side.length - kept.length <= OUTLIER_SHARE * side.length ? kept : side
+  }
+  return [inside(was), inside(now)]
+}
+
+/** Of the difference of the means, in Student's two-sample t test. */
+function standardError(was: number[], now: number[]): number {
+  const squares = sumNthPowerDeviations(was, 2) + sumNthPowerDeviations(now, 2)
+  return Math.sqrt((squares / (was.length + now.length - 2)) * (1 / was.length + 1 / now.length))
+}
+
+function trimmedRange(samples: number[]): number {
+  const values = sorted(samples)
+  const cut = Math.floor(values.length * OUTLIER_SHARE)
+  return Math.log(values[values.length - 1 - cut]! / values[cut]!)
+}
+
+function hasRange(samples: number[]): boolean {
+  return samples.length > 1 && samples.every(isPositive)
 }
 
 function isPositive(sample: number): boolean {
   return sample > 0
 }
 
-/** Of the difference in Yuen's two-sample t test, which is the ordinary one when nothing is trimmed. */
-function standardError(was: number[], now: number[], trimmedShare: number): StandardError {
-  let [variance, degreesOfFreedom] = [0, 0]
-  for (const sorted of [was, now]) {
-    if (sorted.length === 1) {
-      // A side with one sample borrows the other's scatter.
-      variance += sampleVariance(sorted === was ? now : was)
-      continue
-    }
-    const cut = Math.floor(sorted.length * trimmedShare)
-    const kept = sorted.length - 2 * cut
-    const winsorized = sorted.map((sample) => Math.min(Math.max(sample, sorted[cut]!), sorted.at(-1 - cut)!))
-    variance += ((sorted.length - 1) * sampleVariance(winsorized)) / (kept * (kept - 1))
-    degreesOfFreedom += kept - 1
+/** By insertion if they are few: a built-in sort then costs several times as much, and every metric needs one. */
+export function sorted(samples: readonly number[]): number[] {
+  if (samples.length > FEW_TO_SORT) return Array.from(new Float64Array(samples).sort())
+  const result = samples.slice()
+  for (let i = 1; i < result.length; i++) {
+    const sample = result[i]!
+    let place = i
+    for (; place > 0 && result[place - 1]! > sample; place--) result[place] = result[place - 1]!
+    result[place] = sample
   }
-  return { error: Math.sqrt(variance), degreesOfFreedom }
-}
-
-function marginOf({ error, degreesOfFreedom }: StandardError, chance: number): number {
-  return studentQuantile(chance, degreesOfFreedom) * error
-}
-
-/** A t test on very few samples proves almost nothing, yet sides whose nearest samples are twice apart do differ. */
-function clearGap(was: number[], now: number[], direction: number): number {
-  const [from, to] = direction > 0 ? [was.at(-1)!, now[0]!] : [was[0]!, now.at(-1)!]
-  return Math.abs(from - medianSorted(was)) + Math.abs(to - medianSorted(now)) + Math.log(SURE_FACTOR)
-}
-
-/** The upper quantile of Student's t: exact for one and two degrees of freedom, and a close approximation above. */
-function studentQuantile(chance: number, degrees: number): number {
-  if (degrees === 1) return 1 / Math.tan(Math.PI * chance)
-  if (degrees === 2) return (1 - 2 * chance) / Math.sqrt(2 * chance * (1 - chance))
-  return Math.sqrt(degrees * Math.expm1((probit(chance) ** 2 * (degrees - 1.5)) / (degrees - 1) ** 2))
+  return result
 }

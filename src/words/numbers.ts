@@ -5,6 +5,8 @@ import { isTiming } from '../model/units.ts'
 type Scale = [size: number, prefix: string][]
 
 const LONGEST_UNIT = 40
+const USUAL_DIGITS = 3
+const MOST_DIGITS = 10
 
 const TIME_SCALE: Scale = [
   [1, ''],
@@ -21,15 +23,29 @@ const COUNT_SCALE: Scale = [
   [1, ''],
 ]
 
-/** Three significant digits in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
-export function formatValue(value: number, written = ''): string {
+/** Three significant digits, or more, in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
+export function formatValue(value: number, written = '', digits = USUAL_DIGITS): string {
   const unit = written.length > LONGEST_UNIT ? `${written.slice(0, LONGEST_UNIT)}…` : written
   if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
-    const [digits, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE)
-    return `${unit.startsWith('B') && !prefix ? plain(value) : digits} ${prefix}${unit}`
+    const [number, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE, digits)
+    return `${unit.startsWith('B') && !prefix ? plain(value, digits) : number} ${prefix}${unit}`
   }
-  const number = isTiming(unit) && Math.abs(value) >= 1000 ? scaled(value, COUNT_SCALE).join('') : plain(value)
+  const number =
+    isTiming(unit) && Math.abs(value) >= 1000 ? scaled(value, COUNT_SCALE, digits).join('') : plain(value, digits)
   return unit && unit !== '%' ? `${number} ${unit}` : `${number}${unit}`
+}
+
+/** The digits that it takes to tell a limit from each of the values that differ from it: 4 for 0.9995 and 0.9998. */
+export function digitsToTell(limit: number | undefined, values: unknown[], unit: string | undefined): number {
+  if (limit === undefined) return USUAL_DIGITS
+  const others = values.filter((value) => typeof value === 'number').filter((value) => value !== limit)
+  // As a number, since a whole one is written without its zeros: 1 and 1.00 look alike.
+  const shown = (value: number, digits: number): string =>
+    formatValue(value, unit, digits).replace(/^[-\d.,]+/, (number) => String(Number(number.replaceAll(',', ''))))
+  for (let digits = USUAL_DIGITS; digits <= MOST_DIGITS; digits++) {
+    if (others.every((value) => shown(value, digits) !== shown(limit, digits))) return digits
+  }
+  return USUAL_DIGITS
 }
 
 /** The size of a change, without its sign: `130%`, `31.5%`, `0.42%`. */
@@ -56,20 +72,20 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${grouped(amount)} ${amount === 1 ? singular : plural}`
 }
 
-function scaled(value: number, scale: Scale): [digits: string, prefix: string] {
-  const rounded = Number(value.toPrecision(3))
+function scaled(value: number, scale: Scale, digits: number): [number: string, prefix: string] {
+  const rounded = Number(value.toPrecision(digits))
   const [size, prefix] = scale.find(([least]) => Math.abs(rounded) >= least) ?? scale.at(-1)!
-  return [significant(rounded / size), prefix]
+  return [significant(rounded / size, digits), prefix]
 }
 
-function plain(value: number): string {
-  return Number.isInteger(value) && Math.abs(value) < 1e15 ? grouped(value) : significant(value)
+function plain(value: number, digits: number): string {
+  return Number.isInteger(value) && Math.abs(value) < 1e15 ? grouped(value) : significant(value, digits)
 }
 
-function significant(value: number): string {
+function significant(value: number, digits: number): string {
   const size = Math.abs(value)
-  if (size < 1e-3 || size >= 1e15) return Number(value.toPrecision(3)).toExponential()
-  return size >= 999.5 ? grouped(Math.round(value)) : value.toPrecision(3)
+  if (size < 1e-3 || size >= 1e15) return Number(value.toPrecision(digits)).toExponential()
+  return size >= 10 ** digits - 0.5 ? grouped(Math.round(value)) : value.toPrecision(digits)
 }
 
 function grouped(whole: number): string {

@@ -20,6 +20,12 @@ export function ruleYaml(rule: Rule): string {
   return `- { ${fields.join(', ')} }`
 }
 
+/** A `renames:` block. Variants of one case need one line. */
+export function renamesYaml(renames: { from: string; to: string }[]): string {
+  const lines = new Map(renames.map(({ from, to }) => [from, `  ${valueYaml(from)}: ${valueYaml(to)}\n`]))
+  return `renames:\n${[...lines.values()].join('')}`
+}
+
 /** JSON is YAML too. */
 function valueYaml(value: unknown): string {
   if (typeof value === 'string' && PLAIN.test(value)) return value

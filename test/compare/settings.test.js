@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { compare, DeltagateError } from '../../src/index.ts'
-import { judge, metric, outcomes, rowsOfOne, run, time } from '../support/runs.js'
+import { judge, metric, outcomes, rowsOfOne, run, steadyRuns, time } from '../support/runs.js'
 
 describe('rules', () => {
   const IDS = ['gemm', 'gemm/128', 'gemm/f32/64', 'cold-start', 'app/cold-start', 'test[a] (1)', '../run.sh x']
@@ -82,6 +82,47 @@ describe('budgets', () => {
       /rules\[0\].max.*is in s/,
     )
     expect(judge({ a: 1 }, { a: 1 }, { rules: [{ max: '2MB' }] }).warnings).toEqual([expect.stringContaining('budget')])
+  })
+})
+
+describe('min-change', () => {
+  const size = (bytes) => metric('bundle size', 'B', bytes)
+  const [before, after] = [
+    { small: size(200), large: size(300_000), quick: metric('time', 'ns', 2) },
+    { small: size(900), large: size(340_000), quick: metric('time', 'ns', 9) },
+  ]
+
+  test('is an absolute floor, for the metrics that its unit fits', () => {
+    const report = judge(before, after, { 'min-change': '1kB' })
+    expect(outcomes(report)).toEqual({ small: 'unchanged', large: 'regressed', quick: 'regressed' })
+    expect(report.rows.at(-1)).toMatchObject({ limit: 1200, reason: 'a change counts from 1.00 kB' })
+  })
+
+  test('a rule adds another unit, or overrides it', () => {
+    const rules = [{ 'min-change': '10ns' }, { case: 'small', 'min-change': 0 }]
+    const report = judge(before, after, { 'min-change': '1kB', rules })
+    expect(outcomes(report)).toEqual({ small: 'regressed', large: 'regressed', quick: 'unchanged' })
+  })
+
+  test('hides small improvements too, and no broken budget', () => {
+    expect(outcomes(judge(after, before, { 'min-change': '1kB' })).small).toBe('unchanged')
+    const rules = [{ case: 'small', max: '500B' }]
+    expect(outcomes(judge(before, after, { 'min-change': '1kB', rules })).small).toBe('regressed')
+  })
+
+  test('holds for a slowdown of the whole suite', () => {
+    const suite = { a: 1, b: 2, c: 3, d: 4 }
+    const history = steadyRuns(suite, 10)
+    const slower = { a: 2, b: 4, c: 6, d: 8 }
+    expect(judge(suite, slower, { history }).verdict).toBe('fail')
+    expect(judge(suite, slower, { history, 'min-change': '5ms' }).verdict).toBe('pass')
+  })
+
+  test('in the wrong unit is never silent', () => {
+    expect(judge(before, after, { 'min-change': 1000 }).warnings).toEqual([expect.stringContaining('min-change')])
+    const rules = [{ metric: 'time', 'min-change': '1kB' }]
+    expect(() => judge(before, after, { rules })).toThrow(/rules\[0\].min-change.*is in s/)
+    expect(() => judge(before, after, { 'min-change': '-1kB' })).toThrow(/not negative/)
   })
 })
 

@@ -7,7 +7,7 @@ import { htmlOf, tablesOf } from './github-html.js'
 test('in a terminal', () => {
   expect(renderBacktestText(backtest(), { color: false })).toMatchInlineSnapshot(`
     "These settings would have failed 2 of 3 runs · 1 false alarm (33.3% of runs)
-    The typical metric fails when 60% worse · 2 metrics over 4 runs
+    A timing typically has to be 60% slower to fail · 2 metrics over 4 runs
 
     2 failed runs
       Run       Afterwards   Alarms  Change  Worst

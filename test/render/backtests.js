@@ -11,6 +11,7 @@ export function backtest(more = {}) {
   return {
     deltagate: 1,
     runs: ['mon', 'tue', 'wed', 'thu'].map((day) => ({ name: `history/${day}.json` })),
+    detectablePercent: 60,
     replays: [
       replay(1, [{ case: 'jumpy', metric: 'time', changePercent: 120, reason: '', lasted: false }]),
       replay(2, [{ case: 'parse', metric: 'time', changePercent: 200, reason: '', lasted: true }]),

@@ -46,7 +46,7 @@ describe('a clean run', () => {
 
   test('is two lines, and says what it could have seen', () => {
     expect(renderMarkdown(clean, { acceptLabel: 'ok', reproduce: 'make bench' })).toBe(
-      '### ✅ No regression found · slowdowns above about 18% would show\n' +
+      '### ✅ No regression found · slowdowns above about 18% would typically show\n' +
         '`a1b2c3d` against `main` at `9f8e7d6` · 1 case · noise from 30 runs\n',
     )
   })

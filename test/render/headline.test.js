@@ -13,15 +13,18 @@ describe('headline', () => {
   test.each([
     ['No regression found', report([steady])],
     [
-      'No regression found · slowdowns above about 18% would show',
+      'No regression found · slowdowns above about 18% would typically show',
       report([steady], { summary: { detectablePercent: 18.2 } }),
     ],
     ['No regression found · 1 faster', report([timing('fast', 'improved', 2, 1)])],
     ['No regression found · 1 improved', report([status('mended', 'improved', 'fail', 'pass')])],
-    ['No regression found · 1 not comparable', report([timing('other', 'incomparable', 2, 1)])],
+    ['No regression found · 1 not comparable', report([steady, timing('other', 'incomparable', 2, 1)])],
     ['No regression proven · 1 possibly slower', report([timing('maybe', 'suspect', 1, 1.3)])],
     ['No regression proven · 1 possibly worse', report([status('maybe', 'suspect', 'pass', 'fail')])],
-    ['Nothing was compared', report([timing('new', 'added', undefined, 1)], { summary: { comparedCases: 0 } })],
+    [
+      'Nothing was compared · 1 new, not compared',
+      report([timing('new', 'added', undefined, 1)], { summary: { comparedCases: 0 } }),
+    ],
     ['1 correctness regression, 2 speed regressions', report([broken, slow, { ...slow, case: 'slow too' }])],
     ['1 speed regression (not blocking)', report([{ ...slow, blocking: false }])],
     ['1 correctness regression · 1 speed regression (not blocking)', report([broken, { ...slow, blocking: false }])],
@@ -43,7 +46,7 @@ describe('headline', () => {
     expect(headline(report([broken, suite(30, { variant: 'arm' }), slow, ...members]))).toBe(
       '1 correctness regression, the whole suite is 30% slower on arm, 1 other speed regression',
     )
-    expect(headline(report([suite(30, { outcome: 'suspect', blocking: false })]))).toBe(
+    expect(headline(report([suite(30, { outcome: 'suspect', blocking: false }), steady]))).toBe(
       'No regression proven · the whole suite may be 30% slower',
     )
   })
@@ -53,12 +56,13 @@ describe('headline', () => {
       timing('a', 'suspect', 1, 3, { informational: true }),
       timing('b', 'improved', 3, 1, { informational: true }),
     ]
-    expect(headline(report(rows))).toBe('No regression found')
+    expect(headline(report([...rows, steady]))).toBe('No regression found')
+    expect(headline(report(rows))).toBe('Nothing was compared')
   })
 
   test('missing work is counted by case, and a missing variant is named once', () => {
     const rows = [gone('a'), gone('a', { metric: 'memory' }), ...many(50, (i) => gone(`w${i}`, { variant: 'windows' }))]
-    expect(headline(report(rows, { missingVariants: ['windows'] }))).toBe(
+    expect(headline(report([...rows, steady], { missingVariants: ['windows'] }))).toBe(
       'No regression found · windows did not run · 1 case no longer runs',
     )
   })

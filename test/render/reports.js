@@ -30,7 +30,8 @@ export function timing(id, outcome, baseline, current, more = {}) {
     better: 'lower',
     baseline,
     current,
-    ...(baseline && current && { changePercent: (current / baseline - 1) * 100, limit: baseline * 1.1 }),
+    ...(baseline &&
+      current && { changePercent: (current / baseline - 1) * 100, limit: baseline * 1.1, evidence: 'history' }),
     ...more,
   }
 }

@@ -1,5 +1,5 @@
 // Small native runs for tests.
-import { compare } from '../../src/index.ts'
+import { compare, render } from '../../src/index.ts'
 
 export const metric = (name, unit, samples, extra = {}) => ({ name, unit, samples: [samples].flat(), ...extra })
 export const time = (samples, extra) => metric('time', 'ms', samples, extra)
@@ -49,3 +49,6 @@ export function steadyRuns(cases, length, random = seeded(7)) {
     Object.fromEntries(Object.entries(cases).map(([id, value]) => [id, value * (0.99 + 0.02 * random())])),
   )
 }
+
+/** The first line of the report's Markdown, with its emoji. */
+export const headlineOf = (report) => render(report, 'markdown').split('\n')[0].replace('### ', '')

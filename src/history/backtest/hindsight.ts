@@ -1,9 +1,8 @@
 // What the whole history shows that no single replay could: which alarms lasted, each metric's noise, and its steps.
-import { groupBy } from '../../model/collections.ts'
 import { mean, median } from 'simple-statistics'
-import { detectablePercent } from '../../compare/summary.ts'
 import { changePercent } from '../../compare/values.ts'
-import { type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
+import { groupBy } from '../../model/collections.ts'
+import { isSuiteRow, type Report, type Row, rowKey } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { findSteps } from '../../stats/change-points.ts'
 import type { Alarm, LastingChange, MetricHistory } from './result.ts'
@@ -42,13 +41,13 @@ export class ReplayLog {
 
   record(run: number, rows: Row[]): void {
     for (const row of rows) {
-      if (row.case === WHOLE_SUITE || row.current === undefined) continue
+      if (row.current === undefined || row.unchecked === 'no-value') continue
       const series = this.get(row) ?? { latest: row, values: Array.from({ length: this.#runs }), detectable: [] }
       this.#byKey.set(rowKey(row), series)
       series.latest = row
       series.values[run] = row.current
       if (run === 1) series.values[0] = row.baseline
-      const detectable = detectablePercent(row)
+      const detectable = Math.abs((row.limit ?? NaN) / (row.expected ?? NaN) - 1) * 100
       if (Number.isFinite(detectable)) series.detectable.push(detectable)
     }
   }
@@ -72,7 +71,7 @@ export class ReplayLog {
 
 export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSeries[]): Alarm {
   const { case: id, variant, metric, changePercent, evidence, reason } = row
-  const lasted = id === WHOLE_SUITE ? suiteStayedSlow(variant, run, gating) : stayed(row, run, log)
+  const lasted = isSuiteRow(row) ? suiteStayedSlow(variant, run, gating) : stayed(row, run, log)
   return { case: id, variant, metric, changePercent, evidence, reason, lasted }
 }
 
@@ -116,6 +115,13 @@ export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[]): M
       values: numbers.map((value) => (Number.isNaN(value) ? null : value)),
     }))
     .sort((a, b) => b.noisePercent - a.noisePercent)
+}
+
+/** What the typical timing could show: that of the middle one of the latest replays. */
+export function sensitivityOf(summaries: Report['summary'][]): Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
+  const latest = summaries.filter(({ detectablePercent }) => detectablePercent !== undefined).slice(-LATEST_REPLAYS)
+  const middle = latest.sort((a, b) => a.detectablePercent! - b.detectablePercent!)[latest.length >> 1]
+  return { detectablePercent: middle?.detectablePercent, coarse: middle?.coarse }
 }
 
 export function lastingChangesOf(gating: GatingSeries[]): LastingChange[] {

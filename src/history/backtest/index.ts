@@ -1,11 +1,11 @@
 import { compareRuns } from '../../compare/index.ts'
 import { DeltagateError } from '../../model/error.ts'
-import { WHOLE_SUITE } from '../../model/report.ts'
+import { isSuiteRow } from '../../model/report.ts'
 import type { Run } from '../../model/run.ts'
 import type { Settings } from '../../model/settings.ts'
 import { rulesYaml } from '../../words/settings-yaml.ts'
 import { suggestRules } from '../suggest.ts'
-import { alarmOf, lastingChangesOf, metricHistoriesOf, ReplayLog } from './hindsight.ts'
+import { alarmOf, lastingChangesOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
 import type { Backtest, Replay } from './result.ts'
 
 export interface NamedRun {
@@ -38,6 +38,7 @@ export function backtestRuns(
     onProgress?.(before + 1, runs.length - 1)
     return {
       run: before + 1,
+      summary: report.summary,
       advised: report.remeasureAdvised,
       blocking: report.rows.filter((row) => row.blocking && !row.partOfSuite),
     }
@@ -53,11 +54,12 @@ export function backtestRuns(
     blocking.filter((_, j) => replays[i]!.alarms[j]!.lasted === false),
   )
   // No rule should excuse a whole suite.
-  const rules = suggestRules(falseAlarms.filter((row) => row.case !== WHOLE_SUITE))
+  const rules = suggestRules(falseAlarms.filter((row) => !isSuiteRow(row)))
   return {
     deltagate: 1,
     runs: named.map(({ name, run: { commit, time } }) => ({ name, commit, time })),
     replays,
+    ...sensitivityOf(judged.map(({ summary }) => summary)),
     metrics: metricHistoriesOf(gating, falseAlarms),
     lastingChanges: lastingChangesOf(gating),
     rules,

@@ -40,8 +40,8 @@ export interface LastingChange extends MetricName, Pick<Row, 'unit' | 'better'> 
   changePercent: number
 }
 
-/** What some settings would have done over a history. */
-export interface Backtest {
+/** What some settings would have done over a history, and how finely they would have judged its timings. */
+export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
   deltagate: 1
   /** Oldest first. `name` is the path given, or else the commit or the run's number. */
   runs: (Report['current'] & { name: string })[]

@@ -1,9 +1,10 @@
 // What the author can do next.
 import { suggestRules } from '../../history/suggest.ts'
-import type { Report, Row } from '../../model/report.ts'
+import { isSuiteRow, type Report, type Row } from '../../model/report.ts'
 import { ruleYaml } from '../../words/settings-yaml.ts'
 import { code, type Phrase } from '../document.ts'
-import { type Findings, isSuiteRow } from './findings.ts'
+import { accountAdvice } from './account.ts'
+import type { Findings } from './findings.ts'
 import type { ReportOptions } from './options.ts'
 
 const LONGEST_RULE = 500
@@ -12,12 +13,17 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   const { verdict } = report
   const { acceptLabel, reproduce, subject = 'pull request' } = options
   const label = acceptLabel && subject === 'pull request' ? code(acceptLabel) : undefined
+  const isBeyond = report.rows.some((row) => row.beyondAccepted)
+  if (verdict === 'accepted' && label && isBeyond) {
+    return [['This passes because it has the label ', label, '. With ', code('accept-scope: seen'), ' it would not.']]
+  }
   if (verdict === 'accepted') return label ? [['This passes because it has the label ', label, '.']] : []
   if (verdict === 'pending') return [['Nothing to do yet: the second measurement decides.']]
 
   const advice: Phrase[] = []
   const fails = verdict === 'fail'
-  if (fails && label) advice.push(['Intended? A maintainer can add the label ', label, '.'])
+  const accept = isBeyond ? 'remove and add again' : 'add'
+  if (fails && label) advice.push([`Intended? A maintainer can ${accept} the label `, label, '.'])
   if (report.remeasureAdvised) advice.push(measureAgain(subject))
   if (reproduce && (fails || report.remeasureAdvised)) advice.push(['To reproduce locally: ', code(reproduce)])
   if (fails) advice.push(loosen(findings.blocking))
@@ -30,6 +36,7 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
       '.',
     ])
   }
+  if (verdict === 'pass') advice.push(...accountAdvice(report, subject))
   return advice.filter((phrase) => phrase.length > 0)
 }
 

@@ -1,9 +1,11 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
-import { median } from 'simple-statistics'
+import { isTooCoarse } from '../../compare/account.ts'
 import type { Backtest, LastingChange, MetricHistory, Replay } from '../../history/backtest/result.ts'
+import { isSuiteRow } from '../../model/report.ts'
 import { count, describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
 import {
   type Block,
+  capitalized,
   code,
   type Document,
   joined,
@@ -14,8 +16,8 @@ import {
   tally,
   toned,
 } from '../document.ts'
+import { coarsenessWords, sensitivityWords } from './account.ts'
 import { percentText, sparkline } from './figures.ts'
-import { isSuiteRow } from './findings.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { fullName, nameColumns, shortCommit, type Shorten, shortenIds } from './names.ts'
 import type { Truncation } from './options.ts'
@@ -38,18 +40,20 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
   const shorten = shortenIds(shown, metrics, truncation.idLength)
   const runNames = runNamesOf(backtest)
   const share = falseAlarms.length > 0 ? ` (${formatPercent((100 * falseAlarms.length) / replays.length)} of runs)` : ''
+  const sensitivity = isTooCoarse(backtest) ? coarsenessWords(backtest) : sensitivityWords(backtest)
+  const isGood = falseAlarms.length === 0 && !isTooCoarse(backtest)
   const inView = (title: string, block: Block): Block[] => section(title, [block], { open: true })
 
   return {
-    emoji: falseAlarms.length > 0 ? '⚠️' : '✅',
-    tone: falseAlarms.length > 0 ? 'warn' : 'good',
+    emoji: isGood ? '✅' : '⚠️',
+    tone: isGood ? 'good' : 'warn',
     title: [
       `These settings would have failed ${failed.length} of ${count(replays.length, 'run')}`,
       ` · ${count(falseAlarms.length, 'false alarm')}${share}`,
     ],
     subtitle: joined(
       [
-        detectable(metrics),
+        sensitivity && capitalized([sensitivity]),
         `${count(metrics.length, 'metric')} over ${count(runs.length, 'run')}`,
         tally(
           replays.filter((replay) => replay.remeasureAdvised),
@@ -87,11 +91,6 @@ export function runNamesOf({ runs }: Backtest): string[] {
   let folder = /^.*[/\\](?=.)/.exec(runs[0]?.name ?? '')?.[0] ?? ''
   if (!runs.every(({ name }) => name.startsWith(folder))) folder = ''
   return runs.map(({ name }) => shortCommit(name.slice(folder.length)))
-}
-
-function detectable(metrics: MetricHistory[]): string {
-  const percents = metrics.flatMap(({ detectablePercent }) => detectablePercent ?? [])
-  return percents.length > 0 ? `The typical metric fails when ${formatPercent(median(percents))} worse` : ''
 }
 
 function failuresTable(failed: Replay[], total: number, runNames: string[], shorten: Shorten): Block {

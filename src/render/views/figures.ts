@@ -1,6 +1,6 @@
 // A row's figures in words and as bars. The HTML report's script uses these too, so this imports no schema.
 import type { Outcome, Row } from '../../model/report.ts'
-import { describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
+import { describeChange, digitsToTell, formatPercent, formatValue } from '../../words/numbers.ts'
 import type { Tone } from '../document.ts'
 
 export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect: 'warn', improved: 'good' }
@@ -10,8 +10,10 @@ const LEAST_VALUES = 3
 /** The full height stands for at least this share of the largest value, so that a steady series looks steady. */
 const LEAST_RANGE = 0.1
 
-export function valueText(value: number | string | undefined, unit: string | undefined): string {
-  return typeof value === 'number' ? formatValue(value, unit) : (value ?? '')
+/** One of a row's values, with as many digits as it takes to tell them from its limit. */
+export function valueText(value: number | string | undefined, { baseline, current, limit, unit }: Row): string {
+  if (typeof value !== 'number') return value ?? ''
+  return formatValue(value, unit, digitsToTell(limit, [baseline, current], unit))
 }
 
 export function percentText(percent: number | undefined): string {

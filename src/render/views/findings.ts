@@ -1,6 +1,8 @@
-import { type Report, type Row, WHOLE_SUITE } from '../../model/report.ts'
+import type { Report, Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
 import { isKnownFailure } from './figures.ts'
+
+const UNCHECKED = new Set<Row['unchecked']>(['metric-missing', 'no-value', 'no-baseline', 'unknown-direction'])
 
 /** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
 export interface Findings {
@@ -15,6 +17,8 @@ export interface Findings {
   missing: Row[]
   /** The rows, also of missing variants, by which missing work fails the check. */
   missingAndBlocking: Row[]
+  /** Metrics of cases that ran, which lack a value or a direction to be judged by. */
+  unchecked: Row[]
   incomparable: Row[]
   improved: Row[]
   informational: Row[]
@@ -22,7 +26,7 @@ export interface Findings {
   added: Row[]
   removed: Row[]
   /** Numbers only: that a case still passes is not worth a row. */
-  withinNoise: Row[]
+  steady: Row[]
   /** Rows of any outcome for which an older run stands in as the baseline. */
   stale: Row[]
 }
@@ -35,13 +39,14 @@ export function findingsOf(report: Report): Findings {
     partOfSuite: [],
     missing: [],
     missingAndBlocking: [],
+    unchecked: [],
     incomparable: [],
     improved: [],
     informational: [],
     knownFailures: [],
     added: [],
     removed: [],
-    withinNoise: [],
+    steady: [],
     stale: [],
   }
   for (const row of report.rows) {
@@ -53,11 +58,6 @@ export function findingsOf(report: Report): Findings {
   findings.missingAndBlocking = findings.missing.filter((row) => row.blocking)
   findings.missing = onePerCase(findings.missing.filter((row) => !missingVariants.has(row.variant ?? '')))
   return findings
-}
-
-/** A real case may have the suite's id, but then it has a value. */
-export function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean {
-  return row.case === WHOLE_SUITE && row.current === undefined && row.baseline === undefined
 }
 
 export function onePerCase(rows: Row[]): Row[] {
@@ -84,10 +84,15 @@ function sectionOf(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'
   if (isKnownFailure(row)) return 'knownFailures'
-  if (outcome === 'unchanged') return typeof row.current === 'number' ? 'withinNoise' : undefined
+  if (UNCHECKED.has(row.unchecked) && outcome !== 'suspect')
+    return outcome === 'regressed' ? regressionOf(row) : 'unchecked'
+  if (outcome === 'unchanged') return typeof row.current === 'number' ? 'steady' : undefined
   if (row.missing) return 'missing'
   if (outcome === 'added' || outcome === 'removed') return outcome
   if (row.informational) return 'informational'
-  if (outcome === 'regressed') return row.blocking ? 'blocking' : 'excused'
-  return outcome
+  return outcome === 'regressed' ? regressionOf(row) : outcome
+}
+
+function regressionOf({ blocking }: Row): keyof Findings {
+  return blocking ? 'blocking' : 'excused'
 }

@@ -1,17 +1,15 @@
 // The first two lines of a report: the verdict with its findings, and what the verdict rests on.
-import { shortCommit } from './names.ts'
-import type { Report, Row } from '../../model/report.ts'
+import { type Account, isSuiteRow, type Report, type Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
 import { capitalized, type Document, joined, type Phrase, plainText, tally } from '../document.ts'
 import { clip, printable } from '../printable.ts'
-import { type Findings, findingsOf, isSuiteRow, onePerCase } from './findings.ts'
-import { label } from './names.ts'
+import { accountIn, coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
+import { type Findings, findingsOf, onePerCase } from './findings.ts'
+import { label, shortCommit } from './names.ts'
 import type { ReportOptions } from './options.ts'
 
-export const MOST_VARIANTS_NAMED = 3
 const LONGEST_HEADLINE = 250
-const RUNS_TO_LEARN_NOISE = 3
 
 type Title = Pick<Document, 'emoji' | 'tone' | 'title'>
 
@@ -23,24 +21,30 @@ export function headline(report: Report): string {
 export function titleOf(report: Report, findings: Findings): Title {
   const excused = regressions(findings.excused)
   const regressed = line(regressions(findings.blocking), excused.length > 0 ? [...excused, ' (not blocking)'] : '')
-  const missing = missingWork(report, findings)
+  const account = accountIn(report)
+  const gaps = line(...gapPhrases(account, report.missingVariants))
   switch (report.verdict) {
     case 'error':
       return { emoji: '🛑', tone: 'bad', title: ['Could not compare the results'] }
     case 'no-baseline': {
       const failing = tally(findings.knownFailures, 'case fails', 'cases fail')
-      return { emoji: 'ℹ️', tone: 'quiet', title: line('No baseline to compare with', regressed, failing) }
+      const incomplete = gapPhrases({ ...account, unchecked: [] }, [])
+      return {
+        emoji: 'ℹ️',
+        tone: 'quiet',
+        title: line('No baseline to compare with', regressed, failing, ...incomplete),
+      }
     }
     case 'pending': {
       const open = suspicions(findings.blocking.concat(findings.suspect))
-      return { emoji: '⏳', tone: 'warn', title: line('Waiting for a second measurement', open, missing) }
+      return { emoji: '⏳', tone: 'warn', title: line('Waiting for a second measurement', open, gaps) }
     }
     case 'accepted':
-      return { emoji: '☑️', tone: 'warn', title: line('Accepted', regressed, missing) }
+      return { emoji: '☑️', tone: 'warn', title: line('Accepted', regressed, beyondAccepted(report), gaps) }
     case 'fail':
-      return { emoji: '❌', tone: 'bad', title: capitalized(line(regressed, missing)) }
+      return { emoji: '❌', tone: 'bad', title: capitalized(line(regressed, beyondAccepted(report), gaps)) }
     case 'pass':
-      return regressed.length > 0 ? caution(regressed, missing) : passTitle(report, findings, missing)
+      return regressed.length > 0 ? caution(regressed, gaps) : passTitle(report, findings, account, gaps)
   }
 }
 
@@ -57,21 +61,24 @@ export function improvements(rows: Row[]): string {
   return tally(rows, rows.every((row) => isTiming(row.unit)) ? 'faster' : 'improved')
 }
 
-/** Green must not claim too much, so it says what it could have seen. */
-function passTitle({ summary }: Report, findings: Findings, missing: Phrase): Title {
+/** The tick needs an account without gaps and nothing in doubt. Even then it says what it could have seen. */
+function passTitle(report: Report, findings: Findings, account: Account, gaps: Phrase): Title {
   const suspects = suspicions(findings.suspect)
-  if (summary.comparedCases === 0) return caution('Nothing was compared', suspects, missing)
-  if (suspects) return caution('No regression proven', suspects, missing)
-  if (missing.length > 0) return caution('No regression found', missing)
-  const { detectablePercent: percent } = summary
-  const sight =
-    percent === undefined ? '' : `slowdowns above about ${formatPercent(Math.round(percent) || percent)} would show`
-  const unjudged = tally(findings.incomparable, 'not comparable')
+  const improved = improvements(findings.improved)
+  if (account.compared === 0) return caution('Nothing was compared', suspects, gaps)
+  if (suspects) return caution('No regression proven', suspects, gaps, account.tooCoarse ? whyTooCoarse(report) : '')
+  if (account.tooCoarse) return caution(whyTooCoarse(report), coarsenessWords(report.summary), improved, gaps)
+  if (!account.checked) return caution('No regression found', improved, gaps)
   return {
     emoji: '✅',
     tone: 'good',
-    title: line('No regression found', improvements(findings.improved), unjudged, sight),
+    title: line('No regression found', improved, gaps, sensitivityWords(report.summary)),
   }
+}
+
+function beyondAccepted({ rows }: Report): string {
+  const beyond = rows.filter((row) => row.beyondAccepted && !row.partOfSuite)
+  return tally(beyond, 'goes beyond what was accepted', 'go beyond what was accepted')
 }
 
 function caution(...parts: (Phrase | string)[]): Title {
@@ -106,15 +113,6 @@ function suiteSlowdown(suites: Row[]): Phrase {
 
 function slower({ changePercent }: Row): string {
   return changePercent === undefined ? 'slower' : `${formatPercent(changePercent)} slower`
-}
-
-function missingWork({ missingVariants }: Report, { missing }: Findings): Phrase {
-  const named = missingVariants.length <= MOST_VARIANTS_NAMED
-  const variants = named ? joined(missingVariants.map(label), ', ') : [count(missingVariants.length, 'variant')]
-  return line(
-    variants.length > 0 ? [...variants, ' did not run'] : '',
-    tally(missing, 'case no longer runs', 'cases no longer run'),
-  )
 }
 
 export function subtitleOf(report: Report, findings: Findings, { htmlReportUrl, runUrl }: ReportOptions): Phrase {
@@ -153,10 +151,4 @@ function olderBaselines(stale: Row[]): Phrase {
   const upTo = stale.some((row) => row.baselineRunsBack !== baselineRunsBack) ? 'up to ' : ''
   const where = variant && stale.every((row) => row.variant === variant) ? [' of ', ...label(variant)] : []
   return [count(onePerCase(stale).length, 'case'), ...where, ` against a baseline ${upTo}${count(oldest, 'run')} older`]
-}
-
-function noiseSource({ summary, history }: Report): string {
-  if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
-  const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length < RUNS_TO_LEARN_NOISE
-  return learning ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs` : ''
 }

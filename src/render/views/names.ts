@@ -1,9 +1,8 @@
 // How cases, metrics, variants and runs are named in a report.
 import type { Report } from '../../model/report.ts'
-import type { Row } from '../../model/report.ts'
+import { isSuiteRow, type Row } from '../../model/report.ts'
 import { code, type ColumnOf, joined, type Phrase, toned } from '../document.ts'
 import { clip } from '../printable.ts'
-import { isSuiteRow } from './findings.ts'
 
 export const LONGEST_LABEL = 60
 /** Characters kept on each side of the part that tells look-alikes apart. */

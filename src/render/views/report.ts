@@ -1,7 +1,8 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
 import { groupBy } from '../../model/collections.ts'
-import type { Report, Row } from '../../model/report.ts'
+import { isSuiteRow, type Report, type Row } from '../../model/report.ts'
 import { count } from '../../words/numbers.ts'
+import { renamesYaml } from '../../words/settings-yaml.ts'
 import {
   type Block,
   code,
@@ -15,13 +16,14 @@ import {
   toned,
 } from '../document.ts'
 import { clip } from '../printable.ts'
+import { MOST_VARIANTS_NAMED } from './account.ts'
 import { adviceFor } from './advice.ts'
-import { type Findings, findingsOf, isSuiteRow, largestChanges } from './findings.ts'
-import { improvements, MOST_VARIANTS_NAMED, subtitleOf, suspicions, titleOf } from './headline.ts'
+import { type Findings, findingsOf, largestChanges } from './findings.ts'
+import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
 import { label, shortenIds } from './names.ts'
 import type { ReportOptions, Truncation } from './options.ts'
-import { caseTable, correctnessTable, driftTable, speedTable, type TableStyle } from './tables.ts'
+import { caseTable, correctnessTable, driftTable, renameTable, speedTable, type TableStyle } from './tables.ts'
 
 const LONGEST_SUITE_REASON = 400
 const MOST_STEADY_ROWS = 20
@@ -38,10 +40,10 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
   const lead = leadOf(findings)
   const clean = lead === 'improved' && findings.improved.length === 0
   const steady = largestChanges(
-    findings.withinNoise,
+    findings.steady,
     clean ? truncation.cleanRows : Math.min(truncation.mostRows, MOST_STEADY_ROWS),
   )
-  const style = tableStyleFor(report, { ...findings, withinNoise: steady }, options, truncation)
+  const style = tableStyleFor(report, { ...findings, steady }, options, truncation)
   return {
     ...look,
     title: joined([options.name && label(options.name), title], ': '),
@@ -49,10 +51,11 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
     blocks: [
       ...errorBlocks(report.error),
       ...findingsInView(findings, lead, style),
-      ...warningBlocks(report.warnings, truncation),
+      ...possibleRenames(report, style),
+      ...warningBlocks(warningsIn(report), truncation),
       ...foldedFindings(report, findings, lead, style),
       ...background(report, findings, style),
-      ...withinNoise(steady, findings.withinNoise.length, style),
+      ...steadyRows(steady, findings.steady, style),
       ...noteBlocks(report.notes, truncation),
     ],
     advice: adviceFor(report, findings, options),
@@ -68,7 +71,8 @@ export function reportOverview(report: Report, truncation: Truncation): Document
     subtitle: subtitleOf(report, findings, {}),
     blocks: [
       ...errorBlocks(report.error),
-      ...warningBlocks(report.warnings, truncation),
+      ...warningBlocks(warningsIn(report), truncation),
+      ...possibleRenames(report, { openRows: truncation.mostRows, idLength: truncation.idLength }),
       ...drift(report, { mostRows: truncation.mostRows, shorten }),
       ...noteBlocks(report.notes, truncation),
     ],
@@ -131,7 +135,7 @@ function suiteFinding({ variant, reason, outcome }: Row): Phrase {
 }
 
 function foldedFindings(report: Report, findings: Findings, lead: Lead, style: TableStyle): Block[] {
-  const { suspect, partOfSuite, missing, missingAndBlocking, improved, incomparable } = findings
+  const { suspect, partOfSuite, missing, missingAndBlocking, unchecked, improved, incomparable } = findings
   const missingFolded = missingAndBlocking.length > 0 ? [] : missing
   const { missingVariants } = report
   return [
@@ -141,6 +145,7 @@ function foldedFindings(report: Report, findings: Findings, lead: Lead, style: T
     ...(missingVariants.length > MOST_VARIANTS_NAMED
       ? section(tally(missingVariants, 'variants did not run'), [list(missingVariants, style.mostRows, label)])
       : []),
+    ...section(tally(unchecked, 'not checked'), tables(unchecked, style)),
     ...(lead === 'improved' ? [] : section(improvements(improved), tables(improved, style))),
     ...section(tally(incomparable, 'not comparable'), tables(incomparable, style)),
     ...drift(report, style),
@@ -162,13 +167,39 @@ function background({ baseline }: Report, findings: Findings, style: TableStyle)
   ]
 }
 
-function withinNoise(shown: Row[], total: number, style: TableStyle): Block[] {
+function steadyRows(shown: Row[], all: Row[], style: TableStyle): Block[] {
   if (shown.length === 0) return []
-  const which = shown.length < total ? [paragraph(`The ${shown.length} that moved most:`)] : []
-  return section(count(total, 'within noise', 'within noise'), [
+  const which = shown.length < all.length ? [paragraph(`The ${shown.length} that moved most:`)] : []
+  const isNoiseKnown = all.every(
+    ({ evidence }) => evidence === 'history' || evidence === 'samples' || evidence === 'exact',
+  )
+  return section(tally(all, isNoiseKnown ? 'within noise' : 'within limits'), [
     ...which,
     ...tables(shown, { ...style, mostRows: shown.length }),
   ])
+}
+
+/** Why results are incomplete comes first. Reading may have warned in the same words. */
+function warningsIn({ account, warnings }: Report): string[] {
+  const isTold = (why: string): boolean => warnings.some((warning) => why.endsWith(warning))
+  const incomplete = account?.incomplete ?? []
+  return [...incomplete.filter((why) => !isTold(why)), ...warnings]
+}
+
+/** In plain view, since a rename would otherwise hide a slowdown. */
+function possibleRenames(
+  { possibleRenames: all = [] }: Report,
+  { openRows, idLength }: Pick<Truncation, 'openRows' | 'idLength'>,
+): Block[] {
+  const shown = all.slice(0, openRows)
+  if (shown.length === 0) return []
+  return [
+    renameTable(shown, all.length, idLength),
+    paragraph(
+      `If ${all.length > 1 ? 'each is' : 'this is'} one case, these settings have it judged, and keep its history:`,
+    ),
+    { kind: 'yaml', text: renamesYaml(shown) },
+  ]
 }
 
 function drift({ drift: drifts }: Report, style: Pick<TableStyle, 'mostRows' | 'shorten'>): Block[] {

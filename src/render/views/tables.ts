@@ -1,12 +1,11 @@
 // Rows as tables. The name and the change come first, because a phone shows little else without scrolling.
-import { LONGEST_LABEL } from './names.ts'
 import { groupBy } from '../../model/collections.ts'
-import type { Drift, Row } from '../../model/report.ts'
+import type { Drift, PossibleRename, Row } from '../../model/report.ts'
 import { count, describeChange, formatValue } from '../../words/numbers.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
 import { changeText, failingSide, gatingLimit, isKnownFailure, sparkline, TONES, valueText } from './figures.ts'
-import { nameColumns, type Shorten, shortenIds } from './names.ts'
+import { label, LONGEST_LABEL, nameColumns, type Shorten, shortenIds } from './names.ts'
 import type { Truncation } from './options.ts'
 
 const LONGEST_REASON = 240
@@ -73,6 +72,24 @@ export function driftTable(drifts: Drift[], { mostRows, shorten }: Pick<TableSty
   return table(shown, columns, drifts.length)
 }
 
+export function renameTable(shown: PossibleRename[], total: number, idLength: number): Block {
+  const ids = shown.flatMap(({ from, to }) => [{ case: from }, { case: to }])
+  const shorten = shortenIds(ids, ids, idLength)
+  const value = (side: 'baseline' | 'current') => (rename: PossibleRename) => {
+    const number = rename[side]
+    return typeof number === 'number' ? formatValue(number, rename.unit) : ''
+  }
+  const columns: ColumnOf<PossibleRename>[] = [
+    { title: 'Renamed?', cell: ({ from, to }) => [code(shorten(from)), ' → ', code(shorten(to))] },
+    { title: 'Variant', cell: ({ variant }) => (variant ? label(variant) : []) },
+    { title: 'Metric', cell: ({ metric }) => (metric === 'status' || metric === 'time' ? [] : label(metric)) },
+    { title: 'Change', numeric: true, cell: (rename) => describeChange(rename) },
+    { title: 'Was', numeric: true, cell: value('baseline') },
+    { title: 'Now', numeric: true, cell: value('current') },
+  ]
+  return table(shown, columns, total)
+}
+
 /** As many rows as fit, with each case's other metrics and variants brought up to its worst row. */
 function worstOf(rows: Row[], { mostRows }: Truncation): Row[] {
   return [...groupBy(rows.slice(0, mostRows), (row) => row.case).values()].flat()
@@ -91,6 +108,7 @@ function explained(rows: Row[], total: number, columns: ColumnOf<Row>[]): Block[
 function reasonOf(row: Row): string {
   const { outcome, area, current } = row
   const proven = outcome === 'regressed' || outcome === 'improved' || row.partOfSuite
+  if (row.unchecked && row.unchecked !== 'new') return clip(row.reason, LONGEST_REASON)
   if (typeof current === 'number' && (outcome === 'unchanged' || (proven && area === 'speed'))) return ''
   return outcome === 'added' && !isKnownFailure(row) ? '' : clip(row.reason, LONGEST_REASON)
 }
@@ -102,7 +120,7 @@ function baselineCell(row: Row): Phrase {
 
 function result(row: Row, value: Row['current']): Phrase {
   if (value === undefined) return []
-  if (typeof value === 'number') return [formatValue(value, row.unit)]
+  if (typeof value === 'number') return [valueText(value, row)]
   if (row.metric !== 'status') return [code(outputText(value, row))]
   const emoji = STATUS_EMOJI.get(value)
   return emoji ? [{ kind: 'emoji', text: emoji }, value] : [value]
@@ -120,14 +138,16 @@ function outputText(output: string, { baseline = '', current = '' }: Row): strin
 }
 
 function change(row: Row): Phrase {
-  if (row.outcome === 'incomparable') return []
+  const isNoChange =
+    row.outcome === 'incomparable' ? row.unchecked !== 'unknown-direction' : row.unchecked === 'no-value'
+  if (isNoChange) return []
   const overBudget = row.evidence === 'budget' && row.outcome === 'regressed'
   const text = [changeText(row), overBudget && 'breaks its budget'].filter(Boolean).join(', ')
   return text ? [toned(TONES[row.outcome], text)] : []
 }
 
-function currentValues({ current, remeasured = [], unit }: Row): string {
-  return [current, ...remeasured.slice(0, 2)].map((value) => valueText(value, unit)).join(', then ')
+function currentValues(row: Row): string {
+  return [row.current, ...(row.remeasured ?? []).slice(0, 2)].map((value) => valueText(value, row)).join(', then ')
 }
 
 function limitColumn(rows: Row[]): ColumnOf<Row> {
@@ -139,7 +159,7 @@ function limitColumn(rows: Row[]): ColumnOf<Row> {
     cell: (row) =>
       gatingLimit(row) === undefined || !rows.includes(row)
         ? ''
-        : `${side ? '' : `${failingSide(row)} `}${valueText(row.limit, row.unit)}`,
+        : `${side ? '' : `${failingSide(row)} `}${valueText(row.limit, row)}`,
   }
 }
 

@@ -43,7 +43,7 @@ const COLUMNS: SortableColumn<Row>[] = [
   {
     title: 'Fails',
     numeric: true,
-    cell: (row) => gatingLimit(row) !== undefined && `${failingSide(row)} ${valueText(row.limit, row.unit)}`,
+    cell: (row) => gatingLimit(row) !== undefined && `${failingSide(row)} ${valueText(row.limit, row)}`,
     sortKey: gatingLimit,
   },
   {
@@ -56,13 +56,14 @@ function valueColumn(title: string, side: 'baseline' | 'current'): SortableColum
   return {
     title,
     numeric: true,
-    cell: (row) => valueText(row[side], row.unit),
+    cell: (row) => valueText(row[side], row),
     sortKey: (row) => (typeof row[side] === 'number' ? row[side] : undefined),
   }
 }
 
 function outcomeText(row: Row): string {
   if (isKnownFailure(row)) return 'known failure'
+  if (row.unchecked && row.unchecked !== 'new' && row.outcome !== 'regressed') return `${row.outcome}, not checked`
   if (row.outcome === 'unchanged') return 'unchanged'
   if (row.partOfSuite) return 'with the suite'
   if (row.informational) return `${row.outcome}, never gates`

@@ -1,0 +1,91 @@
+// A case that is gone, and a new one with a like name, may be one case that was renamed and changed in the same commit.
+import { distance } from 'fastest-levenshtein'
+import type { PossibleRename } from '../model/report.ts'
+import type { Case } from '../model/run.ts'
+import type { Alignment, Match, Series } from './align.ts'
+import { changePercent, metricOf, valueOf } from './values.ts'
+
+/** Every gone case is tried with every new one, so only this many of each are. */
+const MOST_CANDIDATES = 300
+/** Like names differ in at most this share of their letters. */
+const MOST_EDITED = 0.5
+const SHORTEST_STEM = 3
+/** What a harness requires a name to start with: `Benchmark`, `BM_`, `test_`. */
+const HARNESS_PREFIX = /^(?:benchmark|bench|bm|test)/
+
+/** The closest names are paired first. The result is worst first. */
+export function possibleRenamesOf({ matches, gone }: Alignment): PossibleRename[] {
+  const added = gone.length > 0 ? matches.filter(({ baseline }) => !baseline).slice(0, MOST_CANDIDATES) : []
+  const candidates = gone
+    .slice(0, added.length > 0 ? MOST_CANDIDATES : 0)
+    .flatMap((old) => added.filter((match) => isSameKind(old, match)).map((match) => ({ old, match })))
+    .filter(({ old, match }) => areAlike(old.id, match.current.id))
+    .map((pair) => ({ ...pair, edits: distance(pair.old.id, pair.match.current.id) }))
+    .sort((a, b) => a.edits - b.edits)
+
+  const paired = new Set<Case>()
+  const renames: PossibleRename[] = []
+  for (const { old, match } of candidates) {
+    if (paired.has(old) || paired.has(match.current)) continue
+    paired.add(old).add(match.current)
+    renames.push(renameOf(old, match))
+  }
+  return renames.sort((a, b) => worseningOf(b) - worseningOf(a))
+}
+
+/** Benchmarks must share a gating metric. A test has none, and is paired only with another test that ran alike. */
+function isSameKind(old: Case, match: Match): boolean {
+  if (old.variant !== match.current.variant) return false
+  if (isBenchmark(old) || isBenchmark(match.current)) return sharedSeries(old, match).length > 0
+  return old.status !== 'fail' && match.current.status !== 'fail'
+}
+
+function isBenchmark({ metrics = [] }: Case): boolean {
+  return metrics.some(({ gate }) => gate !== false)
+}
+
+function sharedSeries(old: Case, { series }: Match): Series[] {
+  return series.filter(({ metric, gates }) => {
+    const before = metricOf(old, metric.name)
+    return gates && before !== undefined && before.gate === metric.gate && before.unit === metric.unit
+  })
+}
+
+/** Only the parts in which the ids differ count, since a shared package makes any two look alike. */
+function areAlike(a: string, b: string): boolean {
+  const [partsA, partsB] = [a.split(/\/|::/), b.split(/\/|::/)]
+  const [ownA, ownB] = [ownPart(partsA, partsB), ownPart(partsB, partsA)]
+  // Another size is another case.
+  if (ownA !== ownB && ownA.replace(/\d/g, '') === ownB.replace(/\d/g, '')) return false
+  const wasMoved = partsA.at(-1) === partsB.at(-1) && HARNESS_PREFIX.test(partsA.at(-1)!.toLowerCase())
+  const [shorter, longer] = ownA.length < ownB.length ? [ownA, ownB] : [ownB, ownA]
+  if (wasMoved || ((shorter === '' || shorter.length >= SHORTEST_STEM) && longer.includes(shorter))) return true
+  return distance(ownA, ownB) <= MOST_EDITED * longer.length
+}
+
+/** The parts that the other id lacks, without case, punctuation or a harness's prefix. */
+function ownPart(parts: string[], others: string[]): string {
+  const plain = (part: string): string =>
+    part
+      .toLowerCase()
+      .replace(HARNESS_PREFIX, '')
+      .replace(/[^\p{L}\d]/gu, '')
+  return parts
+    .filter((part) => !others.includes(part))
+    .map(plain)
+    .join('')
+}
+
+function renameOf(old: Case, match: Match): PossibleRename {
+  const ids = { from: old.id, to: match.current.id, variant: old.variant }
+  const changes = sharedSeries(old, match).map(({ metric, better }): PossibleRename => {
+    const [baseline, current] = [valueOf(metricOf(old, metric.name)!), valueOf(metric)]
+    const { name, unit } = metric
+    return { ...ids, metric: name, unit, better, baseline, current, changePercent: changePercent(baseline, current) }
+  })
+  return changes.sort((a, b) => worseningOf(b) - worseningOf(a))[0] ?? { ...ids, metric: 'status' }
+}
+
+function worseningOf({ changePercent: percent = 0, better }: PossibleRename): number {
+  return better === 'higher' ? -percent : percent
+}

@@ -1,0 +1,100 @@
+// What was not checked, and how finely the rest was, in words: for the headline, and for the advice that goes with it.
+import { accountOf } from '../../compare/account.ts'
+import type { Account, Gap, Report } from '../../model/report.ts'
+import { count, formatPercent } from '../../words/numbers.ts'
+import { code, joined, type Phrase } from '../document.ts'
+import { label } from './names.ts'
+import type { ReportOptions } from './options.ts'
+
+export const MOST_VARIANTS_NAMED = 3
+const RUNS_TO_LEARN_NOISE = 3
+
+type Tally = Account['unchecked'][number]
+type Sensitivity = Pick<Report['summary'], 'detectablePercent' | 'coarse'>
+
+const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => string> = {
+  'case-missing': ({ cases }) => count(cases, 'case no longer runs', 'cases no longer run'),
+  'metric-missing': ({ metrics }) => count(metrics, 'metric is gone', 'metrics are gone'),
+  'no-value': ({ metrics }) => count(metrics, 'metric has no value', 'metrics have no value'),
+  failing: ({ cases }) => count(cases, 'case still fails, and is not measured', 'cases still fail, and are not measured'),
+  'no-baseline': ({ metrics }) => count(metrics, 'metric has no baseline value', 'metrics have no baseline value'),
+  incomparable: ({ metrics }) => count(metrics, 'not comparable', 'not comparable'),
+  'other-hardware': ({ metrics }) => count(metrics, 'timing is from other hardware', 'timings are from other hardware'),
+  'unknown-direction': ({ metrics }) => `${count(metrics, 'number')} of unknown direction moved far`,
+  'known-failure': ({ cases }) => count(cases, 'known failure'),
+  new: ({ cases }) => count(cases, 'new, not compared', 'new, not compared'),
+}
+
+/** A report that a program kept may have no account, and its rows then give one. */
+export function accountIn(report: Report): Account {
+  return report.account ?? accountOf(report)
+}
+
+/** One phrase for each reason that something was not checked. */
+export function gapPhrases({ unchecked, incomplete }: Account, missingVariants: string[]): (Phrase | string)[] {
+  const named = missingVariants.length <= MOST_VARIANTS_NAMED
+  const variants = named ? joined(missingVariants.map(label), ', ') : [count(missingVariants.length, 'variant')]
+  return [
+    incomplete.length > 0 ? 'the results are incomplete' : '',
+    variants.length > 0 ? [...variants, ' did not run'] : '',
+    ...unchecked.map((tally) => (tally.why === 'variant-missing' ? '' : GAP_WORDS[tally.why](tally))),
+  ]
+}
+
+/** `slowdowns above about 18% would typically show, but 2 cases need 70% or more`. It is a median, and no promise. */
+export function sensitivityWords({ detectablePercent, coarse }: Sensitivity): string {
+  if (detectablePercent === undefined) return ''
+  const others = coarse && `, but ${count(coarse.cases, 'case needs', 'cases need')} ${about(coarse.percent)} or more`
+  return `slowdowns above about ${about(detectablePercent)} would typically show${others ?? ''}`
+}
+
+/** Why speed was not checked finely enough, as the start of a headline. */
+export function whyTooCoarse(report: Report): string {
+  const cause = causeOf(report)
+  if (cause === 'settings') return 'the thresholds are too wide to tell'
+  return cause === 'noise' ? 'too noisy to tell' : 'too early to tell'
+}
+
+/** `a timing typically has to be 100% slower to fail`. */
+export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string {
+  return `a timing typically has to be ${about(detectablePercent)} slower to fail`
+}
+
+/** What would let the next comparison check more. */
+export function accountAdvice(report: Report, subject: ReportOptions['subject']): Phrase[] {
+  const { tooCoarse, unchecked } = accountIn(report)
+  const direction = ['Which way is better? A rule with ', code('better: lower'), ' or ', code('better: higher'), ' makes it gate.']
+  return [
+    tooCoarse ? sharpen(report, subject === 'local') : [],
+    unchecked.some(({ why }) => why === 'unknown-direction') ? direction : [],
+  ]
+}
+
+function sharpen(report: Report, isLocal: boolean): Phrase {
+  const lead = 'To see smaller slowdowns, '
+  const cause = causeOf(report)
+  if (cause === 'settings') return [lead, 'lower ', code('threshold'), ' or ', code('min-change'), '.']
+  const samples = cause === 'noise' ? 'more samples' : 'three or more samples'
+  if (report.summary.sameMachine) {
+    const history = isLocal ? [', or give earlier runs with ', code('--history')] : []
+    return [lead, `take ${samples} of each case`, ...history, '.']
+  }
+  const oneJob = ['measure both sides in one job, with ', code('baseline-path'), '.']
+  if (cause === 'noise') return [lead, 'use a steadier runner, or ', ...oneJob]
+  return [lead, `wait for ${RUNS_TO_LEARN_NOISE} base-branch runs to learn the noise from, or `, ...oneJob]
+}
+
+/** `noise from 30 runs`, or how far learning has come. */
+export function noiseSource({ summary, history }: Report): string {
+  if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
+  const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length < RUNS_TO_LEARN_NOISE
+  return learning ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs` : ''
+}
+
+function causeOf({ summary }: Report): NonNullable<Report['summary']['limitedBy']> {
+  return summary.limitedBy ?? (summary.learnedFromRuns > 0 ? 'noise' : 'too-little-data')
+}
+
+function about(percent: number): string {
+  return formatPercent(Math.round(percent) || percent)
+}

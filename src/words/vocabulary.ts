@@ -1,4 +1,5 @@
-// Parts a name into words, and looks them up. Every list of words is in lexicon/, in a file for its subject.
+// Splits a name into words, and looks them up. Every list of words is in lexicon/, in a file for its subject.
+// `has` and `only` also find a word's plural, so a list that they search needs only the singular.
 
 /** The lower-case words between the spaces, and those of the `included` vocabularies. */
 export function vocabulary(words: string, ...included: Set<string>[]): Set<string> {

@@ -1,4 +1,5 @@
 // Sets aside the columns that have a plain purpose. The id and the metrics come from those that remain.
+// Facts about the hardware are found here too, in the columns or around the records.
 import { isObject } from '../../model/collections.ts'
 import type { Condition, Mapping } from '../../model/mapping.ts'
 import { ARCH_KEY, CORES_KEY, CPU_KEY, GPU_KEY, ISA_KEY } from '../../words/lexicon/layout.ts'
@@ -27,6 +28,7 @@ export interface Claims {
 const isModel = (value: unknown): boolean => typeof value === 'string' && /\p{L}/u.test(value) && !isNumber(value)
 const isFlags = (value: unknown): boolean =>
   isObject(value) && Object.values(value).every((flag) => typeof flag === 'boolean')
+
 /**
  * Each fact about the hardware, the words that end its path, and what its value looks like. Anything that moves, such
  * as a clock rate, would stop timings from gating.

@@ -90,7 +90,10 @@ function quantitiesReader(
   const getCells: Getter =
     getters.length === 1 ? getters[0]! : (record) => getters.flatMap((get) => samplesIn(get(record)))
   return (record, observation) => {
-    const quantities = samplesIn(getCells(record)).map((cell) => {
+    const cells = getCells(record)
+    const lone = quantityOf(cells)
+    if (lone) return [lone]
+    const quantities = samplesIn(cells).map((cell) => {
       const quantity = quantityOf(cell)
       if (!quantity && !isBlank(cell)) explainNonNumber(cell, name, isError, observation, fields)
       return quantity
@@ -164,6 +167,8 @@ function companionReader(
 }
 
 function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
+  const lone = quantities.length === 1 ? valueIn(unit, quantities[0]!) : undefined
+  if (lone !== undefined) return [lone]
   const values = quantities.map((quantity) => {
     const value = valueIn(unit, quantity)
     if (value === undefined)

@@ -41,6 +41,7 @@ export const PHRASES: [RegExp, string][] = [
 ]
 /** What follows one of these is not what is measured: `time_to_accuracy`. */
 export const PREPOSITIONS = vocabulary('to at per of for vs')
+
 /** Parts of a word or a name that states a direction: `higher_is_better`, `minimize`. */
 export const SAYS_HIGHER = /high|bigger|larger|greater|more|max|up/i
 export const SAYS_LOWER = /low|smaller|less|min|down/i

@@ -9,8 +9,6 @@ import { suiteDeviationOf } from './suite.ts'
 
 /** The least share of its margin by which a change must also pass what the base branch has already shown. */
 const PRECEDENT_SHARE = 0.4
-/** A margin grows only logarithmically once it is this far past the worst residual: about a factor of two. */
-const KNEE = 0.7
 
 /** One side of a prediction interval. Positions are on the common scale, turned to grow towards that side. */
 interface HalfInterval {
@@ -19,8 +17,6 @@ interface HalfInterval {
   /** Where the baseline run already stood, which is not the pull request's doing. */
   baseline: number
   deviation: number
-  /** The margin past which it grows only logarithmically. */
-  knee: number
 }
 
 /** What to expect of one metric in one measurement. */
@@ -94,10 +90,8 @@ export function suiteLimitsOf(model: Model, { once, twice }: CriticalValues): Su
  * The end of an interval: a margin of `critical` standard deviations beyond the centre, and beyond the baseline too.
  * The farther out the baseline is, the more likely it is a new level, and the more of the margin is counted from it.
  */
-function boundOf({ centre, baseline, deviation, knee }: HalfInterval, critical: number): number {
-  const plain = critical * deviation
-  // Multiples of a large deviation soon come to hundreds of times slower, which no noise is.
-  const margin = plain > knee ? knee * (1 + Math.log(plain / knee)) : plain
+function boundOf({ centre, baseline, deviation }: HalfInterval, critical: number): number {
+  const margin = critical * deviation
   return Math.max(centre + margin, baseline + clamp(baseline - centre, PRECEDENT_SHARE * margin, margin))
 }
 
@@ -120,7 +114,6 @@ function suiteBound({ suite, neighbours, inflation }: Model, at: number, side: S
     centre: Math.max(0, side * suite.referenceShift[at]!),
     baseline: Math.max(side * neighbours.past[suite.baseline]!.slowdown, side * baselineAsSeenNow),
     deviation: suiteDeviationOf(suite, side) * inflation.now[at]!,
-    knee: KNEE,
   }
   // A speed that two base-branch runs had is a kind of runner, however rare.
   const reachedTwice = present(suite.residuals)
@@ -139,7 +132,6 @@ function predictionOf(fit: Fit, { neighbours, inflation }: Model, at: number, ra
   const baseline = latestOf(metric.past)
   const baselineAsSeenNow =
     metric.past[baseline]! - usual + (metric.followsMachine ? near.offsets[baseline]! - slowdown : 0)
-  const knee = metric.linearUnit === undefined ? KNEE + Math.sqrt(fit.worseSquares.largest) : Infinity
 
   const half = (side: Side, most: number, mostOpposite: number): HalfInterval => {
     const byMachine = machineUnknown ? most : machineAllowance(side * slowdown, most, mostOpposite)
@@ -149,7 +141,6 @@ function predictionOf(fit: Fit, { neighbours, inflation }: Model, at: number, ra
       centre: side * usual + Math.max(byMachine, byReference) + metric.tick,
       baseline: side * usual + Math.max(side * machine, byReference) + baselineAhead,
       deviation: deviationOf(fit, side) * (metric.timing ? inflation.now[at]! : 1),
-      knee,
     }
   }
   return {

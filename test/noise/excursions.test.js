@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest'
 import { compare } from '../../src/index.ts'
 import { metric, run } from '../support/runs.js'
-import { dice, gaussian, judgeAfter, regressed, runsOf, slowed, suite, times } from './machines.js'
+import { casesWith, dice, gaussian, judgeAfter, regressed, runsOf, slowed, suite, times } from './machines.js'
 
 const SIZES = [1, 2, 3, 4, 6, 30]
 /** Each turns milliseconds into a metric that is worse by the same factor. */
@@ -57,6 +57,14 @@ describe('a regression that was reverted', () => {
       return judgeAfter(historyOf(shapeOf(random), next, 10, pick(random, [1, 30])), next()).verdict === 'fail'
     })
     expect(blamed).toEqual([])
+  })
+
+  test('gets no other case doubted for resembling the run that had it', () => {
+    const { normal } = dice(5)
+    const next = (slow) => suite(4, (i) => (slow ? [0.27, 0.16, 0.37, 0.2][i] : 0) + 0.005 * normal())
+    const past = times(10, (i) => slowed(next(i % 3 === 1), i === 5 ? 3 : 1))
+    const report = judgeAfter(past, slowed(next(true), 1.25))
+    expect([regressed(report), casesWith('suspect', report)]).toEqual([['c0'], []])
   })
 
   test('is not taken for a tick of a coarse timer', () => {

@@ -1,6 +1,6 @@
 // Hosted runners come in a few kinds, each with its own pattern across cases. A run's nearest neighbours are the
 // base-branch runs whose pattern is most like its own. They are weighted by inverse distance (Shepard's method).
-import { clamp, countOf, jitterOf, LEAST_NOISE, medianOf, minus, quantileOfSorted } from '../series.ts'
+import { clamp, countOf, jitterOf, LEAST_NOISE, meanOf, medianOf, minus, quantileOfSorted } from '../series.ts'
 import { FEWEST_IN_PANEL, speedsOf } from './panel.ts'
 import type { NoiseLeg, ScaledMetric } from './scale.ts'
 
@@ -47,8 +47,16 @@ interface Difference {
 const INCOMPARABLE: Difference = { offset: 0, distance: 100 }
 
 export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware']): PerRun<Neighbours> {
-  const compare = comparerOf(panel)
-  const runs = hardware.history.map((_, run) => panel.map(({ past }) => past[run]!))
+  const speeds = speedsOf(panel)
+  const compare = comparerOf(panel, speeds)
+  const means = panel.map(({ past }) => meanOf(past))
+  const runs = hardware.history.map((_, run) =>
+    withGapsFilled(
+      panel.map(({ past }) => past[run]!),
+      means,
+      speeds[run]!,
+    ),
+  )
   const toEarlier = runs.map((values, run) => runs.slice(0, run).map((other) => compare(values, other)))
   const between = (run: number, other: number): Difference | undefined => {
     if (other <= run) return toEarlier[run]![other]
@@ -69,6 +77,15 @@ export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware
 /** Whether two runs may have had the same hardware, by what they recorded. */
 export function mayShareHardware(kind: number, other: number): boolean {
   return kind === other || kind === 0 || other === 0
+}
+
+/**
+ * Fills each gap in a run's panel with that timing's mean at the run's speed. Otherwise the run that lacks a timing
+ * would be the nearest neighbour of any measurement in which that timing regressed.
+ */
+function withGapsFilled(values: number[], means: number[], speed: number): number[] {
+  if (countOf(values) < FEWEST_IN_PANEL) return values
+  return values.map((value, i) => (Number.isNaN(value) ? means[i]! + speed : value))
 }
 
 /** `differenceFrom` gives undefined for the run itself. */
@@ -93,8 +110,7 @@ function weigh(kind: number, kinds: number[], differenceFrom: (other: number) =>
 }
 
 /** Makes a function that compares two runs, given as their values of the panel. */
-function comparerOf(panel: ScaledMetric[]): (a: number[], b: number[]) => Difference {
-  const speeds = speedsOf(panel)
+function comparerOf(panel: ScaledMetric[], speeds: number[]): (a: number[], b: number[]) => Difference {
   const own = panel.map(({ past }) => jitterOf(minus(past, speeds)))
   const pooled = POOLED_JITTER * (medianOf(own) + LEAST_NOISE)
   const differences = new Float64Array(panel.length)

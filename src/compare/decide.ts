@@ -1,6 +1,7 @@
 // Decides what a change in one number means, given the evidence, and says why.
 import { SURE_FACTOR } from '../stats/samples.ts'
 import { formatPercent, formatValue } from '../words/numbers.ts'
+import { remembered } from '../words/remembered.ts'
 import type { Series } from './align.ts'
 import { type Evidence, lacksHistory, NOTEWORTHY } from './evidence.ts'
 import type { Finding } from './finding.ts'
@@ -8,6 +9,8 @@ import { isCounted, ROUNDING } from './values.ts'
 
 type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolean]
 
+/** Most rows of a large report give this reason, so they share its texts. */
+const toFail = remembered((change) => `it would have to be ${change} worse to fail`)
 const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
@@ -77,7 +80,7 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   if (referenceSlowed) return ['unchanged', "its reference slowed too, so the change is the machine's"]
   if (evidence.otherHardware !== undefined) return ['unchanged', hardwareWords(evidence)]
   if (baseline === 0) return ['unchanged', 'within its limit']
-  return ['unchanged', `it would have to be ${percent((limit - baseline) / baseline)} worse to fail`]
+  return ['unchanged', toFail(percent((limit - baseline) / baseline))]
 }
 
 /** Whether a value has moved from the baseline to a line or beyond, in a direction (1 is up). */

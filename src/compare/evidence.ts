@@ -4,7 +4,7 @@ import type { Metric } from '../model/run.ts'
 import type { Limits } from '../stats/limits.ts'
 import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
 import type { RunValues, Series } from './align.ts'
-import { unfamiliarHardware } from './hardware.ts'
+import { unfamiliarHardware } from './timings.ts'
 import { followsMachine, isCounted, metricOf, referenceOf, valueOf, wanders } from './values.ts'
 
 /** For exact counts, and wherever noise is learned from history. */

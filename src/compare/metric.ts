@@ -1,21 +1,17 @@
 // Judges one metric of one case: is it comparable, what does the evidence say, and does it keep its bounds?
 import type { Metric } from '../model/run.ts'
-import { quote } from '../model/validate.ts'
 import type { RunValues, Series } from './align.ts'
 import { applyBudgets, judgeTolerance } from './bounds.ts'
 import { decide } from './decide.ts'
 import { type Evidence, evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
 import { type Figures, type Finding, gated, type Judged } from './finding.ts'
-import { changePercent, metricOf, sameWork, valueOf } from './values.ts'
+import { whyIncomparable } from './timings.ts'
+import { changePercent, metricOf, valueOf } from './values.ts'
 
 /** A number of unknown direction that moves this far, as a share of the smaller side, may well have regressed. */
 const FAR = 0.25
 
-export interface JudgedSeries extends Judged {
-  series: Series
-}
-
-export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): JudgedSeries {
+export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): Judged {
   const { match, metric, area, policy } = series
   const values = measurements.map((run) => run.values[series.index]!).filter((value) => !Number.isNaN(value))
   // A time of zero is no baseline to judge by, but it is shown.
@@ -25,14 +21,7 @@ export function judgeSeries(series: Series, measurements: RunValues[], sources: 
   const change = judgeChange(series, values, sources)
   const finding = applyBudgets(change.finding, series, values[0]!, figures.baseline, change.evidence)
   const gates = finding.evidence === 'budget' ? policy.gate !== false : series.gates
-  return {
-    series,
-    metric: metric.name,
-    area,
-    finding: gated(finding, gates),
-    figures,
-    standIn: series.baseline?.standIn,
-  }
+  return { metric: metric.name, area, finding: gated(finding, gates), figures, standIn: series.baseline?.standIn }
 }
 
 function judgeChange(
@@ -53,15 +42,6 @@ function judgeChange(
 
   const evidence = evidenceFor(series, baseline, sources)
   return { finding: decide(series, values, evidence), evidence }
-}
-
-function whyIncomparable({ match, metric, baseline }: Series): string | undefined {
-  if (!baseline) return undefined
-  if (baseline.metric.unit !== metric.unit) {
-    return `its unit changed from ${baseline.metric.unit ?? 'none'} to ${metric.unit ?? 'none'}, which do not convert`
-  }
-  const [was, now] = sameWork(baseline.metric, metric) ? [baseline.item, match.current] : [baseline.metric, metric]
-  return sameWork(was, now) ? undefined : `it did different work: ${quote(was.work)} before, ${quote(now.work)} now`
 }
 
 /** A new metric has nothing to be compared with. One that the baseline failed to measure should have had. */

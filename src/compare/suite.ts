@@ -7,9 +7,8 @@ import { count, formatPercent } from '../words/numbers.ts'
 import type { Series } from './align.ts'
 import { FINE_THRESHOLD } from './evidence.ts'
 import type { Finding, Judged } from './finding.ts'
-import { unfamiliarHardware } from './hardware.ts'
-import type { JudgedSeries } from './metric.ts'
-import { followsMachine, valueOf } from './values.ts'
+import { slowdownOf, type Timing, unfamiliarHardware } from './timings.ts'
+import { valueOf } from './values.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
 const MOST_OF_THE_SUITE = 0.8
@@ -17,59 +16,50 @@ const FEWEST_TIMINGS = 10
 /** A timing that slowed this many times more than the suite remains a finding of its own. */
 const STANDS_OUT = 1.5
 
-export interface Timing {
-  series: Series
-  finding: Finding
-  /** Current over baseline, turned so that above 1 is slower. */
-  slowdown: number
+/** The timings of one leg, which slowed together. */
+export interface SlowSuite {
+  variant: string | undefined
+  judged: Judged
+  /** Their median slowdown. */
+  typical: number
 }
 
-export interface Suites {
-  /** At most one for each variant. */
-  byVariant: Map<string | undefined, Judged>
-  /** The findings of the timings that a slower suite explains, which replace their own. */
-  explained: Map<Series, Finding>
-  /** A second measurement could change a finding. */
-  unsettled: boolean
-}
-
-/** The gating timings that both sides measured comparably. */
-export function timingsOf(judged: JudgedSeries[]): Timing[] {
-  const timings: Timing[] = []
-  for (const { series, finding, figures } of judged) {
-    if (
-      !series.gates ||
-      !series.better ||
-      !series.baseline ||
-      finding.outcome === 'incomparable' ||
-      !followsMachine(series)
-    )
-      continue
-    const ratio = Number(figures.current) / Number(figures.baseline)
-    const slowdown = series.better === 'lower' ? ratio : 1 / ratio
-    if (slowdown > 0 && slowdown < Infinity) timings.push({ series, finding, slowdown })
-  }
-  return timings
-}
-
-/** Each machine's timings are a suite. `learned` is by leg. */
-export function judgeSuites(timings: Timing[], learned: Map<number, SuiteLimits>): Suites {
-  const suites: Suites = { byVariant: new Map(), explained: new Map(), unsettled: false }
+/** By leg, as `learned` is. `judge` gives a timing's own finding, which decides where there is no history. */
+export function judgeSuites(
+  timings: Timing[],
+  learned: Map<number, SuiteLimits>,
+  judge: (series: Series) => Finding,
+): Map<number, SlowSuite> {
+  const suites = new Map<number, SlowSuite>()
   for (const [leg, members] of groupBy(timings, ({ series }) => series.match.leg)) {
     const limits = learned.get(leg)
-    const finding = limits ? judgeAgainstHistory(members, limits) : judgeByCount(members)
+    const finding = limits ? judgeAgainstHistory(members, limits) : judgeByCount(members, judge)
     if (!finding) continue
-    suites.unsettled ||= finding.unsettled ?? false
     const typical = median(members.map(({ slowdown }) => slowdown))
-    for (const member of members) {
-      const explained = asPartOfSuite(member, finding.outcome, typical)
-      if (explained) suites.explained.set(member.series, explained)
-    }
     const variant = members[0]!.series.match.current.variant || undefined
-    if (suites.byVariant.get(variant)?.finding.outcome === 'regressed') continue
-    suites.byVariant.set(variant, judgedSuite(members, finding, typical))
+    suites.set(leg, { variant, judged: judgedSuite(members, finding, typical), typical })
   }
   return suites
+}
+
+/** A variant's shards have one row between them: that of the first to regress. */
+export function onePerVariant(suites: Map<number, SlowSuite>): SlowSuite[] {
+  return Array.from(
+    groupBy(suites.values(), ({ variant }) => variant).values(),
+    (shards) => shards.find(({ judged }) => judged.finding.outcome === 'regressed') ?? shards.at(-1)!,
+  )
+}
+
+/** A timing's finding, as a part of its suite's if that explains it. */
+export function withinSuite(series: Series, finding: Finding, { judged, typical }: SlowSuite): Finding {
+  const slowdown = slowdownOf(series) ?? 1
+  const suiteRegressed = judged.finding.outcome === 'regressed'
+  const standsAlone = finding.outcome === 'regressed' && (!suiteRegressed || finding.evidence === 'budget')
+  if (standsAlone || slowdown > typical * STANDS_OUT || slowdown < 1 + FINE_THRESHOLD) return finding
+  if (finding.outcome === 'unchanged' && suiteRegressed) {
+    return { ...finding, outcome: 'suspect', reason: 'slower with the rest of the suite', partOfSuite: true }
+  }
+  return finding.outcome === 'regressed' || finding.outcome === 'suspect' ? { ...finding, partOfSuite: true } : finding
 }
 
 function judgeAgainstHistory(members: Timing[], limits: SuiteLimits): Finding | undefined {
@@ -92,25 +82,16 @@ function isOverThreshold({ series: { policy, metric, baseline }, slowdown }: Tim
   return slowdown - 1 >= (policy.threshold ?? FINE_THRESHOLD) && change >= (policy['min-change'] ?? 0)
 }
 
-function judgeByCount(members: Timing[]): Finding | undefined {
+function judgeByCount(members: Timing[], judge: (series: Series) => Finding): Finding | undefined {
+  const slower = members.filter(({ slowdown }) => slowdown > 1)
+  if (members.length < FEWEST_TIMINGS || slower.length < MOST_OF_THE_SUITE * members.length) return undefined
+  const found = slower.map(({ series }) => judge(series).outcome)
   const share = (outcomes: Outcome[]): number =>
-    members.filter(({ finding }) => outcomes.includes(finding.outcome)).length / members.length
-  if (members.length < FEWEST_TIMINGS || share(['regressed', 'suspect']) < MOST_OF_THE_SUITE) return undefined
+    found.filter((outcome) => outcomes.includes(outcome)).length / members.length
+  if (share(['regressed', 'suspect']) < MOST_OF_THE_SUITE) return undefined
   return share(['regressed']) >= 0.5
     ? { outcome: 'regressed', reason: 'and most fail on their own' }
     : { outcome: 'suspect', reason: 'which a slower machine could also cause' }
-}
-
-/** Undefined when the timing remains a finding of its own, or is none. */
-function asPartOfSuite({ finding, slowdown }: Timing, suite: Outcome, typical: number): Finding | undefined {
-  const standsAlone = finding.outcome === 'regressed' && (suite !== 'regressed' || finding.evidence === 'budget')
-  if (standsAlone || slowdown > typical * STANDS_OUT || slowdown < 1 + FINE_THRESHOLD) return undefined
-  if (finding.outcome === 'unchanged' && suite === 'regressed') {
-    return { ...finding, outcome: 'suspect', reason: 'slower with the rest of the suite', partOfSuite: true }
-  }
-  return finding.outcome === 'regressed' || finding.outcome === 'suspect'
-    ? { ...finding, partOfSuite: true }
-    : undefined
 }
 
 /** The finding's reason continues a sentence that says how much slower the timings are. */

@@ -1,11 +1,14 @@
-// What a report says of the comparison as a whole.
+// What a report says of the comparison as a whole: its summary, its warnings, and drift on the base branch.
 import { mean } from 'simple-statistics'
 import type { Drift, Report, Row } from '../model/report.ts'
+import { quote } from '../model/validate.ts'
 import { findDrift } from '../stats/change-points.ts'
 import { clamp, medianOf } from '../stats/series.ts'
-import type { Alignment } from './align.ts'
+import { count } from '../words/numbers.ts'
+import type { Alignment, Series } from './align.ts'
 import { NOTEWORTHY } from './evidence.ts'
-import type { Timing } from './suite.ts'
+import type { Rows } from './rows.ts'
+import { type Timing, unfamiliarHardware } from './timings.ts'
 import { changePercent } from './values.ts'
 
 /** A timing is coarse if it needs `times` the typical slowdown to fail: in any case at `most` percent, never under `least`. */
@@ -15,7 +18,11 @@ const UNREACHABLE = 1000
 /** A setting that accounts for this share of the way to a limit is its cause. */
 const MOSTLY = 0.9
 
-export function summarize({ matches, history }: Alignment, rows: Row[], timings: Timing[]): Report['summary'] {
+export function summarize(
+  { matches, history }: Alignment,
+  { all: rows, ofSeries }: Rows,
+  timings: Timing[],
+): Report['summary'] {
   const counted = (outcome: Row['outcome']): number =>
     rows.reduce((sum, row) => sum + Number(row.outcome === outcome), 0)
   const summary: Report['summary'] = {
@@ -27,36 +34,43 @@ export function summarize({ matches, history }: Alignment, rows: Row[], timings:
   }
   if (timings.length === 0) return summary
   summary.slowdownPercent = Math.expm1(mean(timings.map(({ slowdown }) => Math.log(slowdown)))) * 100
-  return { ...summary, ...sensitivityOf(timings) }
+  return { ...summary, ...sensitivityOf(timings, ofSeries) }
 }
 
 /** How large a slowdown the comparison could have found. Exact counts would flatter it, and are left out. */
-function sensitivityOf(timings: Timing[]): Pick<Report['summary'], 'detectablePercent' | 'limitedBy' | 'coarse'> {
-  const judged = timings.filter(({ finding }) => finding.evidence !== 'exact' && finding.unchecked === undefined)
+function sensitivityOf(
+  timings: Timing[],
+  rows: Row[],
+): Pick<Report['summary'], 'detectablePercent' | 'limitedBy' | 'coarse'> {
+  const judged = timings
+    .map(({ series }) => series)
+    .filter(({ index }) => rows[index]!.evidence !== 'exact' && !rows[index]!.unchecked)
   if (judged.length === 0) return {}
-  const needed = judged.map(slowdownToFail)
-  const typical = medianOf(needed)
-  const least = needed.reduce(
-    (nearest, percent) => (percent >= typical && percent < nearest ? percent : nearest),
-    Infinity,
-  )
-  const sensitivity = { detectablePercent: typical, limitedBy: causeOfLimit(judged[needed.indexOf(least)]!) }
+  const needed = judged.map((series) => slowdownToFail(series, rows[series.index]!))
+  const leastFrom = (bar: number): number =>
+    needed.reduce((least, each) => (each >= bar ? Math.min(least, each) : least), Infinity)
 
-  const bar = clamp(COARSE.times * typical, COARSE.least, Math.max(COARSE.most, 2 * typical))
-  const coarse = judged.filter((_, i) => needed[i]! > bar)
-  if (coarse.length === 0) return sensitivity
-  const percent = coarse.reduce((finest, timing) => Math.min(finest, slowdownToFail(timing)), Infinity)
-  return { ...sensitivity, coarse: { cases: new Set(coarse.map(({ series }) => series.match)).size, percent } }
+  const detectablePercent = medianOf(needed)
+  const typical = judged[needed.indexOf(leastFrom(detectablePercent))]!
+  const bar = clamp(COARSE.times * detectablePercent, COARSE.least, Math.max(COARSE.most, 2 * detectablePercent))
+  const cases = new Set(judged.filter((_, i) => needed[i]! >= bar).map(({ match }) => match)).size
+  return {
+    detectablePercent,
+    limitedBy: causeOfLimit(typical, rows[typical.index]!),
+    coarse: cases > 0 ? { cases, percent: leastFrom(bar) } : undefined,
+  }
 }
 
 /** In percent of time, so that a rate that halves is 100% slower. */
-function slowdownToFail({ series, finding: { limit = NaN, expected = NaN } }: Timing): number {
-  const factor = (limit / expected) ** series.sign
-  return factor > 0 && factor < UNREACHABLE ? Math.max(0, factor - 1) * 100 : (UNREACHABLE - 1) * 100
+function slowdownToFail({ sign }: Series, { limit = NaN, expected = NaN }: Row): number {
+  const factor = (limit / expected) ** sign
+  return (factor > 0 ? clamp(factor, 1, UNREACHABLE) : UNREACHABLE) * 100 - 100
 }
 
-function causeOfLimit({ series: { policy }, finding }: Timing): Report['summary']['limitedBy'] {
-  const { evidence, limit = NaN, expected = NaN } = finding
+function causeOfLimit(
+  { policy }: Series,
+  { evidence, limit = NaN, expected = NaN }: Row,
+): Report['summary']['limitedBy'] {
   const set = Math.max((policy.threshold ?? 0) * Math.abs(expected), policy['min-change'] ?? 0)
   if (evidence === 'threshold' || set >= MOSTLY * Math.abs(limit - expected)) return 'settings'
   return evidence === 'single-run' ? 'too-little-data' : 'noise'
@@ -77,4 +91,34 @@ export function driftOf({ series, history }: Alignment): Drift[] {
     drifts.push({ case: id, variant, metric: metric.name, unit: metric.unit, better, ...drift, changePercent: percent })
   }
   return drifts.sort((a, b) => Math.abs(b.changePercent) - Math.abs(a.changePercent))
+}
+
+/** What a reader must know before trusting the verdict. */
+export function warningsOf(alignment: Alignment, rows: Rows, renames: Map<string, string>): string[] {
+  return [...nothingInCommon(alignment), ...otherHardware(alignment, rows), ...idleRenames(alignment, renames)]
+}
+
+function nothingInCommon({ matches, gone }: Alignment): string[] {
+  if (gone.length === 0 || matches.some(({ baseline }) => baseline)) return []
+  const examples = `ids were like ${quote(gone[0]!.id)} and are now like ${quote(matches[0]?.current.id)}`
+  return [`Nothing was compared, because no case is on both sides: ${examples}. Use renames if they are the same.`]
+}
+
+function otherHardware(alignment: Alignment, { ofSeries }: Rows): string[] {
+  const affected = alignment.series.filter(({ index }) => ofSeries[index]!.unchecked === 'other-hardware')
+  const [series] = affected
+  if (!series) return []
+  const key = unfamiliarHardware(series, false)!
+  const example = `${key} was ${quote(series.baseline!.environment![key])} and is now ${quote(series.match.environment![key])}`
+  return [
+    `The hardware differs from the baseline's (${example}), and there is no history to judge it by. ` +
+      `So ${count(affected.length, 'timing')} could fail only by being far slower than the other cases.`,
+  ]
+}
+
+function idleRenames({ matches }: Alignment, renames: Map<string, string>): string[] {
+  if (renames.size === 0) return []
+  const ids = new Set(matches.map(({ current }) => current.id))
+  const idle = [...renames].filter(([, id]) => !ids.has(id))
+  return idle.map(([old, id]) => `renames maps ${quote(old)} to ${quote(id)}, but this run has no such case.`)
 }

@@ -20,6 +20,8 @@ export interface ArtifactInfo {
   size: number
   /** `sha256:` and hex digits. */
   digest: string | undefined
+  /** When it was uploaded, in milliseconds since 1970. Zero if GitHub does not say. */
+  createdAt: number
 }
 
 export interface Artifact extends ArtifactInfo {
@@ -27,9 +29,14 @@ export interface Artifact extends ArtifactInfo {
   download(): Promise<ResultFile[]>
 }
 
+/** Ids are not in time order, so they only settle a tie. */
+export function oldestFirst(a: ArtifactInfo, b: ArtifactInfo): number {
+  return a.createdAt - b.createdAt || a.id - b.id
+}
+
 /** A re-run can leave several artifacts of one name. Keeps the latest of each, in order of name. */
 export function latestByName<T extends ArtifactInfo>(artifacts: T[]): T[] {
-  const byName = new Map(artifacts.toSorted((a, b) => a.id - b.id).map((artifact) => [artifact.name, artifact]))
+  const byName = new Map(artifacts.toSorted(oldestFirst).map((artifact) => [artifact.name, artifact]))
   return [...byName.values()].toSorted((a, b) => (a.name < b.name ? -1 : 1))
 }
 

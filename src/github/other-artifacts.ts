@@ -77,14 +77,16 @@ export class ArtifactIndex {
   /** The run's live artifacts, or undefined if some may be on a page that is not loaded. */
   artifactsOf(run: WorkflowRun): Artifact[] | undefined {
     const listed = this.#listed.filter(({ workflow_run }) => workflow_run?.id === run.id)
-    const isAll = !this.hasMore || (this.#name !== undefined && listed.length > 0) || this.#reaches(run.createdAt)
+    // Only a re-run leaves a second artifact of one name.
+    const hasTheOnlyOne = this.#name !== undefined && listed.length > 0 && run.attempt === 1
+    const isAll = !this.hasMore || hasTheOnlyOne || this.#reaches(run.createdAt)
     return isAll ? live(this.#api, listed) : undefined
   }
 
   /** GitHub does not promise that the list is newest first, so that is checked before it is relied on. */
   #reaches(time: string): boolean {
-    const oldest = this.#listed.at(-1)
-    return Boolean(oldest?.created_at && oldest.created_at < time && oldest.id < this.#listed[0]!.id)
+    const [first, last] = [this.#listed[0]?.created_at, this.#listed.at(-1)?.created_at]
+    return Boolean(first && last && last < time && last < first)
   }
 }
 
@@ -92,8 +94,8 @@ function live(api: Api, listed: ArtifactJson[]): Artifact[] {
   return latestByName(
     listed
       .filter(({ expired }) => !expired)
-      .map(({ id, name, size_in_bytes: size, digest }) => {
-        const info = { id, name, size, digest: digest ?? undefined }
+      .map(({ id, name, size_in_bytes: size, digest, created_at: time }) => {
+        const info = { id, name, size, digest: digest ?? undefined, createdAt: time ? Date.parse(time) : 0 }
         return downloadable(info, () => fetchBytes(api, info))
       }),
   )

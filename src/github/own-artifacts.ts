@@ -32,8 +32,8 @@ export function requireArtifactService(): void {
 export async function listOwnArtifacts(): Promise<Artifact[]> {
   const { artifacts } = await callService("list this run's artifacts", USUAL_TIMEOUTS, () => client.listArtifacts())
   return latestByName(
-    artifacts.map(({ id, name, size, digest }) => {
-      const info = { id, name, size, digest }
+    artifacts.map(({ id, name, size, digest, createdAt }) => {
+      const info = { id, name, size, digest, createdAt: createdAt?.getTime() ?? 0 }
       return downloadable(info, () => fetchBytes(info))
     }),
   )

@@ -5,6 +5,7 @@ import { zipSync } from 'fflate'
 export const OWNER = 'example'
 export const NAME = 'project'
 export const ACTIONS_BOT = 'github-actions[bot]'
+const HIGHEST_ARTIFACT_ID = 9_000_000
 
 export function digestOf(bytes) {
   return `sha256:${createHash('sha256').update(bytes).digest('hex')}`
@@ -40,7 +41,7 @@ export class Repository {
     return ++this.#lastId
   }
 
-  /** Each call is a second later than the last, so that times and ids agree. */
+  /** Each call is a second later than the last. */
   now() {
     return new Date(Date.UTC(2025, 0, 1) + this.nextId() * 1000).toISOString().replace('.000', '')
   }
@@ -115,8 +116,14 @@ export class Repository {
   upload(run, name, content) {
     const bytes = content instanceof Uint8Array ? content : zipOf(content)
     const about = { size: bytes.length, digest: digestOf(bytes), expired: false, attempt: run.attempt }
-    this.artifacts.push({ id: this.nextId(), createdAt: this.now(), run, name, bytes, ...about })
+    // GitHub's ids are not in time order. Here they run backwards, so that nothing can rely on them.
+    this.artifacts.push({ id: HIGHEST_ARTIFACT_ID - this.nextId(), createdAt: this.now(), run, name, bytes, ...about })
     return this.artifacts.at(-1)
+  }
+
+  /** An artifact that has expired leaves every list. GitHub has also kept them listed, which `expired = true` models. */
+  expire(isDue) {
+    this.artifacts = this.artifacts.filter((artifact) => !isDue(artifact))
   }
 
   artifactOf(run, name) {

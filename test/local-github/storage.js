@@ -20,6 +20,7 @@ const METHODS = {
         workflow_job_run_backend_id: `${artifact.id}`,
         name: artifact.name,
         size: `${artifact.size}`,
+        created_at: artifact.createdAt,
         digest: artifact.digest ?? undefined,
       })),
   }),

@@ -1,4 +1,5 @@
 // Finds the baseline: the nearest run whose results can be read. A run that cannot be fetched is never passed over.
+import { oldestFirst } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { DeltagateError, LayoutError } from '../../model/error.ts'
@@ -59,7 +60,7 @@ async function fetchRun({ search, fetched, budget }: BaseBranch, run: WorkflowRu
   if (carried instanceof GitHubError && artifacts.length === 0) throw carried
   // A re-run of other jobs leaves the results as they were carried.
   const history = search.historyOf(run)
-  if (fetched.has(run) && history && artifacts.every(({ id }) => id < history.id)) {
+  if (fetched.has(run) && history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)) {
     fetched.markUpToDate(run)
     return { carried }
   }

@@ -85,7 +85,8 @@ class BranchLookup {
 
   async #fetchRuns(base: BaseCommit): Promise<BaseRuns> {
     if (!base.sha) {
-      const warning = 'This is the first commit, so it has no baseline. Its results will be the next one.'
+      const warning =
+        'This is the first commit, so it has no baseline. Later runs compare with the first one that stores its results.'
       return { ...NO_RUNS, warnings: [warning] }
     }
     const branch = this.#branchFrom(base.sha, base.ref)
@@ -151,7 +152,7 @@ class BranchLookup {
     const cutShort = budget.allowsBaseline() ? '' : `, as far as ${budget.spent} requests show`
     const cure =
       this.#request.run.isTrusted && !this.#options.ref && !workflow
-        ? "This run's results will be the next baseline."
+        ? 'Later runs compare with the first one that stores its results.'
         : `For a baseline, the benchmark must also run on \`push\` to \`${ref ?? 'the base branch'}\`: add that trigger, or wait for its first run.`
     return (
       `No push, schedule or workflow_dispatch run of ${workflow ?? 'any workflow'} on ` +

@@ -58,7 +58,7 @@ export function findDrift(values: ArrayLike<number>): { from: number; to: number
   return (to - from) / change > 0.5 ? { from, to, runs } : undefined
 }
 
-/** The critical value, in jitters. Plain noise passes it in fewer than one series of 10,000, however few runs estimate the jitter. */
+/** The critical value, in jitters. Plain noise passes it in fewer than one series of 10,000, however short. */
 function criticalDrift(runs: number): number {
   return 6 + 70 / runs
 }

@@ -17,7 +17,7 @@ const METRIC_LAW = { multiple: 1.58, ratePower: 0.45, countPower: 0.15 }
 const LARGEST_COUNT = 250
 /** The tail is this quantile of the base-branch runs' worst scores, with an allowance for spikes not yet seen. */
 const TAIL = { quantile: 0.8, unseen: 4 }
-/** The suite's critical value at the fitted rate, its power, and a share added that is divided by the number of runs. */
+/** The suite's critical value at the fitted rate, its power, and an added share, divided by the number of runs. */
 const SUITE_LAW = { value: 2.8, ratePower: 0.33, short: 2 }
 /** Each of two measurements is held to this power of the rate, and to half of that with `halvedAt` runs of history. */
 const EACH_OF_TWO = { power: 0.34, halvedAt: 7 }

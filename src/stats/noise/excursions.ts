@@ -76,10 +76,11 @@ export function withoutExcursions(leg: NoiseLeg): CleanLeg {
  * none. `machineOffset` is how much slower the measurement's timings ran than the baseline's.
  */
 export function ceilingOf(leg: CleanLeg, index: number, at: number, machineOffset: number): number | undefined {
+  if (leg.erratic.has(index)) return undefined
   const values = column(leg.history, index)
   const baseline = latestOf(values)
   const timing = leg.timing[index] === 1
-  if (leg.erratic.has(index) || values[baseline] === 0 || !(timing || isRatioScale(values))) return undefined
+  if (values[baseline] === 0 || !(timing || isRatioScale(values))) return undefined
   const sizes = sizesOf(values)
   const level = levelOf(sizes)
   const today = level?.latest === baseline ? level.size : sizes[baseline]!

@@ -135,7 +135,8 @@ function comparerOf(panel: ScaledMetric[], speeds: number[]): (a: number[], b: n
 
 /**
  * The difference that the timings share, as a Cauchy M-estimate. Unlike a median it stays with the unchanged timings
- * when half the suite slows: it starts from the smallest change between the quartiles, and climbs to the nearest cluster.
+ * when half the suite slows: it starts from the smallest change between the quartiles, and climbs to the nearest
+ * cluster.
  */
 function offsetOf(differences: Float64Array, jitters: Float64Array, sorted: Float64Array): number {
   let offset = clamp(0, quantileOfSorted(sorted, 0.25), quantileOfSorted(sorted, 0.75))

@@ -8,7 +8,7 @@ import { FEWEST_VALUES, type ScaledMetric } from './scale.ts'
 const OTHER_SIDE = 0.2
 /** The largest residual counts as at most this many times the others, so that one spike blinds nothing. */
 const SPIKE_LIMIT = 6
-/** An outlier is a residual of at least `size` that holds this `share` of the squares, among at least so many `runs`. */
+/** An outlier is a residual of at least `size` that holds this `share` of the squares, among `runs` or more. */
 const OUTLIER = { size: 0.3, share: 0.7, runs: 8 }
 /**
  * A few values can agree by luck. So a standard deviation of `least` is always allowed, and one of `short` divided by
@@ -120,7 +120,8 @@ function fitMetric(metric: ScaledMetric, neighbours: Neighbours[]): Fit {
 function residualsOf(metric: ScaledMetric, outlier: number, neighbours: Neighbours[]): number[] {
   const { past, followsMachine } = metric
   if (outlier >= 0 || countOf(past) < past.length) {
-    return past.map((value, run) => residualOf(value, { metric, outlier }, neighbours[run]!))
+    const fit = { metric, outlier }
+    return past.map((value, run) => residualOf(value, fit, neighbours[run]!))
   }
   // The same sum, for weights that need no adjusting. This loop is most of the model's work.
   const residuals = past.slice()

@@ -1,4 +1,4 @@
-// What the machine does to all the timings of a run together: how unfamiliar its pattern is, and how far its speed strays.
+// What the machine does to all of a run's timings: how unfamiliar its pattern is, and how far its speed strays.
 import { countOf, latestOf, medianOf, present } from '../series.ts'
 import type { Neighbours, PerRun } from './neighbours.ts'
 import { FEWEST_IN_PANEL } from './panel.ts'

@@ -34,6 +34,7 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
     suites: judgeSuites(timings, learned.suites, (series) => judge(series).finding),
     failOn,
     hasBaseline: history.length > 0,
+    baselineCrashed: Boolean(runs.baseline?.incomplete?.length),
     crashed: gone.length > 0 && Boolean(runs.current.incomplete?.length),
   })
 

@@ -61,7 +61,9 @@ function judgeWithoutBaseline({ match: { baseline }, metric, better }: Series): 
 }
 
 function judgeWithoutDirection(series: Series, was: number, now: number): Finding {
-  const noteworthy = Math.abs(was) * (series.policy.threshold ?? NOTEWORTHY)
+  const { max, min, threshold = NOTEWORTHY } = series.policy
+  if ((max ?? min) !== undefined) return { outcome: 'unchanged', reason: 'only its budget applies', evidence: 'budget' }
+  const noteworthy = Math.abs(was) * threshold
   if (now === was || Math.abs(now - was) < noteworthy) {
     return { outcome: 'unchanged', reason: now === was ? 'no change' : 'a small change', informational: true }
   }

@@ -15,7 +15,9 @@ interface Loss {
 }
 
 /** A case that is gone fails through its status row alone, so that it counts once and as correctness. */
-export function judgeGoneCase(item: Case, rules: RuleBook): Judged[] {
+export function judgeGoneCase(item: Case, rules: RuleBook, baselineCrashed: boolean): Judged[] {
+  // A crash is a case only in the run that has it, so mending one loses nothing.
+  if (baselineCrashed && item.status === 'fail' && !item.metrics?.length) return []
   const reason = 'no longer run'
   const own = rules.policyFor({ item, metric: 'status', area: 'correctness' })
   const losses = (item.metrics ?? [])

@@ -16,6 +16,7 @@ export interface Judges extends Circumstances {
   /** By leg. */
   suites: Map<number, SlowSuite>
   failOn: Area[]
+  baselineCrashed: boolean
 }
 
 export interface Rows {
@@ -35,7 +36,7 @@ interface RowContext {
 }
 
 export function rowsOf({ matches, gone, history }: Alignment, judges: Judges): Rows {
-  const losses = gone.map((item) => ({ item, judged: judgeGoneCase(item, judges.rules) }))
+  const losses = gone.map((item) => ({ item, judged: judgeGoneCase(item, judges.rules, judges.baselineCrashed) }))
   const context = {
     failOn: judges.failOn,
     baseRuns: history.length,

@@ -58,6 +58,12 @@ test('nothing was compared if nothing that gates was', () => {
   expect(headlineOf(judge(broken, broken))).toBe('⚠️ Nothing was compared · 1 known failure')
 })
 
+test('a number of unknown direction is checked by its budget', () => {
+  const wibble = (value) => ({ a: metric('wibble', undefined, value) })
+  const headline = (value) => headlineOf(judge(wibble(10), wibble(value), { rules: [{ max: 50 }] }))
+  expect([headline(30), headline(60)]).toEqual(['✅ No regression found', '❌ 1 speed regression'])
+})
+
 test('a benchmark that fails on both sides is not measured', () => {
   const broken = { a: { status: 'fail' }, b: timed() }
   expect(headlineOf(judge(broken, broken, { history: [{ a: timed(), b: timed() }] }))).toBe(

@@ -19,6 +19,15 @@ describe('a crash that the base branch once had', () => {
     expect(compare({ history: [bad, good, bad, good], baseline: good, current }).verdict).toBe('fail')
   })
 
+  test('is no lost case once it is mended', () => {
+    const baseline = run({ build: failed }, { incomplete: ['The build failed.'] })
+    const input = { history: history.map((cases) => run(cases)), baseline, current: run(SUITE) }
+    expect(compare({ ...input, config: { missing: 'fail' } })).toMatchObject({
+      verdict: 'pass',
+      account: { compared: 4 },
+    })
+  })
+
   test('is still known while its variant has not run since', () => {
     const leg = (variant, status) => ({ id: 'a', variant, status })
     const both = { deltagate: 1, cases: [leg('linux', 'pass'), leg('macos', 'fail')] }

@@ -37,9 +37,15 @@ inputs:
   accept-label:
     description: A pull request with this label passes, in the merge queue too. Empty turns that off.
     default: regression accepted
+  accept-scope:
+    description: What the label covers, `all` findings of every later push, or only those `seen` when it was added, at about that size.
+    default: all
   comment:
     description: When to comment, `always`, `on-change` or `never`. `on-change` creates the comment only when there is news, and always updates it.
     default: always
+  commit-status:
+    description: Also post the verdict as the commit status `<name>/verdict`, which is the one to require.
+    default: 'false'
   config:
     description: Settings as YAML. They beat the settings file.
   config-file:
@@ -55,7 +61,7 @@ inputs:
   fail-on:
     description: Shorthand for the setting `fail-on`.
   github-token:
-    description: The token that reads other runs and posts the comment and the check.
+    description: The token that reads other runs and posts the verdict.
     default: ${{ github.token }}
 
 outputs:

@@ -7,6 +7,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: self-hosted
@@ -18,3 +19,5 @@ jobs:
         with:
           path: results.json
           arms: A,B
+          accept-scope: seen
+          commit-status: true

@@ -9,6 +9,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -19,3 +20,5 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: nightly.json
+          accept-scope: seen
+          commit-status: true

@@ -7,6 +7,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: self-hosted
@@ -17,3 +18,5 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.json
+          accept-scope: seen
+          commit-status: true

@@ -9,6 +9,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -23,3 +24,5 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.txt
+          accept-scope: seen
+          commit-status: true

@@ -1,14 +1,15 @@
-# Goes beside basic.yml. Posts the comment and the check for pull requests from forks, whose own token cannot.
+# Goes beside basic.yml. Posts the verdict for pull requests from forks, whose own token cannot.
 name: Benchmark comment
 on:
   workflow_run:
-    workflows: [Benchmarks]
+    workflows: [Benchmarks, Accept a regression]
     types: [completed]
 permissions:
   actions: read
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   comment:
     if: >-
@@ -20,3 +21,7 @@ jobs:
       # The default branch, for its deltagate.yml. Never check out or run the fork's code here.
       - uses: actions/checkout@v6
       - uses: OWNER/deltagate@v1
+        with:
+          baseline-workflow: basic.yml
+          accept-scope: seen
+          commit-status: true

@@ -35,8 +35,11 @@ jobs:
       contents: read
       pull-requests: write
       checks: write
+      statuses: write
     steps:
       - uses: actions/checkout@v6 # for deltagate.yml
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-*
+          accept-scope: seen
+          commit-status: true

@@ -1,4 +1,4 @@
-# basic.yml with one more trigger, so that the required check also appears in the merge queue.
+# basic.yml with one more trigger, so that the required status also appears in the merge queue.
 name: Benchmarks
 on:
   push:
@@ -10,6 +10,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -24,3 +25,5 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.txt
+          accept-scope: seen
+          commit-status: true

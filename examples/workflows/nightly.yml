@@ -23,3 +23,4 @@ jobs:
         with:
           path: results.txt
           name: nightly
+          accept-scope: seen

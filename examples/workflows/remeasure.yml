@@ -1,4 +1,4 @@
-# Measures again, on another machine, only when the first measurement looks slower. Require the job "verdict".
+# Measures again, on another machine, only when the first measurement looks slower.
 name: Benchmarks
 on:
   push:
@@ -9,6 +9,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -27,6 +28,8 @@ jobs:
         with:
           path: results.txt
           remeasure: ${{ github.event_name == 'pull_request' }}
+          accept-scope: seen
+          commit-status: true
 
   again:
     needs: bench
@@ -57,6 +60,8 @@ jobs:
         if: needs.bench.outputs.verdict == 'pending'
         with:
           remeasure-artifact: deltagate-again
+          accept-scope: seen
+          commit-status: true
       - name: Require the first job
         run: test "$FIRST" = success
         env:

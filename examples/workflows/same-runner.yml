@@ -3,9 +3,11 @@ name: Benchmarks
 on:
   pull_request:
 permissions:
+  actions: read
   contents: read
   pull-requests: write
   checks: write
+  statuses: write
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -29,3 +31,5 @@ jobs:
         with:
           path: results.txt
           baseline-path: base.txt
+          accept-scope: seen # on Enterprise Server, leave this out
+          commit-status: true

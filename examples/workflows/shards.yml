@@ -20,8 +20,12 @@ jobs:
           go-version-file: go.mod
       - name: Measure every fourth package
         run: |
-          go list ./... | awk -v shard="$SHARD" 'NR % 4 == shard' |
-            xargs go test -run '^$' -bench . -benchmem -count 5 | tee results.txt
+          go list ./... | awk -v shard="$SHARD" 'NR % 4 == shard' > packages.txt
+          if [ -s packages.txt ]; then
+            xargs go test -run '^$' -bench . -benchmem -count 5 < packages.txt | tee results.txt
+          else
+            echo PASS > results.txt # as Go says of a package with no benchmarks
+          fi
         shell: bash
         env:
           SHARD: ${{ matrix.shard }}
@@ -40,10 +44,13 @@ jobs:
       contents: read
       pull-requests: write
       checks: write
+      statuses: write
     steps:
       - uses: actions/checkout@v6 # for deltagate.yml
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-*
+          accept-scope: seen
+          commit-status: true
           config: |
             shards: true

@@ -18,6 +18,12 @@ export const DEFAULT_NAME = 'deltagate'
 const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
 const commentSchema = z.enum(['always', 'on-change', 'never']).default('always')
+const scopeSchema = z.enum(['all', 'seen']).default('all')
+const flag = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(['true', 'false']))
+  .default('false')
 const text = z.string().optional()
 const artifactName = z
   .string()
@@ -38,13 +44,11 @@ const inputsSchema = z.object({
     .string()
     .refine((runs) => /^\d+$/.test(runs) && Number(runs) <= MOST_RUNS, `write a whole number up to ${MOST_RUNS}`)
     .default('30'),
-  remeasure: z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(['true', 'false']))
-    .default('false'),
+  remeasure: flag,
   'remeasure-artifact': artifactName,
+  'accept-scope': scopeSchema,
   comment: commentSchema,
+  'commit-status': flag,
 })
 
 /** What it takes to report. It can always be read, so that a bad input can be reported too. */
@@ -52,7 +56,9 @@ export interface Posting {
   name: string
   token: string
   comment: z.infer<typeof commentSchema>
+  commitStatus: boolean
   acceptLabel: string | undefined
+  acceptScope: z.infer<typeof scopeSchema>
 }
 
 /** What to compare with what. */
@@ -76,7 +82,9 @@ export function readPosting(): Posting {
     name: input('name') ?? DEFAULT_NAME,
     token: getInput('github-token'),
     comment: commentSchema.catch('always').parse(input('comment')),
+    commitStatus: flag.catch('true').parse(input('commit-status')) === 'true',
     acceptLabel: input('accept-label'),
+    acceptScope: scopeSchema.catch('seen').parse(input('accept-scope')),
   }
 }
 

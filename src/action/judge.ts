@@ -3,15 +3,18 @@ import { armsSource } from '../baseline/arms.ts'
 import { mergeRecord } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Outage, Upload } from '../baseline/source.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Outage } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { compareRuns } from '../compare/index.ts'
-import { DeltagateError } from '../model/error.ts'
+import type { WorkflowRun } from '../github/workflow-runs.ts'
+import { DeltagateError, messageOf } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
+import { Expiry } from './expiry.ts'
 import { type Inputs, readInputs, readSettings } from './inputs.ts'
+import { log } from './log.ts'
 import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
-import { findResults, noResultsError } from './results.ts'
+import { findResults, noResultsError, type Results } from './results.ts'
 import type { Step } from './step.ts'
 
 const BEHIND_OTHERS_IN_QUEUE =
@@ -24,29 +27,46 @@ export interface Judgement {
   reproduce?: string
   /** Names the results, in the same words for every step that judges them. Undefined with none, and after an error. */
   about?: string
+  /** How many artifacts the results came in, if they were looked for. */
+  legs?: number
+  /** The run that measured them, when that is not this one. */
+  storedBy?: WorkflowRun
 }
 
-/** The label is not looked at yet. `startUpload` gets what later runs need, even if an error follows. */
-export async function judge(step: Step, startUpload: (upload: Upload) => void): Promise<Judgement> {
+/** The label is not looked at yet. What later runs need is uploaded even if an error follows. */
+export async function judge(step: Step): Promise<Judgement> {
   const inputs = readInputs(step.name)
+  const expiry = new Expiry(step)
   // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
-  const results = await findResults(step, inputs)
+  const results = await findResults(step, inputs, expiry)
+  const found = { legs: results.legs.length, storedBy: results.storedBy }
+  try {
+    const judgement = await judgeResults(step, inputs, results)
+    if (results.storedBy && judgement.report.verdict === 'no-baseline')
+      await expiry.refuseLostBaseline(results.storedBy)
+    return { ...judgement, ...found }
+  } catch (error) {
+    return { report: errorReport(error), ...found }
+  }
+}
+
+async function judgeResults(step: Step, inputs: Inputs, results: Results): Promise<Judgement> {
   const settings = readSettings()
   if (results.legs.length === 0) {
     if (!inputs.passWithoutResults) throw await noResultsError(step, inputs, results)
     const notes = ['There are no results for this commit, and `if-no-results` is `pass`.']
     return { report: { ...emptyReport('pass'), notes } }
   }
-  const { api, run, subject, name } = step
+  const { api, run, subject, name, uploads } = step
   const { storedBy, artifacts } = results
-  if (run.event === 'pull_request' && !storedBy) startUpload(mergeRecord(run))
+  if (run.event === 'pull_request' && !storedBy) uploads.start(mergeRecord(run))
 
   const suite = new Suite(results.legs, inputs.artifact, settings)
   const request = { suite, storedBy, artifacts, api, run, subject, name }
   const source = chooseSource(request, inputs)
   const remeasured = await loadRemeasured(inputs, results, suite)
   const baseline = await source.find()
-  for (const upload of baseline.uploads ?? []) startUpload(upload)
+  for (const upload of baseline.uploads ?? []) uploads.start(upload)
 
   const current = { ...source.current, commit: subject.head }
   const compared = compareRuns(
@@ -88,4 +108,11 @@ function withContext(report: Report, baseline: Baseline, { subject, storedBy, su
     warnings: [...queued, ...(baseline.warnings ?? []), ...suite.messages('warnings'), ...report.warnings],
     notes: [...stored, ...(baseline.notes ?? []), ...suite.messages('notes'), ...report.notes],
   }
+}
+
+export function errorReport(error: unknown): Report {
+  if (error instanceof DeltagateError) return { ...emptyReport('error'), error: error.message }
+  log.debug(error instanceof Error ? String(error.stack) : String(error))
+  const cure = 'Re-run the job with debug logging, and report the log if it happens again.'
+  return { ...emptyReport('error'), error: `deltagate failed unexpectedly: ${messageOf(error)}. ${cure}` }
 }

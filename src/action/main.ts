@@ -2,17 +2,18 @@
 import { Api } from '../github/api.ts'
 import { readEvent } from '../github/event.ts'
 import { getPullState, type PullState, withPullRequest } from '../github/pull-request.ts'
-import { DeltagateError, messageOf } from '../model/error.ts'
-import { emptyReport, type Report } from '../model/report.ts'
+import type { Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
+import { applyLabel, needsLabels } from './acceptance.ts'
 import { readPosting } from './inputs.ts'
-import { judge, type Judgement } from './judge.ts'
+import { errorReport, judge, type Judgement } from './judge.ts'
 import { guardLibraryLog, log, orWarn } from './log.ts'
 import { postToGitHub, wantsComment } from './post.ts'
 import { present } from './presentation.ts'
 import { tellRunner } from './runner.ts'
-import { keepArtifact, type Step } from './step.ts'
-import { acceptIfLabelled, canBeAccepted, failsStep } from './verdict.ts'
+import type { Step } from './step.ts'
+import { Uploads } from './uploads.ts'
+import { failsStep } from './verdict.ts'
 
 guardLibraryLog()
 const exitCode = await runAction()
@@ -23,8 +24,8 @@ process.stdout.write('', () => process.exit(exitCode))
 async function runAction(): Promise<number> {
   const { run, subject } = readEvent()
   const posting = readPosting()
-  const step: Step = { ...posting, run, subject, api: new Api(posting.token, run.repository) }
-  const uploads: Promise<unknown>[] = []
+  const api = new Api(posting.token, run.repository)
+  const step: Step = { ...posting, run, subject, api, uploads: new Uploads(posting.name) }
 
   // The artifact client logs a dozen lines for each transfer.
   log.startFold('Fetch, compare and upload')
@@ -32,16 +33,15 @@ async function runAction(): Promise<number> {
   try {
     if (run.trigger && subject.kind === 'pull request')
       step.subject = await withPullRequest(step.api, subject, run.trigger)
-    judgement = await judge(step, (upload) => uploads.push(keepArtifact(step, upload)))
+    judgement = await judge(step)
   } catch (error) {
     judgement = { report: errorReport(error) }
   }
 
   // Asked last, so that a label added or a commit pushed while the benchmark ran is seen.
   const pull = await currentPull(step, judgement.report)
-  const report = acceptIfLabelled(judgement.report, pull?.labels ?? [], step.acceptLabel)
-
-  const [shown] = await Promise.all([present(step, { ...judgement, report }), ...uploads])
+  const report = await applyLabel(step, judgement, pull)
+  const shown = await present(step, { ...judgement, report })
   log.endFold()
 
   await tellRunner(shown, step.subject)
@@ -52,13 +52,6 @@ async function runAction(): Promise<number> {
 
 async function currentPull(step: Step, report: Report): Promise<PullState | undefined> {
   const { pull } = step.subject
-  const isNeeded = wantsComment(step) || (step.acceptLabel !== undefined && canBeAccepted(report))
+  const isNeeded = wantsComment(step) || needsLabels(step, report)
   return pull !== undefined && isNeeded ? orWarn(() => getPullState(step.api, pull)) : undefined
-}
-
-function errorReport(error: unknown): Report {
-  if (error instanceof DeltagateError) return { ...emptyReport('error'), error: error.message }
-  log.debug(error instanceof Error ? String(error.stack) : String(error))
-  const cure = 'Re-run the job with debug logging, and report the log if it happens again.'
-  return { ...emptyReport('error'), error: `deltagate failed unexpectedly: ${messageOf(error)}. ${cure}` }
 }

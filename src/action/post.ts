@@ -1,23 +1,30 @@
 // What is sent to GitHub. A failure here is a warning, and never changes the verdict.
 import { MOST_CHECK_BYTES, postCheck } from '../github/check.ts'
 import { MOST_COMMENT_BYTES, postComment } from '../github/comment.ts'
+import { isProposal } from '../github/event.ts'
 import { failedAs } from '../github/failure.ts'
 import type { PullState } from '../github/pull-request.ts'
+import { postStatus } from '../github/status.ts'
 import { messageOf } from '../model/error.ts'
 import { headline } from '../render/views/headline.ts'
 import { annotationsOf } from './annotations.ts'
 import { input } from './inputs.ts'
 import { log } from './log.ts'
 import type { Presentation } from './presentation.ts'
-import { nameClashWarning, type Step } from './step.ts'
-import { conclusionOf, hasNews } from './verdict.ts'
+import type { Step } from './step.ts'
+import { nameClashWarning } from './uploads.ts'
+import { conclusionOf, hasNews, stateOf } from './verdict.ts'
 
 const READ_ONLY_NOTICE =
   "This run's token is read-only, as it is for forks and Dependabot, so the verdict is in the job summary. " +
   'To get the comment and the check too, run this action from a `workflow_run` workflow: see docs/workflows.md.'
 
 export async function postToGitHub(step: Step, shown: Presentation, pull: PullState | undefined): Promise<void> {
-  const outcomes = await Promise.allSettled([sendComment(step, shown, pull), sendCheck(step, shown)])
+  const outcomes = await Promise.allSettled([
+    sendComment(step, shown, pull),
+    sendCheck(step, shown),
+    sendStatus(step, shown),
+  ])
   const failures = outcomes.flatMap((outcome): unknown[] => (outcome.status === 'rejected' ? [outcome.reason] : []))
   const isExpected = (failure: unknown): boolean => step.run.isOutsider && failedAs(failure, 'permission')
   if (failures.some(isExpected)) log.notice(READ_ONLY_NOTICE)
@@ -34,7 +41,7 @@ async function sendComment(step: Step, shown: Presentation, pull: PullState | un
   if (number === undefined) return log.warning(`No pull request was found for ${head}, so there is no comment.`)
   if (pull && pull.head !== head) return log.info('The pull request has a newer commit, so its comment is left alone.')
   const warningsFor = (displaced: string | undefined): string[] =>
-    displaced ? [nameClashWarning(step, `comment and check on ${displaced}`)] : []
+    displaced ? [nameClashWarning(step.name, `comment and check on ${displaced}`)] : []
   const displaced = await postComment(step.api, {
     pull: number,
     name: step.name,
@@ -55,6 +62,19 @@ async function sendCheck(step: Step, shown: Presentation): Promise<void> {
     title: headline(shown.report),
     summary: shown.markdown(MOST_CHECK_BYTES),
     annotations: annotationsOf(shown.report),
+    mark: { verdict: shown.report.verdict, runId: (shown.storedBy ?? step.run).id, legs: shown.legs ?? 0 },
     mayBePending: step.run.isLabelEvent || input('remeasure-artifact') !== undefined,
+  })
+}
+
+async function sendStatus({ api, commitStatus, name, run, subject }: Step, { report }: Presentation): Promise<void> {
+  if (!commitStatus) return
+  await postStatus(api, {
+    // A push never fails, and one to a pull request's branch must not replace the status that gates it.
+    context: `${name}/${isProposal(subject) ? 'verdict' : 'branch'}`,
+    head: subject.head,
+    state: stateOf(report, subject),
+    description: headline(report),
+    url: run.url,
   })
 }

@@ -1,9 +1,11 @@
+import { isProposal } from '../github/event.ts'
 import { writeTempFile } from '../github/workspace.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'
 import type { Judgement } from './judge.ts'
-import { keepArtifact, type Step } from './step.ts'
+import type { Step } from './step.ts'
+import { withWarnings } from './verdict.ts'
 
 /** A report, ready to be shown. */
 export interface Presentation extends Judgement {
@@ -11,24 +13,25 @@ export interface Presentation extends Judgement {
   markdown(maxBytes: number, warnings?: string[]): string
 }
 
-/** Uploads the HTML report first, so that the Markdown can link to it. */
+/** Ends the uploads first, so that the Markdown can link to the HTML report and tell of those that failed. */
 export async function present(step: Step, judgement: Judgement): Promise<Presentation> {
-  const { report, reproduce } = judgement
-  const { name, acceptLabel, subject, run } = step
+  const { report: judged, reproduce } = judgement
+  const { name, acceptLabel, subject, run, uploads } = step
   const page =
-    report.rows.length > 0 &&
-    (await keepArtifact(step, { kind: 'report', writeFiles: () => writeTempFile('report.html', renderHtml(report)) }))
+    judged.rows.length > 0 &&
+    (await uploads.keep({ kind: 'report', writeFiles: () => writeTempFile('report.html', renderHtml(judged)) }))
+  const report = withWarnings(judged, await uploads.finish())
   const options: MarkdownOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     acceptLabel,
-    subject: subject.kind === 'pull request' || subject.kind === 'merge queue' ? 'pull request' : 'commit',
+    subject: isProposal(subject) ? 'pull request' : 'commit',
     htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined,
     runUrl: run.url,
     reproduce,
   }
   return {
     ...judgement,
-    markdown: (maxBytes, warnings = []) =>
-      renderMarkdown({ ...report, warnings: [...warnings, ...report.warnings] }, { ...options, maxBytes }),
+    report,
+    markdown: (maxBytes, warnings = []) => renderMarkdown(withWarnings(report, warnings), { ...options, maxBytes }),
   }
 }

@@ -9,6 +9,7 @@ import { sidesOf } from '../read/reader.ts'
 import type { Inputs } from './inputs.ts'
 import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
 import type { Step } from './step.ts'
+import { withWarnings } from './verdict.ts'
 
 const IF_IT_NEVER_CAME = 'Check that the job that measures again ran, and that this job waits for it.'
 
@@ -57,7 +58,7 @@ function requireEveryLeg(report: Report, second: Run, mayBeUnderWay: boolean): R
   if (!open) return report
   const message = `${quote(open.variant)} looks slower, but has no second measurement. ${IF_IT_NEVER_CAME}`
   if (report.verdict === 'pass' && !mayBeUnderWay) throw new DeltagateError(message)
-  return { ...report, warnings: [message, ...report.warnings] }
+  return withWarnings({ ...report, verdict: report.verdict === 'pass' ? 'pending' : report.verdict }, [message])
 }
 
 function checkLegsExist(legs: Leg[], suite: Suite): void {

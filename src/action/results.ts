@@ -2,15 +2,16 @@
 import pMap from 'p-map'
 import { GIVE_UP_AFTER } from '../baseline/budget.ts'
 import type { LegFiles } from '../baseline/suite.ts'
-import { isOwnArtifact } from '../github/artifact-names.ts'
+import { isOwnArtifact, ownArtifactName } from '../github/artifact-names.ts'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../github/artifact.ts'
 import { failedAs } from '../github/failure.ts'
 import { listArtifactsOf } from '../github/other-artifacts.ts'
-import { hasArtifactService, listOwnArtifacts, uploadArtifact } from '../github/own-artifacts.ts'
+import { hasArtifactService, listOwnArtifacts } from '../github/own-artifacts.ts'
 import { listRuns, type WorkflowRun } from '../github/workflow-runs.ts'
 import { type FileSet, findFiles, loadFileSet } from '../github/workspace.ts'
-import { DeltagateError, messageOf } from '../model/error.ts'
+import { DeltagateError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
+import { type Expiry, lostResults } from './expiry.ts'
 import type { Inputs } from './inputs.ts'
 import { log } from './log.ts'
 import type { Step } from './step.ts'
@@ -28,7 +29,7 @@ export interface Results {
   artifacts: () => Promise<Artifact[]>
 }
 
-export async function findResults(step: Step, inputs: Inputs): Promise<Results> {
+export async function findResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<Results> {
   const { run, subject } = step
   const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
   if (workspace?.paths.length) {
@@ -37,27 +38,45 @@ export async function findResults(step: Step, inputs: Inputs): Promise<Results> 
     return { legs, artifacts: listOwnArtifacts }
   }
 
-  const fromTrigger = run.trigger && (await storedResults(step, inputs, run.trigger))
+  const fromTrigger = run.trigger && (await storedResults(step, inputs, expiry, run.trigger))
   if (fromTrigger?.legs.length) return fromTrigger
   const own = await resultsIn(workspace ? [] : await listOwnArtifacts(), inputs)
+  if (run.attempt > 1 && !workspace && mayLackLegs(own, inputs)) await expiry.refuseLostLegs(run.id, own.legs.length)
   if (own.legs.length > 0) return own
 
   // A label, or the end of the run that a label started, asks only for another look at what was measured.
-  if (run.isLabelEvent || (run.trigger && subject.kind === 'pull request')) {
-    const benchmarks = [(run.trigger ?? run).workflow, inputs.branch.workflow]
-    const runs = await runsOfHead(step, benchmarks)
-    for (const earlier of runs) {
-      const stored = await storedResults(step, inputs, earlier)
-      if (stored.legs.length > 0) return stored
-    }
-    // Results that are still to come must not count as none, which can pass.
-    const running = runs.find(({ isRunning, workflow }) => isRunning && benchmarks.includes(workflow))
-    if (running)
-      throw new DeltagateError(
-        `Run ${running.id} is still measuring this commit. It gives the verdict, and reads the labels, when it ends.`,
-      )
+  const isSecondLook = run.isLabelEvent || (run.trigger && subject.kind === 'pull request')
+  const earlier = isSecondLook ? await earlierResults(step, inputs, expiry) : undefined
+  return earlier ?? fromTrigger ?? own
+}
+
+/** What another run of the pull request's head stored. Results that are lost or still to come must not count as none. */
+async function earlierResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<Results | undefined> {
+  const { trigger } = step.run
+  const workflows = [(trigger ?? step.run).workflow, inputs.branch.workflow]
+  const runs = await runsOfHead(step, workflows)
+  for (const run of runs) {
+    const stored = await storedResults(step, inputs, expiry, run)
+    if (stored.legs.length === 0) continue
+    // The other legs of a matrix may still be on their way.
+    if (run.isRunning && inputs.artifact.isGlob && !(await expiry.wasJudged(run.id))) throw stillMeasuring(run)
+    return stored
   }
-  return fromTrigger ?? own
+  const benchmarks = runs.filter(({ workflow }) => workflows.includes(workflow))
+  const running = benchmarks.find(({ isRunning }) => isRunning)
+  if (running) throw stillMeasuring(running)
+  if (inputs.passWithoutResults) await expiry.refuseLostRuns(trigger ? [trigger, ...benchmarks] : benchmarks)
+  return undefined
+}
+
+function stillMeasuring({ id }: WorkflowRun): DeltagateError {
+  return new DeltagateError(
+    `Run ${id} is still measuring this commit. It gives the verdict, and reads the labels, when it ends.`,
+  )
+}
+
+function mayLackLegs({ legs }: Results, { artifact }: Inputs): boolean {
+  return legs.length === 0 || artifact.isGlob
 }
 
 async function resultsIn(artifacts: Artifact[], inputs: Inputs): Promise<Results> {
@@ -65,14 +84,20 @@ async function resultsIn(artifacts: Artifact[], inputs: Inputs): Promise<Results
   return { legs, artifacts: async () => artifacts }
 }
 
-/** Results that have expired must not count as none, which can pass. */
-async function storedResults({ api }: Step, inputs: Inputs, storedBy: WorkflowRun): Promise<Results> {
-  const { artifacts, expired } = await listArtifactsOf(api, storedBy.id)
+/** Throws if any of the run's results have expired, whether or not GitHub still lists them. */
+async function storedResults(step: Step, inputs: Inputs, expiry: Expiry, storedBy: WorkflowRun): Promise<Results> {
+  const { artifacts, expired } = await listArtifactsOf(step.api, storedBy.id)
   const isLive = (name: string): boolean => artifacts.some((artifact) => artifact.name === name)
   const lost = expired.find((name) => isFirstMeasurement(name, inputs) && !isLive(name))
   if (lost)
     throw new DeltagateError(`The artifact ${quote(lost)} of run ${storedBy.id} has expired. Run the benchmark again.`)
-  return { ...(await resultsIn(artifacts, inputs)), storedBy }
+
+  const results = { ...(await resultsIn(artifacts, inputs)), storedBy }
+  if (mayLackLegs(results, inputs)) await expiry.refuseLostLegs(storedBy.id, results.legs.length)
+  // Only a step that has results records its merge.
+  const hadResults = isLive(ownArtifactName('merge', step.name))
+  if (hadResults && results.legs.length === 0 && inputs.passWithoutResults) throw lostResults(storedBy.id)
+  return results
 }
 
 export function downloadAll(artifacts: Artifact[]): Promise<LegFiles[]> {
@@ -111,13 +136,17 @@ export async function noResultsError({ run }: Step, inputs: Inputs, results: Res
   return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${others} ${cure} ${ifFiltered}`)
 }
 
-async function uploadResults({ run }: Step, { artifact, remeasureArtifact }: Inputs, files: FileSet): Promise<void> {
+async function uploadResults(
+  { run, uploads }: Step,
+  { artifact, remeasureArtifact }: Inputs,
+  files: FileSet,
+): Promise<void> {
   if (EVENTS_THAT_NEVER_UPLOAD.has(run.event)) return
   if (!hasArtifactService()) return log.notice('On GitHub Enterprise Server the results and reports are not uploaded.')
   try {
-    await uploadArtifact(artifact.text, files)
+    await uploads.storeResults(artifact.text, files)
   } catch (error) {
-    if (!failedAs(error, 'conflict')) return log.warning(`${messageOf(error)} Later runs cannot compare with this one.`)
+    if (!failedAs(error, 'conflict')) throw error
     const cure = remeasureArtifact
       ? '`path` is always the first measurement: drop it here, and upload the second as `remeasure-artifact`.'
       : 'In a matrix, upload each leg under its own name and compare them in one later job, with a glob as `artifact`. ' +

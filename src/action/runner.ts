@@ -33,7 +33,7 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
 
 function logReport(report: Report, subject: Subject): void {
   for (const note of report.notes) log.info(note)
-  report.warnings.forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
+  warningsOf(report).forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
   for (const row of report.rows.filter(({ outcome }) => outcome === 'regressed').slice(0, MOST_ROWS_LOGGED)) {
     const name = [row.variant, row.case, row.metric, describeChange(row)].filter(Boolean).join(' ')
     log.info(clip(`Regressed: ${name}: ${row.reason}`, LONGEST_LINE))
@@ -41,4 +41,10 @@ function logReport(report: Report, subject: Subject): void {
   if (failsStep(report, subject)) log.error(report.error ?? headline(report))
   else if (report.verdict === 'fail') log.warning(headline(report))
   else log.info(headline(report))
+}
+
+/** Reading has warned of what the results lack, in the account's words. What the baseline lacks may be only there. */
+function warningsOf({ account, warnings }: Report): string[] {
+  const untold = account?.incomplete.filter((why) => !warnings.some((warning) => warning.includes(why))) ?? []
+  return [...untold, ...warnings]
 }

@@ -1,6 +1,8 @@
-// What a verdict means for the step, the check and the comment.
+// What a verdict means for the step, the check, the status and the comment.
+import { HARMLESS_GAPS } from '../compare/account.ts'
 import type { Check } from '../github/check.ts'
 import type { Subject } from '../github/event.ts'
+import type { Status } from '../github/status.ts'
 import type { Report, Verdict } from '../model/report.ts'
 
 const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
@@ -13,19 +15,6 @@ const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
   error: 'failure',
 }
 
-/** A label cannot excuse an error. */
-export function canBeAccepted({ verdict }: Report): boolean {
-  return verdict === 'fail' || verdict === 'pending'
-}
-
-/** A label settles every finding, so there is nothing left to measure again. */
-export function acceptIfLabelled(report: Report, labels: string[], acceptLabel: string | undefined): Report {
-  const isLabelled = labels.some((label) => label.toLowerCase() === acceptLabel?.toLowerCase())
-  if (!isLabelled || !canBeAccepted(report)) return report
-  const verdict = report.rows.some(({ blocking }) => blocking) ? 'accepted' : 'pass'
-  return { ...report, verdict, remeasureAdvised: false }
-}
-
 /** A change that is already merged must not keep its branch red. */
 export function conclusionOf({ verdict }: Report, { kind }: Subject): Check['conclusion'] {
   return verdict === 'fail' && kind === 'push' ? 'neutral' : CONCLUSIONS[verdict]
@@ -35,10 +24,32 @@ export function failsStep(report: Report, subject: Subject): boolean {
   return conclusionOf(report, subject) === 'failure'
 }
 
+/** A status has no neutral state. It blocks a merge exactly when the check would. */
+export function stateOf(report: Report, subject: Subject): Status['state'] {
+  if (report.verdict === 'pending' || report.verdict === 'error') return report.verdict
+  return failsStep(report, subject) ? 'failure' : 'success'
+}
+
 /** Whether the report is worth a new comment under `comment: on-change`. */
-export function hasNews({ verdict, rows }: Report): boolean {
+export function hasNews(report: Report): boolean {
+  const { verdict, rows, possibleRenames = [] } = report
   if (verdict !== 'pass' && verdict !== 'no-baseline') return true
+  if (possibleRenames.length > 0 || hasGap(report)) return true
   return rows.some(
     ({ outcome, missing }) => missing || outcome === 'regressed' || outcome === 'suspect' || outcome === 'improved',
   )
+}
+
+/** Timings that are too coarse are no gap here: they are so for every pull request alike. */
+function hasGap({ verdict, account, missingVariants }: Report): boolean {
+  if (!account) return false
+  const { compared, unchecked, incomplete } = account
+  const nothingGates = verdict === 'pass' && compared === 0 && unchecked.length === 0
+  const isPartial = incomplete.length > 0 || missingVariants.length > 0
+  return nothingGates || isPartial || unchecked.some(({ why }) => !HARMLESS_GAPS.has(why))
+}
+
+/** Puts them before the report's own, since only the first few are in plain view. */
+export function withWarnings(report: Report, warnings: string[]): Report {
+  return { ...report, warnings: [...warnings, ...report.warnings] }
 }

@@ -6,7 +6,7 @@ import { caseKey } from '../model/run.ts'
 const COARSEST_PERCENT = 50
 
 /** What is new cannot have regressed, and a failure that the base branch shares hides no number. */
-const HARMLESS = new Set<Gap>(['new', 'known-failure'])
+export const HARMLESS_GAPS = new Set<Gap>(['new', 'known-failure'])
 
 /** Why a row was not checked, where its judge did not say. Only an outcome that comes of comparing counts as checked. */
 export function gapOf(row: Row, missingVariants: Set<string>): Gap | undefined {
@@ -36,7 +36,7 @@ export function accountOf({ rows, summary, missingVariants }: Report, incomplete
   })
   const tooCoarse = isTooCoarse(summary)
   const isWhole = incomplete.length === 0 && variants.size === 0
-  const checked = compared > 0 && !tooCoarse && isWhole && unchecked.every(({ why }) => HARMLESS.has(why))
+  const checked = compared > 0 && !tooCoarse && isWhole && unchecked.every(({ why }) => HARMLESS_GAPS.has(why))
   return { checked, compared, unchecked, incomplete, tooCoarse }
 }
 

@@ -1,6 +1,7 @@
 import { getOctokit } from '@actions/github'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { failedAs, GitHubError } from './failure.ts'
+import { RateLimit } from './rate-limit.ts'
 import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
 
 export const PAGE_SIZE = 100
@@ -36,6 +37,7 @@ export class Api {
   readonly #rest: Rest
   readonly #owner: string
   readonly #repo: string
+  readonly #rateLimit = new RateLimit()
   #requestsMade = 0
   #requestsLeft = Infinity
   #timeouts = USUAL_TIMEOUTS
@@ -71,14 +73,18 @@ export class Api {
 
   /** Runs `send`, and all of it again after a passing fault. */
   async call<T>(call: Call, send: (rest: Rest, scope: Scope, isRetry: boolean) => Promise<T>): Promise<T> {
+    let tries = 0
+    const attempt = async (signal: AbortSignal): Promise<T> => {
+      this.#rateLimit.throwIfLimited()
+      try {
+        return await send(this.#rest, { owner: this.#owner, repo: this.#repo, request: { signal } }, tries++ > 0)
+      } catch (error) {
+        throw error instanceof DeltagateError ? error : classify(error, call.permission, this.#rateLimit)
+      }
+    }
+    const timeouts = allowingFor(call.bytes ?? 0, this.#timeouts)
     try {
-      return await withRetry(call.purpose, allowingFor(call.bytes ?? 0, this.#timeouts), async (signal, isRetry) => {
-        try {
-          return await send(this.#rest, { owner: this.#owner, repo: this.#repo, request: { signal } }, isRetry)
-        } catch (error) {
-          throw error instanceof DeltagateError ? error : classify(error, call.permission)
-        }
-      })
+      return await this.#rateLimit.waitOut(() => withRetry(call.purpose, timeouts, attempt))
     } catch (error) {
       if (failedAs(error, 'transient')) this.#timeouts = TIMEOUTS_IN_OUTAGE
       throw error
@@ -90,20 +96,20 @@ export function hasNextPage({ headers }: { headers: { link?: string } }): boolea
   return headers.link?.includes('rel="next"') ?? false
 }
 
-function classify(error: unknown, permission: string): GitHubError {
+function classify(error: unknown, permission: string, rateLimit: RateLimit): GitHubError {
   const { status = 500, response } = error as HttpFailure
   const message = messageOf(error).slice(0, 200)
   if (!response) return new GitHubError('transient', `the connection failed (${message})`)
 
   const { headers, url } = response
   const answer = `GitHub answered ${status}${message ? ` (${message})` : ''}`
-  if (status === 429 || (status === 403 && (headers['retry-after'] || /rate limit/i.test(message)))) {
-    return new GitHubError('transient', `the token reached its rate limit (${message})`, waitAskedFor(headers))
-  }
+  const saysLimit = headers['retry-after'] || headers['x-ratelimit-remaining'] === '0' || /rate limit/i.test(message)
+  const lacksPermission = status === 403 && /not accessible/i.test(message)
+  if (status === 429 || (status === 403 && saysLimit && !lacksPermission)) return rateLimit.met(message, headers)
   // A download ends at blob storage, whose refusals say nothing about the artifact or the token.
   const fromStorage = new URL(url).searchParams.has('sig')
   if (status >= 500 || status === 408 || fromStorage) return new GitHubError('transient', answer)
-  if (status === 403 && /not accessible/i.test(message)) {
+  if (lacksPermission) {
     return new GitHubError(
       'permission',
       `the token lacks \`${permission}\`. Add that to the workflow's \`permissions\``,
@@ -112,10 +118,4 @@ function classify(error: unknown, permission: string): GitHubError {
   if (status === 401) return new GitHubError('refused', `${answer}. Check the \`github-token\` input`)
   const isAbsent = status === 404 || status === 410 || (status === 422 && /no commit found/i.test(message))
   return new GitHubError(isAbsent ? 'absent' : 'refused', answer)
-}
-
-function waitAskedFor(headers: Record<string, string | undefined>): number {
-  const untilReset =
-    headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) * 1000 - Date.now() : 0
-  return Math.max(Number(headers['retry-after']) * 1000 || untilReset || 0, 0)
 }

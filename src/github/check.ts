@@ -1,9 +1,32 @@
+// The check run. Every job is a check run too, perhaps of the same name, so ours are marked through `external_id`.
 import { randomUUID } from 'node:crypto'
-import type { Api, Rest, Scope } from './api.ts'
+import { type Api, PAGE_SIZE, type Rest, type Scope } from './api.ts'
 
 export const MOST_CHECK_BYTES = 65_000
 /** What one request may carry. */
 export const MOST_ANNOTATIONS = 50
+
+const MARK = /^deltagate:(\w[\w-]*):(\d+):(\d+):/
+/** Version 1.0 gave its checks a bare UUID, as GitHub does a job's. A job's has no title. */
+const BARE_ID = /^(?:[\da-f-]{36})?$/
+
+/** What a check was about. It outlives the artifacts, and a fork cannot write it. */
+export interface Mark {
+  verdict: string
+  /** The run that measured the results. */
+  runId: number
+  /** How many artifacts of results that run had. */
+  legs: number
+}
+
+/** One of our checks. Those of version 1.0 have no mark. */
+export interface PostedCheck {
+  id: number
+  externalId: string
+  /** Null while it is in progress. */
+  conclusion: string | null
+  mark: Mark | undefined
+}
 
 export interface Annotation {
   path: string
@@ -22,29 +45,47 @@ export interface Check {
   title: string
   summary: string
   annotations: Annotation[]
+  mark: Mark
   /** An earlier step may have left this check in progress, to be completed now. */
   mayBePending: boolean
 }
 
 export async function postCheck(api: Api, check: Check): Promise<void> {
-  const { name, head, conclusion, title, summary, annotations } = check
+  const { name, head, conclusion, title, summary, annotations, mark } = check
   const state = conclusion ? ({ status: 'completed', conclusion } as const) : ({ status: 'in_progress' } as const)
-  const fields = { ...state, name, external_id: randomUUID(), output: { title, summary, annotations } }
+  const id = `deltagate:${mark.verdict}:${mark.runId}:${mark.legs}:${randomUUID()}`
+  const fields = { ...state, name, external_id: id, output: { title, summary, annotations } }
   await api.call({ purpose: 'post the check', permission: 'checks: write' }, async (rest, scope, isRetry) => {
-    const existing = isRetry || check.mayBePending ? await listChecks(rest, scope, check) : []
+    const posted = isRetry || check.mayBePending ? await listOurs(rest, scope, name, head) : []
     // The request that failed may still have made it.
-    if (existing.some(({ external_id }) => external_id === fields.external_id)) return
-    const pending = check.mayBePending && existing.find(({ status }) => status === 'in_progress')
-    if (pending) await rest.checks.update({ ...scope, ...fields, check_run_id: pending.id })
+    if (posted.some(({ externalId }) => externalId === id)) return
+    // GitHub shows the newest, so completing an older one would hide this verdict.
+    const [newest] = posted
+    const isPending = check.mayBePending && newest?.conclusion === null
+    if (isPending) await rest.checks.update({ ...scope, ...fields, check_run_id: newest.id })
     else await rest.checks.create({ ...scope, ...fields, head_sha: head })
   })
 }
 
-async function listChecks(
-  rest: Rest,
-  scope: Scope,
-  { name, head }: Check,
-): Promise<{ id: number; status: string; external_id: string | null }[]> {
-  const { data } = await rest.checks.listForRef({ ...scope, ref: head, check_name: name })
+/** The checks that steps of this name have posted on a commit, newest first. */
+export function listPostedChecks(api: Api, name: string, head: string): Promise<PostedCheck[]> {
+  const call = { purpose: 'list the earlier checks', permission: 'checks: write' }
+  return api.call(call, (rest, scope) => listOurs(rest, scope, name, head))
+}
+
+async function listOurs(rest: Rest, scope: Scope, name: string, head: string): Promise<PostedCheck[]> {
+  const query = { ref: head, check_name: name, filter: 'all', per_page: PAGE_SIZE } as const
+  const { data } = await rest.checks.listForRef({ ...scope, ...query })
   return data.check_runs
+    .flatMap(({ id, external_id, conclusion, output }) => {
+      const externalId = external_id ?? ''
+      const mark = readMark(externalId)
+      return mark || (BARE_ID.test(externalId) && output.title) ? [{ id, externalId, conclusion, mark }] : []
+    })
+    .toSorted((a, b) => b.id - a.id)
+}
+
+function readMark(externalId: string): Mark | undefined {
+  const [, verdict, runId, legs] = MARK.exec(externalId) ?? []
+  return verdict ? { verdict, runId: Number(runId), legs: Number(legs) } : undefined
 }

@@ -39,7 +39,9 @@ export function postComment(api: Api, comment: Comment): Promise<string | undefi
   return api.call(call, async (rest, scope) => {
     const marked = await listMarked(rest, scope, pull, marker)
     const own = await findOwn(rest, scope, marked)
-    if (own ? await isOvertaken(rest, scope, own, comment) : !comment.mayCreate) return undefined
+    // An app's token can replace its comment only by making a new one.
+    const mayCreate = comment.mayCreate || marked.some(({ user }) => user?.type === 'Bot')
+    if (own ? await isOvertaken(rest, scope, own, comment) : !mayCreate) return undefined
 
     const displaced = own && otherResultsIn(own, comment)
     const body = `${firstLine}\n${comment.markdown(displaced)}`

@@ -21,6 +21,8 @@ export interface ThisRun {
   trigger: WorkflowRun | undefined
   /** A label was added or removed, so the head may already have been measured. */
   isLabelEvent: boolean
+  /** The label whose adding started this run. A re-run repeats the event, and adds nothing. */
+  addedLabel: string | undefined
   /** A run that later runs may take as their baseline. */
   isTrusted: boolean
   /** A fork's or Dependabot's, whose token cannot post whatever the workflow asks for. */
@@ -43,6 +45,7 @@ export interface Subject {
 
 interface Payload {
   action?: string
+  label?: { name: string }
   before?: string
   forced?: boolean
   repository?: { default_branch?: string }
@@ -62,9 +65,10 @@ export function readEvent(): { run: ThisRun; subject: Subject } {
   const { pull_request: pull, workflow_run: trigger } = payload
   const repository = process.env.GITHUB_REPOSITORY ?? ''
   const isFork = pull !== undefined && pull.head.repo?.id !== pull.base.repo?.id
+  const attempt = context.runAttempt || 1
   const run: ThisRun = {
     id: context.runId,
-    attempt: context.runAttempt || 1,
+    attempt,
     event: context.eventName,
     workflow: workflowFile(process.env.GITHUB_WORKFLOW_REF ?? ''),
     repository,
@@ -73,10 +77,16 @@ export function readEvent(): { run: ThisRun; subject: Subject } {
     url: `${context.serverUrl}/${repository}/actions/runs/${context.runId}`,
     trigger: trigger && toWorkflowRun(trigger),
     isLabelEvent: pull !== undefined && (payload.action === 'labeled' || payload.action === 'unlabeled'),
+    addedLabel: payload.action === 'labeled' && attempt === 1 ? payload.label?.name : undefined,
     isTrusted: TRUSTED_EVENTS.has(context.eventName),
     isOutsider: (isFork && context.eventName !== 'pull_request_target') || context.actor === 'dependabot[bot]',
   }
   return { run, subject: run.trigger ? subjectOfRun(run.trigger, run.defaultBranch) : subjectOfEvent(payload) }
+}
+
+/** Whether it is a change that is not merged yet. */
+export function isProposal({ kind }: Subject): boolean {
+  return kind === 'pull request' || kind === 'merge queue'
 }
 
 export function isQueueBranch(branch: string | undefined): boolean {

@@ -1,7 +1,7 @@
 // The artifacts of other runs, over REST.
 import { tooLarge, LIMITS } from '../read/limits.ts'
 import { type Api, hasNextPage, PAGE_SIZE } from './api.ts'
-import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
+import { type Artifact, type ArtifactInfo, downloadable, latestByName, oldestFirst, verified } from './artifact.ts'
 import { unlessAbsent } from './failure.ts'
 import type { WorkflowRun } from './workflow-runs.ts'
 
@@ -30,7 +30,7 @@ export interface Lead {
   branch: string | undefined
 }
 
-/** A run's artifacts, and the names of those that have expired. */
+/** A run's artifacts, and the names of any that are listed as expired. GitHub may also leave those out. */
 export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifacts: Artifact[]; expired: string[] }> {
   const listed: ArtifactJson[] = []
   for (let page = 1; ; page++) {
@@ -43,6 +43,31 @@ export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifa
     if (!answer || !hasNextPage(answer)) break
   }
   return { artifacts: live(api, listed), expired: listed.filter(({ expired }) => expired).map(({ name }) => name) }
+}
+
+/** An artifact, and what its listing says of who made it. */
+export interface Authored extends Artifact {
+  runId: number
+  isFromFork: boolean
+}
+
+/** The repository's live artifacts of one name, newest first. Only for a name that few runs use. */
+export async function listArtifactsNamed(api: Api, name: string): Promise<Authored[]> {
+  const listed: ArtifactJson[] = []
+  for (let page = 1; ; page++) {
+    const answer = await api.call({ purpose: `list the artifacts named ${name}`, permission }, (rest, scope) =>
+      rest.actions.listArtifactsForRepo({ ...scope, name, per_page: PAGE_SIZE, page }),
+    )
+    listed.push(...answer.data.artifacts)
+    if (!hasNextPage(answer)) break
+  }
+  return listed
+    .flatMap(({ workflow_run: run, ...json }) =>
+      run?.id && !json.expired
+        ? { ...toArtifact(api, json), runId: run.id, isFromFork: run.head_repository_id !== run.repository_id }
+        : [],
+    )
+    .toSorted((a, b) => oldestFirst(b, a))
 }
 
 /** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */
@@ -91,14 +116,12 @@ export class ArtifactIndex {
 }
 
 function live(api: Api, listed: ArtifactJson[]): Artifact[] {
-  return latestByName(
-    listed
-      .filter(({ expired }) => !expired)
-      .map(({ id, name, size_in_bytes: size, digest, created_at: time }) => {
-        const info = { id, name, size, digest: digest ?? undefined, createdAt: time ? Date.parse(time) : 0 }
-        return downloadable(info, () => fetchBytes(api, info))
-      }),
-  )
+  return latestByName(listed.filter(({ expired }) => !expired).map((json) => toArtifact(api, json)))
+}
+
+function toArtifact(api: Api, { id, name, size_in_bytes: size, digest, created_at: time }: ArtifactJson): Artifact {
+  const info = { id, name, size, digest: digest ?? undefined, createdAt: time ? Date.parse(time) : 0 }
+  return downloadable(info, () => fetchBytes(api, info))
 }
 
 function fetchBytes(api: Api, info: ArtifactInfo): Promise<Buffer> {

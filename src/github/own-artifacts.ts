@@ -1,5 +1,7 @@
 // The artifacts of this run, through the artifact service. It needs no permission and spends no API request.
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import type { IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import client from '@actions/artifact'
 import { context } from '@actions/github'
@@ -15,6 +17,9 @@ const UPLOAD_TIMEOUTS: Timeouts = { attemptMs: 30_000, totalMs: 30_000 }
 /** Once an upload has been given up, the next ones do not hold up the verdict as long again. */
 const UPLOAD_TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 5000, totalMs: 5000 }
 let uploadTimeouts = UPLOAD_TIMEOUTS
+
+/** Node announces here each answer to `node:http`, which only the artifact client uses. */
+const HTTP_ANSWERS = 'http.client.response.finish'
 
 /** `@actions/artifact` refuses every other host. */
 export function hasArtifactService(): boolean {
@@ -40,10 +45,16 @@ export async function listOwnArtifacts(): Promise<Artifact[]> {
 }
 
 /** Returns the new artifact's id. A name that this run already has is a `conflict`. */
-export async function uploadArtifact(name: string, { root, paths }: FileSet): Promise<number | undefined> {
+export async function uploadArtifact(
+  name: string,
+  { root, paths }: FileSet,
+  days?: number,
+): Promise<number | undefined> {
+  // The client warns of more days than the repository allows.
+  const retentionDays = days && Math.min(days, Number(process.env.GITHUB_RETENTION_DAYS) || days)
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
   try {
-    const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root)
+    const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root, { retentionDays })
     return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id
   } catch (error) {
     if (failedAs(error, 'transient')) uploadTimeouts = UPLOAD_TIMEOUTS_IN_OUTAGE
@@ -52,13 +63,13 @@ export async function uploadArtifact(name: string, { root, paths }: FileSet): Pr
 }
 
 /** Uploads in place of what an earlier step of this run stored under the name. */
-export async function replaceArtifact(name: string, files: FileSet): Promise<number | undefined> {
+export async function replaceArtifact(name: string, files: FileSet, days?: number): Promise<number | undefined> {
   try {
-    return await uploadArtifact(name, files)
+    return await uploadArtifact(name, files, days)
   } catch (error) {
     if (!failedAs(error, 'conflict')) throw error
     await callService(`replace the artifact ${name}`, UPLOAD_TIMEOUTS, () => client.deleteArtifact(name))
-    return uploadArtifact(name, files)
+    return uploadArtifact(name, files, days)
   }
 }
 
@@ -73,15 +84,33 @@ function fetchBytes(info: ArtifactInfo): Promise<Buffer> {
   })
 }
 
-function callService<T>(purpose: string, timeouts: Timeouts, send: () => Promise<T>): Promise<T> {
+/** The client repeats a refused request by itself, for longer than we wait, so its refusals are watched from outside. */
+async function callService<T>(purpose: string, timeouts: Timeouts, send: () => Promise<T>): Promise<T> {
   requireArtifactService()
-  return withRetry(purpose, timeouts, async (_, isRetry) => {
-    try {
-      return await send()
-    } catch (error) {
-      throw error instanceof GitHubError ? error : classify(messageOf(error), isRetry)
-    }
-  })
+  let refusal: IncomingMessage | undefined
+  const watch = (message: unknown): void => {
+    const { response } = message as { response: IncomingMessage }
+    // A name that is taken has its own handling, and may be another upload's.
+    if (response.statusCode! >= 400 && response.statusCode !== 409) refusal = response
+  }
+  subscribe(HTTP_ANSWERS, watch)
+  try {
+    return await withRetry(purpose, timeouts, async (_, isRetry) => {
+      if (refusal?.statusCode === 429)
+        throw new GitHubError('transient', 'the rate limit was reached', timeouts.totalMs)
+      try {
+        return await send()
+      } catch (error) {
+        throw error instanceof GitHubError ? error : classify(messageOf(error), isRetry)
+      }
+    })
+  } catch (error) {
+    if (!refusal || !failedAs(error, 'transient') || error.message.includes(`(${refusal.statusCode})`)) throw error
+    const answer = `GitHub answered ${refusal.statusCode} (${refusal.statusMessage})`
+    throw new GitHubError('transient', `Could not ${purpose}: ${answer}. Re-run the job later.`)
+  } finally {
+    unsubscribe(HTTP_ANSWERS, watch)
+  }
 }
 
 /** The client throws plain errors, so their text is all there is to go by. */

@@ -1,4 +1,4 @@
-import { type Api, PAGE_SIZE } from './api.ts'
+import { type Api, hasNextPage, PAGE_SIZE } from './api.ts'
 import type { Subject } from './event.ts'
 import type { WorkflowRun } from './workflow-runs.ts'
 
@@ -15,6 +15,26 @@ export async function getPullState(api: Api, pull: number): Promise<PullState> {
     rest.pulls.get({ ...scope, pull_number: pull }),
   )
   return { head: data.head.sha, labels: data.labels.map(({ name }) => name) }
+}
+
+export function isSameLabel(a: string | undefined, b: string): boolean {
+  return a?.toLowerCase() === b.toLowerCase()
+}
+
+/** When the label was last added, in milliseconds since 1970. Zero if it never was. */
+export async function timeOfLabel(api: Api, pull: number, label: string): Promise<number> {
+  let latest = 0
+  for (let page = 1; ; page++) {
+    const answer = await api.call(
+      { purpose: `read when pull request ${pull} was labelled`, permission },
+      (rest, scope) => rest.issues.listEvents({ ...scope, issue_number: pull, per_page: PAGE_SIZE, page }),
+    )
+    for (const event of answer.data) {
+      const isAdding = event.event === 'labeled' && 'label' in event && isSameLabel(event.label.name, label)
+      if (isAdding) latest = Math.max(latest, Date.parse(event.created_at))
+    }
+    if (!hasNextPage(answer)) return latest
+  }
 }
 
 /**

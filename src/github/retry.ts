@@ -24,7 +24,7 @@ export function allowingFor(bytes: number, { attemptMs, totalMs }: Timeouts): Ti
 
 /**
  * Repeats `attempt` while it throws a GitHubError that may pass, and ends in time even if `attempt` ignores its signal.
- * `purpose` completes the sentence "Could not …".
+ * A rate limit is the caller's to wait out. `purpose` completes the sentence "Could not …".
  */
 export async function withRetry<T>(
   purpose: string,
@@ -38,16 +38,12 @@ export async function withRetry<T>(
       retries: RETRIES,
       minTimeout: FIRST_PAUSE_MS,
       maxRetryTime: totalMs,
-      async shouldRetry({ error }) {
-        if (!(error instanceof GitHubError) || !mayPass(error) || error.waitMs >= timeLeft()) return false
-        await sleep(error.waitMs)
-        return true
-      },
+      shouldRetry: ({ error }) => error instanceof GitHubError && mayPass(error) && error.waitMs === 0,
     })
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
     const cure = mayPass(error) ? ' Re-run the job later.' : ''
-    throw new GitHubError(error.kind, `Could not ${purpose}: ${error.message.replace(/\.$/, '')}.${cure}`)
+    throw new GitHubError(error.kind, `Could not ${purpose}: ${error.message.replace(/\.$/, '')}.${cure}`, error.waitMs)
   }
 }
 

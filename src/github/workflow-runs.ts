@@ -18,9 +18,14 @@ export interface WorkflowRun {
   branch: string | undefined
   /** The owner of the repository that the commit came from. */
   headOwner: string | undefined
+  /** Who started its first attempt. */
+  actor: string | undefined
   createdAt: string
+  isFromFork: boolean
   /** Whether it may supply a baseline or history. A branch's name proves nothing: a fork can have a `main` too. */
   isTrusted: boolean
+  /** Null while it runs. */
+  conclusion: string | null
   wasSkipped: boolean
   isRunning: boolean
 }
@@ -33,6 +38,7 @@ export interface RunJson {
   path: string
   head_sha: string
   head_branch: string | null
+  actor?: { login: string } | null
   created_at: string
   conclusion: string | null
   repository: { id: number }
@@ -40,6 +46,7 @@ export interface RunJson {
 }
 
 export function toWorkflowRun(json: RunJson): WorkflowRun {
+  const isFromFork = json.head_repository?.id !== json.repository.id
   return {
     id: json.id,
     attempt: json.run_attempt ?? 1,
@@ -48,8 +55,11 @@ export function toWorkflowRun(json: RunJson): WorkflowRun {
     commit: json.head_sha,
     branch: json.head_branch ?? undefined,
     headOwner: json.head_repository?.owner?.login,
+    actor: json.actor?.login,
     createdAt: json.created_at,
-    isTrusted: TRUSTED_EVENTS.has(json.event) && json.head_repository?.id === json.repository.id,
+    isFromFork,
+    isTrusted: TRUSTED_EVENTS.has(json.event) && !isFromFork,
+    conclusion: json.conclusion,
     wasSkipped: json.conclusion === 'skipped',
     isRunning: json.conclusion === null,
   }

@@ -15,8 +15,8 @@ import {
 } from './support.js'
 
 function addLabel(hub, pull, fields) {
-  pull.labels.push(LABEL)
-  return hub.startFor(pull, { action: 'labeled', workflow: 'accept.yml', ...fields })
+  pull.labels = []
+  return hub.toggleLabel(pull, LABEL, fields)
 }
 
 test('the label is read when the step runs, not from the event', async ({ hub }) => {

@@ -35,6 +35,18 @@ test('a GitHub that never answers is given up on, and is an error', async ({ hub
   expect(conclusions(hub)).toEqual(['failure'])
 })
 
+test('a secondary rate limit that names no time is waited out for a minute, by every request', async ({ hub }) => {
+  hub.fail('issues/list-comments', faults.slowDown())
+  hub.fail('checks/create', faults.status(502), { times: 2 })
+  const step = await hub.step(proposeChange(hub, TRIPLED))
+  const limitedAt = hub.requests.find(({ name }) => name === 'issues/list-comments').time
+  const delays = hub.requests.map(({ time }) => time - limitedAt)
+  expect(hub.requests.filter(({ name }, i) => name === 'checks/create' && delays[i] < 59_000).length).toBeLessThan(3)
+  expect(delays[hub.requests.findLastIndex(({ name }) => name === 'issues/list-comments')]).toBeGreaterThan(59_000)
+  expect(step.messages.warning).toEqual([])
+  expect([hub.comments.length, hub.checks.length]).toEqual([1, 1])
+})
+
 test("an upload of the action's own that never ends is only a warning", async ({ hub }) => {
   hub.push(measured())
   hub.fail('blob/write', faults.silence, always)
@@ -63,7 +75,7 @@ test('passing faults change nothing, and leave one comment and one check', async
   hub.fail('actions/list-artifacts-for-repo', faults.status(503), { times: 3 })
   hub.fail('actions/download-artifact', faults.outOfRequests(1))
   for (const fault of [faults.cutOff, faults.shortBody, faults.status(404)]) hub.fail('blob/read', fault, { only })
-  hub.fail('pulls/get', faults.status(429))
+  hub.fail('pulls/get', faults.slowDown(1))
   hub.fail('issues/list-comments', faults.cutOff)
   hub.fail('issues/create-comment', faults.lostReply)
   hub.fail('checks/create', faults.slowDown(1))
@@ -72,6 +84,14 @@ test('passing faults change nothing, and leave one comment and one check', async
   expect(outcome(step)).toBe('fail 1')
   expect(step.messages.warning).toEqual([])
   expect([hub.comments.length, hub.checks.length]).toEqual([1, 1])
+})
+
+test('a rate limit that lasts too long is an error, and nothing more is sent', async ({ hub }) => {
+  hub.fail('repos/list-commits', faults.slowDown(600))
+  const step = await hub.step(proposeChange(hub, {}))
+  expect(outcome(step)).toBe('error 1')
+  expect(step.report.error).toMatch(/secondary rate limit.*must wait 10 minutes/)
+  expect(step.requests).toEqual(['repos/list-commits'])
 })
 
 test('no request is repeated before retry-after has passed', async ({ hub }) => {

@@ -40,9 +40,12 @@ test('workflow_run posts for a fork, against the very commit that it was merged 
   expect(step.report.warnings).toEqual([])
   expect(hub.comments).toMatchObject([{ pull: run.pull }])
   expect(hub.checks).toMatchObject([{ head_sha: run.sha, conclusion: 'failure' }])
-  expect(hub.artifacts.filter((artifact) => artifact.run === follower).map(({ name }) => name)).toEqual([
-    'deltagate.report.deltagate',
-  ])
+  expect(
+    hub.artifacts
+      .filter((artifact) => artifact.run === follower)
+      .map(({ name }) => name)
+      .toSorted(),
+  ).toEqual(['deltagate.label.deltagate.2', 'deltagate.report.deltagate'])
 })
 
 test.for([

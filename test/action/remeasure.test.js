@@ -64,7 +64,9 @@ test('an accepted slowdown is not measured again', async ({ hub }) => {
 
 test('a label can accept a slowdown that is still being measured again', async ({ hub }) => {
   const { pull } = proposeSlower(hub, A_THIRD_SLOWER, { labels: [LABEL] })
-  expect(outcome(await hub.step(hub.startFor(pull, { action: 'labeled' }), { inputs: FINAL }))).toBe('accepted 0')
+  expect(outcome(await hub.step(hub.startFor(pull, { action: 'labeled', label: LABEL }), { inputs: FINAL }))).toBe(
+    'accepted 0',
+  )
 })
 
 test('a leg that looks slower and was not measured again is an error', async ({ hub }) => {

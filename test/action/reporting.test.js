@@ -39,7 +39,7 @@ test('each push is judged against the base, in the same comment', async ({ hub }
   expect(outcome(await hub.step(hub.pushTo(pull, measured(TRIPLED))))).toBe('fail 1')
   expect(outcome(await hub.step(hub.pushTo(pull, measured())))).toBe('pass 0')
   expect(hub.comments).toHaveLength(131)
-  expect(hub.comments.at(-1).body).toContain('No regression found')
+  expect(hub.comments.at(-1).body).toContain('Too early to tell')
   expect(conclusions(hub)).toEqual(['failure', 'success'])
 })
 
@@ -60,7 +60,7 @@ test('on-change creates a comment only for news, and then keeps it true', async 
   expect(hub.comments).toEqual([])
   await hub.step(hub.pushTo(clean.pull, measured(TRIPLED)), { inputs })
   await hub.step(hub.pushTo(clean.pull, measured()), { inputs })
-  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('No regression found') }])
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('Too early to tell') }])
 })
 
 test('comment: never still posts the check', async ({ hub }) => {
@@ -110,7 +110,7 @@ test('the second comment of steps that raced is removed, so that it cannot show 
   await hub.step(run)
   hub.comment(run.pull, 'github-actions[bot]', hub.comments[0].body)
   await hub.step(hub.pushTo(run.pull, measured()))
-  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('No regression found') }])
+  expect(hub.comments).toMatchObject([{ body: expect.stringContaining('Too early to tell') }])
 })
 
 test("a comment that starts with our marker is left alone when it is another author's", async ({ hub }) => {
@@ -131,7 +131,7 @@ test.for(['maintainer', 'perf-app[bot]'])('a token of %s keeps one comment too',
   const run = proposeChange(hub, TRIPLED)
   await hub.step(run, { login })
   await hub.step(hub.pushTo(run.pull, measured()), { login })
-  expect(hub.comments).toMatchObject([{ author: login, body: expect.stringContaining('No regression found') }])
+  expect(hub.comments).toMatchObject([{ author: login, body: expect.stringContaining('Too early to tell') }])
 })
 
 test("an older run never overwrites a newer head's comment", async ({ hub }) => {

@@ -6,6 +6,7 @@ import { filesOf, jittered, measured, RESULTS } from './results.js'
 export * from './results.js'
 
 export const HISTORY = 'deltagate.history.deltagate'
+export const RECORD = 'deltagate.label.deltagate.1'
 export const LABEL = 'regression accepted'
 
 /** Each test gets a GitHub of its own, and fails if the action sent it anything that GitHub would not accept. */

@@ -30,8 +30,12 @@ export const faults = {
     send(response, { ...reply, bytes: half(reply.bytes) })
   },
 
+  /** A secondary rate limit. Without `seconds`, it does not say how long it lasts. */
   slowDown: (seconds) => (response) =>
-    send(response, new Refusal(403, 'You have hit a secondary rate limit', { 'retry-after': seconds }).reply),
+    send(
+      response,
+      new Refusal(403, 'You have hit a secondary rate limit', seconds && { 'retry-after': seconds }).reply,
+    ),
 
   outOfRequests: (secondsToReset) => (response) => send(response, rateLimitRefusal(secondsToReset).reply),
 

@@ -12,7 +12,7 @@ export { faults } from './faults.js'
 export class LocalGitHub extends Repository {
   jobs = []
   unfinishedUploads = []
-  /** Every request, with the `name` of its operation. */
+  /** Every request, with the `name` of its operation and its `time`. */
   requests = []
   /** Requests that GitHub has no route for, or whose shape its description forbids. */
   violations = []
@@ -50,7 +50,7 @@ export class LocalGitHub extends Repository {
   async #serve(route, request, response) {
     await sleep(this.latencyMs)
     const { name, answer } = this.#guarded(() => route(this, request)) ?? {}
-    this.requests.push({ name, token: request.token })
+    this.requests.push({ name, token: request.token, time: performance.now() })
     if (!answer) {
       this.violations.push(`No route for ${request.method} ${request.path}`)
       return send(response, { status: 404 })

@@ -3,8 +3,14 @@ import { randomUUID } from 'node:crypto'
 import { pullJson, repositoryJson, runJson } from './json.js'
 import { ACTIONS_BOT, NAME, OWNER } from './repository.js'
 
-export const READ_ONLY = { actions: 'read', contents: 'read', 'pull-requests': 'read', checks: 'read' }
-export const ENOUGH = { ...READ_ONLY, 'pull-requests': 'write', checks: 'write' }
+export const READ_ONLY = {
+  actions: 'read',
+  contents: 'read',
+  'pull-requests': 'read',
+  checks: 'read',
+  statuses: 'read',
+}
+export const ENOUGH = { ...READ_ONLY, 'pull-requests': 'write', checks: 'write', statuses: 'write' }
 
 export function startJob(hub, run, { permissions, login = ACTIONS_BOT }) {
   const isFork = run.event === 'pull_request' && run.owner !== OWNER
@@ -34,19 +40,36 @@ export function variablesOf(hub, { run, runtimeToken }) {
     GITHUB_ACTOR: run.actor ?? run.owner,
     GITHUB_RUN_ID: run.id,
     GITHUB_RUN_ATTEMPT: run.attempt,
+    GITHUB_RETENTION_DAYS: hub.retentionDays,
     GITHUB_SHA: sha,
     GITHUB_REF: ref,
   }
 }
 
-export function payloadOf({ event, pull, sha, branch, before, forced, labels, trigger, action = 'synchronize' }) {
+export function payloadOf({
+  event,
+  pull,
+  sha,
+  branch,
+  before,
+  forced,
+  labels,
+  label,
+  trigger,
+  action = 'synchronize',
+}) {
   const repository = repositoryJson()
   switch (event) {
     case 'push':
       return { repository, before, after: sha, forced: Boolean(forced) }
     case 'pull_request':
     case 'pull_request_target':
-      return { repository, action, pull_request: pullJson({ ...pull, head: sha, labels }) }
+      return {
+        repository,
+        action,
+        label: label && { name: label },
+        pull_request: pullJson({ ...pull, head: sha, labels }),
+      }
     case 'merge_group': {
       const refs = { head_ref: `refs/heads/${branch}`, base_ref: `refs/heads/${pull.base}` }
       return { repository, merge_group: { head_sha: sha, base_sha: before, ...refs } }

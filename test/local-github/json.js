@@ -46,6 +46,7 @@ export const runJson = (run) => ({
   conclusion: run.conclusion,
   head_sha: run.sha,
   head_branch: run.branch,
+  actor: userJson(run.actor ?? run.owner),
   created_at: run.createdAt,
   repository: repositoryJson(),
   head_repository: repositoryJson(run.owner),

@@ -13,6 +13,7 @@ import { orNotFound, Refusal } from './refusal.js'
 
 const MOST_FILTERED_RUNS = 1000
 const MOST_CHECK_BYTES = 65_535
+const MOST_STATUS_CHARACTERS = 140
 const MOST_COMMENT_CHARACTERS = 65_536
 
 const byId = (list, id) => orNotFound(list.find((item) => item.id === id))
@@ -51,6 +52,10 @@ export const OPERATIONS = {
       list: repo.pulls.filter(({ owner, branch }) => fits(`${owner}:${branch}`, values.head)).toReversed(),
       as: pullJson,
     }),
+    'issues/list-events': (repo, { values }) => ({
+      list: repo.labelEvents.filter(({ pull }) => pull === pullOf(repo, values.issue_number)),
+      as: ({ event, label, created_at }) => ({ event, label, created_at }),
+    }),
     'issues/list-comments': (repo, { values }) => ({
       list: repo.comments.filter(({ pull }) => pull === pullOf(repo, values.issue_number)),
       as: commentJson,
@@ -68,19 +73,29 @@ export const OPERATIONS = {
     },
   },
   checks: {
-    'checks/list-for-ref': (repo, { values }) => ({
-      list: repo.checks.filter(({ head_sha, name }) => head_sha === values.ref && fits(name, values.check_name)),
-      as: (check) => check,
-      key: 'check_runs',
-    }),
+    'checks/list-for-ref'(repo, { values }) {
+      const all = repo.checks.filter(({ head_sha, name }) => head_sha === values.ref && fits(name, values.check_name))
+      const isLatest = (check) => check === all.findLast(({ name }) => name === check.name)
+      return { list: values.filter === 'all' ? all : all.filter(isLatest), as: (check) => check, key: 'check_runs' }
+    },
     'checks/create'(repo, { body }) {
       commitOf(repo, body.head_sha, 422)
       repo.checks.push({ id: repo.nextId(), conclusion: null, ...checkFields(body) })
       return { status: 201, json: repo.checks.at(-1) }
     },
-    'checks/update': (repo, { values, body }) => ({
-      json: Object.assign(byId(repo.checks, values.check_run_id), checkFields(body)),
-    }),
+    'checks/update'(repo, { values, body }) {
+      const check = byId(repo.checks, values.check_run_id)
+      if (check.isJob) throw new Refusal(403, "Only Actions may update a job's check run")
+      return { json: Object.assign(check, checkFields(body)) }
+    },
+  },
+  statuses: {
+    'repos/create-commit-status'(repo, { values, body }) {
+      if (body.description.length > MOST_STATUS_CHARACTERS) throw new Refusal(422, 'The description is too long')
+      if (/[\u{10000}-\u{10ffff}]/u.test(body.description)) throw new Refusal(422, 'No 4-byte Unicode is accepted')
+      repo.statuses.push({ sha: commitOf(repo, values.sha, 422).sha, ...body })
+      return { status: 201, json: repo.statuses.at(-1) }
+    },
   },
   metadata: {
     'users/get-authenticated'(_, { job }) {

@@ -1,10 +1,11 @@
 // The state of one repository, and the things that people do to it.
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { zipSync } from 'fflate'
 
 export const OWNER = 'example'
 export const NAME = 'project'
 export const ACTIONS_BOT = 'github-actions[bot]'
+const HOUR_MS = 3_600_000
 const HIGHEST_ARTIFACT_ID = 9_000_000
 
 export function digestOf(bytes) {
@@ -31,7 +32,12 @@ export class Repository {
   artifacts = []
   comments = []
   checks = []
+  statuses = []
+  labelEvents = []
+  /** The longest that an artifact is kept. */
+  retentionDays = 90
   #lastId = 1000
+  #startedAt = Date.now() - 2 * HOUR_MS
 
   constructor() {
     this.commit()
@@ -43,7 +49,7 @@ export class Repository {
 
   /** Each call is a second later than the last. */
   now() {
-    return new Date(Date.UTC(2025, 0, 1) + this.nextId() * 1000).toISOString().replace('.000', '')
+    return new Date(this.#startedAt + this.nextId() * 1000).toISOString().replace(/\.\d+/, '')
   }
 
   /** Commits to a branch, on its tip unless `parents` says otherwise. With `branch: null` no branch moves. */
@@ -99,6 +105,21 @@ export class Repository {
     const merge = this.commit({ branch: null, parents: [this.refs.get(pull.base), pull.head] })
     const { head: sha, branch, owner } = pull
     return this.start({ event: 'pull_request', sha, branch, owner, merge, pull, labels: [...pull.labels], ...fields })
+  }
+
+  /** A maintainer adds a label, or removes it if it is there. Starts the run of that event. */
+  toggleLabel(pull, label, fields) {
+    const action = pull.labels.includes(label) ? 'unlabeled' : 'labeled'
+    pull.labels = action === 'labeled' ? [...pull.labels, label] : pull.labels.filter((name) => name !== label)
+    this.labelEvents.push({ pull, event: action, label: { name: label }, created_at: this.now() })
+    return this.startFor(pull, { action, label, actor: 'maintainer', workflow: 'accept.yml', ...fields })
+  }
+
+  /** Every job is a check run under the job's name, which only Actions may update. */
+  startJobCheck({ sha }, name) {
+    const state = { status: 'in_progress', conclusion: null, output: { title: null } }
+    this.checks.push({ id: this.nextId(), head_sha: sha, name, external_id: randomUUID(), isJob: true, ...state })
+    return this.checks.at(-1)
   }
 
   /** Puts a pull request in the merge queue, on top of `base`. */

@@ -29,16 +29,19 @@ const METHODS = {
     const [{ id }] = hub.artifacts.splice(hub.artifacts.indexOf(artifactMeant(hub, body)), 1)
     return { ok: true, artifact_id: `${id}` }
   },
-  CreateArtifact(hub, run, { name }) {
+  CreateArtifact(hub, run, { name, expires_at: expiresAt }) {
     if (hub.artifactOf(run, name)?.attempt === run.attempt) throw new Refusal(409, `The run already has ${name}`)
-    const upload = { id: hub.nextId(), run, name, blocks: new Map() }
+    const upload = { id: hub.nextId(), run, name, expiresAt, blocks: new Map() }
     hub.unfinishedUploads.push(upload)
     return { ok: true, signed_upload_url: hub.blobUrl(upload.id) }
   },
   FinalizeArtifact(hub, run, { name, hash }) {
-    const { bytes } = orNotFound(hub.unfinishedUploads.findLast((upload) => upload.run === run && upload.name === name))
+    const { bytes, expiresAt } = orNotFound(
+      hub.unfinishedUploads.findLast((upload) => upload.run === run && upload.name === name),
+    )
     if (hash !== digestOf(bytes)) throw new Error(`The upload of ${name} does not match its hash`)
-    return { ok: true, artifact_id: `${hub.upload(run, name, bytes).id}` }
+    const { id } = Object.assign(hub.upload(run, name, bytes), { expiresAt })
+    return { ok: true, artifact_id: `${id}` }
   },
 }
 

@@ -1,0 +1,104 @@
+// The accept label: which findings it covers, and what that makes of the verdict.
+import { isSameLabel, type PullState, timeOfLabel } from '../github/pull-request.ts'
+import type { WorkflowRun } from '../github/workflow-runs.ts'
+import { messageOf } from '../model/error.ts'
+import type { Report, Row } from '../model/report.ts'
+import { coveredBy, type Finding, findingsIn, isFinding } from './accepted-findings.ts'
+import type { Judgement } from './judge.ts'
+import { type LabelRecord, readLabelRecord, writeLabelRecord } from './label-record.ts'
+import { log } from './log.ts'
+import type { Step } from './step.ts'
+import { withWarnings } from './verdict.ts'
+
+/** How long after a label GitHub may take to create its run. */
+const LABEL_TO_RUN_MS = 60_000
+
+const NOTHING_ACCEPTED =
+  'The label covers nothing: no finding is on record from when it was added. Remove it and add it again to accept these.'
+
+/** Whether the step has a use for the pull request's labels. */
+export function needsLabels({ acceptLabel, acceptScope, run }: Step, report: Report): boolean {
+  return acceptLabel !== undefined && (canBeAccepted(report) || acceptScope === 'seen' || run.isLabelEvent)
+}
+
+/** Also leaves the record that the pull request's next step goes by. */
+export async function applyLabel(step: Step, judgement: Judgement, pull: PullState | undefined): Promise<Report> {
+  const { acceptLabel, acceptScope, subject } = step
+  const { report } = judgement
+  if (!pull || acceptLabel === undefined) return report
+  // A queue entry's head is never the pull request's.
+  const isLatest = pull.head === subject.head
+  const standing = report.verdict === 'error' ? undefined : findingsIn(report)
+  if (!pull.labels.some((label) => isSameLabel(label, acceptLabel))) {
+    if (isLatest && standing) writeLabelRecord(step, { standing })
+    return report
+  }
+
+  try {
+    const isJustAdded = await wasJustAdded(step, judgement, acceptLabel)
+    const record = await nextRecord(step, judgement, standing, isJustAdded)
+    if (isLatest || isJustAdded) writeLabelRecord(step, record)
+    const judged = accept(report, record.accepted, acceptScope)
+    return judged.verdict === 'fail' && record.accepted.length === 0 ? withWarnings(judged, [NOTHING_ACCEPTED]) : judged
+  } catch (error) {
+    const warning = `What the label covers is unknown. ${messageOf(error)}`
+    if (acceptScope === 'seen') return withWarnings(report, [warning])
+    log.info(warning)
+    return accept(report, standing ?? [], acceptScope)
+  }
+}
+
+/** A label cannot excuse an error. */
+function canBeAccepted({ verdict }: Report): boolean {
+  return verdict === 'fail' || verdict === 'pending'
+}
+
+/** The label covers what had been reported when it was added. Results that this run measured came after it. */
+async function nextRecord(
+  step: Step,
+  judgement: Judgement,
+  standing: Finding[] | undefined,
+  isJustAdded: boolean,
+): Promise<Required<LabelRecord>> {
+  if (isJustAdded && standing && judgement.storedBy?.isRunning === false) return { standing, accepted: standing }
+
+  const last = await readLabelRecord(step, labelRunOf(step, judgement)?.id)
+  if (!last) return { standing: standing ?? [], accepted: step.acceptScope === 'all' ? (standing ?? []) : [] }
+  const accepted = isJustAdded ? last.standing : (last.accepted ?? last.standing)
+  return { standing: standing ?? last.standing, accepted }
+}
+
+/** The run that this step follows, if it measured nothing, as a label's run does. */
+function labelRunOf({ run: { trigger }, subject }: Step, { storedBy }: Judgement): WorkflowRun | undefined {
+  return subject.kind === 'pull request' && storedBy?.id !== trigger?.id ? trigger : undefined
+}
+
+/** Whether adding the label is what started this run, or the one that it follows. */
+async function wasJustAdded(step: Step, judgement: Judgement, label: string): Promise<boolean> {
+  const { api, run, subject } = step
+  const labelRun = labelRunOf(step, judgement)
+  if (!labelRun) return isSameLabel(run.addedLabel, label)
+  // Any other run leaves a record that is believed. A fork's owner can start runs at will, so theirs never count.
+  const mayHaveAdded = labelRun.isFromFork && labelRun.actor !== labelRun.headOwner
+  if (!mayHaveAdded || labelRun.attempt > 1 || run.attempt > 1) return false
+  const addedAt = await timeOfLabel(api, subject.pull!, label)
+  const delay = Date.parse(labelRun.createdAt) - addedAt
+  const isOfThisCommit = !judgement.storedBy || Date.parse(judgement.storedBy.createdAt) <= addedAt
+  return delay >= 0 && delay <= LABEL_TO_RUN_MS && isOfThisCommit
+}
+
+/** A label that settles every finding leaves nothing to measure again. */
+function accept(report: Report, accepted: Finding[], scope: Step['acceptScope']): Report {
+  if (!canBeAccepted(report)) return report
+  const isCovered = coveredBy(accepted)
+  const rows = report.rows.map((row): Row => (row.blocking && !isCovered(row) ? { ...row, beyondAccepted: true } : row))
+  const isOpen = (row: Row): boolean =>
+    report.verdict === 'pending' ? isFinding(row) && !isCovered(row) : row.beyondAccepted === true
+  if (scope === 'seen' && rows.some(isOpen)) return { ...report, rows }
+  return {
+    ...report,
+    rows,
+    verdict: rows.some(({ blocking }) => blocking) ? 'accepted' : 'pass',
+    remeasureAdvised: false,
+  }
+}

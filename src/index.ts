@@ -2,7 +2,7 @@ import { compareRuns } from './compare/index.ts'
 import { loadRun } from './files/load.ts'
 import { backtestRuns } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
-import { DeltagateError } from './model/error.ts'
+import { DeltagateError, LayoutError } from './model/error.ts'
 import type { Report } from './model/report.ts'
 import type { Run } from './model/run.ts'
 import { type Config, parseConfig, resolveSettings, type Settings } from './model/settings.ts'
@@ -49,16 +49,29 @@ export function readRun(path: string, config?: Config): Run {
   return readRuns([path], config)[0]!
 }
 
-/** Reads several runs of one suite so that their ids line up: a mapping inferred from the last one reads them all. */
+/**
+ * Reads several runs of one suite, oldest first, so that their ids line up: a mapping inferred from the last one reads
+ * them all. An older run that crashed is left out with a warning, unless no other remains to compare the last with.
+ */
 export function readRuns(paths: readonly string[], config?: Config): Run[] {
   const settings = settingsOf(config)
   const [newest, ...older] = paths.toReversed()
   if (newest === undefined) return []
   const reader = new Reader([loadRun(newest)], settings)
-  const readings = [reader.current, ...older.map((path) => reader.read(loadRun(path)))]
-  for (const warning of new Set(readings.flatMap(({ warnings }) => warnings))) {
-    process.emitWarning(warning, 'DeltagateWarning')
+  const readings = [reader.current]
+  const crashes: DeltagateError[] = []
+  for (const path of older) {
+    const side = loadRun(path)
+    try {
+      readings.push(reader.read(side))
+    } catch (error) {
+      if (!(error instanceof DeltagateError) || error instanceof LayoutError) throw error
+      crashes.push(error)
+      reader.leaveOut(error)
+    }
   }
+  if (crashes[0] && readings.length === 1) throw crashes[0]
+  for (const warning of [...reader.warnings, ...reader.otherWarnings]) process.emitWarning(warning, 'DeltagateWarning')
   return readings.map(({ run }) => run).toReversed()
 }
 

@@ -2,7 +2,7 @@
 import { compareRuns, type Runs } from '../compare/index.ts'
 import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
 import { backtestRuns, type NamedRun } from '../history/backtest/index.ts'
-import { DeltagateError } from '../model/error.ts'
+import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
@@ -40,19 +40,21 @@ export function compareCommand(first: string, second: string | undefined, option
   }
   const settings = settingsOf(options)
   const reader = new Reader([loadRun(second ?? first)], settings)
+  const { baseline, older, isStandIn }: Past =
+    second === undefined ? { older: options.history ?? [] } : findBaseline(reader, first, options.history ?? [])
   const sides: Runs =
-    second === undefined
-      ? sidesInOne(first, reader.current, settings)
-      : { current: reader.current.run, baseline: reader.readOlder(loadRun(first))?.run }
+    second === undefined ? sidesInOne(first, reader.current, settings) : { current: reader.current.run, baseline }
+  if (isStandIn) settings.sameMachine ??= false
   const runOf = (reading: Reading): Run => (second === undefined && sidesOf(reading, settings)?.current) || reading.run
 
   // One at a time, so that a long history is never in memory whole.
   function* history(): Generator<Run> {
-    for (const path of options.history ?? []) {
+    for (const path of older) {
       const reading = reader.readOlder(loadRun(path))
       if (reading) yield runOf(reading)
     }
   }
+  reader.settle()
   const remeasured = options.remeasured?.map((path) => runOf(reader.read(loadRun(path))))
   const report = compareRuns({ ...sides, history: history(), remeasured }, settings)
   report.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
@@ -62,6 +64,31 @@ export function compareCommand(first: string, second: string | undefined, option
   emit(format === 'json' ? jsonChunks(report) : RENDERERS[format].report(report, terminalOf(output)), output)
   if (output !== undefined) say(`${headline(report)} (written to ${output})`)
   return report.verdict
+}
+
+interface Past {
+  baseline?: Run
+  /** The paths of the runs before it. */
+  older: string[]
+  /** It comes from the history. */
+  isStandIn?: boolean
+}
+
+/** A baseline in another layout is none. One that crashed gives way to the last run of the history that did not. */
+function findBaseline(reader: Reader, path: string, history: string[]): Past {
+  const side = loadRun(path)
+  try {
+    return { baseline: reader.read(side).run, older: history }
+  } catch (error) {
+    if (!(error instanceof DeltagateError)) throw error
+    reader.leaveOut(error)
+    if (error instanceof LayoutError) return { older: history }
+    for (let index = history.length - 1; index >= 0; index--) {
+      const baseline = reader.readOlder(loadRun(history[index]!))?.run
+      if (baseline) return { baseline, older: history.slice(0, index), isStandIn: true }
+    }
+    throw error
+  }
 }
 
 function sidesInOne(path: string, reading: Reading, settings: Settings): Runs {
@@ -90,6 +117,7 @@ export function inspectCommand(path: string, options: Options): void {
 export function backtestCommand(paths: string[], options: Options): void {
   const settings = settingsOf(options)
   const reader = new Reader([loadRun(paths.at(-1)!)], settings)
+  reader.settle()
   const reading = progressOf('Reading')
   const runs = paths.flatMap((name, index): NamedRun[] => {
     const run = (index === paths.length - 1 ? reader.current : reader.readOlder(loadRun(name)))?.run

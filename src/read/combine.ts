@@ -6,6 +6,7 @@ import { count } from '../words/numbers.ts'
 import { checkCaseCount, LIMITS } from './limits.ts'
 import {
   type FileResults,
+  hasLostSample,
   joinObservations,
   mergeRepetitions,
   type Observation,
@@ -24,8 +25,11 @@ export interface Combined {
   warnings: string[]
 }
 
-export function combine(read: ReadFile[], settings: Settings): Combined {
-  if (read.length === 1 && read[0]!.run) return { run: read[0]!.run, arms: new Map(), warnings: [] }
+/** `gaps` says why results may be lacking, beyond what the files themselves say. */
+export function combine(read: ReadFile[], settings: Settings, gaps: string[]): Combined {
+  const incomplete = [...new Set([...read.flatMap(({ results }) => results.incomplete ?? []), ...gaps])]
+  if (read.length === 1 && read[0]!.run)
+    return { run: marked(read[0]!.run, incomplete), arms: new Map(), warnings: incomplete }
 
   const mayClash = settings.sameId === 'separate' && read.length > 1
   const { files, warnings } = mayClash ? separateClashes(read) : { files: read, warnings: [] }
@@ -40,16 +44,33 @@ export function combine(read: ReadFile[], settings: Settings): Combined {
   const all = observations.map(withArmInId)
   if (all.length > LIMITS.cases)
     checkCaseCount(new Set(all.map(({ id, variant }) => caseKey(id, variant))).size, listPaths(files))
-  const run = runOf(all)
 
-  const arms = new Map(Array.from(byArm(observations), ([arm, cases]) => [arm, runOf(cases)]))
+  const cases = byArm(observations)
   const sides = first('sides')
-  const armless = arms.size > 0 && (sides || settings.arms) ? observations.filter(({ arm }) => arm === undefined) : []
-  if (armless.length > 0)
-    warnings.push(
-      `Left out of a comparison of two arms: ${count(armless.length, 'record')} with no arm. Compare those with a baseline.`,
-    )
-  return { run, arms, sides, warnings }
+  const armless = cases.size > 0 && (sides || settings.arms) ? observations.filter(({ arm }) => arm === undefined) : []
+  const leftOut = `Left out of a comparison of two arms: ${count(armless.length, 'record')} with no arm. Compare those with a baseline.`
+  const ofArms = armless.length > 0 ? [...incomplete, leftOut] : incomplete
+  return {
+    run: marked(runOf(all), incomplete),
+    arms: new Map(Array.from(cases, ([arm, own]) => [arm, marked(runOf(own), ofArms)])),
+    sides,
+    warnings: [...files.flatMap(describeLostSamples), ...warnings, ...ofArms],
+  }
+}
+
+function marked(run: Run, incomplete: string[]): Run {
+  return incomplete.length > 0 ? { ...run, incomplete } : run
+}
+
+/** A few such samples leave a metric its value, so nothing else would tell of them. A mapping warns by itself. */
+function describeLostSamples({ path, format, results }: ReadFile): string[] {
+  if (format === 'mapping' || format === 'inferred') return []
+  const item = results.observations.find(
+    ({ status, metrics }) => status !== 'fail' && status !== 'skip' && metrics?.some(hasLostSample),
+  )
+  if (!item) return []
+  const { name } = item.metrics!.find(hasLostSample)!
+  return [`${path}: some values are NaN, infinite or null, such as ${quote(name)} of ${quote(item.id)}.`]
 }
 
 /** One environment for the run, unless the files contradict each other. */

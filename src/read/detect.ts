@@ -6,8 +6,8 @@ import { type Format, hasKeys, rowsOf } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
 import { inferMappings } from './infer/index.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
-import { parseRun } from './native.ts'
-import { type FileResults, joinObservations, type ReadFile } from './observations.ts'
+import { parseRun, savedCaseSchema } from './native.ts'
+import { type FileResults, hasLostSample, joinObservations, type ReadFile } from './observations.ts'
 import type { Source } from './syntax/source.ts'
 import { findXmlElements } from './syntax/xml.ts'
 
@@ -34,7 +34,10 @@ export function readKnownFormat(source: Source, formats: Format[], askedAs?: str
   // Console output around JSON says the same less exactly, but only it tells of a build that failed.
   const failures = text.map(({ format, results }) => ({
     format,
-    results: { observations: results.observations.filter(({ status }) => status === 'fail') },
+    results: {
+      observations: results.observations.filter(({ status }) => status === 'fail'),
+      incomplete: results.incomplete,
+    },
   }))
   return joined(source.path, [...data, ...failures.filter(({ results }) => results.observations.length > 0)])
 }
@@ -84,10 +87,12 @@ function isNative(data: unknown): data is Record<string, unknown> {
 function readNative(data: Record<string, unknown>, path: string): ReadFile {
   if (Array.isArray(data.cases)) checkCaseCount(data.cases.length, path)
   try {
-    const run = parseRun(data, path)
-    const { cases, environment, commit, time } = run
+    const run = parseRun(data, path, savedCaseSchema)
+    const { cases, environment, commit, time, incomplete } = run
     checkDepth(environment, path)
-    return { path, format: NATIVE, run, results: { observations: cases, environment, commit, time } }
+    const results = { observations: cases, environment, commit, time, incomplete }
+    const needsMerging = cases.some(({ metrics }) => metrics?.some(hasLostSample))
+    return { path, format: NATIVE, run: needsMerging ? undefined : run, results }
   } catch (error) {
     // Walking every case in advance would slow the commonest path; a stack overflow is explained afterwards.
     if (!(error instanceof DeltagateError)) checkDepth(data, path)
@@ -126,6 +131,14 @@ function joined(path: string, found: Found[]): ReadFile {
       ...parts[0],
       observations: joinObservations(parts),
       warnings: parts.flatMap(({ warnings = [] }) => warnings),
+      incomplete: parts.flatMap(({ incomplete = [] }) => incomplete),
+      retried: joinRetried(parts),
     },
   }
+}
+
+function joinRetried(parts: FileResults[]): FileResults['retried'] {
+  const ids = parts.flatMap(({ retried }) => retried?.ids ?? [])
+  if (ids.length === 0) return undefined
+  return { ids, asNamesakes: parts.flatMap(({ retried, observations }) => retried?.asNamesakes ?? observations) }
 }

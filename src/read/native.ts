@@ -1,19 +1,40 @@
+import * as z from 'zod'
 import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from '../model/run.ts'
 import { parseUnit, toBase } from '../model/units.ts'
 import { quote, validate } from '../model/validate.ts'
 import { directionOf } from '../words/metric-names.ts'
+import { isLostNumber } from './syntax/numbers.ts'
+
+const savedNumber = z
+  .preprocess((value) => (isLostNumber(value) ? null : value), z.number().nullable())
+  .transform((value) => value ?? NaN)
+const metricSchema = caseSchema.shape.metrics.unwrap().element
+const { spread, reference } = metricSchema.shape
+const savedMetricSchema = metricSchema.extend({
+  samples: z.array(savedNumber),
+  spread: z.preprocess(withoutLost, spread),
+  reference: z.preprocess(withoutLost, reference),
+})
+
+/** A case as a program saves it: JSON.stringify writes null for NaN, and Python writes NaN. */
+export const savedCaseSchema = caseSchema.extend({ metrics: z.array(savedMetricSchema).optional() })
+
+function withoutLost(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((item) => !isLostNumber(item))
+  return isLostNumber(value) ? undefined : value
+}
 
 /** Checks a native run and converts its units. The input is not changed, though the result may share parts of it. */
-export function parseRun(value: unknown, source: string): Run {
+export function parseRun(value: unknown, source: string, schema: z.ZodType<Case> = caseSchema): Run {
   const given = isObject(value) && Array.isArray(value.cases) ? (value.cases as unknown[]) : undefined
   const run = validate(runSchema, given ? { ...(value as object), cases: [] } : value, source)
   if (!given?.length) throw new DeltagateError(`${source} has no cases. Check that the benchmarks or tests ran.`)
 
   const seen = new Set<string>()
   run.cases = given.map((item, index) => {
-    const parsed = isPlainCase(item) ? item : validate(caseSchema, item, source, ['cases', index])
+    const parsed = isPlainCase(item) ? item : validate(schema, item, source, ['cases', index])
     if (seen.size === seen.add(caseKey(parsed.id, parsed.variant)).size) {
       const cure = "Give each case its own id, and put repetitions in a metric's samples."
       throw new DeltagateError(`${source}: cases[${index}] repeats the id ${quote(parsed.id)}. ${cure}`)

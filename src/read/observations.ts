@@ -1,10 +1,15 @@
 // What formats and mappings find in a file, and how that becomes cases.
 import { allOf, groupBy } from '../model/collections.ts'
 import { type Case, caseKey, type Environment, type Metric, type Run, type Status } from '../model/run.ts'
+import { NUMERICAL_ERRORS } from '../words/lexicon/measures.ts'
 import { areaOf } from '../words/metric-names.ts'
+import { has, wordsOf } from '../words/vocabulary.ts'
 import { normalizeCase } from './native.ts'
 
-/** One observation of a case, in the units it was written in. Those with equal ids and arms are repetitions. */
+/**
+ * One observation of a case, in the units it was written in. Those with equal ids and arms are repetitions. A sample
+ * may still be NaN or infinite. A metric with no samples and `gate: false` was left blank.
+ */
 export interface Observation extends Case {
   arm?: string
 }
@@ -18,6 +23,10 @@ export interface FileResults {
   /** The two arms to compare, when the file itself says which is the baseline. */
   sides?: [baseline: string, current: string]
   warnings?: string[]
+  /** Why results may be lacking. Each is given as a warning too. */
+  incomplete?: string[]
+  /** The tests that were listed several times and taken for retries, and what the file holds if they are not. */
+  retried?: { ids: string[]; asNamesakes: Observation[] }
 }
 
 /** What one file holds, and how it was read. */
@@ -30,9 +39,22 @@ export interface ReadFile {
 }
 
 const FEW_METRICS = 16
+/** Work that is worked out from rounded figures differs by less than this between repetitions. */
+export const WORK_ROUNDING = 0.002
 
 export function joinObservations(parts: FileResults[]): Observation[] {
   return allOf(parts, ({ observations }) => observations)
+}
+
+/** The results with a place, such as the file's path, in front of each message. */
+export function withPlace(results: FileResults, place: string): FileResults {
+  const placed = (messages: string[] = []): string[] => messages.map((message) => `${place}: ${message}`)
+  return { ...results, warnings: placed(results.warnings), incomplete: placed(results.incomplete) }
+}
+
+export function hasLostSample({ samples }: Metric): boolean {
+  for (const sample of samples) if (!Number.isFinite(sample)) return true
+  return false
 }
 
 /** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
@@ -49,7 +71,10 @@ function isSettled(observation: Case): boolean {
   if (status === 'fail' || Array.isArray(output) || !metrics?.length || metrics.length > FEW_METRICS) return false
   for (const key in observation) if (observation[key as keyof Case] === undefined) return false
   return metrics.every(
-    ({ name, samples }, index) => samples.length > 0 && metrics.findIndex((other) => other.name === name) === index,
+    (metric, index) =>
+      metric.samples.length > 0 &&
+      !hasLostSample(metric) &&
+      metrics.findIndex(({ name }) => name === metric.name) === index,
   )
 }
 
@@ -89,32 +114,53 @@ function mergeStatus(repetitions: Case[]): Status | undefined {
 function mergeWork(repetitions: Pick<Case, 'work'>[]): Case['work'] {
   if (repetitions.every(({ work }) => work === undefined)) return undefined
   const works = [...new Set(allOf(repetitions, ({ work }) => work))]
-  return works.length > 1 ? works.map(String).toSorted().join(', ') : works[0]
+  const [first] = works
+  const isRounded = (work: Case['work']): boolean =>
+    typeof work === 'number' && !Number.isInteger(work) && Math.abs(work / Number(first) - 1) < WORK_ROUNDING
+  return works.length === 1 || works.every(isRounded) ? first : works.map(String).toSorted().join(', ')
 }
 
 function mergeMetrics(repetitions: Case[]): Metric[] {
   const groups = new Map<string, Metric[]>()
+  const valueless: Metric[] = []
+  const add = (name: string, metric: Metric): unknown => groups.get(name)?.push(metric) ?? groups.set(name, [metric])
   for (const { status, metrics = [] } of repetitions) {
     for (const metric of metrics) {
-      if (metric.samples.length === 0 || (status === 'fail' && areaOf(metric) === 'speed')) continue
-      // One name in two units is two metrics: their samples must never share a median.
-      const clash = groups.has(metric.name) && groups.get(metric.name)![0]!.unit !== metric.unit
-      const name = clash ? `${metric.name} (${metric.unit ?? 'no unit'})` : metric.name
-      const group = groups.get(name)
-      if (group) group.push(metric)
-      else groups.set(name, [metric])
+      if (status === 'fail' && areaOf(metric) === 'speed') continue
+      if (metric.samples.some(Number.isFinite)) {
+        // One name in two units is two metrics: their samples must never share a median.
+        const clash = groups.has(metric.name) && groups.get(metric.name)![0]!.unit !== metric.unit
+        add(clash ? `${metric.name} (${metric.unit ?? 'no unit'})` : metric.name, metric)
+      } else if (status !== 'fail' && status !== 'skip') valueless.push(metric)
     }
   }
+  // These come last: a cell with no number has no unit either.
+  for (const metric of valueless) add(metric.name, metric)
   return Array.from(groups, ([name, group]) => mergeMetric(name, group))
 }
 
-function mergeMetric(name: string, group: Metric[]): Metric {
+function mergeMetric(name: string, all: Metric[]): Metric {
+  const group = all.every(isBlank) ? all : all.filter((metric) => !isBlank(metric))
   const merged: Metric = { ...group[0]!, name }
-  if (group.length === 1) return merged
-  merged.samples = allOf(group, ({ samples }) => samples)
-  const references = allOf(group, ({ reference }) => reference)
-  if (references.length > 0) merged.reference = references
-  const work = mergeWork(group)
-  if (work !== undefined) merged.work = work
+  if (group.length > 1) {
+    merged.samples = allOf(group, ({ samples }) => (samples.length > 0 ? samples : NaN))
+    const references = allOf(group, ({ reference }) => reference)
+    if (references.length > 0) merged.reference = references
+    const work = mergeWork(group)
+    if (work !== undefined) merged.work = work
+  }
+  if (hasLostSample(merged)) merged.samples = usableSamples(merged)
   return merged
+}
+
+function isBlank({ samples, gate }: Metric): boolean {
+  return samples.length === 0 && gate === false
+}
+
+/** None if the median may be among those that are NaN or infinite. A numerical error counts by its worst. */
+function usableSamples(metric: Metric): number[] {
+  const { name, samples, tolerance } = metric
+  const isError = tolerance !== undefined || (areaOf(metric) === 'correctness' && has(wordsOf(name), NUMERICAL_ERRORS))
+  const finite = samples.filter(Number.isFinite)
+  return isError || finite.length * 2 <= samples.length ? [] : finite
 }

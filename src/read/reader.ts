@@ -1,9 +1,13 @@
 import { DeltagateError, LayoutError } from '../model/error.ts'
-import type { Run } from '../model/run.ts'
+import type { Mapping } from '../model/mapping.ts'
+import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { type Reading, readResults } from './reading.ts'
+import { describeLostStatuses, gateOnThroughput, hasNamesakesOf } from './against-baseline.ts'
+import { widen } from './infer/widen.ts'
+import { type Reading, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
+import { listPaths } from './unread.ts'
 
 /** The files of one run, or of one leg of its matrix. */
 export interface RunFiles {
@@ -17,18 +21,28 @@ export interface RunFiles {
 /**
  * Reads all sides of a comparison so that their ids line up. The current results are read at once and decide the
  * layout. Any other side is read when it is asked for and is not kept, so a long history is never in memory whole.
+ * The first other side that a leg reads is its baseline, which may add to what is read of the leg: see `#lineUp`.
  */
 export class Reader {
   readonly #settings: Settings
   readonly #legs = new Map<string, Reading>()
   readonly #otherWarnings = new Set<string>()
+  /** The files of the legs that have met no baseline yet. */
+  readonly #awaitingBaseline = new Map<Reading, RunFiles>()
+  readonly #inferred: Mapping[]
 
   constructor(current: readonly RunFiles[], settings: Settings) {
     this.#settings = settings
     for (const leg of current) {
       // A case may move between shards, so they must all name it alike.
-      this.#legs.set(leg.name ?? '', this.#readLike(leg, settings.shards ? this.#firstInferred() : undefined))
+      const reading = this.#read(leg, { like: settings.shards ? this.#firstInferred() : undefined })
+      this.#legs.set(leg.name ?? '', reading)
+      this.#awaitingBaseline.set(reading, leg)
     }
+    const readings = [...this.#legs.values()]
+    if (readings.length > 0 && readings.every(({ run }) => run.cases.length === 0))
+      throw new DeltagateError('No shard has any results. Check that the benchmarks or tests ran.')
+    this.#inferred = readings.flatMap(({ inferred }) => inferred)
   }
 
   /** The current results, by the name of each leg. */
@@ -44,7 +58,7 @@ export class Reader {
   /** Everything that decides what a file is read as. */
   get readWith(): Record<string, unknown> {
     const { format, read, sameId, shards } = this.#settings
-    const mappings = [...this.#legs.values()].flatMap(({ inferred }) => inferred.map((item) => JSON.stringify(item)))
+    const mappings = this.#inferred.map((item) => JSON.stringify(item))
     const inferred = [...new Set(mappings)].toSorted().map((item): unknown => JSON.parse(item))
     return { format, read, inferred, sameId, shards }
   }
@@ -66,7 +80,15 @@ export class Reader {
 
   /** Reads a baseline, a run of the history or a second measurement, the way that the leg of its name was read. */
   read(side: RunFiles): Reading {
-    const reading = this.#readLike(side, this.#legs.get(side.name ?? '') ?? this.#firstInferred())
+    const leg = this.#legs.get(side.name ?? '')
+    const like = leg?.files.length ? leg : this.#firstInferred()
+    const isBaseline = leg !== undefined && leg === like && this.#awaitingBaseline.has(leg)
+    const first = this.#read(side, { like, isBaseline })
+    if (first.run.cases.length > 0 && !first.run.cases.some(saysSomething)) {
+      const message = `Every value in ${listPaths(first.files)} is null or NaN. Check that the benchmarks ran.`
+      throw new DeltagateError(side.locate?.(message) ?? message)
+    }
+    const reading = isBaseline ? this.#lineUp(leg, first, side) : first
     const known = new Set([...this.#legs.values()].flatMap(({ warnings }) => warnings))
     for (const warning of reading.warnings) {
       if (!known.has(warning)) this.#otherWarnings.add(side.locate?.(warning) ?? warning)
@@ -74,20 +96,54 @@ export class Reader {
     return reading
   }
 
-  /** An older run may be in an older layout. Then it is left out, with a warning. */
+  /** An older run may be in an older layout, or may have crashed. Then it is left out, with a warning. */
   readOlder(side: RunFiles): Reading | undefined {
     try {
       return this.read(side)
     } catch (error) {
-      if (!(error instanceof LayoutError)) throw error
-      this.#otherWarnings.add(`An older run is in another layout and was left out. ${error.message}`)
+      if (!(error instanceof DeltagateError)) throw error
+      this.leaveOut(error)
       return undefined
     }
   }
 
-  #readLike({ files, locate }: RunFiles, like: Reading | undefined): Reading {
+  /** Keeps the current results as they stand: no side that is read from here on is a baseline. */
+  settle(): void {
+    this.#awaitingBaseline.clear()
+  }
+
+  /** Warns that an older run is not used, because of this fault in reading it. */
+  leaveOut(error: DeltagateError): void {
+    const why = error instanceof LayoutError ? 'is in another layout' : 'has no results that can be read'
+    this.#otherWarnings.add(`An older run ${why} and was left out. ${error.message}`)
+  }
+
+  /**
+   * Reads again whatever the baseline shows that the leg's own reading would lose, and returns the baseline. The leg's
+   * reading and its run are updated in place, so take the current cases only after the baseline is read.
+   */
+  #lineUp(leg: Reading, first: Reading, side: RunFiles): Reading {
+    const files = this.#awaitingBaseline.get(leg)!
+    this.#awaitingBaseline.delete(leg)
+    const inferred = leg.inferred.length > 0 ? (first.layouts ?? []).reduce(widen, leg.inferred) : leg.inferred
+    const isWidened = inferred !== leg.inferred
+    const like = isWidened ? { files: leg.files, inferred } : undefined
+    const baseline = isWidened ? this.#read(side, { like }) : first
+    const asNamesakes = hasNamesakesOf(baseline.run, leg)
+    if (isWidened || asNamesakes) {
+      const { run, notes: _, ...rest } = this.#read(files, { like, asNamesakes })
+      const lost = isWidened ? describeLostStatuses(run, baseline.run) : []
+      Object.assign(leg, rest, { warnings: [...rest.warnings, ...lost] })
+      const incomplete = [...(run.incomplete ?? []), ...lost]
+      Object.assign(leg.run, run, { incomplete: incomplete.length > 0 ? incomplete : undefined })
+    }
+    leg.run.cases = gateOnThroughput(leg.run, baseline.run)
+    return baseline
+  }
+
+  #read({ files, name, locate }: RunFiles, options: ReadOptions): Reading {
     try {
-      return readResults(files, this.#settings, like)
+      return readResults(files, this.#settings, { ...options, mayBeIdle: this.#settings.shards && name !== undefined })
     } catch (error) {
       if (error instanceof DeltagateError && locate) error.message = locate(error.message)
       throw error
@@ -107,6 +163,10 @@ export class Reader {
     )
     return [...new Set(messages)]
   }
+}
+
+function saysSomething({ status, output, metrics = [] }: Case): boolean {
+  return (status ?? output) !== undefined || metrics.length === 0 || metrics.some(({ samples }) => samples.length > 0)
 }
 
 /** The two arms that `arms`, or else the file itself, says to compare. Undefined when neither says. */

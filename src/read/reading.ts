@@ -6,11 +6,16 @@ import { combine, type Combined } from './combine.ts'
 import { isOwnFile, readKnownFormat } from './detect.ts'
 import { customJson } from './formats/custom-json.ts'
 import type { Format } from './formats/format.ts'
+import { goTestJson } from './formats/go-test-json.ts'
 import { formatsNamed } from './formats/index.ts'
+import { junit } from './formats/junit.ts'
+import type { Layout } from './infer/widen.ts'
 import type { ReadFile } from './observations.ts'
+import { describeCrash, gapsIn, hasResults } from './passed-over.ts'
+import { isIdle } from './signs.ts'
 import { openSource, type ResultFile, type Source } from './syntax/source.ts'
-import { readByInference, readByMapping } from './tables.ts'
-import { checkUnread, describeUnread, listPaths, nothingToRead } from './unread.ts'
+import { layoutsOf, readByInference, readByMapping } from './tables.ts'
+import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
@@ -23,59 +28,138 @@ export interface Reading extends Combined {
   inferred: Mapping[]
   /** What was inferred or passed over. */
   notes: string[]
+  /** The ids of the tests that were listed several times, and taken for retries. */
+  retried: string[]
+  /** For a baseline: what its own inference finds, though the current run's mappings read it. */
+  layouts?: Layout[]
+}
+
+export interface ReadOptions {
+  /** The current run's reading, whose inferred mappings then read a baseline or history too. */
+  like?: Pick<Reading, 'files' | 'inferred'>
+  /** The files are one shard's, which may have had nothing to run. */
+  mayBeIdle?: boolean
+  /** Tests of one name are different tests, even if they look like retries. */
+  asNamesakes?: boolean
+  /** Also gives `layouts`. */
+  isBaseline?: boolean
+}
+
+/** A set of files, by what reads them. */
+interface Sorted {
+  read: ReadFile[]
+  unknown: Source[]
+  notResults: ResultFile[]
+  /** Why a `read:` mapping found nothing in a file that it selects. */
+  misfits: string[]
 }
 
 /**
  * Makes one run of a set of files. Each is read by a `read:` mapping, else in a known format, else by inference.
- * `like` is the current run's reading, whose inferred mappings then read a baseline or history too.
+ * Throws a `LayoutError` if they have results in another shape, and a plain `DeltagateError` if they have none.
  */
-export function readResults(files: ResultFile[], settings: Settings, like?: Reading): Reading {
-  const formats = formatsNamed(settings.format)
-  const { read, loose } = readFolders(files, formats)
-  const unknown: Source[] = []
-  const notResults: ResultFile[] = []
-  const misfits: string[] = []
-
-  for (const file of loose) {
-    const source = files.length > 1 && FOR_PEOPLE.test(file.path) ? undefined : openSource(file)
-    if (!source || isOwnFile(source)) {
-      notResults.push(file)
-      continue
-    }
-    const mapped = readByMapping(source, settings.read)
-    const found = hasCases(mapped) ? mapped : readKnownFormat(source, formats, settings.format?.toLowerCase())
-    if (mapped && mapped !== found) misfits.push(...(mapped.results.warnings ?? []))
-    if (found && !isNowInferred(found, source, like)) read.push(found)
-    else unknown.push(source)
-  }
+export function readResults(files: ResultFile[], settings: Settings, options: ReadOptions = {}): Reading {
+  const { read, unknown, notResults, misfits } = sortFiles(files, settings, options)
+  if (options.mayBeIdle && ranNothing(read, unknown)) return idleReading()
 
   for (const source of unknown) checkUnread(source, files.length === 1)
+  const hasAnyResults = (): boolean => read.some(hasResult) || unknown.some(hasResults)
   if (settings.read.length > 0 && !read.some(({ format }) => format === 'mapping')) {
     const advice = misfits.join(' ') || 'No JSON, JSON Lines, YAML or CSV file matches its `files`: check that pattern.'
-    throw new LayoutError(`The \`read:\` mapping finds no cases in ${listPaths(files)}. ${advice}`)
+    const message = `The \`read:\` mapping finds no cases in ${listPaths(files)}. ${advice}`
+    throw hasAnyResults() ? new LayoutError(message) : new DeltagateError(message)
   }
-  const inference = readByInference(settings.format ? [] : unknown, read, like?.inferred)
+  const inference = readByInference(settings.format ? [] : unknown, read, options.like?.inferred)
   const all = [...read, ...inference.read].toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const inferredPaths = new Set(inference.read.map(({ path }) => path))
   const unread = unknown.filter(({ path }) => !inferredPaths.has(path))
-  if (all.length === 0) throw nothingToRead(files, unread, settings.format)
+  if (all.length === 0) throw nothingToRead(files, unread, settings.format, hasAnyResults())
   if (!all.some(hasCases))
     throw new DeltagateError(`No cases in ${listPaths(all)}. Check that the benchmarks or tests ran.`)
 
-  const { warnings, ...combined } = combine(all, settings)
-  const passedOver = describeUnread(unread, notResults, settings.format)
   const empty = all.filter((file) => !hasCases(file))
+  // Test runners write a report for each class or package, even one with no tests.
+  const lacking = empty.filter(({ format }) => format !== junit.name && format !== goTestJson.name)
+  const inferred = unknown.filter(({ path }) => inferredPaths.has(path))
+  const gaps = [
+    ...gapsIn(unread, all),
+    ...inferred.flatMap(describeCrash),
+    ...(lacking.length > 0 ? [`No cases in ${listPaths(lacking)}. Check that every benchmark ran.`] : []),
+  ]
+  const { warnings, ...combined } = combine(all, settings, gaps)
+  const passedOver = [...unread, ...notResults]
+  const kind = settings.format ? `${settings.format} results` : 'results'
   return {
     ...combined,
     files: all.map(({ path, format }) => ({ path, format })),
     inferred: inference.mappings,
-    warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings, ...passedOver.warnings],
-    notes: [...inference.notes, ...(empty.length > 0 ? [`No cases in ${listPaths(empty)}.`] : []), ...passedOver.notes],
+    layouts: options.isBaseline ? layoutsOf(inferred) : undefined,
+    retried: all.flatMap(({ results }) => results.retried?.ids ?? []),
+    warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings],
+    notes: [
+      ...inference.notes,
+      ...(empty.length > lacking.length ? [`No cases in ${listPaths(empty)}.`] : []),
+      ...(passedOver.length > 0 ? [`Passed over, as not ${kind}: ${listPaths(passedOver)}.`] : []),
+    ],
   }
 }
 
+function sortFiles(files: ResultFile[], settings: Settings, { like, asNamesakes }: ReadOptions): Sorted {
+  const formats = formatsNamed(settings.format)
+  const { read, loose } = readFolders(files, formats)
+  const sorted: Sorted = { read, unknown: [], notResults: [], misfits: [] }
+  for (const file of loose) {
+    const source = files.length > 1 && FOR_PEOPLE.test(file.path) ? undefined : openSource(file)
+    if (!source || isOwnFile(source)) {
+      sorted.notResults.push(file)
+      continue
+    }
+    const mapped = readByMapping(source, settings.read)
+    const found = hasCases(mapped) ? mapped : readKnownFormat(source, formats, settings.format?.toLowerCase())
+    if (mapped && mapped !== found) sorted.misfits.push(...(mapped.results.warnings ?? []))
+    if (!found || isNowInferred(found, source, like)) sorted.unknown.push(source)
+    else read.push(withCrash(asNamesakes ? withNamesakes(found) : found, source))
+  }
+  return sorted
+}
+
+function withNamesakes(file: ReadFile): ReadFile {
+  const { retried, ...results } = file.results
+  return retried ? { ...file, results: { ...results, observations: retried.asNamesakes, warnings: [] } } : file
+}
+
+/** For a crash that the file's own format knows nothing of. One that shows a failing case has told of it. */
+function withCrash(file: ReadFile, source: Source): ReadFile {
+  const { observations, incomplete } = file.results
+  if (incomplete?.length || (file.format !== 'mapping' && observations.some(({ status }) => status === 'fail')))
+    return file
+  return { ...file, results: { ...file.results, incomplete: describeCrash(source) } }
+}
+
+function ranNothing(read: ReadFile[], unknown: Source[]): boolean {
+  const isBlank = (file: ReadFile): boolean => !hasCases(file) && !file.results.incomplete?.length
+  return read.length + unknown.length > 0 && read.every(isBlank) && unknown.every(isIdle)
+}
+
+function idleReading(): Reading {
+  const notes = ['This shard had nothing to run.']
+  return {
+    run: { deltagate: 1, cases: [] },
+    arms: new Map(),
+    files: [],
+    inferred: [],
+    retried: [],
+    warnings: [],
+    notes,
+  }
+}
+
+function hasResult({ results }: ReadFile): boolean {
+  return results.observations.some(({ status }) => status !== 'fail')
+}
+
 /** A list of names and values that has since gained a key, such as `error`, is read as the current run's was. */
-function isNowInferred({ format }: ReadFile, source: Source, like: Reading | undefined): boolean {
+function isNowInferred({ format }: ReadFile, source: Source, like: ReadOptions['like']): boolean {
   if (format !== customJson.name || !like || like.files.some((file) => file.format === format)) return false
   return hasCases(readByMapping(source, like.inferred))
 }

@@ -1,10 +1,13 @@
 // Reads files of a project's own layout, through given or inferred mappings.
+import { groupBy } from '../model/collections.ts'
 import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
 import { inferMappings } from './infer/index.ts'
+import type { Layout } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
-import type { ReadFile } from './observations.ts'
+import { type ReadFile, withPlace } from './observations.ts'
+import { hasResults } from './passed-over.ts'
 import type { Source } from './syntax/source.ts'
 import { listPaths, listSome } from './unread.ts'
 
@@ -16,8 +19,9 @@ const GLOB_SYNTAX = /[\\*?[\]{}()!+@|]/g
 export function readByMapping(source: Source, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
   const results = mappings.length > 0 && source.table && applyMappings(source.table, mappings)
   if (!results) return undefined
-  const warnings = [...source.warnings, ...(results.warnings ?? []).map((warning) => `${source.path}: ${warning}`)]
-  return { path: source.path, format, results: { ...results, warnings } }
+  const placed = withPlace(results, source.path)
+  placed.warnings?.unshift(...source.warnings)
+  return { path: source.path, format, results: placed }
 }
 
 interface Inference {
@@ -33,10 +37,12 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   const [data, logs] = [candidates.filter(({ isData }) => isData), candidates.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
   const { read, mappings, reused, unshown } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
-  if (given && known.length === 0 && !reused && candidates.some(({ table }) => table)) {
+  if (given && known.length === 0 && !reused && candidates.some(hasResults)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(candidates)} is not that of the current results. ${cure}`)
   }
+  // What inference finds in `{ "results": [], "elapsed": 12.5 }` is no result.
+  if (given && known.length === 0 && !reused) return { read: [], mappings: [], notes: [] }
   const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
   return { read, mappings, notes: read.length > 0 ? [note, ...describeUnshown([...unshown])] : [] }
 }
@@ -57,11 +63,11 @@ function infer(
   let reused = false
   for (const source of sources) {
     if (!source.table) continue
-    const files = source.path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
-    const attempt = (mappings: Mapping[], warnings: string[] = []): boolean => {
+    const files = patternOf(source)
+    const attempt = (mappings: Mapping[], limits: string[] = []): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
       if (!found?.results.observations.length) return false
-      found.results.warnings?.push(...warnings)
+      found.results.incomplete?.push(...limits)
       read.push(found)
       return true
     }
@@ -75,6 +81,20 @@ function infer(
     }
   }
   return { read, reused, unshown, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+}
+
+/** What inference finds in one file of each name. */
+export function layoutsOf(sources: Source[]): Layout[] {
+  return Array.from(groupBy(sources, patternOf), ([files, [source]]) => ({
+    path: source!.path,
+    files,
+    mappings: inferMappings(source!.table!).mappings,
+  }))
+}
+
+/** A glob for the files of this name in any run. */
+function patternOf({ path }: Source): string {
+  return path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
 }
 
 /** One layout reads files of any name. Several are each tied to theirs. */

@@ -35,30 +35,22 @@ function startOf({ text }: Source): string {
   return `it starts with ${quote(text.trimStart().slice(0, 100).replace(/\s+/g, ' '))}`
 }
 
-export function describeUnread(
+/** `hasResults` says that the files do have results, though not in the `format` that was asked for. */
+export function nothingToRead(
+  files: Named[],
   unread: Source[],
-  others: Named[],
   format: string | undefined,
-): { warnings: string[]; notes: string[] } {
-  const files = [...unread, ...others]
-  const empty = unread.filter(isLeftEmpty)
-  return {
-    warnings: empty.length > 0 ? [`Nothing was written to ${listPaths(empty)}. Check that every benchmark ran.`] : [],
-    notes: files.length > 0 ? [`Passed over, as not ${format ? `${format} ` : ''}results: ${listPaths(files)}.`] : [],
-  }
-}
-
-/** Standard error's file is empty when all is well; one for results is not. */
-function isLeftEmpty({ isEmpty, isOutput, path, json }: Source): boolean {
-  return (isEmpty && isOutput && !/err/i.test(path)) || (Array.isArray(json) && json.length === 0)
-}
-
-export function nothingToRead(files: Named[], unread: Source[], format: string | undefined): DeltagateError {
+  hasResults: boolean,
+): DeltagateError {
   if (files.length === 0) return new DeltagateError('There are no result files. Check the path.')
   const only = files.length === 1 ? unread[0] : undefined
   const what = only ? `${only.path} (${startOf(only)})` : listPaths(files)
-  if (format)
+  if (format && hasResults)
     return new LayoutError(`No ${format} results in ${what}. Correct \`format\`, or remove it to have it detected.`)
+  if (format)
+    return new DeltagateError(
+      `No ${format} results in ${what}. Check that the benchmarks ran, and that \`format\` is right.`,
+    )
   const cure = unread.some((source) => source.isData && source.table)
     ? 'Check that it has cases. If it does, describe its layout with a `read:` mapping (docs/mappings.md).'
     : 'Check that the benchmarks ran and wrote a known format (docs/formats.md), or JSON, YAML or CSV.'

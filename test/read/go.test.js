@@ -48,7 +48,7 @@ test('the time has one name in any unit', () => {
 test("a benchmark's own metrics gate only when it reports no time", () => {
   expect(outline({ a: lines('BenchmarkA 1 5 ns/op 3 rows/s', 'BenchmarkB 1 3 rows/s NaN misses/op') })).toEqual({
     BenchmarkA: 'time 5e-9 s lower; (rows/s 3 rows/s higher)',
-    BenchmarkB: 'rows/s 3 rows/s higher',
+    BenchmarkB: 'rows/s 3 rows/s higher; misses/op misses/op lower',
   })
 })
 
@@ -119,6 +119,6 @@ test('a panic that an old -json filed under the test still ends the package', ()
 test('repetitions keep every sample, whatever changes from line to line', () => {
   const results = ['NaN ns/op\t8 B/op', '1 ns/op\t8 B/op', '2 ns/op\t9 B/op', '3e0 ns/op', '4 us/op', '5 ns/op\t7 B/op']
   expect(outline({ 'go.txt': lines(...results.map((result) => `BenchmarkA-2\t10\t${result}`), 'PASS') })).toEqual({
-    BenchmarkA: 'B/op 8,8,9,7 B lower; time 1e-9,2e-9,3e-9,0.000004,5e-9 s lower',
+    BenchmarkA: 'time 1e-9,2e-9,3e-9,0.000004,5e-9 s lower; B/op 8,8,9,7 B lower',
   })
 })

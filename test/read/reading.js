@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { vi } from 'vitest'
-import { readRuns } from '../../src/index.ts'
+import { compare, readRuns } from '../../src/index.ts'
 import { resolveSettings } from '../../src/model/settings.ts'
 import { Reader } from '../../src/read/reader.ts'
 
@@ -64,3 +64,11 @@ export function outline(files, config) {
 
 export const idsIn = (files, config) => Object.keys(outline(files, config))
 export const lines = (...rows) => `${rows.join('\n')}\n`
+
+/** Reads two sides as the library does, and compares them. `ticked` says whether everything that gates was checked. */
+export function judged(before, after, config) {
+  const { runs, warnings } = readSides([before, after], config)
+  const report = compare({ baseline: runs[0], current: runs[1], config: { threshold: '10%', ...config } })
+  const findings = report.rows.filter((row) => row.blocking || row.unchecked).map((row) => `${row.case} ${row.metric}`)
+  return { verdict: report.verdict, ticked: report.verdict === 'pass' && report.account.checked, findings, warnings }
+}

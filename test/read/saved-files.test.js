@@ -25,7 +25,7 @@ const CAPTURES = {
 
 describe.each(Object.entries({ ...ENCODINGS, ...CAPTURES }))('with %s', (_, save) => {
   test.each(Object.entries(FIXTURES))('%s', (name, text) => {
-    expect(read({ [name.toUpperCase()]: save(text) }).run).toEqual(read({ [name]: text }).run)
+    expect(read({ [name.toUpperCase()]: save(text) }).run).toEqual(read({ [name.toUpperCase()]: text }).run)
   })
 })
 

@@ -5,7 +5,7 @@ import { FIXTURES, idsIn, lines, outline, read, readInDetail } from './reading.j
 
 describe('Google Benchmark', () => {
   const file = (...rows) => ({
-    'g.json': { benchmarks: rows.map(([name, time]) => ({ name, real_time: time, cpu_time: null })) },
+    'g.json': { benchmarks: rows.map(([name, time]) => ({ name, real_time: time, cpu_time: '' })) },
   })
 
   test("an old file's aggregates are not cases, though a name may end in _mean", () => {
@@ -28,13 +28,13 @@ describe('Google Benchmark', () => {
 
   test('a bare NaN or Infinity costs only its counter', () => {
     const text = '{"benchmarks": [{"name": "BM_NaN", "real_time": 2, "cpu_time": -Infinity, "ratio": NaN}]}'
-    expect(outline({ 'g.json': text })).toEqual({ BM_NaN: 'time 2e-9 s lower' })
+    expect(outline({ 'g.json': text })).toEqual({ BM_NaN: 'time 2e-9 s lower; (cpu_time s lower); (ratio)' })
   })
 
   test("MSVC's NaN and an unescaped path do no harm", () => {
     const text =
       '{"context": {"executable": "C:\\out\\\\a.exe"}, "benchmarks": [{"name": "a", "real_time": 2, "cpu_time": -nan(ind)}]}'
-    expect(outline({ 'g.json': text })).toEqual({ a: 'time 2e-9 s lower' })
+    expect(outline({ 'g.json': text })).toEqual({ a: 'time 2e-9 s lower; (cpu_time s lower)' })
   })
 
   test('its CSV is read under the lines about the machine', () => {

@@ -6,7 +6,8 @@ import { cutOff, deviationOf, messageFrom, metric } from './cases.ts'
 import type { TextFormat } from './format.ts'
 
 // fib(20) x 11,465 ops/sec ±1.12% (91 runs sampled)
-const RESULT = / x {1,20}(\d[\d,.]{0,30}) ops\/sec {1,20}[^\d\s]{0,4} ?([\d.,]{1,20})% \((\d+) runs? sampled\)/
+const RESULT =
+  / x {1,20}(\d[\d,.]{0,30}|NaN|Infinity) ops\/sec {1,20}[^\d\s]{0,4} ?([\d.,]{1,20}|NaN)% \((\d+) runs? sampled\)/
 // fib(20): TypeError: fib is not a function        The error's text is usually missing.
 const THREW = /^(\S.{0,300}?):(?: ?| (\w*Error\b.*))$/
 const PART_OF_RESULT = /^(?!Fastest|Slowest).{0,300} x [\d,.]{1,30}(?: o.{0,40})?$/

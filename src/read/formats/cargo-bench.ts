@@ -2,7 +2,7 @@ import type { Metric } from '../../model/run.ts'
 import { baseName, idOf, numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import { cutOff, messageFrom, metric } from './cases.ts'
+import { cutOff, messageFrom, metric, stoppedEarly } from './cases.ts'
 import type { TextFormat } from './format.ts'
 
 // test parse::small ... bench:      37,174.25 ns/iter (+/- 7,527.43) = 44 MB/s
@@ -11,7 +11,11 @@ const MEASURED = /^\s*bench: +([\d,.]+) (\S+) \(\+\/- ([\d,.]+)\)(?: = ([\d,.]+)
 const OUTCOME = /^(?:(ok)|(FAILED)|ignored)(?:$|[\s,](.*))/
 //      Running benches/parse.rs (target/release/deps/parse-f36c88332bd25d23)
 const BINARY = /^\s*Running \S.*-[\da-f]{16}(?:\.exe)?\)?\s*$/
-const CRASH = /^error: (?:could not compile|(?:bench|test) failed|\d+ targets? failed|process didn't exit successfully)/
+// error: test failed, to rerun pass `--lib`
+const RUN_FAILED = /^error: (?:(?:bench|test) failed|\d+ targets? failed|process didn't exit successfully)/
+// error: could not compile `trie` (lib) due to 1 previous error
+const BUILD_FAILED =
+  /^error: (?:could not compile `|failed to run custom build command|failed to (?:parse|load) manifest|failed to select a version|no bench target named)/
 
 export const cargoBench: TextFormat = {
   name: 'cargo-bench',
@@ -25,6 +29,7 @@ export const cargoBench: TextFormat = {
     let running: string | undefined
     /** How many tests libtest has announced and not yet reported. Criterion announces none. */
     let awaited = 0
+    let hasStopped = false
 
     for (const line of lines) {
       const [, name, rest = ''] = TEST.exec(line) ?? []
@@ -39,14 +44,17 @@ export const cargoBench: TextFormat = {
       else if (/^\s*Doc-tests /.test(line)) binary = undefined
       else if (/^\s*running \d+ tests?\s*$/.test(line)) awaited = Number(/\d+/.exec(line)![0])
       else if (/^\s*test result: /.test(line)) [running, awaited] = [undefined, 0]
-      else if (CRASH.test(line)) {
+      else if (RUN_FAILED.test(line) || BUILD_FAILED.test(line)) {
+        const isFinished = running === undefined && awaited <= 0 && RUN_FAILED.test(line)
         const explained = running === undefined && observations.some(({ status }) => status === 'fail')
         if (!explained) observations.push({ id: running ?? 'cargo', status: 'fail', message: messageFrom(line) })
+        hasStopped ||= !(explained && isFinished)
         ;[running, awaited] = [undefined, 0]
       }
     }
     if ((running !== undefined || awaited > 0) && observations.length > 0) throw cutOff(path, lines.findLast(Boolean)!)
-    return { observations: withPanics(numberRepeats(observations), lines) }
+    const incomplete = hasStopped ? [stoppedEarly(path, 'cargo')] : []
+    return { observations: withPanics(numberRepeats(observations), lines), incomplete }
   },
 }
 

@@ -14,7 +14,7 @@ function isMeasurement(value: number | undefined): value is number {
   return value !== undefined && Math.abs(value) < 1e200
 }
 
-/** A metric of the values that are numbers. With none it has no samples, and is dropped when cases are merged. */
+/** A metric of these values. One that is no measurement stays as NaN, for merging to weigh. */
 export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
   const made: Metric = { name, samples: samplesOf(values) }
   const { spread, ...rest } = details
@@ -24,8 +24,18 @@ export function metric(name: string, values: Values, details: Omit<Metric, 'name
 }
 
 function samplesOf(values: Values): number[] {
-  if (Array.isArray(values)) return values.filter(isMeasurement)
-  return isMeasurement(values) ? [values] : []
+  if (Array.isArray(values)) return values.map((value) => (isMeasurement(value) ? value : NaN))
+  if (values === undefined) return []
+  return [isMeasurement(values) ? values : NaN]
+}
+
+/** Of metrics that a tool does not always record, those that it did. */
+export function recorded(...metrics: Metric[]): Metric[] {
+  return metrics.filter(({ samples }) => samples.length > 0)
+}
+
+export function hasValue({ samples }: Metric): boolean {
+  return samples.some(Number.isFinite)
 }
 
 /** The share of `total` events that went one way, with its standard error. */
@@ -82,9 +92,18 @@ export function mayBeCutOff(path: string, closing: string): string {
   return `${path} ends without ${closing}. If it was cut off, cases are missing.`
 }
 
+/** For a harness that crashed or did not compile. Names no cause, which may differ from run to run. */
+export function stoppedEarly(path: string, what: string): string {
+  return `${path}: ${quote(what)} crashed or did not build, so cases may be missing.`
+}
+
+export function unshownFailures(path: string): string {
+  return `${path}: its totals count errors or failures that no case shows. Look in the test runner's log.`
+}
+
 /** How long a test took: one noisy reading, so it is only shown. */
 export function testDuration(value: number | undefined, unit: string): Metric[] {
-  return [metric('duration', value, { unit, gate: false })]
+  return isMeasurement(value) ? [metric('duration', value, { unit, gate: false })] : []
 }
 
 export function sourceAt(file: string | undefined, line?: number): Case['source'] {
@@ -98,5 +117,5 @@ export const NO_RESULT = { status: 'fail', message: 'gave no result' } as const
 
 /** A case with these metrics, or a failed one if the first of them, its headline, has no value. */
 export function measured(id: string, headline: Metric, ...others: Metric[]): Case {
-  return headline.samples.length > 0 ? { id, metrics: [headline, ...others] } : { id, ...NO_RESULT }
+  return hasValue(headline) ? { id, metrics: [headline, ...recorded(...others)] } : { id, ...NO_RESULT }
 }

@@ -3,7 +3,7 @@ import { parseUnit, toBase } from '../../model/units.ts'
 import { idOf, numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import { cutOff, mayBeCutOff, messageFrom, metric, NO_RESULT, sourceAt } from './cases.ts'
+import { cutOff, mayBeCutOff, messageFrom, metric, NO_RESULT, sourceAt, stoppedEarly } from './cases.ts'
 import type { TextFormat } from './format.ts'
 
 // -------------------------
@@ -30,6 +30,7 @@ const ESTIMATES = new RegExp(String.raw`(?<!\S)${DURATION} {1,40}${DURATION} {1,
 const BENCHMARK_FAILED = /(?:\d{1,12} {1,40}\d{1,12} {1,40}\S{1,20} \S{1,2} {1,40})?Benchmark failed \(/
 // bench.cpp:12: FAILED:
 const VERDICT = /[\d)]: (FAILED|SKIPPED):$/
+const FATAL = 'due to a fatal error condition'
 const LONGEST_HEADING = 40
 const NAME_WIDTH = 34
 
@@ -63,11 +64,18 @@ export const catch2Console: TextFormat = {
         verdicts.push({ ...heading, status: verdict === 'FAILED' ? 'fail' : 'skip', message })
       }
     }
-    return {
-      observations: [...numberRepeats(benchmarks), ...verdicts],
-      warnings: lines.some((line) => TOTALS.test(line)) ? [] : [mayBeCutOff(path, "Catch2's totals")],
-    }
+    const incomplete = lines.some((line) => TOTALS.test(line)) ? [] : [mayBeCutOff(path, "Catch2's totals")]
+    if (lines.some((line) => line.includes(FATAL))) incomplete.push(stoppedEarly(path, 'Catch2'))
+    const isAllowed = incomplete.length === 0 && failsOnlyAsExpected(lines)
+    const outcomes = isAllowed ? verdicts.map((item): Observation => ({ ...item, status: 'skip' })) : verdicts
+    return { observations: [...numberRepeats(benchmarks), ...outcomes], incomplete }
   },
+}
+
+/** Only the totals tell an allowed failure from another: `test cases: 3 | 2 passed | 1 failed as expected`. */
+function failsOnlyAsExpected(lines: string[]): boolean {
+  const totals = lines.filter((line) => line.startsWith('test cases:')).join('\n')
+  return totals.includes('failed as expected') && !/[1-9]\d{0,9} failed(?! as expected)/.test(totals)
 }
 
 function headingIn(lines: string[]): Heading {

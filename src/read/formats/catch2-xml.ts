@@ -1,7 +1,7 @@
 import { idOf, numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { childrenNamed, type XmlElement } from '../syntax/xml.ts'
-import { messageFrom, metric, sourceAt, testDuration } from './cases.ts'
+import { messageFrom, metric, sourceAt, stoppedEarly, testDuration } from './cases.ts'
 import type { XmlFormat } from './format.ts'
 
 export const catch2Xml: XmlFormat = {
@@ -9,19 +9,28 @@ export const catch2Xml: XmlFormat = {
   aliases: ['catch2'],
   syntax: 'xml',
   roots: ['Catch2TestRun', 'Catch'],
-  read(root) {
+  read(root, path) {
     // Version 2 puts the test cases in a group.
     const testCases = [root, ...childrenNamed(root, 'Group')].flatMap((parent) => childrenNamed(parent, 'TestCase'))
-    return { observations: numberRepeats(testCases.flatMap(readTestCase)) }
+    const incomplete = testCases
+      .filter(isFatal)
+      .map(({ attributes }) => stoppedEarly(path, attributes.name ?? 'Catch2'))
+    return { observations: numberRepeats(testCases.flatMap(readTestCase)), incomplete }
   },
 }
 
+function isFatal({ name, children }: XmlElement): boolean {
+  return name === 'FatalErrorCondition' || children.some(isFatal)
+}
+
 function readTestCase(testCase: XmlElement): Observation[] {
-  const { name, filename, line } = testCase.attributes
+  const { name, filename, line, tags = '' } = testCase.attributes
   const id = name || 'test'
   const source = sourceAt(filename, Number(line))
   const { success, skips, durationInSeconds } = childrenNamed(testCase, 'OverallResult')[0]?.attributes ?? {}
-  const status = success !== 'true' ? 'fail' : Number(skips) > 0 ? 'skip' : 'pass'
+  const isAllowedFailure = /!(?:may|should)fail/.test(tags) && reasonIn(testCase) !== undefined
+  const unlessFailed = Number(skips) > 0 || isAllowedFailure ? 'skip' : 'pass'
+  const status = success === 'true' ? unlessFailed : 'fail'
   const outcome =
     status === 'pass' ? { metrics: testDuration(Number(durationInSeconds), 's') } : { message: reasonIn(testCase) }
   return [{ id, status, source, ...outcome }, ...benchmarksIn(testCase, id).map((item) => ({ ...item, source }))]

@@ -5,11 +5,14 @@ import type { FileResults } from '../observations.ts'
 import { openSource, type ResultFile } from '../syntax/source.ts'
 import { checkUnread } from '../unread.ts'
 import { metric, samplesOr } from './cases.ts'
-import { figure, figures, type FolderFormat, hasKeys, remark } from './format.ts'
+import { withThroughput } from './criterion.ts'
+import { figure, figureOf, figures, type FolderFormat, hasKeys, remark } from './format.ts'
 
 const estimate = z.object({ point_estimate: figure }).nullish()
 const estimatesSchema = z.object({ median: estimate, std_dev: estimate, Median: estimate, StdDev: estimate })
-const benchmarkSchema = z.object({ full_id: remark }).optional()
+const benchmarkSchema = z
+  .object({ full_id: remark, throughput: z.record(z.string(), z.unknown()).catch({}) })
+  .optional()
 // Early versions wrote the two lists as a pair.
 const sampleSchema = z
   .preprocess(
@@ -58,13 +61,16 @@ function readBenchmark(file: ResultFile, files: Map<string, ResultFile>): FileRe
   const { median, std_dev, Median, StdDev } = sibling('estimates.json', estimatesSchema)
   const { iters = [], times = [] } = sibling('sample.json', sampleSchema) ?? {}
   const folder = benchmarkFolderOf(file.path).replace(/^(?:.*\/)?criterion\/|^\.$/, '')
-  const id = sibling('benchmark.json', benchmarkSchema)?.full_id || folder || 'benchmark'
+  const benchmark = sibling('benchmark.json', benchmarkSchema)
+  const id = benchmark?.full_id || folder || 'benchmark'
   const samples = samplesOr(
     times.map((time, i) => time / iters[i]!),
     (median ?? Median)?.point_estimate,
   )
   const time = metric('time', samples, { unit: 'ns', spread: (std_dev ?? StdDev)?.point_estimate })
-  return { observations: [{ id, metrics: [time] }] }
+  // { "Bytes": 4096 }, { "BytesDecimal": 4096 }, { "Elements": 10 }
+  const [thing, amount] = Object.entries(benchmark?.throughput ?? {})[0] ?? []
+  return { observations: [{ id, metrics: withThroughput(time, figureOf(amount), thing?.replace('Decimal', '')) }] }
 }
 
 function jsonOf(file: ResultFile): unknown {

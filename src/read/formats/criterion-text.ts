@@ -3,7 +3,8 @@ import { parseUnit } from '../../model/units.ts'
 import { numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import { cutOff, deviationOf, messageFrom, metric } from './cases.ts'
+import { cutOff, deviationOf, messageFrom, metric, stoppedEarly } from './cases.ts'
+import { withPrintedThroughput } from './criterion.ts'
 import type { TextFormat } from './format.ts'
 
 // parse/small             time:   [320.62 ps 323.90 ps 327.55 ps]
@@ -20,6 +21,7 @@ export const criterionText: TextFormat = {
   marks: ['time: ', 'Benchmarking '],
   read(lines, path) {
     const observations: Observation[] = []
+    const incomplete: string[] = []
     let running: string | undefined
     let samples = DEFAULT_SAMPLES
     for (const [i, line] of lines.entries()) {
@@ -31,12 +33,13 @@ export const criterionText: TextFormat = {
         observations.push({ id: id || 'benchmark', metrics: [timeOf(estimate, samples)] })
         running = undefined
       } else if (estimate) {
-        const throughput = metric('throughput', parseNumber(estimate[4]!), { unit: estimate[5], gate: false })
-        observations.at(-1)?.metrics?.push(throughput)
+        const metrics = observations.at(-1)?.metrics
+        if (metrics) addThroughput(metrics, parseNumber(estimate[4]!), estimate[5]!)
       } else if (progress) {
         running = progress[1]
         samples = Number(progress[2] ?? samples)
       } else if (running !== undefined && (PANIC.test(line) || line.startsWith('error: '))) {
+        incomplete.push(stoppedEarly(path, running))
         observations.push({ id: running, status: 'fail', message: messageFrom(`${line}\n${lines[i + 1] ?? ''}`) })
         running = undefined
       }
@@ -45,8 +48,15 @@ export const criterionText: TextFormat = {
     // Standard error, saved apart, has the progress lines and no results.
     if (observations.length > 0 && (running !== undefined || stopsMidResult))
       throw cutOff(path, lines.findLast(Boolean)!)
-    return { observations: numberRepeats(observations) }
+    return { observations: numberRepeats(observations), incomplete }
   },
+}
+
+/** A benchmark may declare both elements and bytes. The first gives its work. */
+function addThroughput(metrics: Metric[], rate: number, unit: string): void {
+  const [time, throughput] = withPrintedThroughput(metrics[0]!, rate, unit)
+  if (metrics.length === 1) metrics[0] = time!
+  metrics.push(throughput!)
 }
 
 /** The bounds are a 95% interval, and each of the three numbers has its own unit. */

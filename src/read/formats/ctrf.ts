@@ -3,8 +3,9 @@ import { listOf } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import { baseName, type Configured, idOf, numberRepeats, portable, tellApart } from '../ids.ts'
 import type { Observation } from '../observations.ts'
-import { messageFrom, sourceAt, testDuration } from './cases.ts'
+import { messageFrom, sourceAt, testDuration, unshownFailures } from './cases.ts'
 import { type DataFormat, figure, hasKeys, remark } from './format.ts'
+import { foldRetries, LISTS_NO_RETRIES } from './retries.ts'
 
 // Any other status is unknown, which is no pass.
 const PASSED = /^(?:passed|flaky)$/i
@@ -27,8 +28,15 @@ const testSchema = z.object({
   browser: remark,
   device: remark,
   parameters: z.unknown().optional(),
+  flaky: z.unknown().optional(),
 })
-const reportSchema = z.object({ results: z.object({ tests: z.array(testSchema) }) })
+const reportSchema = z.object({
+  results: z.object({
+    tool: z.object({ name: remark }).catch({}),
+    summary: z.object({ failed: figure }).catch({}),
+    tests: z.array(testSchema),
+  }),
+})
 
 export const ctrf: DataFormat = {
   name: 'ctrf',
@@ -36,8 +44,13 @@ export const ctrf: DataFormat = {
   recognises: (data) =>
     hasKeys(data, 'results') && (data.reportFormat === 'CTRF' || hasKeys(data.results, 'tool', 'tests')),
   read(data, path) {
-    const { tests } = validate(reportSchema, data, path).results
-    return { observations: numberRepeats(tellApart<Observation>(tests.map(readTest))) }
+    const { tool, summary, tests } = validate(reportSchema, data, path).results
+    const listed = tellApart<Observation>(tests.map(readTest))
+    const results = LISTS_NO_RETRIES.test(tool.name ?? '')
+      ? { observations: numberRepeats(listed) }
+      : foldRetries(listed, path)
+    const showsFailure = tests.some(({ status, flaky }) => flaky === true || FAILED.test(status) || status === 'flaky')
+    return { ...results, incomplete: summary.failed && !showsFailure ? [unshownFailures(path)] : [] }
   },
 }
 

@@ -2,6 +2,7 @@
 import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { FileResults } from '../observations.ts'
+import { isLostNumber } from '../syntax/numbers.ts'
 import type { ResultFile } from '../syntax/source.ts'
 import type { XmlElement } from '../syntax/xml.ts'
 
@@ -50,6 +51,11 @@ export function figureOf(value: unknown): number | undefined {
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined
 }
 
+/** As `figureOf`, but NaN where the tool wrote NaN, infinity or null. */
+export function statedFigure(value: unknown): number | undefined {
+  return isLostNumber(value) ? NaN : figureOf(value)
+}
+
 const isWrittenFigure = (value: unknown): boolean => typeof value === 'string' && /\d/.test(value)
 
 /** As `figureOf`, but text with digits that is no number is an error. */
@@ -58,11 +64,11 @@ export const figure = z.preprocess(
   z.number().optional(),
 )
 
-/** A list of figures, without those that are missing. */
+/** A list of figures, with NaN for those that have no value. */
 export const figures = z
   .array(figure)
   .nullish()
-  .transform((values) => values?.filter((value) => value !== undefined) ?? [])
+  .transform((values) => values?.map((value) => value ?? NaN) ?? [])
 
 export const label = z.string().min(1, 'is empty: give it a name')
 

@@ -2,7 +2,7 @@ import type { Metric } from '../../model/run.ts'
 import { idOf } from '../ids.ts'
 import type { FileResults, Observation } from '../observations.ts'
 import { parseNumber } from '../syntax/numbers.ts'
-import { cutOff, hardware, mayBeCutOff, messageFrom, metric } from './cases.ts'
+import { cutOff, hardware, mayBeCutOff, messageFrom, metric, stoppedEarly } from './cases.ts'
 import type { TextFormat } from './format.ts'
 
 // BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
@@ -55,7 +55,10 @@ export function readGoOutput(lines: string[], path: string): FileResults {
   return {
     observations,
     environment: hardware({ cpu, os: goos, arch: goarch }),
-    warnings: unfinished && goos ? [mayBeCutOff(path, "Go's closing PASS or FAIL line")] : [],
+    incomplete: [
+      ...log.stopped.map((pkg) => stoppedEarly(path, pkg || 'go test')),
+      ...(unfinished && goos ? [mayBeCutOff(path, "Go's closing PASS or FAIL line")] : []),
+    ],
   }
 }
 
@@ -63,6 +66,8 @@ class GoLog {
   readonly entries: Entry[] = []
   readonly settings = new Map<string, string>()
   readonly announced = new Set<string>()
+  /** The packages that crashed or did not build. */
+  readonly stopped: string[] = []
   /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
   running?: string
   #package: Entry[] = []
@@ -111,8 +116,7 @@ class GoLog {
 
   #expect(metrics: Metric[]): void {
     const units = metrics.map(({ unit }) => unit).join(' ')
-    // A metric without a value is dropped, which decides the order of the case's metrics.
-    if (units.length > LONGEST_UNITS || metrics.some(({ samples }) => samples.length === 0)) this.#expected = undefined
+    if (units.length > LONGEST_UNITS) this.#expected = undefined
     else if (units !== this.#expected?.units) this.#expected = { units, pattern: resultPattern(units) }
   }
 
@@ -164,6 +168,7 @@ class GoLog {
     if (failure && !explained) {
       const message = messageFrom(this.#crash, failure)
       this.#package.push({ pkg: pkg || this.#pkg, name: this.running ?? '', status: 'fail', message })
+      this.stopped.push(pkg || this.#pkg)
     }
     for (const entry of this.#package) this.entries.push(entry.pkg ? entry : { ...entry, pkg })
     this.#package = []

@@ -2,12 +2,19 @@ import * as z from 'zod'
 import { groupBy } from '../../model/collections.ts'
 import { validate } from '../../model/validate.ts'
 import { idOf } from '../ids.ts'
-import type { FileResults, Observation } from '../observations.ts'
-import { cutOff, messageFrom, testDuration } from './cases.ts'
+import { type FileResults, joinObservations, type Observation } from '../observations.ts'
+import { cutOff, messageFrom, stoppedEarly, testDuration } from './cases.ts'
 import { type DataFormat, figure, hasKeys, remark, rowsOf } from './format.ts'
 import { readGoOutput } from './go-bench.ts'
 
-const eventSchema = z.object({ Action: z.string(), Package: remark, Test: remark, Output: remark, Elapsed: figure })
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: remark,
+  ImportPath: remark,
+  Test: remark,
+  Output: remark,
+  Elapsed: figure,
+})
 type Event = z.infer<typeof eventSchema>
 
 const ACTIONS = new Set<unknown>(['start', 'run', 'output', 'pass', 'fail', 'skip', 'build-output', 'build-fail'])
@@ -25,12 +32,57 @@ export const goTestJson: DataFormat = {
     const all = validate(z.array(eventSchema), rowsOf(data).filter(isEvent), path)
     const afterBuild = all.filter(({ Action }) => !Action.startsWith('build-'))
     const packages = groupBy(afterBuild, ({ Package }) => Package ?? '')
-    const parts = Array.from(packages, ([pkg, events]) => readPackage(pkg, events, path))
+    const parts = [...packages].flatMap(([pkg, events]) =>
+      withoutRerun(
+        pkg,
+        attemptsIn(events).map((attempt) => readPackage(pkg, attempt, path)),
+      ),
+    )
+    const hasStopped = parts.some(({ incomplete }) => incomplete?.length)
+    const unbuilt = hasStopped ? [] : all.filter(({ Action }) => Action === 'build-fail')
     return {
-      observations: parts.flatMap(({ observations }) => observations),
+      observations: joinObservations(parts),
       environment: parts.find(({ environment }) => environment)?.environment,
+      incomplete: [
+        ...parts.flatMap(({ incomplete = [] }) => incomplete),
+        ...unbuilt.map(({ ImportPath = 'go test' }) => stoppedEarly(path, ImportPath)),
+      ],
     }
   },
+}
+
+/** The events of each `go test` that ran the package. */
+function attemptsIn(events: Event[]): Event[][] {
+  const attempts: Event[][] = [[]]
+  let hasEnded = false
+  for (const event of events) {
+    if (hasEnded && (event.Action === 'start' || event.Action === 'run')) {
+      attempts.push([])
+      hasEnded = false
+    }
+    attempts.at(-1)!.push(event)
+    hasEnded ||= !event.Test && isEnding(event.Action)
+  }
+  return attempts
+}
+
+/**
+ * A rerun is a later `go test` of only such tests as failed, and its outcomes replace theirs. `-count` repeats within
+ * one attempt, and a loop runs the passing tests again too: those are repetitions.
+ */
+function withoutRerun(pkg: string, attempts: FileResults[]): FileResults[] {
+  if (attempts.length === 1) return attempts
+  const rootOf = ({ id }: Observation): string => id.slice(pkg.length + 1).split('/')[0]!
+  const isFailure = ({ status }: Observation): boolean => status === 'fail'
+  const latest = groupBy(attempts[0]!.observations, ({ id }) => id)
+  const failedRoots = new Set(attempts[0]!.observations.filter(isFailure).map(rootOf))
+  for (const { observations } of attempts.slice(1)) {
+    const isDue = observations.some(({ id }) => latest.get(id)?.some(isFailure))
+    if (!isDue || !observations.every((item) => failedRoots.has(rootOf(item)))) return attempts
+    for (const [id, outcomes] of groupBy(observations, (item) => item.id)) latest.set(id, outcomes)
+  }
+  const incomplete = attempts.flatMap((attempt) => attempt.incomplete ?? [])
+  return [{ ...attempts[0], observations: [...latest.values()].flat(), incomplete }]
 }
 
 function readPackage(pkg: string, events: Event[], path: string): FileResults {
@@ -48,15 +100,26 @@ function readPackage(pkg: string, events: Event[], path: string): FileResults {
   const benchmarks = text.observations.filter(({ id, metrics }) => metrics ?? id.startsWith(idOf(pkg, 'Benchmark')))
 
   const observations = [...tests, ...benchmarks]
-  if (failed && !observations.some(({ status }) => status === 'fail')) {
-    const reason = lines.find((line) => /^(?:panic|fatal error): /.test(line))
+  const isUnexplained = failed && !observations.some(({ status }) => status === 'fail')
+  const reason = failed ? lines.find((line) => /^(?:panic|fatal error): /.test(line)) : undefined
+  if (isUnexplained) {
     observations.push({
       id: pkg || 'go test',
       status: 'fail',
       message: messageFrom(reason, lines.slice(-6).join('\n')),
     })
   }
-  return { observations, environment: text.environment }
+  const benchmarkStopped = failed && tests.every(({ status }) => status !== 'fail') && text.incomplete?.length
+  const hasStopped = isUnexplained || benchmarkStopped || reason !== undefined || (failed && leavesRunning(events))
+  const incomplete = hasStopped ? [stoppedEarly(path, pkg || 'go test')] : []
+  return { observations, environment: text.environment, incomplete }
+}
+
+function leavesRunning(events: Event[]): boolean {
+  const ofTests = events.filter(({ Test }) => Test && !Test.startsWith('Benchmark'))
+  return (
+    ofTests.filter(({ Action }) => Action === 'run').length > ofTests.filter(({ Action }) => isEnding(Action)).length
+  )
 }
 
 function readTests(pkg: string, events: Event[], packageFailed: boolean): Observation[] {

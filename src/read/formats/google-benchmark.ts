@@ -4,7 +4,7 @@ import { validate } from '../../model/validate.ts'
 import { numberRepeats } from '../ids.ts'
 import type { Observation } from '../observations.ts'
 import { hardware, messageFrom, metric } from './cases.ts'
-import { type DataFormat, figure, figureOf, hasKeys, label, listsRecords, remark } from './format.ts'
+import { type DataFormat, figure, hasKeys, label, listsRecords, remark, statedFigure } from './format.ts'
 
 const flag = z
   .unknown()
@@ -107,7 +107,8 @@ function readRow(id: string, row: Row, spread?: number): Observation {
   for (const name in row) {
     if (NOT_COUNTERS.has(name) || !name) continue
     const details = name === 'cpu_time' ? { unit, gate: false } : (KNOWN_COUNTERS.get(name) ?? { gate: false })
-    metrics.push(metric(name === 'time' ? 'time (counter)' : name, figureOf(row[name]), details))
+    const value = statedFigure(row[name])
+    if (value !== undefined) metrics.push(metric(name === 'time' ? 'time (counter)' : name, value, details))
   }
   return { id, metrics }
 }

@@ -6,8 +6,8 @@ import { validate } from '../../model/validate.ts'
 import { directionOf } from '../../words/metric-names.ts'
 import { idOf } from '../ids.ts'
 import type { Observation } from '../observations.ts'
-import { metric, shareMetric } from './cases.ts'
-import { type DataFormat, figure, hasKeys, label, listsRecords, remark } from './format.ts'
+import { metric, recorded, shareMetric } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, listsRecords, remark, statedFigure } from './format.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (isObject(value) ? Object.values(value) : (value ?? [])), z.array(item))
@@ -58,10 +58,10 @@ export const k6: DataFormat = {
 function readMetrics(summaries: Record<string, Summary>): Observation[] {
   const hasRequests = 'http_req_duration' in summaries || 'grpc_req_duration' in summaries
   return Object.entries(summaries).flatMap(([id, summary]) => {
-    const entries = Object.entries(summary.values ?? summary).map(([key, value]) => [key, figure.safeParse(value).data])
+    const entries = Object.entries(summary.values ?? summary).map(([key, value]) => [key, statedFigure(value)])
     const values: Values = Object.fromEntries(entries)
     const gates = !DERIVED_TIMES.test(id) || (id === 'iteration_duration' && !hasRequests)
-    const metrics = metricsOf(id, values, summary.contains, gates)
+    const metrics = recorded(...metricsOf(id, values, summary.contains, gates))
     const thresholds = Object.entries(summary.thresholds ?? {}).map(([rule, outcome]): Observation => {
       // In the flat shape, true means that the threshold was crossed.
       const held = typeof outcome === 'boolean' ? !outcome : outcome.ok

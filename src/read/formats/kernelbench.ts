@@ -78,7 +78,7 @@ function readEvaluation(evaluation: z.infer<typeof evaluationSchema>, keys: stri
     problem_id: problem,
     sample_id: sample,
     metadata,
-    runtime = -1,
+    runtime = NaN,
     ref_runtime = -1,
     runtime_stats: stats,
   } = evaluation
@@ -102,6 +102,6 @@ function readEvaluation(evaluation: z.infer<typeof evaluationSchema>, keys: stri
     id,
     gpu,
     status: 'pass',
-    metrics: [metric('time', runtime < 0 ? [] : runtime, { unit: 'ms', spread: stats?.std, ...reference })],
+    metrics: runtime < 0 ? [] : [metric('time', runtime, { unit: 'ms', spread: stats?.std, ...reference })],
   }
 }

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
-import { hardware, metric, NO_RESULT } from './cases.ts'
-import { type DataFormat, figure, hasKeys, label, remark } from './format.ts'
+import { hardware, hasValue, metric, NO_RESULT } from './cases.ts'
+import { type DataFormat, figure, hasKeys, label, remark, statedFigure } from './format.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
   z.record(z.string(), value.optional().catch(undefined)).optional().catch(undefined)
@@ -45,7 +45,7 @@ export const lmEval: DataFormat = {
       const [shots, size] = [file['n-shot']?.[id], file['n-samples']?.[id]?.effective]
       const work = size === undefined ? undefined : `${size} questions, ${shots ?? 0}-shot`
       const metrics = readScores(scores, file.higher_is_better?.[id] ?? {})
-      return metrics.length > 0 ? { id, work, metrics } : { id, ...NO_RESULT }
+      return metrics.some(hasValue) ? { id, work, metrics } : { id, ...NO_RESULT }
     })
     const gpu = /^GPU (?:0|models and configuration): (?:GPU 0: )?(\S.*)/m.exec(file.pretty_env_info ?? '')?.[1]
     return { observations, environment: hardware({ gpu }) }
@@ -54,7 +54,7 @@ export const lmEval: DataFormat = {
 
 /** From version 0.4 a key is `metric,filter`, and its error is `metric_stderr,filter`. */
 function readScores(scores: Record<string, unknown>, higherIsBetter: Record<string, unknown>): Metric[] {
-  const valueAt = (key: string): number | undefined => figure.safeParse(scores[key]).data
+  const valueAt = (key: string): number | undefined => statedFigure(scores[key])
   const keys = Object.keys(scores)
     .filter((key) => isScore(key) && valueAt(key) !== undefined)
     .toSorted()

@@ -3,8 +3,8 @@ import type { Metric } from '../../model/run.ts'
 import { validate } from '../../model/validate.ts'
 import { baseName, type Configured, idOf, tellApart } from '../ids.ts'
 import type { Observation } from '../observations.ts'
-import { messageFrom, metric } from './cases.ts'
-import { type DataFormat, figure, hasKeys, remark, rowsOf } from './format.ts'
+import { messageFrom, metric, recorded } from './cases.ts'
+import { type DataFormat, figure, figureOf, hasKeys, remark, rowsOf } from './format.ts'
 
 const runSchema = z.looseObject({
   model_id: remark,
@@ -75,5 +75,7 @@ function readField(key: string, value: unknown): Metric[] {
   const unit = latency ? 'ms' : RATES.get(key)
   if (!unit) return []
   const name = key === 'output_throughput' ? 'throughput' : (latency ?? key)
-  return [metric(name, figure.safeParse(value).data, GATING.has(key) ? { unit } : { unit, gate: false })]
+  // Null stands for a figure that was not asked for, such as the goodput.
+  if (!GATING.has(key)) return recorded(metric(name, figureOf(value), { unit, gate: false }))
+  return [metric(name, figureOf(value), { unit })]
 }

@@ -2,11 +2,14 @@
 import { groupBy } from '../../model/collections.ts'
 import type { Field } from '../../model/mapping.ts'
 import { parseUnit } from '../../model/units.ts'
-import { NUMBERED_RUN } from '../../words/lexicon/roles.ts'
+import { BOUNDS, NUMBERED_RUN } from '../../words/lexicon/roles.ts'
+import { directionOf } from '../../words/metric-names.ts'
 import { booleanOf, statusOfText } from '../../words/status-words.ts'
-import { wordsOf } from '../../words/vocabulary.ts'
+import { unitInName } from '../../words/unit-in-name.ts'
+import { has, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/records.ts'
+import { isLostNumber } from '../syntax/numbers.ts'
 
 export type ColumnKind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
 
@@ -38,13 +41,22 @@ export function columnOf(keys: string[], cells: unknown[]): Column {
   const filled = cells.filter((cell) => !isBlank(cell) && !(Array.isArray(cell) && cell.length === 0))
   const step = Math.ceil(filled.length / SAMPLE_SIZE) || 1
   const sample = Array.from({ length: Math.ceil(filled.length / step) }, (_, index) => filled[index * step])
-  return { ...namesOf(keys), field: pathOf(keys), cells, sample, kind: kindOf(sample) }
+  const names = namesOf(keys)
+  return { ...names, field: pathOf(keys), cells, sample, kind: kindOfLost(sample, names) ?? kindOf(sample) }
 }
 
 export function namesOf(keys: string[]): Pick<Column, 'name' | 'words' | 'leaf' | 'above'> {
   const leaf = wordsOf(keys.at(-1) ?? '')
   const above = keys.slice(0, -1).flatMap(wordsOf)
   return { name: keys.join('.'), words: [...above, ...leaf], leaf, above }
+}
+
+/** NaN and infinity are values of a column that is named as a measure. In `request_rate` they are a setting. */
+function kindOfLost(sample: unknown[], { name, leaf }: Pick<Column, 'name' | 'leaf'>): ColumnKind | undefined {
+  if (!sample.some(isLostNumber) || !directionOf(name, unitInName(name))) return undefined
+  if (has(leaf, BOUNDS) || leaf.at(-1) === 'rate') return undefined
+  const others = sample.filter((cell) => !isLostNumber(cell))
+  return others.length === 0 ? 'number' : kindOf(others)
 }
 
 function kindOf(sample: unknown[]): ColumnKind {

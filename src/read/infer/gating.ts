@@ -86,6 +86,7 @@ function demoteIncidentalTimes(measures: Measure[]): void {
 /** A load test runs for as long as it was told to, so most of its records last about equally long. */
 function isFixedLength({ column }: Measure): boolean {
   const durations = numbersOf(column)
+  if (durations.length === 0) return false
   const usual = median(durations)
   return durations.filter((duration) => Math.abs(duration / usual - 1) < SAME_LENGTH).length > durations.length / 2
 }

@@ -202,6 +202,7 @@ function countsFromEpoch(column: Column): boolean {
   const { base, factor } = parseUnit(unitInName(column.name) ?? '')
   if (base !== 's' && !has(column.leaf, CLOCK_READINGS)) return false
   const isDate = (seconds: number): boolean => seconds > EPOCH_SECONDS.from && seconds < EPOCH_SECONDS.to
+  const numbers = numbersOf(column)
   const scales = base === 's' ? [factor] : [1, 1e-3, 1e-6, 1e-9]
-  return scales.some((scale) => numbersOf(column).every((value) => isDate(value * scale)))
+  return numbers.length > 0 && scales.some((scale) => numbers.every((value) => isDate(value * scale)))
 }

@@ -21,6 +21,7 @@ export class Fields {
   readonly #table: Table
   readonly #records: DataRecord[]
   readonly #faults = new Map<string, { records: number; example: unknown }>()
+  readonly #leftOut = new Map<string, number>()
   readonly #warnings = new Set<string>()
 
   constructor(table: Table, records: DataRecord[]) {
@@ -63,6 +64,18 @@ export class Fields {
     const fault = this.#faults.get(text)
     if (fault) fault.records++
     else this.#faults.set(text, { records: 1, example })
+  }
+
+  /** Counts a record that cannot be read, for this reason. */
+  leaveOut(reason: string): void {
+    this.#leftOut.set(reason, (this.#leftOut.get(reason) ?? 0) + 1)
+  }
+
+  incomplete(): string[] {
+    return Array.from(
+      this.#leftOut,
+      ([reason, records]) => `in ${count(records, 'record')}, ${reason}, so the record is left out.`,
+    )
   }
 
   warnings(): string[] {

@@ -36,7 +36,7 @@ export function readIds(mapping: Mapping, records: DataRecord[], fields: Fields)
     })
     return withoutUndefined(texts).join('/') || undefined
   })
-  for (const id of ids) if (id === undefined) fields.fault('the id is empty, so the record is left out.')
+  for (const id of ids) if (id === undefined) fields.leaveOut('the id is empty')
   // Where at most one part is ever empty or has a slash, an id can be split in only one way.
   if (unevenParts.size <= 1) return ids
   const lists = records.map((record) => parts.map(({ read }) => read(record)))

@@ -3,7 +3,7 @@ import picomatch from 'picomatch'
 import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
-import { type FileResults, joinObservations, type Observation } from '../observations.ts'
+import { type FileResults, joinObservations, type Observation, withPlace } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
 import { readRecords } from './observations.ts'
 import { explainNoRecords, recordsPath, selectRecords } from './records.ts'
@@ -27,10 +27,11 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   if (commit) results.commit = commit
   if (time) results.time = time
   if (warnings.length > 0) results.warnings = warnings
+  results.incomplete = parts.flatMap(({ incomplete = [] }) => incomplete)
   return results
 }
 
-function selects({ files }: Mapping, path: string): boolean {
+export function selects({ files }: Mapping, path: string): boolean {
   const matches = (glob: string): boolean =>
     glob === path || picomatch.isMatch(path, glob, { dot: true, basename: !glob.includes('/') })
   return files === undefined || listOf(files).some(matches)
@@ -40,8 +41,7 @@ function applyMapping(table: Table, mapping: Mapping): FileResults {
   const path = recordsPath(mapping, table.data)
   const records = selectRecords(mapping, table.data)
   if (records.length === 0) return { observations: [], warnings: [`${path} ${explainNoRecords(path, table.data)}`] }
-  const results = readRecords(table, mapping, records)
-  return { ...results, warnings: results.warnings?.map((warning) => `${path}: ${warning}`) }
+  return withPlace(readRecords(table, mapping, records), path)
 }
 
 /** A file has one baseline and one current side, whatever each mapping calls them: the first one's names count. */

@@ -19,6 +19,8 @@ import type { DataRecord } from './records.ts'
 /** A word in place of the number, such as `timeout`, sets the observation's status. */
 export type MetricReader = (record: DataRecord, observation: Observation) => Metric | undefined
 
+const LOST: Quantity = { value: NaN }
+
 export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: NamedSide): MetricReader[] {
   const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
   return entries.map(([key, spec]) =>
@@ -49,12 +51,11 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
 
   return (record, observation) => {
     const quantities = readQuantities(record, observation)
-    const first = quantities[0]
-    if (!first) return undefined
+    if (!quantities) return undefined
+    const first = quantities.find(({ value }) => !Number.isNaN(value)) ?? LOST
     const name = getName(record) ?? ownName
     const unit = first.unit === undefined ? (getUnit(record) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
     const samples = withoutGaps(inUnit(first.unit ?? unit, quantities, valueName, fields), name, unit)
-    if (samples.length === 0) return undefined
     const better = readBetter(record) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
     const metric = metricOf(name, samples, unit, better)
 
@@ -68,6 +69,8 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
     if (spec.area) metric.area = spec.area
     if (spec.exact !== undefined) metric.exact = spec.exact
     if (spec.gate !== undefined) metric.gate = spec.gate
+    // A blank may only mean that the metric does not apply to this record.
+    if (samples.length === 0) metric.gate = false
     return metric
   }
 }
@@ -78,25 +81,29 @@ function metricOf(name: string, samples: number[], unit?: string, better?: Direc
   return better ? { name, samples, unit, better } : { name, samples, unit }
 }
 
-/** Reads the numbers in all of a metric's fields. `isError` says that the metric is a numerical error. */
+/**
+ * Reads the numbers in all of a metric's fields: none for a blank, and undefined if the record lacks the fields.
+ * `isError` says that the metric is a numerical error.
+ */
 function quantitiesReader(
   values: Field[],
   isError: boolean,
   fields: Fields,
   side?: NamedSide,
-): (record: DataRecord, observation: Observation) => Quantity[] {
+): (record: DataRecord, observation: Observation) => Quantity[] | undefined {
   const name = nameOf(values[0]!, side)
   const getters = values.map((value) => fields.getter(value, side))
   const getCells: Getter =
-    getters.length === 1 ? getters[0]! : (record) => getters.flatMap((get) => samplesIn(get(record)))
+    getters.length === 1 ? getters[0]! : (record) => getters.flatMap((get) => samplesIn(get(record) ?? []))
   return (record, observation) => {
     const cells = getCells(record)
     const lone = quantityOf(cells)
     if (lone) return [lone]
+    if (cells === undefined) return undefined
     const quantities = samplesIn(cells).map((cell) => {
-      const quantity = quantityOf(cell)
-      if (!quantity && !isBlank(cell)) explainNonNumber(cell, name, isError, observation, fields)
-      return quantity
+      // Within a list of samples, null is how JSON writes NaN.
+      if (cell === null && cells !== null) return readNonNumber(NaN, name, false, observation, fields)
+      return quantityOf(cell) ?? (isBlank(cell) ? undefined : readNonNumber(cell, name, isError, observation, fields))
     })
     return withoutUndefined(quantities)
   }
@@ -135,12 +142,20 @@ function setTolerance(metric: Metric, tolerance: number | undefined): void {
 }
 
 /** A word such as `timeout` in place of a number is the case's status, and an error that is NaN is a failure. */
-function explainNonNumber(cell: unknown, name: string, isError: boolean, into: Observation, fields: Fields): void {
-  if (into.status === 'fail' || into.status === 'skip') return
+function readNonNumber(
+  cell: unknown,
+  name: string,
+  isError: boolean,
+  into: Observation,
+  fields: Fields,
+): Quantity | undefined {
+  if (into.status === 'fail' || into.status === 'skip') return undefined
   const text = typeof cell === 'object' ? '' : (textOf(cell) ?? '')
   const status = isError && NOT_FINITE.test(text) ? 'fail' : statusOfText(text)
   if (status === 'fail') Object.assign(into, { status, message: `${name}: ${text}` })
-  else if (status !== 'skip') fields.fault(notNumber(name), cell)
+  if (status === 'fail' || status === 'skip') return undefined
+  fields.fault(notNumber(name), cell)
+  return LOST
 }
 
 /** Reads numbers that go with a metric, in its unit. Their own unit is in their cell or their name, if it differs. */
@@ -162,20 +177,20 @@ function companionReader(
       if (written === '%' && unit !== '%') return [{ value: (samples[0]! * quantity.value) / 100 }]
       return [{ value: quantity.value, unit: unit && written }]
     })
-    return inUnit(unit, quantities, name, fields)
+    return inUnit(unit, quantities, name, fields).filter(Number.isFinite)
   }
 }
 
+/** NaN for one whose own unit measures something else. */
 function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
   const lone = quantities.length === 1 ? valueIn(unit, quantities[0]!) : undefined
   if (lone !== undefined) return [lone]
-  const values = quantities.map((quantity) => {
+  return quantities.map((quantity) => {
     const value = valueIn(unit, quantity)
     if (value === undefined)
       fields.fault(`the field ${quote(name)} is in a unit such as {}, which does not fit its metric.`, quantity.unit)
-    return value
+    return value ?? NaN
   })
-  return withoutUndefined(values)
 }
 
 function notNumber(name: string): string {

@@ -40,9 +40,10 @@ export function readRecords(table: Table, mapping: Mapping, selected: DataRecord
   const [commit, time] = [mapping.commit, mapping.time].map((field) =>
     textOf(fields.getter(field, undefined, 'expected')(selected[0]!)),
   )
-  const warnings = fields.warnings()
+  const [warnings, incomplete] = [fields.warnings(), fields.incomplete()]
   if (records.length === 0) warnings.push('exclude leaves out every record.')
-  if (observations.some(saysSomething)) return { observations, commit, time, warnings }
+  if (observations.some(saysSomething)) return { observations, commit, time, warnings, incomplete }
+  warnings.push(...incomplete)
   if (warnings.length === 0) warnings.push('no record has a metric, a status or an output. Name them in the mapping.')
   return { observations: [], warnings }
 }
@@ -78,7 +79,7 @@ function observationReader(
     const [arm, output, work, file] = [getArm(record), readOutput(record), getWork(record), getFile(record)]
     if (arm !== undefined) observation.arm = arm
     else if (mapping.arm !== undefined) {
-      fields.fault('the arm is empty, so the record is left out.')
+      fields.leaveOut('the arm is empty')
       return undefined
     }
     if (output !== undefined) observation.output = output

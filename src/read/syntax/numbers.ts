@@ -1,3 +1,5 @@
+import { NOT_FINITE } from '../../words/lexicon/statuses.ts'
+
 export type DecimalMark = '.' | ','
 
 const GROUPING = /[ '’_\u00A0\u202F]/g
@@ -26,4 +28,10 @@ export function parseNumber(written: string): number {
   if (!written.includes(',')) return written.trim() ? Number(written.replace(GROUPING, '')) : NaN
   const mark = decimalMarkOf(written)
   return mark ? Number(plainDigits(written, mark === ',' ? ',' : '.')) : NaN
+}
+
+/** Whether it is NaN or infinite, as a number or as text, or the null that JSON writers put for those. */
+export function isLostNumber(value: unknown): boolean {
+  if (typeof value === 'string') return NOT_FINITE.test(value.trim())
+  return value === null || (typeof value === 'number' && !Number.isFinite(value))
 }

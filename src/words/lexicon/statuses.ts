@@ -6,7 +6,7 @@ import { vocabulary } from '../vocabulary.ts'
 export const BLANKS = vocabulary('- -- – — n/a na none null nil undefined')
 export const YESES = vocabulary('true yes y 1')
 export const NOES = vocabulary('false no n 0')
-export const NOT_FINITE = /^[-+]?(?:nan|inf|infinity)$/i
+export const NOT_FINITE = /^[-+]?(?:nan|inf|infinity|∞)$/i
 export const SUCCEEDED = vocabulary('success successful succeeded ok')
 export const SKIPPED = vocabulary('skip skipped')
 export const PASSES = vocabulary(

@@ -40,7 +40,7 @@ export function gapsIn(unread: Source[], read: ReadFile[]): string[] {
 
 export function describeCrash(source: Source): string[] {
   const line = crashIn(source)
-  return line ? [`${source.path} ends in a crash or a failed build (${quote(line)}), so cases may be missing.`] : []
+  return line ? [`${source.path} tells of a crash or a failed build (${quote(line)}), so cases may be missing.`] : []
 }
 
 /** Whether the file has results, whatever the settings say that they should look like. */

@@ -26,9 +26,12 @@ const CRASHES = [
 const CLEAN_END =
   /^(?:PASS$|ok\s+\S+\s+(?:\d|\(cached\))|\?\s+\S+\s+\[no test files\]|test result: ok\. 0 passed| +(?:Running|Doc-tests) \S)/
 
-/** The line near the end of a program's output which says that it crashed or did not compile. */
+/** What says that a program crashed or did not compile: a line near its output's end, or an `error` beside its records. */
 export function crashIn(source: Source): string | undefined {
-  if (source.json !== undefined || source.promised === 'yaml' || source.text.trimEnd().endsWith('>')) return undefined
+  const { json } = source
+  if (isObject(json) && typeof json.error === 'string' && isError(json.error) && recordsIn(json).length > 0)
+    return json.error
+  if (json !== undefined || source.promised === 'yaml' || source.text.trimEnd().endsWith('>')) return undefined
   const lines = source.text.slice(-LAST_CHARACTERS).split('\n')
   return lines.find((line) => CRASHES.some((crash) => crash.test(line)))
 }

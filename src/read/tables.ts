@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.ts'
 import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
-import { inferMappings } from './infer/index.ts'
+import { inferMappings, type Inferred } from './infer/index.ts'
 import type { Layout } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
 import { type ReadFile, withPlace } from './observations.ts'
@@ -64,10 +64,11 @@ function infer(
   for (const source of sources) {
     if (!source.table) continue
     const files = patternOf(source)
-    const attempt = (mappings: Mapping[], limits: string[] = []): boolean => {
+    const attempt = (mappings: Mapping[], limits?: Inferred): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
       if (!found?.results.observations.length) return false
-      found.results.incomplete?.push(...limits)
+      found.results.warnings?.push(...(limits?.warnings ?? []))
+      found.results.incomplete?.push(...(limits?.incomplete ?? []))
       read.push(found)
       return true
     }
@@ -75,7 +76,7 @@ function infer(
     if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
       const inferred = inferMappings(source.table)
-      if (!attempt(inferred.mappings, inferred.warnings)) continue
+      if (!attempt(inferred.mappings, inferred)) continue
       layouts.push({ files, mappings: inferred.mappings })
       for (const name of inferred.unshown) unshown.add(name)
     }

@@ -43,6 +43,7 @@ describe('beside sound results', () => {
       lines('f x 9 ops/sec ±1% (5 runs sampled)', 'Segmentation fault'),
       'a crash',
     ],
+    ['an error after some records', 'b.json', { ...records(5.5), error: 'out of memory' }, 'a crash'],
     ['an empty output', 'b.txt', '', 'Nothing was written'],
     ['an empty report', 'b.json', { results: [], error: 'out of memory' }, 'was not read'],
     ['a header with no rows', 'b.csv', 'name,time_ms\n', 'was not read'],

@@ -42,6 +42,7 @@ export interface Found {
 
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
+export const DEPTH_LIMIT = 'this depth'
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
@@ -175,7 +176,7 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
   if ((isResult || isWrapped) && addCollection(found, place, holders)) return
   if (isResult && isSingle && isSection(place.keys)) addSingle(found, place, cells[0])
   else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
-  else if (isResult) leaveUnread(found, 'this depth', place.path)
+  else if (isResult) leaveUnread(found, DEPTH_LIMIT, place.path)
 }
 
 function pathTo(group: Group, keys: string[]): string {

@@ -5,7 +5,7 @@ import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
-import { findGroups, type Group } from './groups.ts'
+import { DEPTH_LIMIT, findGroups, type Group } from './groups.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
 import { type Outside, type Plan, planGroup } from './plan.ts'
 import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
@@ -14,8 +14,10 @@ import { mappingOf } from './write.ts'
 
 export interface Inferred {
   mappings: Mapping[]
-  /** The limits that left something unread. */
+  /** What lies too deep to read. Beside results nearer the top, it is seldom more than detail. */
   warnings: string[]
+  /** The other limits that left something unread. */
+  incomplete: string[]
   /** The names of the numbers with no direction that the mappings leave out. */
   unshown: string[]
 }
@@ -26,7 +28,8 @@ export function inferMappings({ path, data }: Table): Inferred {
     .split('/')
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return { mappings: [], warnings: [], unshown: [] }
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES))
+    return { mappings: [], warnings: [], incomplete: [], unshown: [] }
   const found = findGroups(data)
   const groups = found.groups.filter(({ records }) => records.length > 0)
   const aboutFile = outsideOf(groups, fileName)
@@ -39,13 +42,13 @@ export function inferMappings({ path, data }: Table): Inferred {
   let selected = plansOf(true)
   if (selected.some(isSided)) selected = isComparison(selected) ? withoutCommentary(selected) : plansOf(false)
   const environment = findEnvironment(data)
+  const unread = [...found.unread]
+  const describe = ([limit, place]: [string, string]): string =>
+    `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`
   return {
     mappings: selected.map((plan, index) => mappingOf(plan, selected, index === 0 ? environment : {})),
-    warnings: Array.from(
-      found.unread,
-      ([limit, place]) =>
-        `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`,
-    ),
+    warnings: unread.filter(([limit]) => limit === DEPTH_LIMIT).map(describe),
+    incomplete: unread.filter(([limit]) => limit !== DEPTH_LIMIT).map(describe),
     unshown: selected.flatMap(({ unshown }) => unshown),
   }
 }

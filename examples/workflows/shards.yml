@@ -21,11 +21,7 @@ jobs:
       - name: Measure every fourth package
         run: |
           go list ./... | awk -v shard="$SHARD" 'NR % 4 == shard' > packages.txt
-          if [ -s packages.txt ]; then
-            xargs go test -run '^$' -bench . -benchmem -count 5 < packages.txt | tee results.txt
-          else
-            echo PASS > results.txt # as Go says of a package with no benchmarks
-          fi
+          xargs --no-run-if-empty go test -run '^$' -bench . -benchmem -count 5 < packages.txt | tee results.txt
         shell: bash
         env:
           SHARD: ${{ matrix.shard }}

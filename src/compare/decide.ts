@@ -1,4 +1,5 @@
 // Decides what a change in one number means, given the evidence, and says why.
+import { differingKey } from '../model/run.ts'
 import { SURE_FACTOR } from '../stats/samples.ts'
 import { formatPercent, formatValue } from '../words/numbers.ts'
 import { remembered } from '../words/remembered.ts'
@@ -11,6 +12,8 @@ type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolea
 
 /** Most rows of a large report give this reason, so they share its texts. */
 const toFail = remembered((change) => `it would have to be ${change} worse to fail`)
+/** Kinds of runner seldom differ by this factor. */
+const FAR_OUT = 4
 const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
@@ -70,6 +73,9 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   if (allArePast(doubled(series, evidence))) {
     return ['suspect', `at least twice as bad as the baseline, but ${noise} could explain it`]
   }
+  if (allArePast(farOut(series, evidence))) {
+    return ['suspect', 'far worse than the baseline, but some base-branch runs were too']
+  }
 
   const referenceSlowed = evidence.referenceSlowed && sign * (now - baseline) > Math.abs(baseline) * NOTEWORTHY
   if (policy.threshold !== undefined && firstIsPast(baseline + sign * Math.abs(baseline) * threshold)) {
@@ -94,6 +100,19 @@ function doubled({ sign }: Series, { baseline, expected, noiseLimit }: Evidence)
   if (baseline <= 0 || expected <= 0) return undefined
   const line = sign > 0 ? Math.max(baseline, expected) * SURE_FACTOR : Math.min(baseline, expected) / SURE_FACTOR
   return sign * (noiseLimit - line) > 0 ? line : undefined
+}
+
+/**
+ * History can lead the noise model to expect a spike. Short of recorded hardware or a reference that explains it, a
+ * value that far from the baseline is still shown.
+ */
+function farOut(
+  { sign, metric, match, baseline: was }: Series,
+  { source, baseline, noiseLimit }: Evidence,
+): number | undefined {
+  const isExplained = metric.reference !== undefined || differingKey(match.environment, was?.environment) !== undefined
+  const line = baseline * FAR_OUT ** sign
+  return source === 'history' && baseline > 0 && !isExplained && sign * (noiseLimit - line) > 0 ? line : undefined
 }
 
 /** A measured zero may be any value below the instrument's resolution, unless history shows what that is. */

@@ -63,6 +63,11 @@ test('a count or an output that the base branch had, and reverted, is a regressi
   }
 })
 
+test('a case that often spikes tenfold gets no tick when it does so again', () => {
+  const spiky = steadyRuns(SUITE, 24).map((cases, i) => (i % 4 === 1 ? { ...cases, parse: 10 * cases.parse } : cases))
+  expect(outcomes(judge(SUITE, { ...SUITE, parse: 100 }, { history: spiky })).parse).toBe('suspect')
+})
+
 describe('other hardware', () => {
   const on = (cpu, cases) => run(cases, { environment: { cpu } })
   const moved = (factor, cases) => {

@@ -12,15 +12,17 @@ const FITTED_RATE = 0.02
  * At that rate, a metric's critical value is `multiple` times the history's tail. It grows as the rate falls, and with
  * the number of gating metrics, by these powers.
  */
-const METRIC_LAW = { multiple: 1.58, ratePower: 0.45, countPower: 0.15 }
+const METRIC_LAW = { multiple: 1.58, ratePower: 0.54, countPower: 0.15 }
 /** The largest suite that was fitted. Beyond it only the tail raises the critical value, lest a huge suite go blind. */
 const LARGEST_COUNT = 250
 /** The tail is this quantile of the base-branch runs' worst scores, with an allowance for spikes not yet seen. */
 const TAIL = { quantile: 0.8, unseen: 4 }
 /** The suite's critical value at the fitted rate, its power, and an added share, divided by the number of runs. */
 const SUITE_LAW = { value: 2.8, ratePower: 0.33, short: 2 }
+/** Below the fitted rate, as each leg of a matrix is, the ceilings rise by this power. Else their alarms would add up. */
+const CEILING_POWER = 0.25
 /** Each of two measurements is held to this power of the rate, and to half of that with `halvedAt` runs of history. */
-const EACH_OF_TWO = { power: 0.34, halvedAt: 7 }
+const EACH_OF_TWO = { power: 0.44, halvedAt: 7 }
 
 /** Everything that one leg's history says, before any false-alarm rate is applied. */
 export interface Model {
@@ -38,6 +40,8 @@ export interface Critical {
   metric: number
   /** NaN when the model has no suite. */
   suite: number
+  /** The factor, at least 1, on the height of a metric's ceiling. */
+  ceiling: number
 }
 
 /** For one measurement, and the lower ones that are enough when two measurements must both pass them. */
@@ -68,6 +72,7 @@ export function criticalValuesOf(models: Model[], falseAlarmRate: number): Criti
     const at = (rate: number): Critical => ({
       metric: Math.min(forMetric(own, rate / legs), forMetric(pooled, rate)),
       suite: suite ? forSuite(suite, rate / suites) : NaN,
+      ceiling: Math.max(1, (FITTED_RATE * legs) / rate) ** CEILING_POWER,
     })
     return { once: at(falseAlarmRate), twice: at(rateForEachOfTwo(falseAlarmRate, own.worstByAge.length)) }
   })

@@ -26,9 +26,9 @@ const RECURRING = 3
 const ALIKE = 2 / 3
 /**
  * A spike is a worse excursion of at most `length` runs. Once `inLeg` runs have had one, they are the runners' doing,
- * and a metric with `inMetric` of them is erratic: it can spike to any height.
+ * and a metric that had one is erratic: it can spike again, to any height.
  */
-const SPIKES = { length: 2, inLeg: 6, inMetric: 2 }
+const SPIKES = { length: 2, inLeg: 5 }
 /** A limit is at most `usual` above the level, or `headroom` above the worst value that was kept. */
 const CEILING = { usual: Math.log(5), headroom: Math.log(1.3) }
 
@@ -44,7 +44,7 @@ interface Excursion {
 }
 
 /** What the search found in one metric's runs on one kind of hardware. */
-interface Finding {
+interface Excursions {
   index: number
   /** The first run of each spike. */
   spikes: number[]
@@ -58,9 +58,7 @@ export function withoutExcursions(leg: NoiseLeg): CleanLeg {
   const kinds = recorded.length > 0 ? recorded : [0]
   const findings = wideMetricsOf(leg).flatMap((index) => kinds.flatMap((kind) => search(leg, index, kind) ?? []))
   const spiky = new Set(findings.flatMap(({ spikes }) => spikes)).size >= SPIKES.inLeg
-  const erratic = new Set(
-    findings.filter(({ spikes }) => spiky && spikes.length >= SPIKES.inMetric).map(({ index }) => index),
-  )
+  const erratic = new Set(findings.filter(({ spikes }) => spiky && spikes.length > 0).map(({ index }) => index))
   const history = leg.history.slice()
   for (const { index, replacements } of findings.filter((finding) => !erratic.has(finding.index))) {
     for (const [run, value] of replacements) {
@@ -71,11 +69,17 @@ export function withoutExcursions(leg: NoiseLeg): CleanLeg {
   return { ...leg, history, erratic }
 }
 
-/**
- * The worst value that noise may excuse in a measurement, however wide the metric's interval is. Undefined if it has
- * none. `machineOffset` is how much slower the measurement's timings ran than the baseline's.
- */
-export function ceilingOf(leg: CleanLeg, index: number, at: number, machineOffset: number): number | undefined {
+/** The measurement that a ceiling is for. */
+export interface Judging {
+  at: number
+  /** How much slower its timings ran than the baseline's. */
+  machineOffset: number
+  /** The factor on the ceiling's height that a low false-alarm rate asks for. */
+  raised: number
+}
+
+/** The worst value that noise may excuse, however wide the metric's interval is. Undefined if there is no such value. */
+export function ceilingOf(leg: CleanLeg, index: number, { at, machineOffset, raised }: Judging): number | undefined {
   if (leg.erratic.has(index)) return undefined
   const values = column(leg.history, index)
   const baseline = latestOf(values)
@@ -93,7 +97,7 @@ export function ceilingOf(leg: CleanLeg, index: number, at: number, machineOffse
   const byHardware = mayShareHardware(hardware.measurements[at]!, hardware.history[baseline]!) ? 0 : machineOffset
   const referenceRatio = references ? references.measurements[at]![index]! / references.history[baseline]![index]! : 1
   const excused = timing ? Math.max(0, byHardware, worse * Math.log(referenceRatio) || 0) : 0
-  return sign * Math.exp(today + worse * (height + excused))
+  return sign * Math.exp(today + worse * (raised * height + excused))
 }
 
 /** The metrics whose values span the inner fence. This cheap test spares most metrics the search. */
@@ -111,7 +115,7 @@ function wideMetricsOf({ history, worse }: NoiseLeg): number[] {
 }
 
 /** Undefined if the metric has no established level on that hardware. */
-function search(leg: NoiseLeg, index: number, kind: number): Finding | undefined {
+function search(leg: NoiseLeg, index: number, kind: number): Excursions | undefined {
   const values = column(leg.history, index).map((value, run) =>
     mayShareHardware(kind, leg.hardware.history[run]!) ? value : NaN,
   )
@@ -132,7 +136,7 @@ function search(leg: NoiseLeg, index: number, kind: number): Finding | undefined
     .flatMap(({ runs }) => runs)
     .filter((run) => run < level.latest && !oneTickApart(values[run]!, usual, leg.timing[index] === 1))
   const lacking = FEWEST_VALUES - (countOf(values) - faults.length)
-  const spikes = stretches.filter(({ peak, runs }) => peak > INNER_FENCE && runs.length <= SPIKES.length)
+  const spikes = stretches.filter(({ peak, runs }) => peak > fence && runs.length <= SPIKES.length)
   return {
     index,
     spikes: spikes.map(({ runs }) => runs[0]!),

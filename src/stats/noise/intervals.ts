@@ -2,7 +2,7 @@
 import type { Limits, SuiteLimits } from '../limits.ts'
 import { clamp, latestOf, present } from '../series.ts'
 import type { Critical, CriticalValues, Model } from './critical-values.ts'
-import { ceilingOf } from './excursions.ts'
+import { ceilingOf, type Judging } from './excursions.ts'
 import { deviationOf, type Fit, predict, type Side } from './regression.ts'
 import { inOwnUnit, type ScaledMetric } from './scale.ts'
 import { suiteDeviationOf } from './suite.ts'
@@ -50,7 +50,7 @@ export function metricLimitsOf(model: Model, { once, twice }: CriticalValues): (
     const boundAt = (side: Side, criticalValue: number): number => {
       const bounds = predictions.map(({ worse, better }, i) => {
         const bound = inOwnUnit(metric, taken[i]!, side * boundOf(side > 0 ? worse : better, criticalValue))
-        return side > 0 ? underCeiling(bound, metric, model, taken[i]!) : bound
+        return side > 0 ? underCeiling(bound, metric, model, { at: taken[i]!, raised: critical.ceiling }) : bound
       })
       return decidingBound(bounds, values, side * metric.worse)
     }
@@ -96,12 +96,17 @@ function boundOf({ centre, baseline, deviation }: HalfInterval, critical: number
 }
 
 /** A worse bound, in the metric's unit, brought in to the ceiling if it lies beyond. */
-function underCeiling(bound: number, metric: ScaledMetric, { leg, neighbours }: Model, at: number): number {
+function underCeiling(
+  bound: number,
+  metric: ScaledMetric,
+  { leg, neighbours }: Model,
+  { at, raised }: Omit<Judging, 'machineOffset'>,
+): number {
   const baseline = latestOf(metric.past)
   const ratio = bound / leg.history[baseline]![metric.index]!
   // Most bounds are nowhere near it.
   if (ratio > 1 / 2 && ratio < 2) return bound
-  const ceiling = ceilingOf(leg, metric.index, at, neighbours.now[at]!.offsets[baseline]!)
+  const ceiling = ceilingOf(leg, metric.index, { at, raised, machineOffset: neighbours.now[at]!.offsets[baseline]! })
   return ceiling !== undefined && metric.worse * ceiling < metric.worse * bound ? ceiling : bound
 }
 

@@ -16,8 +16,10 @@ export const GIVE_UP_AFTER = {
   emptyRuns: 10,
   /** Runs that would be the baseline if their results could be read. */
   unreadableRuns: 5,
-  /** Carried histories that are damaged or cannot be fetched. Then only raw artifacts are read. */
-  failedHistories: 2,
+  /** Carried histories that cannot be fetched. Then only raw artifacts are read. */
+  unfetchedHistories: 2,
+  /** The same, counting those that are damaged or of a newer version too. */
+  failedHistories: 5,
   /** Runs of a pull request's head that are searched for results to judge again. */
   runsOfHead: 20,
 } as const

@@ -1,5 +1,6 @@
 import type { ArtifactPattern } from '../github/artifact-names.ts'
-import { CaseSet, type Window } from '../history/timeline.ts'
+import { type PackedLeg, Packer } from '../history/packed.ts'
+import type { Window } from '../history/timeline.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
@@ -20,6 +21,7 @@ export class Suite {
   readonly pattern: ArtifactPattern
   readonly legs: Leg[]
   readonly #reader: Reader
+  #packed: PackedLeg[] | undefined
 
   constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings) {
     this.settings = settings
@@ -50,10 +52,9 @@ export class Suite {
     return new Set(this.legs.map(({ name }) => window.variantOf(name)))
   }
 
-  cases(window: Window): CaseSet {
-    const cases = new CaseSet(window)
-    for (const { name, run } of this.legs) cases.add(name, run.cases)
-    return cases
+  /** The legs in the form that a history keeps. */
+  get packed(): PackedLeg[] {
+    return (this.#packed ??= this.legs.map((leg) => new Packer().pack(leg)))
   }
 
   /** Reads another measurement of a leg with the mappings that were inferred for this one. */

@@ -10,14 +10,17 @@ import {
   type Numbers,
   type PackedLeg,
   packNumbers,
+  type ReadWith,
   type Shape,
   unpackMetric,
 } from './packed.ts'
-import { CaseSet, Timeline, type TimelineRun } from './timeline.ts'
+import { Coverage, MOST_RUNS, Timeline, type TimelineRun } from './timeline.ts'
 
 export const HISTORY_FILE = 'history.json'
 const VERSION = 1
 const END_OF_RUNS = ']}'
+/** The default of the `history` input. */
+const USUAL_WINDOW = 30
 
 const metricSchema = caseSchema.shape.metrics.unwrap().element
 const NUMBERS = { samples: true, spread: true, reference: true } as const
@@ -25,16 +28,32 @@ const shapeSchema = caseSchema.extend({ metrics: z.array(metricSchema.omit(NUMBE
 const numbersSchema = z.union([z.number(), metricSchema.pick(NUMBERS)])
 
 /** The cases are nearly all of the file, and zod would copy each. `decodeLeg` checks them. */
-const legSchema = z.object({ name: z.string(), environment: environmentSchema.optional(), cases: z.array(z.unknown()) })
+const legSchema = z.object({
+  name: z.string(),
+  environment: environmentSchema.optional(),
+  incomplete: z.array(z.string()).optional(),
+  cases: z.array(z.unknown()),
+})
+const readWithSchema = z.record(z.string(), z.unknown())
+
+const runSchema = z.object({
+  id: z.int(),
+  attempt: z.int(),
+  commit: z.string(),
+  time: z.string(),
+  legs: z.array(legSchema),
+  otherLegs: z.array(legSchema.extend({ readWith: z.int() })).default([]),
+})
 
 const fileSchema = z.object({
   deltagate: z.literal(VERSION),
-  readWith: z.record(z.string(), z.unknown()),
+  readWith: readWithSchema,
+  otherReadWith: z.array(readWithSchema).default([]),
+  window: z.int().min(1).max(MOST_RUNS).optional(),
+  includes: z.array(z.int()).optional(),
   unreadable: z.array(z.int()),
   shapes: z.array(shapeSchema),
-  runs: z.array(
-    z.object({ id: z.int(), attempt: z.int(), commit: z.string(), time: z.string(), legs: z.array(legSchema) }),
-  ),
+  runs: z.array(runSchema),
 })
 
 type StoredLeg = z.infer<typeof legSchema>
@@ -46,45 +65,80 @@ export interface CarriedRun extends TimelineRun {
 }
 
 export interface CarriedHistory {
-  /** What the results were read with. Read in another way, they may give other cases. */
-  readWith: Record<string, unknown>
+  /** What its legs were read with, unless they say otherwise. */
+  readWith: ReadWith
+  /** How many runs of each variant it keeps whole. */
+  window: number
+  /** The runs whose carried histories went into this one. Undefined when the file does not say. */
+  includes: number[] | undefined
   /** Runs whose results could not be read, and need not be fetched again. */
   unreadable: number[]
   timeline: Timeline<CarriedRun>
 }
 
+/** The file is sound, and a later release can read it. */
+export class NewerVersionError extends DeltagateError {}
+
 /** The file's text, a run at a time. */
-export function* encodeHistory({ readWith, unreadable, timeline }: CarriedHistory): Generator<string> {
-  const table = new ShapeTable(timeline.runs.flatMap(({ legs }) => legs))
-  const newer = new CaseSet()
+export function* encodeHistory({ timeline, ...about }: CarriedHistory): Generator<string> {
+  const allLegs = timeline.runs.flatMap(({ legs }) => legs)
+  const table = new ShapeTable(allLegs)
+  const otherReadWith = [...new Set(allLegs.flatMap(({ readWith }) => readWith ?? []))]
+  const newerByReading = new Map([undefined, ...otherReadWith].map((readWith) => [readWith, new Coverage()]))
   const encodeLeg = (leg: PackedLeg): StoredLeg => {
+    const { name, environment, incomplete } = leg
+    const newer = newerByReading.get(leg.readWith)!
     const cases = mapCases(leg, (shape, numbers) => {
-      // Only a case's newest measurement can be a baseline, and only a baseline's samples are used.
-      const kept = newer.has(leg.name, shape) ? numbers.map((each, i) => summarize(shape.metrics![i]!, each)) : numbers
+      // Only a metric's newest measurement can be a baseline, and only a baseline's samples are used.
+      const kept = newer.lacks(name, shape, numbers)
+        ? numbers
+        : numbers.map((each, i) => summarize(shape.metrics![i]!, each))
       // A list built by spreading keeps room to grow, which is costly in this many short lists.
       return kept.toSpliced(0, 0, table.indexOf(shape))
     })
-    newer.add(leg.name, leg.shapes)
-    return { name: leg.name, environment: leg.environment, cases }
+    newer.add(leg)
+    return { name, environment, incomplete, cases }
   }
 
-  const withoutRuns = JSON.stringify({ deltagate: VERSION, readWith, unreadable, shapes: table.shapes, runs: [] })
+  const withoutRuns = JSON.stringify({ deltagate: VERSION, ...about, otherReadWith, shapes: table.shapes, runs: [] })
   yield withoutRuns.slice(0, -END_OF_RUNS.length)
-  for (const [index, { id, attempt, commit, time, legs }] of timeline.runs.entries()) {
+  for (const [index, { id, attempt, commit, time, legs: all }] of timeline.runs.entries()) {
+    const legs = all.filter(({ readWith }) => !readWith).map(encodeLeg)
+    const others = all.flatMap((leg) =>
+      leg.readWith ? { readWith: otherReadWith.indexOf(leg.readWith), ...encodeLeg(leg) } : [],
+    )
     if (index > 0) yield ','
-    yield JSON.stringify({ id, attempt, commit, time, legs: legs.map(encodeLeg) })
+    yield JSON.stringify({ id, attempt, commit, time, legs, ...(others.length > 0 && { otherLegs: others }) })
   }
   yield END_OF_RUNS
 }
 
 /** Throws a DeltagateError that says what is wrong with the file. */
 export function decodeHistory(bytes: Uint8Array): CarriedHistory {
-  const { readWith, unreadable, shapes, runs } = validate(fileSchema, parseKnownVersion(bytes), HISTORY_FILE)
-  const decoded = runs.map((run, r) => ({
-    ...run,
-    legs: run.legs.map((leg, l) => decodeLeg(leg, shapes, ['runs', r, 'legs', l, 'cases'])),
-  }))
-  return { readWith, unreadable, timeline: new Timeline(decoded) }
+  const file = validate(fileSchema, parseKnownVersion(bytes), HISTORY_FILE)
+  const runs = file.runs.map(({ legs, otherLegs, ...run }, r) => {
+    const own = legs.map((leg, l) => decodeLeg(leg, file.shapes, ['runs', r, 'legs', l, 'cases']))
+    const others = otherLegs.map((leg, l) => {
+      const readWith = file.otherReadWith[leg.readWith]
+      if (!readWith) throw new DeltagateError(`${HISTORY_FILE} has a leg that does not say how it was read`)
+      return { ...decodeLeg(leg, file.shapes, ['runs', r, 'otherLegs', l, 'cases']), readWith }
+    })
+    return { ...run, legs: [...own, ...others] }
+  })
+  const { readWith, includes, unreadable, window = windowOf(runs) } = file
+  return { readWith, window, includes, unreadable, timeline: new Timeline(runs) }
+}
+
+/** For a file that does not state it. Beyond its window, such a file repeats no case of a newer run. */
+function windowOf(runs: CarriedRun[]): number {
+  const newer = new Coverage()
+  const wholeRuns = new Map<string, number>()
+  for (const leg of runs.flatMap(({ legs }) => legs)) {
+    const repeats = leg.shapes.some((shape) => newer.hasCase(leg.name, shape))
+    if (repeats) wholeRuns.set(leg.name, (wholeRuns.get(leg.name) ?? 1) + 1)
+    newer.add(leg)
+  }
+  return Math.min(MOST_RUNS, Math.max(USUAL_WINDOW, ...wholeRuns.values()))
 }
 
 /** Each distinct shape of the legs once, in the order of first use. */
@@ -122,7 +176,7 @@ function summarize(shape: MetricShape, numbers: Numbers): Numbers {
 }
 
 /** A stored case is the index of its shape, then the numbers of each metric. `at` is where the cases are in the file. */
-function decodeLeg({ name, environment, cases }: StoredLeg, table: Shape[], at: PropertyKey[]): PackedLeg {
+function decodeLeg({ name, environment, incomplete, cases }: StoredLeg, table: Shape[], at: PropertyKey[]): PackedLeg {
   const numbers: Numbers[] = []
   const shapes = cases.map((stored, position) => {
     const fields: unknown[] = Array.isArray(stored) ? stored : []
@@ -137,7 +191,7 @@ function decodeLeg({ name, environment, cases }: StoredLeg, table: Shape[], at: 
     }
     return shape
   })
-  return { name, environment, shapes, numbers }
+  return { name, environment, incomplete, shapes, numbers }
 }
 
 function parseKnownVersion(bytes: Uint8Array): unknown {
@@ -148,7 +202,7 @@ function parseKnownVersion(bytes: Uint8Array): unknown {
     throw new DeltagateError(`${HISTORY_FILE} is not JSON`)
   }
   if (typeof value?.deltagate === 'number' && value.deltagate > VERSION) {
-    throw new DeltagateError(`it is in version ${value.deltagate} of the format, which needs a newer deltagate`)
+    throw new NewerVersionError(`it is in version ${value.deltagate} of the format, which needs a newer deltagate`)
   }
   return value
 }

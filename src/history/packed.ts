@@ -14,23 +14,29 @@ export interface Shape extends Omit<Case, 'metrics'> {
 /** What one metric measured. A lone sample is a plain number. */
 export type Numbers = number | Pick<Metric, NumberField>
 
+/** Everything that decided what a leg's files were read as. Read in another way, they may give other cases. */
+export type ReadWith = Record<string, unknown>
+
 export interface PackedLeg {
   name: string
   environment: Environment | undefined
+  incomplete?: string[]
+  /** Set when it was not read in the way of the history that holds it. */
+  readWith?: ReadWith
   /** One for each case. */
   shapes: Shape[]
   /** One for each metric of the first case, then of the second, and so on. */
   numbers: Numbers[]
 }
 
-/** Packs legs so that their equal shapes are one object. Of a leg's run it keeps the cases and the environment. */
+/** Packs legs so that their equal shapes are one object. A leg's commit and time are left out. */
 export class Packer {
   readonly #shapes = new Map<string, Shape>()
 
-  pack({ name, run: { environment, cases } }: Leg): PackedLeg {
+  pack({ name, run: { environment, incomplete, cases } }: Leg): PackedLeg {
     const shapes = cases.map((item) => this.#shapeOf(item))
     const numbers = cases.flatMap(({ metrics = [] }) => metrics.map(packNumbers))
-    return { name, environment, shapes, numbers }
+    return { name, environment, incomplete, shapes, numbers }
   }
 
   #shapeOf(item: Case): Shape {
@@ -55,7 +61,7 @@ export function unpackLeg(leg: PackedLeg): Leg {
     ...shape,
     metrics: shape.metrics?.map((metric, index) => unpackMetric(metric, numbers[index]!)),
   }))
-  return { name: leg.name, run: { deltagate: 1, environment: leg.environment, cases } }
+  return { name: leg.name, run: { deltagate: 1, environment: leg.environment, incomplete: leg.incomplete, cases } }
 }
 
 /** Calls `convert` with each case's shape and the numbers of its metrics. */
@@ -69,8 +75,10 @@ export function mapCases<T>(leg: PackedLeg, convert: (shape: Shape, numbers: Num
 }
 
 /** The leg with only some of its cases. */
-export function filterCases(leg: PackedLeg, isKept: (shape: Shape) => boolean): PackedLeg {
-  const kept = mapCases(leg, (shape, numbers) => ({ shape, numbers })).filter(({ shape }) => isKept(shape))
+export function filterCases(leg: PackedLeg, isKept: (shape: Shape, numbers: Numbers[]) => boolean): PackedLeg {
+  const kept = mapCases(leg, (shape, numbers) => ({ shape, numbers })).filter(({ shape, numbers }) =>
+    isKept(shape, numbers),
+  )
   return { ...leg, shapes: kept.map(({ shape }) => shape), numbers: kept.flatMap(({ numbers }) => numbers) }
 }
 

@@ -1,6 +1,16 @@
 // The runs of one branch in order, and which of them are worth keeping.
+import { isTime } from '../compare/values.ts'
 import { caseKey, type Leg, type Run } from '../model/run.ts'
-import { filterCases, type PackedLeg, type Shape, unpackLeg } from './packed.ts'
+import {
+  filterCases,
+  mapCases,
+  type MetricShape,
+  type Numbers,
+  type PackedLeg,
+  type Shape,
+  unpackLeg,
+  unpackMetric,
+} from './packed.ts'
 
 /** The most runs that are learned from, and that a case which no longer runs is remembered for. */
 export const MOST_RUNS = 300
@@ -29,41 +39,59 @@ export class Window {
   }
 }
 
-type CaseName = Pick<Shape, 'id' | 'variant'>
-
-/** Cases, each by its id within a variant. So a case that moves between shards is still the same one. */
-export class CaseSet {
-  readonly #byVariant = new Map<string, Set<string>>()
+/**
+ * Which cases some legs have, and which metrics of each they measured. A case is known by its id within a variant, so
+ * one that moves between shards is still the same one.
+ */
+export class Coverage {
+  /** By variant and case, the names of the measured metrics. */
+  readonly #measured = new Map<string, Map<string, string[]>>()
   readonly #window: Window | undefined
 
   /** Without a window, each leg is a variant. */
-  constructor(window?: Window) {
+  constructor(window?: Window, legs: readonly PackedLeg[] = []) {
     this.#window = window
+    for (const leg of legs) this.add(leg)
   }
 
-  get size(): number {
-    return [...this.#byVariant.values()].reduce((total, { size }) => total + size, 0)
+  hasCase(leg: string, { id, variant }: Shape): boolean {
+    return this.#casesOf(leg).has(caseKey(id, variant))
   }
 
-  has(leg: string, { id, variant }: CaseName): boolean {
-    return this.#keysOf(leg).has(caseKey(id, variant))
+  /** Whether it lacks the case, or a value for a metric that these numbers measure. */
+  lacks(leg: string, shape: Shape, numbers: Numbers[]): boolean {
+    const known = this.#casesOf(leg).get(caseKey(shape.id, shape.variant))
+    return !known || newlyMeasured(shape, numbers, known).length > 0
   }
 
-  add(leg: string, cases: readonly CaseName[]): void {
-    const keys = this.#keysOf(leg)
-    for (const { id, variant } of cases) keys.add(caseKey(id, variant))
+  add(leg: PackedLeg): void {
+    const cases = this.#casesOf(leg.name)
+    mapCases(leg, (shape, numbers) => {
+      const key = caseKey(shape.id, shape.variant)
+      const known = cases.get(key)
+      const added = newlyMeasured(shape, numbers, known ?? [])
+      if (!known || added.length > 0) cases.set(key, added.concat(known ?? []))
+    })
   }
 
-  delete(leg: string, cases: readonly CaseName[]): void {
-    const keys = this.#keysOf(leg)
-    for (const { id, variant } of cases) keys.delete(caseKey(id, variant))
-  }
-
-  #keysOf(leg: string): Set<string> {
+  #casesOf(leg: string): Map<string, string[]> {
     const variant = this.#window?.variantOf(leg) ?? leg
-    if (!this.#byVariant.has(variant)) this.#byVariant.set(variant, new Set())
-    return this.#byVariant.get(variant)!
+    if (!this.#measured.has(variant)) this.#measured.set(variant, new Map())
+    return this.#measured.get(variant)!
   }
+}
+
+function newlyMeasured({ status, metrics = [] }: Shape, numbers: Numbers[], known: string[]): string[] {
+  if (status === 'fail' || status === 'skip') return []
+  const isNew = (metric: MetricShape, i: number): boolean =>
+    !known.includes(metric.name) && hasValue(metric, numbers[i]!)
+  return metrics.filter(isNew).map(({ name }) => name)
+}
+
+/** A time of zero or less is no measurement. */
+function hasValue(shape: MetricShape, numbers: Numbers): boolean {
+  const metric = unpackMetric(shape, numbers)
+  return metric.samples.length > 0 && (metric.samples.every((sample) => sample > 0) || !isTime(metric))
 }
 
 /**
@@ -88,23 +116,23 @@ export class Timeline<R extends TimelineRun = TimelineRun> {
   }
 
   /**
-   * Keeps the runs in the window whole. Of older runs it keeps the cases that no newer run has, which can still stand
-   * in as those cases' baseline: all of them, or those that are `wanted`.
+   * Keeps the runs in the window whole. Of older runs it keeps the cases with something that no newer run measured,
+   * which can still stand in as a baseline: all of them, or those that are `wanted`.
    */
-  trim(window: Window, wanted?: CaseSet): Timeline<R> {
+  trim(window: Window, wanted?: Coverage): Timeline<R> {
     const runsKept = new Map<string, number>()
-    const seen = new CaseSet(window)
+    const newer = new Coverage(window)
     const trimLeg = (leg: PackedLeg): PackedLeg => {
       const isInWindow = (runsKept.get(window.variantOf(leg.name)) ?? 0) < window.size
-      const standsIn = (shape: Shape): boolean => !seen.has(leg.name, shape) && (!wanted || wanted.has(leg.name, shape))
-      const kept = isInWindow ? leg : filterCases(leg, standsIn)
-      seen.add(leg.name, kept.shapes)
-      return kept
+      const standsIn = (shape: Shape, numbers: Numbers[]): boolean =>
+        newer.lacks(leg.name, shape, numbers) && (!wanted || wanted.hasCase(leg.name, shape))
+      return isInWindow ? leg : filterCases(leg, standsIn)
     }
 
     const runs: R[] = []
     for (const run of this.runs) {
       const legs = run.legs.map(trimLeg).filter(({ shapes }) => shapes.length > 0)
+      for (const leg of legs) newer.add(leg)
       for (const variant of new Set(legs.map(({ name }) => window.variantOf(name)))) {
         runsKept.set(variant, (runsKept.get(variant) ?? 0) + 1)
       }

@@ -204,3 +204,58 @@ test('a baseline whose benchmark crashed is an error, unless an older run can st
   hub.artifactOf(good, RESULTS).expired = true
   expect(outcome(await hub.step(run))).toBe('error 1')
 })
+
+test('a crash that leaves a file of another layout falls back to the run before it', async ({ hub }) => {
+  const timed = (ms) => ({
+    [RESULTS]: { 'r.json': { results: ['a', 'b'].map((name) => ({ name, time_ms: name === 'a' ? ms : 5 })) } },
+  })
+  const good = hub.push(timed(10))
+  hub.push({ [RESULTS]: { 'r.json': { results: [], error: 'out of memory' } } })
+  hub.push({ [RESULTS]: { 'r.json': [{ signal: 'SIGKILL', pid: 4711 }] } })
+  const step = await hub.step(propose(hub, timed(100)))
+  expect([regressed(step), step.outputs['baseline-sha']]).toEqual([['a'], good.sha])
+})
+
+test('any number of crashed runs falls back to one that carried a history', async ({ hub }) => {
+  const good = hub.push(measured())
+  await hub.step(good)
+  for (let i = 0; i < 8; i++) hub.push({ [RESULTS]: { 'results.json': '{' } })
+  const step = await hub.step(propose(hub, measured(TRIPLED)))
+  expect([regressed(step), step.outputs['baseline-sha']]).toEqual([['query'], good.sha])
+})
+
+test('what the baseline run did not measure is timed against the nearest run that did, even with history: 1', async ({
+  hub,
+}) => {
+  const samples = [1, 1.01, 0.99]
+  const names = ['failed', 'skipped', 'empty', 'zero']
+  const all = (values) => measured(Object.fromEntries(names.map((name) => [name, values])))
+  const options = { inputs: { history: 1 } }
+  const older = hub.push(all(samples))
+  const base = hub.push(measured({ failed: { status: 'fail' }, skipped: { status: 'skip' }, empty: [], zero: 0 }))
+  const run = propose(hub, all([10, 10.1, 9.9]))
+  const expected = names.toSorted().map((name) => [name, older.sha, samples])
+  const findings = ({ report }) =>
+    report.rows
+      .filter((row) => row.outcome === 'regressed')
+      .map((row) => [row.case, row.baselineCommit, row.baselineSamples])
+      .toSorted(([a], [b]) => a.localeCompare(b))
+  expect(findings(await hub.step(run, options))).toEqual(expected)
+  await hub.step(base, options)
+  for (const each of [older, base]) hub.artifactOf(each, RESULTS).expired = true
+  expect(findings(await hub.step(run, options))).toEqual(expected)
+})
+
+test('a baseline that is incomplete withholds the tick, from raw artifacts and from carried history', async ({
+  hub,
+}) => {
+  const base = hub.push({
+    [RESULTS]: { 'results.json': { ...measured()[RESULTS]['results.json'], incomplete: ['It crashed.'] } },
+  })
+  const run = propose(hub, measured())
+  const expected = { checked: false, incomplete: [expect.stringContaining('It crashed.')] }
+  expect((await hub.step(run)).report.account).toMatchObject(expected)
+  await hub.step(base)
+  hub.artifactOf(base, RESULTS).expired = true
+  expect((await hub.step(run)).report.account).toMatchObject(expected)
+})

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
-import { zipOf } from '../local-github/repository.js'
+import { carriedBy, downloadsOf, pushCarried, replace } from './carried.js'
 import {
   A_THIRD_SLOWER,
   commitsOf,
@@ -17,25 +17,10 @@ import {
   RESULTS,
   suite,
   test,
-  textFilesOf,
 } from './support.js'
 
 const LEGS = ['bench-a', 'bench-b', 'bench-c', 'bench-d', 'bench-e', 'bench-f']
 const legsOf = (changes) => Object.assign({}, ...LEGS.map((name) => measured(changes, name)))
-const downloadsOf = ({ requests }) => requests.filter((name) => name === 'actions/download-artifact').length
-const carriedBy = (hub, run) => JSON.parse(textFilesOf(hub.artifactOf(run, HISTORY))['history.json'])
-
-/** Steady runs, the last of which ran the action and so carries the others. */
-async function pushCarried(hub, length, { names, inputs, ...fields } = {}) {
-  const runs = pushSteadyRuns(hub, length, names, fields)
-  await hub.step(runs.at(-1), { inputs })
-  return runs
-}
-
-function replace(artifact, files) {
-  const bytes = zipOf(files)
-  Object.assign(artifact, { bytes, size: bytes.length, digest: null })
-}
 
 test('thirty runs come from raw artifacts within 45 requests, and then from one within 12', async ({ hub }) => {
   const runs = pushSteadyRuns(hub, 140)
@@ -143,14 +128,17 @@ test('a changed mapping refills the history from raw artifacts', async ({ hub })
   expect(report).toMatchObject({ verdict: 'fail', warnings: [], summary: { learnedFromRuns: 4 } })
 })
 
-test('an inferred mapping is carried too, and one that changed refills the history', async ({ hub }) => {
+test('an inferred mapping is carried too, and one that changed is checked against the baseline alone', async ({
+  hub,
+}) => {
   const artifacts = (fields) => ({ [RESULTS]: { 'r.json': ['scan', 'seek'].map((name) => ({ name, ...fields })) } })
   const runs = [10, 10.02, 9.99].map((ms) => hub.push(artifacts({ time_ms: ms, memory_mb: 5 })))
   await hub.step(runs.at(-1))
   const same = await hub.step(propose(hub, artifacts({ time_ms: 14, memory_mb: 5 })))
   const changed = await hub.step(propose(hub, artifacts({ time_ms: 14 })))
-  expect([downloadsOf(same), downloadsOf(changed)]).toEqual([1, 4])
+  expect([downloadsOf(same), downloadsOf(changed)]).toEqual([1, 2])
   expect([outcome(same), outcome(changed)]).toEqual(['fail 1', 'fail 1'])
+  expect(historyCommits(changed)).toEqual(commitsOf(runs))
 })
 
 test.for([
@@ -265,4 +253,27 @@ test('a version 1 file is still read', async ({ hub }) => {
     { case: 'check', metric: 'output', baseline: '9f2c41' },
     { case: 'query', history: [2.01, 1.99, 2.005, 2], baselineSamples: [1.98, 2, 2.03] },
   ])
+})
+
+test('a file that the first release wrote opens whole, and is carried on whole', async ({ hub }) => {
+  const history = JSON.parse(readFileSync(new URL('../fixtures/action/history-released.json', import.meta.url), 'utf8'))
+  const runs = history.runs.toReversed().map((stored) => {
+    const run = hub.push()
+    Object.assign(stored, { id: run.id, commit: run.sha })
+    return run
+  })
+  hub.upload(runs.at(-1), HISTORY, { 'history.json': history })
+  const table = (scan, more = '') => ({
+    [RESULTS]: { 'r.csv': `name,time_ms${more && ',rss_mb'}\nscan,${scan}${more}\nseek,4${more}\n` },
+  })
+  const asStored = await hub.step(propose(hub, table(14)))
+  expect([regressed(asStored), asStored.report.warnings, downloadsOf(asStored)]).toEqual([['scan'], [], 1])
+  expect(asStored.report.rows[0].history).toEqual(
+    [10, 10.02, 9.99, 10.01, 9.98].map((ms) => expect.closeTo(ms / 1000, 9)),
+  )
+
+  runs.push(hub.push(table(10, ',5')))
+  await hub.step(runs.at(-1))
+  const later = await hub.step(propose(hub, table(14, ',5')))
+  expect([regressed(later), historyCommits(later)]).toEqual([['scan'], commitsOf(runs)])
 })

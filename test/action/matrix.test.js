@@ -79,3 +79,11 @@ test('an unreadable leg is an error that names it', async ({ hub }) => {
   const run = propose(hub, { ...measured({}, 'bench-x64'), 'bench-arm': { 'results.json': '' } })
   expect((await hub.step(run, { inputs })).report.error).toMatch(/^bench-arm: results.json is empty/)
 })
+
+test('a shard that the baseline run lacks is fetched although the window is full', async ({ hub }) => {
+  hub.push({ 'bench-1': filesOf({ a: 1 }), 'bench-2': filesOf({ b: 1 }) })
+  for (let i = 0; i < 45; i++) hub.push({ 'bench-1': filesOf({ a: 1 }) })
+  const run = propose(hub, { 'bench-1': filesOf({ a: 1 }), 'bench-2': filesOf({ b: 3 }) })
+  const step = await hub.step(run, { inputs: { ...inputs, config: 'shards: true', history: 2 } })
+  expect(regressed(step)).toEqual(['b'])
+})

@@ -46,7 +46,7 @@ class Backfill {
   }
 
   async run(): Promise<Gap[]> {
-    const { fetched } = this.#branch
+    const { fetched, histories } = this.#branch
     try {
       await this.#fillTo(this.#goal.window.size)
     } catch (error) {
@@ -54,39 +54,36 @@ class Backfill {
       if (lacksVariant || !(error instanceof GitHubError)) throw error
       this.#gaps.push({ kind: 'unfetched run', cause: error })
     }
-    if (this.#isOutOfBudget && !fetched.hasCarried && fetched.casesWithoutBaseline > 0) {
-      this.#gaps.push({ kind: 'out of budget', runs: fetched.size, cases: fetched.casesWithoutBaseline })
-    }
+    const cases = this.#isOutOfBudget && !histories.hasAny ? fetched.casesWithoutBaseline() : 0
+    if (cases > 0) this.#gaps.push({ kind: 'out of budget', runs: fetched.size, cases })
     return this.#gaps
   }
 
   /** Makes passes until every variant has `size` runs, or no more can be had. */
   async #fillTo(size: number): Promise<void> {
-    const { fetched } = this.#branch
+    const { fetched, histories } = this.#branch
     const { downloads } = await this.#plan(size)
     await pMap(downloads, (download) => this.#download(download), { concurrency: DOWNLOADS_AT_ONCE })
     if (downloads.length > 0) return this.#fillTo(size)
     // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
-    const wantsOlder = !fetched.hasCarried && (this.#goal.willCarry || fetched.casesWithoutBaseline > 0)
+    const wantsOlder = !histories.hasAny && (this.#goal.willCarry || fetched.casesWithoutBaseline() > 0)
     if (wantsOlder && fetched.size >= size) await this.#fillTo(fetched.size + DOWNLOADS_AT_ONCE)
   }
 
   /** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
   async #plan(size: number): Promise<Plan> {
-    const { search, fetched } = this.#branch
+    const { search, fetched, histories } = this.#branch
     const { baseline } = this.#goal
     const plan = new Plan(this.#goal, size, fetched.legsWithoutBaseline())
     const mayAsk = (): boolean => this.#maySearchOn(plan)
     for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
       const counts = fetched.countsTo(search.depthOf(run.commit))
-      if (plan.fillsWindow(counts)) break
+      if (plan.fillsWindow(counts) && !this.#seeksBaseline(plan)) break
       if (fetched.isUpToDate(run) || !fetched.claim(run)) continue
-      if (this.#affords(plan, 1) || this.#seeksBaseline(plan)) {
-        const cause = await fetched.fetchCarried(run)
-        if (cause) this.#gaps.push({ kind: 'carried history', run, cause })
-      }
+      const mayTake = this.#affords(plan, 1) || this.#seeksBaseline(plan)
+      if (mayTake && !fetched.hasLatestAttempt(run)) await histories.take(run)
       if (fetched.isUpToDate(run)) continue
-      const artifacts = fetched.asLegs(await search.resultsOf(run, mayAsk))
+      const artifacts = fetched.stillToRead(run, await search.resultsOf(run, mayAsk))
       this.#addWithinBudget(plan, run, plan.needsOf(artifacts, counts))
     }
     return plan
@@ -102,17 +99,17 @@ class Backfill {
   }
 
   #maySearchOn(plan: Plan): boolean {
-    const { search, fetched } = this.#branch
+    const { search, histories } = this.#branch
     if (search.emptyRuns >= GIVE_UP_AFTER.emptyRuns) return false
     // Asking is pointless unless a download can follow.
-    const seeksHistory = (this.#goal.willCarry || !fetched.hasCarried) && this.#affords(plan, 2)
+    const seeksHistory = (this.#goal.willCarry || !histories.hasReadAlike) && this.#affords(plan, 2)
     return seeksHistory || this.#seeksBaseline(plan)
   }
 
   /** A leg that the nearest run lacks gets the allowance of a baseline. */
   #seeksBaseline(plan: Plan): boolean {
-    const { fetched, budget } = this.#branch
-    return plan.lacksLeg && !fetched.hasCarried && !budget.isNearRateLimit && budget.allowsBaseline()
+    const { histories, budget } = this.#branch
+    return plan.lacksLeg && !histories.hasAny && !budget.isNearRateLimit && budget.allowsBaseline()
   }
 
   #affords(plan: Plan, requests: number): boolean {
@@ -123,9 +120,10 @@ class Backfill {
     const { fetched, budget } = this.#branch
     // Retries may have spent what was planned for this run.
     if (!isEssential && !budget.allowsHistory(artifacts.length)) return
+    const isStored = fetched.has(run)
     try {
       const cause = await fetched.fetchRaw(run, artifacts)
-      if (cause) this.#gaps.push({ kind: 'unreadable run', run, cause })
+      if (cause && !isStored) this.#gaps.push({ kind: 'unreadable run', run, cause })
     } catch (error) {
       if (isEssential || !(error instanceof GitHubError)) throw error
       this.#gaps.push({ kind: 'unfetched run', cause: error })
@@ -172,10 +170,14 @@ class Plan {
     const { window, willCarry } = this.#goal
     const runsOf = ({ name }: Artifact): number => this.#runsOf(window.variantOf(name), fetched)
     const ranNow = artifacts.filter(({ name }) => fetched.has(window.variantOf(name)))
+    const essential = ranNow.filter(
+      (artifact) => this.#legsWithoutBaseline.has(artifact.name) || runsOf(artifact) === 0,
+    )
+    // What is carried on must be whole: a later pull request may have the variants that this run lacks.
+    const useful = willCarry ? artifacts : ranNow
     return {
-      essential: ranNow.filter((artifact) => this.#legsWithoutBaseline.has(artifact.name) || runsOf(artifact) === 0),
-      // What is carried on must be whole: a later pull request may have the variants that this run lacks.
-      wanted: (willCarry ? artifacts : ranNow).filter((artifact) => runsOf(artifact) < this.#size),
+      essential,
+      wanted: useful.filter((artifact) => essential.includes(artifact) || runsOf(artifact) < this.#size),
     }
   }
 

@@ -1,49 +1,39 @@
-import { isDeepStrictEqual } from 'node:util'
 import pMap from 'p-map'
 import { type Artifact, DOWNLOADS_AT_ONCE, latestByName } from '../../github/artifact.ts'
 import { GitHubError, unlessAbsent } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import type { CarriedHistory, CarriedRun } from '../../history/carried-file.ts'
-import { Packer } from '../../history/packed.ts'
-import { type CaseSet, Timeline, type Window } from '../../history/timeline.ts'
+import { mapCases, type PackedLeg, Packer } from '../../history/packed.ts'
+import { Coverage, Timeline, type Window } from '../../history/timeline.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Leg } from '../../model/run.ts'
-import { GIVE_UP_AFTER } from '../budget.ts'
 import type { Suite } from '../suite.ts'
-import { downloadCarried, readWithOf } from './carried.ts'
+import { type Copy, Readings } from './readings.ts'
 import type { RunSearch } from './run-search.ts'
 
 /**
- * Downloads the base-branch runs that it is asked for, keeps them, and knows what the current results still lack.
- * A run comes either from a history that some run carried, or from its raw artifacts: those that its benchmark uploaded.
+ * The base-branch runs that are in hand, and what the current results still lack. A run comes from a history that some
+ * run carried, or from its raw artifacts: those that its benchmark uploaded. What several sources hold of it is merged.
  */
 export class FetchedRuns {
   readonly #suite: Suite
   readonly #window: Window
   readonly #search: RunSearch
+  readonly #readings: Readings
   readonly #packer = new Packer()
   readonly #runs = new Map<number, CarriedRun>()
   readonly #unreadable = new Set<number>()
   readonly #tried = new Set<number>()
-  /** The current cases that no fetched run has. */
-  readonly #unmatched: CaseSet
-  #hasCarried = false
-  #historiesLeftToTry: number = GIVE_UP_AFTER.failedHistories
 
   constructor(suite: Suite, window: Window, search: RunSearch) {
     this.#suite = suite
     this.#window = window
     this.#search = search
-    this.#unmatched = suite.cases(window)
+    this.#readings = new Readings(suite, window, search.pattern)
   }
 
   get size(): number {
     return this.#runs.size
-  }
-
-  /** Whether a carried history was taken. It has all that older runs could add. */
-  get hasCarried(): boolean {
-    return this.#hasCarried
   }
 
   /** The ids of the runs whose results could not be read. */
@@ -51,8 +41,17 @@ export class FetchedRuns {
     return [...this.#unreadable]
   }
 
-  get casesWithoutBaseline(): number {
-    return this.#unmatched.size
+  /** How many current cases have something that no fetched run measured. */
+  casesWithoutBaseline(): number {
+    return [...this.#lackingByLeg().values()].reduce((total, cases) => total + cases, 0)
+  }
+
+  /** The current legs that no fetched run has, except shards whose cases were all found in others. */
+  legsWithoutBaseline(): Set<string> {
+    const fetched = new Set([...this.#runs.keys()].flatMap((id) => this.copiesOf(id).map(({ name }) => name)))
+    const absent = this.#suite.legs.map(({ name }) => name).filter((name) => !fetched.has(name))
+    const lacking = absent.length > 0 ? this.#lackingByLeg() : undefined
+    return new Set(absent.filter((name) => lacking?.get(name)))
   }
 
   /** True the first time that it is called for a run, so that a run is tried once however often it is found. */
@@ -62,67 +61,62 @@ export class FetchedRuns {
     return isFirst
   }
 
-  /** Whether results of any attempt of the run are in hand. */
-  has({ id }: WorkflowRun): boolean {
-    return this.#runs.has(id)
+  /** What is in hand of any attempt of the run, and stands for a current leg. */
+  copiesOf(id: number): Copy[] {
+    const run = this.#runs.get(id)
+    return run ? this.#readings.copiesOf(run) : []
   }
 
-  /** Whether a download could add nothing. A run that was re-run since it was carried may have newer results. */
-  isUpToDate({ id, attempt }: WorkflowRun): boolean {
-    return (this.#runs.get(id)?.attempt ?? 0) >= attempt || (this.#unreadable.has(id) && attempt === 1)
+  has({ id }: Pick<WorkflowRun, 'id'>): boolean {
+    return this.copiesOf(id).length > 0
+  }
+
+  /** A run that was re-run since it was carried may have newer results. */
+  hasLatestAttempt({ id, attempt }: WorkflowRun): boolean {
+    return (this.#runs.get(id)?.attempt ?? 0) >= attempt
+  }
+
+  /** Whether its raw artifacts could add nothing. */
+  isUpToDate(run: WorkflowRun): boolean {
+    if (this.#unreadable.has(run.id) && (run.attempt === 1 || this.hasLatestAttempt(run))) return true
+    if (!this.has(run) || !this.hasLatestAttempt(run)) return false
+    return this.#readings.bestOf(this.#runs.get(run.id)!).every(({ isFinal }) => isFinal)
   }
 
   /** Takes the results in hand for those of the run's latest attempt. */
-  markUpToDate({ id, attempt }: WorkflowRun): void {
+  markAsLatestAttempt({ id, attempt }: WorkflowRun): void {
     this.#runs.set(id, { ...this.#runs.get(id)!, attempt })
   }
 
-  /** For each variant of the current results, how many fetched runs have it, from the nearest commit to this depth. */
+  /** For each current variant, how many runs have it in its final form, from the nearest commit to this depth. */
   countsTo(depth: number): Map<string, number> {
     const runs = [...this.#runs.values()].filter(({ commit }) => this.#search.depthOf(commit) <= depth)
-    const countOf = (variant: string): number =>
-      runs.filter(({ legs }) => legs.some(({ name }) => this.#window.variantOf(name) === variant)).length
+    const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id).map((name) => this.#window.variantOf(name)))
+    const countOf = (variant: string): number => variantsByRun.filter((variants) => variants.includes(variant)).length
     return new Map(Array.from(this.#suite.variants(this.#window), (variant) => [variant, countOf(variant)]))
   }
 
-  /** The current legs that no fetched run has, except shards whose cases were all found in others. */
-  legsWithoutBaseline(): Set<string> {
-    const fetched = new Set([...this.#runs.values()].flatMap(({ legs }) => legs.map(({ name }) => name)))
-    const isLacking = ({ name, run }: Leg): boolean =>
-      !fetched.has(name) && run.cases.some((item) => this.#unmatched.has(name, item))
-    return new Set(this.#suite.legs.filter(isLacking).map(({ name }) => name))
-  }
-
-  /**
-   * The baseline, then the others but the judged run: nearest commit first, and on one commit the latest run first.
-   * Runs beyond the known commits keep their order.
-   */
-  timelineFrom(baseline: WorkflowRun, judgedRunId: number): Timeline<CarriedRun> {
+  /** The runs before the judged one, as they are stored: nearest commit first, and otherwise the latest run first. */
+  stored(judgedRunId: number): Timeline<CarriedRun> {
     const depthOf = ({ commit }: CarriedRun): number => this.#search.depthOf(commit)
-    const others = [...this.#runs.values()]
-      .toSorted((a, b) => (a.commit === b.commit ? b.id - a.id : depthOf(a) - depthOf(b) || 0))
-      .filter(({ id }) => id !== baseline.id && id !== judgedRunId)
-    return new Timeline([this.#runs.get(baseline.id)!, ...others])
+    const isEarlier = ({ id, commit }: CarriedRun): boolean =>
+      commit === this.#search.judged?.commit ? id < judgedRunId : id !== judgedRunId
+    const runs = [...this.#runs.values()].filter(isEarlier)
+    return new Timeline(runs.toSorted((a, b) => depthOf(a) - depthOf(b) || b.id - a.id))
   }
 
-  /** Adds the history that the run carried, if it is known to have one that fits. Returns why one was passed over. */
-  async fetchCarried(run: WorkflowRun): Promise<DeltagateError | undefined> {
-    const artifact = this.#search.historyOf(run)
-    if (!artifact || this.#historiesLeftToTry === 0) return undefined
-    try {
-      const carried = await downloadCarried(artifact)
-      if (carried) this.#addCarried(carried)
-      return undefined
-    } catch (error) {
-      if (!(error instanceof DeltagateError)) throw error
-      this.#historiesLeftToTry--
-      return error
-    }
+  /** The baseline and then the others, as this step reads them. */
+  timelineFrom(baseline: WorkflowRun, judgedRunId: number): Timeline<CarriedRun> {
+    const others = this.stored(judgedRunId).runs.filter(({ id }) => id !== baseline.id)
+    const runs = [this.#runs.get(baseline.id)!, ...others]
+    return new Timeline(runs.map((run) => ({ ...run, legs: this.#readings.legsOf(run) })))
   }
 
-  /** A run's raw artifacts under the names of the legs that they stand for, as `fetchRaw` takes them. */
-  asLegs(artifacts: Artifact[]): Artifact[] {
-    return latestByName(artifacts.map((artifact) => this.#underLegName(artifact)))
+  /** The raw artifacts that could add to a run, under the names of the legs that they stand for. */
+  stillToRead(run: WorkflowRun, artifacts: Artifact[]): Artifact[] {
+    const named = artifacts.map((each) => ({ ...each, name: this.#suite.legName(each.name, this.#search.pattern) }))
+    const inHand = this.hasLatestAttempt(run) ? this.#finalLegsOf(run.id) : []
+    return latestByName(named).filter(({ name }) => !inHand.includes(name))
   }
 
   /**
@@ -132,31 +126,57 @@ export class FetchedRuns {
   async fetchRaw(run: WorkflowRun, artifacts: Artifact[]): Promise<DeltagateError | undefined> {
     const { legs, faults } = await readLegs(this.#suite, artifacts)
     const { id, attempt, commit, createdAt: time } = run
-    if (legs.length > 0) this.#add({ id, attempt, commit, time, legs: legs.map((leg) => this.#packer.pack(leg)) })
+    if (legs.length > 0) this.#add([{ id, attempt, commit, time, legs: legs.map((leg) => this.#packer.pack(leg)) }])
     else if (faults.length > 0) this.#unreadable.add(id)
     return faults[0]
   }
 
-  #addCarried({ readWith, timeline, unreadable }: CarriedHistory): void {
-    if (!isDeepStrictEqual(readWith, readWithOf(this.#suite, this.#search.pattern))) {
-      // The way of reading has changed, so older histories do not fit either.
-      this.#historiesLeftToTry = 0
-      return
+  readsAlike({ readWith }: CarriedHistory): boolean {
+    return this.#readings.isOwn(readWith)
+  }
+
+  /** Adds these runs of a carried history. */
+  addCarried({ readWith, unreadable }: CarriedHistory, runs: readonly CarriedRun[]): void {
+    this.#add(runs.map((run) => ({ ...run, legs: run.legs.map((leg) => this.#readings.adopt(leg, readWith)) })))
+    if (this.#readings.isOwn(readWith)) for (const id of unreadable) this.#unreadable.add(id)
+  }
+
+  #add(runs: CarriedRun[]): void {
+    for (const run of runs) {
+      const known = this.#runs.get(run.id)
+      this.#runs.set(run.id, known ? merged(known, run) : run)
     }
-    this.#hasCarried = true
-    for (const run of timeline.runs) this.#add({ ...run, legs: run.legs.map((leg) => this.#underLegName(leg)) })
-    for (const id of unreadable) this.#unreadable.add(id)
+    this.#readings.learnFrom([...this.#runs.values()])
   }
 
-  #add(run: CarriedRun): void {
-    if ((this.#runs.get(run.id)?.attempt ?? 0) >= run.attempt) return
-    this.#runs.set(run.id, run)
-    for (const { name, shapes } of run.legs) this.#unmatched.delete(name, shapes)
+  #finalLegsOf(id: number): string[] {
+    return this.copiesOf(id).flatMap(({ name, isFinal }) => (isFinal ? name : []))
   }
 
-  #underLegName<T extends { name: string }>(item: T): T {
-    return { ...item, name: this.#suite.legName(item.name, this.#search.pattern) }
+  /** For each current leg, how many of its cases have something that no fetched run measured. */
+  #lackingByLeg(): Map<string, number> {
+    const coverage = new Coverage(this.#window)
+    for (const run of this.#runs.values()) for (const leg of this.#readings.legsOf(run)) coverage.add(leg)
+    const lackingIn = (leg: PackedLeg): number =>
+      mapCases(leg, (shape, numbers) => coverage.lacks(leg.name, shape, numbers)).filter(Boolean).length
+    return new Map(this.#suite.packed.map((leg) => [leg.name, lackingIn(leg)]))
   }
+}
+
+/** A later attempt replaces the legs that it has. Of one attempt, each reading of a leg is kept in its fullest copy. */
+function merged(known: CarriedRun, added: CarriedRun): CarriedRun {
+  if (known.attempt !== added.attempt) {
+    const [later, earlier] = known.attempt > added.attempt ? [known, added] : [added, known]
+    const kept = earlier.legs.filter((leg) => !later.legs.some(({ name }) => name === leg.name))
+    return { ...later, legs: [...later.legs, ...kept] }
+  }
+  const legs = [...known.legs]
+  for (const leg of added.legs) {
+    const index = legs.findIndex(({ name, readWith }) => name === leg.name && readWith === leg.readWith)
+    if (index < 0) legs.push(leg)
+    else if (leg.shapes.length > legs[index]!.shapes.length) legs[index] = leg
+  }
+  return { ...known, legs }
 }
 
 async function readLegs(suite: Suite, artifacts: Artifact[]): Promise<{ legs: Leg[]; faults: DeltagateError[] }> {

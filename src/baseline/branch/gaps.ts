@@ -2,8 +2,10 @@
 import { failedAs, type GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import type { DeltagateError } from '../../model/error.ts'
+import { quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
 import type { Outage } from '../source.ts'
+import type { Copy } from './readings.ts'
 
 export type Gap =
   /** The history that the run carried is damaged, or could not be fetched. */
@@ -45,13 +47,38 @@ export function warningsAbout(gaps: Gap[]): string[] {
 }
 
 /** The gaps that a re-run could close. A history that arrives damaged every time is corrupt, and is not among them. */
-export function outageOf(gaps: Gap[], casesWithoutBaseline: number): Outage | undefined {
+export function outageOf(gaps: Gap[], countCasesWithoutBaseline: () => number): Outage | undefined {
   const [first, ...others] = gaps.flatMap((gap) => {
     if (gap.kind === 'unfetched run') return [{ cause: gap.cause, isSeveralRuns: false }]
     if (gap.kind !== 'carried history' || !failedAs(gap.cause, 'transient')) return []
     return [{ cause: gap.cause, isSeveralRuns: true }]
   })
-  return first && { cause: first.cause, isSeveralRuns: first.isSeveralRuns || others.length > 0, casesWithoutBaseline }
+  return (
+    first && {
+      cause: first.cause,
+      isSeveralRuns: first.isSeveralRuns || others.length > 0,
+      casesWithoutBaseline: countCasesWithoutBaseline(),
+    }
+  )
+}
+
+/** What does not line up because the baseline was stored under another way of reading. Later baselines are not. */
+export function describeOtherReading(copies: Copy[]): { warnings: string[]; notes: string[]; incomplete: string[] } {
+  const isByName = ({ name }: Copy): boolean =>
+    copies.every((copy) => copy.name !== name || (copy.stored.readWith && !copy.translation))
+  const translations = copies.flatMap(({ stored, name, translation }) => (stored.name === name && translation) || [])
+  const lost = [...new Set(translations.flatMap((each) => each.lost))]
+  const changed = [...new Set(translations.flatMap((each) => [...each.changed]))]
+  const byName =
+    'The baseline was stored when results were read in another way, and cannot be read again. It is lined up by id, ' +
+    'metric and unit: what got another name shows as gone, and a value that got another meaning shows as changed.'
+  const otherValues = `Results are read in another way, which gives other values for ${changed.map((name) => quote(name)).join(', ')}. Their history is that of the runs that could be read again.`
+  const notFound = `${count(lost.length, 'stored case')}, such as ${quote(lost[0])}, had results that are not found in the way that this run is read.`
+  return {
+    warnings: copies.some(isByName) ? [byName] : [],
+    notes: changed.length > 0 ? [otherValues] : [],
+    incomplete: lost.length > 0 ? [notFound] : [],
+  }
 }
 
 export function cannotBeRead(run: WorkflowRun, cause: DeltagateError): string {

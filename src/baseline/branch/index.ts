@@ -1,24 +1,26 @@
 // A baseline and history from the base branch's earlier runs, in four stages:
 //
 //   base-commit.ts   which commit would be the ideal baseline
-//   nearest-run.ts   the nearest run, on that commit or before it, that has results
+//   nearest-run.ts   the nearest run, on that commit or before it, that has results, and the carried histories
 //   backfill.ts      the runs before that one
 //   carried.ts       on the base branch itself, what the next run takes over
 import { type ArtifactPattern, ownArtifactName } from '../../github/artifact-names.ts'
 import { Commits } from '../../github/commits.ts'
 import { requireArtifactService } from '../../github/own-artifacts.ts'
-import { findWorkflowFile, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
-import { Timeline, Window } from '../../history/timeline.ts'
+import { findWorkflowFile, getRun, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
+import type { PackedLeg } from '../../history/packed.ts'
+import { Coverage, type Timeline, Window } from '../../history/timeline.ts'
 import { listOf } from '../../model/run.ts'
 import { count } from '../../words/numbers.ts'
 import { RequestBudget } from '../budget.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Outage } from '../source.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Upload } from '../source.ts'
 import type { Suite } from '../suite.ts'
 import { backfill } from './backfill.ts'
 import { type BaseCommit, type BaseOptions, findBaseCommit, otherRef } from './base-commit.ts'
-import { carryForward, type EarlierRuns } from './carried.ts'
+import { carryForward, type EarlierRuns, findOwnHistory, noEarlierRuns } from './carried.ts'
 import { FetchedRuns } from './fetched-runs.ts'
-import { outageOf, warningsAbout } from './gaps.ts'
+import { describeOtherReading, type Gap, outageOf, warningsAbout } from './gaps.ts'
+import { CarriedHistories } from './histories.ts'
 import { type BaseBranch, fetchNearestRun, type NearestRun } from './nearest-run.ts'
 import { RunSearch } from './run-search.ts'
 
@@ -30,16 +32,6 @@ export interface BranchOptions extends BaseOptions {
   /** How many runs of each variant to compare with. At least 1, the baseline. */
   history: number
 }
-
-/** The timeline starts with the baseline. Without one it is empty, and the last warning says why. */
-interface BaseRuns extends EarlierRuns {
-  baseline?: WorkflowRun
-  commitsBack?: number
-  warnings: string[]
-  outage?: Outage
-}
-
-const NO_RUNS: EarlierRuns = { timeline: new Timeline(), unreadable: [] }
 
 export function branchSource(request: BaselineRequest, options: BranchOptions): BaselineSource {
   const { suite } = request
@@ -67,53 +59,85 @@ class BranchLookup {
     requireArtifactService()
     suite.checkLinesUp(this.#options.artifact, 'baseline-artifact')
     const base = await findBaseCommit(this.#request, this.#options, this.#commits)
-    const found = await this.#fetchRuns(base)
-
-    const { baseline, history } = relevantPart(found.timeline, suite, this.#window).unpack((legs) => suite.join(legs))
-    return {
-      run: baseline,
-      history,
-      sameMachine: false,
-      origin: { ref: base.ref, commitsBack: found.commitsBack || undefined },
-      warnings: [...listOf(base.warning), ...missingShards(found.timeline, suite, this.#window), ...found.warnings],
-      notes: found.commitsBack ? [staleNote(base, found.commitsBack)] : [],
-      reproduce: found.baseline && this.#reproduceCommand(found.baseline),
-      outage: found.outage,
-      uploads: run.isTrusted ? [carryForward(this.#request, this.#predecessorsIn(found), this.#window)] : [],
-    }
-  }
-
-  async #fetchRuns(base: BaseCommit): Promise<BaseRuns> {
     if (!base.sha) {
       const warning =
         'This is the first commit, so it has no baseline. Later runs compare with the first one that stores its results.'
-      return { ...NO_RUNS, warnings: [warning] }
+      const uploads = run.isTrusted ? [carryForward(this.#request, noEarlierRuns(this.#window.size))] : []
+      return { run: undefined, sameMachine: false, warnings: [warning], uploads }
     }
+
     const branch = this.#branchFrom(base.sha, base.ref)
     const nearest = await this.#fetchBaseline(branch)
     const { run: baseline, layoutError } = nearest
-    if (!baseline) {
-      const reason = layoutError
-        ? `The baseline is in another layout, and is not compared with. ${layoutError.message}`
-        : this.#describeSearch(branch, base)
-      return { ...NO_RUNS, warnings: [...warningsAbout(nearest.gaps), reason] }
-    }
-
-    const goal = { baseline, window: this.#window, willCarry: this.#request.run.isTrusted }
-    const gaps = [...nearest.gaps, ...(await backfill(branch, goal))]
-    const { search, fetched } = branch
+    const willCarry = branch.carrier !== undefined && (baseline ?? run).workflow === run.workflow
+    const older = baseline ? await backfill(branch, { baseline, window: this.#window, willCarry }) : []
+    const gaps = [...branch.histories.gaps, ...nearest.gaps, ...older]
+    const found = baseline
+      ? this.#compareWith(baseline, branch, base, gaps)
+      : {
+          run: undefined,
+          warnings: [layoutError ? otherLayout(layoutError.message) : this.#describeSearch(branch, base)],
+        }
     return {
-      baseline,
-      commitsBack: search.depthOf(baseline.commit),
-      timeline: fetched.timelineFrom(baseline, this.#judged.id),
-      unreadable: fetched.unreadable,
-      warnings: warningsAbout(gaps),
-      outage: outageOf(gaps, fetched.casesWithoutBaseline),
+      ...found,
+      sameMachine: false,
+      warnings: [...listOf(base.warning), ...warningsAbout(gaps), ...(found.warnings ?? [])],
+      uploads: run.isTrusted ? this.#carry(branch, willCarry) : [],
     }
   }
 
+  #compareWith(
+    nearest: WorkflowRun,
+    { search, fetched }: BaseBranch,
+    base: BaseCommit,
+    gaps: Gap[],
+  ): Omit<Baseline, 'sameMachine'> {
+    const { suite } = this.#request
+    const current = new Coverage(this.#window, suite.packed)
+    const timeline = fetched.timelineFrom(nearest, this.#judged.id)
+    const reading = describeOtherReading(fetched.copiesOf(nearest.id))
+    const linesUp = ({ name, shapes }: PackedLeg): boolean => shapes.some((shape) => current.hasCase(name, shape))
+    if (reading.warnings.length > 0 && !timeline.runs.some(({ legs }) => legs.some(linesUp))) {
+      return {
+        run: undefined,
+        warnings: [
+          otherLayout('It was stored when results were read in another way, and none of its ids is a current one.'),
+        ],
+      }
+    }
+
+    const { baseline, history } = relevantPart(timeline, suite, this.#window, current).unpack((legs) =>
+      suite.join(legs),
+    )
+    const commitsBack = search.depthOf(nearest.commit)
+    return {
+      run: baseline && { ...baseline, incomplete: [...listOf(baseline.incomplete), ...reading.incomplete] },
+      history,
+      origin: { ref: base.ref, commitsBack: commitsBack || undefined },
+      warnings: [...missingShards(timeline, suite, current), ...reading.warnings],
+      notes: [...(commitsBack ? [staleNote(base, commitsBack)] : []), ...reading.notes],
+      reproduce: this.#reproduceCommand(nearest),
+      outage: outageOf(gaps, () => fetched.casesWithoutBaseline()),
+    }
+  }
+
+  /** Nothing, if it would replace a history of an earlier attempt that is sound but could not be taken. */
+  #carry({ fetched, histories }: BaseBranch, continues: boolean): Upload[] {
+    const { id } = this.#request.run
+    if (histories.gaps.some(({ run }) => run.id === id) && !histories.included.has(id)) return []
+    const earlier: EarlierRuns = continues
+      ? {
+          timeline: fetched.stored(id),
+          window: histories.widestWindow,
+          includes: [...histories.included],
+          unreadable: fetched.unreadable,
+        }
+      : noEarlierRuns(this.#window.size)
+    return [carryForward(this.#request, earlier)]
+  }
+
   #branchFrom(start: string, ref: string | undefined): BaseBranch {
-    const { api, run, name, suite } = this.#request
+    const { api, run, name, suite, subject } = this.#request
     const search = new RunSearch(api, this.#commits, {
       start,
       branches: [...new Set([ref, run.defaultBranch])].filter((branch) => branch !== undefined),
@@ -121,7 +145,13 @@ class BranchLookup {
       historyName: ownArtifactName('history', name),
       judgedRunId: this.#judged.id,
     })
-    return { search, fetched: new FetchedRuns(suite, this.#window, search), budget: new RequestBudget(api) }
+    const window = this.#window
+    const fetched = new FetchedRuns(suite, window, search)
+    const histories = new CarriedHistories(search, fetched, window.size)
+    // Runs of another line or artifact are not this run's predecessors.
+    const continues =
+      run.isTrusted && !otherRef(subject, this.#options.ref) && this.#options.artifact.text === suite.pattern.text
+    return { search, fetched, histories, window, budget: new RequestBudget(api), carrier: continues ? run : undefined }
   }
 
   async #fetchBaseline(branch: BaseBranch): Promise<NearestRun> {
@@ -129,21 +159,19 @@ class BranchLookup {
     const workflow = chosen ?? this.#judged.workflow
     const exists = await branch.search.open(workflow)
     if (chosen && !exists) throw noSuchWorkflow(chosen)
+    if (workflow === branch.carrier?.workflow) await this.#takeEarlierAttempt(branch)
 
     const ofWorkflow = await fetchNearestRun(branch, workflow)
-    if (chosen || ofWorkflow.run || ofWorkflow.layoutError) return ofWorkflow
-    const ofAny = await fetchNearestRun(branch, undefined)
-    return { ...ofAny, gaps: [...ofWorkflow.gaps, ...ofAny.gaps] }
+    const isSettled = chosen || ofWorkflow.run || ofWorkflow.layoutError || branch.fetched.size > 0
+    return isSettled ? ofWorkflow : fetchNearestRun(branch, undefined)
   }
 
-  /** Runs of another line, workflow or artifact are not this run's predecessors. */
-  #predecessorsIn(found: BaseRuns): EarlierRuns {
-    const { suite, run, subject } = this.#request
-    const continues =
-      !otherRef(subject, this.#options.ref) &&
-      found.baseline?.workflow === run.workflow &&
-      this.#options.artifact.text === suite.pattern.text
-    return continues ? found : NO_RUNS
+  /** A re-run replaces the history that it carried, whose runs may have expired everywhere else. */
+  async #takeEarlierAttempt({ search, histories }: BaseBranch): Promise<void> {
+    const { api, run, name } = this.#request
+    if (run.attempt === 1) return
+    const listed = search.judged ?? (await getRun(api, run.id))
+    if (listed) await histories.take(listed, await findOwnHistory(name))
   }
 
   #describeSearch({ search, budget }: BaseBranch, { sha = '', ref }: BaseCommit): string {
@@ -168,21 +196,24 @@ class BranchLookup {
 }
 
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
-function relevantPart(timeline: Timeline, suite: Suite, window: Window): Timeline {
+function relevantPart(timeline: Timeline, suite: Suite, window: Window, current: Coverage): Timeline {
   const variants = suite.variants(window)
   return timeline
     .filterLegs(({ name }, run) => run === timeline.runs[0] || variants.has(window.variantOf(name)))
-    .trim(window, suite.cases(window))
+    .trim(window, current)
 }
 
 /** The comparison knows only that cases are gone. A shard whose cases all moved to others is not missing. */
-function missingShards({ runs: [baseline] }: Timeline, suite: Suite, window: Window): string[] {
+function missingShards({ runs: [baseline] }: Timeline, suite: Suite, current: Coverage): string[] {
   if (!baseline || !suite.settings.shards || suite.settings.globals.missing === 'ignore') return []
-  const cases = suite.cases(window)
   return baseline.legs
     .filter((shard) => !suite.legs.some(({ name }) => name === shard.name))
-    .filter(({ name, shapes }) => shapes.some((shape) => !cases.has(name, shape)))
+    .filter(({ name, shapes }) => shapes.some((shape) => !current.hasCase(name, shape)))
     .map(({ name }) => `The shard \`${name}\` has no results. Check that its job ran.`)
+}
+
+function otherLayout(detail: string): string {
+  return `The baseline is in another layout, and is not compared with. ${detail}`
 }
 
 function downloadCommand(runId: number, { text, isGlob }: ArtifactPattern, folder: string): string {

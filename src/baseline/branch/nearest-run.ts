@@ -2,67 +2,102 @@
 import { oldestFirst } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import type { Window } from '../../history/timeline.ts'
 import { DeltagateError, LayoutError } from '../../model/error.ts'
 import { GIVE_UP_AFTER, type RequestBudget } from '../budget.ts'
 import type { FetchedRuns } from './fetched-runs.ts'
 import { cannotBeRead, type Gap } from './gaps.ts'
+import type { CarriedHistories } from './histories.ts'
 import type { RunSearch } from './run-search.ts'
 
 /** The base branch as one step sees it: which runs there are, which are in hand, and how many more it can ask for. */
 export interface BaseBranch {
   readonly search: RunSearch
   readonly fetched: FetchedRuns
+  readonly histories: CarriedHistories
   readonly budget: RequestBudget
+  readonly window: Window
+  /** This run, if it continues the branch's history. What it carries is worth requests that a pull request would save. */
+  readonly carrier: Pick<WorkflowRun, 'id' | 'workflow'> | undefined
 }
 
 export interface NearestRun {
   /** Undefined when there is none. */
   run?: WorkflowRun
-  /** Ends the search without a run: results in a layout of the past, which older runs will be in too. */
+  /** Why there is none, when there are results in a layout of the past. */
   layoutError?: LayoutError
   gaps: Gap[]
 }
 
-/** Why a run's carried history, and why its own results, could not be used. */
-interface Faults {
-  carried?: DeltagateError
-  raw?: DeltagateError
-}
+type Unreadable = Extract<Gap, { kind: 'unreadable baseline' }>
 
 /** Fetches the nearest run of one workflow, or of any. Throws if all that it finds are unreadable. */
 export async function fetchNearestRun(branch: BaseBranch, workflow: string | undefined): Promise<NearestRun> {
-  const { search, fetched, budget } = branch
-  const gaps: Gap[] = []
-  const unreadable: Extract<Gap, { kind: 'unreadable baseline' }>[] = []
-  for await (const run of search.walk(workflow, () => budget.allowsBaseline())) {
-    if (!fetched.claim(run)) continue
-    const { carried, raw } = await fetchRun(branch, run)
-    if (carried) gaps.push({ kind: 'carried history', run, cause: carried })
-    if (raw) unreadable.push({ kind: 'unreadable baseline', run, cause: raw })
-    if (fetched.has(run)) return { run, gaps: [...gaps, ...unreadable] }
-    if (raw instanceof LayoutError) return { layoutError: raw, gaps }
-    if (unreadable.length === GIVE_UP_AFTER.unreadableRuns) break
-  }
-  if (!unreadable[0]) return { gaps }
-  const { run, cause } = unreadable[0]
-  throw new DeltagateError(`${cannotBeRead(run, cause)} No other run can be the baseline: re-run that one.`)
+  const { search, fetched, histories } = branch
+  const { run: found, gaps } = await walkToReadable(branch, workflow)
+  const ofLine = workflow ?? (found ?? histories.nextNotIncluded(undefined))?.workflow
+  await takeOtherHistories(branch, ofLine)
+  // A history can hold a nearer run, whose own artifacts have expired.
+  const run = search.listedOnLine(ofLine).find((each) => fetched.has(each))
+  if (run) return { run, gaps }
+
+  const unfetched = histories.gaps.find(({ cause }) => cause instanceof GitHubError)
+  if (unfetched) throw unfetched.cause
+  const layoutError = gaps.find(({ cause }) => cause instanceof LayoutError)?.cause
+  if (layoutError || !gaps[0]) return { layoutError, gaps: [] }
+  throw new DeltagateError(
+    `${cannotBeRead(gaps[0].run, gaps[0].cause)} No other run can be the baseline: re-run that one.`,
+  )
 }
 
-/** Takes the history that the run carried, and its raw artifacts only if that is missing or out of date. */
-async function fetchRun({ search, fetched, budget }: BaseBranch, run: WorkflowRun): Promise<Faults> {
+/** After a few unreadable runs, only those that are known to carry a history are tried. */
+async function walkToReadable(
+  branch: BaseBranch,
+  workflow: string | undefined,
+): Promise<{ run?: WorkflowRun; gaps: Unreadable[] }> {
+  const { search, fetched, budget } = branch
+  const gaps: Unreadable[] = []
+  const isHopeful = (): boolean => gaps.length < GIVE_UP_AFTER.unreadableRuns
+  for await (const run of search.walk(workflow, () => isHopeful() && budget.allowsBaseline())) {
+    if (!(isHopeful() || search.historyOf(run)) || !fetched.claim(run)) continue
+    const cause = await fetchRun(branch, run)
+    if (cause) gaps.push({ kind: 'unreadable baseline', run, cause })
+    if (fetched.has(run)) return { run, gaps }
+  }
+  return { gaps }
+}
+
+/** Takes the history that the run carried, and its raw artifacts if they can add to that. Returns why one is unreadable. */
+async function fetchRun(
+  { search, fetched, histories, budget }: BaseBranch,
+  run: WorkflowRun,
+): Promise<DeltagateError | undefined> {
   const mayAsk = (): boolean => budget.allowsBaseline()
   // Listing an old run's results may be what shows that it carries a history.
   if (!search.historyOf(run)) await search.resultsOf(run, mayAsk)
-  const carried = await fetched.fetchCarried(run)
-  if (fetched.isUpToDate(run)) return { carried }
+  const fault = await histories.take(run)
+  if (fetched.isUpToDate(run)) return undefined
 
-  const artifacts = fetched.asLegs(await search.resultsOf(run, mayAsk))
-  if (carried instanceof GitHubError && artifacts.length === 0) throw carried
+  const artifacts = await search.resultsOf(run, mayAsk)
+  if (fault instanceof GitHubError && artifacts.length === 0) throw fault
   // A re-run of other jobs leaves the results as they were carried.
   const history = search.historyOf(run)
-  if (fetched.has(run) && history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)) {
-    fetched.markUpToDate(run)
-    return { carried }
-  }
-  return { carried, raw: await fetched.fetchRaw(run, artifacts) }
+  const isUnchanged = history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)
+  if (fetched.has(run) && isUnchanged) fetched.markAsLatestAttempt(run)
+  const isStored = fetched.has(run) && fetched.hasLatestAttempt(run)
+  const cause = await fetched.fetchRaw(run, fetched.stillToRead(run, artifacts))
+  return isStored ? undefined : cause
+}
+
+/** A run that carries takes all that it can. Any other stops when it has what it compares with. */
+async function takeOtherHistories(branch: BaseBranch, workflow: string | undefined): Promise<void> {
+  const { fetched, histories, budget, window, carrier } = branch
+  const upTo = carrier?.workflow === workflow ? carrier?.id : undefined
+  const wantsMore = (): boolean =>
+    upTo !== undefined ||
+    Math.min(...fetched.countsTo(Infinity).values()) < window.size ||
+    fetched.casesWithoutBaseline() > 0
+  const mayAsk = (): boolean => (fetched.size > 0 ? budget.allowsHistory(1) : budget.allowsBaseline())
+  let next
+  while ((next = histories.nextNotIncluded(workflow, upTo)) && wantsMore() && mayAsk()) await histories.take(next)
 }

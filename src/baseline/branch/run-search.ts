@@ -106,6 +106,24 @@ export class RunSearch {
     return artifacts?.find(({ name }) => name === this.#scope.historyName)
   }
 
+  /** The trusted runs that are listed so far and lie on the line as far as it is loaded, nearest first. */
+  listedOnLine(workflow: string | undefined): WorkflowRun[] {
+    return this.#line.flatMap((commit) => this.#runsAt(commit, workflow))
+  }
+
+  /** The listed runs that carried a history, newest first: those on the line, and any others of the base branch. */
+  carriers(workflow: string | undefined): WorkflowRun[] {
+    return this.#candidates(workflow)
+      .filter(({ commit, branch }) => this.depthOf(commit) < Infinity || branch === this.#scope.branches[0])
+      .filter((run) => this.historyOf(run))
+      .toSorted((a, b) => b.id - a.id)
+  }
+
+  /** The run being judged, if it is listed. */
+  get judged(): WorkflowRun | undefined {
+    return this.#runs.get(this.#scope.judgedRunId)
+  }
+
   /** The run's result artifacts; none if finding out would take a request that may not be spent. */
   async resultsOf(run: WorkflowRun, mayAsk: MayAsk): Promise<Artifact[]> {
     const known = (): Artifact[] | undefined => this.#artifactsByRun.get(run.id) ?? this.#resultsIndex.artifactsOf(run)
@@ -143,7 +161,7 @@ export class RunSearch {
   }
 
   #candidates(workflow: string | undefined): WorkflowRun[] {
-    const judged = this.#runs.get(this.#scope.judgedRunId)
+    const { judged } = this
     const isLater = (run: WorkflowRun): boolean => run.commit === judged?.commit && run.createdAt > judged.createdAt
     return [...this.#runs.values()].filter(
       (run) =>

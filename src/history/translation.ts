@@ -1,0 +1,140 @@
+// Carries stored results over from one way of reading to another. One run that was read in both ways shows what became
+// of each case and metric, since the same measurement gives the same number whatever it is called.
+import { outputsOf, ROUNDING, valueOf } from '../compare/values.ts'
+import { groupBy } from '../model/collections.ts'
+import { type Case, caseKey, listOf, type Metric } from '../model/run.ts'
+import { mapCases, type Numbers, type PackedLeg, type Shape, unpackLeg } from './packed.ts'
+
+/** What a metric is called in the new reading, and what its stored numbers are multiplied by. */
+interface Conversion extends Pick<Metric, 'name' | 'unit'> {
+  factor: number
+}
+
+/** What became of a case. A metric without a conversion does not line up. */
+interface Successor extends Pick<Case, 'id' | 'variant'> {
+  metrics: Map<string, Conversion | undefined>
+}
+
+export class Translation {
+  /** The cases of which the new reading no longer finds something that gates. */
+  readonly lost: string[] = []
+  /** The names of the metrics to which it gives another value. */
+  readonly changed = new Set<string>()
+  /** Whether the old reading gives all that the new one does, under the same names. Then reading again adds nothing. */
+  readonly isComplete: boolean
+  readonly #successors = new Map<string, Successor | undefined>()
+
+  /** The same legs of one run, in the old reading and in the new. */
+  constructor(before: PackedLeg[], after: PackedLeg[]) {
+    const [olds, news] = [casesOf(before), casesOf(after)]
+    const pairs = counterparts(olds, news, keyOf, ({ metrics = [] }) => metrics.flatMap(marksOf))
+    for (const old of olds) this.#successors.set(keyOf(old), this.#follow(old, pairs.get(old)))
+    this.isComplete = [...pairs].filter(([old, now]) => gives(old, now)).length === news.length
+  }
+
+  /** The leg as the new reading would give it, without what does not line up. */
+  apply(leg: PackedLeg): PackedLeg {
+    const cases = mapCases(leg, (shape, numbers) => this.#convert(shape, numbers)).filter((item) => item !== undefined)
+    return { ...leg, shapes: cases.map(({ shape }) => shape), numbers: cases.flatMap(({ numbers }) => numbers) }
+  }
+
+  #follow({ id, status, metrics: olds = [] }: Case, now: Case | undefined): Successor | undefined {
+    const pairs = counterparts(olds, now?.metrics ?? [], ({ name }) => name, marksOf)
+    const isLost = (old: Metric): boolean => !pairs.has(old) && old.better !== undefined && old.gate !== false
+    if (olds.some(isLost) || (status && !now)) this.lost.push(id)
+
+    const metrics: Successor['metrics'] = new Map(olds.map(({ name }) => [name, undefined]))
+    for (const [old, metric] of pairs) {
+      // A run without a value shows nothing about what the metric means.
+      if (old.samples.length + metric.samples.length === 0) {
+        metrics.delete(old.name)
+        continue
+      }
+      const factor = factorBetween(old, metric)
+      if (factor) metrics.set(old.name, { name: metric.name, unit: metric.unit, factor })
+      else this.changed.add(old.name)
+    }
+    return now && { id: now.id, variant: now.variant, metrics }
+  }
+
+  /** What the run that was read twice lacks keeps its name, unless a metric of that name changed in another case. */
+  #convert(shape: Shape, numbers: Numbers[]): { shape: Shape; numbers: Numbers[] } | undefined {
+    const successor = this.#successors.get(keyOf(shape))
+    if (!successor && this.#successors.has(keyOf(shape))) return undefined
+    const kept = (shape.metrics ?? []).flatMap((metric, index) => {
+      const unseen = this.changed.has(metric.name) ? undefined : { ...metric, factor: 1 }
+      const conversion = successor?.metrics.has(metric.name) ? successor.metrics.get(metric.name) : unseen
+      if (!conversion) return []
+      const { name, unit, factor } = conversion
+      const isSame = name === metric.name && unit === metric.unit
+      return { metric: isSame ? metric : { ...metric, name, unit }, numbers: scaled(numbers[index]!, factor) }
+    })
+    const { id, variant } = successor ?? shape
+    const metrics = kept.map(({ metric }) => metric)
+    // Runs go on sharing a shape that did not change, which keeps a long history small.
+    const isSame =
+      keyOf({ id, variant }) === keyOf(shape) && (shape.metrics ?? []).every((metric, i) => metric === metrics[i])
+    return { shape: isSame ? shape : { ...shape, id, variant, metrics }, numbers: kept.map((each) => each.numbers) }
+  }
+}
+
+/** Pairs items by name, and the rest by a mark that just one of each side has. */
+function counterparts<T>(olds: T[], news: T[], nameOf: (item: T) => string, marks: (item: T) => string[]): Map<T, T> {
+  const unpaired = new Map(news.map((item) => [nameOf(item), item]))
+  const pairs = new Map<T, T>()
+  const pair = (old: T, now: T): void => {
+    if (!pairs.has(old) && unpaired.delete(nameOf(now))) pairs.set(old, now)
+  }
+  for (const old of olds) if (unpaired.has(nameOf(old))) pair(old, unpaired.get(nameOf(old))!)
+
+  const byMark = (items: T[]): Map<string, { mark: string; item: T }[]> =>
+    groupBy(
+      items.flatMap((item) => [...new Set(marks(item))].map((mark) => ({ mark, item }))),
+      ({ mark }) => mark,
+    )
+  const candidates = byMark([...unpaired.values()])
+  for (const [mark, holders] of byMark(olds.filter((old) => !pairs.has(old)))) {
+    const others = candidates.get(mark) ?? []
+    if (holders.length === 1 && others.length === 1) pair(holders[0]!.item, others[0]!.item)
+  }
+  return pairs
+}
+
+function marksOf(metric: Metric): string[] {
+  return metric.samples.length > 0 ? [`${valueOf(metric)} ${metric.unit}`] : []
+}
+
+/** 1 for the same value, a power of 1,000 for a corrected unit, and otherwise undefined. */
+function factorBetween(old: Metric, now: Metric): number | undefined {
+  if (old.samples.length === 0 || now.samples.length === 0) return undefined
+  const ratio = valueOf(now) === valueOf(old) ? 1 : valueOf(now) / valueOf(old)
+  const factor = 1000 ** Math.round(Math.log10(ratio) / 3)
+  return Math.abs(ratio / factor - 1) < ROUNDING ? factor : undefined
+}
+
+function gives(old: Case, now: Case): boolean {
+  const outcomeOf = (item: Case): string => JSON.stringify([keyOf(item), item.status, item.work, outputsOf(item)])
+  const valuesOf = ({ metrics = [] }: Case): string[] =>
+    metrics.flatMap((metric) => marksOf(metric).map((mark) => `${metric.name} ${mark}`))
+  const had = new Set(valuesOf(old))
+  return outcomeOf(old) === outcomeOf(now) && valuesOf(now).every((value) => had.has(value))
+}
+
+function scaled(numbers: Numbers, factor: number): Numbers {
+  if (typeof numbers === 'number') return numbers * factor
+  const { samples, spread, reference } = numbers
+  const scale = (values: number[]): number[] => values.map((value) => value * factor)
+  return {
+    samples: scale(samples),
+    spread: spread && spread * factor,
+    reference: reference && scale(listOf(reference)),
+  }
+}
+
+function casesOf(legs: PackedLeg[]): Case[] {
+  return legs.flatMap((leg) => unpackLeg(leg).run.cases)
+}
+
+function keyOf({ id, variant }: Pick<Case, 'id' | 'variant'>): string {
+  return caseKey(id, variant)
+}

@@ -1,9 +1,18 @@
 // Lines every run up with the current one, by case and metric.
-import { type Area, type Case, caseKey, differingKey, type Environment, type Metric, type Run } from '../model/run.ts'
+import {
+  type Area,
+  type Case,
+  caseKey,
+  differingKey,
+  type Environment,
+  type Metric,
+  type Run,
+  sameWork,
+} from '../model/run.ts'
 import type { Direction } from '../model/units.ts'
 import { areaOf } from '../words/metric-names.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { fails, isTime, metricOf, outputsOf, referenceOf, sameWork, valueOf } from './values.ts'
+import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
 const COARSE_SHARE = 0.25
 
@@ -128,6 +137,7 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   for (const run of runs.history ?? []) addBaseRun(renamed(run, renames), { run: history.length, commit: run.commit })
   if (baseline) addBaseRun(baseline)
   forgetPastFailures(matches, latestRunOfLeg)
+  for (const match of matches) gateOnThroughput(match)
 
   const measurements = [valuesOf(runs.current)]
   for (const run of runs.remeasured ?? []) {
@@ -238,6 +248,15 @@ function forgetPastFailures(matches: Match[], latestRunOfLeg: Map<string, number
     match.baseline = undefined
     match.standIn = undefined
   }
+}
+
+/** A time cannot be compared once its declared work has changed, but the throughput can, and gates in its place. */
+function gateOnThroughput({ series }: Match): void {
+  const time = series.find(({ metric, baseline, gates }) => gates && baseline && !sameWork(metric, baseline.metric))
+  const throughput = time && series.find(({ metric }) => metric.name === 'throughput' && metric.work === undefined)
+  if (!throughput?.baseline || throughput.gates || throughput.policy.gate === false) return
+  throughput.gates = true
+  time!.gates = false
 }
 
 /** Notes what one base-branch run shows about a case besides its numbers. */

@@ -1,10 +1,10 @@
 // Whether a case still passes, and still gives the same output.
-import type { Status } from '../model/run.ts'
+import { sameWork, type Status } from '../model/run.ts'
 import type { Match } from './align.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
 import { judgeMissing, judgeMissingMetric } from './missing.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { fails, outputsOf, sameWork, wanders } from './values.ts'
+import { fails, outputsOf, wanders } from './values.ts'
 
 export interface Circumstances {
   hasBaseline: boolean

@@ -6,7 +6,7 @@ import { accountOf } from './account.ts'
 import { align, type Alignment, type Runs, type RunValues, type Series } from './align.ts'
 import type { NoiseSources } from './evidence.ts'
 import type { Judged } from './finding.ts'
-import { type Learned, learn } from './learned.ts'
+import { learn, type Learned } from './learned.ts'
 import { judgeSeries } from './metric.ts'
 import { possibleRenamesOf } from './renames.ts'
 import { rowsOf } from './rows.ts'
@@ -71,8 +71,8 @@ function noiseSourcesOf(
   settings: Settings,
 ): NoiseSources {
   const { falseAlarmRate, sameMachine = true } = settings
-  const sides = (): number[][] =>
-    timings.flatMap(({ series: { metric, baseline } }) => [metric.samples, baseline!.metric.samples])
+  const sides = (): [number[], number[]][] =>
+    timings.map(({ series: { metric, baseline } }) => [metric.samples, baseline!.metric.samples])
   return {
     history,
     learned: learned.metrics,

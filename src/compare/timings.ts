@@ -1,9 +1,9 @@
 // The timings that both sides measured comparably. Together they tell of the suite, and of the machine.
 import { groupBy } from '../model/collections.ts'
-import { differingKey } from '../model/run.ts'
+import { differingKey, sameWork } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import type { Series } from './align.ts'
-import { followsMachine, sameWork, valueOf } from './values.ts'
+import { followsMachine, valueOf } from './values.ts'
 
 /** Between machines that are alike on the whole, one case can differ this much: only one may have its instructions. */
 const MOST_FOR_ONE_CASE = 4

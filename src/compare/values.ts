@@ -7,7 +7,6 @@ import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
 
 /** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
 export const ROUNDING = 1e-9
-const DERIVED_WORK_ERROR = 0.002
 
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
@@ -41,13 +40,6 @@ export function isTime({ name, unit }: Metric): boolean {
 
 export function fails(status: Status | undefined): boolean {
   return status === 'fail' || status === 'flaky'
-}
-
-/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
-export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean {
-  if (a === undefined || b === undefined || String(a) === String(b)) return true
-  if (typeof a !== 'number' || typeof b !== 'number' || (Number.isInteger(a) && Number.isInteger(b))) return false
-  return Math.abs(a - b) <= DERIVED_WORK_ERROR * Math.abs(a)
 }
 
 /** The distinct outputs of a case's repetitions. */

@@ -79,6 +79,15 @@ export function listOf<T>(value: T | T[] | undefined): T[] {
   return Array.isArray(value) ? value : [value]
 }
 
+const DERIVED_WORK_ERROR = 0.002
+
+/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean {
+  if (a === undefined || b === undefined || String(a) === String(b)) return true
+  if (typeof a !== 'number' || typeof b !== 'number' || (Number.isInteger(a) && Number.isInteger(b))) return false
+  return Math.abs(a - b) <= DERIVED_WORK_ERROR * Math.abs(a)
+}
+
 /** The first key that both environments record with different values. Unknown hardware is not different hardware. */
 export function differingKey(a: Environment | undefined, b: Environment | undefined): string | undefined {
   if (!a || !b || a === b) return undefined

@@ -1,6 +1,6 @@
 // What formats and mappings find in a file, and how that becomes cases.
 import { allOf, groupBy } from '../model/collections.ts'
-import { type Case, caseKey, type Environment, type Metric, type Run, type Status } from '../model/run.ts'
+import { type Case, caseKey, type Environment, type Metric, type Run, sameWork, type Status } from '../model/run.ts'
 import { NUMERICAL_ERRORS } from '../words/lexicon/measures.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { has, wordsOf } from '../words/vocabulary.ts'
@@ -39,8 +39,6 @@ export interface ReadFile {
 }
 
 const FEW_METRICS = 16
-/** Work that is worked out from rounded figures differs by less than this between repetitions. */
-export const WORK_ROUNDING = 0.002
 
 export function joinObservations(parts: FileResults[]): Observation[] {
   return allOf(parts, ({ observations }) => observations)
@@ -115,9 +113,7 @@ function mergeWork(repetitions: Pick<Case, 'work'>[]): Case['work'] {
   if (repetitions.every(({ work }) => work === undefined)) return undefined
   const works = [...new Set(allOf(repetitions, ({ work }) => work))]
   const [first] = works
-  const isRounded = (work: Case['work']): boolean =>
-    typeof work === 'number' && !Number.isInteger(work) && Math.abs(work / Number(first) - 1) < WORK_ROUNDING
-  return works.length === 1 || works.every(isRounded) ? first : works.map(String).toSorted().join(', ')
+  return works.every((work) => sameWork({ work: first }, { work })) ? first : works.map(String).toSorted().join(', ')
 }
 
 function mergeMetrics(repetitions: Case[]): Metric[] {

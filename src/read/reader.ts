@@ -3,7 +3,7 @@ import type { Mapping } from '../model/mapping.ts'
 import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { describeLostStatuses, gateOnThroughput, hasNamesakesOf } from './against-baseline.ts'
+import { describeLostStatuses, hasNamesakesOf } from './against-baseline.ts'
 import { widen } from './infer/widen.ts'
 import { type Reading, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
@@ -137,7 +137,6 @@ export class Reader {
       const incomplete = [...(run.incomplete ?? []), ...lost]
       Object.assign(leg.run, run, { incomplete: incomplete.length > 0 ? incomplete : undefined })
     }
-    leg.run.cases = gateOnThroughput(leg.run, baseline.run)
     return baseline
   }
 

@@ -23,6 +23,8 @@ const FEW_TO_SORT = 32
 const RANGE_MARGIN = 1.25
 /** So that a few wild cases blind no others, a range is common only if at least this share of the sides has it. */
 const LEAST_COMMON_SHARE = 0.1
+/** Sides whose samples lie within this of each other are all equally steady. */
+const STEADY_RANGE = 0.02
 
 /** Given the chance of a false alarm, the value that the current median must pass in a direction (1 is up). */
 export type CriticalValue = (chance: number, direction: number) => number
@@ -31,20 +33,23 @@ export type CriticalValue = (chance: number, direction: number) => number
 interface Critical {
   /** The bound on the shift is the pairwise difference of this rank. 0 if no order of the samples is rare enough. */
   rank: number
-  /** For rank 0: the quantile of Student's t, and the least shift that the rest of the suite makes credible. */
+  /** For rank 0: the quantile of Student's t, and the share of lucky orders that may be taken for a change. */
   t: number
-  leastShift: number
+  luckyShare: number
 }
+
+type Sides = [baseline: number[], current: number[]]
 
 /** Tests the metrics of one suite. */
 export class SampleTest {
-  readonly #kin: () => number[][]
+  readonly #suite: () => Sides[]
   readonly #criticals = new Map<number, Map<number, Critical>>()
-  #ranges: Float64Array | undefined
+  readonly #rangesBeside = new Map<number, Float64Array>()
+  #ranges: number[][] | undefined
 
-  /** `kin` gives the samples of each side of each such metric. It is asked only if some metric has too few. */
-  constructor(kin: () => number[][]) {
-    this.#kin = kin
+  /** `suite` gives the samples of its timings. It is asked only if some metric has too few. */
+  constructor(suite: () => Sides[]) {
+    this.#suite = suite
   }
 
   /** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
@@ -57,12 +62,13 @@ export class SampleTest {
     const error = standardError(was, now)
 
     return (chance, direction) => {
-      const { rank, t, leastShift } = this.#critical(was.length, now.length, chance)
+      const { rank, t, luckyShare } = this.#critical(was.length, now.length, chance)
       const proven = direction > 0 ? shiftBound(was, now, rank || 1) : shiftBound(now, was, rank || 1)
       let margin = direction * (to - from) - proven
       if (rank === 0) {
         // The sides must not overlap, and that alone is too likely. Sides that are twice apart differ all the same.
-        const assumed = Math.max(t * error, positive ? leastShift : 0)
+        const modes = positive ? RANGE_MARGIN * this.#commonRange(Math.max(rangeOf(was), rangeOf(now)), luckyShare) : 0
+        const assumed = Math.max(t * error, modes)
         margin = Math.max(margin, positive ? Math.min(assumed, margin + Math.log(SURE_FACTOR)) : assumed)
       }
       return positive ? Math.exp(from + direction * margin) : from + direction * margin
@@ -76,22 +82,27 @@ export class SampleTest {
     if (!bySize.has(size)) {
       const rank = criticalRank(n, m, chance)
       const t = rank > 0 ? 0 : -jStat.studentt.inv(chance, n + m - 2)
-      bySize.set(size, {
-        rank,
-        t,
-        leastShift: rank > 0 ? 0 : RANGE_MARGIN * this.#commonRange(chance * orderings(n, m)),
-      })
+      bySize.set(size, { rank, t, luckyShare: clamp(chance * orderings(n, m), LEAST_COMMON_SHARE, 1) })
     }
     return bySize.get(size)!
   }
 
   /**
-   * A few samples can all fall in one mode by luck, and the other metrics show how far apart modes lie. This is the
-   * range that `share` of their sides exceed: the share of lucky orders that may be taken for a change.
+   * A few samples can all fall in one mode by luck, and look steady. The suite shows how often: of its timings that
+   * look about as steady as `range` on one side, this is the range that `share` exceed on the other.
    */
-  #commonRange(share: number): number {
-    this.#ranges ??= Float64Array.from(this.#kin().filter(hasRange), trimmedRange).sort()
-    return this.#ranges.length > 0 ? quantileOfSorted(this.#ranges, 1 - clamp(share, LEAST_COMMON_SHARE, 1)) : 0
+  #commonRange(range: number, share: number): number {
+    const steady = Math.max(STEADY_RANGE, 2 ** Math.ceil(Math.log2(2 * range)))
+    let ranges = this.#rangesBeside.get(steady)
+    if (!ranges) {
+      this.#ranges ??= this.#suite()
+        .filter((sides) => sides.every(hasRange))
+        .map((sides) => sides.map((samples) => rangeOf(sorted(samples).map(Math.log))))
+      const beside = this.#ranges.flatMap((both) => both.filter((_, side) => both[1 - side]! <= steady))
+      ranges = Float64Array.from(beside).sort()
+      this.#rangesBeside.set(steady, ranges)
+    }
+    return ranges.length > 0 ? quantileOfSorted(ranges, 1 - share) : 0
   }
 }
 
@@ -157,10 +168,10 @@ function standardError(was: number[], now: number[]): number {
   return Math.sqrt((squares / (was.length + now.length - 2)) * (1 / was.length + 1 / now.length))
 }
 
-function trimmedRange(samples: number[]): number {
-  const values = sorted(samples)
+/** Of sorted values, without those at each end that may be stalls. */
+function rangeOf(values: number[]): number {
   const cut = Math.floor(values.length * OUTLIER_SHARE)
-  return Math.log(values[values.length - 1 - cut]! / values[cut]!)
+  return values[values.length - 1 - cut]! - values[cut]!
 }
 
 function hasRange(samples: number[]): boolean {

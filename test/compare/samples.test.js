@@ -29,6 +29,12 @@ test.for([3, 5, 10, 100])('%i samples with 2%% noise show 20%% slower in a suite
   expect(caught.length).toBeGreaterThanOrEqual(samples === 3 ? 30 : 39)
 })
 
+test('a case that is steady on both sides is not blinded by others that scatter on both', () => {
+  const scattered = Object.fromEntries(times(20, (i) => [`c${i}`, [100, 115 + i, 130 + 5 * i]]))
+  const report = judge({ ...scattered, a: [100, 100.5, 101] }, { ...scattered, a: [130, 130.5, 131] })
+  expect(report.rows[0]).toMatchObject({ case: 'a', outcome: 'regressed' })
+})
+
 test('the limit is where the U test starts to reject', () => {
   // Of the 252 orders of five and five, 4 have U of 2 or less, which is 1.6%. With U of 3 there are 7.
   const baseline = [100, 110, 120, 130, 140]

@@ -33,7 +33,7 @@ test.for([
   ],
 ])('%s withholds the tick', ([why, before, after, words]) => {
   const report = judge({ a: before, b: timed() }, { a: after, b: timed() })
-  expect(headlineOf(report)).toBe(`⚠️ No regression found · ${words}`)
+  expect(headlineOf(report)).toBe(`⚠️ No regression found · ${String(words)}`)
   expect(report).toMatchObject({ verdict: 'pass', account: { checked: false, unchecked: [{ why, cases: 1 }] } })
   expect(report.rows.filter((row) => row.unchecked === why)).toMatchObject([{ case: 'a' }])
 })
@@ -47,7 +47,7 @@ test.for([
   ["a test's duration of zero", { a: time(1, { gate: false }) }, { a: time(0, { gate: false }) }, ''],
 ])('%s keeps it', ([, before, after, words]) => {
   expect(headlineOf(judge({ b: timed(), ...before }, { b: timed(), ...after }))).toBe(
-    `✅ No regression found · ${words}${SHOWN}`,
+    `✅ No regression found · ${String(words)}${SHOWN}`,
   )
 })
 

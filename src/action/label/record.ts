@@ -1,14 +1,14 @@
 // What a pull request's steps remember about its label. Each step leaves a record as an artifact, and the next one
 // reads the newest. A comment would not do: there may be none, and it can be edited.
 import * as z from 'zod'
-import { ownArtifactName } from '../github/artifact-names.ts'
-import { type Authored, listArtifactsNamed } from '../github/other-artifacts.ts'
-import { hasArtifactService } from '../github/own-artifacts.ts'
-import { getRun } from '../github/workflow-runs.ts'
-import { writeTempFile } from '../github/workspace.ts'
-import { DeltagateError } from '../model/error.ts'
-import { findingSchema } from './accepted-findings.ts'
-import type { Step } from './step.ts'
+import { ownArtifactName } from '../../github/artifact-names.ts'
+import { type Authored, listArtifactsNamed } from '../../github/other-artifacts.ts'
+import { hasArtifactService } from '../../github/own-artifacts.ts'
+import { getRun } from '../../github/workflow-runs.ts'
+import { writeTempFile } from '../../github/workspace.ts'
+import { DeltagateError } from '../../model/error.ts'
+import type { Step } from '../step.ts'
+import { findingSchema } from './findings.ts'
 
 /** Telling whose a fork's record is costs a request. */
 const MOST_RUNS_LOOKED_UP = 10

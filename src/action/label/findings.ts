@@ -1,7 +1,7 @@
 // Whether a finding is one that was accepted, at about that size. docs/workflows.md states the same figures.
 import * as z from 'zod'
-import { isSuiteRow, type Report, type Row, rowKey, WHOLE_SUITE } from '../model/report.ts'
-import { isTiming } from '../model/units.ts'
+import { isSuiteRow, type Report, type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
+import { isTiming } from '../../model/units.ts'
 
 /** An accepted change may grow by this share of itself. */
 const GROWTH = 0.25
@@ -19,19 +19,19 @@ export const findingSchema = z.object({
   expected: z.number().optional(),
 })
 
-export type Finding = z.infer<typeof findingSchema>
+export type RecordedFinding = z.infer<typeof findingSchema>
 
 /** Suspicions count, since the same change can be a suspicion in one run and a regression in the next. */
 export function isFinding({ outcome, informational }: Row): boolean {
   return (outcome === 'regressed' || outcome === 'suspect') && !informational
 }
 
-export function findingsIn({ rows }: Report): Finding[] {
+export function findingsIn({ rows }: Report): RecordedFinding[] {
   return rows.filter(isFinding).map(findingOf)
 }
 
 /** Gives the test of whether these findings cover a row. */
-export function coveredBy(accepted: Finding[]): (row: Row) => boolean {
+export function coveredBy(accepted: RecordedFinding[]): (row: Row) => boolean {
   const byKey = new Map(accepted.map((finding) => [finding.key, finding]))
   return (row) => {
     const own = byKey.get(rowKey(row))
@@ -42,7 +42,7 @@ export function coveredBy(accepted: Finding[]): (row: Row) => boolean {
   }
 }
 
-function findingOf(row: Row): Finding {
+function findingOf(row: Row): RecordedFinding {
   const { unit, current, expected = row.baseline } = row
   const key = rowKey(row)
   if (isSuiteRow(row)) return { key, value: slowdownOf(row), expected: 1 }
@@ -51,7 +51,7 @@ function findingOf(row: Row): Finding {
   return { key, unit, value: current, expected: typeof expected === 'number' && !isBound(row) ? expected : undefined }
 }
 
-function covers(accepted: Finding, row: Row): boolean {
+function covers(accepted: RecordedFinding, row: Row): boolean {
   const { unit, value, expected } = findingOf(row)
   if (unit !== accepted.unit) return false
   if (value === accepted.value && expected === accepted.expected) return true

@@ -1,14 +1,14 @@
 // The accept label: which findings it covers, and what that makes of the verdict.
-import { isSameLabel, type PullState, timeOfLabel } from '../github/pull-request.ts'
-import type { WorkflowRun } from '../github/workflow-runs.ts'
-import { messageOf } from '../model/error.ts'
-import type { Report, Row } from '../model/report.ts'
-import { coveredBy, type Finding, findingsIn, isFinding } from './accepted-findings.ts'
-import type { Judgement } from './judge.ts'
-import { type LabelRecord, readLabelRecord, writeLabelRecord } from './label-record.ts'
-import { log } from './log.ts'
-import type { Step } from './step.ts'
-import { withWarnings } from './verdict.ts'
+import { isSameLabel, type PullState, timeOfLabel } from '../../github/pull-request.ts'
+import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import { messageOf } from '../../model/error.ts'
+import type { Report, Row } from '../../model/report.ts'
+import type { Judgement } from '../judge.ts'
+import { log } from '../log.ts'
+import type { Step } from '../step.ts'
+import { withWarnings } from '../verdict.ts'
+import { coveredBy, findingsIn, isFinding, type RecordedFinding } from './findings.ts'
+import { type LabelRecord, readLabelRecord, writeLabelRecord } from './record.ts'
 
 /** How long after a label GitHub may take to create its run. */
 const LABEL_TO_RUN_MS = 60_000
@@ -57,7 +57,7 @@ function canBeAccepted({ verdict }: Report): boolean {
 async function nextRecord(
   step: Step,
   judgement: Judgement,
-  standing: Finding[] | undefined,
+  standing: RecordedFinding[] | undefined,
   isJustAdded: boolean,
 ): Promise<Required<LabelRecord>> {
   if (isJustAdded && standing && judgement.storedBy?.isRunning === false) return { standing, accepted: standing }
@@ -88,7 +88,7 @@ async function wasJustAdded(step: Step, judgement: Judgement, label: string): Pr
 }
 
 /** A label that settles every finding leaves nothing to measure again. */
-function accept(report: Report, accepted: Finding[], scope: Step['acceptScope']): Report {
+function accept(report: Report, accepted: RecordedFinding[], scope: Step['acceptScope']): Report {
   if (!canBeAccepted(report)) return report
   const isCovered = coveredBy(accepted)
   const rows = report.rows.map((row): Row => (row.blocking && !isCovered(row) ? { ...row, beyondAccepted: true } : row))

@@ -96,8 +96,9 @@ test('a pull request on an expired commit finds it in a later history, and takes
   expect(historyCommits(step)).toEqual(commitsOf(runs.slice(0, 3)))
 })
 
+/** The runs whose latest history is live and undamaged: `replace` leaves no digest. */
 const carriers = (hub) =>
-  hub.artifacts.filter(({ name, expired, digest }) => name === HISTORY && !expired && digest).map(({ run }) => run)
+  hub.runs.filter((run) => hub.artifactOf(run, HISTORY)?.digest && !hub.artifactOf(run, HISTORY).expired)
 
 /** What can happen on a base branch. `pick` chooses one of a list. */
 const EVENTS = {

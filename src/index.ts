@@ -58,21 +58,21 @@ export function readRuns(paths: readonly string[], config?: Config): Run[] {
   const [newest, ...older] = paths.toReversed()
   if (newest === undefined) return []
   const reader = new Reader([loadRun(newest)], settings)
-  const readings = [reader.current]
+  const runs: Run[] = []
   const crashes: DeltagateError[] = []
   for (const path of older) {
     const side = loadRun(path)
     try {
-      readings.push(reader.read(side))
+      runs.unshift((runs.length === 0 ? reader.readBaseline(side) : reader.read(side)).run)
     } catch (error) {
       if (!(error instanceof DeltagateError) || error instanceof LayoutError) throw error
       crashes.push(error)
       reader.leaveOut(error)
     }
   }
-  if (crashes[0] && readings.length === 1) throw crashes[0]
+  if (crashes[0] && runs.length === 0) throw crashes[0]
   for (const warning of [...reader.warnings, ...reader.otherWarnings]) process.emitWarning(warning, 'DeltagateWarning')
-  return readings.map(({ run }) => run).toReversed()
+  return [...runs, reader.current.run]
 }
 
 /** A report as people read it. The text has no colour. */

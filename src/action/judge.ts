@@ -63,14 +63,12 @@ async function judgeResults(step: Step, inputs: Inputs, results: Results): Promi
 
   const suite = new Suite(results.legs, inputs.artifact, settings)
   const request = { suite, storedBy, artifacts, api, run, subject, name }
-  const source = chooseSource(request, inputs)
-  const remeasured = await loadRemeasured(inputs, results, suite)
-  const baseline = await source.find()
+  const { current, baseline } = await chooseSource(request, inputs).find()
   for (const upload of baseline.uploads ?? []) uploads.start(upload)
+  const remeasured = await loadRemeasured(inputs, results, suite)
 
-  const current = { ...source.current, commit: subject.head }
   const compared = compareRuns(
-    { current, baseline: baseline.run, history: baseline.history, remeasured },
+    { current: { ...current, commit: subject.head }, baseline: baseline.run, history: baseline.history, remeasured },
     { ...settings, sameMachine: settings.sameMachine ?? baseline.sameMachine },
   )
   if (baseline.outage && compared.verdict === 'pass') refuseBlindPass(compared, baseline.outage)

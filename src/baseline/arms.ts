@@ -18,5 +18,5 @@ export function armsSource(suite: Suite): BaselineSource | undefined {
   const side = (which: 'baseline' | 'current'): Run =>
     suite.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
   const baseline = { run: side('baseline'), sameMachine: true }
-  return { current: side('current'), find: async () => baseline }
+  return { find: async () => ({ current: side('current'), baseline }) }
 }

@@ -8,8 +8,7 @@ import type { Baseline, BaselineRequest, BaselineSource, Upload } from './source
 import type { Suite } from './suite.ts'
 
 export function jobSource(request: BaselineRequest, path: string): BaselineSource {
-  const { suite } = request
-  return { current: suite.join(suite.legs), find: () => findInJob(request, path) }
+  return { find: async () => ({ baseline: await findInJob(request, path), current: request.suite.current() }) }
 }
 
 async function findInJob(request: BaselineRequest, path: string): Promise<Baseline> {
@@ -40,7 +39,7 @@ async function storedFiles({ run, name, storedBy, artifacts }: BaselineRequest):
 function readBaseline(suite: Suite, files: ResultFile[]): Pick<Baseline, 'run' | 'warnings'> {
   try {
     const { name } = suite.legs[0]!
-    const { run, warnings } = suite.read({ name, files })
+    const { run, warnings } = suite.readBaseline({ name, files })
     return { run: suite.join([{ name, run }]), warnings: warnings.map((text) => `In the baseline: ${text}`) }
   } catch (error) {
     if (!(error instanceof DeltagateError)) throw error

@@ -13,10 +13,14 @@ import type { Suite } from './suite.ts'
 
 /** A source logs and uploads nothing. What it has to say or to store is in its answer. */
 export interface BaselineSource {
-  /** The side under judgement. */
-  readonly current: Run
   /** Throws when there may be a baseline that it cannot get, which must not be taken for having none. */
-  find(): Promise<Baseline>
+  find(): Promise<Sides>
+}
+
+export interface Sides {
+  /** The side under judgement. Reading its baseline may have added to it. */
+  current: Run
+  baseline: Baseline
 }
 
 /** Which results need a baseline, and which step asks. */

@@ -19,7 +19,6 @@ export class Suite {
   readonly settings: Settings
   /** What its artifacts are called. */
   readonly pattern: ArtifactPattern
-  readonly legs: Leg[]
   readonly #reader: Reader
   #packed: PackedLeg[] | undefined
 
@@ -30,7 +29,12 @@ export class Suite {
       legs.map((leg) => this.#located(leg)),
       settings,
     )
-    this.legs = Array.from(this.readings, ([name, { run }]) => ({ name, run }))
+    // Shards that overlap are refused before anything is fetched or stored.
+    if (settings.shards) this.current()
+  }
+
+  get legs(): Leg[] {
+    return Array.from(this.readings, ([name, { run }]) => ({ name, run }))
   }
 
   /** By the name of each leg. */
@@ -62,6 +66,12 @@ export class Suite {
     return this.#reader.read(this.#located(leg))
   }
 
+  /** The same for a leg's baseline, which may add to what is read of the leg itself. */
+  readBaseline(leg: LegFiles): Reading {
+    this.#packed = undefined
+    return this.#reader.readBaseline(this.#located(leg))
+  }
+
   /** The leg that an artifact found by another pattern belongs to. */
   legName(artifact: string, foundBy: ArtifactPattern): string {
     return this.settings.shards ? artifact : foundBy.translate(artifact, this.pattern)
@@ -74,6 +84,10 @@ export class Suite {
     throw new DeltagateError(
       `\`artifact\` is a glob, so \`${inputName}\` must name one artifact for each variant. ${cure}`,
     )
+  }
+
+  current(): Run {
+    return this.join(this.legs)
   }
 
   /** One run of several legs. Under a glob even a single leg is a variant, so that ids never depend on how many ran. */

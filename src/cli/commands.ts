@@ -54,7 +54,6 @@ export function compareCommand(first: string, second: string | undefined, option
       if (reading) yield runOf(reading)
     }
   }
-  reader.settle()
   const remeasured = options.remeasured?.map((path) => runOf(reader.read(loadRun(path))))
   const report = compareRuns({ ...sides, history: history(), remeasured }, settings)
   report.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
@@ -76,19 +75,20 @@ interface Past {
 
 /** A baseline in another layout is none. One that crashed gives way to the last run of the history that did not. */
 function findBaseline(reader: Reader, path: string, history: string[]): Past {
-  const side = loadRun(path)
-  try {
-    return { baseline: reader.read(side).run, older: history }
-  } catch (error) {
-    if (!(error instanceof DeltagateError)) throw error
-    reader.leaveOut(error)
-    if (error instanceof LayoutError) return { older: history }
-    for (let index = history.length - 1; index >= 0; index--) {
-      const baseline = reader.readOlder(loadRun(history[index]!))?.run
-      if (baseline) return { baseline, older: history.slice(0, index), isStandIn: true }
+  const paths = [...history, path]
+  let crash: DeltagateError | undefined
+  for (let index = history.length; index >= 0; index--) {
+    const side = loadRun(paths[index]!)
+    try {
+      return { baseline: reader.readBaseline(side).run, older: history.slice(0, index), isStandIn: crash !== undefined }
+    } catch (error) {
+      if (!(error instanceof DeltagateError)) throw error
+      reader.leaveOut(error)
+      if (!crash && error instanceof LayoutError) return { older: history }
+      crash ??= error
     }
-    throw error
   }
+  throw crash
 }
 
 function sidesInOne(path: string, reading: Reading, settings: Settings): Runs {
@@ -117,7 +117,6 @@ export function inspectCommand(path: string, options: Options): void {
 export function backtestCommand(paths: string[], options: Options): void {
   const settings = settingsOf(options)
   const reader = new Reader([loadRun(paths.at(-1)!)], settings)
-  reader.settle()
   const reading = progressOf('Reading')
   const runs = paths.flatMap((name, index): NamedRun[] => {
     const run = (index === paths.length - 1 ? reader.current : reader.readOlder(loadRun(name)))?.run

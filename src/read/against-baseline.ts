@@ -12,14 +12,15 @@ export function hasNamesakesOf(baseline: Run, { retried }: Reading): boolean {
 }
 
 /** A case with no status counts as a pass, which is wrong if its record has lost the one that it had. */
-export function describeLostStatuses(current: Run, baseline: Run): string[] {
-  if (current.cases.some(({ status }) => status === 'pass')) return []
+export function withLostStatuses(reading: Reading, baseline: Run): Reading {
+  const { run, warnings } = reading
+  if (run.cases.some(({ status }) => status === 'pass')) return reading
   const passed = new Set(baseline.cases.filter(({ status }) => status === 'pass').map(keyOf))
-  const lost = current.cases.filter((item) => item.status === undefined && passed.has(keyOf(item)))
-  if (lost.length === 0) return []
-  return [
-    `The status that the baseline has is blank or gone in ${count(lost.length, 'case')}, such as ${quote(lost[0]!.id)}. Check that the harness still writes it.`,
-  ]
+  const lost = run.cases.filter((item) => item.status === undefined && passed.has(keyOf(item)))
+  if (lost.length === 0) return reading
+  const where = `${count(lost.length, 'case')}, such as ${quote(lost[0]!.id)}`
+  const gap = `The status that the baseline has is blank or gone in ${where}. Check that the harness still writes it.`
+  return { ...reading, run: { ...run, incomplete: [...(run.incomplete ?? []), gap] }, warnings: [...warnings, gap] }
 }
 
 function keyOf({ id, variant }: Case): string {

@@ -3,7 +3,7 @@ import type { Mapping } from '../model/mapping.ts'
 import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { describeLostStatuses, hasNamesakesOf } from './against-baseline.ts'
+import { hasNamesakesOf, withLostStatuses } from './against-baseline.ts'
 import { widen } from './infer/widen.ts'
 import { type Reading, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
@@ -21,14 +21,13 @@ export interface RunFiles {
 /**
  * Reads all sides of a comparison so that their ids line up. The current results are read at once and decide the
  * layout. Any other side is read when it is asked for and is not kept, so a long history is never in memory whole.
- * The first other side that a leg reads is its baseline, which may add to what is read of the leg: see `#lineUp`.
  */
 export class Reader {
   readonly #settings: Settings
   readonly #legs = new Map<string, Reading>()
   readonly #otherWarnings = new Set<string>()
   /** The files of the legs that have met no baseline yet. */
-  readonly #awaitingBaseline = new Map<Reading, RunFiles>()
+  readonly #awaitingBaseline = new Map<string, RunFiles>()
   readonly #inferred: Mapping[]
 
   constructor(current: readonly RunFiles[], settings: Settings) {
@@ -37,7 +36,7 @@ export class Reader {
       // A case may move between shards, so they must all name it alike.
       const reading = this.#read(leg, { like: settings.shards ? this.#firstInferred() : undefined })
       this.#legs.set(leg.name ?? '', reading)
-      this.#awaitingBaseline.set(reading, leg)
+      this.#awaitingBaseline.set(leg.name ?? '', leg)
     }
     const readings = [...this.#legs.values()]
     if (readings.length > 0 && readings.every(({ run }) => run.cases.length === 0))
@@ -78,22 +77,32 @@ export class Reader {
     return [...this.#otherWarnings]
   }
 
-  /** Reads a baseline, a run of the history or a second measurement, the way that the leg of its name was read. */
+  /**
+   * Reads a leg's baseline, and then the leg again if the baseline shows that its own reading lost something. So take
+   * the current results after this. Only the first baseline that can be read has that effect.
+   */
+  readBaseline(side: RunFiles): Reading {
+    const name = side.name ?? ''
+    const [leg, files] = [this.#legs.get(name), this.#awaitingBaseline.get(name)]
+    if (!leg?.files.length || !files) return this.read(side)
+    const first = this.#readOther(side, { like: leg, isBaseline: true })
+    this.#awaitingBaseline.delete(name)
+
+    const inferred = leg.inferred.length > 0 ? (first.layouts ?? []).reduce(widen, leg.inferred) : leg.inferred
+    const like = inferred === leg.inferred ? undefined : { files: leg.files, inferred }
+    const baseline = like ? this.#readOther(side, { like }) : first
+    const asNamesakes = hasNamesakesOf(baseline.run, leg)
+    if (like || asNamesakes) {
+      const again = { ...this.#read(files, { like, asNamesakes }), notes: leg.notes }
+      this.#legs.set(name, like ? withLostStatuses(again, baseline.run) : again)
+    }
+    return this.#noteWarnings(baseline, side)
+  }
+
+  /** Reads a run of the history or a second measurement, the way that the leg of its name was read. */
   read(side: RunFiles): Reading {
     const leg = this.#legs.get(side.name ?? '')
-    const like = leg?.files.length ? leg : this.#firstInferred()
-    const isBaseline = leg !== undefined && leg === like && this.#awaitingBaseline.has(leg)
-    const first = this.#read(side, { like, isBaseline })
-    if (first.run.cases.length > 0 && !first.run.cases.some(saysSomething)) {
-      const message = `Every value in ${listPaths(first.files)} is null or NaN. Check that the benchmarks ran.`
-      throw new DeltagateError(side.locate?.(message) ?? message)
-    }
-    const reading = isBaseline ? this.#lineUp(leg, first, side) : first
-    const known = new Set([...this.#legs.values()].flatMap(({ warnings }) => warnings))
-    for (const warning of reading.warnings) {
-      if (!known.has(warning)) this.#otherWarnings.add(side.locate?.(warning) ?? warning)
-    }
-    return reading
+    return this.#noteWarnings(this.#readOther(side, { like: leg?.files.length ? leg : this.#firstInferred() }), side)
   }
 
   /** An older run may be in an older layout, or may have crashed. Then it is left out, with a warning. */
@@ -107,37 +116,25 @@ export class Reader {
     }
   }
 
-  /** Keeps the current results as they stand: no side that is read from here on is a baseline. */
-  settle(): void {
-    this.#awaitingBaseline.clear()
-  }
-
   /** Warns that an older run is not used, because of this fault in reading it. */
   leaveOut(error: DeltagateError): void {
     const why = error instanceof LayoutError ? 'is in another layout' : 'has no results that can be read'
     this.#otherWarnings.add(`An older run ${why} and was left out. ${error.message}`)
   }
 
-  /**
-   * Reads again whatever the baseline shows that the leg's own reading would lose, and returns the baseline. The leg's
-   * reading and its run are updated in place, so take the current cases only after the baseline is read.
-   */
-  #lineUp(leg: Reading, first: Reading, side: RunFiles): Reading {
-    const files = this.#awaitingBaseline.get(leg)!
-    this.#awaitingBaseline.delete(leg)
-    const inferred = leg.inferred.length > 0 ? (first.layouts ?? []).reduce(widen, leg.inferred) : leg.inferred
-    const isWidened = inferred !== leg.inferred
-    const like = isWidened ? { files: leg.files, inferred } : undefined
-    const baseline = isWidened ? this.#read(side, { like }) : first
-    const asNamesakes = hasNamesakesOf(baseline.run, leg)
-    if (isWidened || asNamesakes) {
-      const { run, notes: _, ...rest } = this.#read(files, { like, asNamesakes })
-      const lost = isWidened ? describeLostStatuses(run, baseline.run) : []
-      Object.assign(leg, rest, { warnings: [...rest.warnings, ...lost] })
-      const incomplete = [...(run.incomplete ?? []), ...lost]
-      Object.assign(leg.run, run, { incomplete: incomplete.length > 0 ? incomplete : undefined })
+  #readOther(side: RunFiles, options: ReadOptions): Reading {
+    const reading = this.#read(side, options)
+    if (reading.run.cases.length === 0 || reading.run.cases.some(saysSomething)) return reading
+    const message = `Every value in ${listPaths(reading.files)} is null or NaN. Check that the benchmarks ran.`
+    throw new DeltagateError(side.locate?.(message) ?? message)
+  }
+
+  #noteWarnings(reading: Reading, { locate }: RunFiles): Reading {
+    const known = new Set([...this.#legs.values()].flatMap(({ warnings }) => warnings))
+    for (const warning of reading.warnings) {
+      if (!known.has(warning)) this.#otherWarnings.add(locate?.(warning) ?? warning)
     }
-    return baseline
+    return reading
   }
 
   #read({ files, name, locate }: RunFiles, options: ReadOptions): Reading {

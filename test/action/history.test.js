@@ -210,7 +210,7 @@ test('a token that is too nearly spent to fetch history is not a pass', async ({
 test('a carried history that cannot be fetched is not a pass, unless raw artifacts replace it', async ({ hub }) => {
   const runs = await pushCarried(hub, 8)
   const only = hub.artifactOf(runs.at(-1), HISTORY).id
-  hub.fail('actions/download-artifact', faults.outOfRequests(3600), { only, times: 2 })
+  hub.fail('actions/download-artifact', faults.status(500), { only, times: Infinity })
   expect(outcome(await hub.step(propose(hub, measured())))).toBe('pass 0')
   for (const artifact of hub.artifacts) artifact.expired = artifact.run !== runs.at(-1)
   expect((await hub.step(propose(hub, measured(A_THIRD_SLOWER)))).report.error).toMatch(/Too little history/)

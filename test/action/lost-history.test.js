@@ -6,6 +6,8 @@ import { commitsOf, HISTORY, historyCommits, measured, propose, RESULTS, test } 
 
 const SEEDS = Number(process.env.HISTORY_SEEDS ?? 2)
 const EVENTS_PER_SEED = 10
+/** A step makes a request this many times before it gives up. */
+const TRIES = 6
 
 const historyOfPull = async (hub) => historyCommits(await hub.step(propose(hub, measured())))
 
@@ -17,7 +19,7 @@ async function pushStored(hub) {
 }
 
 function failHistoryOf(hub, run) {
-  hub.fail('actions/download-artifact', faults.outOfRequests(3600), { only: hub.artifactOf(run, HISTORY).id })
+  hub.fail('actions/download-artifact', faults.status(500), { only: hub.artifactOf(run, HISTORY).id, times: TRIES })
 }
 
 function expireAllBut(hub, run) {
@@ -109,7 +111,7 @@ const EVENTS = {
   expiry: expireResults,
   async outage(hub) {
     let isDown = true
-    const fault = (response, answer) => (isDown ? faults.outOfRequests(3600) : faults.after(() => {}))(response, answer)
+    const fault = (response, answer) => (isDown ? faults.status(500) : faults.after(() => {}))(response, answer)
     for (const run of carriers(hub)) {
       hub.fail('actions/download-artifact', fault, { only: hub.artifactOf(run, HISTORY).id, times: Infinity })
     }

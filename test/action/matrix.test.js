@@ -87,3 +87,22 @@ test('a shard that the baseline run lacks is fetched although the window is full
   const step = await hub.step(run, { inputs: { ...inputs, config: 'shards: true', history: 2 } })
   expect(regressed(step)).toEqual(['b'])
 })
+
+test("a leg's inferred column that became NaN is still held to its budget", async ({ hub }) => {
+  const table = (accuracy) => ({
+    'bench-a': { 'r.csv': `name,time_ms,accuracy\nsmall,5.5,${accuracy}\nlarge,9.5,${accuracy}\n` },
+  })
+  hub.push(table(0.9))
+  const config = 'rules: [{ metric: accuracy, min: 0.5 }]'
+  const step = await hub.step(propose(hub, table('NaN')), { inputs: { ...inputs, config } })
+  expect(regressed(step)).toEqual(['bench-a small', 'bench-a large'])
+})
+
+test('a run whose shards all had nothing to run is no baseline', async ({ hub }) => {
+  const shards = (text) => ({ 'bench-0': { 'out.txt': `${text}PASS\nok  \texample.org/p\t0.1s\n` } })
+  const timed = (ns) => shards(`pkg: example.org/p\nBenchmarkA-4\t1000\t${ns} ns/op\n`)
+  const measuredRun = hub.push(timed(100))
+  hub.push(shards(''))
+  const step = await hub.step(propose(hub, timed(300)), { inputs: { ...inputs, config: 'shards: true' } })
+  expect(step.report).toMatchObject({ verdict: 'fail', baseline: { commit: measuredRun.sha, commitsBack: 1 } })
+})

@@ -14,7 +14,7 @@ test('a comparison with no gap gets the tick, and an account that says so', () =
   expect(report.account).toEqual({ checked: true, compared: 2, unchecked: [], incomplete: [], tooCoarse: false })
 })
 
-test.for([
+test.each([
   ['metric-missing', timed(memory(5)), timed(), '1 metric is gone'],
   ['metric-missing', { ...timed(), output: 'x' }, timed(), '1 metric is gone'],
   ['no-value', timed(memory(5)), timed(memory([])), '1 metric has no value'],
@@ -31,23 +31,23 @@ test.for([
     metric('wibble', undefined, 30),
     '1 number of unknown direction moved far',
   ],
-])('%s withholds the tick', ([why, before, after, words]) => {
+])('%s withholds the tick', (why, before, after, words) => {
   const report = judge({ a: before, b: timed() }, { a: after, b: timed() })
-  expect(headlineOf(report)).toBe(`⚠️ No regression found · ${String(words)}`)
+  expect(headlineOf(report)).toBe(`⚠️ No regression found · ${words}`)
   expect(report).toMatchObject({ verdict: 'pass', account: { checked: false, unchecked: [{ why, cases: 1 }] } })
   expect(report.rows.filter((row) => row.unchecked === why)).toMatchObject([{ case: 'a' }])
 })
 
-test.for([
+test.each([
   ['a new case', {}, { a: timed() }, '1 new, not compared · '],
   ['a test that fails on both sides', { a: { status: 'fail' } }, { a: { status: 'fail' } }, '1 known failure · '],
   ['a shown-only metric that is gone', { a: timed(metric('p99', 'ms', 5, { gate: false })) }, { a: timed() }, ''],
   ['a null where none is due', {}, { b: timed(metric('gpu', 'ms', [], { gate: false })) }, ''],
   ['a small move of unknown direction', { a: metric('n', undefined, 10) }, { a: metric('n', undefined, 11) }, ''],
   ["a test's duration of zero", { a: time(1, { gate: false }) }, { a: time(0, { gate: false }) }, ''],
-])('%s keeps it', ([, before, after, words]) => {
+])('%s keeps it', (_name, before, after, words) => {
   expect(headlineOf(judge({ b: timed(), ...before }, { b: timed(), ...after }))).toBe(
-    `✅ No regression found · ${String(words)}${SHOWN}`,
+    `✅ No regression found · ${words}${SHOWN}`,
   )
 })
 

@@ -122,7 +122,7 @@ class Backfill {
     if (!isEssential && !budget.allowsHistory(artifacts.length)) return
     const isStored = fetched.has(run)
     try {
-      const cause = await fetched.fetchRaw(run, artifacts)
+      const cause = await fetched.fetchRaw(run, artifacts, isEssential ? 'baseline' : 'history')
       if (cause && !isStored) this.#gaps.push({ kind: 'unreadable run', run, cause })
     } catch (error) {
       if (isEssential || !(error instanceof GitHubError)) throw error

@@ -132,7 +132,7 @@ function doubtAbout(kind: Checkout['kind'], claimed: string | undefined): string
   if (kind === 'unknown')
     return 'this event does not say what was checked out. If it was the head, set `measured: head`.'
   if (claimed) return "the merge commit that the benchmark's run recorded is not one of this pull request."
-  return "the benchmark's run did not record its merge commit. Run this action there too, under the same `name`."
+  return "the benchmark's run did not record its merge commit, or the record has expired. Run this action there too, under the same `name`."
 }
 
 /** The first parent of `merge`, if its second is `head` and the first is on the branch. */

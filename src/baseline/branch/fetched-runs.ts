@@ -11,6 +11,8 @@ import type { Suite } from '../suite.ts'
 import { type Copy, Readings } from './readings.ts'
 import type { RunSearch } from './run-search.ts'
 
+type Role = 'baseline' | 'history'
+
 /**
  * The base-branch runs that are in hand, and what the current results still lack. A run comes from a history that some
  * run carried, or from its raw artifacts: those that its benchmark uploaded. What several sources hold of it is merged.
@@ -123,8 +125,8 @@ export class FetchedRuns {
    * Adds the legs that can be read, and returns why another could not. Throws if an artifact cannot be fetched. One
    * that was listed but is gone by now is left out.
    */
-  async fetchRaw(run: WorkflowRun, artifacts: Artifact[]): Promise<DeltagateError | undefined> {
-    const { legs, faults } = await readLegs(this.#suite, artifacts)
+  async fetchRaw(run: WorkflowRun, artifacts: Artifact[], role: Role): Promise<DeltagateError | undefined> {
+    const { legs, faults } = await readLegs(this.#suite, artifacts, role)
     const { id, attempt, commit, createdAt: time } = run
     if (legs.length > 0) this.#add([{ id, attempt, commit, time, legs: legs.map((leg) => this.#packer.pack(leg)) }])
     else if (faults.length > 0) this.#unreadable.add(id)
@@ -179,7 +181,11 @@ function merged(known: CarriedRun, added: CarriedRun): CarriedRun {
   return { ...known, legs }
 }
 
-async function readLegs(suite: Suite, artifacts: Artifact[]): Promise<{ legs: Leg[]; faults: DeltagateError[] }> {
+async function readLegs(
+  suite: Suite,
+  artifacts: Artifact[],
+  role: Role,
+): Promise<{ legs: Leg[]; faults: DeltagateError[] }> {
   const faults: DeltagateError[] = []
   const noteFault = (error: unknown): [] => {
     if (error instanceof GitHubError || !(error instanceof DeltagateError)) throw error
@@ -189,10 +195,14 @@ async function readLegs(suite: Suite, artifacts: Artifact[]): Promise<{ legs: Le
   const readLeg = async (artifact: Artifact): Promise<Leg[]> => {
     const { name } = artifact
     const files = await unlessAbsent(artifact.download())
-    return files ? [{ name, run: suite.read({ name, files }).run }] : []
+    if (!files) return []
+    const { run } = role === 'baseline' ? suite.readBaseline({ name, files }) : suite.read({ name, files })
+    return [{ name, run }]
   }
   const read = await pMap(artifacts, (each) => readLeg(each).catch(noteFault), { concurrency: DOWNLOADS_AT_ONCE })
   const legs = read.flat()
+  // Shards may have nothing to run, but not all of them.
+  if (legs.every(({ run }) => run.cases.length === 0)) return { legs: [], faults }
   try {
     // Shards that overlap are found out here, where the run can still be passed over.
     if (legs.length > 1 && suite.settings.shards) suite.join(legs)

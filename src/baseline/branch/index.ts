@@ -34,8 +34,8 @@ export interface BranchOptions extends BaseOptions {
 }
 
 export function branchSource(request: BaselineRequest, options: BranchOptions): BaselineSource {
-  const { suite } = request
-  return { current: suite.join(suite.legs), find: () => new BranchLookup(request, options).find() }
+  const lookup = new BranchLookup(request, options)
+  return { find: async () => ({ baseline: await lookup.find(), current: request.suite.current() }) }
 }
 
 class BranchLookup {

@@ -85,7 +85,7 @@ async function fetchRun(
   const isUnchanged = history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)
   if (fetched.has(run) && isUnchanged) fetched.markAsLatestAttempt(run)
   const isStored = fetched.has(run) && fetched.hasLatestAttempt(run)
-  const cause = await fetched.fetchRaw(run, fetched.stillToRead(run, artifacts))
+  const cause = await fetched.fetchRaw(run, fetched.stillToRead(run, artifacts), 'baseline')
   return isStored ? undefined : cause
 }
 

@@ -16,7 +16,8 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   'case-missing': ({ cases }) => count(cases, 'case no longer runs', 'cases no longer run'),
   'metric-missing': ({ metrics }) => count(metrics, 'metric is gone', 'metrics are gone'),
   'no-value': ({ metrics }) => count(metrics, 'metric has no value', 'metrics have no value'),
-  failing: ({ cases }) => count(cases, 'case still fails, and is not measured', 'cases still fail, and are not measured'),
+  failing: ({ cases }) =>
+    count(cases, 'case still fails, and is not measured', 'cases still fail, and are not measured'),
   'no-baseline': ({ metrics }) => count(metrics, 'metric has no baseline value', 'metrics have no baseline value'),
   incomparable: ({ metrics }) => count(metrics, 'not comparable', 'not comparable'),
   'other-hardware': ({ metrics }) => count(metrics, 'timing is from other hardware', 'timings are from other hardware'),
@@ -63,7 +64,13 @@ export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string 
 /** What would let the next comparison check more. */
 export function accountAdvice(report: Report, subject: ReportOptions['subject']): Phrase[] {
   const { tooCoarse, unchecked } = accountIn(report)
-  const direction = ['Which way is better? A rule with ', code('better: lower'), ' or ', code('better: higher'), ' makes it gate.']
+  const direction = [
+    'Which way is better? A rule with ',
+    code('better: lower'),
+    ' or ',
+    code('better: higher'),
+    ' makes it gate.',
+  ]
   return [
     tooCoarse ? sharpen(report, subject === 'local') : [],
     unchecked.some(({ why }) => why === 'unknown-direction') ? direction : [],

@@ -12,6 +12,22 @@ inputs:
     description: Name or glob of this run's result artifacts. Each match of a glob is a variant. Defaults to `<name>-results`.
   path:
     description: Result files, folders or globs in the workspace, one a line. They are read, and uploaded as `artifact`.
+  run:
+    description: A bash command that measures once. Its results are what it prints, or the files in `path`. On a pull request it runs on both commits, in rounds.
+  setup:
+    description: A bash command that installs and builds for `run`, once in each side's checkout.
+  pairing:
+    description: How a round runs, in `turns`, or `together` on one core (Linux).
+    default: turns
+  rounds:
+    description: The most rounds to measure. It stops as soon as every case is decided.
+    default: '30'
+  time-limit:
+    description: The most time to spend measuring, such as `90s`, `15m` or `1h`.
+    default: 15m
+  pair-when:
+    description: When to measure the base too, `always`, or `in-doubt` only if history finds something worse or cannot tell.
+    default: always
   if-no-results:
     description: What having no results means, `error` or `pass`.
     default: error

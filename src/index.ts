@@ -1,17 +1,20 @@
 import { compareRuns } from './compare/index.ts'
+import { type Round, Rounds } from './compare/rounds.ts'
 import { loadRun } from './files/load.ts'
 import { backtestRuns } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
+import { DEFAULT_ROUNDS, firstSide, type Side } from './measure/plan.ts'
 import { DeltagateError, LayoutError } from './model/error.ts'
 import type { Report } from './model/report.ts'
 import type { Run } from './model/run.ts'
 import { type Config, parseConfig, resolveSettings, type Settings } from './model/settings.ts'
+import { quote } from './model/validate.ts'
 import { parseRun } from './read/native.ts'
 import { Reader } from './read/reader.ts'
 import { RENDERERS } from './render/index.ts'
 
 export { DeltagateError }
-export type { Backtest, Config, Report, Run }
+export type { Backtest, Config, Report, Round, Run }
 export type { Row } from './model/report.ts'
 export type { Case, Metric } from './model/run.ts'
 
@@ -36,6 +39,49 @@ export function compare({ current, baseline, history, remeasured, config }: Comp
     remeasured: parseAll(remeasured, 'remeasured'),
   }
   return compareRuns(runs, settingsOf(config))
+}
+
+export interface RoundRequest {
+  /** The side to start first. */
+  first: Side
+  /** Undefined for all cases; later, the ids that are still undecided. Measuring more than these does no harm. */
+  cases: string[] | undefined
+}
+
+export interface PairedInput {
+  /** Measures both sides once, on one machine. */
+  round: (request: RoundRequest) => Round | Promise<Round>
+  /** The same keys as `deltagate.yml`. */
+  config?: Config
+  /** The most rounds to ask for. Default: 30. */
+  rounds?: number
+  /** Fixes which side goes first in each round. Default: random. */
+  seed?: number
+}
+
+/** Measures both sides in rounds until every case is decided, and judges them. Bad input throws a `DeltagateError`. */
+export async function comparePaired(input: PairedInput): Promise<Report> {
+  const { round, config, rounds: mostRounds = DEFAULT_ROUNDS, seed = Math.random() } = input
+  if (!Number.isInteger(mostRounds) || mostRounds < 1) {
+    throw new DeltagateError(`rounds is ${quote(mostRounds)}. Use a whole number from 1 up, such as ${DEFAULT_ROUNDS}.`)
+  }
+  const settings = settingsOf(config)
+  const measure = async (number: number, cases?: string[]): Promise<Round> => {
+    const sides: Partial<Round> | undefined = await round({ first: firstSide(seed, number), cases })
+    return {
+      baseline: parseRun(sides?.baseline, `baseline of round ${number}`),
+      current: parseRun(sides?.current, `current of round ${number}`),
+    }
+  }
+  const first = await measure(1)
+  const rounds = new Rounds(first, mostRounds, settings)
+  rounds.add(first)
+  for (let number = 2; rounds.open.length > 0; number++) {
+    const next = await measure(number, rounds.open)
+    if (number === 2) rounds.retry(next.current)
+    rounds.add(next)
+  }
+  return compareRuns(rounds.finish(), settings)
 }
 
 /** Replays runs, oldest first, as if each were a pull request against the one before it. */

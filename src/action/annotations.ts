@@ -1,6 +1,6 @@
 import { isAbsolute, normalize, relative } from 'node:path'
 import { type Annotation, MOST_ANNOTATIONS } from '../github/check.ts'
-import { withSlashes } from '../github/workspace.ts'
+import { withSlashes } from '../files/file-set.ts'
 import type { Report } from '../model/report.ts'
 import { clip, printable } from '../render/printable.ts'
 import { describeChange } from '../words/numbers.ts'

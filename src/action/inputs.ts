@@ -6,14 +6,16 @@ import type { BranchOptions } from '../baseline/branch/index.ts'
 import { findConfigFile, loadConfig } from '../files/load.ts'
 import { ArtifactPattern, isOwnArtifact, safeName } from '../github/artifact-names.ts'
 import { MOST_RUNS } from '../history/timeline.ts'
+import { flagsOf, type Plan, planSchema, shellWord } from '../measure/plan.ts'
 import { DeltagateError } from '../model/error.ts'
-import { type Config, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
+import { type Config, mergeConfigs, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
 import { quote, validate } from '../model/validate.ts'
 import { readConfig } from '../read/config.ts'
 import { log } from './log.ts'
 
 export const DEFAULT_NAME = 'deltagate'
 
+const SOURCE = "The action's inputs"
 /** Inputs that stand for the setting of the same name. */
 const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
@@ -34,6 +36,7 @@ const artifactName = z
 const inputsSchema = z.object({
   artifact: artifactName,
   path: text,
+  'pair-when': z.enum(['always', 'in-doubt']).default('always'),
   'if-no-results': z.enum(['error', 'pass']).default('error'),
   'baseline-ref': text,
   'baseline-workflow': text,
@@ -65,6 +68,9 @@ export interface Posting {
 export interface Inputs {
   artifact: ArtifactPattern
   path: string | undefined
+  /** Present with `run`. */
+  plan: Plan | undefined
+  pairsOnlyInDoubt: boolean
   passWithoutResults: boolean
   baselinePath: string | undefined
   branch: BranchOptions
@@ -89,16 +95,17 @@ export function readPosting(): Posting {
 }
 
 export function readInputs(name: string): Inputs {
-  const values = Object.fromEntries(Object.keys(inputsSchema.shape).map((key) => [key, input(key)]))
-  const given = validate(inputsSchema, values, "The action's inputs")
+  const given = validate(inputsSchema, inputsNamed(Object.keys(inputsSchema.shape)), SOURCE)
+  const plan = readPlan()
   const artifact = new ArtifactPattern(given.artifact ?? `${safeName(name)}-results`)
   const patternOf = (text: string | undefined): ArtifactPattern | undefined =>
     text ? new ArtifactPattern(text) : undefined
 
-  if (given.path && artifact.isGlob) {
-    const cure = 'Give it one plain name, or drop `path` to compare what earlier jobs uploaded.'
+  if ((plan ?? given.path) && artifact.isGlob) {
+    const key = plan ? '`run`' : '`path`'
+    const cure = `Give it one plain name, or drop ${key} to compare what earlier jobs uploaded.`
     throw new DeltagateError(
-      `\`path\` is uploaded as \`artifact\`, so that cannot be the glob ${quote(artifact.text)}. ${cure}`,
+      `${plan ? 'What `run` measures' : key} is uploaded as \`artifact\`, so that cannot be the glob ${quote(artifact.text)}. ${cure}`,
     )
   }
   if (given['remeasure-artifact'] === artifact.text) {
@@ -112,7 +119,9 @@ export function readInputs(name: string): Inputs {
   }
   return {
     artifact,
-    path: given.path,
+    path: plan ? undefined : given.path,
+    plan,
+    pairsOnlyInDoubt: given['pair-when'] === 'in-doubt',
     passWithoutResults: given['if-no-results'] === 'pass',
     baselinePath: given['baseline-path'],
     branch: {
@@ -127,15 +136,38 @@ export function readInputs(name: string): Inputs {
   }
 }
 
+function readPlan(): Plan | undefined {
+  if (input('run') === undefined) {
+    if (input('setup')) log.warning('`setup` did not run: it prepares for `run`, which is not given.')
+    return undefined
+  }
+  const isSet = (key: string): boolean => (input(key) ?? 'false').toLowerCase() !== 'false'
+  const rival = ['baseline-path', 'arms', 'remeasure', 'remeasure-artifact'].find(isSet)
+  if (rival) throw new DeltagateError(`\`run\` measures both sides as often as it takes. Remove \`${rival}\`.`)
+  return validate(planSchema, inputsNamed(Object.keys(planSchema.shape)), SOURCE)
+}
+
+function inputsNamed(keys: string[]): Record<string, string | undefined> {
+  return Object.fromEntries(keys.map((key) => [key, input(key)]))
+}
+
+/** The command's flags for the same settings, as words for bash. The command finds `deltagate.yml` by itself. */
+export function settingsAsFlags(): string[] {
+  const shorthands = flagsOf(inputsNamed(SHORTHANDS))
+  const inline = inlineSettings()
+  if (Object.keys(inline).length === 0) return [...shorthands, ...flagsOf({ config: input('config-file') })]
+  const config = JSON.stringify(mergeConfigs(settingsFile(), inline))
+  return [...shorthands, '--config', `<(printf %s ${shellWord(config)})`]
+}
+
+function inlineSettings(): Config {
+  // Trimming would break YAML whose lines are all indented.
+  return readConfig(getInput('config', { trimWhitespace: false }), 'The input `config`')
+}
+
 /** Inputs beat `config`, which beats the file. Nothing in an artifact is ever a setting. */
 export function readSettings(): Settings {
-  const shorthands = Object.fromEntries(SHORTHANDS.map((key) => [key, input(key)]))
-  return resolveSettings(
-    settingsFile(),
-    // Trimming would break YAML whose lines are all indented.
-    readConfig(getInput('config', { trimWhitespace: false }), 'The input `config`'),
-    parseConfig(shorthands, "The action's inputs"),
-  )
+  return resolveSettings(settingsFile(), inlineSettings(), parseConfig(inputsNamed(SHORTHANDS), SOURCE))
 }
 
 function settingsFile(): Config {

@@ -3,16 +3,20 @@ import { armsSource } from '../baseline/arms.ts'
 import { mergeRecord } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
+import { pairedSource, storedRecordings } from '../baseline/paired.ts'
 import type { Baseline, BaselineRequest, BaselineSource, Outage } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { compareRuns } from '../compare/index.ts'
+import { isProposal } from '../github/event.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
 import { Expiry } from './expiry.ts'
 import { type Inputs, readInputs, readSettings } from './inputs.ts'
-import { log } from './log.ts'
+import { isFinding } from './label/findings.ts'
+import { log, orWarn } from './log.ts'
+import { pairWithBase } from './measure.ts'
 import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
 import { findResults, noResultsError, type Results } from './results.ts'
 import type { Step } from './step.ts'
@@ -63,20 +67,50 @@ async function judgeResults(step: Step, inputs: Inputs, results: Results): Promi
 
   const suite = new Suite(results.legs, inputs.artifact, settings)
   const request = { suite, storedBy, artifacts, api, run, subject, name }
-  const { current, baseline } = await chooseSource(request, inputs).find()
-  for (const upload of baseline.uploads ?? []) uploads.start(upload)
+  const about = `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}`
+  const usual = (): BaselineSource => chooseSource(request, inputs)
+  const against = (source: BaselineSource): Promise<Report> => judgeAgainst(source, step, inputs, results, request)
+
+  if (results.session && isProposal(subject)) {
+    const byHistory = inputs.pairsOnlyInDoubt ? await orWarn(() => against(usual())) : undefined
+    if (byHistory && isBeyondDoubt(byHistory)) return { report: byHistory, about }
+    const paired = await pairWithBase(step, inputs, results.session, request)
+    const source = paired ? pairedSource(request, new Map([[inputs.artifact.text, paired.recording]]), usual) : usual()
+    return { report: await against(source), reproduce: paired?.reproduce, about }
+  }
+  const recordings = results.isFromWorkspace || !isProposal(subject) ? undefined : await storedRecordings(request)
+  return { report: await against(recordings?.size ? pairedSource(request, recordings, usual) : usual()), about }
+}
+
+async function judgeAgainst(
+  source: BaselineSource,
+  step: Step,
+  inputs: Inputs,
+  results: Results,
+  request: BaselineRequest,
+): Promise<Report> {
+  const { suite, subject } = request
+  const { current, baseline, rounds } = await source.find()
+  for (const upload of baseline.uploads ?? []) step.uploads.start(upload)
   const remeasured = await loadRemeasured(inputs, results, suite)
 
   const compared = compareRuns(
-    { current: { ...current, commit: subject.head }, baseline: baseline.run, history: baseline.history, remeasured },
-    { ...settings, sameMachine: settings.sameMachine ?? baseline.sameMachine },
+    {
+      current: { ...current, commit: subject.head },
+      baseline: baseline.run,
+      history: baseline.history,
+      remeasured,
+      ...rounds,
+    },
+    { ...suite.settings, sameMachine: suite.settings.sameMachine ?? baseline.sameMachine },
   )
   if (baseline.outage && compared.verdict === 'pass') refuseBlindPass(compared, baseline.outage)
-  return {
-    report: settleRemeasurement(step, inputs, withContext(compared, baseline, request), remeasured),
-    reproduce: baseline.reproduce,
-    about: `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}`,
-  }
+  return settleRemeasurement(step, inputs, withContext(compared, baseline, request), remeasured)
+}
+
+/** History found nothing worse, and could tell: the report would have its tick. */
+function isBeyondDoubt({ verdict, account, rows }: Report): boolean {
+  return verdict === 'pass' && account?.checked === true && !rows.some(isFinding)
 }
 
 function chooseSource(request: BaselineRequest, { baselinePath, branch }: Inputs): BaselineSource {

@@ -1,5 +1,5 @@
 import { isProposal } from '../github/event.ts'
-import { writeTempFile } from '../github/workspace.ts'
+import { writeTempFile } from '../files/file-set.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'

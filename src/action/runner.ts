@@ -1,7 +1,7 @@
 // What reaches the user through the runner, with no token: outputs, the job summary and the log.
 import { setOutput, summary } from '@actions/core'
 import type { Subject } from '../github/event.ts'
-import { writeTempFile } from '../github/workspace.ts'
+import { writeTempFile } from '../files/file-set.ts'
 import type { Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
 import { clip } from '../render/printable.ts'

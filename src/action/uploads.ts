@@ -3,7 +3,7 @@ import type { Upload } from '../baseline/source.ts'
 import { ownArtifactName, RETENTION_DAYS } from '../github/artifact-names.ts'
 import { failedAs } from '../github/failure.ts'
 import { hasArtifactService, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
-import type { FileSet } from '../github/workspace.ts'
+import type { FileSet } from '../files/file-set.ts'
 import { messageOf } from '../model/error.ts'
 import { orWarn } from './log.ts'
 

@@ -1,6 +1,6 @@
 // A baseline that the same job measured: `baseline-path`.
 import { ownArtifactName } from '../github/artifact-names.ts'
-import { findFiles, loadFileSet } from '../github/workspace.ts'
+import { findFiles, loadFileSet } from '../files/file-set.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
 import type { ResultFile } from '../read/syntax/source.ts'

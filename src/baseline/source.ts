@@ -1,12 +1,13 @@
 // Where the other side of a comparison comes from: the base branch's earlier runs (branch/), files that this job
-// measured (job.ts), or another arm of the same results (arms.ts).
+// measured (job.ts), another arm of the same results (arms.ts), or rounds that measured both sides (paired.ts).
+import type { Runs } from '../compare/index.ts'
 import type { Api } from '../github/api.ts'
 import type { OwnKind } from '../github/artifact-names.ts'
 import type { Artifact } from '../github/artifact.ts'
 import type { Subject, ThisRun } from '../github/event.ts'
 import type { GitHubError } from '../github/failure.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
-import type { FileSet } from '../github/workspace.ts'
+import type { FileSet } from '../files/file-set.ts'
 import type { Report } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import type { Suite } from './suite.ts'
@@ -21,6 +22,8 @@ export interface Sides {
   /** The side under judgement. Reading its baseline may have added to it. */
   current: Run
   baseline: Baseline
+  /** What a paired measurement adds. */
+  rounds?: Pick<Runs, 'remeasured' | 'trialFor'>
 }
 
 /** Which results need a baseline, and which step asks. */
@@ -48,8 +51,6 @@ export interface Baseline {
   origin?: Pick<NonNullable<Report['baseline']>, 'ref' | 'commitsBack'>
   warnings?: string[]
   notes?: string[]
-  /** A command that fetches both sides and compares them. */
-  reproduce?: string
   outage?: Outage
   /** What later runs need of this one. */
   uploads?: Upload[]

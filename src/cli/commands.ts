@@ -3,7 +3,7 @@ import { compareRuns, type Runs } from '../compare/index.ts'
 import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
 import { backtestRuns, type NamedRun } from '../history/backtest/index.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
-import type { Verdict } from '../model/report.ts'
+import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
 import { armsAdvice, Reader, sidesOf } from '../read/reader.ts'
@@ -58,11 +58,13 @@ export function compareCommand(first: string, second: string | undefined, option
   const report = compareRuns({ ...sides, history: history(), remeasured }, settings)
   report.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
   report.notes.unshift(...reader.notes)
+  emitReport(report, options)
+  return report.verdict
+}
 
-  const { report: format, output } = options
+export function emitReport(report: Report, { report: format, output }: Options): void {
   emit(format === 'json' ? jsonChunks(report) : RENDERERS[format].report(report, terminalOf(output)), output)
   if (output !== undefined) say(`${headline(report)} (written to ${output})`)
-  return report.verdict
 }
 
 interface Past {
@@ -132,7 +134,7 @@ export function backtestCommand(paths: string[], options: Options): void {
 }
 
 /** Flags beat the settings file. */
-function settingsOf({ config, format, arms, threshold, falseAlarmRate, failOn }: Options): Settings {
+export function settingsOf({ config, format, arms, threshold, falseAlarmRate, failOn }: Options): Settings {
   const file = config ?? findConfigFile()
   const flags = { format, arms, threshold, 'false-alarm-rate': falseAlarmRate, 'fail-on': failOn }
   return resolveSettings(file === undefined ? {} : loadConfig(file), parseConfig(flags, 'the command line'))

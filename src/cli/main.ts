@@ -11,6 +11,7 @@ import {
   type ReportFormat,
 } from './commands.ts'
 import { say } from './output.ts'
+import { runCommand, type RunOptions } from './run.ts'
 
 const EXIT = { pass: 0, regression: 1, error: 2 }
 
@@ -21,11 +22,12 @@ Exit status: 0 nothing gates, 1 regression, 2 error.
 Examples:
   deltagate compare main.txt branch.txt --threshold 5%
   deltagate compare arms.json --arms A,B
+  deltagate run --pairing together 'go test -run ^$ -bench "$DELTAGATE_FILTER"'
   deltagate inspect results/
   deltagate backtest nightly/*.json`
 
 /** Runs the command line and returns its exit status. */
-function run(argv: string[]): number {
+async function main(argv: string[]): Promise<number> {
   let status = EXIT.pass
   const program = new Command('deltagate')
     .description('Tells whether a change made anything slower or wrong.')
@@ -45,6 +47,23 @@ function run(argv: string[]): number {
     .action((first: string, second: string | undefined, options: CompareOptions) => {
       if (compareCommand(first, second, options) === 'fail') status = EXIT.regression
     })
+  const run = program
+    .command('run')
+    .description('measure the working tree and a base commit in rounds, and judge the change')
+    .argument('<command>', 'a bash command that measures once, and prints its results')
+    .option('--base <ref>', 'the commit to compare with (default: the merge-base with the default branch)')
+    .option('--setup <command>', "a bash command that installs and builds, run once in each side's checkout")
+    .option(
+      '--path <glob>',
+      'where the command writes its results, if it does not print them; repeat it for more',
+      collect,
+    )
+    .option('--pairing <mode>', 'turns (the default), or together: both sides at once on one core')
+    .option('--rounds <number>', 'the most rounds to measure (default: 30)')
+    .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
+    .action(async (command: string, options: RunOptions) => {
+      if ((await runCommand(command, options)) === 'fail') status = EXIT.regression
+    })
   const inspect = program
     .command('inspect')
     .description('show what was read, and the mapping that reads it')
@@ -56,7 +75,7 @@ function run(argv: string[]): number {
     .argument('<run...>', 'base-branch runs, oldest first')
     .action((paths: string[], options: Options) => backtestCommand(paths, options))
 
-  for (const command of [compare, backtest]) {
+  for (const command of [compare, run, backtest]) {
     command
       .option('--threshold <percent>', 'changes smaller than this never fail, such as 5%')
       .option('--false-alarm-rate <percent>', 'the share of harmless changes that noise may fail (default: 2%)')
@@ -66,12 +85,12 @@ function run(argv: string[]): number {
   addFileOptions(inspect, ['text', 'json'])
 
   try {
-    program.parse(argv)
+    await program.parseAsync(argv)
     return status
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.error
     const ours = error instanceof DeltagateError ? '' : 'this is a fault in deltagate, please report it: '
-    say(`error: ${ours}${messageOf(error)}`)
+    for (const line of `error: ${ours}${messageOf(error)}`.split('\n')) say(line)
     return EXIT.error
   }
 }
@@ -92,4 +111,4 @@ function collect(path: string, earlier: string[] = []): string[] {
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
 })
-process.exitCode = run(process.argv)
+process.exitCode = await main(process.argv)

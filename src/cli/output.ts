@@ -51,3 +51,10 @@ export function progressOf(verb: string): (done: number, total: number) => void 
     }
   }
 }
+
+/** What is going on, on standard error: one line that changes on a terminal, else a line each time. */
+export function statusLine(): { show: (line: string) => void; clear: () => void } {
+  if (!process.stderr.isTTY) return { show: say, clear: () => undefined }
+  const show = (line: string): void => void process.stderr.write(`\r\u001b[K${printable(line)}`)
+  return { show, clear: () => show('') }
+}

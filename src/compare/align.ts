@@ -11,6 +11,7 @@ import {
 } from '../model/run.ts'
 import type { Direction } from '../model/units.ts'
 import { areaOf } from '../words/metric-names.ts'
+import type { Trial } from './rounds.ts'
 import type { Policy, RuleBook } from './rules.ts'
 import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
@@ -23,6 +24,8 @@ export interface Runs {
   /** Oldest first, without the baseline. Read once and not kept, so it can be a generator. */
   history?: Iterable<Run>
   remeasured?: Iterable<Run>
+  /** What the rounds of a paired measurement show of a metric, if they followed it. */
+  trialFor?: (series: Series) => Trial | undefined
 }
 
 /** An older run that stands in for the baseline run, which lacks a case or a value. */
@@ -276,7 +279,7 @@ function remember(match: Match, item: Case, run: Run): void {
 }
 
 /** A run that already has the new id keeps it: renames stay in the settings after they are merged. */
-function renamed(run: Run, renames: Map<string, string>): Run {
+export function renamed(run: Run, renames: Map<string, string>): Run {
   if (renames.size === 0) return run
   const kept = new Set(run.cases.filter(({ id }) => !renames.has(id)).map(({ id, variant }) => caseKey(id, variant)))
   const cases = run.cases.map((item) => {

@@ -11,17 +11,14 @@ import { ROUNDING, valueOf } from './values.ts'
 const FAR_LARGER_ERROR = 10
 const NEGLIGIBLE_SHARE_OF_TOLERANCE = 1e-3
 
+/** How far a metric that is over its budget already may move before it has got worse. */
+export type Leeway = Pick<Evidence, 'floor' | 'noiseLimit'>
+
 /**
- * Overlays the metric's budgets on a finding. `was` is its baseline value and `evidence` what is known of its noise. Crossing
- * a budget fails whatever the noise; a budget that the baseline already breaks fails only on a real worsening.
+ * Overlays the metric's budgets on a finding. `was` is its baseline value. Crossing a budget fails whatever the noise;
+ * a budget that the baseline already breaks fails only on a real worsening.
  */
-export function applyBudgets(
-  finding: Finding,
-  series: Series,
-  now: number,
-  was?: number,
-  evidence?: Evidence,
-): Finding {
+export function applyBudgets(finding: Finding, series: Series, now: number, was?: number, leeway?: Leeway): Finding {
   const { max, min } = series.policy
   if (max === undefined && min === undefined) return finding
   let result: Finding = finding
@@ -36,8 +33,8 @@ export function applyBudgets(
     const alongNoise = sign === series.sign
     let limit = budget
     if (alreadyBroken) {
-      limit = was + sign * Math.max(Math.abs(was) * FINE_THRESHOLD, evidence?.floor ?? 0)
-      if (evidence && alongNoise && past(evidence.noiseLimit, limit)) limit = evidence.noiseLimit
+      limit = was + sign * Math.max(Math.abs(was) * FINE_THRESHOLD, leeway?.floor ?? 0)
+      if (leeway && alongNoise && past(leeway.noiseLimit, limit)) limit = leeway.noiseLimit
     }
 
     if (past(now, limit)) {

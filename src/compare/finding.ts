@@ -23,6 +23,7 @@ export type Figures = Pick<
   | 'baselineSamples'
   | 'currentSamples'
   | 'remeasured'
+  | 'paired'
 >
 
 /** A finding about one metric, status or output of a case. */

@@ -27,11 +27,13 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
   const learned = learn(alignment, settings.falseAlarmRate)
   const sources = noiseSourcesOf(alignment, timings, learned, settings)
 
-  const judge = (series: Series): Judged => judgeSeries(series, measurements, sources)
+  const judge = (series: Series): Judged => judgeSeries(series, measurements, sources, runs.trialFor?.(series))
+  // A slow machine cannot explain a paired slowdown, so each is a finding of its own.
+  const unpaired = timings.filter(({ series }) => !runs.trialFor?.(series))
   const rows = rowsOf(alignment, {
     rules,
     judge,
-    suites: judgeSuites(timings, learned.suites, (series) => judge(series).finding),
+    suites: judgeSuites(unpaired, learned.suites, (series) => judge(series).finding),
     failOn,
     hasBaseline: history.length > 0,
     baselineCrashed: Boolean(runs.baseline?.incomplete?.length),

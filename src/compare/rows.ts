@@ -116,6 +116,7 @@ function rowOf(item: Pick<Case, 'id' | 'variant' | 'source'>, judged: Judged, co
   if (figures.baselineSamples) row.baselineSamples = figures.baselineSamples
   if (figures.currentSamples) row.currentSamples = figures.currentSamples
   if (figures.remeasured) row.remeasured = figures.remeasured
+  if (figures.paired) row.paired = figures.paired
   if (standIn) {
     row.baselineRunsBack = context.baseRuns - 1 - standIn.run
     row.baselineCommit = standIn.commit

@@ -33,7 +33,11 @@ export function summarize(
     learnedFromRuns: rows.some(({ evidence }) => evidence === 'history') ? history.length : 0,
   }
   if (timings.length === 0) return summary
-  summary.slowdownPercent = Math.expm1(mean(timings.map(({ slowdown }) => Math.log(slowdown)))) * 100
+  const logSlowdown = ({ series: { index, sign }, slowdown }: Timing): number => {
+    const { paired, changePercent: percent } = ofSeries[index]!
+    return paired ? sign * Math.log1p(percent! / 100) : Math.log(slowdown)
+  }
+  summary.slowdownPercent = Math.expm1(mean(timings.map(logSlowdown))) * 100
   return { ...summary, ...sensitivityOf(timings, ofSeries) }
 }
 

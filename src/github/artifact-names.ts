@@ -9,7 +9,14 @@ const UNSAFE = /[":<>|*?\\/\r\n[{%]/g
  * How long the action's own artifacts are kept. What has no figure is needed as long as results are, and gets the
  * repository's retention as they do. GitHub allows a re-run for 30 days.
  */
-export const RETENTION_DAYS = { history: undefined, baseline: undefined, merge: 30, label: 30, report: 14 } as const
+export const RETENTION_DAYS = {
+  history: undefined,
+  baseline: undefined,
+  rounds: undefined,
+  merge: 30,
+  label: 30,
+  report: 14,
+} as const
 
 export type OwnKind = keyof typeof RETENTION_DAYS
 

@@ -9,7 +9,7 @@ import { DeltagateError, messageOf } from '../model/error.ts'
 import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
 import { failedAs, GitHubError } from './failure.ts'
 import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
-import { type FileSet, tempFolder } from './workspace.ts'
+import { type FileSet, tempFolder } from '../files/file-set.ts'
 
 /** An abandoned upload would carry on and clash with the next try, so one try gets all the time. */
 const UPLOAD_TIMEOUTS: Timeouts = { attemptMs: 30_000, totalMs: 30_000 }

@@ -17,6 +17,7 @@ export const GAPS = [
   'incomparable',
   'other-hardware',
   'unknown-direction',
+  'undecided',
   'known-failure',
   'new',
 ] as const
@@ -34,11 +35,21 @@ const rowSchema = z.object({
   better: directionSchema.optional(),
   baseline: value.optional(),
   current: value.optional(),
-  changePercent: z.number().optional().describe('(current - baseline) / |baseline| * 100, whichever way is better.'),
+  changePercent: z
+    .number()
+    .optional()
+    .describe(
+      '(current - baseline) / |baseline| * 100, whichever way is better. In a paired row, the estimate from its rounds.',
+    ),
   expected: z.number().optional().describe('The value that an unchanged case should have had in this run.'),
-  limit: z.number().optional().describe('The value past which the row fails.'),
+  limit: z
+    .number()
+    .optional()
+    .describe(
+      'The value past which the row fails. A paired row that has not failed has to be shown to stay within it.',
+    ),
   evidence: z
-    .enum(['exact', 'history', 'samples', 'single-run', 'threshold', 'budget', 'tolerance'])
+    .enum(['exact', 'paired', 'history', 'samples', 'single-run', 'threshold', 'budget', 'tolerance'])
     .optional()
     .describe('What set the limit.'),
   informational: z.literal(true).optional().describe('Shown and never gates: a secondary metric, or gate: false.'),
@@ -52,6 +63,10 @@ const rowSchema = z.object({
   baselineSamples: z.array(z.number()).optional().describe('Present when there are several.'),
   currentSamples: z.array(z.number()).optional().describe('Present when there are several.'),
   remeasured: z.array(z.number()).optional().describe('Its value in each further measurement.'),
+  paired: z
+    .object({ lowPercent: z.number(), highPercent: z.number(), roundPercents: z.array(z.number()) })
+    .optional()
+    .describe('Of a paired measurement: the 95% interval of changePercent, and the change in each round.'),
   source: sourceSchema.optional(),
 })
 

@@ -101,10 +101,18 @@ export function parseConfig(value: unknown, source: string): Config {
 }
 
 /** Later layers win key by key, except that rules and renames add up. */
-export function resolveSettings(...layers: Config[]): Settings {
+export function mergeConfigs(...layers: Config[]): Config {
   const config: Config = Object.fromEntries(
     layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined),
   )
+  if (config.rules) config.rules = layers.flatMap((layer) => layer.rules ?? [])
+  if (config.renames)
+    config.renames = Object.fromEntries(layers.flatMap((layer) => Object.entries(layer.renames ?? {})))
+  return config
+}
+
+export function resolveSettings(...layers: Config[]): Settings {
+  const config = mergeConfigs(...layers)
   const failOn = config['fail-on'] ?? 'speed, correctness'
   const arms = typeof config.arms === 'string' ? config.arms.split(',') : config.arms
   return {
@@ -114,12 +122,12 @@ export function resolveSettings(...layers: Config[]): Settings {
       noise: config.noise,
       missing: config.missing,
     },
-    rules: layers.flatMap((layer) => layer.rules ?? []),
+    rules: config.rules ?? [],
     falseAlarmRate: fractionOf(config['false-alarm-rate'] ?? '2%'),
     failOn: (['speed', 'correctness'] as const).filter((area) => failOn.includes(area)),
     sameMachine: config['same-machine'],
     shards: config.shards ?? false,
-    renames: new Map(layers.flatMap((layer) => Object.entries(layer.renames ?? {}))),
+    renames: new Map(Object.entries(config.renames ?? {})),
     format: config.format,
     arms: arms && [String(arms[0]).trim(), String(arms[1]).trim()],
     sameId: config['same-id'] ?? 'separate',

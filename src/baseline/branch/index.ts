@@ -116,7 +116,6 @@ class BranchLookup {
       origin: { ref: base.ref, commitsBack: commitsBack || undefined },
       warnings: [...missingShards(timeline, suite, current), ...reading.warnings],
       notes: [...(commitsBack ? [staleNote(base, commitsBack)] : []), ...reading.notes],
-      reproduce: this.#reproduceCommand(nearest),
       outage: outageOf(gaps, () => fetched.casesWithoutBaseline()),
     }
   }
@@ -187,12 +186,6 @@ class BranchLookup {
       `\`${sha.slice(0, 7)}\`${earlier} has an unexpired artifact \`${artifact.text}\`${cutShort}. ${cure}`
     )
   }
-
-  #reproduceCommand(baseline: WorkflowRun): string {
-    const fetchOld = downloadCommand(baseline.id, this.#options.artifact, 'old')
-    const fetchNew = downloadCommand(this.#judged.id, this.#request.suite.pattern, 'new')
-    return `${fetchOld} && ${fetchNew} && deltagate compare old new`
-  }
 }
 
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
@@ -214,11 +207,6 @@ function missingShards({ runs: [baseline] }: Timeline, suite: Suite, current: Co
 
 function otherLayout(detail: string): string {
   return `The baseline is in another layout, and is not compared with. ${detail}`
-}
-
-function downloadCommand(runId: number, { text, isGlob }: ArtifactPattern, folder: string): string {
-  const name = /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
-  return `gh run download ${runId} ${isGlob ? '-p' : '-n'} ${name} -D ${folder}`
 }
 
 function staleNote({ sha = '' }: BaseCommit, commitsBack: number): string {

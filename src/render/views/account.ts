@@ -22,6 +22,7 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   incomparable: ({ metrics }) => count(metrics, 'not comparable', 'not comparable'),
   'other-hardware': ({ metrics }) => count(metrics, 'timing is from other hardware', 'timings are from other hardware'),
   'unknown-direction': ({ metrics }) => `${count(metrics, 'number')} of unknown direction moved far`,
+  undecided: ({ metrics }) => count(metrics, 'timing is undecided', 'timings are undecided'),
   'known-failure': ({ cases }) => count(cases, 'known failure'),
   new: ({ cases }) => count(cases, 'new, not compared', 'new, not compared'),
 }
@@ -71,9 +72,19 @@ export function accountAdvice(report: Report, subject: ReportOptions['subject'])
     code('better: higher'),
     ' makes it gate.',
   ]
+  const decide = [
+    'To decide the rest, allow more ',
+    code('rounds'),
+    ' and a longer ',
+    code('time-limit'),
+    ', or use ',
+    code('pairing: together'),
+    '.',
+  ]
   return [
     tooCoarse ? sharpen(report, subject === 'local') : [],
     unchecked.some(({ why }) => why === 'unknown-direction') ? direction : [],
+    unchecked.some(({ why }) => why === 'undecided') ? decide : [],
   ]
 }
 
@@ -86,7 +97,7 @@ function sharpen(report: Report, isLocal: boolean): Phrase {
     const history = isLocal ? [', or give earlier runs with ', code('--history')] : []
     return [lead, `take ${samples} of each case`, ...history, '.']
   }
-  const oneJob = ['measure both sides in one job, with ', code('baseline-path'), '.']
+  const oneJob = ['measure both commits, with ', code('run'), ' and ', code('pair-when: in-doubt'), '.']
   if (cause === 'noise') return [lead, 'use a steadier runner, or ', ...oneJob]
   return [lead, `wait for ${RUNS_TO_LEARN_NOISE} base-branch runs to learn the noise from, or `, ...oneJob]
 }

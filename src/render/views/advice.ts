@@ -42,8 +42,14 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
 
 function measureAgain(subject: ReportOptions['subject']): Phrase {
   return subject === 'local'
-    ? ['Noise? Measure again and pass the new results with ', code('--remeasured'), '.']
-    : ['Noise? A second measurement could settle it: re-run the benchmark job.']
+    ? [
+        'Noise? Settle it with ',
+        code('deltagate run'),
+        ', or pass a second measurement with ',
+        code('--remeasured'),
+        '.',
+      ]
+    : ['Noise? Measuring both commits would settle it: use ', code('run'), ' with ', code('pair-when: in-doubt'), '.']
 }
 
 /** A rule for the worst speed regression, or else for the worst of all. No rule should excuse a whole suite. */

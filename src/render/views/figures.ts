@@ -21,8 +21,15 @@ export function percentText(percent: number | undefined): string {
 }
 
 export function changeText(row: Row): string {
+  if (row.paired) return pairedChange(row, row.paired)
   if (row.current !== undefined || row.changePercent === undefined) return describeChange(row)
   return `${formatPercent(row.changePercent)} ${row.changePercent > 0 ? 'slower' : 'faster'}`
+}
+
+/** `10.2% slower, ±1.5%`. The rounds give the direction, whatever the values of the first one say. */
+function pairedChange(row: Row, { lowPercent, highPercent }: NonNullable<Row['paired']>): string {
+  const change = describeChange({ ...row, baseline: 0, current: row.changePercent })
+  return `${change}, ±${formatPercent((highPercent - lowPercent) / 2)}`
 }
 
 /** The side of its limit on which a row fails. A budget may bound a metric from its good side. */
@@ -33,9 +40,9 @@ export function failingSide({ better, evidence, outcome, current, limit }: Row):
   return better === 'higher' ? 'below' : 'above'
 }
 
-/** The value past which a row fails, if it can fail. */
-export function gatingLimit({ limit, informational, outcome }: Row): number | undefined {
-  return informational || outcome === 'incomparable' ? undefined : limit
+/** The value past which a row fails, if it can fail. A paired row is judged by its rounds, and not by its values. */
+export function gatingLimit({ limit, informational, outcome, evidence }: Row): number | undefined {
+  return informational || outcome === 'incomparable' || evidence === 'paired' ? undefined : limit
 }
 
 /** It fails and is no regression: it failed before too, or there is no baseline. */

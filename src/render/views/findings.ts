@@ -2,7 +2,13 @@ import type { Report, Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
 import { isKnownFailure } from './figures.ts'
 
-const UNCHECKED = new Set<Row['unchecked']>(['metric-missing', 'no-value', 'no-baseline', 'unknown-direction'])
+const UNCHECKED = new Set<Row['unchecked']>([
+  'metric-missing',
+  'no-value',
+  'no-baseline',
+  'unknown-direction',
+  'undecided',
+])
 
 /** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
 export interface Findings {

@@ -171,7 +171,7 @@ function steadyRows(shown: Row[], all: Row[], style: TableStyle): Block[] {
   if (shown.length === 0) return []
   const which = shown.length < all.length ? [paragraph(`The ${shown.length} that moved most:`)] : []
   const isNoiseKnown = all.every(
-    ({ evidence }) => evidence === 'history' || evidence === 'samples' || evidence === 'exact',
+    ({ evidence }) => evidence === 'paired' || evidence === 'history' || evidence === 'samples' || evidence === 'exact',
   )
   return section(tally(all, isNoiseKnown ? 'within noise' : 'within limits'), [
     ...which,

@@ -43,6 +43,7 @@ export function speedTable(rows: Row[], style: TableStyle): Block[] {
     { title: 'Baseline', numeric: true, cell: baselineCell },
     { title: style.current, numeric: true, cell: currentValues },
     limitColumn(shown),
+    { title: 'Rounds', numeric: true, cell: ({ paired }) => String(paired?.roundPercents.length ?? '') },
     { title: 'Trend', cell: trend },
   ])
 }

@@ -7,6 +7,7 @@ import { element, facts } from './dom.ts'
 
 const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
   exact: 'an exact count',
+  paired: 'rounds in which both sides were measured',
   history: 'the noise of earlier runs',
   samples: "the samples' scatter",
   'single-run': 'a single run, with unknown noise',
@@ -17,7 +18,7 @@ const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
 
 export function rowDetails(row: Row, runs: string[]): HTMLElement {
   const { source, baselineRunsBack } = row
-  const charts = [historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
+  const charts = [roundsChart(row) ?? historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
   return element(
     'div',
     { class: 'panel' },
@@ -33,6 +34,18 @@ export function rowDetails(row: Row, runs: string[]): HTMLElement {
     }),
     element('div', { class: 'charts' }, ...charts.map(chartFigure)),
   )
+}
+
+function roundsChart({ paired }: Row): Chart | undefined {
+  if (!paired) return undefined
+  return {
+    title: 'Change in each round',
+    unit: '%',
+    axis: 'Round',
+    labels: paired.roundPercents.map((_, i) => String(i + 1)),
+    series: [{ name: 'Change', look: 'present', values: paired.roundPercents }],
+    band: { name: '95% interval', from: paired.lowPercent, to: paired.highPercent },
+  }
 }
 
 function historyChart(row: Row, runs: string[]): Chart | undefined {

@@ -1,10 +1,10 @@
-// Files on the runner's disk, in the sets that artifacts are made of: those that an input names, and temporary ones.
-import { appendFileSync, mkdtempSync, statSync } from 'node:fs'
+// Files on disk, in the sets that artifacts are made of: those that patterns name, and temporary ones.
+import { appendFileSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { escapePath, globSync } from 'tinyglobby'
-import { loadFiles } from '../files/load.ts'
+import { loadFiles } from './load.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
 
 /** Files on disk, and the folder that their names in an artifact are relative to. */
@@ -17,16 +17,17 @@ export interface FileSet {
  * Expands files, folders and globs, one a line; a leading `!` leaves matches out. The root follows from the patterns
  * and not from what they match, as with actions/upload-artifact, so that a file has one name in every run.
  */
-export function findFiles(patterns: string): FileSet {
+export function findFiles(patterns: string, cwd = process.cwd()): FileSet {
   const lines = patterns
     .split('\n')
     .map((line) => withSlashes(line.trim()))
     .filter(Boolean)
   const ignore = lines.filter((line) => line.startsWith('!')).map((line) => line.slice(1))
   const included = lines.filter((line) => !line.startsWith('!'))
-  const globs = included.map((line) => (statOf(line) ? escapePath(line) : line))
-  const paths = globSync(globs, { ignore, absolute: true }).map((path) => resolve(path))
-  return { root: included.map(rootOf).reduce(commonFolder, rootOf(included[0] ?? '.')), paths: paths.toSorted() }
+  const globs = included.map((line) => (statOf(resolve(cwd, line)) ? escapePath(line) : line))
+  const paths = globSync(globs, { cwd, ignore, absolute: true }).map((path) => resolve(path))
+  const roots = included.map((line) => rootOf(line, cwd))
+  return { root: roots.reduce(commonFolder, roots[0] ?? cwd), paths: paths.toSorted() }
 }
 
 export function loadFileSet({ root, paths }: FileSet): ResultFile[] {
@@ -37,8 +38,8 @@ export function withSlashes(path: string): string {
   return path.replaceAll(sep, '/')
 }
 
-function rootOf(pattern: string): string {
-  const base = resolve(statOf(pattern) ? pattern : picomatch.scan(pattern).base)
+function rootOf(pattern: string, cwd: string): string {
+  const base = resolve(cwd, statOf(resolve(cwd, pattern)) ? pattern : picomatch.scan(pattern).base)
   return statOf(base)?.isFile() ? dirname(base) : base
 }
 
@@ -61,4 +62,15 @@ export function writeTempFile(name: string, content: string | Iterable<string>):
   const path = join(root, name)
   for (const chunk of typeof content === 'string' ? [content] : content) appendFileSync(path, chunk)
   return { root, paths: [path] }
+}
+
+export function writeTempFiles(files: ResultFile[]): FileSet {
+  const root = tempFolder()
+  const paths = files.map(({ path: name, bytes }) => {
+    const path = join(root, name)
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, bytes)
+    return path
+  })
+  return { root, paths }
 }

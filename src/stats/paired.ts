@@ -1,0 +1,93 @@
+// The sequential test on rounds in which both sides were measured. docs/paired.md gives the method and its figures.
+// A difference is the log of one round's slowdown. A coin orders each round, so under no change they are symmetric.
+import jStat from 'jstat'
+import { SURE_FACTOR } from './samples.ts'
+import { medianOf } from './series.ts'
+
+export const FEWEST_ROUNDS = 3
+/** A difference's weight levels off at this many times the median size. Lower is more robust, and less like t. */
+const BEND = 3
+/** The share of the false-alarm rate that is kept for the last round. The earlier looks share the rest. */
+const KEPT_FOR_LAST = 0.6
+/** The chance, at each look, of clearing a slowdown as large as the margin. */
+const MISS = 0.01
+/** Each tail of the interval that is shown. */
+const TAIL = 0.025
+const BISECTIONS = 30
+
+export type Decision = 'worse' | 'better' | 'clear'
+
+/** Logs of slowdowns. A change counts from `worse` or `better` on, and a case is clear once it is under `margin`. */
+export interface Lines {
+  better: number
+  worse: number
+  margin: number
+}
+
+/**
+ * Splits the chance of a false alarm between the looks, as a Haybittle-Peto boundary does: early looks are strict.
+ * The parts add up to the whole, so it does not matter how the looks are correlated, or when the last one comes.
+ */
+export function chancesOf(chance: number, mostRounds: number): { early: number; last: number } {
+  const earlyLooks = mostRounds - FEWEST_ROUNDS
+  if (earlyLooks <= 0) return { early: 0, last: chance }
+  return { early: (chance * (1 - KEPT_FOR_LAST)) / earlyLooks, last: chance * KEPT_FOR_LAST }
+}
+
+/** What the differences so far prove, if anything. At the last look, a gain that is only likely is clear. */
+export function look(differences: number[], lines: Lines, chance: number, isLast: boolean): Decision | undefined {
+  if (differences.length < FEWEST_ROUNDS) return undefined
+  const isProven = (direction: number, line: number): boolean =>
+    direction * statistic(differences, line) >= 0 &&
+    (isBeyond(differences, 0, direction, chance) ||
+      differences.every((difference) => direction * difference >= Math.log(SURE_FACTOR)))
+  if (isProven(1, lines.worse)) return 'worse'
+  if (isProven(-1, lines.better)) return 'better'
+
+  const isUnderMargin = statistic(differences, lines.worse) <= 0 && isBeyond(differences, lines.margin, -1, MISS)
+  const mayBeBetter = statistic(differences, lines.better) < 0 && isBeyond(differences, 0, -1, MISS)
+  return isUnderMargin && (isLast || !mayBeBetter) ? 'clear' : undefined
+}
+
+/** Whether the change lies beyond `line` in a direction (1 is slower), at a one-sided chance of being wrong. */
+export function isBeyond(differences: number[], line: number, direction: number, chance: number): boolean {
+  return direction * statistic(differences, line) > criticalValue(chance, differences.length)
+}
+
+/** The robust estimate of the change, and its 95% interval: the values that the test would not reject. */
+export function estimate(differences: number[]): { low: number; centre: number; high: number } {
+  const [least, most] = [Math.min(...differences), Math.max(...differences)]
+  const critical = criticalValue(TAIL, differences.length)
+  const reach = (most - least) * critical
+  const where = (wanted: number): number => {
+    let [below, above] = [least - reach, most + reach]
+    for (let step = 0; step < BISECTIONS; step++) {
+      const middle = (below + above) / 2
+      if (statistic(differences, middle) > wanted) below = middle
+      else above = middle
+    }
+    return (below + above) / 2
+  }
+  return { low: where(critical), centre: where(0), high: where(-critical) }
+}
+
+/** Student's t of the differences from `line`, after tanh has bent the large ones so that no round decides alone. */
+function statistic(differences: number[], line: number): number {
+  const residuals = differences.map((difference) => difference - line)
+  const sizes = residuals.map(Math.abs)
+  // A coarse timer can make most differences exactly zero.
+  const scale = BEND * (medianOf(sizes) || Math.max(...sizes))
+  if (scale === 0) return 0
+  const scores = residuals.map((residual) => Math.tanh(residual / scale))
+  const mean = scores.reduce((sum, score) => sum + score) / scores.length
+  const squares = scores.reduce((sum, score) => sum + (score - mean) ** 2, 0)
+  return mean / Math.sqrt(squares / (scores.length * (scores.length - 1)))
+}
+
+const criticalValues = new Map<string, number>()
+
+function criticalValue(chance: number, rounds: number): number {
+  const key = `${chance} ${rounds}`
+  if (!criticalValues.has(key)) criticalValues.set(key, -jStat.studentt.inv(chance, rounds - 1))
+  return criticalValues.get(key)!
+}

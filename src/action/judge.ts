@@ -79,6 +79,9 @@ async function judgeResults(step: Step, inputs: Inputs, results: Results): Promi
     return { report: await against(source), reproduce: paired?.reproduce, about }
   }
   const recordings = results.isFromWorkspace || !isProposal(subject) ? undefined : await storedRecordings(request)
+  if (inputs.plan && !inputs.pairsOnlyInDoubt && recordings?.size === 0) {
+    throw new DeltagateError('The run that measured this commit has no stored rounds. Run the benchmark again.')
+  }
   return { report: await against(recordings?.size ? pairedSource(request, recordings, usual) : usual()), about }
 }
 

@@ -1,4 +1,5 @@
 // What must be undone however the process ends: running commands, moved folders and temporary ones.
+import { constants } from 'node:os'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
@@ -29,4 +30,6 @@ function dieOf(signal: NodeJS.Signals): void {
   undoAll()
   listen('off')
   process.kill(process.pid, signal)
+  // A container's first process ignores that, and nothing may be undone twice.
+  process.exit(128 + constants.signals[signal])
 }

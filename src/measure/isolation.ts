@@ -1,8 +1,9 @@
 // Keeps each side to its own code. docs/paired.md says what this can and cannot detect.
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, isAbsolute, join, sep } from 'node:path'
-import { DeltagateError } from '../model/error.ts'
+import { DeltagateError, messageOf } from '../model/error.ts'
 import type { Run } from '../model/run.ts'
 import { type Checkout, Crash, crashOr } from './checkout.ts'
 import { undoAfter } from './cleanup.ts'
@@ -44,19 +45,25 @@ function passing({ cases }: Run): number {
 /** For a folder that is ours to move. An empty one stands in its place meanwhile. */
 export function byMoving(folder: string): Hide {
   return (work) => {
-    const shelter = mkdtempSync(`${folder}.deltagate-`)
-    const away = join(shelter, 'checkout')
+    const away = `${folder}.deltagate-${randomUUID()}`
     const cwd = process.cwd()
     // Windows does not move a process's working folder.
     process.chdir(tmpdir())
+    try {
+      renameSync(folder, away)
+    } catch (error) {
+      process.chdir(cwd)
+      const cure = 'It must not be a mount point or in use, and the folder that holds it must be writable.'
+      throw new DeltagateError(
+        `Cannot move ${folder} aside, to check that each side runs its own code (${messageOf(error)}). ${cure}`,
+      )
+    }
+    mkdirSync(folder)
     const putBack = (): void => {
       rmSync(folder, { recursive: true, force: true })
       renameSync(away, folder)
-      rmSync(shelter, { recursive: true })
       process.chdir(cwd)
     }
-    renameSync(folder, away)
-    mkdirSync(folder)
     return undoAfter(putBack, () => work([]))
   }
 }

@@ -54,7 +54,9 @@ export function replay(recordings: Map<string, Recording>, reader: LegReader, se
     )
   const mostOf = (size: (recording: Recording) => number): number => Math.max(...legs.map(([, each]) => size(each)))
 
-  const baseline = { ...joined((each) => each.baseline, 'readBaseline'), commit: legs[0]![1].commit }
+  const measured = joined((each) => each.baseline, 'readBaseline')
+  const lacking = [...recordings].flatMap(([name, each]) => (each.baseline.length > 0 ? [] : `${name} did not run.`))
+  const baseline = { ...measured, commit: legs[0]![1].commit, incomplete: [...(measured.incomplete ?? []), ...lacking] }
   const rounds = new Rounds(
     { baseline, current: reader.current() },
     mostOf((each) => each.mostRounds),

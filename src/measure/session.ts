@@ -80,7 +80,9 @@ export class Session {
     const before = await crashOr(this.#setUp(baseline).then(() => isolated(baseline, hideTree ?? ((work) => work([])))))
     const about = { ...base, mostRounds: Number(this.#plan.rounds), notes: [], rounds: [] }
     if (before instanceof Crash) {
-      const warning = `There is no baseline, as the base commit cannot run the benchmark. ${before.message}`
+      const cure =
+        'If the benchmark is not new, install and build in `setup`: that checkout has only what is committed.'
+      const warning = `There is no baseline, as the base commit cannot run the benchmark. ${cure} ${before.message}`
       return { ...about, warnings: [warning], baseline: [], again: [] }
     }
     // The baseline's `setup` came last, and may have taken over an install.

@@ -5,8 +5,18 @@ import { SURE_FACTOR } from './samples.ts'
 import { medianOf } from './series.ts'
 
 export const FEWEST_ROUNDS = 3
-/** A difference's weight levels off at this many times the median size. Lower is more robust, and less like t. */
-const BEND = 3
+/** A factor of two is proof, as it is without pairing, if this many rounds all show at least its square root. */
+const SURE_ROUNDS = 4
+/**
+ * On a machine with two speeds, the chance in each round that a given side gets the slow one and the other the fast one.
+ * A streak of that has no scatter to warn the t test, so no proof counts until such a streak is rare enough.
+ */
+const UNLUCKY_ROUND = 0.25
+/**
+ * A difference's weight levels off at `1 + BEND / rounds` times the median size. An earlier bend is more robust, but
+ * would make a few rounds look alike, and their t too large.
+ */
+const BEND = 20
 /** The share of the false-alarm rate that is kept for the last round. The earlier looks share the rest. */
 const KEPT_FOR_LAST = 0.6
 /** The chance, at each look, of clearing a slowdown as large as the margin. */
@@ -37,10 +47,16 @@ export function chancesOf(chance: number, mostRounds: number): { early: number; 
 /** What the differences so far prove, if anything. At the last look, a gain that is only likely is clear. */
 export function look(differences: number[], lines: Lines, chance: number, isLast: boolean): Decision | undefined {
   if (differences.length < FEWEST_ROUNDS) return undefined
+  const reaches = (direction: number, line: number): boolean => direction * statistic(differences, line) >= 0
+  const sure = Math.log(SURE_FACTOR)
+  const isSure = (direction: number): boolean =>
+    differences.length >= SURE_ROUNDS &&
+    differences.every((each) => direction * each >= sure / 2) &&
+    reaches(direction, direction * sure)
+  const isSignificant = (direction: number): boolean =>
+    UNLUCKY_ROUND ** differences.length <= chance && isBeyond(differences, 0, direction, chance)
   const isProven = (direction: number, line: number): boolean =>
-    direction * statistic(differences, line) >= 0 &&
-    (isBeyond(differences, 0, direction, chance) ||
-      differences.every((difference) => direction * difference >= Math.log(SURE_FACTOR)))
+    reaches(direction, line) && (isSignificant(direction) || isSure(direction))
   if (isProven(1, lines.worse)) return 'worse'
   if (isProven(-1, lines.better)) return 'better'
 
@@ -76,7 +92,7 @@ function statistic(differences: number[], line: number): number {
   const residuals = differences.map((difference) => difference - line)
   const sizes = residuals.map(Math.abs)
   // A coarse timer can make most differences exactly zero.
-  const scale = BEND * (medianOf(sizes) || Math.max(...sizes))
+  const scale = (1 + BEND / sizes.length) * (medianOf(sizes) || Math.max(...sizes))
   if (scale === 0) return 0
   const scores = residuals.map((residual) => Math.tanh(residual / scale))
   const mean = scores.reduce((sum, score) => sum + score) / scores.length

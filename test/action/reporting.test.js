@@ -28,7 +28,7 @@ test('a regression reaches the comment, check, summary, outputs and HTML report'
   for (const text of [hub.comments[0].body, hub.checks[0].output.summary, step.summary]) {
     expect(text).toContain('200% slower')
     expect(text).toContain(`/actions/runs/${run.id}/artifacts/${page.id}`)
-    expect(text).toContain(`gh run download ${base.id} -n ${RESULTS}`)
+    expect(text).not.toContain('To reproduce')
   }
   expect(step.workspace).toEqual([])
 })

@@ -10,7 +10,7 @@ export const RECORD = 'deltagate.label.deltagate.1'
 export const LABEL = 'regression accepted'
 
 /** Each test gets a GitHub of its own, and fails if the action sent it anything that GitHub would not accept. */
-export const test = plainTest.extend({
+export const serialTest = plainTest.extend({
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern
   async hub({}, use) {
     const hub = await LocalGitHub.start()
@@ -18,7 +18,9 @@ export const test = plainTest.extend({
     hub.stop()
     expect(hub.violations).toEqual([])
   },
-}).concurrent
+})
+
+export const test = serialTest.concurrent
 
 /** Pushes steady runs to main, and returns them oldest first. */
 export function pushSteadyRuns(hub, length, names = [RESULTS], fields = {}) {

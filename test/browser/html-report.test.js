@@ -105,6 +105,15 @@ describe('a report', () => {
     ])
   })
 
+  test('a paired row plots its rounds, with its interval', async () => {
+    const paired = { lowPercent: 8, highPercent: 12, roundPercents: [9, 11, 10] }
+    await open(renderHtml(report([timing('sum', 'regressed', 1, 1.1, { evidence: 'paired', paired })])))
+    const rounds = page.locator('figure').first()
+    expect(await rounds.locator('.legend').textContent()).toMatch(/95% interval: 8.* to 12/)
+    expect(await valuesOf(rounds)).toHaveLength(4)
+    expect(await pixelsOf('--band')).toBeGreaterThan(5000)
+  })
+
   test("a slower suite's rows do not bury the findings", async () => {
     const member = timing('member', 'regressed', 1, 1.4, { partOfSuite: true })
     await open(

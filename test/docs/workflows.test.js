@@ -20,7 +20,8 @@ test.for(globSync(['examples/workflows/*.yml', 'examples/*/workflow.yml'], { cwd
     const gates = 'pull_request' in on || 'workflow_run' in on
     expect(on).not.toHaveProperty('pull_request_target')
     for (const job of Object.values(jobs)) {
-      for (const step of job.steps.filter(isOurs)) {
+      // A leg that only measures gives no verdict.
+      for (const step of job.steps.filter((each) => isOurs(each) && each.with['fail-on'] !== 'none')) {
         expect(step.with['accept-scope']).toBe('seen')
         expect(step.with['commit-status'] === true).toBe(gates)
         expect((job.permissions ?? permissions).statuses === 'write').toBe(gates)

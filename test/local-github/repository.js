@@ -53,8 +53,11 @@ export class Repository {
   }
 
   /** Commits to a branch, on its tip unless `parents` says otherwise. With `branch: null` no branch moves. */
-  commit({ branch = 'main', parents = [this.refs.get(branch) ?? this.refs.get('main')].filter(Boolean) } = {}) {
-    const sha = createHash('sha1').update(String(this.nextId())).digest('hex')
+  commit({
+    branch = 'main',
+    parents = [this.refs.get(branch) ?? this.refs.get('main')].filter(Boolean),
+    sha = createHash('sha1').update(String(this.nextId())).digest('hex'),
+  } = {}) {
     this.commits.set(sha, { sha, parents, date: this.now() })
     if (branch) this.refs.set(branch, sha)
     return sha

@@ -13,8 +13,12 @@ const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
 
 export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
 
-/** `files` are written to the workspace. The action inherits no variable, so it can reach nothing but `hub`. */
-export async function runStep(hub, run, { inputs = {}, files = {}, nodeFlags = [], serverUrl, ...access } = {}) {
+/** `checkout` and `files` fill the workspace. The action inherits no variable but `PATH`, so it knows only `hub`. */
+export async function runStep(
+  hub,
+  run,
+  { inputs = {}, files = {}, checkout, nodeFlags = [], serverUrl, ...access } = {},
+) {
   const job = startJob(hub, run, access)
   const folder = await mkdtemp(join(tmpdir(), 'deltagate-step-'))
   const [workspace, temp, event, output, summary] = ['work', 'temp', 'event', 'output', 'summary'].map((name) =>
@@ -23,11 +27,12 @@ export async function runStep(hub, run, { inputs = {}, files = {}, nodeFlags = [
   try {
     await Promise.all([mkdir(workspace), mkdir(temp), writeFile(output, ''), writeFile(summary, '')])
     await writeFile(event, JSON.stringify(payloadOf(run)))
+    checkout?.(workspace)
     for (const [path, content] of Object.entries(files)) {
       await mkdir(dirname(join(workspace, path)), { recursive: true })
       await writeFile(join(workspace, path), bytesOf(content))
     }
-    const places = { GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp, GITHUB_EVENT_PATH: event }
+    const places = { PATH: process.env.PATH, GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp, GITHUB_EVENT_PATH: event }
     const sinks = { GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary }
     const variables = { ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
     if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl

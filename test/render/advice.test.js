@@ -15,7 +15,7 @@ test('the label is offered on a failing pull request alone', () => {
 
 test('measuring again is advised in the terms of the place', () => {
   const unsure = report([slow], { remeasureAdvised: true })
-  expect(adviceIn(unsure)).toContain('re-run the benchmark job')
+  expect(adviceIn(unsure)).toContain('pair-when: in-doubt')
   expect(adviceIn(unsure, { subject: 'local' })).toContain('--remeasured')
   expect(adviceIn({ ...unsure, verdict: 'pending' })).toContain('Nothing to do yet')
   expect(adviceIn(report([slow]))).not.toContain('Noise?')

@@ -15,4 +15,5 @@ jobs:
       - uses: actions/setup-node@v6
         with: { node-version: 20, cache: npm }
       - uses: mamba-org/setup-micromamba@v2
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # act runs in a network namespace
       - run: .ci/run

@@ -3,7 +3,7 @@ import { armsSource } from '../baseline/arms.ts'
 import { mergeRecord } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
-import { pairedSource, storedRecordings } from '../baseline/paired.ts'
+import { pairedSource, type Recordings, storedRecordings } from '../baseline/paired.ts'
 import type { Baseline, BaselineRequest, BaselineSource, Outage } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { compareRuns } from '../compare/index.ts'
@@ -67,22 +67,34 @@ async function judgeResults(step: Step, inputs: Inputs, results: Results): Promi
 
   const suite = new Suite(results.legs, inputs.artifact, settings)
   const request = { suite, storedBy, artifacts, api, run, subject, name }
-  const about = `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}`
-  const usual = (): BaselineSource => chooseSource(request, inputs)
-  const against = (source: BaselineSource): Promise<Report> => judgeAgainst(source, step, inputs, results, request)
+  const judged = await judgeSuite(step, inputs, results, request)
+  return { ...judged, about: `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}` }
+}
 
-  if (results.session && isProposal(subject)) {
-    const byHistory = inputs.pairsOnlyInDoubt ? await orWarn(() => against(usual())) : undefined
-    if (byHistory && isBeyondDoubt(byHistory)) return { report: byHistory, about }
+/** A change is judged by rounds if this step is to measure them, or another step stored them. */
+async function judgeSuite(step: Step, inputs: Inputs, results: Results, request: BaselineRequest): Promise<Judgement> {
+  const usual = (): BaselineSource => chooseSource(request, inputs)
+  const judgeBy = (recordings: Recordings = new Map()): Promise<Report> =>
+    judgeAgainst(
+      recordings.size > 0 ? pairedSource(request, recordings, usual) : usual(),
+      step,
+      inputs,
+      results,
+      request,
+    )
+  if (!isProposal(step.subject)) return { report: await judgeBy() }
+
+  if (results.session) {
+    const byHistory = inputs.pairsOnlyInDoubt ? await orWarn(judgeBy) : undefined
+    if (byHistory && isBeyondDoubt(byHistory)) return { report: byHistory }
     const paired = await pairWithBase(step, inputs, results.session, request)
-    const source = paired ? pairedSource(request, new Map([[inputs.artifact.text, paired.recording]]), usual) : usual()
-    return { report: await against(source), reproduce: paired?.reproduce, about }
+    return { report: await judgeBy(paired?.recordings), reproduce: paired?.reproduce }
   }
-  const recordings = results.isFromWorkspace || !isProposal(subject) ? undefined : await storedRecordings(request)
-  if (inputs.plan && !inputs.pairsOnlyInDoubt && recordings?.size === 0) {
+  const stored = results.isFromWorkspace ? undefined : await storedRecordings(request)
+  if (inputs.plan && !inputs.pairsOnlyInDoubt && !stored?.size) {
     throw new DeltagateError('The run that measured this commit has no stored rounds. Run the benchmark again.')
   }
-  return { report: await against(recordings?.size ? pairedSource(request, recordings, usual) : usual()), about }
+  return { report: await judgeBy(stored) }
 }
 
 async function judgeAgainst(

@@ -1,11 +1,10 @@
 // The input `run`: when it may run, what its commands get, and the commit that they are paired with.
 import { context } from '@actions/github'
 import { findBaseCommit } from '../baseline/branch/base-commit.ts'
-import { recordingUpload } from '../baseline/paired.ts'
+import { type Recordings, recordingUpload } from '../baseline/paired.ts'
 import type { BaselineRequest } from '../baseline/source.ts'
 import { Commits } from '../github/commits.ts'
 import { commandLine, flagsOf, type Plan } from '../measure/plan.ts'
-import type { Recording } from '../measure/recording.ts'
 import { Session } from '../measure/session.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Inputs, readSettings, settingsAsFlags } from './inputs.ts'
@@ -51,7 +50,7 @@ export async function pairWithBase(
   { artifact, branch, plan }: Inputs,
   session: Session,
   request: BaselineRequest,
-): Promise<{ recording: Recording; reproduce: string } | undefined> {
+): Promise<{ recordings: Recordings; reproduce: string } | undefined> {
   const commits = new Commits(step.api)
   const { sha, ref } = await findBaseCommit(request, branch, commits)
   if (!sha) return undefined
@@ -61,5 +60,8 @@ export async function pairWithBase(
 
   const recording = await session.pair({ commit: sha, ref })
   step.uploads.start(recordingUpload(recording), artifact.text)
-  return { recording, reproduce: commandLine(plan!, [...flagsOf({ base }), ...settingsAsFlags()]) }
+  return {
+    recordings: new Map([[artifact.text, recording]]),
+    reproduce: commandLine(plan!, [...flagsOf({ base }), ...settingsAsFlags()]),
+  }
 }

@@ -3,6 +3,9 @@ import { readFileSync } from 'node:fs'
 import type { Call, Checkout, Measurement } from './checkout.ts'
 import { shell, works } from './shell.ts'
 
+/** It ends by itself if this process is killed outright. */
+const BUSY_LOOP = 'while kill -0 $PPID; do :; done'
+
 /** Gives a measurement for each checkout, in their order. */
 export type Pairing = (order: [Checkout, Checkout], call: Call) => Promise<[Measurement, Measurement]>
 
@@ -22,7 +25,7 @@ export function together(): Pairing | undefined {
     await Promise.race(sides).catch(() => undefined)
     // The side that is left would have the core to itself, and its last case would look twice as fast.
     const stop = new AbortController()
-    const busy = shell('while :; do :; done', { cwd: '/', env: process.env, through, signal: stop.signal })
+    const busy = shell(BUSY_LOOP, { cwd: '/', env: process.env, through, signal: stop.signal })
     await ended
     stop.abort()
     await busy

@@ -52,6 +52,12 @@ test('the rounds give the direction, whatever the first one showed', async () =>
   expect(render(report, 'markdown')).toMatch(/\d% slower, ±/)
 })
 
+test('a streak on the slower of two speeds is no proof', async () => {
+  const streak = (round) => (round <= 4 ? 15 : 10)
+  const after = (round) => (round > 4 && round <= 8 ? 15 : 10)
+  expect((await pair({ a: after }, { a: streak })).report.verdict).toBe('pass')
+})
+
 test('a rate that falls has regressed', async () => {
   const rate = (value) => (round) => metric('rate', 'ops/s', value + (round % 3), { better: 'higher' })
   const { row } = await pair({ a: rate(1000) }, { a: rate(880) })
@@ -122,6 +128,7 @@ describe('noise that is far wider than the threshold', () => {
       const { report } = await pair(suite, suite, { noise, seed, 'false-alarm-rate': '5%' })
       failed += Number(report.verdict === 'fail')
     }
-    expect(failed / TRIALS).toBeLessThanOrEqual(0.05)
+    // Two standard errors of so few trials. bench/paired.mjs measures the rate.
+    expect(failed / TRIALS).toBeLessThanOrEqual(0.05 + 2 * Math.sqrt((0.05 * 0.95) / TRIALS))
   })
 })

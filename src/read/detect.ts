@@ -1,7 +1,7 @@
 import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
-import { customJson, hasOtherKeys } from './formats/custom-json.ts'
+import { customJson, hasOtherKeys } from './formats/benchmarks/custom-json.ts'
 import { type Format, hasKeys, rowsOf } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
 import { inferMappings } from './infer/index.ts'

@@ -1,0 +1,241 @@
+import type { Metric } from '../../../model/run.ts'
+import { idOf } from '../../ids.ts'
+import type { FileResults, Observation } from '../../observations.ts'
+import { parseNumber } from '../../syntax/numbers.ts'
+import { cutOff, hardware, mayBeCutOff, messageFrom, metric, stoppedEarly } from '../cases.ts'
+import type { TextFormat } from '../format.ts'
+
+// BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
+const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
+// --- FAIL: BenchmarkDecode/small-8
+const STATUS = /--- (FAIL|SKIP|PASS): ((?:Benchmark|Test|Example|Fuzz)\S*)/
+// FAIL	example.org/codec	0.002s        FAIL	example.org/codec [build failed]
+const PACKAGE_END = /^(ok|FAIL)\s+(\S+)\s+(\d[\d.]*s|\(cached\)|\[(?:build|setup) failed\])/
+// cpu: AMD EPYC 7763 64-Core Processor
+const SETTING = /^(goos|goarch|pkg|cpu): (.*)$/
+const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
+//     codec_test.go:12: unexpected EOF
+const LOGGED = /^\s+\S+\.go:\d+: /
+const TIME_UNIT = /^(?:[pnuµμm]?s|sec)\/op$/
+/** More than any benchmark reports, and far less than a pattern can hold. */
+const LONGEST_UNITS = 1000
+const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
+
+/** A result, which has metrics, or an outcome, which has a status. */
+interface Entry extends Pick<Observation, 'metrics' | 'status' | 'message'> {
+  pkg: string
+  name: string
+}
+
+export const goBench: TextFormat = {
+  name: 'go-bench',
+  aliases: ['go'],
+  syntax: 'text',
+  marks: ['Benchmark', 'goos: ', '--- ', 'FAIL'],
+  read: readGoOutput,
+}
+
+/** Reads what `go test` prints, for one package or many. */
+export function readGoOutput(lines: string[], path: string): FileResults {
+  const log = new GoLog()
+  for (const line of lines) log.add(line)
+  const unfinished = log.finish()
+  if (log.entries.length === 0 && !log.settings.has('goos')) return { observations: [] }
+  if (unfinished && (log.running || endsMidResult(lines.at(-1)!))) throw cutOff(path, lines.findLast(Boolean)!)
+
+  const plainName = suffixRemover(
+    log.entries.filter(({ metrics }) => metrics),
+    log.announced,
+  )
+  const observations = log.entries.map((entry): Observation => {
+    const id = idOf(entry.pkg, plainName(entry)) || 'go test'
+    return entry.metrics ? { id, metrics: entry.metrics } : { id, status: entry.status, message: entry.message }
+  })
+  const { cpu, goos, goarch } = Object.fromEntries(log.settings)
+  return {
+    observations,
+    environment: hardware({ cpu, os: goos, arch: goarch }),
+    incomplete: [
+      ...log.stopped.map((pkg) => stoppedEarly(path, pkg || 'go test')),
+      ...(unfinished && goos ? [mayBeCutOff(path, "Go's closing PASS or FAIL line")] : []),
+    ],
+  }
+}
+
+class GoLog {
+  readonly entries: Entry[] = []
+  readonly settings = new Map<string, string>()
+  readonly announced = new Set<string>()
+  /** The packages that crashed or did not build. */
+  readonly stopped: string[] = []
+  /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
+  running?: string
+  #package: Entry[] = []
+  #pkg = ''
+  #open = false
+  #crash?: string
+  #logged?: string
+  /** The units of the last result, and the pattern of a result in those units. */
+  #expected?: { units: string; pattern: RegExp }
+
+  add(line: string): void {
+    if (this.#addLikeLast(line)) return
+    const [, key, value = ''] = SETTING.exec(line) ?? []
+    const [, ending, pkg = '', detail = ''] = PACKAGE_END.exec(line) ?? []
+    const [, status, name = ''] = STATUS.exec(line) ?? []
+    if (key) this.#set(key, value.trim())
+    else if (ending) this.#endPackage(pkg, ending === 'FAIL' ? `go test failed: ${detail}` : undefined)
+    else if (status) this.#addStatus(name, status.toLowerCase() as Entry['status'])
+    else if (/^(?:PASS|FAIL)\s*$/.test(line)) [this.#open, this.running] = [false, undefined]
+    else if (LOGGED.test(line)) this.#addLogged(line)
+    else this.#addOutput(line)
+  }
+
+  /** Returns whether the log stops in the middle of a package, for no reason that it gives. */
+  finish(): boolean {
+    const unfinished = this.#open && !this.#crash
+    if (this.#package.length > 0 || this.#open) this.#endPackage('', this.#crash, this.running)
+    return unfinished
+  }
+
+  /** Most lines are a result in the same units as the one above. Under the same name, they only add samples to it. */
+  #addLikeLast(line: string): boolean {
+    const last = this.#package.at(-1)
+    const match = this.#expected?.pattern.exec(line)
+    if (!match || !last?.metrics) return false
+    const name = match[1]!
+    if (name === last.name && last.pkg === this.#pkg) {
+      last.metrics.forEach(({ samples }, i) => samples.push(Number(match[i + 2])))
+    } else if (NAME.test(name)) {
+      const metrics = last.metrics.map((above, i) => ({ ...above, samples: [Number(match[i + 2])] }))
+      this.#package.push({ pkg: this.#pkg, name, metrics })
+    } else return false
+    this.#afterResult()
+    return true
+  }
+
+  #expect(metrics: Metric[]): void {
+    const units = metrics.map(({ unit }) => unit).join(' ')
+    if (units.length > LONGEST_UNITS) this.#expected = undefined
+    else if (units !== this.#expected?.units) this.#expected = { units, pattern: resultPattern(units) }
+  }
+
+  #afterResult(): void {
+    this.running = this.#logged = this.#crash = undefined
+    this.#open = true
+  }
+
+  #set(key: string, value: string): void {
+    if (key === 'pkg') this.#pkg = value
+    this.settings.set(key, value)
+    this.#open ||= key === 'goos'
+  }
+
+  #addOutput(line: string): void {
+    const [, name, rest = line] = NAME.exec(line) ?? []
+    const metrics = name || this.running ? metricsOf(rest) : undefined
+    this.#crash ??= CRASH.exec(line)?.[1]
+    if (metrics) {
+      this.#package.push({ pkg: this.#pkg, name: name ?? this.running!, metrics })
+      this.#expect(metrics)
+      this.#afterResult()
+    } else if (name && /^(?:\s*$| *\t| {2})/.test(rest)) {
+      if (!rest) this.announced.add(name)
+      this.running = name
+      this.#logged = undefined
+    }
+  }
+
+  #addStatus(name: string, status: Entry['status']): void {
+    const entry: Entry = { pkg: this.#pkg, name, status }
+    if (status !== 'pass' && this.#logged) entry.message = this.#logged
+    this.running = this.#logged = undefined
+    // A benchmark that fails because its sub-benchmark did is not a case of its own.
+    const previous = this.#package.at(-1)
+    if (name.startsWith('Benchmark') && previous?.status === 'fail' && previous.name.startsWith(`${name}/`)) return
+    this.#package.push(entry)
+  }
+
+  /** With `-v` the reason comes before the status line, and without it after. */
+  #addLogged(line: string): void {
+    const last = this.#package.at(-1)
+    if (!this.running && last?.status && last.status !== 'pass' && !last.message) last.message = messageFrom(line)
+    else this.#logged = messageFrom(line)
+  }
+
+  #endPackage(pkg: string, failure: string | undefined, stillRunning?: string): void {
+    const explained = !this.#crash && this.#package.some(({ status }) => status === 'fail')
+    if (failure && !explained) {
+      const message = messageFrom(this.#crash, failure)
+      this.#package.push({ pkg: pkg || this.#pkg, name: this.running ?? '', status: 'fail', message })
+      this.stopped.push(pkg || this.#pkg)
+    }
+    for (const entry of this.#package) this.entries.push(entry.pkg ? entry : { ...entry, pkg })
+    this.#package = []
+    this.#pkg = ''
+    this.#open = false
+    this.#crash = this.#logged = undefined
+    this.running = stillRunning
+  }
+}
+
+/** Reads `3000000  43.6 ns/op  16 B/op`: an iteration count, then pairs of a value and its unit. */
+function metricsOf(text: string): Metric[] | undefined {
+  const fields = text.trim().split(/\s+/)
+  const iterations = fields.shift()!
+  if (!/^\d[\d,]*$/.test(iterations) || fields.length < 2 || fields.length % 2 > 0) return undefined
+  const timeUnit = fields.find((field) => TIME_UNIT.test(field))
+  const metrics: Metric[] = []
+  for (let i = 0; i < fields.length; i += 2) {
+    const [value, unit] = [parseNumber(fields[i]!), fields[i + 1]!]
+    if (Number.isNaN(value) && !/^(?:NaN|[+-]Inf)$/.test(fields[i]!)) return undefined
+    const gates = !timeUnit || unit === timeUnit || unit === 'B/op' || unit === 'allocs/op'
+    metrics.push(metric(unit === timeUnit ? 'time' : unit, value, gates ? { unit } : { unit, gate: false }))
+  }
+  return metrics
+}
+
+/** Matches a result with plain numbers for just these units, and captures its name and those numbers. */
+function resultPattern(units: string): RegExp {
+  const pairs = units.split(' ').map((unit) => String.raw`\s+(\d{1,99}(?:\.\d+)?)\s+${unit.replace(/\W/g, '\\$&')}`)
+  return new RegExp(String.raw`^(\S+)\s+\d+${pairs.join('')}$`)
+}
+
+function endsMidResult(lastLine: string): boolean {
+  const rest = NAME.exec(lastLine)?.[2]
+  if (rest === undefined) return false
+  const lastField = rest.trim().split(/\s+/).at(-1)!
+  return !metricsOf(rest) || STANDARD_UNITS.some((unit) => unit !== lastField && unit.startsWith(lastField))
+}
+
+const suffixOf = (name: string): string | undefined => /-(?:[2-9]|[1-9]\d{1,3})$/.exec(name)?.[0]
+const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(name)![0]}`
+
+/**
+ * Go ends a benchmark's name with -GOMAXPROCS, unless that is 1. So `size-8` may or may not have such a suffix.
+ * Returns a function that takes the machine's core count off a name. A suffix goes only if all the results of its
+ * benchmark function share it, so that neither `size-1` and `size-2` nor the runs of `-cpu 2,4` are ever merged.
+ * `announced` holds the names that `-v` printed, which never have one.
+ */
+function suffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
+  /** For each function, the suffix that all its results have. */
+  const shared = new Map<string, string | undefined>()
+  const everywhere = new Set<string | undefined>()
+  // A function's own name cannot hold a hyphen, so there a suffix is certain.
+  const certain = new Set<string | undefined>()
+  for (const result of results) {
+    const [key, written] = [functionOf(result), suffixOf(result.name)]
+    const suffix = announced.has(result.name) ? undefined : written
+    shared.set(key, !shared.has(key) || shared.get(key) === suffix ? suffix : undefined)
+    everywhere.add(suffix)
+    if (!result.name.includes('/')) certain.add(written)
+  }
+
+  return (entry) => {
+    const { name } = entry
+    const [key, suffix] = [functionOf(entry), suffixOf(name)]
+    if (!suffix || announced.has(name) || (shared.has(key) && shared.get(key) !== suffix)) return name
+    const isCoreCount = !name.includes('/') || certain.has(suffix) || (everywhere.size === 1 && everywhere.has(suffix))
+    return isCoreCount ? name.slice(0, -suffix.length) : name
+  }
+}

@@ -1,0 +1,34 @@
+// JMeter's CSV log, with one row for each request.
+import * as z from 'zod'
+import { groupBy } from '../../../model/collections.ts'
+import { validate } from '../../../model/validate.ts'
+import { booleanOf } from '../../../words/status-words.ts'
+import type { Observation } from '../../observations.ts'
+import { metric, shareMetric } from '../cases.ts'
+import { type DataFormat, figure, hasKeys, rowsOf } from '../format.ts'
+
+const requestSchema = z.object({ label: z.string(), elapsed: figure, success: z.unknown().transform(booleanOf) })
+type Request = z.infer<typeof requestSchema>
+
+export const jmeter: DataFormat = {
+  name: 'jmeter',
+  syntax: 'data',
+  recognises(data) {
+    const [first] = rowsOf(data)
+    return (
+      hasKeys(first, 'elapsed', 'label', 'success') && Object.keys(first).some((key) => /^responsecode$/i.test(key))
+    )
+  },
+  read(data, path) {
+    const samplers = groupBy(validate(z.array(requestSchema), rowsOf(data), path), ({ label }) => label || 'request')
+    return { observations: Array.from(samplers, ([id, requests]) => readSampler(id, requests)) }
+  },
+}
+
+/** A few failed requests leave the others' times valid, so they count as a rate. */
+function readSampler(id: string, requests: Request[]): Observation {
+  const times = requests.filter(({ success }) => success).map(({ elapsed }) => elapsed)
+  if (times.length === 0) return { id, status: 'fail', message: 'every request failed' }
+  const failed = shareMetric('failure rate', 1 - times.length / requests.length, requests.length, { better: 'lower' })
+  return { id, status: 'pass', metrics: [metric('time', times, { unit: 'ms' }), failed] }
+}

@@ -13,6 +13,8 @@ const NAMES: Record<string, { of: (id: string) => string | undefined; isWhole: b
   'go-test-json': { of: goFunction, isWhole: true },
   'google-benchmark': { of: (id) => id, isWhole: true },
   'pytest-benchmark': { of: (id) => id.split('::').at(-1), isWhole: false },
+  // Vitest 5 selects the test that a benchmark is in.
+  jest: { of: (id) => id.split('/').at(-2), isWhole: false },
   'vitest-bench': { of: (id) => id.split('/').at(-1), isWhole: false },
 }
 

@@ -150,7 +150,7 @@ function keyOf({ id, variant, arm = '' }: Observation): string {
 function holdersById(files: ReadFile[]): Map<string, Holder[]> {
   const byId = new Map<string, Holder[]>()
   for (const { path, results } of files) {
-    for (const observation of results.observations) {
+    for (const observation of results.isRepetition ? [] : results.observations) {
       const key = keyOf(observation)
       const holders = byId.get(key) ?? []
       if (holders.at(-1)?.path === path) holders.at(-1)!.observations.push(observation)

@@ -2,7 +2,7 @@ import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { customJson, hasOtherKeys } from './formats/benchmarks/custom-json.ts'
-import { type Format, hasKeys, rowsOf } from './formats/format.ts'
+import { type Format, hasKeys, rowsOf, type TextFormat } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
 import { inferMappings } from './infer/index.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
@@ -109,7 +109,8 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
   return undefined
 }
 
-function readText({ text, path }: Source, formats: Format[]): Found[] {
+function readText(source: Source, formats: Format[]): Found[] {
+  const { text, path } = source
   const log = text.replaceAll('\u00A0', ' ')
   const likely = formats
     .filter((format) => format.syntax === 'text')
@@ -117,9 +118,12 @@ function readText({ text, path }: Source, formats: Format[]): Found[] {
   if (likely.length === 0) return []
   // A JSON line that quotes console output is not console output.
   const lines = log.split('\n').map((line) => (line.startsWith('{"') ? '' : line))
-  return likely
-    .map((format) => ({ format: format.name, results: format.read(lines, path) }))
-    .filter(({ results }) => results.observations.length > 0)
+  const readBy = (some: TextFormat[]): Found[] =>
+    some
+      .map((format) => ({ format: format.name, results: format.read(lines, path) }))
+      .filter(({ results }) => results.observations.length > 0)
+  const found = readBy(likely.filter(({ wraps }) => !wraps))
+  return found.length > 0 || source.hasJson ? found : readBy(likely.filter(({ wraps }) => wraps))
 }
 
 function joined(path: string, found: Found[]): ReadFile {

@@ -22,6 +22,8 @@ export interface FileResults {
   time?: string
   /** The two arms to compare, when the file itself says which is the baseline. */
   sides?: [baseline: string, current: string]
+  /** The tool writes a file for each repetition, so the same id in another such file is the same case. */
+  isRepetition?: boolean
   warnings?: string[]
   /** Why results may be lacking. Each is given as a warning too. */
   incomplete?: string[]

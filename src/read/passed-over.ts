@@ -1,13 +1,13 @@
 // Tells the files that are no results from those that look like results and could not be read.
 import { quote } from '../model/validate.ts'
 import { NOT_RESULT_FILES, RESULTS } from '../words/lexicon/layout.ts'
+import { hasDirection } from '../words/unit-in-name.ts'
 import { has, wordsOf } from '../words/vocabulary.ts'
 import { DeltagateError } from '../model/error.ts'
 import { readKnownFormat } from './detect.ts'
 import { formatsNamed } from './formats/index.ts'
 import { baseName } from './ids.ts'
 import { inferMappings } from './infer/index.ts'
-import { hasDirection } from './infer/shapes.ts'
 import type { ReadFile } from './observations.ts'
 import { crashIn, holdsResults, isEmptyReport, isIdle, recordsIn, reportsError } from './signs.ts'
 import type { Source } from './syntax/source.ts'
@@ -15,10 +15,10 @@ import { listPaths } from './unread.ts'
 
 const SEARCHED_CHARACTERS = 1_000_000
 const SEARCHED_CASES = 20
-// The roots of NUnit's, Visual Studio's, xUnit's, Robot Framework's and doctest's reports.
-const OTHER_XML = /^\s*<(?:test-?run|test-?results|assemblies|robot|doctest)[\s>]/im
-// TAP's `not ok 3`, Go's heading, or a figure such as `120 ns/op` or `1,500 ops/sec`.
-const OTHER_OUTPUT = /^(?:not )?ok \d|^goos: |\d ?(?:[nuµm]s\/(?:op|iter)|ops\/s)|^Requests\/sec: /m
+// The roots of xUnit's, Robot Framework's and doctest's reports.
+const OTHER_XML = /^\s*<(?:assemblies|robot|doctest)[\s>]/im
+// Go's heading, or a figure such as `120 ns/op` or `1,500 ops/sec`.
+const OTHER_OUTPUT = /^goos: |\d ?(?:[nuµm]s\/(?:op|iter)|ops\/s)|^Requests\/sec: /m
 const NOT_RESULT_NAMES = /(?:std|\b|_)err|(?:\b|_)logs?(?:\b|_)|readme|licen[cs]e|notes|requirements/i
 
 /** Why the run may lack results, given the files that nothing read and those that were read. */

@@ -5,20 +5,23 @@ import type { Settings } from '../model/settings.ts'
 import { combine, type Combined } from './combine.ts'
 import { isOwnFile, readKnownFormat } from './detect.ts'
 import { customJson } from './formats/benchmarks/custom-json.ts'
+import { pytestBenchmark } from './formats/benchmarks/pytest-benchmark.ts'
 import type { Format } from './formats/format.ts'
 import { goTestJson } from './formats/tests/go-test-json.ts'
-import { formatsNamed } from './formats/index.ts'
+import { formatsNamed, isClaimed } from './formats/index.ts'
 import { junit } from './formats/tests/junit.ts'
 import type { Layout } from './infer/widen.ts'
 import type { ReadFile } from './observations.ts'
 import { describeCrash, gapsIn, hasResults } from './passed-over.ts'
 import { isIdle } from './signs.ts'
+import { mayBeText } from './syntax/decode.ts'
 import { openSource, type ResultFile, type Source } from './syntax/source.ts'
 import { layoutsOf, readByInference, readByMapping } from './tables.ts'
 import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
+const NO_FAILURES = "pytest-benchmark's file leaves out the tests that failed. To see those, add `--junitxml` and pass both files."
 
 /** What a set of files holds. */
 export interface Reading extends Combined {
@@ -49,7 +52,7 @@ export interface ReadOptions {
 interface Sorted {
   read: ReadFile[]
   unknown: Source[]
-  notResults: ResultFile[]
+  notResults: { path: string }[]
   /** Why a `read:` mapping found nothing in a file that it selects. */
   misfits: string[]
 }
@@ -98,6 +101,7 @@ export function readResults(files: ResultFile[], settings: Settings, options: Re
     warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings],
     notes: [
       ...inference.notes,
+      ...(all.every(({ format }) => format === pytestBenchmark.name) ? [NO_FAILURES] : []),
       ...(empty.length > lacking.length ? [`No cases in ${listPaths(empty)}.`] : []),
       ...(passedOver.length > 0 ? [`Passed over, as not ${kind}: ${listPaths(passedOver)}.`] : []),
     ],
@@ -108,8 +112,10 @@ function sortFiles(files: ResultFile[], settings: Settings, { like, asNamesakes 
   const formats = formatsNamed(settings.format)
   const { read, loose } = readFolders(files, formats)
   const sorted: Sorted = { read, unknown: [], notResults: [], misfits: [] }
+  const hasOtherText = files.some(({ path, bytes }) => !FOR_PEOPLE.test(path) && mayBeText(bytes))
+  const isPage = (path: string): boolean => FOR_PEOPLE.test(path) && (hasOtherText || !/(?<!readme)\.md$/i.test(path))
   for (const file of loose) {
-    const source = files.length > 1 && FOR_PEOPLE.test(file.path) ? undefined : openSource(file)
+    const source = files.length > 1 && isPage(file.path) ? undefined : openSource(file)
     if (!source || isOwnFile(source)) {
       sorted.notResults.push(file)
       continue
@@ -120,7 +126,9 @@ function sortFiles(files: ResultFile[], settings: Settings, { like, asNamesakes 
     if (!found || isNowInferred(found, source, like)) sorted.unknown.push(source)
     else read.push(withCrash(asNamesakes ? withNamesakes(found) : found, source))
   }
-  return sorted
+  const claimed = sorted.unknown.filter((source) => isClaimed(source, read))
+  sorted.notResults.push(...claimed)
+  return { ...sorted, unknown: sorted.unknown.filter((source) => !claimed.includes(source)) }
 }
 
 function withNamesakes(file: ReadFile): ReadFile {

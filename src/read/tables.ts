@@ -32,14 +32,13 @@ interface Inference {
 
 /** Reads those of `sources` that look like results, by the `given` inferred mappings wherever they fit. */
 export function readByInference(sources: Source[], known: ReadFile[], given: Mapping[] | undefined): Inference {
-  const candidates = sources.filter((source) => !repeatsAnother(source, known))
   // A log can hold something like a table. It counts only when there is nothing better.
-  const [data, logs] = [candidates.filter(({ isData }) => isData), candidates.filter(({ isData }) => !isData)]
+  const [data, logs] = [sources.filter(({ isData }) => isData), sources.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
   const { read, mappings, reused, unshown } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
-  if (given && known.length === 0 && !reused && candidates.some(hasResults)) {
+  if (given && known.length === 0 && !reused && sources.some(hasResults)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
-    throw new LayoutError(`The layout of ${listPaths(candidates)} is not that of the current results. ${cure}`)
+    throw new LayoutError(`The layout of ${listPaths(sources)} is not that of the current results. ${cure}`)
   }
   // What inference finds in `{ "results": [], "elapsed": 12.5 }` is no result.
   if (given && known.length === 0 && !reused) return { read: [], mappings: [], notes: [] }
@@ -69,6 +68,7 @@ function infer(
       if (!found?.results.observations.length) return false
       found.results.warnings?.push(...(limits?.warnings ?? []))
       found.results.incomplete?.push(...(limits?.incomplete ?? []))
+      if (source.advice) found.results.warnings?.push(`${source.path} was read by inference. ${source.advice}`)
       read.push(found)
       return true
     }
@@ -102,12 +102,4 @@ function patternOf({ path }: Source): string {
 function scoped(layouts: { files: string; mappings: Mapping[] }[]): Mapping[] {
   if (new Set(layouts.map(({ mappings }) => JSON.stringify(mappings))).size === 1) return layouts[0]!.mappings
   return layouts.flatMap(({ files, mappings }) => mappings.map((mapping) => ({ files, ...mapping })))
-}
-
-/** Tools export one result in several forms: `report.csv` beside `report.json` or `report-full.json`. */
-function repeatsAnother({ path, promised }: Source, known: ReadFile[]): boolean {
-  const stem = path.replace(/(?:-measurements)?\.\w+(?:\.gz)?$/, '')
-  return (
-    promised === 'csv' && known.some((file) => file.path.startsWith(`${stem}.json`) || file.path.startsWith(`${stem}-`))
-  )
 }

@@ -44,6 +44,8 @@ export function nothingToRead(
 ): DeltagateError {
   if (files.length === 0) return new DeltagateError('There are no result files. Check the path.')
   const only = files.length === 1 ? unread[0] : undefined
+  const advised = unread.find(({ advice }) => advice)
+  if (advised) return new DeltagateError(`No results found in ${advised.path}. ${advised.advice}`)
   const what = only ? `${only.path} (${startOf(only)})` : listPaths(files)
   if (format && hasResults)
     return new LayoutError(`No ${format} results in ${what}. Correct \`format\`, or remove it to have it detected.`)
@@ -53,6 +55,6 @@ export function nothingToRead(
     )
   const cure = unread.some((source) => source.isData && source.table)
     ? 'Check that it has cases. If it does, describe its layout with a `read:` mapping (docs/mappings.md).'
-    : 'Check that the benchmarks ran and wrote a known format (docs/formats.md), or JSON, YAML or CSV.'
+    : 'Check that the benchmarks ran and wrote a known format (docs/formats.md), JSON, YAML, CSV or a table.'
   return new DeltagateError(`No results found in ${what}. ${cure}`)
 }

@@ -4,11 +4,18 @@ import { FAILURES, NOES, NOT_DONE, PASSES, RAN_OUT, SKIPS, YESES } from './lexic
 import { mentions, wordsOf } from './vocabulary.ts'
 
 const LONGEST_STATUS = 200
+// 0 errors      failures: 0
+const NONE_OF_THEM = /(?<![\d.])0 (?:err|fail)\w*|\b(?:errors|failures|failed)[:=] ?0(?![\d.])/gi
 
 /** What a status word, or a phrase such as `wrong_answer` or `not tested`, means. */
 export function statusOfText(text: string): Status | undefined {
   const symbol = /^[✓✔✅✗✘❌]/u.exec(text.trim())
-  const words = symbol ? [symbol[0]] : wordsOf(text.slice(0, LONGEST_STATUS))
+  const said = text.slice(0, LONGEST_STATUS).replace(NONE_OF_THEM, '')
+  // A remark counts only if what it follows says nothing.
+  return symbol ? statusOfWords([symbol[0]]) : (statusOfWords(wordsOf(said.split('(')[0]!)) ?? statusOfWords(wordsOf(said)))
+}
+
+function statusOfWords(words: string[]): Status | undefined {
   const [first = '', second = ''] = words
   if (first === 'flaky') return 'flaky'
   if (SKIPS.has(first) || (first === 'not' && NOT_DONE.has(second))) return 'skip'

@@ -1,5 +1,6 @@
 // The unit that a name states.
 import { parseUnit } from '../model/units.ts'
+import { MEASURE_QUALIFIERS } from './lexicon/measures.ts'
 import {
   AFTER_A_UNIT,
   COUNTED_THINGS,
@@ -15,6 +16,7 @@ import {
   TIMED_BY,
 } from './lexicon/units.ts'
 import { directionOf, isScore, isTimeName } from './metric-names.ts'
+import { statisticOf } from './statistic-in-name.ts'
 import { mentions, wordsOf } from './vocabulary.ts'
 
 export const isUnitWord = (word: string): boolean =>
@@ -29,6 +31,19 @@ export function unitInName(name: string): string | undefined {
   // A key's own unit comes before those of the keys above it.
   const unit = unitInWords(lastKey(name)) ?? unitInWords(name)
   return unit && asFlow(unit, name)
+}
+
+/** Whether the name, or the unit in it, says which way is better. */
+export function hasDirection(name: string): boolean {
+  return directionOf(name, unitInName(name)) !== undefined
+}
+
+/** Whether the name says only what is measured and how, and not of which case: `p99 latency`, `Std dev`, `Peak RSS`. */
+export function isFieldName(name: string): boolean {
+  const { statistic, rest } = statisticOf(wordsOf(name))
+  const isMeasure = (word: string): boolean => hasDirection(word) || isUnitWord(word)
+  const isKnown = (word: string): boolean => isMeasure(word) || MEASURE_QUALIFIERS.has(word)
+  return rest.every(isKnown) && (rest.some(isMeasure) || !/plain|total/.test(statistic))
 }
 
 /** The unit of a cell such as `4.8MB`, which under `transfer_per_sec` is a rate. */

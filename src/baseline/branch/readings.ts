@@ -9,7 +9,7 @@ import { groupBy } from '../../model/collections.ts'
 import type { Suite } from '../suite.ts'
 
 /** Raise it when a release reads the same files into other ids or values, so that stored runs are read again. */
-const READER_REVISION = 1
+const READER_REVISION = 2
 
 /** A copy was read this step's way, or can be translated, or lines up only by name. */
 const TRUST = { own: 2, translated: 1, byName: 0 }

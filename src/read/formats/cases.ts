@@ -34,6 +34,11 @@ export function recorded(...metrics: Metric[]): Metric[] {
   return metrics.filter(({ samples }) => samples.length > 0)
 }
 
+/** The metric, which gates only once it reaches `least`: below that, the tool cannot measure it finely enough. */
+export function gatingFrom(least: number, measurement: Metric): Metric {
+  return measurement.samples.some((sample) => sample < least) ? { ...measurement, gate: false } : measurement
+}
+
 export function hasValue({ samples }: Metric): boolean {
   return samples.some(Number.isFinite)
 }

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { FileResults } from '../observations.ts'
 import { isLostNumber } from '../syntax/numbers.ts'
-import type { ResultFile } from '../syntax/source.ts'
+import type { ResultFile, Source } from '../syntax/source.ts'
 import type { XmlElement } from '../syntax/xml.ts'
 
 interface Named {
@@ -11,6 +11,8 @@ interface Named {
   name: string
   /** Other names for `format`, such as github-action-benchmark's. Formats may share one. */
   aliases?: string[]
+  /** Whether the tool writes `other` beside its results at `path`, with nothing more to read in it. */
+  claims?(path: string, other: Source): boolean
 }
 
 /** Console output. One log may hold several such formats, and any other lines. */
@@ -18,6 +20,8 @@ export interface TextFormat extends Named {
   syntax: 'text'
   /** A log with none of these texts has no results in this format, so its lines need not be tried. */
   marks: string[]
+  /** The tool times another program. If the log has that program's own results, only those are read. */
+  wraps?: boolean
   /** Gives no observations when the lines are not in this format. The last line is empty unless it was cut off. */
   read(lines: string[], path: string): FileResults
 }
@@ -87,4 +91,11 @@ export function rowsOf(data: unknown): unknown[] {
 /** Whether `data[key]` is a list in which some item has all these keys. */
 export function listsRecords(data: unknown, key: string, ...keys: string[]): boolean {
   return isObject(data) && Array.isArray(data[key]) && data[key].some((item) => hasKeys(item, ...keys))
+}
+
+/** Whether `other` is a CSV file with the name of the results at `path`, and with a header that starts so. */
+export function isCsvExport(path: string, other: Source, header: string): boolean {
+  const stemOf = (name: string): string => name.replace(/\.\w+(?:\.gz)?$/, '')
+  const start = other.promised === 'csv' ? other.text.slice(0, 200).replaceAll('"', '').replaceAll(';', ',') : ''
+  return stemOf(other.path) === stemOf(path) && start.startsWith(header)
 }

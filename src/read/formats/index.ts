@@ -1,5 +1,9 @@
 import { DeltagateError } from '../../model/error.ts'
 import { closestTo, quote } from '../../model/validate.ts'
+import type { ReadFile } from '../observations.ts'
+import type { Source } from '../syntax/source.ts'
+import { asv } from './benchmarks/asv.ts'
+import { benchmarkIpsJson, benchmarkIpsText } from './benchmarks/benchmark-ips.ts'
 import { benchmarkDotNet } from './benchmarks/benchmarkdotnet.ts'
 import { benchmarkJs } from './benchmarks/benchmarkjs.ts'
 import { benchmarkLuau } from './benchmarks/benchmarkluau.ts'
@@ -10,57 +14,54 @@ import { catch2Console } from './benchmarks/catch2-console.ts'
 import { catch2Xml } from './benchmarks/catch2-xml.ts'
 import { criterionDir } from './benchmarks/criterion-dir.ts'
 import { criterionText } from './benchmarks/criterion-text.ts'
-import { ctrf } from './tests/ctrf.ts'
 import { customJson } from './benchmarks/custom-json.ts'
-import type { Format } from './format.ts'
+import { dart } from './benchmarks/dart.ts'
+import { denoBench } from './benchmarks/deno-bench.ts'
+import { divan } from './benchmarks/divan.ts'
+import { gnuTime } from './benchmarks/gnu-time.ts'
 import { goBench } from './benchmarks/go-bench.ts'
-import { goTestJson } from './tests/go-test-json.ts'
 import { googleBenchmark } from './benchmarks/google-benchmark.ts'
+import { gungraunJson, gungraunText } from './benchmarks/gungraun.ts'
+import { haskellCriterion } from './benchmarks/haskell-criterion.ts'
 import { hyperfine } from './benchmarks/hyperfine.ts'
-import { jmeter } from './load/jmeter.ts'
 import { jmh } from './benchmarks/jmh.ts'
 import { julia } from './benchmarks/julia.ts'
-import { junit } from './tests/junit.ts'
+import { mitata } from './benchmarks/mitata.ts'
+import { nanobench } from './benchmarks/nanobench.ts'
+import { nvbench } from './benchmarks/nvbench.ts'
+import { perfStatCsv, perfStatJson } from './benchmarks/perf-stat.ts'
+import { pyperf } from './benchmarks/pyperf.ts'
+import { pytestBenchmark } from './benchmarks/pytest-benchmark.ts'
+import { tinybench } from './benchmarks/tinybench.ts'
+import { vitestBench } from './benchmarks/vitest-bench.ts'
+import type { Format } from './format.ts'
+import { autocannon } from './load/autocannon.ts'
+import { jmeter } from './load/jmeter.ts'
 import { k6 } from './load/k6.ts'
+import { lighthouse } from './load/lighthouse.ts'
+import { locust } from './load/locust.ts'
+import { oha } from './load/oha.ts'
+import { sizeLimit } from './load/size-limit.ts'
+import { vegeta } from './load/vegeta.ts'
+import { wrk } from './load/wrk.ts'
 import { kernelBench } from './models/kernelbench.ts'
 import { llamaBench } from './models/llama-bench.ts'
 import { lmEval } from './models/lm-eval.ts'
-import { pyperf } from './benchmarks/pyperf.ts'
-import { pytestBenchmark } from './benchmarks/pytest-benchmark.ts'
-import { vitestBench } from './benchmarks/vitest-bench.ts'
 import { vllmServing } from './models/vllm-serving.ts'
+import { ctrf } from './tests/ctrf.ts'
+import { goTestJson } from './tests/go-test-json.ts'
+import { jest } from './tests/jest.ts'
+import { junit } from './tests/junit.ts'
+import { libtestJson } from './tests/libtest-json.ts'
+import { mocha } from './tests/mocha.ts'
+import { nunit } from './tests/nunit.ts'
+import { tap } from './tests/tap.ts'
+import { trx } from './tests/trx.ts'
 
 /** No two may recognise the same file, except for console output. */
-const FORMATS: Format[] = [
-  benchmarkDotNet,
-  benchmarkJs,
-  benchmarkLuau,
-  bmf,
-  cargoBench,
-  cargoCriterion,
-  catch2Console,
-  catch2Xml,
-  criterionDir,
-  criterionText,
-  ctrf,
-  customJson,
-  goBench,
-  goTestJson,
-  googleBenchmark,
-  hyperfine,
-  jmeter,
-  jmh,
-  julia,
-  junit,
-  k6,
-  kernelBench,
-  llamaBench,
-  lmEval,
-  pyperf,
-  pytestBenchmark,
-  vitestBench,
-  vllmServing,
-]
+const FORMATS: Format[] = [asv, autocannon, benchmarkDotNet, benchmarkIpsJson, benchmarkIpsText, benchmarkJs, benchmarkLuau, bmf, cargoBench, cargoCriterion, catch2Console, catch2Xml, criterionDir, criterionText, ctrf, customJson, dart, denoBench, divan, gnuTime, goBench, googleBenchmark, goTestJson, gungraunJson, gungraunText, haskellCriterion, hyperfine, jest, jmeter, jmh, julia, junit, k6, kernelBench, libtestJson, lighthouse, llamaBench, lmEval, locust, mitata, mocha, nanobench, nunit, nvbench, oha, perfStatCsv, perfStatJson, pyperf, pytestBenchmark, sizeLimit, tap, tinybench, trx, vegeta, vitestBench, vllmServing, wrk]
+
+const CLAIMING = FORMATS.filter((format) => format.claims)
 
 export const NATIVE = 'native'
 
@@ -77,4 +78,9 @@ export function formatsNamed(setting: string | undefined): Format[] {
   const all = [...new Set([NATIVE, ...FORMATS.map(({ name }) => name)])].toSorted().join(', ')
   const cure = near ? `Did you mean "${near}"?` : `Use one of ${all}.`
   throw new DeltagateError(`Unknown format ${quote(setting)}. ${cure} Without the setting, the format is detected.`)
+}
+
+/** Whether the format of a file that was read says that `other` is its by-product. */
+export function isClaimed(other: Source, read: ReadFile[]): boolean {
+  return CLAIMING.some((format) => read.some((file) => file.format === format.name && format.claims!(file.path, other)))
 }

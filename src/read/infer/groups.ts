@@ -2,12 +2,12 @@
 import { allOf, isObject } from '../../model/collections.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
   asidesOf,
-  hasDirection,
   isAside,
   isGeneric,
   isHistogram,

@@ -21,9 +21,10 @@ import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
 import { textOf } from '../mapping/cells.ts'
+import { isRound } from '../syntax/numbers.ts'
 import { type Column, distinctTexts, numbersOf, rises } from './columns.ts'
 import { type Partition, refine, usualSize } from './partition.ts'
-import { isRound, type Role } from './roles.ts'
+import { type Role } from './roles.ts'
 
 export interface Identity {
   columns: Column[]

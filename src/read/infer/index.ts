@@ -2,6 +2,7 @@
 // (plan.ts), keep those that are results (select.ts), and write their mappings (write.ts).
 import type { Mapping } from '../../model/mapping.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
@@ -9,7 +10,6 @@ import { DEPTH_LIMIT, findGroups, type Group } from './groups.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
 import { type Outside, type Plan, planGroup } from './plan.ts'
 import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
-import { hasDirection } from './shapes.ts'
 import { mappingOf } from './write.ts'
 
 export interface Inferred {

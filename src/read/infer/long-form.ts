@@ -4,10 +4,10 @@ import { NAMES } from '../../words/lexicon/cases.ts'
 import { METRIC_NAME_QUALIFIERS, METRIC_NAMES, UNIT_NAMES } from '../../words/lexicon/layout.ts'
 import { BARE_VALUES } from '../../words/lexicon/statistics.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { type Column, distinctTexts } from './columns.ts'
 import { measureOf } from './measures.ts'
-import { hasDirection } from './shapes.ts'
 
 export interface LongForm {
   name?: Column

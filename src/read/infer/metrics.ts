@@ -13,11 +13,12 @@ import {
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { has, mentions } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
+import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf } from './columns.ts'
 import { findUnshown, settleGates } from './gating.ts'
 import { isBareValue, isMetricName, type LongForm } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
-import { isRound, meaningOf, type Role } from './roles.ts'
+import { meaningOf, type Role } from './roles.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */

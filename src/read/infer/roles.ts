@@ -30,6 +30,7 @@ import { statisticOf } from '../../words/statistic-in-name.ts'
 import { isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { quantityOf } from '../mapping/cells.ts'
+import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 
 /**
@@ -90,12 +91,6 @@ export function meaningOf(column: Column): { unit?: string; better?: Direction }
 export function statedUnit({ sample }: Column, name: string): string | undefined {
   const written = quantityOf(sample.flat()[0])?.unit
   return written === undefined ? unitInName(name) : unitOfCell(written, unitInName(name))
-}
-
-/** Numbers that someone would choose: at most two significant digits, or a small multiple of a power of two. */
-export function isRound(value: number): boolean {
-  if (value === Number(value.toPrecision(2))) return true
-  return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
 }
 
 /** Under `config`, or a round number under a key such as `job options`. */

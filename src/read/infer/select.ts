@@ -3,11 +3,11 @@ import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
 import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
 import { REPEATS } from '../../words/lexicon/roles.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { isRound } from '../syntax/numbers.ts'
 import { numbersOf } from './columns.ts'
 import { demoteTestDurations, gates } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { lineageOf, type Plan } from './plan.ts'
-import { isRound } from './roles.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
 /** Numbers under more keys than this are details, once the file has results nearer its top. */

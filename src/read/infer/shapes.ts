@@ -3,13 +3,13 @@ import { isObject } from '../../model/collections.ts'
 import { NAMES, SUBJECTS } from '../../words/lexicon/cases.ts'
 import { CONTAINERS, HISTOGRAMS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
 import { ERRORS, STATUS_KEYS } from '../../words/lexicon/statuses.ts'
-import { directionOf } from '../../words/metric-names.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
-import { unitInName } from '../../words/unit-in-name.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
+import { isRound } from '../syntax/numbers.ts'
 import { columnOf, isNumber } from './columns.ts'
-import { isRound, roleOf } from './roles.ts'
+import { roleOf } from './roles.ts'
 
 type Entry = [key: string, value: unknown]
 
@@ -56,10 +56,6 @@ export function isHistogram(key: string, value: unknown): boolean {
 /** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
 export function isPercentiles(key: string, value: unknown): boolean {
   return /^(?:percentile|quantile)s?$/i.test(key) && isObject(value) && Object.values(value).every(isNumber)
-}
-
-export function hasDirection(key: string): boolean {
-  return directionOf(key, unitInName(key)) !== undefined
 }
 
 /** The keys of a map that are no cases: summaries, and settings that do not look like the other entries. */

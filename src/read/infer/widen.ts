@@ -3,9 +3,9 @@
 import { isObject } from '../../model/collections.ts'
 import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { nameOf } from '../mapping/fields.ts'
 import { selects } from '../mapping/index.ts'
-import { hasDirection } from './shapes.ts'
 
 /** What inference finds in one of the baseline's files. */
 export interface Layout {

@@ -23,6 +23,9 @@ const CLOCK_DURATION = /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/
 // As NumPy, PyTorch and Julia print a number: np.float64(0.9), tensor(0.9), TrialEstimate(2 ms)
 const PRINTED = /^(?:(?:np|numpy)\.\w+|tensor|Decimal|Trial|TrialEstimate)\('?([^,')]+).*\)$/
 
+// ~48 ms (1.06x)
+const REMARK = /^[~≈]|(?<=[\d\p{L}%]) +\([^()]*\)$/gu
+
 /** Whether the cell says that there is no value. */
 export function isBlank(cell: unknown): boolean {
   if (typeof cell !== 'string') return cell === undefined || cell === null
@@ -63,7 +66,7 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined
   if (typeof cell !== 'string' || cell.length > LONGEST_QUANTITY) return undefined
   if (PLAIN_NUMBER.test(cell)) return { value: Number(cell) }
-  const [written = '', margin] = cell.replace(PRINTED, '$1').split(/±|\+\/?-/)
+  const [written = '', margin] = cell.replace(PRINTED, '$1').replace(REMARK, '').split(/±|\+\/?-/)
   const quantity = readQuantity(written.trim())
   const spread = margin === undefined ? undefined : readQuantity(margin.trim())
   if (!quantity || !spread) return quantity

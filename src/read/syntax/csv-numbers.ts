@@ -1,6 +1,8 @@
-// Spreadsheets write numbers the local way. A column's own cells tell which way, or else the rest of the file does.
+// Spreadsheets write numbers the local way. A column's own cells tell which way, or else the delimiter does.
+// In between come the columns that are named as measurements. Any other may be text, such as `128,64` or an address.
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
+import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
 import { type DecimalMark, decimalMarkOf, plainDigits } from './numbers.ts'
 
 // -1.234,5 ms
@@ -21,12 +23,15 @@ interface Notation {
 /** Rewrites the numeric columns' cells with a decimal point and no grouping. Returns a warning for each guess. */
 export function mendNumbers(rows: string[][], names: string[], delimiter: string, path: string): string[] {
   const notations = names.flatMap((_, index) => notationOf(rows, index) ?? [])
-  const proven = new Set(notations.flatMap(({ marks }) => [...marks]))
+  const isMeasured = ({ index }: Notation): boolean => hasDirection(names[index]!) || isFieldName(names[index]!)
+  const proven = new Set(notations.filter(isMeasured).flatMap(({ marks }) => [...marks]))
+  const hasPoints = notations.some(({ marks, doubtful }) => marks.has('.') || doubtful?.includes('.'))
   const warnings: string[] = []
 
-  function markOf({ index, marks, doubtful }: Notation): DecimalMark | undefined {
-    // Beside decimal points and between commas, "3,5" is a list.
-    if (marks.has(',') && !marks.has('.') && delimiter === ',' && proven.has('.')) return undefined
+  function markOf(notation: Notation): DecimalMark | undefined {
+    const { index, marks, doubtful } = notation
+    // Beside decimal points, "3,5" is a list and 192.168.100.200 an address.
+    if (marks.has(',') && hasPoints && !proven.has(',') && !isMeasured(notation)) return undefined
     if (marks.size > 0) return marks.size === 1 ? [...marks][0] : undefined
     if (proven.size === 1) return [...proven][0]
     if (!doubtful || (!doubtful.includes(',') && delimiter !== ';')) return '.'

@@ -7,15 +7,12 @@ import { count } from '../../words/numbers.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
 import { mendNumbers } from './csv-numbers.ts'
+import { isHeader, RULE } from './header.ts'
 
 // A comma comes last: it wins no tie, because it also turns up inside numbers and names.
 const DELIMITERS = ['\t', ';', '|', ',']
 const SAMPLED_ROWS = 200
 const SAMPLED_CHARACTERS = 1_000_000
-// Three significant digits or more, with a fraction, other than a percentile such as 99.9 or 0.999
-const MEASUREMENT = /^(?!9\d\.\d*[59]$|0\.9+5?$)(?=[0.]{0,9}[1-9](?:\.?\d){2})\d{1,20}\.(?!0+$)\d{1,20}$/
-// --- or :--:, as under the header of a Markdown table
-const RULE = /^:?--+:?$/
 const OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' }
 
 interface Dialect {
@@ -34,8 +31,14 @@ interface Body {
   strays: string[]
 }
 
+export interface Csv {
+  rows: object[]
+  delimiter: string
+  warnings: string[]
+}
+
 /** The rows under the header as objects of text, with numbers in one spelling. Undefined when there is no table. */
-export function parseCsv(text: string, path: string): { rows: object[]; warnings: string[] } | undefined {
+export function parseCsv(text: string, path: string): Csv | undefined {
   const dialects = DELIMITERS.flatMap((delimiter) => dialectOf(text, delimiter) ?? [])
   const dialect = dialects.toSorted((a, b) => b.support - a.support)[0]
   if (!dialect) return undefined
@@ -49,14 +52,14 @@ export function parseCsv(text: string, path: string): { rows: object[]; warnings
   if (stray)
     warnings.push(`${path}: passed over ${count(strays.length, 'line')} with no columns, such as ${quote(stray)}.`)
   const used = [...names.keys()].filter((i) => header[i] || rows.some((cells) => cells[i]))
-  return { rows: objectsOf(rows, names, used), warnings }
+  return { rows: objectsOf(rows, names, used), delimiter: dialect.delimiter, warnings }
 }
 
 /** Parts the header and the rows from the lines that are neither. A row that is too wide or cut off is an error. */
 function readBody(text: string, { delimiter, headerRow }: Dialect, path: string): Body {
   const table = parseRows(text, delimiter, path)
   const first = table[headerRow] ?? []
-  const isHeaded = !isRowOfData(first)
+  const isHeaded = isHeader(first, table.slice(headerRow + 1, headerRow + SAMPLED_ROWS).filter((cells) => filled(cells) > 1))
   const header = isHeaded ? first : first.map((_, i) => `field ${i + 1}`)
   const isHeaderOrRule = (cell: string, i: number): boolean => cell === '' || cell === header[i] || RULE.test(cell)
   const rows: string[][] = []
@@ -114,16 +117,11 @@ function dialectOf(text: string, delimiter: string): Dialect | undefined {
   const width = commonest(rows.map((cells) => cells.length))
   const usual = commonest(rows.map(filled))
   // A title is narrower than the table, or padded with empty cells. A header may leave only an index column unnamed.
-  const isHeader = (cells: string[]): boolean =>
+  const isFirst = (cells: string[]): boolean =>
     filled(cells) + (cells[0] ? 0 : 1) >= usual && cells.length >= width - 1 && filled(cells) > 1
-  const headerRow = sample.findIndex(isHeader)
+  const headerRow = sample.findIndex(isFirst)
   if (headerRow < 0) return undefined
   return { delimiter, headerRow, support: rows.filter((cells) => cells.length === width).length }
-}
-
-/** A header may name its columns 1, 2 and 4, or 0.5 and 0.99, but not 16.68. */
-function isRowOfData(cells: string[]): boolean {
-  return cells.some((cell) => MEASUREMENT.test(cell))
 }
 
 function unitIn(cell: string): string | undefined {

@@ -35,3 +35,9 @@ export function isLostNumber(value: unknown): boolean {
   if (typeof value === 'string') return NOT_FINITE.test(value.trim())
   return value === null || (typeof value === 'number' && !Number.isFinite(value))
 }
+
+/** Numbers that someone would choose: at most two significant digits, or a small multiple of a power of two. */
+export function isRound(value: number): boolean {
+  if (value === Number(value.toPrecision(2))) return true
+  return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))
+}

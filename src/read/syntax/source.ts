@@ -1,10 +1,13 @@
 import { DeltagateError } from '../../model/error.ts'
 import { checkDepth } from '../limits.ts'
-import { parseCsv } from './csv.ts'
+import { consoleAdvice } from './console-output.ts'
+import { type Csv, parseCsv } from './csv.ts'
 import { decode } from './decode.ts'
+import { isFigure } from './header.ts'
 import { findJsonValues, parseStrictJson } from './json.ts'
 import { plainText, withoutTimestamps } from './terminal.ts'
-import { parseYaml } from './yaml.ts'
+import { parseText } from './text.ts'
+import { checkYamlSize, parseYaml } from './yaml.ts'
 
 /** A file that may hold results. */
 export interface ResultFile {
@@ -13,10 +16,10 @@ export interface ResultFile {
   bytes: Uint8Array
 }
 
-/** JSON, JSON Lines, YAML or CSV as plain data. The rows of JSON Lines and CSV are an array of objects. */
+/** A file as plain data. The rows of JSON Lines, CSV and text are an array of objects. */
 export interface Table {
   path: string
-  syntax: 'json' | 'jsonl' | 'yaml' | 'csv'
+  syntax: 'json' | 'jsonl' | 'yaml' | 'csv' | 'text'
   data: unknown
 }
 
@@ -34,9 +37,12 @@ const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{[])/
 const STARTS_AS_YAML = /^(?:---|%YAML|- |[\w"'][^\n:,;]{0,80}:(?: |$))/
 // Many logs start as YAML does, and its parser is too slow to try on a long one.
 const LONGEST_UNNAMED_YAML = 100_000
+/** Anything longer is a log, and no report for people. */
+const LONGEST_REPORT = 2_000_000
 
 /** Undefined when the file is not text. */
 export function openSource({ path, bytes }: ResultFile): Source | undefined {
+  if (/\.ya?ml$/i.test(path)) checkYamlSize(bytes.length, path)
   const text = decode(bytes, path)
   return text === undefined ? undefined : new Source(path, text)
 }
@@ -86,13 +92,18 @@ export class Source {
     return this.text.includes('{') && /^(?:\[\s{0,80})?\{\s{0,80}"/m.test(this.text)
   }
 
-  /** Its JSON, JSON Lines, YAML or CSV. Undefined when it has none, or when there is a `fault`. */
+  /** What it holds as data. Undefined when it has none, or when there is a `fault`. */
   get table(): Table | undefined {
     return this.#parse().table
   }
 
   get fault(): DeltagateError | undefined {
     return this.#parse().fault
+  }
+
+  /** What to do if it is the console output of a tool that has a better export. */
+  get advice(): string | undefined {
+    return this.isData ? undefined : consoleAdvice(this.text)
   }
 
   #parse(): { table?: Table; fault?: DeltagateError } {
@@ -108,14 +119,31 @@ export class Source {
   #findTable(): Table | undefined {
     if (this.json !== undefined) return this.#jsonTable([this.json])
     if (this.promised === 'yaml') return this.#yamlTable()
-    if (this.promised === 'csv' && !STARTS_AS_JSON.test(this.#raw)) return this.#csvTable()
+    if (this.promised === 'csv' && !STARTS_AS_JSON.test(this.#raw)) return this.#csvTable(this.#csv())
     if (/^\s*<[?!\w]/.test(this.#raw)) return undefined
     const values = findJsonValues(this.text, this.path)
     if (values.length > 0) return this.#jsonTable(values)
+    const rows = this.text.length > LONGEST_REPORT || this.advice ? [] : parseText(this.text)
+    const text = rows.length > 0 ? ({ path: this.path, syntax: 'text', data: rows } as const) : undefined
+    try {
+      return this.#unnamedTable(rows.length) ?? text
+    } catch (fault) {
+      if (text && fault instanceof DeltagateError) return text
+      throw fault
+    }
+  }
+
+  /** Much text parses as YAML or CSV by chance, so those count only if they explain more than the `textRows`. */
+  #unnamedTable(textRows: number): Table | undefined {
     const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''
-    return STARTS_AS_YAML.test(firstLine) && this.text.length <= LONGEST_UNNAMED_YAML
-      ? this.#yamlTable()
-      : this.#csvTable()
+    if (STARTS_AS_YAML.test(firstLine) && this.text.length <= LONGEST_UNNAMED_YAML) {
+      const yaml = this.advice ? undefined : this.#yamlTable()
+      return countNumbers(yaml?.data) >= textRows ? yaml : undefined
+    }
+    const csv = this.#csv()
+    const hasBars = csv?.delimiter === '|'
+    if (!csv || (this.advice && !hasBars) || (hasBars && textRows > 0)) return undefined
+    return csv.rows.length + Number(csv.delimiter === '\t') > textRows ? this.#csvTable(csv) : undefined
   }
 
   #jsonTable(values: unknown[]): Table {
@@ -131,11 +159,19 @@ export class Source {
     return typeof data === 'object' ? { path: this.path, syntax: 'yaml', data } : undefined
   }
 
-  #csvTable(): Table | undefined {
+  #csv(): Csv | undefined {
     // A time at the start of a row is a cell, unless the first line has one too.
     const plain = plainText(this.#raw)
-    const csv = parseCsv(plain.startsWith(this.text.slice(0, 10)) ? plain : this.text, this.path)
+    return parseCsv(plain.startsWith(this.text.slice(0, 10)) ? plain : this.text, this.path)
+  }
+
+  #csvTable(csv: Csv | undefined): Table | undefined {
     this.warnings.push(...(csv?.warnings ?? []))
     return csv && { path: this.path, syntax: 'csv', data: csv.rows }
   }
+}
+
+function countNumbers(data: unknown): number {
+  if (typeof data !== 'object' || data === null) return Number(isFigure(String(data)))
+  return Object.values(data).reduce((sum: number, value) => sum + countNumbers(value), 0)
 }

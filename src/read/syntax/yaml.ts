@@ -23,10 +23,14 @@ const OPTIONS = {
 
 /** The value of each document that is not empty. */
 export function parseYaml(text: string, path: string): unknown[] {
-  if (text.length > LIMITS.yamlBytes) throw tooLarge(`${path}, as YAML,`, LIMITS.yamlBytes, 'Write it as JSON')
+  checkYamlSize(text.length, path)
   const documents = load(text, path).filter((value) => value !== null && value !== undefined)
   checkExpansion(documents, text.length + LIMITS.yamlAliasedValues, path)
   return documents
+}
+
+export function checkYamlSize(bytes: number, path: string): void {
+  if (bytes > LIMITS.yamlBytes) throw tooLarge(`${path}, as YAML,`, LIMITS.yamlBytes, 'Write it as JSON')
 }
 
 function load(text: string, path: string): unknown[] {

@@ -39,6 +39,9 @@ export const PHRASES: [RegExp, string][] = [
   // These look like a cost or a speed, and are not.
   [/\b(?:\w+ efficiency|loss scale|total flops)\b/g, ''],
 ]
+/** These may stand beside a measure's name without naming a case: `peak memory used`. */
+export const MEASURE_QUALIFIERS = vocabulary(`
+  peak used usage per op ops iter call request requests req response execution cpu user system real clock rate`)
 /** What follows one of these is not what is measured: `time_to_accuracy`. */
 export const PREPOSITIONS = vocabulary('to at per of for vs')
 

@@ -25,6 +25,9 @@ const fileSchema = z.object({ HostEnvironmentInfo: hostSchema.nullish(), Benchma
 export const benchmarkDotNet: DataFormat = {
   name: 'benchmarkdotnet',
   syntax: 'data',
+  // Sorts-report.csv and Sorts-measurements.csv, beside Sorts-report-full.json
+  claims: (path, other) =>
+    /-(?:report|measurements)\.csv$/.test(other.path) && path.startsWith(other.path.replace(/\w+\.csv$/, 'report')),
   recognises: (data) =>
     hasKeys(data, 'HostEnvironmentInfo', 'Benchmarks') || listsRecords(data, 'Benchmarks', 'Statistics'),
   read(data, path) {

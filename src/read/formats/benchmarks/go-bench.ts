@@ -13,6 +13,8 @@ const STATUS = /--- (FAIL|SKIP|PASS): ((?:Benchmark|Test|Example|Fuzz)\S*)/
 const PACKAGE_END = /^(ok|FAIL)\s+(\S+)\s+(\d[\d.]*s|\(cached\)|\[(?:build|setup) failed\])/
 // cpu: AMD EPYC 7763 64-Core Processor
 const SETTING = /^(goos|goarch|pkg|cpu): (.*)$/
+// Unit widgets better=higher assume=exact
+const UNIT = /^Unit\s+(\S+)((?:\s+\w+=\S+)+)\s*$/
 const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
 //     codec_test.go:12: unexpected EOF
 const LOGGED = /^\s+\S+\.go:\d+: /
@@ -49,6 +51,7 @@ export function readGoOutput(lines: string[], path: string): FileResults {
   )
   const observations = log.entries.map((entry): Observation => {
     const id = idOf(entry.pkg, plainName(entry)) || 'go test'
+    if (log.units.size > 0) for (const each of entry.metrics ?? []) Object.assign(each, log.units.get(each.unit))
     return entry.metrics ? { id, metrics: entry.metrics } : { id, status: entry.status, message: entry.message }
   })
   const { cpu, goos, goarch } = Object.fromEntries(log.settings)
@@ -66,6 +69,8 @@ class GoLog {
   readonly entries: Entry[] = []
   readonly settings = new Map<string, string>()
   readonly announced = new Set<string>()
+  /** What the `Unit` lines declare, which holds for results before them too. */
+  readonly units = new Map<string | undefined, Partial<Metric>>()
   /** The packages that crashed or did not build. */
   readonly stopped: string[] = []
   /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
@@ -83,7 +88,9 @@ class GoLog {
     const [, key, value = ''] = SETTING.exec(line) ?? []
     const [, ending, pkg = '', detail = ''] = PACKAGE_END.exec(line) ?? []
     const [, status, name = ''] = STATUS.exec(line) ?? []
+    const [, unit, declared = ''] = UNIT.exec(line) ?? []
     if (key) this.#set(key, value.trim())
+    else if (unit) this.units.set(unit, { ...this.units.get(unit), ...meaningOf(declared) })
     else if (ending) this.#endPackage(pkg, ending === 'FAIL' ? `go test failed: ${detail}` : undefined)
     else if (status) this.#addStatus(name, status.toLowerCase() as Entry['status'])
     else if (/^(?:PASS|FAIL)\s*$/.test(line)) [this.#open, this.running] = [false, undefined]
@@ -177,6 +184,12 @@ class GoLog {
     this.#crash = this.#logged = undefined
     this.running = stillRunning
   }
+}
+
+/** A unit of the project's own gates once it has a direction. */
+function meaningOf(declared: string): Partial<Metric> {
+  const better = /\bbetter=(higher|lower)\b/.exec(declared)?.[1] as Metric['better']
+  return { ...(better && { better, gate: true }), ...(/\bassume=exact\b/.test(declared) && { exact: true }) }
 }
 
 /** Reads `3000000  43.6 ns/op  16 B/op`: an iteration count, then pairs of a value and its unit. */

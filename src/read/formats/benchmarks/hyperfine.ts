@@ -3,7 +3,7 @@ import { validate } from '../../../model/validate.ts'
 import { numberRepeats, portable, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { measured, metric, samplesOr } from '../cases.ts'
-import { type DataFormat, figure, figures, hasKeys, listsRecords } from '../format.ts'
+import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const resultSchema = z.object({
   command: z.string(),
@@ -18,9 +18,40 @@ const resultSchema = z.object({
   exit_codes: z.array(figure).nullish(),
   parameters: z.record(z.string(), z.unknown()).nullish(),
 })
-const fileSchema = z.object({ results: z.array(resultSchema) })
-type Command = z.infer<typeof resultSchema> & { id: string }
+type Result = z.infer<typeof resultSchema>
 
+// Version 2 lists its runs, with every figure in seconds or bytes. It is read as the same result in version 1.
+const reading = z.object({ value: figure }).nullish()
+const summary = z.object({ mean: figure, median: figure, stddev: figure }).nullish()
+const result2Schema = z
+  .object({
+    command: z.string(),
+    name: remark,
+    measurements: z.array(z.object({ time_wall_clock: reading, memory_peak_resident: reading, exit_code: figure })),
+    summary: z.object({ time_wall_clock: summary, time_user: summary, time_system: summary }).catch({}),
+    parameters: z.record(z.string(), z.unknown()).nullish(),
+  })
+  .transform(
+    ({ command, name, measurements: runs, summary: { time_wall_clock, time_user, time_system }, parameters }): Result => ({
+      ...time_wall_clock,
+      command: name ?? command,
+      user: time_user?.mean,
+      system: time_system?.mean,
+      times: runs.map((run) => run.time_wall_clock?.value ?? NaN),
+      memory_usage_byte: runs.map((run) => run.memory_peak_resident?.value ?? 0),
+      exit_codes: runs.map((run) => run.exit_code),
+      parameters,
+    }),
+  )
+
+interface Command extends Result {
+  id: string
+  /** Version 1 reports the most memory of any command so far. It is this one's own only if it is a new record. */
+  ownsMemory: boolean
+}
+
+const isVersion2 = (data: unknown): boolean =>
+  hasKeys(data, 'schema_version') && listsRecords(data, 'results', 'command', 'measurements')
 const isCsv = (data: unknown): boolean =>
   Array.isArray(data) && hasKeys(data[0], 'command', 'mean', 'stddev', 'median', 'user', 'system')
 
@@ -28,13 +59,17 @@ export const hyperfine: DataFormat = {
   name: 'hyperfine',
   syntax: 'data',
   recognises: (data) =>
-    isCsv(data) || ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
+    isCsv(data) || isVersion2(data) || ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
   read(data, path) {
-    const commands = validate(fileSchema, isCsv(data) ? { results: data } : data, path).results.map((result) => ({
-      ...result,
-      id: portable(result.command) || 'command',
-      settings: result.parameters ?? {},
-    }))
+    const isExact = isVersion2(data)
+    const fileSchema = z.object({ results: z.array(isExact ? result2Schema : resultSchema) })
+    let record = 0
+    const commands = validate(fileSchema, isCsv(data) ? { results: data } : data, path).results.map((result) => {
+      const peak = result.memory_usage_byte.reduce((most, bytes) => (bytes > most ? bytes : most), 0)
+      const ownsMemory = isExact || peak !== record
+      record = peak
+      return { ...result, id: portable(result.command) || 'command', ownsMemory, settings: result.parameters ?? {} }
+    })
     return { observations: numberRepeats(tellApart<Command>(commands)).flatMap(readCommand) }
   },
 }
@@ -53,7 +88,7 @@ function readCommand(command: Command): Observation[] {
     metric('user', command.user, { unit: 's', gate: false }),
     metric('system', command.system, { unit: 's', gate: false }),
     // Zero means that it was not measured.
-    metric('memory', ofGoodRuns(command.memory_usage_byte).filter(Boolean), { unit: 'B' }),
+    metric('memory', ofGoodRuns(command.memory_usage_byte).filter(Boolean), { unit: 'B', ...(!command.ownsMemory && { gate: false }) }),
   )
   if (failedAt < 0) return [success]
   const message = codes[failedAt] === undefined ? 'killed by a signal' : `exit code ${codes[failedAt]}`

@@ -4,7 +4,7 @@ import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { measured, metric, samplesOr } from '../cases.ts'
-import { type DataFormat, figure, figures, hasKeys, label, remark } from '../format.ts'
+import { type DataFormat, figure, figures, hasKeys, isCsvExport, label, remark } from '../format.ts'
 
 // Both lists are forks of iterations. In sample mode an iteration is a list of [value, count].
 const scoreSchema = z.object({
@@ -29,6 +29,7 @@ const ALLOCATED = 'gc.alloc.rate.norm'
 export const jmh: DataFormat = {
   name: 'jmh',
   syntax: 'data',
+  claims: (path, other) => isCsvExport(path, other, 'Benchmark,Mode'),
   recognises: (data) => Array.isArray(data) && data.some((entry) => hasKeys(entry, 'benchmark', 'primaryMetric')),
   read: (data, path) => ({
     observations: tellApart<Observation>(validate(z.array(entrySchema), data, path).map(readEntry)),

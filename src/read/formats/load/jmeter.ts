@@ -4,8 +4,9 @@ import { groupBy } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { booleanOf } from '../../../words/status-words.ts'
 import type { Observation } from '../../observations.ts'
-import { metric, shareMetric } from '../cases.ts'
+import { metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, rowsOf } from '../format.ts'
+import { loadCase } from './requests.ts'
 
 const requestSchema = z.object({ label: z.string(), elapsed: figure, success: z.unknown().transform(booleanOf) })
 type Request = z.infer<typeof requestSchema>
@@ -25,10 +26,7 @@ export const jmeter: DataFormat = {
   },
 }
 
-/** A few failed requests leave the others' times valid, so they count as a rate. */
 function readSampler(id: string, requests: Request[]): Observation {
   const times = requests.filter(({ success }) => success).map(({ elapsed }) => elapsed)
-  if (times.length === 0) return { id, status: 'fail', message: 'every request failed' }
-  const failed = shareMetric('failure rate', 1 - times.length / requests.length, requests.length, { better: 'lower' })
-  return { id, status: 'pass', metrics: [metric('time', times, { unit: 'ms' }), failed] }
+  return loadCase(id, { sent: requests.length, failed: requests.length - times.length }, metric('time', times, { unit: 'ms' }))
 }

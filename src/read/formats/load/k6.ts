@@ -7,7 +7,7 @@ import { directionOf } from '../../../words/metric-names.ts'
 import { idOf } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { metric, recorded, shareMetric } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, label, listsRecords, remark, statedFigure } from '../format.ts'
+import { type DataFormat, figure, hasKeys, isCsvExport, label, listsRecords, remark, statedFigure } from '../format.ts'
 
 const listOrMap = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => (isObject(value) ? Object.values(value) : (value ?? [])), z.array(item))
@@ -40,6 +40,7 @@ const isVersioned = (data: unknown): boolean =>
 export const k6: DataFormat = {
   name: 'k6',
   syntax: 'data',
+  claims: (path, other) => isCsvExport(path, other, 'metric_name,timestamp'),
   recognises: (data) =>
     isVersioned(data) ||
     hasKeys(data, 'metrics', 'root_group') ||

@@ -30,6 +30,8 @@ const RATES = new Map([
 ])
 // At a fixed request rate the throughput hardly moves, so the waits for the first and for each later token gate too.
 const GATING = new Set(['output_throughput', 'median_ttft_ms', 'median_tpot_ms'])
+// An embedding or a ranking is one answer, with no tokens to wait for.
+const GATING_WITHOUT_OUTPUT = new Set(['request_throughput', 'median_e2el_ms'])
 
 const isRun = (row: unknown): boolean =>
   hasKeys(row, 'completed', 'request_throughput') && ['total_input_tokens', 'mean_ttft_ms'].some((key) => key in row)
@@ -64,18 +66,20 @@ function readRun({ id, run }: Named): Observation[] {
   if (completed === 0) return [{ id, status: 'fail', message }]
   // A case of its own, so that one lost request does not cost the run its timings.
   const requests = idOf(id, 'requests')
+  const gating = 'output_throughput' in run ? GATING : GATING_WITHOUT_OUTPUT
+  const metrics = Object.entries(run).flatMap(([key, value]) => readField(key, value, gating.has(key)))
   return [
-    { id, work: run.num_prompts, metrics: Object.entries(run).flatMap(([key, value]) => readField(key, value)) },
+    { id, work: run.num_prompts, metrics },
     failed > 0 ? { id: requests, status: 'fail', message } : { id: requests, status: 'pass' },
   ]
 }
 
-function readField(key: string, value: unknown): Metric[] {
+function readField(key: string, value: unknown, gates: boolean): Metric[] {
   const latency = LATENCY.exec(key)?.[1]
   const unit = latency ? 'ms' : RATES.get(key)
   if (!unit) return []
   const name = key === 'output_throughput' ? 'throughput' : (latency ?? key)
   // Null stands for a figure that was not asked for, such as the goodput.
-  if (!GATING.has(key)) return recorded(metric(name, figureOf(value), { unit, gate: false }))
+  if (!gates) return recorded(metric(name, figureOf(value), { unit, gate: false }))
   return [metric(name, figureOf(value), { unit })]
 }

@@ -1,0 +1,62 @@
+// A line that gives figures by name: `parse: 12.3 ms`, `Write took 4 s` or `sort n=100 mean=1.2ms p99=3ms`.
+import { isTiming, parseUnit } from '../../model/units.ts'
+import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
+import { numberer } from '../ids.ts'
+
+export type Row = Record<string, string>
+
+const DIGITS = String.raw`\d{1,20}(?:[,_]\d{3}){0,6}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,3})?`
+const UNIT = String.raw`(?:[kKMG] (?=\p{L}+/))?[\p{L}%][\p{L}/]{0,20}`
+// 12.3 ms      1m30s      12.3 ± 0.4 ms      1.5M ops/s
+const FIGURE = new RegExp(
+  String.raw`(?<![\w.,/-])(?<number>(?:\d+m(?=[\d.]+s))?-?${DIGITS}(?: ?± ?${DIGITS}%?)?)(?!\d|[.:-]\d)(?: ?(?<unit>${UNIT})(?![\w=:]))?`,
+  'gu',
+)
+const SEPARATOR = String.raw`(?: ?[:=]\s*|\s{2,}|\t| took | ?\.{3,} ?| (?:-|=?->|=>|→) )`
+const ENDS_A_NAME = new RegExp(`${SEPARATOR}~?$`)
+// The key in `sort mean=` and in `sort: avg `
+const KEYED = new RegExp(String.raw`^(.*?)(?:(?:^|[\s,])([\p{L}][\w.@/]*)=|${SEPARATOR}([\p{L}][\w@/]*(?: \p{L}+)?)[:= ]\s*)$`, 'u')
+
+/** The line's figures, under a `name` unless each has the name of a field. Undefined when it has none. */
+export function rowOfLine(written: string): Row | undefined {
+  const line = written.replace(/\*\*|`/g, '').replace(/^\s*(?:[-*•✓✔]|\[(?:INFO|info)\])?\s*/, '')
+  const figures: [key: string, text: string][] = []
+  const numbered = numberer(' ')
+  let name: string | undefined
+  let end = 0
+  for (const { index, 0: whole, groups } of line.matchAll(FIGURE)) {
+    const unit = groups!.unit?.replace(/^[kKMG] /, '') ?? ''
+    const hasUnit = parseUnit(unit).better !== undefined
+    const before = line.slice(end, index)
+    const [label, key] = name === undefined ? labelsIn(before) : [name, keyIn(before)]
+    const said = key ?? (name === undefined ? label : undefined)
+    if (label === undefined || !(hasUnit || (said && (hasDirection(said) || isFieldName(said))))) continue
+    const text = hasUnit || unit === '%' ? whole : groups!.number!
+    const isField = name === undefined && !key && isFieldName(label)
+    name ??= isField ? '' : label
+    figures.push([numbered(isField ? label : (key ?? kindOf(unit, said))), text])
+    end = index + text.length
+  }
+  return name === undefined ? undefined : Object.fromEntries([...(name ? [['name', name]] : []), ...figures])
+}
+
+/** Without a separator the figure is a part of a sentence, as in `Done in 3 s`, or of a name. */
+function labelsIn(before: string): [name?: string, key?: string] {
+  const [, name = '', assigned, key = assigned] = KEYED.exec(before) ?? []
+  if (key && (assigned || isFieldName(key))) return [name.replace(/[\s:,]+$/, ''), key]
+  const label = before.replace(ENDS_A_NAME, '').replace(/\s+/g, ' ').trim()
+  return ENDS_A_NAME.test(before) && /[\p{L}\d]/u.test(label) ? [label] : []
+}
+
+/** The words just before a later figure. */
+function keyIn(before: string): string | undefined {
+  const key = /(?:^|[,;(|]|\s{2})\s*([\p{L}][\w@/]*(?: [\p{L}]\w*){0,2}) ?[:=]?\s*$/u.exec(before)?.[1]
+  return key && !/^(?:in|at|of|for|over)$/.test(key) ? key : undefined
+}
+
+/** What to call a figure that has no key. Its line's name may say what it is. */
+function kindOf(unit: string, name: string | undefined): string {
+  const { base } = parseUnit(unit)
+  if (isTiming(base)) return base.endsWith('/s') ? 'throughput' : 'time'
+  return name && hasDirection(name) ? name : base === 'B' ? 'bytes' : unit
+}

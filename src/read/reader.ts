@@ -4,7 +4,6 @@ import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { hasNamesakesOf, withLostStatuses } from './against-baseline.ts'
-import { widen } from './infer/widen.ts'
 import { type Reading, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
@@ -88,7 +87,7 @@ export class Reader {
     const first = this.#readOther(side, { like: leg, isBaseline: true })
     this.#awaitingBaseline.delete(name)
 
-    const inferred = leg.inferred.length > 0 ? (first.layouts ?? []).reduce(widen, leg.inferred) : leg.inferred
+    const inferred = first.widened ?? leg.inferred
     const like = inferred === leg.inferred ? undefined : { files: leg.files, inferred }
     const baseline = like ? this.#readOther(side, { like }) : first
     const asNamesakes = hasNamesakesOf(baseline.run, leg)

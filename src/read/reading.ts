@@ -10,13 +10,12 @@ import type { Format } from './formats/format.ts'
 import { goTestJson } from './formats/tests/go-test-json.ts'
 import { formatsNamed, isClaimed } from './formats/index.ts'
 import { junit } from './formats/tests/junit.ts'
-import type { Layout } from './infer/widen.ts'
 import type { ReadFile } from './observations.ts'
 import { describeCrash, gapsIn, hasResults } from './passed-over.ts'
 import { isIdle } from './signs.ts'
 import { mayBeText } from './syntax/decode.ts'
 import { openSource, type ResultFile, type Source } from './syntax/source.ts'
-import { layoutsOf, readByInference, readByMapping } from './tables.ts'
+import { readByInference, readByMapping, widenedBy } from './tables.ts'
 import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
 // A page that quotes results is not another run of them.
@@ -33,8 +32,8 @@ export interface Reading extends Combined {
   notes: string[]
   /** The ids of the tests that were listed several times, and taken for retries. */
   retried: string[]
-  /** For a baseline: what its own inference finds, though the current run's mappings read it. */
-  layouts?: Layout[]
+  /** For a baseline: the current run's mappings, with what its own inference adds to them. */
+  widened?: Mapping[]
 }
 
 export interface ReadOptions {
@@ -44,7 +43,7 @@ export interface ReadOptions {
   mayBeIdle?: boolean
   /** Tests of one name are different tests, even if they look like retries. */
   asNamesakes?: boolean
-  /** Also gives `layouts`. */
+  /** Also gives `widened`. */
   isBaseline?: boolean
 }
 
@@ -96,7 +95,7 @@ export function readResults(files: ResultFile[], settings: Settings, options: Re
     ...combined,
     files: all.map(({ path, format }) => ({ path, format })),
     inferred: inference.mappings,
-    layouts: options.isBaseline ? layoutsOf(inferred) : undefined,
+    widened: options.isBaseline && options.like?.inferred.length ? widenedBy(inferred, options.like.inferred) : undefined,
     retried: all.flatMap(({ results }) => results.retried?.ids ?? []),
     warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings],
     notes: [

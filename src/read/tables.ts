@@ -4,7 +4,7 @@ import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
 import { inferMappings, type Inferred } from './infer/index.ts'
-import type { Layout } from './infer/widen.ts'
+import { widen } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
 import { type ReadFile, withPlace } from './observations.ts'
 import { hasResults } from './passed-over.ts'
@@ -21,6 +21,8 @@ export function readByMapping(source: Source, mappings: Mapping[], format = 'map
   if (!results) return undefined
   const placed = withPlace(results, source.path)
   placed.warnings?.unshift(...source.warnings)
+  const line = source.table!.unreadLine
+  if (line) placed.incomplete?.push(`${source.path}, line ${line}: these figures were not read. Give them a header, or names and units.`)
   return { path: source.path, format, results: placed }
 }
 
@@ -84,13 +86,12 @@ function infer(
   return { read, reused, unshown, mappings: [...(reused ? given : []), ...scoped(layouts)] }
 }
 
-/** What inference finds in one file of each name. */
-export function layoutsOf(sources: Source[]): Layout[] {
-  return Array.from(groupBy(sources, patternOf), ([files, [source]]) => ({
-    path: source!.path,
-    files,
-    mappings: inferMappings(source!.table!).mappings,
-  }))
+/** The mappings, with whatever more inference finds in one of the baseline's files of each name. */
+export function widenedBy(sources: Source[], mappings: Mapping[]): Mapping[] {
+  return [...groupBy(sources, patternOf)].reduce(
+    (before, [files, [source]]) => widen(before, inferMappings(source!.table!).mappings, source!.table!, files),
+    mappings,
+  )
 }
 
 /** A glob for the files of this name in any run. */

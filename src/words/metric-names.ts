@@ -12,6 +12,7 @@ import {
   PHRASES,
   PREPOSITIONS,
   RESOURCES,
+  STATES_DIRECTION,
   TIMES,
 } from './lexicon/measures.ts'
 import { remembered } from './remembered.ts'
@@ -36,8 +37,9 @@ export const isTimeName = remembered((name) => mentions(wordsOf(name), TIMES))
 const meaningOf = remembered((name): Meaning | undefined => {
   const words = PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), wordsOf(name).join(' ')).split(' ')
   let meaning: Meaning | undefined
-  for (const word of words) {
+  for (const [index, word] of words.entries()) {
     if (meaning && PREPOSITIONS.has(word)) break
+    if (index > 1 && words[index - 1] === 'per') continue
     const found = MEANINGS.find(([known]) => known.has(word))?.[1]
     // The score in `loss_score` or `latency_score` is only a word for "value".
     if (found && !(meaning && word === 'score')) meaning = found
@@ -45,9 +47,14 @@ const meaningOf = remembered((name): Meaning | undefined => {
   return meaning
 })
 
-/** Which way is better: by the unit if it tells, else by the name. */
+const statedDirection = remembered((name): Direction | undefined => {
+  const [stated, up, arrow = up] = STATES_DIRECTION.exec(name) ?? []
+  return stated === undefined ? undefined : arrow ? 'higher' : 'lower'
+})
+
+/** Which way is better: as the name says outright, else by the unit, else by the name's words. */
 export function directionOf(name: string, unit: string | undefined): Direction | undefined {
-  return (unit === undefined ? undefined : parseUnit(unit).better) ?? meaningOf(name)?.better
+  return statedDirection(name) ?? (unit === undefined ? undefined : parseUnit(unit).better) ?? meaningOf(name)?.better
 }
 
 /** Whether the metric measures how right a result is, rather than what it cost. */

@@ -24,7 +24,7 @@ export const isUnitWord = (word: string): boolean =>
 
 /** The unit that a field's name states: `time_us`, `Latency (ms)`, `tokensPerSecond`, `ns/op`, `peak_rss_mb`. */
 export function unitInName(name: string): string | undefined {
-  const bracketed = /[([]([^()[\]]{1,24})[)\]]$/.exec(name)?.[1]
+  const bracketed = /[([]([^()[\],;]{1,24})(?:[,;][^()[\]]*)?[)\]]$/.exec(name)?.[1]
   // In `recall(B)` and `Params (B)` the letter is a label or billions.
   const isLabel = bracketed === 'B' && (directionOf(name, undefined) === undefined || isScore(name, undefined))
   if (bracketed && !isLabel && parseUnit(bracketed).better) return asFlow(bracketed, name)
@@ -58,7 +58,7 @@ function lastKey(name: string): string {
 }
 
 function unitInWords(name: string): string | undefined {
-  const spelt = name.replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replace(/([KMGT])b\/s/, '$1bit/s')
+  const spelt = name.replace(/(?<=\w)\(s\)(?= )/, '').replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replace(/([KMGT])b\/s/, '$1bit/s')
   // A second of some processor's time is a second.
   const words = wordsOf(spelt.replaceAll('/', ' per ')).filter(
     (word, index, all) => !(all[index - 1] === 'per' && TIMED_BY.has(word) && PERIODS.has(all[index + 1] ?? '')),

@@ -9,7 +9,7 @@ import { type Column, distinctTexts, isNumber, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
 import { findLongForm, type LongForm } from './long-form.ts'
 import { findArm, pairSides, type SideNames, sidesAmong } from './sides.ts'
-import { findExclusions, findHashes, findSameOutput, findStatusColumns } from './statuses.ts'
+import { findComputed, findExclusions, findHashes, findSameOutput, findStatusColumns } from './statuses.ts'
 
 export interface Claims {
   free: Column[]
@@ -22,6 +22,7 @@ export interface Claims {
   input?: Column
   hardware: Record<string, string>
   longForm: LongForm
+  doubts: string[]
   mapping: Pick<Mapping, 'status' | 'error' | 'message' | 'output' | 'same-output' | 'gate-output'>
 }
 
@@ -52,12 +53,14 @@ export function claimColumns(group: Group, key: Column | undefined, mayCompare: 
 
   const exclusions = findExclusions(free)
   const sameOutput = pairing && findSameOutput(pairing.shared)
-  const { output, input } = findHashes(free)
-  take(...exclusions.used, sameOutput, output, input)
+  const { output: hash, input } = findHashes(free)
+  take(...exclusions.used, sameOutput, hash, input)
   const statuses = findStatusColumns(
     free.map((column) => (pairing?.shared.includes(column) ? ofCurrent(column) : column)),
   )
   take(...statuses.used)
+  const output = hash ?? findComputed(free) ?? statuses.expected
+  take(output)
   const hardware = group.kind === 'single' ? [] : findHardwareColumns(free)
   const longForm = findLongForm(free)
   take(...hardware.map(([, column]) => column), longForm.name, longForm.better, ...longForm.units)
@@ -76,6 +79,7 @@ export function claimColumns(group: Group, key: Column | undefined, mayCompare: 
     input,
     hardware: Object.fromEntries(hardware.map(([fact, { field }]) => [fact, field as string])),
     longForm,
+    doubts: statuses.doubts,
     mapping: {
       ...statuses.mapping,
       ...(output && { output: sparseField(output) }),

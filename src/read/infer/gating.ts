@@ -1,14 +1,12 @@
 // Decides which measures gate, which are only shown, and which repeat another.
-import { median } from 'simple-statistics'
 import { parseUnit } from '../../model/units.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { type Column, numbersOf, pairsOf } from './columns.ts'
-import type { Measure } from './measures.ts'
+import { pairsOf } from './columns.ts'
+import type { Category, Measure } from './measures.ts'
 
-const SAME_LENGTH = 0.05
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
 const ROUNDING = 0.01
@@ -23,18 +21,35 @@ export function findUnshown(all: Measure[]): Measure[] {
   return unknown.length < all.length ? unknown.filter((measure) => !shown.includes(measure)) : []
 }
 
-/** Leaves out repeats and snapshots, and marks what must not gate. `derived` are speed-ups, ratios and changes. */
-export function settleGates(all: Measure[], derived: Column[]): Measure[] {
-  const isSnapshot = ({ category, column }: Measure): boolean =>
-    category === 'size' && mentions(column.words, SNAPSHOTS)
-  const hasPeak = all.some((measure) => measure.category === 'size' && !isSnapshot(measure))
-  const measures = all.filter(
-    (measure) =>
-      !(hasPeak && isSnapshot(measure)) &&
-      !derived.slice(0, MOST_COMPARED).some((column) => column !== measure.column && isCopy(measure.column, column)),
-  )
-  demoteIncidentalTimes(measures)
-  demoteTraffic(measures)
+type Test = (measure: Measure) => boolean
+const isTiming: Test = ({ category }) => category === 'time' || category === 'rate'
+const isRate: Test = ({ category }) => category === 'rate'
+const isAverage: Test = (measure) => isTiming(measure) && /samples|median|mean/.test(measure.statistic)
+const isWholeRun: Test = ({ statistic, subject }) => statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
+const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
+
+/** What does not gate, as long as the same records have so many better measures that do. */
+const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: number][] = [
+  ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1],
+  ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1],
+  ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1],
+  ['time', ({ statistic }) => statistic === 'total', isRate, 1],
+  ['time', isWholeRun, isAverage, 1],
+  ['time', isWholeRun, isTiming, 2],
+  // In a run of fixed length, a faster program moves more bytes.
+  ['size', ({ column }) => mentions(column.words, TRAFFIC), isRate, 1],
+  ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1],
+]
+
+/** Marks what must not gate, and leaves out what repeats another measure. */
+export function settleGates(measures: Measure[]): Measure[] {
+  for (const [category, matches, isBetter, needed] of SHOWN_ONLY) {
+    const matching = measures.filter((measure) => measure.category === category && matches(measure))
+    const others = measures.filter((other) => gates(other) && isBetter(other) && !matching.includes(other)).slice(0, MOST_COMPARED)
+    for (const measure of matching) {
+      if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
+    }
+  }
 
   const kept: Measure[] = []
   for (const measure of measures.toSorted((a, b) => rankOf(a) - rankOf(b))) {
@@ -56,47 +71,6 @@ export function demoteTestDurations(measures: Measure[], isTestSuite: boolean): 
 
 export function gates({ better, spec }: Measure): boolean {
   return (better !== undefined || spec.unit !== undefined || spec.name !== undefined) && spec.gate !== false
-}
-
-function demoteIncidentalTimes(measures: Measure[]): void {
-  const timings = (): Measure[] => measures.filter((measure) => /time|rate/.test(measure.category) && gates(measure))
-  /** Demotes those that match, as long as `needed` other timings gate for the same records. */
-  const demote = (matches: (measure: Measure) => boolean, needed: number): void => {
-    const matching = timings().filter((measure) => measure.category === 'time' && matches(measure))
-    const others = timings()
-      .filter((measure) => !matching.includes(measure))
-      .slice(0, MOST_COMPARED)
-    for (const measure of matching) {
-      if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
-    }
-  }
-  const isClock = ({ subject }: Measure): boolean => mentions(subject, WALL_CLOCKS)
-  demote(({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), 1)
-  if (timings().some(isClock)) demote(({ subject }) => mentions(subject, PROCESSOR_TIMES), 1)
-  demote(({ subject }) => mentions(subject, WALL_CLOCKS) && !subject.includes('real'), 1)
-  const hasAverage = timings().some(({ statistic }) => /samples|median|mean/.test(statistic))
-  const hasRate = timings().some(({ category }) => category === 'rate')
-  const isDuration = ({ statistic, subject }: Measure): boolean =>
-    statistic === 'plain' && subject.join() === 'duration'
-  demote(({ statistic }) => statistic === 'total', hasAverage || hasRate ? 1 : 2)
-  demote((measure) => isDuration(measure) && (hasAverage || isFixedLength(measure)), 1)
-  demote(isDuration, 2)
-}
-
-/** A load test runs for as long as it was told to, so most of its records last about equally long. */
-function isFixedLength({ column }: Measure): boolean {
-  const durations = numbersOf(column)
-  if (durations.length === 0) return false
-  const usual = median(durations)
-  return durations.filter((duration) => Math.abs(duration / usual - 1) < SAME_LENGTH).length > durations.length / 2
-}
-
-/** In a run of fixed length, a faster program moves more bytes. */
-function demoteTraffic(measures: Measure[]): void {
-  if (!measures.some(({ category }) => category === 'rate')) return
-  for (const { category, column, spec } of measures) {
-    if (category === 'size' && mentions(column.words, TRAFFIC)) spec.gate = false
-  }
 }
 
 /** Whether `a` has a value in most of the records where `b` has one. Some may have failed. */
@@ -130,10 +104,4 @@ function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
   if (isInverse) return varies || isReciprocal ? 'inverse' : undefined
   const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
   return a.category === b.category && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
-}
-
-/** A `score` that mostly equals the speed-up is the speed-up. */
-function isCopy(column: Column, original: Column): boolean {
-  const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
-  return pairs.length > 0 && pairs.filter(([x, y]) => x === y).length > pairs.length / 2
 }

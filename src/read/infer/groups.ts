@@ -1,10 +1,14 @@
 // Finds the groups of records in a file, and their columns.
-import { allOf, isObject } from '../../model/collections.ts'
+import { allOf, groupBy, isObject } from '../../model/collections.ts'
+import { TOTALS_ROW } from '../../words/lexicon/layout.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
+import type { Table } from '../syntax/source.ts'
+import type { Row } from '../syntax/text-lines.ts'
+import { KIND, SECTION } from '../syntax/text.ts'
 import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
 import {
   asidesOf,
@@ -50,11 +54,21 @@ const MOST_GROUPS = 200
 const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
-export function findGroups(data: unknown): Found {
+export function findGroups({ syntax, data }: Table): Found {
   const found: Found = { groups: [], unread: new Map() }
   const root = { path: '$', keys: [] }
-  if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
+  if (syntax === 'text') addTextTables(found, data as Row[])
+  else if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
   return found
+}
+
+/** Each kind of table is a group. Headings are a part of the id only in a text that has several. */
+function addTextTables(found: Found, rows: Row[]): void {
+  const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
+  for (const [kind, own] of groupBy(rows, (row) => row[KIND])) {
+    const records = own.map(({ [KIND]: _, [SECTION]: section, ...cells }) => ({ value: { ...cells, ...(hasSections && { [SECTION]: section }) } }))
+    addGroup(found, { kind: 'list', path: `$[?@${stepTo(KIND)}==${JSON.stringify(kind)}]`, keys: [], records })
+  }
 }
 
 function leaveUnread({ unread }: Found, limit: string, path: string): void {
@@ -128,7 +142,7 @@ function addSingle(found: Found, place: Place, value: unknown): void {
 
 function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
   if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, members.path)
-  const group: Group = { asides: [], ...members, columns: [] }
+  const group: Group = { asides: [], ...members, records: withoutTotals(members.records), columns: [] }
   found.groups.push(group)
   const values = group.records.map(({ value }) => value)
   const holdsCollection = (): boolean =>
@@ -141,6 +155,14 @@ function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Par
   if (values.some(isObject)) addFields(found, group, [], values)
   else group.columns.push(columnOf([], values))
   group.columns = joinRepetitions(group.columns)
+}
+
+/** A row of totals is read like the others, but says nothing of what their columns are for. */
+function withoutTotals(records: DataRecord[]): DataRecord[] {
+  const [last, label] = [records.at(-1)?.value, (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell)]
+  const key = isObject(last) ? Object.keys(last).find((each) => label(last[each])) : undefined
+  const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && label(value[key])))
+  return others.length > records.length / 2 ? others : records
 }
 
 /** Makes columns of the objects' fields, and groups of the collections among them. */

@@ -1,5 +1,6 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
+import { quote } from '../../model/validate.ts'
 import {
   ANSWERS,
   DESCRIPTIONS,
@@ -23,7 +24,8 @@ import { portableFile } from '../ids.ts'
 import { textOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, distinctTexts, numbersOf, rises } from './columns.ts'
-import { type Partition, refine, usualSize } from './partition.ts'
+import { measureOf } from './measures.ts'
+import { type Partition, refine, scatterWithin, usualSize } from './partition.ts'
 import { type Role } from './roles.ts'
 
 export interface Identity {
@@ -31,14 +33,20 @@ export interface Identity {
   partition: Partition
   /** Equal ids are different cases that nothing in the file tells apart. */
   separate: boolean
+  doubt?: string
 }
 
 // A hash or UUID, a date, or a path that belongs to one machine
 const INCIDENTAL_VALUE =
   /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
-const MEASURED_VALUE = /\d\.\d{4}|\de-\d/
+// 0.12345, 3e-7, or a score such as 6/8
+const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
 /** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
 const EVEN_SHARE = 0.7
+/** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
+const LEAST_STEP = 1.25
+/** Repetitions whose quartiles are further apart than this are more likely different cases. */
+const WIDE = 2
 
 export function isIncidental(text: string): boolean {
   return INCIDENTAL_VALUE.test(text)
@@ -53,31 +61,53 @@ export function chooseIdentity(
 ): Identity {
   const withRole = (...wanted: Role[]): Column[] => columns.filter((column) => wanted.includes(roles.get(column)!))
   const choice = new Choice(start, [...withRole('repetition'), ...withRole('serial').filter(restarts)])
-  const texts = columns.filter((column) => !roles.has(column) && isCandidateText(column))
+  const texts = columns.filter((column) => !roles.has(column) && isCandidateText(column, column === columns[0]))
   chooseTexts(choice, texts, hasKey)
 
-  if (choice.columns.length === 0 && !hasKey) for (const column of columns.filter(namesSettings)) choice.add(column)
-
-  const isNameless = choice.partition.count === 1
-  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
-  const comesFirst = (column: Column): boolean => columns.indexOf(column) < firstMeasure
-  chooseParameters(choice, withRole('parameter').filter(describesCase), comesFirst)
   const descriptions = texts.filter(isDescription)
-  if (isNameless) for (const column of descriptions) if (choice.needs(column)) choice.add(column)
-  const steps = withRole('size', 'setting', 'counter', 'unknown').filter(
-    (column) => describesCase(column) && looksSet(column, roles.get(column)!, comesFirst(column)),
-  )
-  for (const column of [...steps, ...texts.filter(({ kind }) => kind === 'boolean')]) {
-    if (choice.needs(column) && isEven(refine(choice.partition, column))) choice.add(column)
+  const isResult = (column: Column): boolean => roles.get(column) === 'measure' && !isSweep(column)
+  const result = columns.find(isResult)
+  const comesFirst = (column: Column): boolean => result !== undefined && columns.indexOf(column) < columns.indexOf(result)
+  const isStep = (column: Column): boolean => {
+    const role = roles.get(column)
+    if (role === undefined) return column.kind === 'boolean' && texts.includes(column)
+    if (!describesCase(column)) return false
+    if (role === 'measure') return isSweep(column) && (!result || comesFirst(column))
+    // What a case counted, such as its hits, tells it from the others less surely than its description does.
+    const mayBeSet = role === 'counter' ? !descriptions.some((text) => choice.needs(text)) : /size|setting|unknown/.test(role)
+    return mayBeSet && looksSet(column, role, comesFirst(column))
   }
-  for (const column of descriptions) if (choice.needs(column)) choice.add(column)
+  const isNameless = choice.partition.count === 1
+
+  chooseParameters(choice, withRole('parameter').filter(describesCase), comesFirst)
+  if (isNameless) choice.addNeeded(descriptions)
+  const steps = columns.filter(isStep)
+  // Doubling steps in front of the results were set, even if the sweep does not try every combination.
+  choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column, 2) && !numbersOf(column).includes(0)))
+  choice.addEven(steps)
+  choice.addNeeded(descriptions)
+  const unused = columns.filter((column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''))
+  const doubt = result && checkRepetitions(choice, result, unused)
 
   const { size, share } = usualSize(choice.partition)
-  return {
-    columns: inIdOrder(choice.columns),
-    partition: choice.partition,
-    separate: choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE,
-  }
+  const separate = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
+  return { columns: inIdOrder(choice.columns), partition: choice.partition, separate, doubt: separate ? undefined : doubt }
+}
+
+/** Where supposed repetitions disagree widely, adds a column that explains it, or else gives a warning. */
+function checkRepetitions(choice: Choice, result: Column, unused: Column[]): string | undefined {
+  const scatter = (...more: Column[]): number => scatterWithin(refine(choice.partition, ...more), result)
+  if (scatter(...choice.repetitions) <= WIDE) return undefined
+  const isLabel = ({ kind, sample }: Column): boolean =>
+    sample.every((cell) => (kind === 'text' ? !isIncidental(String(cell)) : isRound(Number(cell)))) &&
+    new Set(sample).size <= Math.max(2, sample.length / 2)
+  const explains = (column: Column): boolean =>
+    isLabel(column) && isEven(refine(choice.partition, column)) && scatter(column) < Math.sqrt(scatter())
+  const cause = unused.find(explains)
+  if (cause) choice.add(cause)
+  return scatter() > WIDE
+    ? `records with one id are taken for repetitions, but their ${quote(result.name)} is typically ${scatter().toPrecision(2)} times apart. If they are different cases, give each its own name.`
+    : undefined
 }
 
 /** The name of a file that is one case. Its `id` is more likely the run's. */
@@ -102,6 +132,19 @@ class Choice {
   add(column: Column): void {
     this.columns.push(column)
     this.partition = refine(this.partition, column)
+  }
+
+  addNeeded(columns: Column[]): void {
+    for (const column of columns) if (this.needs(column)) this.add(column)
+  }
+
+  addEven(columns: Column[]): void {
+    for (const column of columns) {
+      const parted = refine(this.partition, column)
+      const { size, share } = usualSize(parted)
+      const isMostRecords = size * share * parted.count > column.cells.length / 2
+      if (share >= EVEN_SHARE && isMostRecords && this.needs(column)) this.add(column)
+    }
   }
 
   replace(columns: Column[]): void {
@@ -132,7 +175,7 @@ function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   if (records === 1 && !hasKey && choice.columns.length === 0 && standIn) choice.add(standIn)
 
   const named = { columns: [...choice.columns], partition: choice.partition }
-  for (const column of others) if (choice.needs(column)) choice.add(column)
+  choice.addNeeded(others)
   const isRepeated = names.length > 0 && isEven(named.partition) && usualSize(named.partition).size > 1
   // A text that parts evenly repeated cases unevenly is something that happened to them.
   if (isRepeated && !isEven(choice.partition) && usualSize(choice.partition).size >= usualSize(named.partition).size)
@@ -201,23 +244,18 @@ export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   }
 }
 
-function isCandidateText(column: Column): boolean {
+/** The first column of a table names its rows if they differ in it, even if it is called `version`. */
+function isCandidateText(column: Column, isFirst = false): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
-  if (has(leaf.slice(-1), INCIDENTAL) || has(leaf, ERRORS) || has(leaf, ANSWERS) || !describesCase(column)) return false
-  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS)) return false
+  const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
+  if ((has(leaf.slice(-1), INCIDENTAL) && !namesRows) || has(leaf, ERRORS) || has(leaf, ANSWERS) || !describesCase(column)) return false
+  // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
+  const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
+  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))) return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
-  if (kind === 'other' && sample.some((cell) => MEASURED_VALUE.test(textOf(cell) ?? ''))) return false
+  if (!isName(column) && sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)) return false
   return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
-}
-
-/** A `run_id` such as `small-adam` or `large-sgd` spells out its run's settings, unlike `run-17`. */
-function namesSettings(column: Column): boolean {
-  const { kind, name, sample } = column
-  if (kind !== 'text' || !/^run.?id$/i.test(name)) return false
-  const texts = sample.map(String)
-  const areWords = texts.every((text) => /[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(text) && !isIncidental(text))
-  return areWords && new Set(texts.map((text) => text.replace(/\d/g, ''))).size > 1
 }
 
 /** A nested field is mostly detail about the result. */
@@ -228,7 +266,7 @@ function describesCase({ leaf, above }: Column): boolean {
 }
 
 export function isName({ leaf, above }: Column): boolean {
-  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) || NUMBERED_ITEM.test(leaf.join(' '))
+  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) || (leaf.at(-1) === 'id' && only(leaf, NAMES, DESCRIPTIONS)) || NUMBERED_ITEM.test(leaf.join(' '))
   return isNaming && (above.length === 0 || only(above, SUBJECTS))
 }
 
@@ -244,6 +282,14 @@ function restarts(column: Column): boolean {
 
 function rankOfName({ leaf }: Column): number {
   return leaf.includes('name') ? 0 : 1
+}
+
+/** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
+function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
+  const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
+  const isStep = (value: number, index: number): boolean =>
+    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
+  return column.kind === 'number' && steps.length > 1 && steps.every(isStep) && /size|unknown/.test(measureOf(column).category)
 }
 
 /** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */

@@ -40,7 +40,7 @@ export function isMetricName({ leaf, words }: Column): boolean {
   )
 }
 
-function shareOfMetrics({ sample }: Column): number {
+export function shareOfMetrics({ sample }: Column): number {
   return sample.filter((cell) => hasDirection(String(cell))).length / sample.length
 }
 

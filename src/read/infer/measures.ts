@@ -1,5 +1,4 @@
 // Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
-import { median } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
@@ -7,10 +6,10 @@ import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
 import { DEVIATION, FILLERS } from '../../words/lexicon/statistics.ts'
 import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
 import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
-import { isUnitWord, unitInName } from '../../words/unit-in-name.ts'
-import { has, singular } from '../../words/vocabulary.ts'
+import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.ts'
+import { has, only, singular } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { type Column, numbersOf, pairsOf } from './columns.ts'
+import { type Column, pairsOf } from './columns.ts'
 import { meaningOf } from './roles.ts'
 
 /** What sort of thing is measured. A `size` is any cost other than a time. */
@@ -30,8 +29,7 @@ export interface Measure {
 
 /** How far a median may be from the mean that a rate was worked out from. */
 const SKEW = 0.2
-/** Units differ by three orders of magnitude, and a mean and a median by far less. */
-const MAGNITUDES_APART = 2.5
+const FEWEST_IN_FAMILY = 3
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {
@@ -44,7 +42,7 @@ export function measureOf(column: Column, context?: string): Measure {
   return {
     column,
     statistic: column.kind === 'numbers' && statistic === 'plain' ? 'samples' : statistic,
-    subject: subject.filter((word) => !isFiller(word, column)),
+    subject: subject.filter((word) => !FILLERS.has(word) && !(word === 'run' && column.kind === 'numbers')),
     unit,
     better,
     category: categoryOf(name, unit, better),
@@ -58,16 +56,10 @@ function isMarginOfError({ words }: Column, unit: string | undefined): boolean {
   return /^score error\b/.test(name) || (name === 'error' && parseUnit(unit ?? '').base === 's')
 }
 
-/** A lone `result` beside timings is what the case computed, not one more statistic of them. */
-function isFiller(word: string, { kind, words }: Column): boolean {
-  if (word === 'result') return kind === 'numbers' || words.length > 1
-  return FILLERS.has(word) || (word === 'run' && kind === 'numbers')
-}
-
 /** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
 export function headlinesOf(measures: Measure[]): Measure[] {
   return familiesOf(measures).flatMap((family) => {
-    const ranked = inOneUnit(family).toSorted((a, b) => rankOf(a) - rankOf(b))
+    const ranked = family.toSorted((a, b) => rankOf(a) - rankOf(b))
     const headline = ranked[0]!
     if (headline.statistic === 'spread') return []
     const tails = ranked.filter((measure) => measure !== headline && measure.statistic === 'tail')
@@ -119,15 +111,26 @@ function isPeriodOf(column: Column, rate: Column): boolean {
   return products.length > 0 && [1, 1e3, 1e6, 1e9].some(isAbout)
 }
 
-/** The worst case is the headline of an error or of memory. */
-function rankOf({ statistic, category, better, column }: Measure): number {
+/** The worst case is the headline of an error or of memory. Otherwise a centre that states its unit comes first. */
+function rankOf(measure: Measure): number {
+  const { statistic, category, better, column, unit } = measure
   const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
-  return isPeak && (category === 'score' || category === 'size') ? -1 : STATISTICS.indexOf(statistic)
+  if (isPeak && (category === 'score' || category === 'size')) return -Infinity
+  return STATISTICS.indexOf(statistic) - (unit && isCentral(measure) ? STATISTICS.length : 0)
+}
+
+/** In `latency: { mean, p50, sd, kept }`, whatever has no meaning of its own describes the statistics beside it. */
+function isAboutStatistics({ column, statistic }: Measure, measures: Measure[]): boolean {
+  const { above, leaf } = column
+  if (above.length === 0 || statistic !== 'plain' || hasDirection(leaf.join(' ')) || only(leaf, FILLERS)) return false
+  const isStatistic = (other: Measure): boolean =>
+    other.column.above.join() === above.join() && statisticOf(other.column.leaf).rest.length === 0
+  return measures.filter(isStatistic).length >= FEWEST_IN_FAMILY
 }
 
 function familiesOf(measures: Measure[]): Measure[][] {
   const families = groupBy(
-    measures,
+    measures.filter((measure) => !isAboutStatistics(measure, measures)),
     ({ category, subject }) => `${category === 'unknown' ? 'time' : category} ${subject.join(' ')}`,
   )
   // A bare `min` or `stddev` belongs to the record's one named measure, such as `latency_ms`.
@@ -153,17 +156,6 @@ function byDimension(family: Measure[]): Measure[][] {
       category === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
     ).values(),
   ]
-}
-
-/** Leaves out the statistics that state no unit, and are plainly not in the one that a sibling states. */
-function inOneUnit(family: Measure[]): Measure[] {
-  const stated = family.find((measure) => measure.unit && isCentral(measure))
-  const sizeOf = ({ column }: Measure): number => median(numbersOf(column))
-  const isApart = (measure: Measure, other: Measure): boolean =>
-    Math.abs(Math.log10(sizeOf(measure) / sizeOf(other))) > MAGNITUDES_APART
-  return family.filter(
-    (measure) => !(stated && !measure.unit && measure.better && isCentral(measure) && isApart(measure, stated)),
-  )
 }
 
 function isCentral({ statistic }: Measure): boolean {

@@ -2,7 +2,9 @@
 import { parseUnit } from '../../model/units.ts'
 import {
   COUNT_NAME,
+  FILE_KINDS,
   LIBRARIES,
+  MEASURED_MEMORY,
   NUMERICAL_ERRORS,
   PROMPT_AMOUNTS,
   PROMPTS,
@@ -11,19 +13,23 @@ import {
   SCORED_ERRORS,
 } from '../../words/lexicon/measures.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
-import { has, mentions } from '../../words/vocabulary.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
-import { isRound } from '../syntax/numbers.ts'
-import { type Column, numbersOf } from './columns.ts'
+import { type Column, numbersOf, pairsOf } from './columns.ts'
 import { findUnshown, settleGates } from './gating.ts'
-import { isBareValue, isMetricName, type LongForm } from './long-form.ts'
+import { isBareValue, type LongForm, shareOfMetrics } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
 import { meaningOf, type Role } from './roles.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
   context?: string
+  /** The records are files, whose sizes have no noise. */
+  areFiles: boolean
 }
+
+const MOST_DERIVED = 30
 
 /** `roles` has the columns of numbers that are no part of the id. */
 export function chooseMeasures(
@@ -33,39 +39,52 @@ export function chooseMeasures(
   const withRole = (...wanted: Role[]): Column[] =>
     [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
   const hasMeasure = withRole('measure').length > 0
-  const isChosenSize = (column: Column): boolean =>
-    hasMeasure && roles.get(column) === 'size' && numbersOf(column).every(isRound)
+  const derived = withRole('derived').slice(0, MOST_DERIVED)
   // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
   const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
-  const isModelCost = ({ leaf }: Column): boolean => describesModels && /^[mg]?flops(?: [mg])?$/.test(leaf.join(' '))
   const columns = withRole('measure', 'size', 'unknown').filter(
-    (column) => !isChosenSize(column) && !isModelCost(column),
+    (column) => !(describesModels && /^[mg]?flops$/.test(column.leaf[0] ?? '')) && !derived.some((other) => isCopy(column, other)),
   )
-  const all = columns.map((column) =>
-    measureOf(column, !hasMeasure || isBareValue(column) ? surroundings.context : undefined),
-  )
+  // A row's own name for its metric comes before a name from around the rows.
+  const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
+  const all = columns.map((column) => measureOf(column, !hasMeasure || isBareValue(column) ? context : undefined))
   const isSpeedUp = (column: Column): boolean =>
     hasMeasure ? column.name.toLowerCase() === 'speedup' : meaningOf(column).better === 'higher'
-  const speedUps = withRole('derived').filter(isSpeedUp)
+  const speedUps = derived.filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
   const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { gate: false } : {} }))
   const measures = attachReferences(headlinesOf([...all, ...gains]))
   for (const measure of measures) attachCells(measure, measures, surroundings)
   assumeLatencies(measures)
+  if (surroundings.areFiles) measures.forEach(markFileSize)
   attachTolerances(measures, withRole('tolerance'))
   attachWork(measures, withRole('counter', 'parameter'))
   const unshown = new Set(findUnshown(measures))
   const shown = measures.filter((measure) => !unshown.has(measure))
   return {
-    measures: settleGates(shown, withRole('derived')),
+    measures: settleGates(shown),
     unshown: Array.from(unshown, ({ column }) => column.name),
   }
 }
 
+/** Beside a file's name, `bytes` is its size, and so is a bare `gzip`. */
+function markFileSize(measure: Measure): void {
+  const { column, better, spec } = measure
+  if (!better && only(column.leaf, FILE_KINDS)) Object.assign(measure, { unit: 'B', better: 'lower', category: 'size' })
+  if (parseUnit(measure.unit ?? '').base === 'B' && !mentions(column.words, MEASURED_MEMORY)) spec.exact = true
+}
+
+/** A `score` that mostly equals the speed-up is the speed-up. */
+function isCopy(column: Column, original: Column): boolean {
+  const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
+  return pairs.length > 0 && pairs.filter(([x, y]) => x === y).length > pairs.length / 2
+}
+
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
   const { column, unit, spec } = measure
-  const isOnlyValue = name !== undefined && isMetricName(name) && measures.length === 1 && !measure.better
-  const isBare = isOnlyValue || isBareValue(column)
+  // Where the rows are metrics, each column is headed by what was tested.
+  const isTested = name !== undefined && !measures.some((other) => isBareValue(other.column) || hasDirection(other.column.name))
+  const isBare = isTested || isBareValue(column)
   const unitColumn = unit === undefined && (ownUnitColumn(column, units) ?? sharedUnitColumn(measure, measures, units))
   if (unitColumn) spec.unit = { field: unitColumn.field as string }
   if (name && isBare && spec.gate !== false) spec.name = { field: name.field as string }

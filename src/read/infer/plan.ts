@@ -1,10 +1,10 @@
 // Works out how to read one group of records, given how its parent is read.
 import type { Condition, Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
-import { CONTAINERS, SETTINGS } from '../../words/lexicon/layout.ts'
+import { CONTAINERS, FILES, SETTINGS } from '../../words/lexicon/layout.ts'
 import { isScore } from '../../words/metric-names.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
-import { only } from '../../words/vocabulary.ts'
+import { has, only } from '../../words/vocabulary.ts'
 import { textOf } from '../mapping/cells.ts'
 import { dependsOnSide } from '../mapping/fields.ts'
 import { isRound } from '../syntax/numbers.ts'
@@ -12,10 +12,11 @@ import { claimColumns, type Claims } from './claims.ts'
 import { type Column, columnOf, distinctTexts, numbersOf, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
 import { chooseIdentity, findOwnName, idPartOf, isIncidental, isName, isNameInDigits } from './identity.ts'
+import { isMetricName } from './long-form.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
 import { type Partition, refine, whole } from './partition.ts'
-import { type Role, roleOf } from './roles.ts'
+import { meaningOf, type Role, roleOf } from './roles.ts'
 import { armSeparator, type SideNames } from './sides.ts'
 
 export interface Plan {
@@ -36,6 +37,7 @@ export interface Plan {
   measures: Measure[]
   /** The names of the numbers with no direction that are left out. */
   unshown: string[]
+  doubts: string[]
   rest: Claims['mapping'] & Pick<Mapping, 'same-id'>
 }
 
@@ -43,6 +45,8 @@ export interface Plan {
 export interface Outside {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
+  /** False for a second try, after words have ruled out every measure. */
+  heedsWords: boolean
   units: Column[]
   better?: Column
   context?: string
@@ -55,13 +59,15 @@ export function lineageOf(plan: Plan): Plan[] {
 export function planGroup(group: Group, parent: Plan | undefined, outside: Outside): Plan {
   const key = keyColumn(group)
   const { free, arm, longForm, isPaired, ...claims } = claimColumns(group, key, outside.mayCompare)
-  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column)]))
+  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column, outside.heedsWords)]))
   const inherited = refine(inheritedPartition(group, parent), ...listOf(key), ...listOf(arm))
   const start = refine(inherited, ...listOf(longForm.name))
   const identity = group.kind === 'single' ? undefined : chooseIdentity(free, roles, start, key !== undefined)
   const idColumns = identity?.columns ?? (group.keys.length === 0 ? findOwnName(free) : [])
   if (identity?.partition.count === 1 && claims.mapping.status) idColumns.push(...serialOf(roles))
-  for (const column of idColumns) roles.delete(column)
+  const areFiles = [...listOf(key), ...idColumns].some(namesFiles)
+  const givenSizes = areFiles ? [] : findGivenSizes(roles).filter((column) => !idColumns.includes(column))
+  for (const column of [...idColumns, ...givenSizes]) roles.delete(column)
 
   // A number that both sides share cannot differ between them.
   const measured = new Map([...roles].filter(([{ field }]) => !isPaired || dependsOnSide(field)))
@@ -75,14 +81,15 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     id: [...(keyIsName ? [key] : []), ...idColumns].map((column) => withoutArm(column, arm)),
     arm: arm?.field as string | undefined,
     exclude: claims.exclude,
-    work: [...listOf(claims.input), ...(isPaired ? [] : fixedParameters(roles))].map(sparseField),
+    work: [...listOf(claims.input), ...(isPaired ? [] : [...fixedParameters(roles), ...givenSizes])].map(sparseField),
     isNamed: key !== undefined || idColumns.some(isName),
     sides: claims.sides,
     partition: identity?.partition ?? inherited,
     units,
     context,
     hardware: claims.hardware,
-    ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context }),
+    ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
+    doubts: [...claims.doubts, ...listOf(identity?.doubt)],
     rest: { ...(identity?.separate && { 'same-id': 'separate' }), ...claims.mapping },
   }
 }
@@ -127,13 +134,26 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
   return [...roles].filter(isFixed).map(([column]) => column)
 }
 
+/** Round sizes beside a measure were given to the case, unless one with a unit is written among the results. */
+function findGivenSizes(roles: Map<Column, Role>): Column[] {
+  const columns = [...roles.keys()]
+  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
+  const isGiven = (column: Column, index: number): boolean =>
+    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < firstMeasure || !meaningOf(column).unit)
+  return firstMeasure < 0 ? [] : columns.filter(isGiven)
+}
+
+function namesFiles({ kind, leaf, sample }: Column): boolean {
+  return kind === 'text' && (has(leaf, FILES) || sample.every((cell) => /\w\.[a-z]\w{0,4}$/.test(String(cell))))
+}
+
 /** In `{ name: "p50_latency_ms", value: 12 }` the case's name is also the metric's. */
 function namesMetrics(column: Column, measured: Map<Column, Role>, units: Column[]): boolean {
   const names = column.sample.map((cell) => textOf(cell) ?? '')
   // Where the units say which way is better for most, the names are needed for the rest, such as `accuracy` in %.
   const isNeeded = units.length > 0 && names.some((name) => isScore(name, undefined))
   return (
-    ![...measured.values()].includes('measure') && (isNeeded || names.filter(hasDirection).length >= names.length / 2)
+    ![...measured].some(([{ name }, role]) => role === 'measure' && (!isMetricName(column) || hasDirection(name))) && (isNeeded || names.filter(hasDirection).length >= names.length / 2)
   )
 }
 

@@ -5,7 +5,7 @@ import { CONTAINERS, HISTOGRAMS, METADATA, SETTINGS, SUMMARIES } from '../../wor
 import { ERRORS, STATUS_KEYS } from '../../words/lexicon/statuses.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
-import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { has, mentions, only, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, quantityOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { columnOf, isNumber } from './columns.ts'
@@ -21,7 +21,8 @@ const MOST_FIELDS = 60
 /** Whether the key holds settings or facts about the run. */
 export function isAside(key: string): boolean {
   const words = wordsOf(key)
-  return has(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
+  // `system` describes the run, and `systems` are what it compared.
+  return mentions(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
 }
 
 /** Whether the key holds results and says nothing about which. */
@@ -83,7 +84,8 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
 
   const leaves = entries.map(([, value]) => leafKeys(value, 0))
   // In `{ latency: { mean, p99 }, throughput: { mean, p99 } }` the keys are metrics.
-  if (most(entries, ([key]) => hasDirection(key)) && !leaves.flat().some(hasDirection)) return false
+  const statesMeaning = (key: string): boolean => hasDirection(key) || /^(?:direction|(?:\w+_)?better)$/.test(key)
+  if (most(entries, ([key]) => hasDirection(key)) && !leaves.flat().some(statesMeaning)) return false
   if (entries.some(([, value]) => Array.isArray(value) !== Array.isArray(entries[0]![1]))) return false
   // The key of a lone list says what its records are, unless it is a parameter's value.
   const [key, value] = entries[0]!
@@ -118,7 +120,10 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   const isFieldName = (key: string): boolean =>
     hasDirection(key) || statisticOf(wordsOf(key)).statistic !== 'plain' || only(wordsOf(key), NAMES, SUBJECTS)
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
-  return isParallel && most(entries, ([key]) => isFieldName(key)) && !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
+  // A column holds one kind of value, and a record several.
+  const isOfOneKind = ([, value]: Entry): boolean =>
+    new Set(Object.values(value as object).filter((cell) => !isBlank(cell)).map((cell) => typeof cell)).size <= 1
+  return isParallel && most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key)) && !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
 }
 
 /** `mint 1 token` names a case, though `tokens` would be a counter. */

@@ -1,9 +1,11 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
+import { quote } from '../../model/validate.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { TOLERANCES } from '../../words/lexicon/measures.ts'
 import {
   CHECKED,
+  COMPUTED,
   CORRECT,
   ERROR_QUALIFIERS,
   ERRORS,
@@ -23,6 +25,7 @@ import {
 } from '../../words/lexicon/statuses.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
 import { booleanOf } from '../../words/status-words.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank, textOf } from '../mapping/cells.ts'
 import { isError, statusMeaning } from '../mapping/status.ts'
@@ -31,6 +34,9 @@ import { type Column, distinctTexts, numbersOf, sparseField } from './columns.ts
 export interface StatusColumns {
   mapping: Pick<Mapping, 'status' | 'error' | 'message'>
   used: Column[]
+  /** A number that would fail most records. That is what they are meant to give, so only a change in it is news. */
+  expected?: Column
+  doubts: string[]
 }
 
 const LONGEST_STATUS_PHRASE = 4
@@ -65,8 +71,7 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE_NAME.test(leaf.join(' ')))
   const checks = flags(CORRECT)
   // An answer that gives the right result when it is run need not match word for word.
-  const lenient = checks.filter(({ leaf }) => !leaf.includes('exact'))
-  const correct = lenient.some(({ leaf }) => leaf.includes('execution')) ? lenient : checks
+  const correct = checks.some(({ leaf }) => leaf.includes('execution')) ? checks.filter(({ leaf }) => !leaf.includes('exact')) : checks
   // Beside a flag for correctness, success often also means "fast enough".
   const succeeded = flags(SUCCEEDED)
   const statuses = new Set([
@@ -76,6 +81,8 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
     ...flags(FAILED).filter(({ leaf }) => leaf.join() !== 'out'),
     ...exitCodes,
   ])
+  const expected = [...statuses].filter(failsMost)
+  for (const column of expected) statuses.delete(column)
   // Failing all those, `build_ok` and `lint_passed` will do.
   if (statuses.size === 0) for (const column of near.filter(isPartialVerdict)) statuses.add(column)
   const errors = near.filter((column) => !statuses.has(column) && isErrorColumn(column, near))
@@ -88,7 +95,10 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map(statusMappingOf))
   if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
   if (message && statuses.size + errors.length > 0) mapping.message = message.field
-  return { mapping, used: [...statuses, ...checks, ...succeeded, ...errors, ...messages] }
+  const doubts = [...statuses].flatMap((column) =>
+    presumedPasses(column).slice(0, 1).map((word) => `the field ${quote(column.name)} has an unknown status such as ${quote(word)}, which counts as a pass. Say what it means in a \`read:\` mapping.`),
+  )
+  return { mapping, used: [...statuses, ...expected, ...checks, ...succeeded, ...errors, ...messages], expected: expected[0], doubts }
 }
 
 /** Hashes of what a case was given and of what it produced. */
@@ -98,6 +108,14 @@ export function findHashes(columns: Column[]): { output?: Column; input?: Column
   )
   const isOutput = ({ leaf }: Column): boolean => has(leaf, OUTPUTS) || leaf.join() === 'checksum'
   return { output: hashes.find(isOutput), input: hashes.find(({ leaf }) => has(leaf, INPUTS)) }
+}
+
+/** A `result` beside a measure is what the case computed. Alone, it is the measure. */
+export function findComputed(columns: Column[]): Column | undefined {
+  const isMeasured = columns.some(({ kind, name }) => /number/.test(kind) && hasDirection(name))
+  const isComputed = ({ kind, leaf, above }: Column): boolean =>
+    /^(?:number|text)$/.test(kind) && above.length === 0 && leaf.length === 1 && mentions(leaf, COMPUTED)
+  return isMeasured ? columns.find(isComputed) : undefined
 }
 
 /** In a record with two sides, the flag that says whether their outputs agree. */
@@ -138,15 +156,24 @@ function isProse(text: string): boolean {
   return text.split(/[:(]/)[0]!.split(' ').length > LONGEST_STATUS_PHRASE
 }
 
-/** Lists the words that the engine would not know. They are failures, unless no other word is a pass. */
-function statusMappingOf(column: Column): StatusMapping {
+function failsMost({ kind, name, leaf, sample }: Column): boolean {
+  const meaning = statusMeaning(name)
+  const failed = sample.filter((cell) => meaning(String(cell)) === 'fail').length
+  const isExitCode = EXIT_CODE_NAME.test(leaf.join(' '))
+  return kind === 'number' && sample.length > 2 && (isExitCode ? failed > sample.length / 2 : failed === sample.length)
+}
+
+/** An unknown word is a failure, of which the engine warns, unless no other word is a pass. */
+function presumedPasses(column: Column): string[] {
   const meaning = statusMeaning(column.name)
   const texts = [...distinctTexts(column)].filter((text) => !isBlank(text)) as string[]
-  const unknown = texts.filter((text) => meaning(text) === undefined).toSorted()
-  const field = sparseField(column) as StatusMapping
-  if (unknown.length === 0 || typeof column.field !== 'string') return field
-  const hasPasses = texts.some((text) => meaning(text) === 'pass')
-  return { ...(typeof field === 'object' && field), field: column.field, [hasPasses ? 'fail' : 'pass']: unknown }
+  const isInDoubt = typeof column.field === 'string' && texts.every((text) => meaning(text) !== 'pass')
+  return isInDoubt ? texts.filter((text) => meaning(text) === undefined).toSorted() : []
+}
+
+function statusMappingOf(column: Column): StatusMapping {
+  const [field, pass] = [sparseField(column) as StatusMapping, presumedPasses(column)]
+  return pass.length === 0 ? field : { ...(typeof field === 'object' && field), field: column.field as string, pass }
 }
 
 function isErrorColumn(column: Column, siblings: Column[]): boolean {

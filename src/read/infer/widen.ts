@@ -1,30 +1,27 @@
-// Inference goes by values, so a column that broke in the current run may drop out of its mapping, and thereby out of
-// the baseline too. This adds to the current run's mappings what the baseline's own inference would check.
+// Inference goes by values, so a column that broke in the current run could drop out of its mapping, and thereby out of
+// the baseline too. So each side is inferred, and the mappings are joined: values may add a column, and never remove one.
 import { isObject } from '../../model/collections.ts'
-import type { Field, Mapping, MetricMapping } from '../../model/mapping.ts'
+import type { Field, IdPart, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
-import { nameOf } from '../mapping/fields.ts'
+import { Fields, nameOf } from '../mapping/fields.ts'
+import { readIds } from '../mapping/ids.ts'
 import { selects } from '../mapping/index.ts'
-
-/** What inference finds in one of the baseline's files. */
-export interface Layout {
-  path: string
-  /** A glob for the files of this name. */
-  files: string
-  mappings: Mapping[]
-}
+import { selectRecords } from '../mapping/records.ts'
+import type { Table } from '../syntax/source.ts'
 
 type MetricEntry = [key: string, spec: MetricMapping]
 
-/** The mappings themselves if they lack nothing. No id changes. */
-export function widen(mappings: Mapping[], { path, files, mappings: found }: Layout): Mapping[] {
-  const applying = mappings.filter((mapping) => selects(mapping, path))
+/** `found` is what inference finds in a baseline's `table`, whose name `files` matches. Gives `mappings` itself if nothing is new. */
+export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
+  const applying = mappings.filter((mapping) => selects(mapping, table.path))
   const partnerOf = (mapping: Mapping, among: Mapping[]): Mapping | undefined =>
-    among.find(({ records, columns }) => records === mapping.records && columns === mapping.columns)
+    among
+      .filter(({ records, columns }) => records === mapping.records && columns === mapping.columns)
+      .find(({ id }, _, alike) => alike.length === 1 || nameIn(listOf(id).at(-1)) === nameIn(listOf(mapping.id).at(-1)))
   const widened = mappings.map((mapping) => {
     const partner = applying.includes(mapping) && partnerOf(mapping, found)
-    return partner ? withChecksOf(partner, mapping) : mapping
+    return partner ? withChecksOf(partner, withIdOf(partner, mapping, table)) : mapping
   })
 
   // Records that the current run reads under another path are not lost.
@@ -37,6 +34,31 @@ export function widen(mappings: Mapping[], { path, files, mappings: found }: Lay
   return lost.length === 0 && widened.every((mapping, i) => mapping === mappings[i]) ? mappings : [...widened, ...lost]
 }
 
+/** A sweep that stopped early has no need of its parameter, without which the baseline's cases would merge. */
+function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
+  const [own, theirs] = [listOf(mapping.id), listOf(other.id)]
+  const isIn = (parts: unknown[]) => (part: unknown): boolean => parts.some((each) => nameIn(each) === nameIn(part))
+  if (theirs.every(isIn(own)) || countCases(mapping, table) >= countCases(other, table)) return mapping
+  const optional = (part: IdPart): IdPart => {
+    if (isObject(part)) return 'field' in part ? { ...part, optional: true } : part
+    return { field: part, optional: true }
+  }
+  const id = [...own.filter((part) => !isIn(theirs)(part)), ...theirs.map((part) => (isIn(own)(part) ? part : optional(part)))]
+  const metrics = entriesOf(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
+  return { ...withoutWork(mapping, isIn(id)), id, metrics: Object.fromEntries(metrics) }
+}
+
+function countCases(mapping: Mapping, table: Table): number {
+  const records = selectRecords(mapping, table.data)
+  // Where the baseline lacks a part of the id, it is in another layout.
+  return new Set(readIds(mapping, records, new Fields(table, records))).size || Infinity
+}
+
+function withoutWork({ work, ...mapping }: Mapping, isTaken: (field: unknown) => boolean): Mapping {
+  const kept = listOf(work).filter((field) => !isTaken(field))
+  return kept.length > 0 ? { ...mapping, work: kept } : mapping
+}
+
 function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   if (String(other.sides) !== String(mapping.sides)) return mapping
   const own = entriesOf(mapping)
@@ -44,21 +66,23 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   const isLacking = (entry: MetricEntry): boolean =>
     !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
   const metrics = entriesOf(other).filter(gates).filter(isLacking)
+  // A word that is only presumed to be a pass is none if the baseline has real ones.
+  const isSure = (status: unknown): boolean => !(isObject(status) && 'pass' in status)
+  const isReplaced = (status: unknown): boolean =>
+    !isSure(status) && listOf(other.status).some((each) => isSure(each) && nameIn(each) === nameIn(status))
+  const kept = listOf(mapping.status).filter((status) => !isReplaced(status))
   const isNew = (field: unknown): boolean =>
-    !used.has(nameIn(field)) && ![mapping.status, mapping.error].flat().some((known) => nameIn(known) === nameIn(field))
+    !used.has(nameIn(field)) && ![...kept, ...listOf(mapping.error)].some((known) => nameIn(known) === nameIn(field))
   const [statuses, errors] = [listOf(other.status).filter(isNew), listOf(other.error).filter(isNew)]
   const lacksOutput = other.output !== undefined && (mapping.output ?? mapping['same-output']) === undefined
   if (metrics.length + statuses.length + errors.length === 0 && !lacksOutput) return mapping
 
-  const widened = { ...mapping }
+  // A metric that became a constant may have been taken for a parameter.
+  const widened = withoutWork(mapping, (field) => metrics.flatMap(fieldsOf).includes(nameIn(field)))
   if (metrics.length > 0) widened.metrics = Object.fromEntries([...own, ...metrics])
-  if (statuses.length > 0) widened.status = [...listOf(mapping.status), ...statuses]
+  if (statuses.length > 0) widened.status = [...kept, ...statuses]
   if (errors.length > 0) widened.error = [...listOf(mapping.error), ...errors]
   if (lacksOutput) Object.assign(widened, { output: other.output, 'gate-output': other['gate-output'] })
-  // A metric that became a constant may have been taken for a parameter.
-  const regained = new Set(metrics.flatMap(fieldsOf))
-  if (mapping.work !== undefined) widened.work = listOf(mapping.work).filter((field) => !regained.has(nameIn(field)))
-  if (listOf(widened.work).length === 0) delete widened.work
   return widened
 }
 

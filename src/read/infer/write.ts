@@ -1,5 +1,6 @@
 // Writes a plan as the mapping that a person could have written.
 import type { IdPart, Mapping, MetricMapping } from '../../model/mapping.ts'
+import { listOf } from '../../model/run.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { directionOf, isScore } from '../../words/metric-names.ts'
 import { only } from '../../words/vocabulary.ts'
@@ -11,7 +12,17 @@ import { isGeneric } from './shapes.ts'
 import { oneOrAll } from './statuses.ts'
 
 /** `selected` are all the plans of the file, among which its ids must be unique. */
-export function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<string, string>): Mapping {
+export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<string, string>): Mapping[] {
+  const named = plan.measures.filter(({ spec }) => spec.name)
+  if (named.length < 2) return [mappingOf(plan, plan.measures, selected, environment)]
+  // Columns that take their metric's name from the same row are different cases.
+  return plan.measures.map((measure) => {
+    const mapping = mappingOf(plan, [measure], selected, environment)
+    return { ...mapping, id: [...listOf(mapping.id), { text: measure.column.name }] }
+  })
+}
+
+function mappingOf(plan: Plan, measures: Measure[], selected: Plan[], fileEnvironment: Record<string, string>): Mapping {
   const lineage = lineageOf(plan)
   /** What the plan and its parents say, with each parent's fields reached through `^`. */
   const gather = <T>(pick: (plan: Plan) => T[]): T[] =>
@@ -31,7 +42,7 @@ export function mappingOf(plan: Plan, selected: Plan[], fileEnvironment: Record<
     ...(exclude.length > 0 && { exclude: oneOrAll(exclude) }),
     ...plan.rest,
     ...(work.length > 0 && { work: oneOrAll(work) }),
-    ...(plan.measures.length > 0 && { metrics: metricsMapping(plan.measures, plan.context) }),
+    ...(measures.length > 0 && { metrics: metricsMapping(measures, plan.context) }),
     ...(Object.keys(environment).length > 0 && { environment }),
   }
 }

@@ -3,7 +3,7 @@ import { groupBy, withoutUndefined } from '../../model/collections.ts'
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
-import { portableFile } from '../ids.ts'
+import { areHashed, portableFile } from '../ids.ts'
 import { textOf } from './cells.ts'
 import { type Fields, nameOf } from './fields.ts'
 import type { DataRecord } from './records.ts'
@@ -65,7 +65,8 @@ function partReader(part: IdPart, records: DataRecord[], fields: Fields): PartRe
 /** Paths that only their hashes tell apart, as nameless chunks, stay as they are. */
 function portablePaths(cells: unknown[]): Map<unknown, string> {
   const paths = new Set(cells.filter((cell) => typeof cell === 'string'))
-  const namesakes = groupBy(paths, (path) => portableFile(path.trim()))
+  const isHashed = areHashed([...paths])
+  const namesakes = groupBy(paths, (path) => portableFile(path.trim(), isHashed))
   return new Map([...namesakes].flatMap(([short, group]) => (short && group.length === 1 ? [[group[0], short]] : [])))
 }
 

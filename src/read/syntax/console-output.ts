@@ -20,7 +20,7 @@ const CONSOLES: [tool: string, cure: string, printed: RegExp][] = [
   ['tinybench', '`JSON.stringify(bench.tasks.map(({ name, result }) => ({ name, ...result })))`', /│ Task [Nn]ame +│/],
   ['mitata', "`run({ format: 'json' })`", /^benchmark +(?:avg \(min … max\)|time \(avg\) +\(min … max\))/m],
   ['Deno', '--json', /^(?:\| )?benchmark +(?:\| )?time(?:\/iter)? \(avg\) /m],
-  ['asv', 'its results folder as the path', /^\[ ?\d+\.\d\d%\] ·· /m],
+  ['asv', '`asv run`, and read the file in its results folder', /^\[ ?\d+\.\d\d%\] ·· /m],
   ['nanobench', '`ankerl::nanobench::templates::json()`', /^\|.* ns\/\w+ \| +\w+\/s \| +err% \|/m],
   ['nvbench', '--json out.json', /\| Samples \| +CPU Time +\| +Noise +\|/],
   ["Haskell's criterion", '--csv out.csv', /^benchmarking .*\ntime +[\d.]+ \S+ +\(/m],

@@ -21,6 +21,8 @@ export interface Table {
   path: string
   syntax: 'json' | 'jsonl' | 'yaml' | 'csv' | 'text'
   data: unknown
+  /** In text, the line where figures start that are in no row. */
+  unreadLine?: number
 }
 
 const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
@@ -123,8 +125,8 @@ export class Source {
     if (/^\s*<[?!\w]/.test(this.#raw)) return undefined
     const values = findJsonValues(this.text, this.path)
     if (values.length > 0) return this.#jsonTable(values)
-    const rows = this.text.length > LONGEST_REPORT || this.advice ? [] : parseText(this.text)
-    const text = rows.length > 0 ? ({ path: this.path, syntax: 'text', data: rows } as const) : undefined
+    const { rows = [], unreadLine } = this.text.length > LONGEST_REPORT || this.advice ? {} : parseText(this.text)
+    const text = rows.length > 0 ? ({ path: this.path, syntax: 'text', data: rows, unreadLine } as const) : undefined
     try {
       return this.#unnamedTable(rows.length) ?? text
     } catch (fault) {

@@ -12,8 +12,10 @@ const FIGURE = new RegExp(
   String.raw`(?<![\w.,/-])(?<number>(?:\d+m(?=[\d.]+s))?-?${DIGITS}(?: ?± ?${DIGITS}%?)?)(?!\d|[.:-]\d)(?: ?(?<unit>${UNIT})(?![\w=:]))?`,
   'gu',
 )
-const SEPARATOR = String.raw`(?: ?[:=]\s*|\s{2,}|\t| took | ?\.{3,} ?| (?:-|=?->|=>|→) )`
+const SEPARATOR = String.raw`(?:\s*[:=]\s*|\s{2,}|\t| took\s+| ?\| *| ?\.{3,} ?| (?:-|=?->|=>|→) )`
 const ENDS_A_NAME = new RegExp(`${SEPARATOR}~?$`)
+// Not `Done in `
+const FEW_WORDS = /^(?:\S+ ){1,3}(?<!\b(?:in|after|for|at|of|every|by|to|within|than|waiting|sleeping) )$/i
 // The key in `sort mean=` and in `sort: avg `
 const KEYED = new RegExp(String.raw`^(.*?)(?:(?:^|[\s,])([\p{L}][\w.@/]*)=|${SEPARATOR}([\p{L}][\w@/]*(?: \p{L}+)?)[:= ]\s*)$`, 'u')
 
@@ -28,24 +30,25 @@ export function rowOfLine(written: string): Row | undefined {
     const unit = groups!.unit?.replace(/^[kKMG] /, '') ?? ''
     const hasUnit = parseUnit(unit).better !== undefined
     const before = line.slice(end, index)
-    const [label, key] = name === undefined ? labelsIn(before) : [name, keyIn(before)]
+    const [label, key] = name === undefined ? labelsIn(before, hasUnit ? line.slice(index + whole.length) : undefined) : [name, keyIn(before)]
+    const isBare = /^[%kKMG]?$/.test(unit)
     const said = key ?? (name === undefined ? label : undefined)
-    if (label === undefined || !(hasUnit || (said && (hasDirection(said) || isFieldName(said))))) continue
-    const text = hasUnit || unit === '%' ? whole : groups!.number!
+    if (label === undefined || !(hasUnit || (isBare && said && (hasDirection(said) || isFieldName(said))))) continue
     const isField = name === undefined && !key && isFieldName(label)
     name ??= isField ? '' : label
-    figures.push([numbered(isField ? label : (key ?? kindOf(unit, said))), text])
-    end = index + text.length
+    figures.push([numbered(isField ? label : (key ?? kindOf(unit, said))), whole])
+    end = index + whole.length
   }
   return name === undefined ? undefined : Object.fromEntries([...(name ? [['name', name]] : []), ...figures])
 }
 
-/** Without a separator the figure is a part of a sentence, as in `Done in 3 s`, or of a name. */
-function labelsIn(before: string): [name?: string, key?: string] {
+/** Without a separator the figure is a part of a name or a sentence, unless a few words and the figure are the whole line. */
+function labelsIn(before: string, afterUnit: string | undefined): [name?: string, key?: string] {
   const [, name = '', assigned, key = assigned] = KEYED.exec(before) ?? []
-  if (key && (assigned || isFieldName(key))) return [name.replace(/[\s:,]+$/, ''), key]
+  if (key && (assigned || isFieldName(key) || /^ ?[|,;] \D+\d/.test(afterUnit ?? ''))) return [name.replace(/[\s:,]+$/, ''), key]
   const label = before.replace(ENDS_A_NAME, '').replace(/\s+/g, ' ').trim()
-  return ENDS_A_NAME.test(before) && /[\p{L}\d]/u.test(label) ? [label] : []
+  const isLabel = ENDS_A_NAME.test(before) || (afterUnit === '' && FEW_WORDS.test(before))
+  return isLabel && /[\p{L}\d]/u.test(label) && !label.includes('{') ? [label] : []
 }
 
 /** The words just before a later figure. */

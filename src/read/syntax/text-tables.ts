@@ -1,4 +1,6 @@
 // Tables in text: with bars between their cells, as in Markdown, or with their columns lined up by spaces.
+import { statusOfText } from '../../words/status-words.ts'
+import { hasDirection } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
 import { isHeader, isFigure, RULE } from './header.ts'
 import type { Row } from './text-lines.ts'
@@ -6,7 +8,7 @@ import type { Row } from './text-lines.ts'
 const BAR = /(?<!\\)[|│┃║]/
 // Cells that are two spaces apart, or else words, of which a number keeps its unit and its margin.
 const SPACED = /\S+(?: \S+)*/g
-const WORDS = /\S*\d(?: (?:[\p{L}%][\p{L}/]*(?!\S)|± \S+))*(?!\S)|\S+(?: [([]\S+[)\]](?!\S))?/gu
+const WORDS = /(?:\S*\d(?: (?:[nuµμm]?s|sec|[kKMG]?i?B|\p{L}+\/\p{L}+|± \S+))+|\S+)(?: [([]\S+[)\]])?(?!\S)/gu
 
 interface Cell {
   text: string
@@ -20,12 +22,16 @@ export class TableReader {
   /** Whether the line above was a part of the table. After a gap, only a row that fits exactly goes on with it. */
   #isOpen = false
 
+  get kind(): string {
+    return this.#header.slice(0, 2).map(({ text }) => text).join(', ')
+  }
+
   /** A row; an empty one for a header or a rule; undefined for a line that is no part of a table. */
   read(line: string, below: string[]): Row | undefined {
     if (RULE.test(line)) return this.#isOpen ? {} : undefined
     const hasBars = BAR.test(line)
-    const cells = cellsOf(line, hasBars)
-    const next = below.find((each) => !RULE.test(each)) ?? ''
+    const cells = this.#isOpen && !hasBars && !/\S {2}/.test(line) ? this.#wordsOf(line) : cellsOf(line, hasBars)
+    const next = below.find((each) => !RULE.test(each) && !standsForRow(each)) ?? ''
     const header = BAR.test(next) === hasBars && headerOf(line, cells, next, RULE.test(below[0] ?? ''), this.#isOpen)
     if (header) {
       ;[this.#header, this.#hasBars, this.#isOpen] = [header, hasBars, true]
@@ -38,6 +44,13 @@ export class TableReader {
     const entries = this.#header.map(({ text }, index) => [numbered(text || `column ${index + 1}`), texts[index] ?? ''])
     // A row with nothing but a name is the title of a group of rows.
     return texts.filter(Boolean).length > 1 ? Object.fromEntries(entries) : {}
+  }
+
+  /** With single spaces, only a word for each column shows that a line is a row. */
+  #wordsOf(line: string): Cell[] {
+    const words = split(line, WORDS)
+    const values = words.slice(1 - this.#header.length)
+    return words.length >= this.#header.length && isFigure(values.at(-1)!.text) ? words : words.slice(0, 1)
   }
 
   #fit(line: string, cells: Cell[]): string[] | undefined {
@@ -66,16 +79,24 @@ export class TableReader {
 /** The line's cells, if they name the columns of the row below. Within a table, only a rule under them shows that. */
 function headerOf(line: string, cells: Cell[], below: string, isRuled: boolean, isInTable: boolean): Cell[] | undefined {
   const hasBars = BAR.test(line)
-  const row = cellsOf(below, hasBars).map(({ text }) => text)
+  // With single spaces throughout, only the name of a measure tells a header from a sentence.
+  const isTight = !hasBars && cells.length === 1 && !/\S {2}/.test(below) && split(line, WORDS).some(({ text }) => hasDirection(text))
+  const row = (isTight ? split(below, WORDS) : cellsOf(below, hasBars)).map(({ text }) => text)
   const names = cells.map(({ text }) => text)
   if (row.length < 2 || names.every((name) => !name) || (isInTable && (hasBars || !isRuled))) return undefined
   if (hasBars) return isRuled || (names.length === row.length && isHeader(names, [row])) ? cells : undefined
-  if (!row.some(isFigure) || row[0]!.endsWith(':') || /[,;:]$/.test(names[0]!)) return undefined
+  if (!row.some(isFigure) || row.some((cell) => /[:=]$/.test(cell)) || /[,;:]$/.test(names[0]!)) return undefined
   // The names may be one space apart, and a column of labels may have none.
   const unlabelled = [{ text: '', start: 0 }, ...cells]
-  const candidates = [cells, ...(cells[0]!.start > 0 ? [unlabelled] : []), ...(cells.length > 1 ? [split(line, WORDS)] : [])]
+  const candidates = [cells, ...(cells[0]!.start > 0 ? [unlabelled] : []), ...(cells.length > 1 || isTight ? [split(line, WORDS)] : [])]
   const header = candidates.find(({ length }) => length === row.length) ?? (isRuled && cells.length > 1 ? cells : undefined)
   return header && isHeader(header.map(({ text }) => text), [row]) ? header : undefined
+}
+
+/** `parse   SKIPPED   no GPU` shows nothing of what the columns hold. */
+function standsForRow(line: string): boolean {
+  const texts = split(line, SPACED).map(({ text }) => text)
+  return !BAR.test(line) && !texts.some(isFigure) && texts.slice(1).some((text) => /fail|skip/.test(statusOfText(text) ?? ''))
 }
 
 function cellsOf(line: string, hasBars: boolean): Cell[] {

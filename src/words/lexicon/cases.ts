@@ -12,21 +12,21 @@ export const SUBJECTS = vocabulary(`
 export const NUMBERED_ITEM = /^(?:question|query|problem) id$/
 /** Part of the id even when every record agrees, since the baseline may have had others. */
 export const DIMENSIONS = vocabulary(`
-  suite group module class classname backend impl implementation engine provider library lib framework mode dtype
+  heading suite group module class classname backend impl implementation engine provider library lib framework mode dtype
   precision algorithm algo method dataset matrix`)
 /** Part of the id where records differ in it. Where they agree, it may be the very thing that a change upgrades. */
 export const VARIANTS = vocabulary(`
   model category compiler language lang solver database db server runtime format codec variant device target shape
   quant quantization`)
 /** These come first in an id. */
-export const GROUPINGS = vocabulary('suite group module package class classname category model dataset')
+export const GROUPINGS = vocabulary('heading suite group module package class classname category model dataset')
 /** Part of the id only where nothing shorter tells the records apart. */
 export const DESCRIPTIONS = vocabulary(`
   label title description desc question prompt query input command cmd url file path`)
 /** Keys of an object whose fields describe the case. */
 export const LABEL_SETS = vocabulary('label tag attribute dimension spec')
 
-// Never part of an id
+// Part of an id only if nothing else explains why repetitions disagree
 
 /** Text that may change from run to run while the case stays the same. */
 export const INCIDENTAL = vocabulary(

@@ -10,6 +10,8 @@ export const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
 export const RESULTS = vocabulary('result metric measurement eval evaluation score stat size', BENCHMARKS)
 export const TESTS = vocabulary('test check spec')
 export const SUMMARIES = vocabulary('summary total overall aggregate aggregated geomean')
+export const TOTALS_ROW = /^\W*(?:(?:grand |sub)?totals?|sum|overall|average|(?:geo)?mean)\W*$/i
+export const FILES = vocabulary('file filename bundle asset chunk')
 export const HISTOGRAMS = vocabulary('histogram hist distribution bucket')
 /** Keys of settings even at the end of a longer name: `job options`. */
 export const OPTIONS = vocabulary('config configuration setting option param parameter arg')
@@ -22,7 +24,9 @@ export const SETTINGS = vocabulary(
 /** Keys of facts about a run that are not its results. */
 export const METADATA = vocabulary(`
   meta metadata env environment system sys machine host hardware platform info context git commit version
-  provenance identity dependency schema toolchain`)
+  provenance identity dependency dependencies versions schema toolchain`)
+/** These may stand beside one of those in a heading: `Test environment`. */
+export const RUN_QUALIFIERS = vocabulary('test benchmark run software information and')
 /** The last word in the name of a file that holds no results. */
 export const NOT_RESULT_FILES = vocabulary(`
   config configuration tsconfig setting package lock meta metadata param env environment`)

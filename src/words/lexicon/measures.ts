@@ -14,7 +14,7 @@ export const HIGHER_SPEEDS = vocabulary(`
   mfu hfu mbu tput thrpt thpt bw busbw algbw tops mlups gups rtfx`)
 export const TIMES = vocabulary(`
   time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime rtt ttfb
-  ttft tpot itl lag delay took makespan runtimes e2el tbt rtf`)
+  ttft tpot itl lag delay took makespan runtimes e2el tbt rtf fcp lcp inp tti`)
 export const MEMORY_NAMES = vocabulary('memory mem ram vram')
 export const RESOURCES = vocabulary('rss maxrss heap cycles energy joules cost', MEMORY_NAMES)
 /** What is counted, and so has no noise. */
@@ -33,11 +33,13 @@ export const PHRASES: [RegExp, string][] = [
     'error',
   ],
   [/\b(?:instructions per cycle|hit (?:rate|ratio)|per (?:joule|watt|dollar))\b/g, 'throughput'],
+  [/\br (?:at )?\d+$/g, 'recall'],
+  [/^t (?!stat|test|value|score|\d)\w+$/g, 'time'],
   // Alone, `lat` may be a latitude.
   [/\b(?:(?:avg|mean|median|p\d+) lat|lat (?:avg|mean|median|p\d+))\b/g, 'latency'],
   [/\b(?:write|read|space) amp(?:lification)?\b/g, 'cost'],
   // These look like a cost or a speed, and are not.
-  [/\b(?:\w+ efficiency|loss scale|total flops)\b/g, ''],
+  [/\b(?:\w+ efficiency|gas price\b.*|loss scale|total flops|flops [bgm]$)\b/g, ''],
 ]
 /** These may stand beside a measure's name without naming a case: `peak memory used`. */
 export const MEASURE_QUALIFIERS = vocabulary(`
@@ -45,6 +47,8 @@ export const MEASURE_QUALIFIERS = vocabulary(`
 /** What follows one of these is not what is measured: `time_to_accuracy`. */
 export const PREPOSITIONS = vocabulary('to at per of for vs')
 
+// Throughput (higher is better)      lower=better      Perplexity ↓
+export const STATES_DIRECTION = /\b(?:(higher|bigger|more)|lower|smaller|less)(?:[ _-]is[ _-]| ?= ?| )(?:better|faster)|(↑)|↓/i
 /** Parts of a word or a name that states a direction: `higher_is_better`, `minimize`. */
 export const SAYS_HIGHER = /high|bigger|larger|greater|more|max|up/i
 export const SAYS_LOWER = /low|smaller|less|min|down/i
@@ -75,7 +79,7 @@ export const PROMPTS = vocabulary('prompt prefill pp input')
 /** Beside one of `PROMPTS`, its length. */
 export const PROMPT_AMOUNTS = vocabulary('token n count')
 /** A count if it is whole, and otherwise a rate. */
-export const COUNTED_PER_SECOND = vocabulary('requests reqs operations queries transactions')
+export const COUNTED_PER_SECOND = vocabulary('ops requests reqs operations queries transactions')
 /** Memory at some moment other than its peak. */
 export const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
 /** Bytes that were moved, and not held. */

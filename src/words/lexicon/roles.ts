@@ -5,8 +5,6 @@ import { vocabulary } from '../vocabulary.ts'
 
 export const LABELS = vocabulary(`
   id uuid pid port version schema revision inode line code hash checksum crc status index idx`)
-/** Their number is a version. */
-export const RUNTIMES = vocabulary('python node java go rust ruby php cuda driver os')
 /** These number the records, as pandas' `Unnamed: 0` does. */
 export const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
 export const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')
@@ -35,8 +33,6 @@ export const PARAMETERS = vocabulary(`
   n m k b h w d batch batchsize bs thread threadcount nthread worker concurrency parallel parallelism connection
   client user process proc nproc rank node shard partition replica length len seq seqlen dim dimension width
   height depth layer head hidden block tile chunk level scale shape resolution epoch step lr bit tp ctx`)
-/** Parameters as in `client_count`, and not as in `client_send`. */
-export const ACTORS = vocabulary('client user process')
 /** What a run was allowed or asked for. */
 export const BOUNDS = vocabulary(`
   timeout limit budget threshold target interval expected allowed available free capacity ttl period weight quota
@@ -57,7 +53,7 @@ export const COUNTERS = vocabulary(
 )
 /** A count of these came out of a run, so `num_errors` is no parameter. */
 export const COUNTED_RESULTS = vocabulary(`
-  error failed failure passed success successful correct completed skipped hit miss token`)
+  error failed failure passed success successful correct completed skipped hit miss token peak`)
 
 // Numbers worked out from others
 

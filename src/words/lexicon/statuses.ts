@@ -46,7 +46,7 @@ export const CHECKED = vocabulary('output result answer test check exact executi
 /** In the name of a status field, these make zero a pass. */
 export const EXIT_CODES = vocabulary('exit exitcode returncode retcode rc errno code')
 /** The whole name of a field that is surely an exit code. */
-export const EXIT_CODE_NAME = /^(?:(?:exit|return) ?(?:code|status)|rc|retcode)$/
+export const EXIT_CODE_NAME = /^(?:(?:exit|return) ?(?:code|status)|exit|rc|retcode)$/
 export const ERRORS = vocabulary('error err exception failure traceback')
 /** These may stand beside one of `ERRORS`: `error_count`, `has_error`. */
 export const ERROR_QUALIFIERS = vocabulary('count num n has is type code')
@@ -63,4 +63,6 @@ export const PHASES = vocabulary('phase stage kind type run')
 export const HASHES = vocabulary('sha sha1 sha256 md5 hash digest checksum crc crc32 fingerprint')
 export const INPUTS = vocabulary('input payload prompt corpus dataset request workload')
 export const OUTPUTS = vocabulary('output out content result response answer text completion stdout')
+/** The whole name of a field that holds what a case computed. */
+export const COMPUTED = vocabulary('result output answer checksum')
 export const SAMENESS = vocabulary('exact equal same match identical')

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, samplesOr } from '../cases.ts'
+import { measured, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, listsRecords, remark } from '../format.ts'
 
 const resultSchema = z.object({
@@ -13,7 +13,7 @@ const resultSchema = z.object({
   complexityN: figure,
   'median(elapsed)': figure,
   'median(instructions)': figure,
-  measurements: z.array(z.object({ elapsed: figure })).default([]),
+  'medianAbsolutePercentError(elapsed)': figure,
 })
 const fileSchema = z.object({ results: z.array(resultSchema) })
 
@@ -27,13 +27,15 @@ export const nanobench: DataFormat = {
 }
 
 function readResult(result: z.infer<typeof resultSchema>): Configured<Observation> {
-  const { title, name, batch, complexityN, measurements } = result
+  const { title, name, batch, complexityN } = result
   // The file's figures are for an iteration, and the console's for each of the `batch` units in it.
   const perUnit = (value: number | undefined): number | undefined => value && value / (batch || 1)
-  const samples = measurements.map(({ elapsed }) => perUnit(elapsed) ?? NaN)
+  const time = perUnit(result['median(elapsed)'])
+  // Its epochs are few and short, so one stall among them would hide any slowdown. Its own summary is robust.
+  const spread = steadyDeviation(undefined, (time ?? NaN) * (result['medianAbsolutePercentError(elapsed)'] ?? NaN))
   const observation = measured(
     idOf(title === 'benchmark' ? undefined : title, name) || 'benchmark',
-    metric('time', samplesOr(samples, perUnit(result['median(elapsed)'])), { unit: 's' }),
+    metric('time', time, { unit: 's', spread }),
     // Zero means that the machine has no counters.
     metric('instructions', perUnit(result['median(instructions)']) || undefined, { exact: false, gate: false }),
   )

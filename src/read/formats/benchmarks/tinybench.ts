@@ -7,7 +7,7 @@ import type { Observation } from '../../observations.ts'
 import { measured, messageFrom, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, remark } from '../format.ts'
 
-export const latencySchema = z.object({ mean: figure, p50: figure, p75: figure, sd: figure })
+export const latencySchema = z.object({ mean: figure, p50: figure, p75: figure, mad: figure, sd: figure })
 // Before version 3 the statistics were the result's own fields.
 const taskSchema = latencySchema.loose().extend({
   name: remark,
@@ -39,6 +39,6 @@ export const tinybench: DataFormat = {
   },
 }
 
-export function timedTask(id: string, { mean, p50, p75 = NaN, sd }: z.infer<typeof latencySchema>): Observation {
-  return measured(id, metric('time', p50 ?? mean, { unit: 'ms', spread: steadyDeviation(sd, p75 - (p50 ?? NaN)) }))
+export function timedTask(id: string, { mean, p50, p75 = NaN, mad, sd }: z.infer<typeof latencySchema>): Observation {
+  return measured(id, metric('time', p50 ?? mean, { unit: 'ms', spread: steadyDeviation(sd, mad ?? p75 - (p50 ?? NaN)) }))
 }

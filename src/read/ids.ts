@@ -6,7 +6,8 @@ const WORKSPACE =
   /(?<![\w.~/\\-])(?:[A-Z]:)?(?:(?:[/\\][\w.-]{1,64}){0,6}[/\\](?:_?work|__w|a)[/\\]([\w.-]{1,100})[/\\]\1|\/github\/workspace)[/\\]/g
 const HOME = /(?<![\w.~/\\-])(?:[A-Z]:)?[/\\](?:home|Users)[/\\][\w.-]{1,64}(?=[/\\])/g
 // main.3f9a1c7e.js, index-BxK3a9Zq.css
-const CONTENT_HASH = /[.-]([\da-f]{8,32}|[\w-]{8})(?=(?:\.[a-z]{2,6}){0,2}\.(?:[cm]?js|css|wasm|svg|png|jpe?g|webp|avif|woff2?|ttf)(?:\.\w{2,3})?$)/
+const CONTENT_HASH =
+  /[.-]([\da-f]{8,32}|[\w-]{8})(?=(?:\.[a-z]{2,6}){0,2}\.(?:[cm]?js|css|wasm|svg|png|jpe?g|webp|avif|woff2?|ttf)(?:\.\w{2,3})?$)/
 // Hexadecimal, or with capitals and digits scattered as in no word.
 const LOOKS_RANDOM = /^[\da-f]+$|[A-Z].*\d|\d.*[A-Z]|[A-Z]{2}|[A-Z].*[A-Z].*[A-Z]/
 
@@ -21,7 +22,9 @@ export function portable(text: string): string {
 
 /** A path as any machine and any build would write it: `portable`, and without a bundler's content hash. */
 export function portableFile(path: string, isHashed = false): string {
-  return portable(path).replace(CONTENT_HASH, (found, hash: string) => (isHashed || LOOKS_RANDOM.test(hash) ? '' : found))
+  return portable(path).replace(CONTENT_HASH, (found, hash: string) =>
+    isHashed || LOOKS_RANDOM.test(hash) ? '' : found,
+  )
 }
 
 /** Whether most of what could be a hash in these paths plainly is. Then the rest are hashes that spell a word by chance. */

@@ -20,7 +20,8 @@ import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
 // A page that quotes results is not another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
-const NO_FAILURES = "pytest-benchmark's file leaves out the tests that failed. To see those, add `--junitxml` and pass both files."
+const NO_FAILURES =
+  "pytest-benchmark's file leaves out the tests that failed. To see those, add `--junitxml` and pass both files."
 
 /** What a set of files holds. */
 export interface Reading extends Combined {
@@ -95,7 +96,8 @@ export function readResults(files: ResultFile[], settings: Settings, options: Re
     ...combined,
     files: all.map(({ path, format }) => ({ path, format })),
     inferred: inference.mappings,
-    widened: options.isBaseline && options.like?.inferred.length ? widenedBy(inferred, options.like.inferred) : undefined,
+    widened:
+      options.isBaseline && options.like?.inferred.length ? widenedBy(inferred, options.like.inferred) : undefined,
     retried: all.flatMap(({ results }) => results.retried?.ids ?? []),
     warnings: [...all.flatMap(({ results }) => results.warnings ?? []), ...warnings],
     notes: [

@@ -22,7 +22,10 @@ export function readByMapping(source: Source, mappings: Mapping[], format = 'map
   const placed = withPlace(results, source.path)
   placed.warnings?.unshift(...source.warnings)
   const line = source.table!.unreadLine
-  if (line) placed.incomplete?.push(`${source.path}, line ${line}: these figures were not read. Give them a header, or names and units.`)
+  if (line)
+    placed.incomplete?.push(
+      `${source.path}, line ${line}: these figures were not read. Give them a header, or names and units.`,
+    )
   return { path: source.path, format, results: placed }
 }
 

@@ -12,7 +12,9 @@ export function statusOfText(text: string): Status | undefined {
   const symbol = /^[✓✔✅✗✘❌]/u.exec(text.trim())
   const said = text.slice(0, LONGEST_STATUS).replace(NONE_OF_THEM, '')
   // A remark counts only if what it follows says nothing.
-  return symbol ? statusOfWords([symbol[0]]) : (statusOfWords(wordsOf(said.split('(')[0]!)) ?? statusOfWords(wordsOf(said)))
+  return symbol
+    ? statusOfWords([symbol[0]])
+    : (statusOfWords(wordsOf(said.split('(')[0]!)) ?? statusOfWords(wordsOf(said)))
 }
 
 function statusOfWords(words: string[]): Status | undefined {

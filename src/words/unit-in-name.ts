@@ -58,7 +58,10 @@ function lastKey(name: string): string {
 }
 
 function unitInWords(name: string): string | undefined {
-  const spelt = name.replace(/(?<=\w)\(s\)(?= )/, '').replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s').replace(/([KMGT])b\/s/, '$1bit/s')
+  const spelt = name
+    .replace(/(?<=\w)\(s\)(?= )/, '')
+    .replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s')
+    .replace(/([KMGT])b\/s/, '$1bit/s')
   // A second of some processor's time is a second.
   const words = wordsOf(spelt.replaceAll('/', ' per ')).filter(
     (word, index, all) => !(all[index - 1] === 'per' && TIMED_BY.has(word) && PERIODS.has(all[index + 1] ?? '')),

@@ -25,7 +25,8 @@ type Test = (measure: Measure) => boolean
 const isTiming: Test = ({ category }) => category === 'time' || category === 'rate'
 const isRate: Test = ({ category }) => category === 'rate'
 const isAverage: Test = (measure) => isTiming(measure) && /samples|median|mean/.test(measure.statistic)
-const isWholeRun: Test = ({ statistic, subject }) => statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
+const isWholeRun: Test = ({ statistic, subject }) =>
+  statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
 /** What does not gate, as long as the same records have so many better measures that do. */
@@ -45,7 +46,9 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
 export function settleGates(measures: Measure[]): Measure[] {
   for (const [category, matches, isBetter, needed] of SHOWN_ONLY) {
     const matching = measures.filter((measure) => measure.category === category && matches(measure))
-    const others = measures.filter((other) => gates(other) && isBetter(other) && !matching.includes(other)).slice(0, MOST_COMPARED)
+    const others = measures
+      .filter((other) => gates(other) && isBetter(other) && !matching.includes(other))
+      .slice(0, MOST_COMPARED)
     for (const measure of matching) {
       if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
     }

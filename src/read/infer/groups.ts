@@ -66,7 +66,9 @@ export function findGroups({ syntax, data }: Table): Found {
 function addTextTables(found: Found, rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
   for (const [kind, own] of groupBy(rows, (row) => row[KIND])) {
-    const records = own.map(({ [KIND]: _, [SECTION]: section, ...cells }) => ({ value: { ...cells, ...(hasSections && { [SECTION]: section }) } }))
+    const records = own.map(({ [KIND]: _, [SECTION]: section, ...cells }) => ({
+      value: { ...cells, ...(hasSections && { [SECTION]: section }) },
+    }))
     addGroup(found, { kind: 'list', path: `$[?@${stepTo(KIND)}==${JSON.stringify(kind)}]`, keys: [], records })
   }
 }
@@ -159,7 +161,10 @@ function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Par
 
 /** A row of totals is read like the others, but says nothing of what their columns are for. */
 function withoutTotals(records: DataRecord[]): DataRecord[] {
-  const [last, label] = [records.at(-1)?.value, (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell)]
+  const [last, label] = [
+    records.at(-1)?.value,
+    (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell),
+  ]
   const key = isObject(last) ? Object.keys(last).find((each) => label(last[each])) : undefined
   const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && label(value[key])))
   return others.length > records.length / 2 ? others : records

@@ -67,14 +67,16 @@ export function chooseIdentity(
   const descriptions = texts.filter(isDescription)
   const isResult = (column: Column): boolean => roles.get(column) === 'measure' && !isSweep(column)
   const result = columns.find(isResult)
-  const comesFirst = (column: Column): boolean => result !== undefined && columns.indexOf(column) < columns.indexOf(result)
+  const comesFirst = (column: Column): boolean =>
+    result !== undefined && columns.indexOf(column) < columns.indexOf(result)
   const isStep = (column: Column): boolean => {
     const role = roles.get(column)
     if (role === undefined) return column.kind === 'boolean' && texts.includes(column)
     if (!describesCase(column)) return false
     if (role === 'measure') return isSweep(column) && (!result || comesFirst(column))
     // What a case counted, such as its hits, tells it from the others less surely than its description does.
-    const mayBeSet = role === 'counter' ? !descriptions.some((text) => choice.needs(text)) : /size|setting|unknown/.test(role)
+    const mayBeSet =
+      role === 'counter' ? !descriptions.some((text) => choice.needs(text)) : /size|setting|unknown/.test(role)
     return mayBeSet && looksSet(column, role, comesFirst(column))
   }
   const isNameless = choice.partition.count === 1
@@ -86,12 +88,19 @@ export function chooseIdentity(
   choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column, 2) && !numbersOf(column).includes(0)))
   choice.addEven(steps)
   choice.addNeeded(descriptions)
-  const unused = columns.filter((column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''))
+  const unused = columns.filter(
+    (column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''),
+  )
   const doubt = result && checkRepetitions(choice, result, unused)
 
   const { size, share } = usualSize(choice.partition)
   const separate = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
-  return { columns: inIdOrder(choice.columns), partition: choice.partition, separate, doubt: separate ? undefined : doubt }
+  return {
+    columns: inIdOrder(choice.columns),
+    partition: choice.partition,
+    separate,
+    doubt: separate ? undefined : doubt,
+  }
 }
 
 /** Where supposed repetitions disagree widely, adds a column that explains it, or else gives a warning. */
@@ -249,12 +258,27 @@ function isCandidateText(column: Column, isFirst = false): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
   const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
-  if ((has(leaf.slice(-1), INCIDENTAL) && !namesRows) || has(leaf, ERRORS) || has(leaf, ANSWERS) || !describesCase(column)) return false
+  if (
+    (has(leaf.slice(-1), INCIDENTAL) && !namesRows) ||
+    has(leaf, ERRORS) ||
+    has(leaf, ANSWERS) ||
+    !describesCase(column)
+  )
+    return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
   const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
-  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))) return false
+  if (
+    leaf.at(-1) === 'id' &&
+    has(leaf, OCCASIONS) &&
+    (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))
+  )
+    return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
-  if (!isName(column) && sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)) return false
+  if (
+    !isName(column) &&
+    sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
+  )
+    return false
   return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
 }
 
@@ -266,7 +290,10 @@ function describesCase({ leaf, above }: Column): boolean {
 }
 
 export function isName({ leaf, above }: Column): boolean {
-  const isNaming = only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) || (leaf.at(-1) === 'id' && only(leaf, NAMES, DESCRIPTIONS)) || NUMBERED_ITEM.test(leaf.join(' '))
+  const isNaming =
+    only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) ||
+    (leaf.at(-1) === 'id' && only(leaf, NAMES, DESCRIPTIONS)) ||
+    NUMBERED_ITEM.test(leaf.join(' '))
   return isNaming && (above.length === 0 || only(above, SUBJECTS))
 }
 
@@ -289,7 +316,12 @@ function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
   const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
   const isStep = (value: number, index: number): boolean =>
     Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
-  return column.kind === 'number' && steps.length > 1 && steps.every(isStep) && /size|unknown/.test(measureOf(column).category)
+  return (
+    column.kind === 'number' &&
+    steps.length > 1 &&
+    steps.every(isStep) &&
+    /size|unknown/.test(measureOf(column).category)
+  )
 }
 
 /** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */

@@ -43,7 +43,9 @@ export function chooseMeasures(
   // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
   const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
   const columns = withRole('measure', 'size', 'unknown').filter(
-    (column) => !(describesModels && /^[mg]?flops$/.test(column.leaf[0] ?? '')) && !derived.some((other) => isCopy(column, other)),
+    (column) =>
+      !(describesModels && /^[mg]?flops$/.test(column.leaf[0] ?? '')) &&
+      !derived.some((other) => isCopy(column, other)),
   )
   // A row's own name for its metric comes before a name from around the rows.
   const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
@@ -83,7 +85,8 @@ function isCopy(column: Column, original: Column): boolean {
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
   const { column, unit, spec } = measure
   // Where the rows are metrics, each column is headed by what was tested.
-  const isTested = name !== undefined && !measures.some((other) => isBareValue(other.column) || hasDirection(other.column.name))
+  const isTested =
+    name !== undefined && !measures.some((other) => isBareValue(other.column) || hasDirection(other.column.name))
   const isBare = isTested || isBareValue(column)
   const unitColumn = unit === undefined && (ownUnitColumn(column, units) ?? sharedUnitColumn(measure, measures, units))
   if (unitColumn) spec.unit = { field: unitColumn.field as string }

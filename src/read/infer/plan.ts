@@ -139,7 +139,9 @@ function findGivenSizes(roles: Map<Column, Role>): Column[] {
   const columns = [...roles.keys()]
   const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
   const isGiven = (column: Column, index: number): boolean =>
-    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < firstMeasure || !meaningOf(column).unit)
+    roles.get(column) === 'size' &&
+    numbersOf(column).every(isRound) &&
+    (index < firstMeasure || !meaningOf(column).unit)
   return firstMeasure < 0 ? [] : columns.filter(isGiven)
 }
 
@@ -153,7 +155,8 @@ function namesMetrics(column: Column, measured: Map<Column, Role>, units: Column
   // Where the units say which way is better for most, the names are needed for the rest, such as `accuracy` in %.
   const isNeeded = units.length > 0 && names.some((name) => isScore(name, undefined))
   return (
-    ![...measured].some(([{ name }, role]) => role === 'measure' && (!isMetricName(column) || hasDirection(name))) && (isNeeded || names.filter(hasDirection).length >= names.length / 2)
+    ![...measured].some(([{ name }, role]) => role === 'measure' && (!isMetricName(column) || hasDirection(name))) &&
+    (isNeeded || names.filter(hasDirection).length >= names.length / 2)
   )
 }
 

@@ -59,7 +59,10 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
 
   ['ignored', ({ above }) => has(above, METADATA)],
   ['repetition', ({ kind, leaf }) => kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)],
-  ['serial', ({ leaf, last }) => last[0] === 'id' || (leaf.length > 0 && leaf.every((word) => Words.SERIALS.has(word)))],
+  [
+    'serial',
+    ({ leaf, last }) => last[0] === 'id' || (leaf.length > 0 && leaf.every((word) => Words.SERIALS.has(word))),
+  ],
   ['tolerance', ({ leaf }) => mentions(leaf, TOLERANCES)],
   ['effort', (c) => isSetting(c) && (has(c.leaf, Words.EFFORTS) || has(c.leaf, Words.REPETITIONS))],
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
@@ -148,7 +151,8 @@ function isParameter(leaf: string[]): boolean {
 
 function isDerived({ name, leaf, words, last }: Facts): boolean {
   if (words.includes('error') && leaf.includes('relative')) return false
-  if (has(leaf, Words.CHANGES) || last[0] === 'drop' || words.includes('speedup')) return !Words.MEASURED_RATIO.test(name)
+  if (has(leaf, Words.CHANGES) || last[0] === 'drop' || words.includes('speedup'))
+    return !Words.MEASURED_RATIO.test(name)
   // A time in percent is a change or a share.
   return unitInName(name) === '%' && (has(words, Words.SHARED_OR_CHANGED) || leaf.length === 1)
 }
@@ -166,5 +170,7 @@ function isMoment(column: Facts): boolean {
   const scales = base === 's' ? [factor] : has(leaf, Words.CLOCK_READINGS) ? [1, 1e-3, 1e-6, 1e-9] : []
   const isDate = (seconds: number): boolean => seconds > EPOCH_SECONDS.from && seconds < EPOCH_SECONDS.to
   const [first = NaN] = numbers
-  return scales.some((scale) => isDate(first * scale)) && numbers.every((value) => Math.abs(value / first - 1) < ONE_RUN)
+  return (
+    scales.some((scale) => isDate(first * scale)) && numbers.every((value) => Math.abs(value / first - 1) < ONE_RUN)
+  )
 }

@@ -94,7 +94,11 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
   const isKeyed = isNamed || (id.length > 0 && partition.count === group.records.length)
   return (
     measures.length > 0 &&
-    (isAnnounced || isSummarised || isSnapshot || (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) || (isKeyed && measures.some(isFractional)))
+    (isAnnounced ||
+      isSummarised ||
+      isSnapshot ||
+      (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) ||
+      (isKeyed && measures.some(isFractional)))
   )
 }
 
@@ -144,7 +148,9 @@ function demoteSummaries(plan: Plan, plans: Plan[]): void {
     const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
     // A score is what an evaluation is for. It gates unless the cases have that very score, or verdicts that it counts.
     const isCovered =
-      category === 'score' ? parts.some((part) => part.subject.join() === subject.join()) || hasVerdicts : categories.has(category) && isAggregate
+      category === 'score'
+        ? parts.some((part) => part.subject.join() === subject.join()) || hasVerdicts
+        : categories.has(category) && isAggregate
     const isTotal = category === 'time' && categories.size > 0 && WHOLE_RUN_TIME.test(column.name)
     if (isTotal || (isCovered && category !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
   }

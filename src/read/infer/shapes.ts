@@ -122,8 +122,17 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   // A column holds one kind of value, and a record several.
   const isOfOneKind = ([, value]: Entry): boolean =>
-    new Set(Object.values(value as object).filter((cell) => !isBlank(cell)).map((cell) => typeof cell)).size <= 1
-  return isParallel && most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key)) && !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
+    new Set(
+      Object.values(value as object)
+        .filter((cell) => !isBlank(cell))
+        .map((cell) => typeof cell),
+    ).size <= 1
+  return (
+    isParallel &&
+    most(entries, isOfOneKind) &&
+    most(entries, ([key]) => isFieldName(key)) &&
+    !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
+  )
 }
 
 /** `mint 1 token` names a case, though `tokens` would be a counter. */

@@ -71,7 +71,9 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE_NAME.test(leaf.join(' ')))
   const checks = flags(CORRECT)
   // An answer that gives the right result when it is run need not match word for word.
-  const correct = checks.some(({ leaf }) => leaf.includes('execution')) ? checks.filter(({ leaf }) => !leaf.includes('exact')) : checks
+  const correct = checks.some(({ leaf }) => leaf.includes('execution'))
+    ? checks.filter(({ leaf }) => !leaf.includes('exact'))
+    : checks
   // Beside a flag for correctness, success often also means "fast enough".
   const succeeded = flags(SUCCEEDED)
   const statuses = new Set([
@@ -96,9 +98,19 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
   if (message && statuses.size + errors.length > 0) mapping.message = message.field
   const doubts = [...statuses].flatMap((column) =>
-    presumedPasses(column).slice(0, 1).map((word) => `the field ${quote(column.name)} has an unknown status such as ${quote(word)}, which counts as a pass. Say what it means in a \`read:\` mapping.`),
+    presumedPasses(column)
+      .slice(0, 1)
+      .map(
+        (word) =>
+          `the field ${quote(column.name)} has an unknown status such as ${quote(word)}, which counts as a pass. Say what it means in a \`read:\` mapping.`,
+      ),
   )
-  return { mapping, used: [...statuses, ...expected, ...checks, ...succeeded, ...errors, ...messages], expected: expected[0], doubts }
+  return {
+    mapping,
+    used: [...statuses, ...expected, ...checks, ...succeeded, ...errors, ...messages],
+    expected: expected[0],
+    doubts,
+  }
 }
 
 /** Hashes of what a case was given and of what it produced. */

@@ -37,13 +37,19 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
 /** A sweep that stopped early has no need of its parameter, without which the baseline's cases would merge. */
 function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   const [own, theirs] = [listOf(mapping.id), listOf(other.id)]
-  const isIn = (parts: unknown[]) => (part: unknown): boolean => parts.some((each) => nameIn(each) === nameIn(part))
+  const isIn =
+    (parts: unknown[]) =>
+    (part: unknown): boolean =>
+      parts.some((each) => nameIn(each) === nameIn(part))
   if (theirs.every(isIn(own)) || countCases(mapping, table) >= countCases(other, table)) return mapping
   const optional = (part: IdPart): IdPart => {
     if (isObject(part)) return 'field' in part ? { ...part, optional: true } : part
     return { field: part, optional: true }
   }
-  const id = [...own.filter((part) => !isIn(theirs)(part)), ...theirs.map((part) => (isIn(own)(part) ? part : optional(part)))]
+  const id = [
+    ...own.filter((part) => !isIn(theirs)(part)),
+    ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
+  ]
   const metrics = entriesOf(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
   return { ...withoutWork(mapping, isIn(id)), id, metrics: Object.fromEntries(metrics) }
 }

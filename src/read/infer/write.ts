@@ -22,7 +22,12 @@ export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<str
   })
 }
 
-function mappingOf(plan: Plan, measures: Measure[], selected: Plan[], fileEnvironment: Record<string, string>): Mapping {
+function mappingOf(
+  plan: Plan,
+  measures: Measure[],
+  selected: Plan[],
+  fileEnvironment: Record<string, string>,
+): Mapping {
   const lineage = lineageOf(plan)
   /** What the plan and its parents say, with each parent's fields reached through `^`. */
   const gather = <T>(pick: (plan: Plan) => T[]): T[] =>

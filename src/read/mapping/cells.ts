@@ -66,7 +66,10 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined
   if (typeof cell !== 'string' || cell.length > LONGEST_QUANTITY) return undefined
   if (PLAIN_NUMBER.test(cell)) return { value: Number(cell) }
-  const [written = '', margin] = cell.replace(PRINTED, '$1').replace(REMARK, '').split(/±|\+\/?-/)
+  const [written = '', margin] = cell
+    .replace(PRINTED, '$1')
+    .replace(REMARK, '')
+    .split(/±|\+\/?-/)
   const quantity = readQuantity(written.trim())
   const spread = margin === undefined ? undefined : readQuantity(margin.trim())
   if (!quantity || !spread) return quantity

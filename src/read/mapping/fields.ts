@@ -36,7 +36,9 @@ export class Fields {
     const paths = pathsIn(field, side)
     if (paths.length === 0) return () => undefined
     const options = typeof field === 'object' && field !== null && 'field' in field ? field : undefined
-    const get = firstWithValue(paths.map((path) => getterOf(path, this.#table.data, /csv|text/.test(this.#table.syntax))))
+    const get = firstWithValue(
+      paths.map((path) => getterOf(path, this.#table.data, /csv|text/.test(this.#table.syntax))),
+    )
     if (!options?.optional && !this.anyHas(get)) this.#noteAbsence(paths[0]!, absence)
     return options?.after || options?.before ? (record) => cut(get(record), options) : get
   }

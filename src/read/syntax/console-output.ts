@@ -7,10 +7,18 @@ const CONSOLES: [tool: string, cure: string, printed: RegExp][] = [
   ['Google Benchmark', '--benchmark_out=out.json', /^Benchmark +Time +CPU +Iterations/m],
   ['pytest-benchmark', '--benchmark-json out.json', /^Name \(time in \w+\) +\w/m],
   ['pytest', '--junitxml out.xml', /^=+ test session starts =+$/m],
-  ['hyperfine', '--export-json out.json', /^ +Time \((?:mean . σ|abs ≡)\):|^Benchmark #?\d+: .*\n+ +(?:Wall )?[Tt]ime\b/m],
+  [
+    'hyperfine',
+    '--export-json out.json',
+    /^ +Time \((?:mean . σ|abs ≡)\):|^Benchmark #?\d+: .*\n+ +(?:Wall )?[Tt]ime\b/m,
+  ],
   ['JMH', '-rf json -rff out.json', /^# JMH version|^Benchmark .*\bMode +(?:Cnt +)?Score +Error +Units/m],
   ['BenchmarkDotNet', '--exporters json', /^BenchmarkDotNet[ =]v\d|^\| *Method *\|.* Mean \|.* StdDev \|/m],
-  ['Vitest', '--reporter json --outputFile out.json (for `vitest bench` before 5: --outputJson out.json)', /^ +name +hz +min +max +mean|^ Test Files {2}\d/m],
+  [
+    'Vitest',
+    '--reporter json --outputFile out.json (for `vitest bench` before 5: --outputJson out.json)',
+    /^ +name +hz +min +max +mean|^ Test Files {2}\d/m,
+  ],
   ['Jest', '--json --outputFile out.json', /^Test Suites: .*\d+ total$/m],
   ['Mocha', '--reporter json --reporter-option output=out.json', /^ {2}\d+ passing \(\d+m?s?\)$/m],
   ["Node's test runner", '--test-reporter tap', /^ℹ duration_ms /m],
@@ -42,7 +50,10 @@ const CONSOLES: [tool: string, cure: string, printed: RegExp][] = [
 
 /** What to do about a text that is such a tool's console output. Undefined for any other text. */
 export function consoleAdvice(text: string): string | undefined {
-  const ends = text.length > 2 * SEARCHED_CHARACTERS ? `${text.slice(0, SEARCHED_CHARACTERS)}\n${text.slice(-SEARCHED_CHARACTERS)}` : text
+  const ends =
+    text.length > 2 * SEARCHED_CHARACTERS
+      ? `${text.slice(0, SEARCHED_CHARACTERS)}\n${text.slice(-SEARCHED_CHARACTERS)}`
+      : text
   const [tool, cure] = CONSOLES.find(([, , printed]) => printed.test(ends)) ?? []
   return tool && `It is the console output of ${tool}. Have it write its results with ${cure}.`
 }

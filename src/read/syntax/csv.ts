@@ -59,7 +59,10 @@ export function parseCsv(text: string, path: string): Csv | undefined {
 function readBody(text: string, { delimiter, headerRow }: Dialect, path: string): Body {
   const table = parseRows(text, delimiter, path)
   const first = table[headerRow] ?? []
-  const isHeaded = isHeader(first, table.slice(headerRow + 1, headerRow + SAMPLED_ROWS).filter((cells) => filled(cells) > 1))
+  const isHeaded = isHeader(
+    first,
+    table.slice(headerRow + 1, headerRow + SAMPLED_ROWS).filter((cells) => filled(cells) > 1),
+  )
   const header = isHeaded ? first : first.map((_, i) => `field ${i + 1}`)
   const isHeaderOrRule = (cell: string, i: number): boolean => cell === '' || cell === header[i] || RULE.test(cell)
   const rows: string[][] = []

@@ -26,13 +26,21 @@ export function isHeader(first: string[], rows: string[][]): boolean {
   const isTyped = (index: number): boolean => below(index).filter(kindOf).length > below(index).length / 2
   const figures = first.filter(isFigure).map(parseFloat)
   const areSteps = figures.every((value, i) => (isRound(value) || value < 100) && (i === 0 || value > figures[i - 1]!))
-  if (figures.some((value) => !Number.isInteger(value) && !isRound(value) && !/^(?:99|0\.99)/.test(String(value)))) return false
+  if (figures.some((value) => !Number.isInteger(value) && !isRound(value) && !/^(?:99|0\.99)/.test(String(value))))
+    return false
 
   const typed = [...first.keys()].filter(isTyped)
   if (rows.length === 0 || typed.length === 0) return figures.length === 0
-  if (typed.some((index) => first[index] && (!kindOf(first[index]) || below(index).some(isFigure) !== isFigure(first[index]))))
+  if (
+    typed.some(
+      (index) => first[index] && (!kindOf(first[index]) || below(index).some(isFigure) !== isFigure(first[index])),
+    )
+  )
     return true
   const isNamed = !first[0] || only(wordsOf(first[0]), NAMES, SUBJECTS, DIMENSIONS, VARIANTS, DESCRIPTIONS, PARAMETERS)
   const hasFractions = typed.some((index) => below(index).some((cell) => /\d[.,]\d/.test(cell)))
-  return isNamed || (figures.length > 1 && areSteps && hasFractions && figures.every((value) => value < 1 || Number.isInteger(value)))
+  return (
+    isNamed ||
+    (figures.length > 1 && areSteps && hasFractions && figures.every((value) => value < 1 || Number.isInteger(value)))
+  )
 }

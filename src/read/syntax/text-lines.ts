@@ -17,7 +17,10 @@ const ENDS_A_NAME = new RegExp(`${SEPARATOR}~?$`)
 // Not `Done in `
 const FEW_WORDS = /^(?:\S+ ){1,3}(?<!\b(?:in|after|for|at|of|every|by|to|within|than|waiting|sleeping) )$/i
 // The key in `sort mean=` and in `sort: avg `
-const KEYED = new RegExp(String.raw`^(.*?)(?:(?:^|[\s,])([\p{L}][\w.@/]*)=|${SEPARATOR}([\p{L}][\w@/]*(?: \p{L}+)?)[:= ]\s*)$`, 'u')
+const KEYED = new RegExp(
+  String.raw`^(.*?)(?:(?:^|[\s,])([\p{L}][\w.@/]*)=|${SEPARATOR}([\p{L}][\w@/]*(?: \p{L}+)?)[:= ]\s*)$`,
+  'u',
+)
 
 /** The line's figures, under a `name` unless each has the name of a field. Undefined when it has none. */
 export function rowOfLine(written: string): Row | undefined {
@@ -30,7 +33,10 @@ export function rowOfLine(written: string): Row | undefined {
     const unit = groups!.unit?.replace(/^[kKMG] /, '') ?? ''
     const hasUnit = parseUnit(unit).better !== undefined
     const before = line.slice(end, index)
-    const [label, key] = name === undefined ? labelsIn(before, hasUnit ? line.slice(index + whole.length) : undefined) : [name, keyIn(before)]
+    const [label, key] =
+      name === undefined
+        ? labelsIn(before, hasUnit ? line.slice(index + whole.length) : undefined)
+        : [name, keyIn(before)]
     const isBare = /^[%kKMG]?$/.test(unit)
     const said = key ?? (name === undefined ? label : undefined)
     if (label === undefined || !(hasUnit || (isBare && said && (hasDirection(said) || isFieldName(said))))) continue
@@ -45,7 +51,8 @@ export function rowOfLine(written: string): Row | undefined {
 /** Without a separator the figure is a part of a name or a sentence, unless a few words and the figure are the whole line. */
 function labelsIn(before: string, afterUnit: string | undefined): [name?: string, key?: string] {
   const [, name = '', assigned, key = assigned] = KEYED.exec(before) ?? []
-  if (key && (assigned || isFieldName(key) || /^ ?[|,;] \D+\d/.test(afterUnit ?? ''))) return [name.replace(/[\s:,]+$/, ''), key]
+  if (key && (assigned || isFieldName(key) || /^ ?[|,;] \D+\d/.test(afterUnit ?? '')))
+    return [name.replace(/[\s:,]+$/, ''), key]
   const label = before.replace(ENDS_A_NAME, '').replace(/\s+/g, ' ').trim()
   const isLabel = ENDS_A_NAME.test(before) || (afterUnit === '' && FEW_WORDS.test(before))
   return isLabel && /[\p{L}\d]/u.test(label) && !label.includes('{') ? [label] : []

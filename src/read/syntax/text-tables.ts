@@ -23,7 +23,10 @@ export class TableReader {
   #isOpen = false
 
   get kind(): string {
-    return this.#header.slice(0, 2).map(({ text }) => text).join(', ')
+    return this.#header
+      .slice(0, 2)
+      .map(({ text }) => text)
+      .join(', ')
   }
 
   /** A row; an empty one for a header or a rule; undefined for a line that is no part of a table. */
@@ -56,7 +59,8 @@ export class TableReader {
   #fit(line: string, cells: Cell[]): string[] | undefined {
     const width = this.#header.length
     const texts = cells.map(({ text }) => text)
-    if (!this.#isOpen) return width === cells.length && texts.some(isFigure) && !texts[0]!.endsWith(':') ? texts : undefined
+    if (!this.#isOpen)
+      return width === cells.length && texts.some(isFigure) && !texts[0]!.endsWith(':') ? texts : undefined
     if (this.#hasBars || width === cells.length) return texts
     // A long name or a wide number leaves a single space.
     const words = split(line, WORDS).map(({ text }) => text)
@@ -77,10 +81,17 @@ export class TableReader {
 }
 
 /** The line's cells, if they name the columns of the row below. Within a table, only a rule under them shows that. */
-function headerOf(line: string, cells: Cell[], below: string, isRuled: boolean, isInTable: boolean): Cell[] | undefined {
+function headerOf(
+  line: string,
+  cells: Cell[],
+  below: string,
+  isRuled: boolean,
+  isInTable: boolean,
+): Cell[] | undefined {
   const hasBars = BAR.test(line)
   // With single spaces throughout, only the name of a measure tells a header from a sentence.
-  const isTight = !hasBars && cells.length === 1 && !/\S {2}/.test(below) && split(line, WORDS).some(({ text }) => hasDirection(text))
+  const isTight =
+    !hasBars && cells.length === 1 && !/\S {2}/.test(below) && split(line, WORDS).some(({ text }) => hasDirection(text))
   const row = (isTight ? split(below, WORDS) : cellsOf(below, hasBars)).map(({ text }) => text)
   const names = cells.map(({ text }) => text)
   if (row.length < 2 || names.every((name) => !name) || (isInTable && (hasBars || !isRuled))) return undefined
@@ -88,20 +99,38 @@ function headerOf(line: string, cells: Cell[], below: string, isRuled: boolean, 
   if (!row.some(isFigure) || row.some((cell) => /[:=]$/.test(cell)) || /[,;:]$/.test(names[0]!)) return undefined
   // The names may be one space apart, and a column of labels may have none.
   const unlabelled = [{ text: '', start: 0 }, ...cells]
-  const candidates = [cells, ...(cells[0]!.start > 0 ? [unlabelled] : []), ...(cells.length > 1 || isTight ? [split(line, WORDS)] : [])]
-  const header = candidates.find(({ length }) => length === row.length) ?? (isRuled && cells.length > 1 ? cells : undefined)
-  return header && isHeader(header.map(({ text }) => text), [row]) ? header : undefined
+  const candidates = [
+    cells,
+    ...(cells[0]!.start > 0 ? [unlabelled] : []),
+    ...(cells.length > 1 || isTight ? [split(line, WORDS)] : []),
+  ]
+  const header =
+    candidates.find(({ length }) => length === row.length) ?? (isRuled && cells.length > 1 ? cells : undefined)
+  return header &&
+    isHeader(
+      header.map(({ text }) => text),
+      [row],
+    )
+    ? header
+    : undefined
 }
 
 /** `parse   SKIPPED   no GPU` shows nothing of what the columns hold. */
 function standsForRow(line: string): boolean {
   const texts = split(line, SPACED).map(({ text }) => text)
-  return !BAR.test(line) && !texts.some(isFigure) && texts.slice(1).some((text) => /fail|skip/.test(statusOfText(text) ?? ''))
+  return (
+    !BAR.test(line) &&
+    !texts.some(isFigure) &&
+    texts.slice(1).some((text) => /fail|skip/.test(statusOfText(text) ?? ''))
+  )
 }
 
 function cellsOf(line: string, hasBars: boolean): Cell[] {
   if (!hasBars) return split(line, SPACED)
-  const texts = line.trim().replace(/^[|│┃║]|[|│┃║]$/g, '').split(BAR)
+  const texts = line
+    .trim()
+    .replace(/^[|│┃║]|[|│┃║]$/g, '')
+    .split(BAR)
   return texts.map((text) => ({ text: plain(text), start: 0 }))
 }
 

@@ -32,7 +32,9 @@ export interface Text {
 }
 
 export function parseText(text: string): Text {
-  const lines = text.split('\n').map((line) => (line.length > LONGEST_LINE ? '' : line.replaceAll('\u00A0', ' ').trimEnd()))
+  const lines = text
+    .split('\n')
+    .map((line) => (line.length > LONGEST_LINE ? '' : line.replaceAll('\u00A0', ' ').trimEnd()))
   const isMarkdown = lines.some((line) => HEADING.test(line))
   const outline = new Outline(lines.filter((line) => line.startsWith('# ')).length === 1)
   const unread: number[] = []
@@ -73,7 +75,8 @@ class Outline {
   }
 
   endParagraph(): void {
-    if (this.rows.length > this.#rowsBeforeTitle && this.#titles.some(([level]) => level >= LEVELS.leadIn)) this.#leave(LEVELS.leadIn)
+    if (this.rows.length > this.#rowsBeforeTitle && this.#titles.some(([level]) => level >= LEVELS.leadIn))
+      this.#leave(LEVELS.leadIn)
   }
 
   add(kind: string, row: Row, names = this.#names()): Row | undefined {
@@ -117,7 +120,11 @@ function titleOf(lines: string[], index: number, isMarkdown: boolean): [level: n
 /** `Environment`, `System info` or `Test configuration` */
 function isAboutTheRun(title: string): boolean {
   const words = wordsOf(title)
-  return words.length < 4 && (has(words.slice(-1), OPTIONS) || only(words, METADATA, SETTINGS, RUN_QUALIFIERS)) && !only(words, RUN_QUALIFIERS)
+  return (
+    words.length < 4 &&
+    (has(words.slice(-1), OPTIONS) || only(words, METADATA, SETTINGS, RUN_QUALIFIERS)) &&
+    !only(words, RUN_QUALIFIERS)
+  )
 }
 
 function nameOf(title: string): string {

@@ -39,7 +39,10 @@ export function childrenNamed(element: XmlElement, ...names: string[]): XmlEleme
 
 /** The elements with one of these names, at any depth below this one. */
 export function descendants(element: XmlElement, ...names: string[]): XmlElement[] {
-  return element.children.flatMap((child) => [...(names.includes(child.name) ? [child] : []), ...descendants(child, ...names)])
+  return element.children.flatMap((child) => [
+    ...(names.includes(child.name) ? [child] : []),
+    ...descendants(child, ...names),
+  ])
 }
 
 function parseElement(text: string, start: number, path: string): { element: XmlElement; end: number } {

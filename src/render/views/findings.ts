@@ -1,5 +1,6 @@
 import type { Report, Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
+import { isTiming } from '../../model/units.ts'
 import { isKnownFailure } from './figures.ts'
 
 const UNCHECKED = new Set<Row['unchecked']>([
@@ -10,6 +11,9 @@ const UNCHECKED = new Set<Row['unchecked']>([
   'undecided',
 ])
 
+/** Two timings moved together if one's change, as a ratio or in seconds, is within this factor of the other's. */
+const TOGETHER = 2.5
+
 /** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
 export interface Findings {
   /** Regressions that fail the check. */
@@ -17,6 +21,8 @@ export interface Findings {
   /** Regressions that `fail-on` excludes. */
   excused: Row[]
   suspect: Row[]
+  /** Timings that moved with another of their case, which stands for them. */
+  alongside: Row[]
   /** Rows that their variant's whole-suite row explains. */
   partOfSuite: Row[]
   /** One row for each case that no longer runs, apart from the cases of a missing variant. */
@@ -42,6 +48,7 @@ export function findingsOf(report: Report): Findings {
     blocking: [],
     excused: [],
     suspect: [],
+    alongside: [],
     partOfSuite: [],
     missing: [],
     missingAndBlocking: [],
@@ -59,6 +66,17 @@ export function findingsOf(report: Report): Findings {
     const section = sectionOf(row)
     if (section) findings[section].push(row)
     if (row.baselineRunsBack) findings.stale.push(row)
+  }
+  const leads = new Map<string, Row[]>()
+  for (const section of ['blocking', 'excused', 'suspect', 'improved'] as const) {
+    findings[section] = findings[section].filter((row) => {
+      const key = caseKey(row.case, row.variant)
+      const earlier = leads.get(key) ?? []
+      const isLead = !earlier.some((lead) => movedTogether(lead, row))
+      if (isLead) leads.set(key, [...earlier, row])
+      else findings.alongside.push(row)
+      return isLead
+    })
   }
   const missingVariants = new Set(report.missingVariants)
   findings.missingAndBlocking = findings.missing.filter((row) => row.blocking)
@@ -84,6 +102,16 @@ export function largestChanges(rows: Row[], most: number): Row[] {
     if (size(row) > size(largest.at(-1)!)) largest = [...largest, row].sort(bySize).slice(0, most)
   }
   return largest
+}
+
+/** A broken budget is a finding of its own. */
+function movedTogether(a: Row, b: Row): boolean {
+  if (![a, b].every(({ unit, evidence }) => isTiming(unit) && evidence !== 'budget')) return false
+  const logRatio = ({ changePercent = NaN, better }: Row): number =>
+    Math.log1p(changePercent / 100) * (better === 'higher' ? -1 : 1)
+  const seconds = ({ unit, current, baseline }: Row): number =>
+    unit === 's' ? Number(current) - Number(baseline) : NaN
+  return [logRatio, seconds].some((change) => Math.abs(Math.log(change(a) / change(b))) <= Math.log(TOGETHER))
 }
 
 function sectionOf(row: Row): keyof Findings | undefined {

@@ -135,10 +135,14 @@ function suiteFinding({ variant, reason, outcome }: Row): Phrase {
 }
 
 function foldedFindings(report: Report, findings: Findings, lead: Lead, style: TableStyle): Block[] {
-  const { suspect, partOfSuite, missing, missingAndBlocking, unchecked, improved, incomparable } = findings
+  const { suspect, alongside, partOfSuite, missing, missingAndBlocking, unchecked, improved, incomparable } = findings
   const missingFolded = missingAndBlocking.length > 0 ? [] : missing
   const { missingVariants } = report
   return [
+    ...section(
+      tally(alongside, 'other timing moved with its case', 'other timings moved with their cases'),
+      tables(alongside, style),
+    ),
     ...section(tally(partOfSuite, 'slowed with the suite'), tables(partOfSuite, style)),
     ...(lead === 'regressed' ? section(suspicions(suspect), tables(suspect, style)) : []),
     ...section(tally(missingFolded, 'no longer runs', 'no longer run'), caseTable(missingFolded, style, 'baseline')),

@@ -48,7 +48,8 @@ export const MEASURE_QUALIFIERS = vocabulary(`
 export const PREPOSITIONS = vocabulary('to at per of for vs')
 
 // Throughput (higher is better)      lower=better      Perplexity ↓
-export const STATES_DIRECTION = /\b(?:(higher|bigger|more)|lower|smaller|less)(?:[ _-]is[ _-]| ?= ?| )(?:better|faster)|(↑)|↓/i
+export const STATES_DIRECTION =
+  /\b(?:(higher|bigger|more)|lower|smaller|less)(?:[ _-]is[ _-]| ?= ?| )(?:better|faster)|(↑)|↓/i
 /** Parts of a word or a name that states a direction: `higher_is_better`, `minimize`. */
 export const SAYS_HIGHER = /high|bigger|larger|greater|more|max|up/i
 export const SAYS_LOWER = /low|smaller|less|min|down/i

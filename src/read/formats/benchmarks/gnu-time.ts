@@ -29,7 +29,8 @@ export const gnuTime: TextFormat = {
     const observations = reports.map(({ id, signal, figures }): Observation => {
       const code = figures.get('Exit status')
       if (code === undefined) throw cutOff(path, lines.findLast(Boolean)!)
-      if (signal || code !== 0) return { id, status: 'fail', message: signal ? `killed by ${signal}` : `exit code ${code}` }
+      if (signal || code !== 0)
+        return { id, status: 'fail', message: signal ? `killed by ${signal}` : `exit code ${code}` }
       return measured(
         id,
         metric('time', figures.get('Elapsed'), { unit: 's' }),

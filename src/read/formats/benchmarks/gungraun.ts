@@ -23,7 +23,9 @@ const summarySchema = z.object({
   module_path: label,
   id: remark,
   // Version 7 has `data`, and 4 to 6 have `summaries`. Before those, there was only Callgrind's.
-  profiles: z.array(z.object({ tool: z.string(), data: totalSchema.nullish(), summaries: totalSchema.nullish() })).default([]),
+  profiles: z
+    .array(z.object({ tool: z.string(), data: totalSchema.nullish(), summaries: totalSchema.nullish() }))
+    .default([]),
   callgrind_summary: z
     .object({ callgrind_run: totalSchema.nullish(), summaries: z.array(z.object({ events: z.unknown() })).nullish() })
     .nullish(),

@@ -32,7 +32,13 @@ const result2Schema = z
     parameters: z.record(z.string(), z.unknown()).nullish(),
   })
   .transform(
-    ({ command, name, measurements: runs, summary: { time_wall_clock, time_user, time_system }, parameters }): Result => ({
+    ({
+      command,
+      name,
+      measurements: runs,
+      summary: { time_wall_clock, time_user, time_system },
+      parameters,
+    }): Result => ({
       ...time_wall_clock,
       command: name ?? command,
       user: time_user?.mean,
@@ -59,7 +65,9 @@ export const hyperfine: DataFormat = {
   name: 'hyperfine',
   syntax: 'data',
   recognises: (data) =>
-    isCsv(data) || isVersion2(data) || ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
+    isCsv(data) ||
+    isVersion2(data) ||
+    ['times', 'user'].some((key) => listsRecords(data, 'results', 'command', 'mean', key)),
   read(data, path) {
     const isExact = isVersion2(data)
     const fileSchema = z.object({ results: z.array(isExact ? result2Schema : resultSchema) })
@@ -88,7 +96,10 @@ function readCommand(command: Command): Observation[] {
     metric('user', command.user, { unit: 's', gate: false }),
     metric('system', command.system, { unit: 's', gate: false }),
     // Zero means that it was not measured.
-    metric('memory', ofGoodRuns(command.memory_usage_byte).filter(Boolean), { unit: 'B', ...(!command.ownsMemory && { gate: false }) }),
+    metric('memory', ofGoodRuns(command.memory_usage_byte).filter(Boolean), {
+      unit: 'B',
+      ...(!command.ownsMemory && { gate: false }),
+    }),
   )
   if (failedAt < 0) return [success]
   const message = codes[failedAt] === undefined ? 'killed by a signal' : `exit code ${codes[failedAt]}`

@@ -40,5 +40,8 @@ export const tinybench: DataFormat = {
 }
 
 export function timedTask(id: string, { mean, p50, p75 = NaN, mad, sd }: z.infer<typeof latencySchema>): Observation {
-  return measured(id, metric('time', p50 ?? mean, { unit: 'ms', spread: steadyDeviation(sd, mad ?? p75 - (p50 ?? NaN)) }))
+  return measured(
+    id,
+    metric('time', p50 ?? mean, { unit: 'ms', spread: steadyDeviation(sd, mad ?? p75 - (p50 ?? NaN)) }),
+  )
 }

@@ -28,5 +28,9 @@ export const jmeter: DataFormat = {
 
 function readSampler(id: string, requests: Request[]): Observation {
   const times = requests.filter(({ success }) => success).map(({ elapsed }) => elapsed)
-  return loadCase(id, { sent: requests.length, failed: requests.length - times.length }, metric('time', times, { unit: 'ms' }))
+  return loadCase(
+    id,
+    { sent: requests.length, failed: requests.length - times.length },
+    metric('time', times, { unit: 'ms' }),
+  )
 }

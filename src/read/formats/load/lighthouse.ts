@@ -33,7 +33,8 @@ export const lighthouse: DataFormat = {
   name: 'lighthouse',
   syntax: 'data',
   recognises: (data) => hasKeys(data, 'lighthouseVersion', 'audits'),
-  claims: (_, { path }) => /(?:\.report\.csv|(?:^|\/)(?:manifest|assertion-results|links|flags-[\w-]+)\.json)$/.test(path),
+  claims: (_, { path }) =>
+    /(?:\.report\.csv|(?:^|\/)(?:manifest|assertion-results|links|flags-[\w-]+)\.json)$/.test(path),
   read(data, path) {
     const { audits, categories, runtimeError: error, configSettings, ...report } = validate(reportSchema, data, path)
     const route = routeOf(report.requestedUrl ?? report.finalDisplayedUrl ?? '').replace(/\/$/, '')
@@ -44,7 +45,8 @@ export const lighthouse: DataFormat = {
       return errorMessage ? [{ id: page + name, status: 'fail', message: messageFrom(errorMessage) }] : []
     })
     for (const [name, { score }] of Object.entries(categories)) {
-      if (score !== undefined) observations.push({ id: page + name, metrics: [metric('score', score, { gate: false })] })
+      if (score !== undefined)
+        observations.push({ id: page + name, metrics: [metric('score', score, { gate: false })] })
     }
     if (error && error.code !== 'NO_ERROR')
       observations.push({ id: page, status: 'fail', message: messageFrom(error.message, error.code) })

@@ -24,15 +24,13 @@ const entrySchema = z
     num_failures: figure,
     total_response_time: z.number(),
   })
-  .transform(
-    (entry): Row => ({
-      Type: entry.method,
-      Name: entry.name,
-      'Request Count': entry.num_requests,
-      'Failure Count': entry.num_failures,
-      'Average Response Time': entry.total_response_time / entry.num_requests,
-    }),
-  )
+  .transform((entry): Row => ({
+    Type: entry.method,
+    Name: entry.name,
+    'Request Count': entry.num_requests,
+    'Failure Count': entry.num_failures,
+    'Average Response Time': entry.total_response_time / entry.num_requests,
+  }))
 type Row = z.infer<typeof rowSchema>
 
 const isCsv = (data: unknown[]): boolean => hasKeys(data[0], 'Name', 'Request Count', 'Median Response Time')

@@ -4,8 +4,13 @@ import type { Observation } from '../../observations.ts'
 import { recorded, shareMetric } from '../cases.ts'
 
 /** A few failed requests leave the others' figures valid, so they count as a rate. */
-export function loadCase(id: string, { sent, failed }: { sent: number; failed: number }, ...metrics: Metric[]): Observation {
-  if (!(failed < sent)) return { id, status: 'fail', message: sent > 0 ? 'every request failed' : 'no request was answered' }
+export function loadCase(
+  id: string,
+  { sent, failed }: { sent: number; failed: number },
+  ...metrics: Metric[]
+): Observation {
+  if (!(failed < sent))
+    return { id, status: 'fail', message: sent > 0 ? 'every request failed' : 'no request was answered' }
   const rate = shareMetric('failure rate', Number((failed / sent).toPrecision(15)), sent, { better: 'lower' })
   return { id, status: 'pass', metrics: [metrics[0]!, ...recorded(...metrics.slice(1)), rate] }
 }

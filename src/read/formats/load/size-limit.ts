@@ -32,7 +32,10 @@ export const sizeLimit: DataFormat = {
 function readEntry({ name, passed, size, running }: z.infer<typeof entrySchema>): Observation[] {
   const id = portableFile(name) || 'bundle'
   if (size === 0 && !name) return [{ id, status: 'fail', message: 'no file was found' }]
-  const metrics = [metric('size', size, { unit: 'B' }), ...recorded(metric('running', running, { unit: 's', gate: false }))]
+  const metrics = [
+    metric('size', size, { unit: 'B' }),
+    ...recorded(metric('running', running, { unit: 's', gate: false })),
+  ]
   // A case of its own, so that a bundle that is over its limit is still compared.
   const limit: Observation = { id: idOf(id, 'limit'), status: passed ? 'pass' : 'fail' }
   return passed === undefined ? [{ id, metrics }] : [{ id, metrics }, limit]

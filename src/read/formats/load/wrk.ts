@@ -35,7 +35,10 @@ function readTest(lines: string[], path: string): Configured<Observation> {
   if (!/^Transfer\/sec:/m.test(text)) throw cutOff(path, lines.findLast(Boolean)!)
   const latency = (name: string, pattern: RegExp, details?: Pick<Metric, 'gate'>): Metric => {
     const [, digits, unit] = pattern.exec(text) ?? []
-    return metric(name, digits === undefined ? undefined : Number(digits), { unit: unit === 'm' ? 'min' : unit, ...details })
+    return metric(name, digits === undefined ? undefined : Number(digits), {
+      unit: unit === 'm' ? 'min' : unit,
+      ...details,
+    })
   }
   const lost = (SOCKET_ERRORS.exec(text) ?? []).slice(1).reduce((sum, errors) => sum + Number(errors), 0)
   const [, threads, connections] = SETTINGS.exec(text) ?? []

@@ -17,7 +17,12 @@ const testSchema = z.object({
   location: z.object({ line: figure }).nullish(),
   benchmarks: z.array(z.object({ tasks: z.array(z.object({ name: z.string(), latency: latencySchema })) })).nullish(),
 })
-const fileSchema = z.object({ name: z.string(), status: remark, message: remark, assertionResults: z.array(testSchema) })
+const fileSchema = z.object({
+  name: z.string(),
+  status: remark,
+  message: remark,
+  assertionResults: z.array(testSchema),
+})
 const reportSchema = z.object({
   success: z.boolean().nullish(),
   wasInterrupted: z.boolean().nullish(),
@@ -25,7 +30,8 @@ const reportSchema = z.object({
 })
 type TestFile = z.infer<typeof fileSchema>
 
-const hasFailure = ({ assertionResults }: TestFile): boolean => assertionResults.some(({ status }) => status === 'failed')
+const hasFailure = ({ assertionResults }: TestFile): boolean =>
+  assertionResults.some(({ status }) => status === 'failed')
 
 export const jest: DataFormat = {
   name: 'jest',
@@ -54,5 +60,7 @@ function readFile({ name, message, assertionResults }: TestFile, isBroken: boole
     if (timed.length > 0 && status === 'pass') return timed
     return [...timed, { ...testCase(id, status, test.failureMessages?.[0], test.duration, 'ms'), source }]
   })
-  return isBroken ? [...tests, { id: '', status: 'fail', message: messageFrom(message), source: sourceAt(name) }] : tests
+  return isBroken
+    ? [...tests, { id: '', status: 'fail', message: messageFrom(message), source: sourceAt(name) }]
+    : tests
 }

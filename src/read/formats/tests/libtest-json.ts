@@ -30,7 +30,11 @@ export const libtestJson: DataFormat = {
   syntax: 'data',
   recognises: (data) => rowsOf(data).some((row) => hasKeys(row, 'test_count', 'event') && row.type === 'suite'),
   read(data, path) {
-    const events = validate(z.array(eventSchema), rowsOf(data).filter((row) => hasKeys(row, 'type')), path)
+    const events = validate(
+      z.array(eventSchema),
+      rowsOf(data).filter((row) => hasKeys(row, 'type')),
+      path,
+    )
     const observations: Observation[] = []
     const running = new Set<string>()
     for (const { type, event, name, exec_time: duration, stdout, message, median, deviation = NaN } of events) {
@@ -40,7 +44,8 @@ export const libtestJson: DataFormat = {
       if (type === 'test' && event === 'started') running.add(id)
       else if (type === 'test' && status) observations.push(testCase(id, status, message ?? stdout, duration))
       // The deviation is the range of the samples, about four standard deviations.
-      else if (type === 'bench') observations.push(measured(id, metric('time', median, { unit: 'ns', spread: deviation / 4 })))
+      else if (type === 'bench')
+        observations.push(measured(id, metric('time', median, { unit: 'ns', spread: deviation / 4 })))
       if (type === 'bench' || status) running.delete(id)
     }
 

@@ -33,8 +33,14 @@ export const mocha: DataFormat = {
         [{ ...testCase(fullTitle, status, err.message, duration, 'ms'), source: sourceAt(file) }],
       ])
     return {
-      observations: inFiles([...withStatus(passes, 'pass'), ...withStatus(failures, 'fail'), ...withStatus(pending, 'skip')]),
-      incomplete: failures.filter(({ title }) => SET_UP.test(title)).map(({ fullTitle }) => stoppedEarly(path, fullTitle)),
+      observations: inFiles([
+        ...withStatus(passes, 'pass'),
+        ...withStatus(failures, 'fail'),
+        ...withStatus(pending, 'skip'),
+      ]),
+      incomplete: failures
+        .filter(({ title }) => SET_UP.test(title))
+        .map(({ fullTitle }) => stoppedEarly(path, fullTitle)),
     }
   },
 }

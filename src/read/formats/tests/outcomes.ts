@@ -6,7 +6,9 @@ import { messageFrom, testDuration } from '../cases.ts'
 
 /** A pass has its duration, and any other outcome its reason. */
 export function testCase(id: string, status: Status, reason?: string, duration?: number, unit = 's'): Observation {
-  return status === 'pass' ? { id, status, metrics: testDuration(duration, unit) } : { id, status, message: messageFrom(reason) }
+  return status === 'pass'
+    ? { id, status, metrics: testDuration(duration, unit) }
+    : { id, status, message: messageFrom(reason) }
 }
 
 /**

@@ -28,7 +28,8 @@ export const tap: TextFormat = {
   syntax: 'text',
   marks: ['TAP version', '1..', 'ok 1 '],
   read(lines, path) {
-    if (!lines.some((line) => /^(?:TAP version \d|1\.\.\d+(?:$| #)|(?:not )?ok 1 )/.test(line))) return { observations: [] }
+    if (!lines.some((line) => /^(?:TAP version \d|1\.\.\d+(?:$| #)|(?:not )?ok 1 )/.test(line)))
+      return { observations: [] }
     const stream = new Stream()
     // tape lists assertions, under a comment with the name of their test.
     const isTape = lines.some((line) => /^# pass {2}\d/.test(line))
@@ -78,7 +79,11 @@ class Stream {
   /** Subtests that were cut off from their parent stay, and make the count wrong. */
   end(): Level {
     const { level, children } = this.#returnTo(0)
-    return { ...level, tests: [...level.tests, ...children], points: level.parent ? NaN : level.points + children.length }
+    return {
+      ...level,
+      tests: [...level.tests, ...children],
+      points: level.parent ? NaN : level.points + children.length,
+    }
   }
 
   #returnTo(indent: number): { level: Level; children: Observation[] } {
@@ -109,7 +114,12 @@ function yamlAfter(lines: string[], index: number): string[] {
 function readPoint(line: string, yaml: string, group: string | undefined): Observation {
   const [, , not, number, text = ''] = POINT.exec(line.replace(/ \{$/, ''))!
   const { index, 1: directive = '', 2: remark = '' } = DIRECTIVE.exec(text) ?? { index: text.length, 1: '', 2: '' }
-  const name = portable(text.slice(0, index).replace(/\\([#\\])/g, '$1').trim())
+  const name = portable(
+    text
+      .slice(0, index)
+      .replace(/\\([#\\])/g, '$1')
+      .trim(),
+  )
   const id = idOf(group, name || `test ${number ?? ''}`.trim())
   if (/skip|todo/i.test(directive)) return testCase(id, 'skip', remark.replace(/^\S*[ -]*/, ''))
   const [, block, , reason = block] = REASON.exec(yaml) ?? []

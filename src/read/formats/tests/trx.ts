@@ -19,7 +19,9 @@ export const trx: XmlFormat = {
       ]),
     )
     // A test with rows of data holds a result for each.
-    const results = descendants(root, 'UnitTestResult').filter((test) => descendants(test, 'UnitTestResult').length === 0)
+    const results = descendants(root, 'UnitTestResult').filter(
+      (test) => descendants(test, 'UnitTestResult').length === 0,
+    )
     const tests = results.map((result) => readResult(result, classes.get(result.attributes.testId)))
     const [summary] = descendants(root, 'ResultSummary')
     const wasAborted = summary && descendants(summary, 'Text').some(({ text }) => text.includes('run was aborted'))

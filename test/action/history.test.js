@@ -241,6 +241,8 @@ test('a case whose baseline may lie beyond the request budget is warned of', asy
   expect(step.requests.length).toBeLessThanOrEqual(45)
 })
 
+const BY_EARLIER_READERS = expect.stringContaining('lined up by id')
+
 test('a version 1 file is still read', async ({ hub }) => {
   const stored = readFileSync(new URL('../fixtures/action/history-v1.json', import.meta.url), 'utf8')
   const base = hub.push()
@@ -248,7 +250,7 @@ test('a version 1 file is still read', async ({ hub }) => {
   hub.upload(base, HISTORY, { 'history.json': history })
   const cases = { query: 2.66, check: { status: 'pass', output: 'changed' } }
   const { report } = await hub.step(propose(hub, { [RESULTS]: filesOf(cases) }))
-  expect(report.warnings).toEqual([])
+  expect(report.warnings).toEqual([BY_EARLIER_READERS])
   expect(report.rows.filter(({ outcome }) => outcome === 'regressed')).toMatchObject([
     { case: 'check', metric: 'output', baseline: '9f2c41' },
     { case: 'query', history: [2.01, 1.99, 2.005, 2], baselineSamples: [1.98, 2, 2.03] },
@@ -267,7 +269,11 @@ test('a file that the first release wrote opens whole, and is carried on whole',
     [RESULTS]: { 'r.csv': `name,time_ms${more && ',rss_mb'}\nscan,${scan}${more}\nseek,4${more}\n` },
   })
   const asStored = await hub.step(propose(hub, table(14)))
-  expect([regressed(asStored), asStored.report.warnings, downloadsOf(asStored)]).toEqual([['scan'], [], 1])
+  expect([regressed(asStored), asStored.report.warnings, downloadsOf(asStored)]).toEqual([
+    ['scan'],
+    [BY_EARLIER_READERS],
+    1,
+  ])
   expect(asStored.report.rows[0].history).toEqual(
     [10, 10.02, 9.99, 10.01, 9.98].map((ms) => expect.closeTo(ms / 1000, 9)),
   )

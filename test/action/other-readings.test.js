@@ -70,6 +70,24 @@ test('another revision of the readers keeps the history', async ({ hub }) => {
   expect([outcome(step), historyCommits(step), downloadsOf(step)]).toEqual(['fail 1', commitsOf(runs), 2])
 })
 
+test('history follows a file from inference to a reader of its own', async ({ hub }) => {
+  const tasks = (time) => ({
+    [RESULTS]: {
+      'r.json': [time, 4.25].map((p50, index) => ({
+        name: `task ${index}`,
+        timestampProviderName: 'now',
+        latency: { p50 },
+      })),
+    },
+  })
+  const runs = TIMES.map((time) => hub.push(tasks(time)))
+  await hub.step(runs.at(-1), reading('latency.p50: { unit: ms }', '[{ text: latency }, name]'))
+  for (const run of runs.slice(0, -1)) hub.artifactOf(run, RESULTS).expired = true
+  const { report } = await hub.step(propose(hub, tasks(13)))
+  expect(report.rows[0]).toMatchObject({ case: 'task 0', metric: 'time', outcome: 'regressed' })
+  expect(report.rows[0].history).toHaveLength(5)
+})
+
 test('a corrected unit converts the history', async ({ hub }) => {
   await pushRecords(hub, reading('time_ms: { unit: us }'))
   const corrected = reading('time_ms: { unit: ms }')

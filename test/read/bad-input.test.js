@@ -65,7 +65,7 @@ test('YAML over its limit is refused before it is parsed', () => {
 
 test('a misspelt format gets a suggestion', () => {
   expect(() => read({ a: 'text' }, { format: 'hyperfin' })).toThrow('Did you mean "hyperfine"?')
-  expect(() => read({ a: 'text' }, { format: 'spreadsheet' })).toThrow(/Use one of benchmarkdotnet, .* vllm-serving\./)
+  expect(() => read({ a: 'text' }, { format: 'spreadsheet' })).toThrow(/Use one of asv, .* wrk\./)
 })
 
 test.each(Object.entries(FIXTURES).filter(([name]) => /\.(?:json|xml)$|^go-test/.test(name)))(

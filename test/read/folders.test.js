@@ -28,11 +28,28 @@ test('what is not results is passed over and listed', () => {
     'README.md': FIXTURES['go-bench.txt'],
     'deltagate.yml': 'threshold: 5%',
     'report.json': { deltagate: 1, verdict: 'pass', rows: [] },
-    'run.csv': 'command,mean\na,1\nb,2\n',
   }
   const { run, notes, warnings } = readInDetail({ 'run.json': timed('a', 1), ...others })
   expect([run.cases.length, warnings]).toEqual([1, []])
   for (const path of Object.keys(others)) expect(notes.join()).toContain(path)
+})
+
+test.each([
+  ['jmh.json', 'jmh.csv', 'Benchmark,Mode,Score,Unit\nget,thrpt,2.5,ops/s\n'],
+  [
+    'locust.csv',
+    'locust_stats_history.csv',
+    'Timestamp,Name,Requests/s\n1900000001,Aggregated,40.5\n',
+    'locust_stats.csv',
+  ],
+  ['lighthouse.json', 'manifest.json', [{ url: '/', summary: { performance: 0.93 } }]],
+])('%s claims its by-product %s', (fixture, other, content, name = fixture) => {
+  const alone = read({ [name]: FIXTURES[fixture] })
+  expect(read({ [name]: FIXTURES[fixture], [other]: content })).toEqual(alone)
+})
+
+test('a table that only shares its name with other results is read', () => {
+  expect(idsIn({ 'run.json': timed('a', 1), 'run.csv': 'name,time_ms\nb,1.5\n' }).toSorted()).toEqual(['a', 'b'])
 })
 
 test('output that was left empty is a warning', () => {

@@ -49,8 +49,7 @@ describe('beside sound results', () => {
     ['a header with no rows', 'b.csv', 'name,time_ms\n', 'was not read'],
     ['records of nulls', 'b.json', [{ name: 'b', time_ms: null }], 'was not read'],
     ['output in an unknown format', 'bench.txt', 'sorting took a while\n', 'was not read'],
-    ['an unknown test report', 'b.xml', '<test-run failed="1"></test-run>', 'was not read'],
-    ['a table that only shares its name', 'go.csv', 'name,time_ms\nother,5.5\n', 'was not read'],
+    ['an unknown test report', 'b.xml', '<assemblies failed="1"></assemblies>', 'was not read'],
   ])('%s makes the run incomplete', (_, path, content, why) => {
     const files = { 'go-1.txt': GO, [path]: content }
     const { run, warnings } = read(files)

@@ -23,8 +23,9 @@ const CAPTURES = {
   'log lines around it': (text) => `[INFO] starting {fast}\nwarning: unused\0\n${text}Done in 3 s\n`,
 }
 
-describe.each(Object.entries({ ...ENCODINGS, ...CAPTURES }))('with %s', (_, save) => {
-  test.each(Object.entries(FIXTURES))('%s', (name, text) => {
+describe.each(Object.entries({ ...ENCODINGS, ...CAPTURES }))('with %s', (way, save) => {
+  const canBeSaved = ([, text]) => way !== 'Windows-1252' || !text.includes('│')
+  test.each(Object.entries(FIXTURES).filter(canBeSaved))('%s', (name, text) => {
     expect(read({ [name.toUpperCase()]: save(text) }).run).toEqual(read({ [name.toUpperCase()]: text }).run)
   })
 })
@@ -110,6 +111,17 @@ describe('tables', () => {
 
   test('failing that it is an error', () => {
     expect(() => read({ 'a.tsv': 'name\ttime\na\t1,234\n' }, config)).toThrow('"1,234" in the column "time" could have')
+  })
+
+  test.each(['"128,64"', '"10,0,0,1"', '"a, b"'])('the text %s says nothing of decimal marks', (text) => {
+    expect(outline({ 'a.csv': `name,shape,time\na,${text},1.002\n` }, config)).toEqual({ a: 'time 1.002 s lower' })
+  })
+
+  test.each([
+    ['parse,12.5 ms\nprint,3.25 ms\n', ['parse', 'print']],
+    ['parse,ok,12 ms\nprint,ok,3 ms\n', ['parse', 'print']],
+  ])('with no header, the first row of %j is kept', (text, ids) => {
+    expect(Object.keys(outline({ 'a.csv': text }))).toEqual(ids)
   })
 
   test('a row of units gives the columns their units', () => {

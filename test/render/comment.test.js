@@ -8,6 +8,30 @@ const steady = timing('steady', 'unchanged', 1, 1.01)
 const slow = timing('gemm/128', 'regressed', 0.1, 0.23)
 const secondLine = (...given) => renderMarkdown(...given).split('\n')[1]
 
+describe('timings of one case', () => {
+  const of = (metric, baseline, current, more) => timing('login', 'regressed', baseline, current, { metric, ...more })
+  const titleOf = (...rows) => renderMarkdown(report(rows)).split('\n')[0]
+
+  test.each([
+    ['by about the same factor', of('client', 0.12, 0.22)],
+    ['by about the same time', of('elapsed', 1, 1.11)],
+    ['as a time and a rate', of('rate', 10, 5, { unit: 'ops/s', better: 'higher' })],
+  ])('that moved %s are one finding', (_, other) => {
+    const comment = renderMarkdown(report([of('server', 0.1, 0.2), other]))
+    expect(comment).toContain('❌ 1 speed regression\n')
+    expect(inView(comment)).not.toContain(other.metric)
+    expect(comment).toMatch(new RegExp(`1 other timing moved with its case[^]*${other.metric}`))
+  })
+
+  test.each([
+    ['moved far less', of('connect', 0.01, 0.0112)],
+    ['broke a budget', of('client', 0.12, 0.22, { evidence: 'budget' })],
+    ['is no timing', of('memory', 100, 200, { unit: 'B' })],
+  ])('stay apart where one %s', (_, other) => {
+    expect(titleOf(of('server', 0.1, 0.2), other)).toContain('2 speed regressions')
+  })
+})
+
 test('a failing comment, whole', () => {
   const rows = [
     status('gelu/backward', 'regressed', 'pass', 'fail', { reason: 'output mismatch' }),

@@ -12,7 +12,7 @@ interface Named {
   /** Other names for `format`, such as github-action-benchmark's. Formats may share one. */
   aliases?: string[]
   /** Whether the tool writes `other` beside its results at `path`, with nothing more to read in it. */
-  claims?(path: string, other: Source): boolean
+  claims?: (path: string, other: Source) => boolean
 }
 
 /** Console output. One log may hold several such formats, and any other lines. */

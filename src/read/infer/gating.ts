@@ -1,10 +1,11 @@
 // Decides which measures gate, which are only shown, and which repeat another.
+import { max, min } from 'simple-statistics'
 import { parseUnit } from '../../model/units.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { pairsOf } from './columns.ts'
+import { numbersOf, pairsOf } from './columns.ts'
 import type { Category, Measure } from './measures.ts'
 
 const MOST_COMPARED = 30
@@ -27,6 +28,11 @@ const isRate: Test = ({ category }) => category === 'rate'
 const isAverage: Test = (measure) => isTiming(measure) && /samples|median|mean/.test(measure.statistic)
 const isWholeRun: Test = ({ statistic, subject }) =>
   statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
+/** A load test lasts as long as it was told to. */
+const isFixedLength: Test = (measure) => {
+  const numbers = numbersOf(measure.column)
+  return isWholeRun(measure) && numbers.length > 1 && max(numbers) / min(numbers) < 1 + 5 * ROUNDING
+}
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
 /** What does not gate, as long as the same records have so many better measures that do. */
@@ -34,7 +40,7 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
   ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1],
   ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1],
   ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1],
-  ['time', ({ statistic }) => statistic === 'total', isRate, 1],
+  ['time', (measure) => measure.statistic === 'total' || isFixedLength(measure), isRate, 1],
   ['time', isWholeRun, isAverage, 1],
   ['time', isWholeRun, isTiming, 2],
   // In a run of fixed length, a faster program moves more bytes.

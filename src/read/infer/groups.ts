@@ -66,8 +66,10 @@ export function findGroups({ syntax, data }: Table): Found {
 function addTextTables(found: Found, rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
   for (const [kind, own] of groupBy(rows, (row) => row[KIND])) {
-    const records = own.map(({ [KIND]: _, [SECTION]: section, ...cells }) => ({
-      value: { ...cells, ...(hasSections && { [SECTION]: section }) },
+    const records = own.map((row) => ({
+      value: Object.fromEntries(
+        Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
+      ),
     }))
     addGroup(found, { kind: 'list', path: `$[?@${stepTo(KIND)}==${JSON.stringify(kind)}]`, keys: [], records })
   }

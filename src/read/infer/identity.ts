@@ -1,32 +1,23 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
-import {
-  ANSWERS,
-  DESCRIPTIONS,
-  DIMENSIONS,
-  GROUPINGS,
-  INCIDENTAL,
-  LABEL_SETS,
-  NAME_QUALIFIERS,
-  NAMES,
-  NUMBERED_ITEM,
-  OCCASIONS,
-  RUNNERS,
-  SUBJECTS,
-  TUNED,
-  VARIANTS,
-} from '../../words/lexicon/cases.ts'
-import { METADATA, SETTINGS } from '../../words/lexicon/layout.ts'
-import { ERRORS } from '../../words/lexicon/statuses.ts'
+import { GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
 import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
-import { textOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { type Column, distinctTexts, numbersOf, rises } from './columns.ts'
-import { measureOf } from './measures.ts'
+import { type Column, distinctTexts, numbersOf } from './columns.ts'
+import {
+  describesCase,
+  isCandidateText,
+  isDescription,
+  isDimension,
+  isIncidental,
+  isName,
+  isSweep,
+  looksSet,
+} from './id-columns.ts'
 import { type Partition, refine, scatterWithin, usualSize } from './partition.ts'
-import { type Role } from './roles.ts'
+import type { Role } from './roles.ts'
 
 export interface Identity {
   columns: Column[]
@@ -36,21 +27,10 @@ export interface Identity {
   doubt?: string
 }
 
-// A hash or UUID, a date, or a path that belongs to one machine
-const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
-// 0.12345, 3e-7, or a score such as 6/8
-const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
 /** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
 const EVEN_SHARE = 0.7
-/** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
-const LEAST_STEP = 1.25
 /** Repetitions whose quartiles are further apart than this are more likely different cases. */
 const WIDE = 2
-
-export function isIncidental(text: string): boolean {
-  return INCIDENTAL_VALUE.test(text)
-}
 
 /** `start` is what the parents, keys and arms already tell apart. */
 export function chooseIdentity(
@@ -117,12 +97,6 @@ function checkRepetitions(choice: Choice, result: Column, unused: Column[]): str
   return scatter() > WIDE
     ? `records with one id are taken for repetitions, but their ${quote(result.name)} is typically ${scatter().toPrecision(2)} times apart. If they are different cases, give each its own name.`
     : undefined
-}
-
-/** The name of a file that is one case. Its `id` is more likely the run's. */
-export function findOwnName(columns: Column[]): Column[] {
-  const isOwn = (column: Column): boolean => column.kind === 'text' && isName(column) && column.leaf.join() !== 'id'
-  return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
 }
 
 /** The columns chosen so far, and what they tell apart. */
@@ -212,14 +186,6 @@ function chooseParameters(choice: Choice, parameters: Column[], comesFirst: (col
   }
 }
 
-function isDimension(column: Column): boolean {
-  const { leaf, above } = column
-  return (
-    above.length === 0 &&
-    (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
-  )
-}
-
 /** From groups through names to parameters, so that an id does not depend on the order of the columns. */
 function inIdOrder(columns: Column[]): Column[] {
   const rankOf = (column: Column): number => {
@@ -233,10 +199,6 @@ function inIdOrder(columns: Column[]): Column[] {
 
 function isEven(partition: Partition): boolean {
   return usualSize(partition).share >= EVEN_SHARE
-}
-
-function isDescription({ leaf }: Column): boolean {
-  return has(leaf.slice(-1), DESCRIPTIONS)
 }
 
 /** Numbers and flags say little alone, so they are written with their names. */
@@ -253,55 +215,6 @@ export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   }
 }
 
-/** The first column of a table names its rows if they differ in it, even if it is called `version`. */
-function isCandidateText(column: Column, isFirst = false): boolean {
-  const { kind, leaf, sample, field } = column
-  if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
-  const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
-  if (
-    (has(leaf.slice(-1), INCIDENTAL) && !namesRows) ||
-    has(leaf, ERRORS) ||
-    has(leaf, ANSWERS) ||
-    !describesCase(column)
-  )
-    return false
-  // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
-  const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
-  if (
-    leaf.at(-1) === 'id' &&
-    has(leaf, OCCASIONS) &&
-    (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))
-  )
-    return false
-  if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
-  if (
-    !isName(column) &&
-    sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
-  )
-    return false
-  return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
-}
-
-/** A nested field is mostly detail about the result. */
-function describesCase({ leaf, above }: Column): boolean {
-  if (above.length === 0) return true
-  if (has(above, METADATA) || has(above, INCIDENTAL) || has(above, TUNED)) return false
-  return has(above, SETTINGS) || has(above, LABEL_SETS) || only(above, SUBJECTS) || only(leaf, NAMES, DIMENSIONS)
-}
-
-export function isName({ leaf, above }: Column): boolean {
-  const isNaming =
-    only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) ||
-    (leaf.at(-1) === 'id' && only(leaf, NAMES, DESCRIPTIONS)) ||
-    NUMBERED_ITEM.test(leaf.join(' '))
-  return isNaming && (above.length === 0 || only(above, SUBJECTS))
-}
-
-/** A name is a name even when it is spelt in digits, and so is the number of a question. */
-export function isNameInDigits(column: Column): boolean {
-  return isName(column) && (column.leaf.includes('name') || NUMBERED_ITEM.test(column.leaf.join(' ')))
-}
-
 /** An index that starts again for each case counts its repetitions. */
 function restarts(column: Column): boolean {
   return column.leaf.at(-1) !== 'id' && distinctTexts(column).size <= column.cells.length / 2
@@ -309,26 +222,4 @@ function restarts(column: Column): boolean {
 
 function rankOfName({ leaf }: Column): number {
   return leaf.includes('name') ? 0 : 1
-}
-
-/** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
-function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
-  const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
-  const isStep = (value: number, index: number): boolean =>
-    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
-  return (
-    column.kind === 'number' &&
-    steps.length > 1 &&
-    steps.every(isStep) &&
-    /size|unknown/.test(measureOf(column).category)
-  )
-}
-
-/** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */
-function looksSet(column: Column, role: Role, comesFirst: boolean): boolean {
-  const numbers = numbersOf(column)
-  const isOrderly = new Set(numbers).size <= numbers.length / 2 || rises(numbers)
-  const [areRound, areWhole] = [numbers.every(isRound), numbers.every(Number.isInteger)]
-  if (!comesFirst) return column.kind === 'number' && areRound && areWhole && isOrderly
-  return (areRound && role !== 'counter') || (areWhole && isOrderly)
 }

@@ -113,7 +113,7 @@ function yamlAfter(lines: string[], index: number): string[] {
 
 function readPoint(line: string, yaml: string, group: string | undefined): Observation {
   const [, , not, number, text = ''] = POINT.exec(line.replace(/ \{$/, ''))!
-  const { index, 1: directive = '', 2: remark = '' } = DIRECTIVE.exec(text) ?? { index: text.length, 1: '', 2: '' }
+  const { index, 1: directive, 2: remark } = DIRECTIVE.exec(text) ?? { index: text.length, 1: '', 2: '' }
   const name = portable(
     text
       .slice(0, index)

@@ -1,0 +1,88 @@
+import { type Area, type Case, type Environment, type Metric, type Run } from '../model/run.ts';
+import type { Direction } from '../model/units.ts';
+import type { Trial } from './rounds.ts';
+import type { Policy, RuleBook } from './rules.ts';
+/** The runs of one comparison, already parsed. */
+export interface Runs {
+    current: Run;
+    baseline?: Run;
+    /** Oldest first, without the baseline. Read once and not kept, so it can be a generator. */
+    history?: Iterable<Run>;
+    remeasured?: Iterable<Run>;
+    /** What the rounds of a paired measurement show of a metric, if they followed it. */
+    trialFor?: (series: Series) => Trial | undefined;
+}
+/** An older run that stands in for the baseline run, which lacks a case or a value. */
+export interface StandIn {
+    /** Its index in the history. */
+    run: number;
+    commit: string | undefined;
+}
+/** A case of the current run, with what the other runs say about it. */
+export interface Match {
+    current: Case;
+    environment: Environment | undefined;
+    /** Index of its machine: one for each variant and shard. */
+    leg: number;
+    /** Its metrics that have a value. */
+    series: Series[];
+    /** The case in the nearest base-branch run that has it. */
+    baseline: Case | undefined;
+    standIn: StandIn | undefined;
+    remeasured: Case[] | undefined;
+    /** Separate spells of failure on the base branch. */
+    failureSpells: number;
+    failedLast: boolean;
+    /** Whether a base-branch run has a gating number for it. */
+    wasMeasured: boolean;
+    /** Its outputs on the base branch, oldest first, where it did the same work. */
+    pastOutputs: string[] | undefined;
+    /** Whether a base-branch run measured it on the hardware of this one. */
+    hardwareSeen: boolean;
+}
+/** One metric of one case of the current run. */
+export interface Series {
+    match: Match;
+    metric: Metric;
+    /** Its place in every `RunValues`. */
+    index: number;
+    area: Area;
+    policy: Policy;
+    better: Direction | undefined;
+    /** 1 if a higher value is worse, -1 if it is better. */
+    sign: 1 | -1;
+    gates: boolean;
+    /** It is a gating time, so a value of zero or less is no measurement. */
+    positive: boolean;
+    /** The metric in the nearest base-branch run that measured it. */
+    baseline: {
+        metric: Metric;
+        item: Case;
+        environment: Environment | undefined;
+        standIn: StandIn | undefined;
+    } | undefined;
+}
+/** One run's value for every series, with NaN where it has none that is comparable. */
+export interface RunValues {
+    commit: string | undefined;
+    time: string | undefined;
+    values: Float64Array;
+    references: Float64Array | undefined;
+    /** By leg. */
+    environments: (Environment | undefined)[];
+}
+/** Every run, lined up with the current one. */
+export interface Alignment {
+    matches: Match[];
+    series: Series[];
+    /** Cases of the baseline run that the current run lacks. */
+    gone: Case[];
+    /** Oldest first, ending with the baseline. */
+    history: RunValues[];
+    /** The current run, then each further measurement. */
+    measurements: RunValues[];
+}
+/** Older runs leave only numbers behind, so a long history stays small. */
+export declare function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment;
+/** A run that already has the new id keeps it: renames stay in the settings after they are merged. */
+export declare function renamed(run: Run, renames: Map<string, string>): Run;

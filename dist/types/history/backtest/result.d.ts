@@ -1,0 +1,57 @@
+import type { Report, Row } from '../../model/report.ts';
+import type { Rule } from '../../model/settings.ts';
+type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>;
+/** A regression that would have failed a replayed run. */
+export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'evidence' | 'reason'> {
+    /** Whether the following runs still show it. Absent when no later run measured it. */
+    lasted?: boolean;
+}
+/** One run of the history, judged as if it were a pull request against the run before it. */
+export interface Replay {
+    /** Its index in `runs`. */
+    run: number;
+    failed: boolean;
+    /** It failed, and of the alarms that later runs measured again, none lasted. */
+    falseAlarm: boolean;
+    remeasureAdvised: boolean;
+    alarms: Alarm[];
+}
+/** How one gating metric behaved over the history. */
+export interface MetricHistory extends MetricName, Pick<Row, 'unit' | 'better'> {
+    /** One for each of `runs`. */
+    values: (number | null)[];
+    /** The mean change from one run to the next. */
+    noisePercent: number;
+    /** The smallest worsening that would fail, typical of the latest replays. */
+    detectablePercent?: number;
+    /** Alarms that did not last. */
+    falseAlarms: number;
+}
+export interface LastingChange extends MetricName, Pick<Row, 'unit' | 'better'> {
+    /** The first run at the new level, as an index in `runs`. */
+    run: number;
+    baseline: number;
+    current: number;
+    changePercent: number;
+}
+/** What some settings would have done over a history, and how finely they would have judged its timings. */
+export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
+    deltagate: 1;
+    /** Oldest first. `name` is the path given, or else the commit or the run's number. */
+    runs: (Report['current'] & {
+        name: string;
+    })[];
+    /** One for each run but the first. */
+    replays: Replay[];
+    /** Noisiest first. */
+    metrics: MetricHistory[];
+    /** In the order of their runs, then largest first. */
+    lastingChanges: LastingChange[];
+    /** Rules that would have prevented the false alarms of single cases. */
+    rules: Rule[];
+    /** The same, as a `rules:` block ready to paste. */
+    rulesYaml: string;
+    warnings: string[];
+    notes: string[];
+}
+export {};

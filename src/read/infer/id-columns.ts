@@ -1,0 +1,125 @@
+// What a column's name and values say of its use in an id.
+import {
+  ANSWERS,
+  DESCRIPTIONS,
+  DIMENSIONS,
+  INCIDENTAL,
+  LABEL_SETS,
+  NAME_QUALIFIERS,
+  NAMES,
+  NUMBERED_ITEM,
+  OCCASIONS,
+  RUNNERS,
+  SUBJECTS,
+  TUNED,
+  VARIANTS,
+} from '../../words/lexicon/cases.ts'
+import { METADATA, SETTINGS } from '../../words/lexicon/layout.ts'
+import { ERRORS } from '../../words/lexicon/statuses.ts'
+import { has, only } from '../../words/vocabulary.ts'
+import { textOf } from '../mapping/cells.ts'
+import { isRound } from '../syntax/numbers.ts'
+import { type Column, numbersOf, rises } from './columns.ts'
+import { measureOf } from './measures.ts'
+import type { Role } from './roles.ts'
+
+// A hash or UUID, a date, or a path that belongs to one machine
+const INCIDENTAL_VALUE =
+  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
+// 0.12345, 3e-7, or a score such as 6/8
+const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
+/** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
+const LEAST_STEP = 1.25
+
+export function isIncidental(text: string): boolean {
+  return INCIDENTAL_VALUE.test(text)
+}
+
+/** The name of a file that is one case. Its `id` is more likely the run's. */
+export function findOwnName(columns: Column[]): Column[] {
+  const isOwn = (column: Column): boolean => column.kind === 'text' && isName(column) && column.leaf.join() !== 'id'
+  return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
+}
+
+export function isDimension(column: Column): boolean {
+  const { leaf, above } = column
+  return (
+    above.length === 0 &&
+    (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
+  )
+}
+
+export function isDescription({ leaf }: Column): boolean {
+  return has(leaf.slice(-1), DESCRIPTIONS)
+}
+
+/** The first column of a table names its rows if they differ in it, even if it is called `version`. */
+export function isCandidateText(column: Column, isFirst = false): boolean {
+  const { kind, leaf, sample, field } = column
+  if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
+  const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
+  if (
+    (has(leaf.slice(-1), INCIDENTAL) && !namesRows) ||
+    has(leaf, ERRORS) ||
+    has(leaf, ANSWERS) ||
+    !describesCase(column)
+  )
+    return false
+  // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
+  const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
+  if (
+    leaf.at(-1) === 'id' &&
+    has(leaf, OCCASIONS) &&
+    (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))
+  )
+    return false
+  if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
+  if (
+    !isName(column) &&
+    sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
+  )
+    return false
+  return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
+}
+
+/** A nested field is mostly detail about the result. */
+export function describesCase({ leaf, above }: Column): boolean {
+  if (above.length === 0) return true
+  if (has(above, METADATA) || has(above, INCIDENTAL) || has(above, TUNED)) return false
+  return has(above, SETTINGS) || has(above, LABEL_SETS) || only(above, SUBJECTS) || only(leaf, NAMES, DIMENSIONS)
+}
+
+export function isName({ leaf, above }: Column): boolean {
+  const isNaming =
+    only(leaf, NAMES, SUBJECTS, NAME_QUALIFIERS) ||
+    (leaf.at(-1) === 'id' && only(leaf, NAMES, DESCRIPTIONS)) ||
+    NUMBERED_ITEM.test(leaf.join(' '))
+  return isNaming && (above.length === 0 || only(above, SUBJECTS))
+}
+
+/** A name is a name even when it is spelt in digits, and so is the number of a question. */
+export function isNameInDigits(column: Column): boolean {
+  return isName(column) && (column.leaf.includes('name') || NUMBERED_ITEM.test(column.leaf.join(' ')))
+}
+
+/** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
+export function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
+  const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
+  const isStep = (value: number, index: number): boolean =>
+    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
+  return (
+    column.kind === 'number' &&
+    steps.length > 1 &&
+    steps.every(isStep) &&
+    /size|unknown/.test(measureOf(column).category)
+  )
+}
+
+/** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */
+export function looksSet(column: Column, role: Role, comesFirst: boolean): boolean {
+  const numbers = numbersOf(column)
+  const isOrderly = new Set(numbers).size <= numbers.length / 2 || rises(numbers)
+  const [areRound, areWhole] = [numbers.every(isRound), numbers.every(Number.isInteger)]
+  if (!comesFirst) return column.kind === 'number' && areRound && areWhole && isOrderly
+  return (areRound && role !== 'counter') || (areWhole && isOrderly)
+}

@@ -18,9 +18,9 @@ test.each([
   ],
   [
     'times that grow to look like dates',
-    pair({ time_ns: 4.1234567e17 }, { time_ns: 4.1334567e17 }),
-    pair({ time_ns: 1.7234567e18 }, { time_ns: 1.7134567e18 }),
-    ['load time_ns', 'save time_ns'],
+    pair({ time: 571234567, rss_mb: 41.3 }, { time: 573456789, rss_mb: 57.9 }),
+    pair({ time: 1713703701, rss_mb: 41.3 }, { time: 1720370367, rss_mb: 57.9 }),
+    ['load time', 'save time'],
   ],
   [
     'statuses that all become an unknown word',

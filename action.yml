@@ -45,6 +45,10 @@ inputs:
   history:
     description: Base-branch runs to learn noise from, the baseline included. At most 300.
     default: '30'
+  import-history:
+    description: Earlier history, as a workspace path or `BRANCH:PATH`. It reads github-action-benchmark's `data.js`, and a copy of deltagate's timeline.
+  import-suite:
+    description: The suite to import, if `data.js` has several. One a line; `SUITE -> VARIANT` says which variant it is.
   remeasure:
     description: When a second measurement is advised, answer `pending` and leave the speed verdict to it.
     default: 'false'
@@ -93,6 +97,10 @@ outputs:
     description: The commit that the baseline was measured on. Empty when there is none.
   report-path:
     description: The JSON report, a file in the runner's temporary folder.
+  trend-path:
+    description: After a push, a schedule or a manual run, the folder that holds the trend page as `index.html`.
+  timeline-path:
+    description: After those, the timeline as a file. `import-history` restores it from a copy.
 
 runs:
   using: node24

@@ -34,7 +34,8 @@ const builds = await Promise.all([
     ...common,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
     splitting: true,
-    chunkNames: 'engine',
+    // What they share, and the GitHub code that only `deltagate fetch` loads.
+    chunkNames: 'chunks/[name]-[hash]',
   }),
 ])
 writeFileSync('dist/NOTICES.txt', noticesFor(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))))

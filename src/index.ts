@@ -1,8 +1,10 @@
 import { compareRuns } from './compare/index.ts'
 import { type Round, Rounds } from './compare/rounds.ts'
-import { loadRun } from './files/load.ts'
-import { backtestRuns } from './history/backtest/index.ts'
+import { RunList } from './files/run-list.ts'
+import { backtestRuns, type NamedRun } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
+import { trendOf } from './history/trend/index.ts'
+import type { Trend } from './history/trend/result.ts'
 import { DEFAULT_ROUNDS, firstSide, type Side } from './measure/plan.ts'
 import { DeltagateError, LayoutError } from './model/error.ts'
 import type { Report } from './model/report.ts'
@@ -10,11 +12,11 @@ import type { Run } from './model/run.ts'
 import { type Config, parseConfig, resolveSettings, type Settings } from './model/settings.ts'
 import { quote } from './model/validate.ts'
 import { parseRun } from './read/native.ts'
-import { Reader } from './read/reader.ts'
 import { RENDERERS } from './render/index.ts'
 
 export { DeltagateError }
-export type { Backtest, Config, Report, Round, Run }
+export type { Backtest, Config, Report, Round, Run, Trend }
+export type { Change } from './history/trend/result.ts'
 export type { Row } from './model/report.ts'
 export type { Case, Metric } from './model/run.ts'
 
@@ -86,28 +88,32 @@ export async function comparePaired(input: PairedInput): Promise<Report> {
 
 /** Replays runs, oldest first, as if each were a pull request against the one before it. */
 export function backtest({ runs, config }: { runs: readonly Run[]; config?: Config }): Backtest {
-  const named = Array.from(parseAll(runs, 'runs'), (run, i) => ({ name: run.commit ?? `run ${i + 1}`, run }))
-  return backtestRuns(named, settingsOf(config))
+  return backtestRuns([...named(runs)], settingsOf(config))
+}
+
+/** Finds the lasting changes in runs, oldest first, and the run in which each began. */
+export function trend({ runs, config }: { runs: readonly Run[]; config?: Config }): Trend {
+  return trendOf(named(runs), settingsOf(config))
 }
 
 /** Reads a file or a folder in any supported format. What may need mending is emitted as a process warning. */
 export function readRun(path: string, config?: Config): Run {
-  return readRuns([path], config)[0]!
+  return readRuns([path], config).at(-1)!
 }
 
 /**
  * Reads several runs of one suite, oldest first, so that their ids line up: a mapping inferred from the last one reads
  * them all. An older run that crashed is left out with a warning, unless no other remains to compare the last with.
+ * A timeline, or github-action-benchmark's data, gives all its runs; `suite` picks among several.
  */
-export function readRuns(paths: readonly string[], config?: Config): Run[] {
-  const settings = settingsOf(config)
-  const [newest, ...older] = paths.toReversed()
-  if (newest === undefined) return []
-  const reader = new Reader([loadRun(newest)], settings)
+export function readRuns(paths: readonly string[], config?: Config, { suite }: { suite?: string } = {}): Run[] {
+  if (paths.length === 0) return []
+  const list = new RunList(settingsOf(config), suite)
+  const reader = list.readerOf(paths.at(-1)!)
   const runs: Run[] = []
   const crashes: DeltagateError[] = []
-  for (const path of older) {
-    const side = loadRun(path)
+  for (const { load } of list.entriesOf(paths, reader).slice(0, -1).toReversed()) {
+    const side = load()
     try {
       runs.unshift((runs.length === 0 ? reader.readBaseline(side) : reader.read(side)).run)
     } catch (error) {
@@ -117,7 +123,8 @@ export function readRuns(paths: readonly string[], config?: Config): Run[] {
     }
   }
   if (crashes[0] && runs.length === 0) throw crashes[0]
-  for (const warning of [...reader.warnings, ...reader.otherWarnings]) process.emitWarning(warning, 'DeltagateWarning')
+  for (const warning of [...list.warnings, ...reader.warnings, ...reader.otherWarnings])
+    process.emitWarning(warning, 'DeltagateWarning')
   return [...runs, reader.current.run]
 }
 
@@ -129,6 +136,14 @@ export function render(report: Report, format: 'text' | 'markdown' | 'html'): st
 
 function settingsOf(config: Config | undefined): Settings {
   return resolveSettings(parseConfig(config, 'config'))
+}
+
+function* named(runs: readonly Run[]): Generator<NamedRun> {
+  let number = 1
+  for (const run of parseAll(runs, 'runs')) {
+    yield { name: run.commit ?? `run ${number}`, run }
+    number++
+  }
 }
 
 function* parseAll(runs: readonly Run[] | undefined, name: string): Generator<Run> {

@@ -47,6 +47,8 @@ const inputsSchema = z.object({
     .string()
     .refine((runs) => /^\d+$/.test(runs) && Number(runs) <= MOST_RUNS, `write a whole number up to ${MOST_RUNS}`)
     .default('30'),
+  'import-history': text,
+  'import-suite': text,
   remeasure: flag,
   'remeasure-artifact': artifactName,
   'accept-scope': scopeSchema,
@@ -74,6 +76,8 @@ export interface Inputs {
   passWithoutResults: boolean
   baselinePath: string | undefined
   branch: BranchOptions
+  importHistory: string | undefined
+  importSuite: string | undefined
   remeasure: boolean
   remeasureArtifact: ArtifactPattern | undefined
 }
@@ -117,6 +121,8 @@ export function readInputs(name: string): Inputs {
   if (given['baseline-path'] && rival) {
     throw new DeltagateError(`\`baseline-path\` and \`${rival}\` name different baselines. Remove one of them.`)
   }
+  if (given['import-suite'] && !given['import-history'])
+    log.warning('`import-suite` has no effect without `import-history`.')
   return {
     artifact,
     path: plan ? undefined : given.path,
@@ -131,6 +137,8 @@ export function readInputs(name: string): Inputs {
       measured: given.measured,
       history: Math.max(1, Number(given.history)),
     },
+    importHistory: given['import-history'],
+    importSuite: given['import-suite'],
     remeasure: given.remeasure === 'true',
     remeasureArtifact: patternOf(given['remeasure-artifact']),
   }

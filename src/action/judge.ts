@@ -1,10 +1,11 @@
 // From inputs to a report: find the results, find their baseline, compare.
+import { cpus } from 'node:os'
 import { armsSource } from '../baseline/arms.ts'
-import { mergeRecord } from '../baseline/branch/base-commit.ts'
+import { mergeRecord, recordedMerge } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
 import { pairedSource, type Recordings, storedRecordings } from '../baseline/paired.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Outage } from '../baseline/source.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Outage, Sides } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { compareRuns } from '../compare/index.ts'
 import { isProposal } from '../github/event.ts'
@@ -13,6 +14,7 @@ import { DeltagateError, messageOf } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
 import { Expiry } from './expiry.ts'
+import { loadImport } from './import.ts'
 import { type Inputs, readInputs, readSettings } from './inputs.ts'
 import { isFinding } from './label/findings.ts'
 import { log, orWarn } from './log.ts'
@@ -20,6 +22,7 @@ import { pairWithBase } from './measure.ts'
 import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
 import { findResults, noResultsError, type Results } from './results.ts'
 import type { Step } from './step.ts'
+import type { ToKeep } from './timeline/index.ts'
 
 const BEHIND_OTHERS_IN_QUEUE =
   'This queue entry includes changes ahead of it that the base branch has not measured yet. If the regression is ' +
@@ -35,6 +38,8 @@ export interface Judgement {
   legs?: number
   /** The run that measured them, when that is not this one. */
   storedBy?: WorkflowRun
+  /** Of a commit that is no proposal: what its branch's timeline gets, whatever the verdict. */
+  toKeep?: ToKeep
 }
 
 /** The label is not looked at yet. What later runs need is uploaded even if an error follows. */
@@ -61,28 +66,45 @@ async function judgeResults(step: Step, inputs: Inputs, results: Results): Promi
     const notes = ['There are no results for this commit, and `if-no-results` is `pass`.']
     return { report: { ...emptyReport('pass'), notes } }
   }
-  const { api, run, subject, name, uploads } = step
+  const { api, commits, run, subject, name, uploads } = step
   const { storedBy, artifacts } = results
-  if (run.event === 'pull_request' && !storedBy) uploads.start(mergeRecord(run))
+  const runner = await runnerOf(step, results)
+  if (run.event === 'pull_request' && !storedBy) uploads.start(mergeRecord(run, runner))
 
-  const suite = new Suite(results.legs, inputs.artifact, settings)
-  const request = { suite, storedBy, artifacts, api, run, subject, name }
-  const judged = await judgeSuite(step, inputs, results, request)
-  return { ...judged, about: `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}` }
+  const suite = new Suite(results.legs, inputs.artifact, settings, runner)
+  const request = { suite, storedBy, artifacts, imported: undefined, api, commits, run, subject, name }
+  const judged = await (isProposal(subject) ? judgeProposal : judgeCommit)(step, inputs, results, request)
+  const about = `\`${inputs.artifact.text}\` from ${(storedBy ?? run).workflow}`
+  return judged.report.verdict === 'error' ? judged : { ...judged, about }
+}
+
+/** The processor of the job that had the results in its workspace. A `workflow_run` job only downloads them. */
+async function runnerOf({ run, name }: Step, results: Results): Promise<string | undefined> {
+  if (results.isFromWorkspace) return run.trigger ? undefined : cpus()[0]?.model.trim() || undefined
+  return results.storedBy && (await recordedMerge(name, await results.artifacts()))?.runner
+}
+
+async function judgeCommit(step: Step, inputs: Inputs, results: Results, asked: BaselineRequest): Promise<Judgement> {
+  const { suite } = asked
+  const toKeep: ToKeep = { current: suite.current(), settings: suite.settings }
+  try {
+    const request = { ...asked, imported: (toKeep.imported = await loadImport(step, inputs, suite)) }
+    const sides = await chooseSource(request, inputs).find()
+    Object.assign(toKeep, { current: sides.current, predecessors: sides.baseline.predecessors })
+    return { report: await judgeSides(sides, step, inputs, results, request), toKeep }
+  } catch (error) {
+    return { report: errorReport(error), toKeep }
+  }
 }
 
 /** A change is judged by rounds if this step is to measure them, or another step stored them. */
-async function judgeSuite(step: Step, inputs: Inputs, results: Results, request: BaselineRequest): Promise<Judgement> {
+async function judgeProposal(step: Step, inputs: Inputs, results: Results, asked: BaselineRequest): Promise<Judgement> {
+  const request = { ...asked, imported: await loadImport(step, inputs, asked.suite) }
   const usual = (): BaselineSource => chooseSource(request, inputs)
-  const judgeBy = (recordings: Recordings = new Map()): Promise<Report> =>
-    judgeAgainst(
-      recordings.size > 0 ? pairedSource(request, recordings, usual) : usual(),
-      step,
-      inputs,
-      results,
-      request,
-    )
-  if (!isProposal(step.subject)) return { report: await judgeBy() }
+  const judgeBy = async (recordings: Recordings = new Map()): Promise<Report> => {
+    const source = recordings.size > 0 ? pairedSource(request, recordings, usual) : usual()
+    return judgeSides(await source.find(), step, inputs, results, request)
+  }
 
   if (results.session) {
     const byHistory = inputs.pairsOnlyInDoubt ? await orWarn(judgeBy) : undefined
@@ -97,15 +119,14 @@ async function judgeSuite(step: Step, inputs: Inputs, results: Results, request:
   return { report: await judgeBy(stored) }
 }
 
-async function judgeAgainst(
-  source: BaselineSource,
+async function judgeSides(
+  { current, baseline, rounds }: Sides,
   step: Step,
   inputs: Inputs,
   results: Results,
   request: BaselineRequest,
 ): Promise<Report> {
   const { suite, subject } = request
-  const { current, baseline, rounds } = await source.find()
   for (const upload of baseline.uploads ?? []) step.uploads.start(upload)
   const remeasured = await loadRemeasured(inputs, results, suite)
 
@@ -145,15 +166,22 @@ function refuseBlindPass({ summary }: Report, { cause, isSeveralRuns, casesWitho
 }
 
 /** Adds what was learned on the way to the comparison. */
-function withContext(report: Report, baseline: Baseline, { subject, storedBy, suite }: BaselineRequest): Report {
+function withContext(report: Report, baseline: Baseline, request: BaselineRequest): Report {
+  const { subject, storedBy, suite, imported } = request
+  const messages = (kind: 'warnings' | 'notes'): string[] => [
+    ...(baseline[kind] ?? []),
+    ...(imported?.[kind] ?? []),
+    ...suite.messages(kind),
+    ...report[kind],
+  ]
   const stored = storedBy ? [`These are the results that run ${storedBy.id} stored.`] : []
   const isBlamedForOthers = subject.kind === 'merge queue' && report.verdict === 'fail' && baseline.origin?.commitsBack
   const queued = isBlamedForOthers ? [BEHIND_OTHERS_IN_QUEUE] : []
   return {
     ...report,
     baseline: report.baseline && { ...report.baseline, ...baseline.origin },
-    warnings: [...queued, ...(baseline.warnings ?? []), ...suite.messages('warnings'), ...report.warnings],
-    notes: [...stored, ...(baseline.notes ?? []), ...suite.messages('notes'), ...report.notes],
+    warnings: [...queued, ...messages('warnings')],
+    notes: [...stored, ...messages('notes')],
   }
 }
 

@@ -1,5 +1,6 @@
-// The action from start to end: judge, apply the label, show the verdict.
+// The action from start to end: judge, apply the label, show the verdict, keep the timeline.
 import { Api } from '../github/api.ts'
+import { Commits } from '../github/commits.ts'
 import { readEvent } from '../github/event.ts'
 import { getPullState, type PullState, withPullRequest } from '../github/pull-request.ts'
 import type { Report } from '../model/report.ts'
@@ -12,6 +13,7 @@ import { postToGitHub, wantsComment } from './post.ts'
 import { present } from './presentation.ts'
 import { tellRunner } from './runner.ts'
 import type { Step } from './step.ts'
+import { keepTimeline } from './timeline/index.ts'
 import { Uploads } from './uploads.ts'
 import { failsStep } from './verdict.ts'
 
@@ -25,7 +27,7 @@ async function runAction(): Promise<number> {
   const { run, subject } = readEvent()
   const posting = readPosting()
   const api = new Api(posting.token, run.repository)
-  const step: Step = { ...posting, run, subject, api, uploads: new Uploads(posting.name) }
+  const step: Step = { ...posting, run, subject, api, commits: new Commits(api), uploads: new Uploads(posting.name) }
 
   // The artifact client logs a dozen lines for each transfer.
   log.startFold('Fetch, compare and upload')
@@ -46,6 +48,9 @@ async function runAction(): Promise<number> {
 
   await tellRunner(shown, step.subject)
   await postToGitHub(step, shown, pull)
+  // After the verdict, which nothing here may change or hold up.
+  const { toKeep } = judgement
+  if (toKeep) await orWarn(() => keepTimeline(step, toKeep))
   log.info(`Made ${count(step.api.requestsMade, 'API request')}.`)
   return failsStep(report, step.subject) ? 1 : 0
 }

@@ -3,7 +3,6 @@ import { context } from '@actions/github'
 import { findBaseCommit } from '../baseline/branch/base-commit.ts'
 import { type Recordings, recordingUpload } from '../baseline/paired.ts'
 import type { BaselineRequest } from '../baseline/source.ts'
-import { Commits } from '../github/commits.ts'
 import { commandLine, flagsOf, type Plan } from '../measure/plan.ts'
 import { Session } from '../measure/session.ts'
 import { DeltagateError } from '../model/error.ts'
@@ -51,12 +50,11 @@ export async function pairWithBase(
   session: Session,
   request: BaselineRequest,
 ): Promise<{ recordings: Recordings; reproduce: string } | undefined> {
-  const commits = new Commits(step.api)
-  const { sha, ref } = await findBaseCommit(request, branch, commits)
+  const { sha, ref } = await findBaseCommit(request, branch)
   if (!sha) return undefined
   // The author has the head, and not the test merge, so the same change starts at the merge-base there.
   const isMerge = step.subject.kind === 'pull request' && branch.measured === 'merge' && !branch.ref
-  const base = isMerge ? await commits.mergeBase(sha, step.subject.head) : sha
+  const base = isMerge ? await step.commits.mergeBase(sha, step.subject.head) : sha
 
   const recording = await session.pair({ commit: sha, ref })
   step.uploads.start(recordingUpload(recording), artifact.text)

@@ -17,21 +17,28 @@ export interface Presentation extends Judgement {
 export async function present(step: Step, judgement: Judgement): Promise<Presentation> {
   const { report: judged, reproduce } = judgement
   const { name, acceptLabel, subject, run, uploads } = step
-  const page =
-    judged.rows.length > 0 &&
-    (await uploads.keep({ kind: 'report', writeFiles: () => writeTempFile('report.html', renderHtml(judged)) }))
-  const report = withWarnings(judged, await uploads.finish())
-  const options: MarkdownOptions = {
+  const about: MarkdownOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     acceptLabel,
     subject: isProposal(subject) ? 'pull request' : 'commit',
-    htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined,
     runUrl: run.url,
     reproduce,
   }
+  const page = judged.rows.length > 0 && (await uploadPage(step, renderHtml(judged, about)))
+  const report = withWarnings(judged, await uploads.finish())
+  const options = { ...about, htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined }
   return {
     ...judgement,
     report,
     markdown: (maxBytes, warnings = []) => renderMarkdown(withWarnings(report, warnings), { ...options, maxBytes }),
   }
+}
+
+/** Returns the id to link to. Workflows may download the zipped copy by its name. */
+async function uploadPage({ uploads }: Step, html: string): Promise<number | undefined> {
+  const [page, zipped] = await Promise.all([
+    uploads.keepPage('report', html),
+    uploads.keep({ kind: 'report', writeFiles: () => writeTempFile('report.html', html) }),
+  ])
+  return page ?? zipped
 }

@@ -1,4 +1,5 @@
 import type { Api } from '../github/api.ts'
+import type { Commits } from '../github/commits.ts'
 import type { Subject, ThisRun } from '../github/event.ts'
 import type { Posting } from './inputs.ts'
 import type { Uploads } from './uploads.ts'
@@ -6,6 +7,7 @@ import type { Uploads } from './uploads.ts'
 /** What every part of one execution of the action works with. */
 export interface Step extends Posting {
   api: Api
+  commits: Commits
   run: ThisRun
   subject: Subject
   uploads: Uploads

@@ -1,9 +1,9 @@
 // What a step stores for later runs. A failure never changes the verdict, and becomes a warning in the report.
 import type { Upload } from '../baseline/source.ts'
-import { ownArtifactName, RETENTION_DAYS } from '../github/artifact-names.ts'
+import { ownArtifactName, type OwnKind, RETENTION_DAYS } from '../github/artifact-names.ts'
 import { failedAs } from '../github/failure.ts'
-import { hasArtifactService, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
-import type { FileSet } from '../files/file-set.ts'
+import { hasArtifactService, type Keeping, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
+import { type FileSet, writeTempFile } from '../files/file-set.ts'
 import { messageOf } from '../model/error.ts'
 import { orWarn } from './log.ts'
 
@@ -36,18 +36,29 @@ export class Uploads {
     if (!hasArtifactService()) return undefined
     const displaced = findDisplaced && (await orWarn(findDisplaced))
     if (displaced) this.#warnings.push(nameClashWarning(this.#stepName, displaced))
+    return this.#replace(ownArtifactName(kind, key), writeFiles, { days: RETENTION_DAYS[kind] })
+  }
+
+  /** The same for a page, which goes up unzipped so that its link opens in a browser. */
+  async keepPage(kind: OwnKind, html: string): Promise<number | undefined> {
+    if (!hasArtifactService()) return undefined
+    const name = `${ownArtifactName(kind, this.#stepName)}.html`
+    return this.#replace(name, () => writeTempFile(name, html), { days: RETENTION_DAYS[kind], skipArchive: true })
+  }
+
+  async #replace(name: string, writeFiles: () => FileSet, keeping: Keeping): Promise<number | undefined> {
     try {
-      return await replaceArtifact(ownArtifactName(kind, key), writeFiles(), RETENTION_DAYS[kind])
+      return await replaceArtifact(name, writeFiles(), keeping)
     } catch (error) {
       this.#warnings.push(messageOf(error))
       return undefined
     }
   }
 
-  /** Waits for the uploads in the background, and returns the warnings of all. */
+  /** Waits for the uploads in the background, and returns the warnings that it has not returned before. */
   async finish(): Promise<string[]> {
     await Promise.all(this.#started)
-    return this.#warnings
+    return this.#warnings.splice(0)
   }
 }
 

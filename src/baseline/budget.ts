@@ -20,6 +20,12 @@ export const GIVE_UP_AFTER = {
   unfetchedHistories: 2,
   /** The same, counting those that are damaged or of a newer version too. */
   failedHistories: 5,
+  /** Timeline artifacts that are listed, and that a timeline remembers having taken in. */
+  timelinesListed: 1000,
+  /** Runs that are asked for one by one, to learn whose a timeline is. */
+  timelineLookUps: 3,
+  /** Pages of commits that an import is checked against. */
+  importedCommitPages: 40,
   /** Runs of a pull request's head that are searched for results to judge again. */
   runsOfHead: 20,
 } as const

@@ -4,10 +4,13 @@ import type { Runs } from '../compare/index.ts'
 import type { Api } from '../github/api.ts'
 import type { OwnKind } from '../github/artifact-names.ts'
 import type { Artifact } from '../github/artifact.ts'
+import type { Commits } from '../github/commits.ts'
 import type { Subject, ThisRun } from '../github/event.ts'
 import type { GitHubError } from '../github/failure.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import type { FileSet } from '../files/file-set.ts'
+import type { CarriedRun } from '../history/carried-file.ts'
+import type { Import } from '../history/import/index.ts'
 import type { Report } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import type { Suite } from './suite.ts'
@@ -33,7 +36,10 @@ export interface BaselineRequest {
   storedBy: WorkflowRun | undefined
   /** Every artifact of the run that measured the results. */
   artifacts: () => Promise<Artifact[]>
+  /** The history that `import-history` names. */
+  imported: Import | undefined
   api: Api
+  commits: Commits
   run: ThisRun
   subject: Subject
   /** The step's name, which is part of the names of the action's own artifacts. */
@@ -54,6 +60,13 @@ export interface Baseline {
   outage?: Outage
   /** What later runs need of this one. */
   uploads?: Upload[]
+  /** On the base branch: the runs in hand that this one follows, newest first. */
+  predecessors?: Predecessor[]
+}
+
+export interface Predecessor extends Omit<CarriedRun, 'legs'> {
+  /** As this step reads results. */
+  unpack: () => Run
 }
 
 /** Earlier runs exist that could not be fetched. */

@@ -20,9 +20,12 @@ export class Suite {
   /** What its artifacts are called. */
   readonly pattern: ArtifactPattern
   readonly #reader: Reader
+  readonly #runner: string | undefined
   #packed: PackedLeg[] | undefined
 
-  constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings) {
+  /** `runner` is the processor of the job that had the files. It is recorded unless they name their own. */
+  constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings, runner?: string) {
+    this.#runner = runner
     this.settings = settings
     this.pattern = pattern
     this.#reader = new Reader(
@@ -34,7 +37,10 @@ export class Suite {
   }
 
   get legs(): Leg[] {
-    return Array.from(this.readings, ([name, { run }]) => ({ name, run }))
+    return Array.from(this.readings, ([name, { run }]) => ({
+      name,
+      run: this.#runner && !namesProcessor(run) ? { ...run, runner: this.#runner } : run,
+    }))
   }
 
   /** By the name of each leg. */
@@ -98,4 +104,11 @@ export class Suite {
   #located(leg: LegFiles): RunFiles {
     return this.pattern.isGlob ? { ...leg, locate: (message) => `${leg.name}: ${message}` } : leg
   }
+}
+
+function namesProcessor({ runner, environment, cases }: Run): boolean {
+  return (
+    runner !== undefined ||
+    Object.keys(environment ?? cases[0]?.environment ?? {}).some((key) => /[cg]pu|processor/i.test(key))
+  )
 }

@@ -1,12 +1,14 @@
-// What compare, inspect and backtest do with their arguments.
+// What compare, inspect, backtest and trend do with their arguments.
 import { compareRuns, type Runs } from '../compare/index.ts'
 import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
-import { backtestRuns, type NamedRun } from '../history/backtest/index.ts'
+import { type Entry, RunList } from '../files/run-list.ts'
+import { backtestRuns, HISTORY_LENGTH, type NamedRun, orderWarnings } from '../history/backtest/index.ts'
+import { trendOf } from '../history/trend/index.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
-import { armsAdvice, Reader, sidesOf } from '../read/reader.ts'
+import { armsAdvice, type Reader, sidesOf } from '../read/reader.ts'
 import type { Reading } from '../read/reading.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text.ts'
@@ -14,6 +16,7 @@ import { RENDERERS } from '../render/index.ts'
 import { headline } from '../render/views/headline.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
 import { emit, progressOf, say, terminalOf } from './output.ts'
+import { findRepository } from './repository.ts'
 
 export type ReportFormat = keyof typeof RENDERERS | 'json'
 
@@ -25,6 +28,7 @@ export interface Options {
   threshold?: string
   falseAlarmRate?: string
   failOn?: string
+  suite?: string
   report: ReportFormat
   output?: string
 }
@@ -39,9 +43,11 @@ export function compareCommand(first: string, second: string | undefined, option
     throw new DeltagateError('--arms compares two arms of one run. Give it one path, or leave it out.')
   }
   const settings = settingsOf(options)
-  const reader = new Reader([loadRun(second ?? first)], settings)
-  const { baseline, older, isStandIn }: Past =
-    second === undefined ? { older: options.history ?? [] } : findBaseline(reader, first, options.history ?? [])
+  const list = new RunList(settings, options.suite)
+  const reader = list.readerOf(second ?? first)
+  const past = list.entriesOf([...(options.history ?? []), ...(second === undefined ? [] : [first])], reader)
+  const { baseline, older, isStandIn }: Past = second === undefined ? { older: past } : findBaseline(reader, past)
+  if (past.some(({ isOfHistory }) => isOfHistory)) settings.sameMachine ??= false
   const sides: Runs =
     second === undefined ? sidesInOne(first, reader.current, settings) : { current: reader.current.run, baseline }
   if (isStandIn) settings.sameMachine ??= false
@@ -49,16 +55,14 @@ export function compareCommand(first: string, second: string | undefined, option
 
   // One at a time, so that a long history is never in memory whole.
   function* history(): Generator<Run> {
-    for (const path of older) {
-      const reading = reader.readOlder(loadRun(path))
+    for (const { load } of withinWindow(older)) {
+      const reading = reader.readOlder(load())
       if (reading) yield runOf(reading)
     }
   }
   const remeasured = options.remeasured?.map((path) => runOf(reader.read(loadRun(path))))
   const report = compareRuns({ ...sides, history: history(), remeasured }, settings)
-  report.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
-  report.notes.unshift(...reader.notes)
-  emitReport(report, options)
+  emitReport(withMessages(report, reader, list), options)
   return report.verdict
 }
 
@@ -69,18 +73,18 @@ export function emitReport(report: Report, { report: format, output }: Options):
 
 interface Past {
   baseline?: Run
-  /** The paths of the runs before it. */
-  older: string[]
+  /** The runs before it. */
+  older: Entry[]
   /** It comes from the history. */
   isStandIn?: boolean
 }
 
 /** A baseline in another layout is none. One that crashed gives way to the last run of the history that did not. */
-function findBaseline(reader: Reader, path: string, history: string[]): Past {
-  const paths = [...history, path]
+function findBaseline(reader: Reader, past: Entry[]): Past {
+  const history = past.slice(0, -1)
   let crash: DeltagateError | undefined
   for (let index = history.length; index >= 0; index--) {
-    const side = loadRun(paths[index]!)
+    const side = past[index]!.load()
     try {
       return { baseline: reader.readBaseline(side).run, older: history.slice(0, index), isStandIn: crash !== undefined }
     } catch (error) {
@@ -93,6 +97,16 @@ function findBaseline(reader: Reader, path: string, history: string[]): Past {
   throw crash
 }
 
+/** Runs that were named one by one are all used. Of a file of history, as many are as the action would use. */
+function withinWindow(older: Entry[]): Entry[] {
+  return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < HISTORY_LENGTH)
+}
+
+function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(result: T, reader: Reader, list: RunList): T {
+  const warnings = [...list.warnings, ...reader.warnings, ...reader.otherWarnings, ...result.warnings]
+  return { ...result, warnings, notes: [...list.notes, ...reader.notes, ...result.notes] }
+}
+
 function sidesInOne(path: string, reading: Reading, settings: Settings): Runs {
   const sides = sidesOf(reading, settings)
   if (sides) return sides
@@ -103,7 +117,7 @@ function sidesInOne(path: string, reading: Reading, settings: Settings): Runs {
 
 export function inspectCommand(path: string, options: Options): void {
   const settings = settingsOf(options)
-  const { run, files, arms, inferred, warnings, notes } = new Reader([loadRun(path)], settings).current
+  const { run, files, arms, inferred, warnings, notes } = new RunList(settings, options.suite).readerOf(path).current
   for (const warning of warnings) say(`warning: ${warning}`)
   for (const note of notes) say(`note: ${note}`)
   if (options.report === 'json') return emit(jsonChunks(run), options.output)
@@ -117,20 +131,41 @@ export function inspectCommand(path: string, options: Options): void {
 }
 
 export function backtestCommand(paths: string[], options: Options): void {
-  const settings = settingsOf(options)
-  const reader = new Reader([loadRun(paths.at(-1)!)], settings)
-  const reading = progressOf('Reading')
-  const runs = paths.flatMap((name, index): NamedRun[] => {
-    const run = (index === paths.length - 1 ? reader.current : reader.readOlder(loadRun(name)))?.run
-    reading(index + 1, paths.length)
-    return run ? [{ name, run }] : []
-  })
-  const result = backtestRuns(runs, settings, progressOf('Replaying'))
-  result.warnings.unshift(...reader.warnings, ...reader.otherWarnings)
-  result.notes.unshift(...reader.notes)
-
+  const result = overRuns(paths, options, (runs, settings) =>
+    backtestRuns([...runs], settings, progressOf('Replaying')),
+  )
   const { report: format, output } = options
   emit(format === 'json' ? jsonChunks(result) : RENDERERS[format].backtest(result, terminalOf(output)), output)
+}
+
+export function trendCommand(paths: string[], options: Options & { repo?: string }): void {
+  const result = overRuns(paths, options, trendOf)
+  result.warnings.unshift(...orderWarnings(result.runs))
+  const { report: format, output, repo } = options
+  if (format === 'json') return emit(jsonChunks(result), output)
+  const repositoryUrl = format === 'text' ? undefined : findRepository(repo)?.url
+  emit(RENDERERS[format].trend(result, { ...terminalOf(output), repositoryUrl }), output)
+}
+
+/** Hands `work` the runs, oldest first and one at a time, and adds what reading them had to say. */
+function overRuns<T extends Pick<Report, 'warnings' | 'notes'>>(
+  paths: string[],
+  options: Options,
+  work: (runs: Iterable<NamedRun>, settings: Settings) => T,
+): T {
+  const settings = settingsOf(options)
+  const list = new RunList(settings, options.suite)
+  const reader = list.readerOf(paths.at(-1)!)
+  const entries = list.entriesOf(paths, reader)
+  const reading = progressOf('Reading')
+  function* runs(): Generator<NamedRun> {
+    for (const [index, { name, load }] of entries.entries()) {
+      const run = (index === entries.length - 1 ? reader.current : reader.readOlder(load()))?.run
+      reading(index + 1, entries.length)
+      if (run) yield { name, run }
+    }
+  }
+  return withMessages(work(runs(), settings), reader, list)
 }
 
 /** Flags beat the settings file. */

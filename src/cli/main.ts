@@ -9,14 +9,17 @@ import {
   inspectCommand,
   type Options,
   type ReportFormat,
+  trendCommand,
 } from './commands.ts'
+import type { FetchOptions } from './fetch.ts'
 import { say } from './output.ts'
 import { runCommand, type RunOptions } from './run.ts'
 
 const EXIT = { pass: 0, regression: 1, error: 2 }
 
 const FOOTER = `
-A path is a file or a folder. Reports go to standard output, all else to standard error.
+A path is a file or a folder. A timeline, or github-action-benchmark's data.js, stands for all its runs.
+Reports go to standard output, all else to standard error.
 Exit status: 0 nothing gates, 1 regression, 2 error.
 
 Examples:
@@ -24,7 +27,8 @@ Examples:
   deltagate compare arms.json --arms A,B
   deltagate run --pairing together 'go test -run ^$ -bench "$DELTAGATE_FILTER"'
   deltagate inspect results/
-  deltagate backtest nightly/*.json`
+  deltagate fetch --output runs && deltagate backtest runs/*
+  deltagate trend data.js --report html --output trend.html`
 
 /** Runs the command line and returns its exit status. */
 async function main(argv: string[]): Promise<number> {
@@ -74,7 +78,28 @@ async function main(argv: string[]): Promise<number> {
     .description('replay history against the settings, and suggest better ones')
     .argument('<run...>', 'base-branch runs, oldest first')
     .action((paths: string[], options: Options) => backtestCommand(paths, options))
+  const trend = program
+    .command('trend')
+    .description('find lasting changes in history, and chart every metric')
+    .argument('<run...>', 'base-branch runs, oldest first')
+    .option('--threshold <percent>', 'changes smaller than this are not listed (default: 2%)')
+    .option('--repo <owner/name>', 'the repository that commits link to (default: the git remote)')
+    .action((paths: string[], options: Options) => trendCommand(paths, options))
+  program
+    .command('fetch')
+    .description("download a branch's timeline as native runs, with GH_TOKEN or GITHUB_TOKEN")
+    .option('--repo <owner/name>', 'the repository (default: the git remote)')
+    .option('--name <name>', "the step's name", 'deltagate')
+    .option('--branch <branch>', "the base branch (default: the repository's default)")
+    .option('--workflow <file>', 'the workflow, if several have a step of this name (default: the latest to run)')
+    .option('--output <folder>', 'where to write the runs', 'runs')
+    // Only this command loads the GitHub code.
+    .action(async (options: FetchOptions) => (await import('./fetch.ts')).fetchCommand(options))
 
+  for (const command of [compare, inspect, backtest, trend]) {
+    command.option('--suite <name>', "the suite to read, if github-action-benchmark's data has several")
+  }
+  addFileOptions(trend, ['text', 'markdown', 'json', 'html'])
   for (const command of [compare, run, backtest]) {
     command
       .option('--threshold <percent>', 'changes smaller than this never fail, such as 5%')

@@ -11,8 +11,10 @@ import {
 } from '../model/run.ts'
 import type { Direction } from '../model/units.ts'
 import { areaOf } from '../words/metric-names.ts'
+import { levelImported } from './imported.ts'
 import type { Trial } from './rounds.ts'
 import type { Policy, RuleBook } from './rules.ts'
+import { renamed } from './renames.ts'
 import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
 const COARSE_SHARE = 0.25
@@ -50,6 +52,8 @@ export interface Match {
   /** Separate spells of failure on the base branch. */
   failureSpells: number
   failedLast: boolean
+  /** If it fails now: its status in each base-branch run that has it. */
+  pastStatuses: Case['status'][] | undefined
   /** Whether a base-branch run has a gating number for it. */
   wasMeasured: boolean
   /** Its outputs on the base branch, oldest first, where it did the same work. */
@@ -81,6 +85,8 @@ export interface Series {
 export interface RunValues {
   commit: string | undefined
   time: string | undefined
+  runner: Run['runner']
+  imported: Run['imported']
   values: Float64Array
   references: Float64Array | undefined
   /** By leg. */
@@ -108,7 +114,8 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   function valuesOf(run: Run, visit?: (match: Match, item: Case) => void): RunValues {
     const gaps = (): Float64Array => new Float64Array(series.length).fill(NaN)
     const references = hasReferences ? gaps() : undefined
-    const aligned: RunValues = { commit: run.commit, time: run.time, values: gaps(), references, environments: [] }
+    const { commit, time, runner, imported } = run
+    const aligned: RunValues = { commit, time, runner, imported, values: gaps(), references, environments: [] }
     run.cases.forEach((item, position) => {
       const match = matchOf(item, position)
       if (!match) return
@@ -133,6 +140,7 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
     for (const item of run.cases) latestRunOfLeg.set(legKey(item), history.length)
     const values = valuesOf(run, (match, item) => {
       remember(match, item, run)
+      if (match.pastStatuses) match.pastStatuses[history.length] = item.status ?? 'pass'
       if (standIn) offerBaseline(match, item, run, standIn)
     })
     history.push(values)
@@ -147,6 +155,9 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
     measurements.push(valuesOf(run, (match, item) => (match.remeasured ??= []).push(item)))
   }
   for (const entry of series) if (entry.positive) dropVoidTimes(entry, history, measurements)
+  if (!runs.current.imported && history.some(({ imported }) => imported)) {
+    for (const entry of series) levelImported(entry, history)
+  }
   return { matches, series, gone, history, measurements }
 }
 
@@ -166,6 +177,7 @@ function indexCurrent(run: Run, rules: RuleBook): Pick<Alignment, 'matches' | 's
       remeasured: undefined,
       failureSpells: 0,
       failedLast: false,
+      pastStatuses: fails(item.status) ? [] : undefined,
       wasMeasured: false,
       pastOutputs: undefined,
       hardwareSeen: false,
@@ -276,17 +288,4 @@ function remember(match: Match, item: Case, run: Run): void {
   const environment = item.environment ?? run.environment
   if (environment && !match.hardwareSeen)
     match.hardwareSeen = differingKey(environment, match.environment) === undefined
-}
-
-/** A run that already has the new id keeps it: renames stay in the settings after they are merged. */
-export function renamed(run: Run, renames: Map<string, string>): Run {
-  if (renames.size === 0) return run
-  const kept = new Set(run.cases.filter(({ id }) => !renames.has(id)).map(({ id, variant }) => caseKey(id, variant)))
-  const cases = run.cases.map((item) => {
-    const id = renames.get(item.id)
-    if (id === undefined || kept.has(caseKey(id, item.variant))) return item
-    kept.add(caseKey(id, item.variant))
-    return { ...item, id }
-  })
-  return { ...run, cases }
 }

@@ -1,7 +1,7 @@
 // A finding is what a judge decides. It becomes a row once everything that bears on it is known.
 import type { Row } from '../model/report.ts'
 import type { Area } from '../model/run.ts'
-import type { StandIn } from './align.ts'
+import type { Match, StandIn } from './align.ts'
 
 export interface Finding extends Pick<
   Row,
@@ -33,6 +33,7 @@ export interface Judged {
   finding: Finding
   figures: Figures
   standIn?: StandIn
+  statuses?: Match['pastStatuses']
 }
 
 /** A finding that does not gate is suspect at most. */

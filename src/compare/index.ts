@@ -11,6 +11,7 @@ import { judgeSeries } from './metric.ts'
 import { possibleRenamesOf } from './renames.ts'
 import { rowsOf } from './rows.ts'
 import { RuleBook } from './rules.ts'
+import { allowingForRunner } from './runner.ts'
 import { judgeSuites } from './suite.ts'
 import { driftOf, summarize, warningsOf } from './summary.ts'
 import { hardwareAllowances, type Timing, timingsOf } from './timings.ts'
@@ -27,13 +28,13 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
   const learned = learn(alignment, settings.falseAlarmRate)
   const sources = noiseSourcesOf(alignment, timings, learned, settings)
 
-  const judge = (series: Series): Judged => judgeSeries(series, measurements, sources, runs.trialFor?.(series))
   // A slow machine cannot explain a paired slowdown, so each is a finding of its own.
   const unpaired = timings.filter(({ series }) => !runs.trialFor?.(series))
+  const judgeAlone = (series: Series): Judged => judgeSeries(series, measurements, sources, runs.trialFor?.(series))
+  const suites = judgeSuites(unpaired, learned.suites, (series) => judgeAlone(series).finding)
   const rows = rowsOf(alignment, {
     rules,
-    judge,
-    suites: judgeSuites(unpaired, learned.suites, (series) => judge(series).finding),
+    ...allowingForRunner({ judge: judgeAlone, suites }, unpaired, alignment),
     failOn,
     hasBaseline: history.length > 0,
     baselineCrashed: Boolean(runs.baseline?.incomplete?.length),

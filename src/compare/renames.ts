@@ -1,7 +1,7 @@
 // A case that is gone, and a new one with a like name, may be one case that was renamed and changed in the same commit.
 import { distance } from 'fastest-levenshtein'
 import type { PossibleRename } from '../model/report.ts'
-import type { Case } from '../model/run.ts'
+import { type Case, caseKey, type Run } from '../model/run.ts'
 import type { Alignment, Match, Series } from './align.ts'
 import { changePercent, metricOf, valueOf } from './values.ts'
 
@@ -88,4 +88,17 @@ function renameOf(old: Case, match: Match): PossibleRename {
 
 function worseningOf({ changePercent: percent = 0, better }: PossibleRename): number {
   return better === 'higher' ? -percent : percent
+}
+
+/** A run that already has the new id keeps it: renames stay in the settings after they are merged. */
+export function renamed(run: Run, renames: Map<string, string>): Run {
+  if (renames.size === 0) return run
+  const kept = new Set(run.cases.filter(({ id }) => !renames.has(id)).map(({ id, variant }) => caseKey(id, variant)))
+  const cases = run.cases.map((item) => {
+    const id = renames.get(item.id)
+    if (id === undefined || kept.has(caseKey(id, item.variant))) return item
+    kept.add(caseKey(id, item.variant))
+    return { ...item, id }
+  })
+  return { ...run, cases }
 }

@@ -68,7 +68,7 @@ function judgeCase(match: Match, judges: Judges): Judged[] {
     const judged = judge(series)
     return suite ? { ...judged, finding: withinSuite(series, judged.finding, suite) } : judged
   })
-  const status = judgedStatus(match, rules, judges)
+  const status = judgedStatus(match, rules, judges).map((judged) => ({ ...judged, statuses: match.pastStatuses }))
   const statusGates = status.some(({ finding }) => !finding.informational)
   const all = [...metrics, ...status, ...judgedOutput(match, rules), ...judgeLostMetrics(match, rules, statusGates)]
   if (!all.some(isWrong)) return all
@@ -87,7 +87,7 @@ function isWrong({ area, metric, finding: { outcome } }: Judged): boolean {
 
 /** The one place where a row is made. Its rarer fields are left out unless they have a value, to keep it small. */
 function rowOf(item: Pick<Case, 'id' | 'variant' | 'source'>, judged: Judged, context: RowContext): Row {
-  const { metric, area, finding, figures, standIn } = judged
+  const { metric, area, finding, figures, standIn, statuses } = judged
   const { outcome, reason, expected, limit, evidence } = finding
   const { unit, better, baseline, current, changePercent } = figures
   const blocking = outcome === 'regressed' && context.failOn.includes(area)
@@ -113,6 +113,7 @@ function rowOf(item: Pick<Case, 'id' | 'variant' | 'source'>, judged: Judged, co
   if (finding.missing) row.missing = true
   if (finding.partOfSuite) row.partOfSuite = true
   if (figures.history) row.history = figures.history
+  if (statuses?.length) row.statusHistory = Array.from({ length: context.baseRuns }, (_, run) => statuses[run] ?? null)
   if (figures.baselineSamples) row.baselineSamples = figures.baselineSamples
   if (figures.currentSamples) row.currentSamples = figures.currentSamples
   if (figures.remeasured) row.remeasured = figures.remeasured

@@ -11,10 +11,10 @@ import { slowdownOf, type Timing, unfamiliarHardware } from './timings.ts'
 import { valueOf } from './values.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
-const MOST_OF_THE_SUITE = 0.8
+export const MOST_OF_THE_SUITE = 0.8
 const FEWEST_TIMINGS = 10
 /** A timing that slowed this many times more than the suite remains a finding of its own. */
-const STANDS_OUT = 1.5
+export const STANDS_OUT = 1.5
 
 /** The timings of one leg, which slowed together. */
 export interface SlowSuite {
@@ -95,7 +95,7 @@ function judgeByCount(members: Timing[], judge: (series: Series) => Finding): Fi
 }
 
 /** The finding's reason continues a sentence that says how much slower the timings are. */
-function judgedSuite(members: Timing[], finding: Finding, typical: number): Judged {
+export function judgedSuite(members: Timing[], finding: Finding, typical: number): Judged {
   const { shard } = members[0]!.series.match.current
   const changePercent = (typical - 1) * 100
   const which = `${count(members.length, 'timing')}${shard ? ` of ${shard}` : ''}`

@@ -109,7 +109,9 @@ function nothingInCommon({ matches, gone }: Alignment): string[] {
 }
 
 function otherHardware(alignment: Alignment, { ofSeries }: Rows): string[] {
-  const affected = alignment.series.filter(({ index }) => ofSeries[index]!.unchecked === 'other-hardware')
+  const affected = alignment.series.filter(
+    (each) => ofSeries[each.index]!.unchecked === 'other-hardware' && unfamiliarHardware(each, false),
+  )
   const [series] = affected
   if (!series) return []
   const key = unfamiliarHardware(series, false)!

@@ -57,11 +57,12 @@ export function tempFolder(): string {
   return mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), 'deltagate-'))
 }
 
-export function writeTempFile(name: string, content: string | Iterable<string>): FileSet {
-  const root = tempFolder()
+/** One file in a new folder, or beside the files of `set`. */
+export function writeTempFile(name: string, content: string | Iterable<string>, set?: FileSet): FileSet {
+  const { root, paths } = set ?? { root: tempFolder(), paths: [] }
   const path = join(root, name)
   for (const chunk of typeof content === 'string' ? [content] : content) appendFileSync(path, chunk)
-  return { root, paths: [path] }
+  return { root, paths: [...paths, path] }
 }
 
 export function writeTempFiles(files: ResultFile[]): FileSet {

@@ -70,18 +70,22 @@ function* namesUnder(folder: string, prefix: string, visited: Set<string>): Gene
 /** Of a file over the limit that is not text, such as a core dump, only the start: enough to pass it over. */
 function loadBytes(path: string): Uint8Array {
   if (statSync(path).size <= LIMITS.fileBytes) return readFileSync(path)
-  const start = new Uint8Array(SNIFFED_BYTES)
-  const descriptor = openSync(path, 'r')
-  try {
-    readSync(descriptor, start)
-  } finally {
-    closeSync(descriptor)
-  }
+  const start = loadStart(path)
   if (mayBeText(start)) throw tooLarge(path)
   return start
 }
 
-function explained<T>(path: string, load: () => T): T {
+export function loadStart(path: string): Uint8Array {
+  const start = new Uint8Array(SNIFFED_BYTES)
+  const descriptor = openSync(path, 'r')
+  try {
+    return start.subarray(0, readSync(descriptor, start))
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+export function explained<T>(path: string, load: () => T): T {
   try {
     return load()
   } catch (error) {

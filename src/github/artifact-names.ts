@@ -12,10 +12,12 @@ const UNSAFE = /[":<>|*?\\/\r\n[{%]/g
 export const RETENTION_DAYS = {
   history: undefined,
   baseline: undefined,
+  timeline: undefined,
   rounds: undefined,
   merge: 30,
   label: 30,
   report: 14,
+  trend: 14,
 } as const
 
 export type OwnKind = keyof typeof RETENTION_DAYS

@@ -45,12 +45,14 @@ export function downloadable(info: ArtifactInfo, fetchBytes: () => Promise<Buffe
     ...info,
     async download() {
       if (info.size > LIMITS.fileBytes) throw tooLarge(`The artifact ${info.name}`)
-      const bytes = await fetchBytes()
-      // One file uploaded without an archive is named by its artifact.
-      const isZip = ZIP_SIGNATURE.test(bytes.toString('latin1', 0, 3))
-      return isZip ? unzip(bytes, info.name) : [{ path: info.name, bytes }]
+      return filesIn(await fetchBytes(), info.name)
     },
   }
+}
+
+/** The files of a zip. One file that was uploaded without an archive is named by its artifact. */
+export async function filesIn(bytes: Buffer, name: string): Promise<ResultFile[]> {
+  return ZIP_SIGNATURE.test(bytes.toString('latin1', 0, 3)) ? unzip(bytes, name) : [{ path: name, bytes }]
 }
 
 /** Throws unless these are the bytes that were uploaded. */

@@ -38,6 +38,11 @@ export class Commits {
     return line
   }
 
+  /** Whether it is known to have no parent. */
+  isRoot(sha: string): boolean {
+    return this.#parents.get(sha)?.length === 0
+  }
+
   /** The commit that a branch, tag or short id names. */
   async resolve(ref: string): Promise<string | undefined> {
     const answer = await unlessAbsent(

@@ -16,6 +16,11 @@ export interface ThisRun {
   defaultBranch: string | undefined
   /** The commit that was checked out by default: on a pull request, its test merge. */
   sha: string
+  /** The branch that it runs on; undefined for a tag or a pull request. */
+  branch: string | undefined
+  /** When this step began. */
+  time: string
+  repositoryUrl: string
   url: string
   /** The run whose end started this one, on `workflow_run`. */
   trigger: WorkflowRun | undefined
@@ -74,6 +79,9 @@ export function readEvent(): { run: ThisRun; subject: Subject } {
     repository,
     defaultBranch: payload.repository?.default_branch,
     sha: context.sha,
+    branch: /^refs\/heads\/(.+)/.exec(context.ref)?.[1],
+    time: new Date().toISOString(),
+    repositoryUrl: `${context.serverUrl}/${repository}`,
     url: `${context.serverUrl}/${repository}/actions/runs/${context.runId}`,
     trigger: trigger && toWorkflowRun(trigger),
     isLabelEvent: pull !== undefined && (payload.action === 'labeled' || payload.action === 'unlabeled'),

@@ -1,7 +1,7 @@
 // The artifacts of other runs, over REST.
-import { tooLarge, LIMITS } from '../read/limits.ts'
 import { type Api, hasNextPage, PAGE_SIZE } from './api.ts'
 import { type Artifact, type ArtifactInfo, downloadable, latestByName, oldestFirst, verified } from './artifact.ts'
+import { bytesOf, streaming } from './download.ts'
 import { unlessAbsent } from './failure.ts'
 import type { WorkflowRun } from './workflow-runs.ts'
 
@@ -48,26 +48,35 @@ export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifa
 /** An artifact, and what its listing says of who made it. */
 export interface Authored extends Artifact {
   runId: number
+  branch: string | undefined
   isFromFork: boolean
 }
 
 /** The repository's live artifacts of one name, newest first. Only for a name that few runs use. */
 export async function listArtifactsNamed(api: Api, name: string): Promise<Authored[]> {
+  let listed: Authored[] = []
+  for await (listed of listingsOfName(api, name));
+  return listed
+}
+
+/** The same, as far as the pages so far show. GitHub does not promise the newest first, and otherwise all are loaded. */
+export async function* listingsOfName(api: Api, name: string): AsyncGenerator<Authored[]> {
   const listed: ArtifactJson[] = []
-  for (let page = 1; ; page++) {
+  for (let page = 1, hasMore = true; hasMore; page++) {
     const answer = await api.call({ purpose: `list the artifacts named ${name}`, permission }, (rest, scope) =>
       rest.actions.listArtifactsForRepo({ ...scope, name, per_page: PAGE_SIZE, page }),
     )
     listed.push(...answer.data.artifacts)
-    if (!hasNextPage(answer)) break
+    hasMore = hasNextPage(answer)
+    if (hasMore && (listed[0]?.created_at ?? '') < (listed.at(-1)?.created_at ?? '')) continue
+    yield listed
+      .flatMap(({ workflow_run: run, ...json }) => {
+        if (!run?.id || json.expired) return []
+        const isFromFork = run.head_repository_id !== run.repository_id
+        return { ...toArtifact(api, json), runId: run.id, branch: run.head_branch, isFromFork }
+      })
+      .toSorted((a, b) => oldestFirst(b, a))
   }
-  return listed
-    .flatMap(({ workflow_run: run, ...json }) =>
-      run?.id && !json.expired
-        ? { ...toArtifact(api, json), runId: run.id, isFromFork: run.head_repository_id !== run.repository_id }
-        : [],
-    )
-    .toSorted((a, b) => oldestFirst(b, a))
 }
 
 /** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */
@@ -127,21 +136,12 @@ function toArtifact(api: Api, { id, name, size_in_bytes: size, digest, created_a
 function fetchBytes(api: Api, info: ArtifactInfo): Promise<Buffer> {
   const call = { purpose: `download the artifact ${info.name}`, permission, bytes: info.size }
   return api.call(call, async (rest, scope) => {
-    // As a stream, because Octokit turns a body that is cut off into an empty success.
-    const request = { ...scope.request, parseSuccessResponseBody: false }
     const { data } = await rest.actions.downloadArtifact({
       ...scope,
-      request,
+      request: streaming(scope),
       artifact_id: info.id,
       archive_format: 'zip',
     })
-    const chunks: Uint8Array[] = []
-    let received = 0
-    for await (const chunk of data as AsyncIterable<Uint8Array>) {
-      received += chunk.length
-      if (received > LIMITS.fileBytes) throw tooLarge(`The artifact ${info.name}`)
-      chunks.push(chunk)
-    }
-    return verified(Buffer.concat(chunks), info)
+    return verified(await bytesOf(data, `The artifact ${info.name}`), info)
   })
 }

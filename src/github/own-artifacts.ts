@@ -44,17 +44,24 @@ export async function listOwnArtifacts(): Promise<Artifact[]> {
   )
 }
 
+export interface Keeping {
+  days?: number
+  /** One file, which must be named as the artifact is, goes up as it is. A browser can then open it. */
+  skipArchive?: boolean
+}
+
 /** Returns the new artifact's id. A name that this run already has is a `conflict`. */
 export async function uploadArtifact(
   name: string,
   { root, paths }: FileSet,
-  days?: number,
+  { days, skipArchive }: Keeping = {},
 ): Promise<number | undefined> {
   // The client warns of more days than the repository allows.
   const retentionDays = days && Math.min(days, Number(process.env.GITHUB_RETENTION_DAYS) || days)
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
   try {
-    const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root, { retentionDays })
+    const upload = (): Promise<{ id?: number }> =>
+      client.uploadArtifact(name, paths, root, { retentionDays, skipArchive })
     return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id
   } catch (error) {
     if (failedAs(error, 'transient')) uploadTimeouts = UPLOAD_TIMEOUTS_IN_OUTAGE
@@ -63,13 +70,13 @@ export async function uploadArtifact(
 }
 
 /** Uploads in place of what an earlier step of this run stored under the name. */
-export async function replaceArtifact(name: string, files: FileSet, days?: number): Promise<number | undefined> {
+export async function replaceArtifact(name: string, files: FileSet, keeping: Keeping): Promise<number | undefined> {
   try {
-    return await uploadArtifact(name, files, days)
+    return await uploadArtifact(name, files, keeping)
   } catch (error) {
     if (!failedAs(error, 'conflict')) throw error
     await callService(`replace the artifact ${name}`, UPLOAD_TIMEOUTS, () => client.deleteArtifact(name))
-    return uploadArtifact(name, files, days)
+    return uploadArtifact(name, files, keeping)
   }
 }
 

@@ -17,6 +17,21 @@ export async function getPullState(api: Api, pull: number): Promise<PullState> {
   return { head: data.head.sha, labels: data.labels.map(({ name }) => name) }
 }
 
+/** The pull request that brought a commit to the branch. Undefined for one that was pushed there. */
+export async function findMergedPull(
+  api: Api,
+  commit: string,
+  branch: string,
+): Promise<{ number: number; labels: string[] } | undefined> {
+  const { data } = await api.call(
+    { purpose: `find the pull request that merged ${commit}`, permission },
+    (rest, scope) =>
+      rest.repos.listPullRequestsAssociatedWithCommit({ ...scope, commit_sha: commit, per_page: PAGE_SIZE }),
+  )
+  const pull = data.find(({ merged_at: mergedAt, base }) => mergedAt && base.ref === branch)
+  return pull && { number: pull.number, labels: pull.labels.map(({ name }) => name) }
+}
+
 export function isSameLabel(a: string | undefined, b: string): boolean {
   return a?.toLowerCase() === b.toLowerCase()
 }

@@ -14,6 +14,7 @@ import {
   type Shape,
   unpackMetric,
 } from './packed.ts'
+import { parseVersioned, ShapeTable } from './stored.ts'
 import { Coverage, MOST_RUNS, Timeline, type TimelineRun } from './timeline.ts'
 
 export const HISTORY_FILE = 'history.json'
@@ -31,6 +32,7 @@ const numbersSchema = z.union([z.number(), metricSchema.pick(NUMBERS)])
 const legSchema = z.object({
   name: z.string(),
   environment: environmentSchema.optional(),
+  runner: z.string().optional(),
   incomplete: z.array(z.string()).optional(),
   cases: z.array(z.unknown()),
 })
@@ -76,9 +78,6 @@ export interface CarriedHistory {
   timeline: Timeline<CarriedRun>
 }
 
-/** The file is sound, and a later release can read it. */
-export class NewerVersionError extends DeltagateError {}
-
 /** The file's text, a run at a time. */
 export function* encodeHistory({ timeline, ...about }: CarriedHistory): Generator<string> {
   const allLegs = timeline.runs.flatMap(({ legs }) => legs)
@@ -86,7 +85,7 @@ export function* encodeHistory({ timeline, ...about }: CarriedHistory): Generato
   const otherReadWith = [...new Set(allLegs.flatMap(({ readWith }) => readWith ?? []))]
   const newerByReading = new Map([undefined, ...otherReadWith].map((readWith) => [readWith, new Coverage()]))
   const encodeLeg = (leg: PackedLeg): StoredLeg => {
-    const { name, environment, incomplete } = leg
+    const { name, environment, runner, incomplete } = leg
     const newer = newerByReading.get(leg.readWith)!
     const cases = mapCases(leg, (shape, numbers) => {
       // Only a metric's newest measurement can be a baseline, and only a baseline's samples are used.
@@ -97,7 +96,7 @@ export function* encodeHistory({ timeline, ...about }: CarriedHistory): Generato
       return kept.toSpliced(0, 0, table.indexOf(shape))
     })
     newer.add(leg)
-    return { name, environment, incomplete, cases }
+    return { name, environment, runner, incomplete, cases }
   }
 
   const withoutRuns = JSON.stringify({ deltagate: VERSION, ...about, otherReadWith, shapes: table.shapes, runs: [] })
@@ -115,7 +114,11 @@ export function* encodeHistory({ timeline, ...about }: CarriedHistory): Generato
 
 /** Throws a DeltagateError that says what is wrong with the file. */
 export function decodeHistory(bytes: Uint8Array): CarriedHistory {
-  const file = validate(fileSchema, parseKnownVersion(bytes), HISTORY_FILE)
+  const file = validate(
+    fileSchema,
+    parseVersioned(new TextDecoder().decode(bytes), VERSION, HISTORY_FILE),
+    HISTORY_FILE,
+  )
   const runs = file.runs.map(({ legs, otherLegs, ...run }, r) => {
     const own = legs.map((leg, l) => decodeLeg(leg, file.shapes, ['runs', r, 'legs', l, 'cases']))
     const others = otherLegs.map((leg, l) => {
@@ -141,28 +144,6 @@ function windowOf(runs: CarriedRun[]): number {
   return Math.min(MOST_RUNS, Math.max(USUAL_WINDOW, ...wholeRuns.values()))
 }
 
-/** Each distinct shape of the legs once, in the order of first use. */
-class ShapeTable {
-  readonly shapes: Shape[] = []
-  readonly #indexes = new Map<Shape, number>()
-
-  constructor(legs: PackedLeg[]) {
-    const byText = new Map<string, number>()
-    for (const leg of legs) {
-      // Runs share most of their shapes, so few need to be turned into text.
-      for (const shape of leg.shapes.filter((each) => !this.#indexes.has(each))) {
-        const text = JSON.stringify(shape)
-        if (!byText.has(text)) byText.set(text, this.shapes.push(shape) - 1)
-        this.#indexes.set(shape, byText.get(text)!)
-      }
-    }
-  }
-
-  indexOf(shape: Shape): number {
-    return this.#indexes.get(shape)!
-  }
-}
-
 /** The one value and the one reference that a comparison takes from an older run. */
 function summarize(shape: MetricShape, numbers: Numbers): Numbers {
   // Nearly all of a history is lone samples, and only a numerical error has another value than its sample.
@@ -176,7 +157,11 @@ function summarize(shape: MetricShape, numbers: Numbers): Numbers {
 }
 
 /** A stored case is the index of its shape, then the numbers of each metric. `at` is where the cases are in the file. */
-function decodeLeg({ name, environment, incomplete, cases }: StoredLeg, table: Shape[], at: PropertyKey[]): PackedLeg {
+function decodeLeg(
+  { name, environment, runner, incomplete, cases }: StoredLeg,
+  table: Shape[],
+  at: PropertyKey[],
+): PackedLeg {
   const numbers: Numbers[] = []
   const shapes = cases.map((stored, position) => {
     const fields: unknown[] = Array.isArray(stored) ? stored : []
@@ -191,18 +176,5 @@ function decodeLeg({ name, environment, incomplete, cases }: StoredLeg, table: S
     }
     return shape
   })
-  return { name, environment, incomplete, shapes, numbers }
-}
-
-function parseKnownVersion(bytes: Uint8Array): unknown {
-  let value: { deltagate?: unknown } | null
-  try {
-    value = JSON.parse(new TextDecoder().decode(bytes)) as typeof value
-  } catch {
-    throw new DeltagateError(`${HISTORY_FILE} is not JSON`)
-  }
-  if (typeof value?.deltagate === 'number' && value.deltagate > VERSION) {
-    throw new NewerVersionError(`it is in version ${value.deltagate} of the format, which needs a newer deltagate`)
-  }
-  return value
+  return { name, environment, runner, incomplete, shapes, numbers }
 }

@@ -20,6 +20,7 @@ export type ReadWith = Record<string, unknown>
 export interface PackedLeg {
   name: string
   environment: Environment | undefined
+  runner?: string
   incomplete?: string[]
   /** Set when it was not read in the way of the history that holds it. */
   readWith?: ReadWith
@@ -33,10 +34,10 @@ export interface PackedLeg {
 export class Packer {
   readonly #shapes = new Map<string, Shape>()
 
-  pack({ name, run: { environment, incomplete, cases } }: Leg): PackedLeg {
+  pack({ name, run: { environment, runner, incomplete, cases } }: Leg): PackedLeg {
     const shapes = cases.map((item) => this.#shapeOf(item))
     const numbers = cases.flatMap(({ metrics = [] }) => metrics.map(packNumbers))
-    return { name, environment, incomplete, shapes, numbers }
+    return { name, environment, runner, incomplete, shapes, numbers }
   }
 
   #shapeOf(item: Case): Shape {
@@ -61,7 +62,8 @@ export function unpackLeg(leg: PackedLeg): Leg {
     ...shape,
     metrics: shape.metrics?.map((metric, index) => unpackMetric(metric, numbers[index]!)),
   }))
-  return { name: leg.name, run: { deltagate: 1, environment: leg.environment, incomplete: leg.incomplete, cases } }
+  const { name, environment, runner, incomplete } = leg
+  return { name, run: { deltagate: 1, environment, runner, incomplete, cases } }
 }
 
 /** Calls `convert` with each case's shape and the numbers of its metrics. */
@@ -82,6 +84,12 @@ export function filterCases(leg: PackedLeg, isKept: (shape: Shape, numbers: Numb
   return { ...leg, shapes: kept.map(({ shape }) => shape), numbers: kept.flatMap(({ numbers }) => numbers) }
 }
 
-function withoutNumbers({ samples: _samples, spread: _spread, reference: _reference, ...shape }: Metric): MetricShape {
+function withoutNumbers({
+  samples: _samples,
+  mean: _mean,
+  spread: _spread,
+  reference: _reference,
+  ...shape
+}: Metric): MetricShape {
   return shape
 }

@@ -32,9 +32,14 @@ export class Translation {
     this.isComplete = [...pairs].filter(([old, now]) => gives(old, now)).length === news.length
   }
 
-  /** The leg as the new reading would give it, without what does not line up. */
-  apply(leg: PackedLeg): PackedLeg {
-    const cases = mapCases(leg, (shape, numbers) => this.#convert(shape, numbers)).filter((item) => item !== undefined)
+  /**
+   * The leg as the new reading would give it. What does not line up is left out, unless `keepsAll` is set: then it
+   * stays, and a metric whose name has another meaning now is renamed.
+   */
+  apply(leg: PackedLeg, keepsAll = false): PackedLeg {
+    const cases = mapCases(leg, (shape, numbers) => this.#convert(shape, numbers, keepsAll)).filter(
+      (item) => item !== undefined,
+    )
     return { ...leg, shapes: cases.map(({ shape }) => shape), numbers: cases.flatMap(({ numbers }) => numbers) }
   }
 
@@ -58,12 +63,14 @@ export class Translation {
   }
 
   /** What the run that was read twice lacks keeps its name, unless a metric of that name changed in another case. */
-  #convert(shape: Shape, numbers: Numbers[]): { shape: Shape; numbers: Numbers[] } | undefined {
+  #convert(shape: Shape, numbers: Numbers[], keepsAll: boolean): { shape: Shape; numbers: Numbers[] } | undefined {
     const successor = this.#successors.get(keyOf(shape))
-    if (!successor && this.#successors.has(keyOf(shape))) return undefined
+    if (!successor && this.#successors.has(keyOf(shape))) return keepsAll ? { shape, numbers } : undefined
     const kept = (shape.metrics ?? []).flatMap((metric, index) => {
       const unseen = this.changed.has(metric.name) ? undefined : { ...metric, factor: 1 }
-      const conversion = successor?.metrics.has(metric.name) ? successor.metrics.get(metric.name) : unseen
+      const asItWas = { ...metric, ...(!unseen && { name: `${metric.name} (as it was read)` }), factor: 1 }
+      const learned = successor?.metrics.has(metric.name) ? successor.metrics.get(metric.name) : unseen
+      const conversion = learned ?? (keepsAll && asItWas)
       if (!conversion) return []
       const { name, unit, factor } = conversion
       const isSame = name === metric.name && unit === metric.unit

@@ -68,7 +68,7 @@ export function checkOut(commit: string, from: string, into: string, credentials
 }
 
 /** Undefined if git fails. */
-function ask(cwd: string, ...words: string[]): string | undefined {
+export function ask(cwd: string, ...words: string[]): string | undefined {
   const { status, stdout } = run(cwd, words, {})
   return status === 0 ? stdout.trim() : undefined
 }

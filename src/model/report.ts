@@ -60,6 +60,10 @@ const rowSchema = z.object({
   baselineRunsBack: z.int().optional().describe('The baseline run lacks it, so a run this much older stands in.'),
   baselineCommit: z.string().optional().describe('The commit of that older run.'),
   history: z.array(z.number().nullable()).optional().describe("One value for each entry of the report's history."),
+  statusHistory: z
+    .array(z.string().nullable())
+    .optional()
+    .describe("Of a case that fails: its status in each entry of the report's history."),
   baselineSamples: z.array(z.number()).optional().describe('Present when there are several.'),
   currentSamples: z.array(z.number()).optional().describe('Present when there are several.'),
   remeasured: z.array(z.number()).optional().describe('Its value in each further measurement.'),

@@ -17,6 +17,7 @@ const metricSchema = z.strictObject({
   unit: z.string().optional().describe('Converted on reading to s, B or per second.'),
   better: directionSchema.optional().describe('Follows from the unit or the name when it can.'),
   spread: z.number().nonnegative().optional().describe("The harness's own plus-or-minus, in the metric's unit."),
+  mean: z.number().optional().describe('Where samples holds only a median: the mean, for history that has means.'),
   area: areaSchema.optional().describe('Follows from the name: scores and numerical errors are correctness.'),
   tolerance: z.number().nonnegative().optional().describe('Makes the metric a numerical error, allowed up to this.'),
   reference: z
@@ -51,6 +52,14 @@ export const runSchema = z.strictObject({
   commit: z.string().optional(),
   time: z.string().optional().describe('When it was measured, in ISO 8601.'),
   environment: environmentSchema.optional(),
+  runner: z
+    .string()
+    .optional()
+    .describe('The processor of the job that reported it. Another one explains only a change of the whole suite.'),
+  imported: z
+    .enum(['means', 'values'])
+    .optional()
+    .describe('Another tool recorded it, as means or as they were printed. A step from these to ours is no change.'),
   incomplete: z
     .array(z.string())
     .optional()

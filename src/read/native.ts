@@ -68,6 +68,7 @@ function normalizeMetric(metric: Metric): Metric {
   normal.unit = unit.base
   if (unit.factor !== 1) normal.samples = metric.samples.map((sample) => toBase(sample, unit))
   if (metric.spread !== undefined) normal.spread = toBase(metric.spread, unit)
+  if (metric.mean !== undefined) normal.mean = toBase(metric.mean, unit)
   if (metric.tolerance !== undefined) normal.tolerance = toBase(metric.tolerance, unit)
   if (metric.reference !== undefined) normal.reference = listOf(metric.reference).map((time) => toBase(time, unit))
   return normal

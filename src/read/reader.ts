@@ -4,13 +4,15 @@ import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { hasNamesakesOf, withLostStatuses } from './against-baseline.ts'
-import { type Reading, type ReadOptions, readResults } from './reading.ts'
+import { type Reading, readingOf, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
 
 /** The files of one run, or of one leg of its matrix. */
 export interface RunFiles {
   files: ResultFile[]
+  /** A run that a history holds, in place of files. */
+  run?: Run
   /** The leg's name. A run that is no matrix needs none. */
   name?: string
   /** Makes a message about these files say where they came from. */
@@ -136,7 +138,8 @@ export class Reader {
     return reading
   }
 
-  #read({ files, name, locate }: RunFiles, options: ReadOptions): Reading {
+  #read({ files, run, name, locate }: RunFiles, options: ReadOptions): Reading {
+    if (run) return readingOf(run)
     try {
       return readResults(files, this.#settings, { ...options, mayBeIdle: this.#settings.shards && name !== undefined })
     } catch (error) {

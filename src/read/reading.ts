@@ -1,6 +1,7 @@
 // From the files of one run to its reading.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
+import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { combine, type Combined } from './combine.ts'
 import { isOwnFile, readKnownFormat } from './detect.ts'
@@ -8,7 +9,7 @@ import { customJson } from './formats/benchmarks/custom-json.ts'
 import { pytestBenchmark } from './formats/benchmarks/pytest-benchmark.ts'
 import type { Format } from './formats/format.ts'
 import { goTestJson } from './formats/tests/go-test-json.ts'
-import { formatsNamed, isClaimed } from './formats/index.ts'
+import { formatsNamed, isClaimed, NATIVE } from './formats/index.ts'
 import { junit } from './formats/tests/junit.ts'
 import type { ReadFile } from './observations.ts'
 import { describeCrash, gapsIn, hasResults } from './passed-over.ts'
@@ -63,11 +64,13 @@ interface Sorted {
  */
 export function readResults(files: ResultFile[], settings: Settings, options: ReadOptions = {}): Reading {
   const { read, unknown, notResults, misfits } = sortFiles(files, settings, options)
-  if (options.mayBeIdle && ranNothing(read, unknown)) return idleReading()
+  if (options.mayBeIdle && ranNothing(read, unknown))
+    return readingOf({ deltagate: 1, cases: [] }, ['This shard had nothing to run.'])
 
   for (const source of unknown) checkUnread(source, files.length === 1)
   const hasAnyResults = (): boolean => read.some(hasResult) || unknown.some(hasResults)
-  if (settings.read.length > 0 && !read.some(({ format }) => format === 'mapping')) {
+  const isNative = files.length === 1 && read[0]?.format === NATIVE
+  if (settings.read.length > 0 && !isNative && !read.some(({ format }) => format === 'mapping')) {
     const advice = misfits.join(' ') || 'No JSON, JSON Lines, YAML or CSV file matches its `files`: check that pattern.'
     const message = `The \`read:\` mapping finds no cases in ${listPaths(files)}. ${advice}`
     throw hasAnyResults() ? new LayoutError(message) : new DeltagateError(message)
@@ -150,17 +153,8 @@ function ranNothing(read: ReadFile[], unknown: Source[]): boolean {
   return read.length + unknown.length > 0 && read.every(isBlank) && unknown.every(isIdle)
 }
 
-function idleReading(): Reading {
-  const notes = ['This shard had nothing to run.']
-  return {
-    run: { deltagate: 1, cases: [] },
-    arms: new Map(),
-    files: [],
-    inferred: [],
-    retried: [],
-    warnings: [],
-    notes,
-  }
+export function readingOf(run: Run, notes: string[] = []): Reading {
+  return { run, arms: new Map(), files: [], inferred: [], retried: [], warnings: [], notes }
 }
 
 function hasResult({ results }: ReadFile): boolean {

@@ -1,5 +1,6 @@
 // GitHub's Markdown, within a size. Nothing untrusted in it becomes markup, a link, a mention or an emoji.
 import type { Backtest } from '../history/backtest/result.ts'
+import type { Change, Trend } from '../history/trend/result.ts'
 import type { Report } from '../model/report.ts'
 import {
   type Block,
@@ -16,8 +17,9 @@ import {
 import { foldStart } from './html/markup.ts'
 import { oneLine } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
-import type { ReportOptions, Truncation } from './views/options.ts'
+import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
+import { mergeDocument, type News, newsDocument, trendDocument } from './views/trend.ts'
 
 const TRUNCATION: Truncation = { openRows: 10, mostRows: 100, cleanRows: 0, idLength: 56 }
 const CUT_SHORT = 'The rest did not fit.'
@@ -41,6 +43,18 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
 
 export function renderBacktestMarkdown(backtest: Backtest): string {
   return documentMarkdown(backtestDocument(backtest, { ...TRUNCATION, openRows: 20 }), Infinity)
+}
+
+export function renderTrendMarkdown(trend: Trend, options: TrendOptions): string {
+  return documentMarkdown(trendDocument(trend, options, TRUNCATION), Infinity)
+}
+
+export function renderNewsMarkdown(trend: Trend, news: News[], options: TrendOptions, maxBytes: number): string {
+  return documentMarkdown(newsDocument(trend, news, options, TRUNCATION), maxBytes)
+}
+
+export function renderMergeMarkdown(trend: Trend, changes: Change[], options: TrendOptions, maxBytes: number): string {
+  return documentMarkdown(mergeDocument(trend, changes, options, TRUNCATION), maxBytes)
 }
 
 /** The bytes left for rows. Once one row does not fit, no later row is shown. */

@@ -2,6 +2,7 @@
 import stringWidth from 'fast-string-width'
 import picocolors from 'picocolors'
 import type { Backtest } from '../history/backtest/result.ts'
+import type { Trend } from '../history/trend/result.ts'
 import type { Report } from '../model/report.ts'
 import {
   type Block,
@@ -19,6 +20,7 @@ import { backtestDocument } from './views/backtest.ts'
 import { type Inspection, inspectionDocument } from './views/inspection.ts'
 import type { Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
+import { trendDocument } from './views/trend.ts'
 
 const GAP = '  '
 const INDENT = '  '
@@ -53,6 +55,10 @@ export function renderInspectionText(inspection: Inspection, terminal: Terminal)
 
 export function renderBacktestText(backtest: Backtest, terminal: Terminal): string {
   return documentText(backtestDocument(backtest, truncationFor(terminal)), terminal)
+}
+
+export function renderTrendText(trend: Trend, terminal: Terminal): string {
+  return documentText(trendDocument(trend, {}, truncationFor(terminal)), terminal)
 }
 
 function truncationFor({ width }: Terminal, mostRows = 40): Truncation {

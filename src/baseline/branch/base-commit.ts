@@ -13,7 +13,10 @@ import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
 import type { BaselineRequest, Upload } from '../source.ts'
 
-const mergeRecordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/) })
+const mergeRecordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/), runner: z.string().optional() })
+type MergeRecord = z.infer<typeof mergeRecordSchema>
+/** A step may ask for one twice. */
+const records = new WeakMap<Artifact, Promise<MergeRecord | undefined>>()
 
 export interface BaseOptions {
   /** A branch, tag or commit to compare with, in place of the event's own base. */
@@ -42,12 +45,8 @@ type Checkout =
   | { kind: 'unknown'; time: string }
 
 /** The commit whose results would be the ideal baseline. */
-export async function findBaseCommit(
-  request: BaselineRequest,
-  options: BaseOptions,
-  commits: Commits,
-): Promise<BaseCommit> {
-  const { api, subject } = request
+export async function findBaseCommit(request: BaselineRequest, options: BaseOptions): Promise<BaseCommit> {
+  const { api, commits, subject } = request
   const ref = otherRef(subject, options.ref)
   return ref ? baseOfRef(commits, ref) : baseOfEvent(api, commits, subject, await checkoutOf(request, options))
 }
@@ -58,17 +57,23 @@ export function otherRef(subject: Subject, ref: string | undefined): string | un
   return ref && isOnBranch && shortRef(ref) === subject.branch ? undefined : ref
 }
 
-/** A later run cannot ask GitHub which test merge a pull request's run measured, so that run writes it down. */
-export function mergeRecord({ sha }: ThisRun): Upload {
-  return { kind: 'merge', writeFiles: () => writeTempFile('merge.json', JSON.stringify({ deltagate: 1, commit: sha })) }
+/** A later run cannot ask GitHub which test merge a pull request's run measured, or on what, so that run writes it down. */
+export function mergeRecord({ sha }: ThisRun, runner: string | undefined): Upload {
+  const text = JSON.stringify({ deltagate: 1, commit: sha, runner })
+  return { kind: 'merge', writeFiles: () => writeTempFile('merge.json', text) }
 }
 
-/** A claim that a fork can forge: verify it before use. Undefined when there is none that can be read. */
-async function recordedMerge(name: string, artifacts: Artifact[]): Promise<string | undefined> {
-  const record = artifacts.find((artifact) => artifact.name === ownArtifactName('merge', name))
+/** Claims that a fork can forge: verify the commit before use. Undefined when there are none that can be read. */
+export async function recordedMerge(name: string, artifacts: Artifact[]): Promise<MergeRecord | undefined> {
+  const artifact = artifacts.find((each) => each.name === ownArtifactName('merge', name))
+  if (artifact && !records.has(artifact)) records.set(artifact, readRecord(artifact))
+  return artifact && records.get(artifact)
+}
+
+async function readRecord(artifact: Artifact): Promise<MergeRecord | undefined> {
   try {
-    const [file] = (await record?.download()) ?? []
-    return file && mergeRecordSchema.parse(JSON.parse(new TextDecoder().decode(file.bytes))).commit
+    const [file] = await artifact.download()
+    return file && mergeRecordSchema.parse(JSON.parse(new TextDecoder().decode(file.bytes)))
   } catch (error) {
     if (error instanceof GitHubError && error.kind !== 'absent') throw error
     return undefined
@@ -82,7 +87,7 @@ async function checkoutOf(request: BaselineRequest, { measured }: BaseOptions): 
   if (measuredBy) {
     // A `workflow_run` job may have downloaded the results itself, and named them with `path`.
     const artifacts = storedBy ? await request.artifacts() : (await listArtifactsOf(api, measuredBy.id)).artifacts
-    return { kind: 'recorded merge', sha: await recordedMerge(name, artifacts), time: measuredBy.createdAt }
+    return { kind: 'recorded merge', sha: (await recordedMerge(name, artifacts))?.commit, time: measuredBy.createdAt }
   }
   // Here GITHUB_SHA is the default branch's tip, whatever the workflow went on to check out.
   if (run.event === 'pull_request_target') return { kind: 'unknown', time: new Date().toISOString() }

@@ -5,15 +5,21 @@ import { unlessAbsent } from '../../github/failure.ts'
 import { listOwnArtifacts } from '../../github/own-artifacts.ts'
 import { writeTempFile } from '../../files/file-set.ts'
 import { type CarriedHistory, decodeHistory, encodeHistory, HISTORY_FILE } from '../../history/carried-file.ts'
+import { decodeTimeline, encodeTimeline, timelineOf } from '../../history/long/file.ts'
+import type { StoredRun } from '../../history/long/runs.ts'
 import { MOST_RUNS, Timeline, Window } from '../../history/timeline.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { BaselineRequest, Upload } from '../source.ts'
 import { readWithOf } from './readings.ts'
 
-export type EarlierRuns = Omit<CarriedHistory, 'readWith' | 'includes'> & { includes: number[] }
+/** Beside the history, in the timeline's format: the imported runs that still help to fill its window. */
+const IMPORTED_FILE = 'imported.json'
+
+export type Carried = CarriedHistory & { imported: StoredRun[] }
+export type EarlierRuns = Omit<Carried, 'readWith' | 'includes'> & { includes: number[] }
 
 export function noEarlierRuns(window: number): EarlierRuns {
-  return { timeline: new Timeline(), window, includes: [], unreadable: [] }
+  return { timeline: new Timeline(), window, includes: [], unreadable: [], imported: [] }
 }
 
 /** The history that an earlier step or attempt of this run stored, which an upload replaces. */
@@ -22,17 +28,19 @@ export async function findOwnHistory(name: string): Promise<Artifact | undefined
 }
 
 /** Undefined when it is gone. Throws if it cannot be fetched or read. */
-export async function downloadCarried(artifact: Artifact): Promise<CarriedHistory | undefined> {
+export async function downloadCarried(artifact: Artifact): Promise<Carried | undefined> {
   const files = await unlessAbsent(artifact.download())
   if (!files) return undefined
   const file = files.find(({ path }) => path === HISTORY_FILE)
   if (!file) throw new DeltagateError(`it has no ${HISTORY_FILE}`)
-  return decodeHistory(file.bytes)
+  const extra = files.find(({ path }) => path === IMPORTED_FILE)
+  const imported = extra ? decodeTimeline(new TextDecoder().decode(extra.bytes), IMPORTED_FILE).runs : []
+  return { ...decodeHistory(file.bytes), imported }
 }
 
 /** This run and those before it, for the next run to take. */
 export function carryForward({ suite, run, name }: BaselineRequest, earlier: EarlierRuns): Upload {
-  const thisRun = { id: run.id, attempt: run.attempt, commit: run.sha, time: new Date().toISOString() }
+  const thisRun = { id: run.id, attempt: run.attempt, commit: run.sha, time: run.time }
   return {
     kind: 'history',
     writeFiles() {
@@ -45,7 +53,9 @@ export function carryForward({ suite, run, name }: BaselineRequest, earlier: Ear
         unreadable: newest(earlier.unreadable),
         timeline: earlier.timeline.withNewest({ ...thisRun, legs: suite.packed }).trim(window),
       })
-      return writeTempFile(HISTORY_FILE, content)
+      const files = writeTempFile(HISTORY_FILE, content)
+      if (earlier.imported.length === 0) return files
+      return writeTempFile(IMPORTED_FILE, encodeTimeline(timelineOf(earlier.imported)), files)
     },
     async findDisplaced() {
       const stored = await findOwnHistory(name)

@@ -3,10 +3,12 @@
 import type { Artifact } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import { type CarriedHistory, type CarriedRun, NewerVersionError } from '../../history/carried-file.ts'
+import type { CarriedRun } from '../../history/carried-file.ts'
+import { mergedRuns, type StoredRun } from '../../history/long/runs.ts'
+import { NewerVersionError } from '../../history/stored.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { GIVE_UP_AFTER } from '../budget.ts'
-import { downloadCarried } from './carried.ts'
+import { type Carried, downloadCarried } from './carried.ts'
 import type { FetchedRuns } from './fetched-runs.ts'
 import type { Gap } from './gaps.ts'
 import type { RunSearch } from './run-search.ts'
@@ -19,6 +21,8 @@ export class CarriedHistories {
   readonly gaps: Extract<Gap, { kind: 'carried history' }>[] = []
   /** The runs whose histories have nothing more to give. */
   readonly included = new Set<number>()
+  /** The imported runs that came with them, oldest first. */
+  imported: StoredRun[] = []
   readonly #search: RunSearch
   readonly #fetched: FetchedRuns
   readonly #wantedRuns: number
@@ -84,10 +88,11 @@ export class CarriedHistories {
     return unfetched.length >= GIVE_UP_AFTER.unfetchedHistories || this.gaps.length >= GIVE_UP_AFTER.failedHistories
   }
 
-  #add(carrier: WorkflowRun, history: CarriedHistory): void {
+  #add(carrier: WorkflowRun, history: Carried): void {
     const runs = this.#partOnLine(carrier, history.timeline.runs)
     this.#fetched.addCarried(history, runs)
     if (runs.length > 0) {
+      this.imported = mergedRuns(this.imported, history.imported)
       const isUseful = runs.some((run) => this.#fetched.has(run))
       this.#taken.set(carrier.id, { window: history.window, isUseful, isReadAlike: this.#fetched.readsAlike(history) })
     }
@@ -107,7 +112,7 @@ export class CarriedHistories {
   }
 
   /** For a file that does not say. A history grows until its window is full, so one that shrank has lost something. */
-  #likelyIncluded(carrier: WorkflowRun, { timeline }: CarriedHistory): number[] {
+  #likelyIncluded(carrier: WorkflowRun, { timeline }: Carried): number[] {
     const allowance = timeline.runs.length >= this.#wantedRuns ? SIZE_JITTER : 1
     const older = this.#search.carriers(carrier.workflow).filter(({ id }) => id < carrier.id)
     const sizes = [carrier, ...older].map((run) => this.#search.historyOf(run)?.size ?? Infinity)

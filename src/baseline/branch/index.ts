@@ -1,19 +1,20 @@
-// A baseline and history from the base branch's earlier runs, in four stages:
+// A baseline and history from the base branch's earlier runs, in stages:
 //
 //   base-commit.ts   which commit would be the ideal baseline
 //   nearest-run.ts   the nearest run, on that commit or before it, that has results, and the carried histories
 //   backfill.ts      the runs before that one
+//   imported.ts      and before those, what another tool or a kept copy holds
 //   carried.ts       on the base branch itself, what the next run takes over
 import { type ArtifactPattern, ownArtifactName } from '../../github/artifact-names.ts'
-import { Commits } from '../../github/commits.ts'
 import { requireArtifactService } from '../../github/own-artifacts.ts'
 import { findWorkflowFile, getRun, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
-import type { PackedLeg } from '../../history/packed.ts'
-import { Coverage, type Timeline, Window } from '../../history/timeline.ts'
+import type { CarriedRun } from '../../history/carried-file.ts'
+import { type PackedLeg, unpackLeg } from '../../history/packed.ts'
+import { Coverage, Timeline, Window } from '../../history/timeline.ts'
 import { listOf } from '../../model/run.ts'
 import { count } from '../../words/numbers.ts'
 import { RequestBudget } from '../budget.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Upload } from '../source.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Predecessor, Upload } from '../source.ts'
 import type { Suite } from '../suite.ts'
 import { backfill } from './backfill.ts'
 import { type BaseCommit, type BaseOptions, findBaseCommit, otherRef } from './base-commit.ts'
@@ -21,6 +22,7 @@ import { carryForward, type EarlierRuns, findOwnHistory, noEarlierRuns } from '.
 import { FetchedRuns } from './fetched-runs.ts'
 import { describeOtherReading, type Gap, outageOf, warningsAbout } from './gaps.ts'
 import { CarriedHistories } from './histories.ts'
+import { ImportedRuns } from './imported.ts'
 import { type BaseBranch, fetchNearestRun, type NearestRun } from './nearest-run.ts'
 import { RunSearch } from './run-search.ts'
 
@@ -42,7 +44,6 @@ class BranchLookup {
   readonly #request: BaselineRequest
   readonly #options: BranchOptions
   readonly #window: Window
-  readonly #commits: Commits
   /** The run that measured the current results. */
   readonly #judged: Pick<WorkflowRun, 'id' | 'workflow'>
 
@@ -50,7 +51,6 @@ class BranchLookup {
     this.#request = request
     this.#options = options
     this.#window = new Window(options.history, request.suite.settings.shards)
-    this.#commits = new Commits(request.api)
     this.#judged = request.storedBy ?? request.run
   }
 
@@ -58,7 +58,7 @@ class BranchLookup {
     const { suite, run } = this.#request
     requireArtifactService()
     suite.checkLinesUp(this.#options.artifact, 'baseline-artifact')
-    const base = await findBaseCommit(this.#request, this.#options, this.#commits)
+    const base = await findBaseCommit(this.#request, this.#options)
     if (!base.sha) {
       const warning =
         'This is the first commit, so it has no baseline. Later runs compare with the first one that stores its results.'
@@ -72,29 +72,34 @@ class BranchLookup {
     const willCarry = branch.carrier !== undefined && (baseline ?? run).workflow === run.workflow
     const older = baseline ? await backfill(branch, { baseline, window: this.#window, willCarry }) : []
     const gaps = [...branch.histories.gaps, ...nearest.gaps, ...older]
+    const timeline = baseline ? branch.fetched.timelineFrom(baseline, this.#judged.id) : new Timeline<CarriedRun>()
+    const given = this.#request.imported?.runs ?? branch.histories.imported
+    const imported = new ImportedRuns(given, this.#request.commits, base.sha)
     const found = baseline
-      ? this.#compareWith(baseline, branch, base, gaps)
-      : {
+      ? this.#compareWith(timeline, branch, base, gaps, imported)
+      : ((layoutError ? undefined : imported.asBaseline(base.ref, this.#window.size)) ?? {
           run: undefined,
           warnings: [layoutError ? otherLayout(layoutError.message) : this.#describeSearch(branch, base)],
-        }
+        })
     return {
       ...found,
       sameMachine: false,
       warnings: [...listOf(base.warning), ...warningsAbout(gaps), ...(found.warnings ?? [])],
-      uploads: run.isTrusted ? this.#carry(branch, willCarry) : [],
+      uploads: run.isTrusted ? this.#carry(branch, willCarry, imported) : [],
+      predecessors: willCarry ? predecessorsIn(timeline, suite) : [],
     }
   }
 
   #compareWith(
-    nearest: WorkflowRun,
+    timeline: Timeline<CarriedRun>,
     { search, fetched }: BaseBranch,
     base: BaseCommit,
     gaps: Gap[],
+    imported: ImportedRuns,
   ): Omit<Baseline, 'sameMachine'> {
     const { suite } = this.#request
     const current = new Coverage(this.#window, suite.packed)
-    const timeline = fetched.timelineFrom(nearest, this.#judged.id)
+    const nearest = timeline.runs[0]!
     const reading = describeOtherReading(fetched.copiesOf(nearest.id))
     const linesUp = ({ name, shapes }: PackedLeg): boolean => shapes.some((shape) => current.hasCase(name, shape))
     if (reading.warnings.length > 0 && !timeline.runs.some(({ legs }) => legs.some(linesUp))) {
@@ -112,7 +117,7 @@ class BranchLookup {
     const commitsBack = search.depthOf(nearest.commit)
     return {
       run: baseline && { ...baseline, incomplete: [...listOf(baseline.incomplete), ...reading.incomplete] },
-      history,
+      history: imported.followedBy(history, timeline, this.#window.size),
       origin: { ref: base.ref, commitsBack: commitsBack || undefined },
       warnings: [...missingShards(timeline, suite, current), ...reading.warnings],
       notes: [...(commitsBack ? [staleNote(base, commitsBack)] : []), ...reading.notes],
@@ -121,7 +126,7 @@ class BranchLookup {
   }
 
   /** Nothing, if it would replace a history of an earlier attempt that is sound but could not be taken. */
-  #carry({ fetched, histories }: BaseBranch, continues: boolean): Upload[] {
+  #carry({ fetched, histories }: BaseBranch, continues: boolean, imported: ImportedRuns): Upload[] {
     const { id } = this.#request.run
     if (histories.gaps.some(({ run }) => run.id === id) && !histories.included.has(id)) return []
     const earlier: EarlierRuns = continues
@@ -130,14 +135,15 @@ class BranchLookup {
           window: histories.widestWindow,
           includes: [...histories.included],
           unreadable: fetched.unreadable,
+          imported: imported.before(fetched.stored(id), histories.widestWindow),
         }
       : noEarlierRuns(this.#window.size)
     return [carryForward(this.#request, earlier)]
   }
 
   #branchFrom(start: string, ref: string | undefined): BaseBranch {
-    const { api, run, name, suite, subject } = this.#request
-    const search = new RunSearch(api, this.#commits, {
+    const { api, commits, run, name, suite, subject } = this.#request
+    const search = new RunSearch(api, commits, {
       start,
       branches: [...new Set([ref, run.defaultBranch])].filter((branch) => branch !== undefined),
       results: this.#options.artifact,
@@ -186,6 +192,12 @@ class BranchLookup {
       `\`${sha.slice(0, 7)}\`${earlier} has an unexpired artifact \`${artifact.text}\`${cutShort}. ${cure}`
     )
   }
+}
+
+function predecessorsIn({ runs }: Timeline<CarriedRun>, suite: Suite): Predecessor[] {
+  return runs.flatMap(({ legs, ...run }) =>
+    legs.length > 0 ? { ...run, unpack: () => suite.join(legs.map(unpackLeg)) } : [],
+  )
 }
 
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */

@@ -3,6 +3,7 @@ import { DeltagateError } from '../../model/error.ts'
 import { isSuiteRow } from '../../model/report.ts'
 import type { Run } from '../../model/run.ts'
 import type { Settings } from '../../model/settings.ts'
+import { momentOf } from '../../model/time.ts'
 import { rulesYaml } from '../../words/settings-yaml.ts'
 import { suggestRules } from '../suggest.ts'
 import { alarmOf, lastingChangesOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
@@ -14,7 +15,7 @@ export interface NamedRun {
 }
 
 /** As many base-branch runs as the action learns from by default. */
-const HISTORY_LENGTH = 30
+export const HISTORY_LENGTH = 30
 
 /** Judges each run as a pull request against the runs before it, then uses hindsight to tell noise from change. */
 export function backtestRuns(
@@ -32,7 +33,9 @@ export function backtestRuns(
 
   const judged = runs.slice(1).map((current, before) => {
     const history = runs.slice(Math.max(0, before + 1 - HISTORY_LENGTH), before)
-    const report = compareRuns({ current, baseline: runs[before], history }, replaySettings)
+    // A step from imported values to our own is no change, so the first of ours has no baseline.
+    const earlier = isAfterImport(runs, before + 1) ? {} : { baseline: runs[before], history }
+    const report = compareRuns({ current, ...earlier }, replaySettings)
     log.record(before + 1, report.rows)
     warnings = report.warnings
     onProgress?.(before + 1, runs.length - 1)
@@ -55,22 +58,28 @@ export function backtestRuns(
   )
   // No rule should excuse a whole suite.
   const rules = suggestRules(falseAlarms.filter((row) => !isSuiteRow(row)))
+  const about = named.map(({ name, run: { commit, time } }) => ({ name, commit, time }))
   return {
     deltagate: 1,
-    runs: named.map(({ name, run: { commit, time } }) => ({ name, commit, time })),
+    runs: about,
     replays,
     ...sensitivityOf(judged.map(({ summary }) => summary)),
     metrics: metricHistoriesOf(gating, falseAlarms),
-    lastingChanges: lastingChangesOf(gating),
+    lastingChanges: lastingChangesOf(gating).filter(({ run }) => !isAfterImport(runs, run)),
     rules,
     rulesYaml: rulesYaml(rules),
-    warnings: [...orderWarnings(named), ...warnings],
+    warnings: [...orderWarnings(about), ...warnings],
     notes: [],
   }
 }
 
-function orderWarnings(named: NamedRun[]): string[] {
-  const early = named.findIndex(({ run }, i) => (run.time ?? '~') < (named[i - 1]?.run.time ?? ''))
+function isAfterImport(runs: Run[], run: number): boolean {
+  return runs[run - 1]!.imported !== undefined && runs[run]!.imported === undefined
+}
+
+export function orderWarnings(named: { name: string; time?: string }[]): string[] {
+  const moments = named.map(({ time }) => momentOf(time))
+  const early = moments.findIndex((moment, i) => moment < moments[i - 1]!)
   if (early < 0) return []
   return [`${named[early]!.name} was measured before ${named[early - 1]!.name}. Give the runs oldest first.`]
 }

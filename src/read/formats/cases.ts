@@ -58,6 +58,11 @@ export function samplesOr(samples: number[], summary: number | undefined, taken 
   return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary
 }
 
+/** The mean, to keep beside a median that stands for all the samples. */
+export function meanBeside(values: Values, mean: number | undefined): Pick<Metric, 'mean'> {
+  return typeof values === 'number' && isMeasurement(mean) && mean !== values ? { mean } : {}
+}
+
 /**
  * The standard deviation that the distance from the median to a quartile implies, where that is the smaller. A few
  * stalls among nanosecond samples make the reported one many times the median, and would hide any slowdown.

@@ -1,7 +1,7 @@
 // The platform decodes, but does not tell which encoding a file has. Detectors such as chardet go by letter
 // frequencies, and take UTF-8 with a single µ for Latin-1, which would turn microseconds into an unknown unit.
 import { Buffer, isUtf8 } from 'node:buffer'
-import { gunzipSync } from 'node:zlib'
+import { constants, gunzipSync } from 'node:zlib'
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { LIMITS, tooLarge } from '../limits.ts'
 
@@ -24,13 +24,18 @@ export function mayBeText(start: Uint8Array): boolean {
   return isGzip(start) || encodingOf(start) !== undefined
 }
 
+/** The text that a file starts with, given only its first bytes. Empty if it is not text. */
+export function decodeStart(start: Uint8Array, path: string): string {
+  return decode(isGzip(start) ? gunzip(start, path, constants.Z_SYNC_FLUSH) : start, path) ?? ''
+}
+
 function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b
 }
 
-function gunzip(bytes: Uint8Array, path: string): Uint8Array {
+function gunzip(bytes: Uint8Array, path: string, finishFlush = constants.Z_FINISH): Uint8Array {
   try {
-    return gunzipSync(bytes, { maxOutputLength: LIMITS.fileBytes })
+    return gunzipSync(bytes, { finishFlush, maxOutputLength: LIMITS.fileBytes })
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge(`${path}, unpacked,`)
     throw new DeltagateError(`${path} is a cut-off or damaged gzip file (${messageOf(error)}). Write it again.`)

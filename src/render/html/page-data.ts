@@ -1,5 +1,6 @@
 // What a page hands to its script, as JSON.
 import type { MetricHistory } from '../../history/backtest/result.ts'
+import type { Trend, TrendMetric, TrendRun } from '../../history/trend/result.ts'
 import type { Row } from '../../model/report.ts'
 
 export interface ReportData {
@@ -10,7 +11,7 @@ export interface ReportData {
 }
 
 export interface ChartedMetric extends MetricHistory {
-  /** The runs in which it would have failed, as indexes. */
+  /** The runs in which it or its whole suite would have failed, as indexes. */
   alarmRuns: number[]
 }
 
@@ -20,4 +21,18 @@ export interface BacktestData {
   rows: ChartedMetric[]
 }
 
-export type PageData = ReportData | BacktestData
+export interface TrendRow extends TrendMetric {
+  /** What its values are multiplied by. */
+  scale: number
+  /** Its own and its suite's, oldest first, as indexes. */
+  changes: number[]
+}
+
+export interface TrendData extends Pick<Trend, 'changes' | 'machineChanges' | 'hardware' | 'machines'> {
+  kind: 'trend'
+  repositoryUrl?: string
+  runs: (Pick<TrendRun, 'name' | 'commit' | 'imported'> & { date?: string })[]
+  rows: TrendRow[]
+}
+
+export type PageData = ReportData | BacktestData | TrendData

@@ -23,6 +23,8 @@ import { fullName, nameColumns, shortCommit, type Shorten, shortenIds } from './
 import type { Truncation } from './options.ts'
 
 const TREND_LENGTH = 20
+/** One run's alarms take at most one in this many of a table's rows. */
+const ALARM_SHARE = 10
 const SUITE_ADVICE = [
   'No rule prevents a false alarm of the whole suite. A second measurement can: turn on ',
   code('remeasure'),
@@ -36,7 +38,8 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
   const falseAlarms = failed.filter((replay) => replay.falseAlarm)
   const [shownRuns, shownChanges] = [failed.slice(-truncation.mostRows), lastingChanges.slice(-truncation.mostRows)]
   const noisiest = metrics.slice(0, truncation.openRows)
-  const shown = [...shownRuns.flatMap(({ alarms }) => alarms.slice(0, 1)), ...shownChanges, ...noisiest]
+  const mostAlarms = Math.ceil(truncation.mostRows / ALARM_SHARE)
+  const shown = [...shownRuns.flatMap(({ alarms }) => alarms.slice(0, mostAlarms)), ...shownChanges, ...noisiest]
   const shorten = shortenIds(shown, metrics, truncation.idLength)
   const runNames = runNamesOf(backtest)
   const share = falseAlarms.length > 0 ? ` (${formatPercent((100 * falseAlarms.length) / replays.length)} of runs)` : ''
@@ -65,7 +68,10 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
     ),
     blocks: [
       ...warningBlocks(backtest.warnings, truncation),
-      ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(shownRuns, failed.length, runNames, shorten)),
+      ...inView(
+        tally(failed, 'failed run', 'failed runs'),
+        failuresTable(shownRuns, failed.length, runNames, shorten, mostAlarms),
+      ),
       ...inView(
         tally(lastingChanges, 'lasting change', 'lasting changes'),
         changesTable(shownChanges, lastingChanges.length, runNames, shorten),
@@ -86,24 +92,35 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
   }
 }
 
-/** The runs' names, without the folder that they all share. */
-export function runNamesOf({ runs }: Backtest): string[] {
+/** Each run by its commit, or else by its name without the folder that they all share. */
+export function runNamesOf({ runs }: Pick<Backtest, 'runs'>): string[] {
   let folder = /^.*[/\\](?=.)/.exec(runs[0]?.name ?? '')?.[0] ?? ''
   if (!runs.every(({ name }) => name.startsWith(folder))) folder = ''
-  return runs.map(({ name }) => shortCommit(name.slice(folder.length)))
+  const commits = new Set(runs.map(({ commit }) => commit))
+  return runs.map(({ name, commit }) => shortCommit(commit && commits.size > 1 ? commit : name.slice(folder.length)))
 }
 
-function failuresTable(failed: Replay[], total: number, runNames: string[], shorten: Shorten): Block {
+/** A row for each alarm, under the first of its run. */
+function failuresTable(
+  failed: Replay[],
+  total: number,
+  runNames: string[],
+  shorten: Shorten,
+  mostAlarms: number,
+): Block {
+  const rows = failed.flatMap((replay) =>
+    replay.alarms.slice(0, mostAlarms).map((alarm, place) => ({ alarm, replay: place === 0 ? replay : undefined })),
+  )
   return table(
-    failed,
+    rows,
     [
-      { title: 'Run', cell: ({ run }) => [code(runNames[run] ?? '')] },
-      { title: 'Afterwards', cell: aftermath },
-      { title: 'Alarms', numeric: true, cell: ({ alarms }) => String(alarms.length) },
-      { title: 'Change', numeric: true, cell: ({ alarms }) => signed(alarms[0]?.changePercent) },
-      { title: 'Worst', prose: true, cell: ({ alarms: [worst] }) => (worst ? fullName(worst, shorten) : '') },
+      { title: 'Run', cell: ({ replay }) => (replay ? [code(runNames[replay.run] ?? '')] : '') },
+      { title: 'Afterwards', cell: ({ replay }) => (replay ? aftermath(replay) : '') },
+      { title: 'Alarms', numeric: true, cell: ({ replay }) => String(replay?.alarms.length ?? '') },
+      { title: 'Change', numeric: true, cell: ({ alarm }) => signed(alarm.changePercent) },
+      { title: 'Case', prose: true, cell: ({ alarm }) => fullName(alarm, shorten) },
     ],
-    total,
+    rows.length + total - failed.length,
   )
 }
 

@@ -6,6 +6,7 @@ import type { Tone } from '../document.ts'
 export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect: 'warn', improved: 'good' }
 
 const BARS = '▁▂▃▄▅▆▇█'
+const FAR_FROM_BASELINE = 0.15
 const LEAST_VALUES = 3
 /** The full height stands for at least this share of the largest value, so that a steady series looks steady. */
 const LEAST_RANGE = 0.1
@@ -20,16 +21,42 @@ export function percentText(percent: number | undefined): string {
   return percent === undefined ? '' : formatPercent(percent)
 }
 
-export function changeText(row: Row): string {
+export function changeText(
+  row: Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better' | 'paired'>,
+): string {
   if (row.paired) return pairedChange(row, row.paired)
   if (row.current !== undefined || row.changePercent === undefined) return describeChange(row)
   return `${formatPercent(row.changePercent)} ${row.changePercent > 0 ? 'slower' : 'faster'}`
 }
 
 /** `10.2% slower, ±1.5%`. The rounds give the direction, whatever the values of the first one say. */
-function pairedChange(row: Row, { lowPercent, highPercent }: NonNullable<Row['paired']>): string {
+function pairedChange(
+  row: Parameters<typeof describeChange>[0],
+  { lowPercent, highPercent }: NonNullable<Row['paired']>,
+): string {
   const change = describeChange({ ...row, baseline: 0, current: row.changePercent })
   return `${change}, ±${formatPercent((highPercent - lowPercent) / 2)}`
+}
+
+/**
+ * `59% slower than expected`, where the baseline says little of what to expect, as when it ran on another kind of
+ * machine. Otherwise nothing.
+ */
+export function beyondExpected(row: Row): string {
+  const { baseline, current, expected, evidence } = row
+  if (evidence !== 'history' || typeof baseline !== 'number' || typeof current !== 'number' || !expected) return ''
+  if (Math.abs(expected - baseline) < FAR_FROM_BASELINE * Math.abs(baseline)) return ''
+  const change = describeChange({ ...row, baseline: expected, changePercent: (current / expected - 1) * 100 })
+  return current === expected ? 'as expected' : `${change} than expected`
+}
+
+/** The sentence behind `beyondExpected`. */
+export function whyExpected(row: Row): string {
+  const beyond = beyondExpected(row)
+  return (
+    beyond &&
+    `${beyond}: base-branch runs on machines like this one give ${valueText(row.expected, row)}, unlike the baseline run`
+  )
 }
 
 /** The side of its limit on which a row fails. A budget may bound a metric from its good side. */

@@ -11,7 +11,11 @@ export function errorBlocks(error = ''): Block[] {
   return lines.filter((line) => line.trim()).map((line) => paragraph(line))
 }
 
-export function warningBlocks(warnings: string[], { mostRows }: Truncation): Block[] {
+export function warningBlocks(warnings: string[], { mostRows, foldsWarnings }: Truncation): Block[] {
+  if (foldsWarnings && warnings.length > 0) {
+    const title = [toned('warn', tally(warnings, 'warning', 'warnings'))]
+    return [{ kind: 'fold', title, blocks: [list(warnings, mostRows, message)], open: true }]
+  }
   const rest = warnings.slice(MOST_OPEN_WARNINGS)
   return [
     ...warnings.slice(0, MOST_OPEN_WARNINGS).map((text) => paragraph(toned('warn', 'Warning:'), ' ', ...message(text))),

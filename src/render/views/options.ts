@@ -21,4 +21,14 @@ export interface Truncation {
   cleanRows: number
   /** Longer ids are shortened. */
   idLength: number
+  /** Warnings are one fold, which a narrow page can close. */
+  foldsWarnings?: boolean
+}
+
+/** Whose trend it is, and where its links lead. */
+export interface TrendOptions extends Pick<ReportOptions, 'name'> {
+  branch?: string
+  /** Commits and pull requests are linked under it. */
+  repositoryUrl?: string
+  pageUrl?: string
 }

@@ -21,6 +21,7 @@ import { adviceFor } from './advice.ts'
 import { type Findings, findingsOf, largestChanges } from './findings.ts'
 import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
+import { groupOf, sharedFolder } from './groups.ts'
 import { label, shortenIds } from './names.ts'
 import type { ReportOptions, Truncation } from './options.ts'
 import { caseTable, correctnessTable, driftTable, renameTable, speedTable, type TableStyle } from './tables.ts'
@@ -63,12 +64,12 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
 }
 
 /** What a report says besides its rows, for a page that shows the rows in its own way. */
-export function reportOverview(report: Report, truncation: Truncation): Document {
+export function reportOverview(report: Report, options: ReportOptions, truncation: Truncation): Document {
   const findings = findingsOf(report)
   const shorten = shortenIds(report.drift, report.drift, truncation.idLength)
   return {
     ...titleOf(report, findings),
-    subtitle: subtitleOf(report, findings, {}),
+    subtitle: subtitleOf(report, findings, options),
     blocks: [
       ...errorBlocks(report.error),
       ...warningBlocks(warningsIn(report), truncation),
@@ -76,7 +77,7 @@ export function reportOverview(report: Report, truncation: Truncation): Document
       ...drift(report, { mostRows: truncation.mostRows, shorten }),
       ...noteBlocks(report.notes, truncation),
     ],
-    advice: [],
+    advice: adviceFor(report, findings, options),
   }
 }
 
@@ -223,7 +224,7 @@ function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
 /** Where many findings cluster, by the first part of the id in which they differ: `12 in gemm/, 4 in conv/`. */
 function familiesOf(rows: Row[]): Block[] {
   const shared = sharedFolder(rows)
-  const families = [...groupBy(rows, ({ case: id }) => id.slice(0, id.indexOf('/', shared.length) + 1))]
+  const families = [...groupBy(rows, ({ case: id }) => groupOf(id, shared))]
     .filter(([folder, members]) => folder && members.length >= FEWEST_MEMBERS)
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MOST_FAMILIES)
@@ -234,12 +235,4 @@ function familiesOf(rows: Row[]): Block[] {
   const parts = families.map(([folder, members]) => [`${count(members.length, 'in', 'in')} `, ...label(folder)])
   const rest = rows.length > grouped && count(rows.length - grouped, 'elsewhere', 'elsewhere')
   return [paragraph(`${count(rows.length, 'finding')}: `, ...joined([...parts, rest], ', '), '.')]
-}
-
-/** The longest start, up to a slash, that every id has. */
-function sharedFolder(rows: Row[]): string {
-  const parent = (path: string): string => path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1)
-  let folder = parent(rows[0]?.case ?? '')
-  for (const row of rows) while (!row.case.startsWith(folder)) folder = parent(folder)
-  return folder
 }

@@ -4,7 +4,16 @@ import type { Drift, PossibleRename, Row } from '../../model/report.ts'
 import { count, describeChange, formatValue } from '../../words/numbers.ts'
 import { type Block, code, type ColumnOf, joined, paragraph, type Phrase, table, toned } from '../document.ts'
 import { clip } from '../printable.ts'
-import { changeText, failingSide, gatingLimit, isKnownFailure, sparkline, TONES, valueText } from './figures.ts'
+import {
+  changeText,
+  failingSide,
+  gatingLimit,
+  isKnownFailure,
+  sparkline,
+  TONES,
+  valueText,
+  whyExpected,
+} from './figures.ts'
 import { label, LONGEST_LABEL, nameColumns, type Shorten, shortenIds } from './names.ts'
 import type { Truncation } from './options.ts'
 
@@ -110,7 +119,8 @@ function reasonOf(row: Row): string {
   const { outcome, area, current } = row
   const proven = outcome === 'regressed' || outcome === 'improved' || row.partOfSuite
   if (row.unchecked && row.unchecked !== 'new') return clip(row.reason, LONGEST_REASON)
-  if (typeof current === 'number' && (outcome === 'unchanged' || (proven && area === 'speed'))) return ''
+  if (typeof current === 'number' && outcome === 'unchanged') return ''
+  if (typeof current === 'number' && proven && area === 'speed') return row.partOfSuite ? '' : whyExpected(row)
   return outcome === 'added' && !isKnownFailure(row) ? '' : clip(row.reason, LONGEST_REASON)
 }
 

@@ -9,7 +9,7 @@ const DISTANCE_POWER = 6
 /** Added to every distance, so that an identical run has a finite weight. */
 const LEAST_DISTANCE = 0.01
 /** The weight of a run on other recorded hardware: it counts only where no run on the same has the metric. */
-const OTHER_HARDWARE = 1e-12
+export const OTHER_HARDWARE = 1e-12
 /** A measurement of a smaller share of the panel may be of the suspects alone, and cannot tell the machine's speed. */
 const LEAST_PANEL_SHARE = 0.8
 /** The share of the suite's typical jitter that is added to each timing's own, lest a very steady one decide alone. */
@@ -47,16 +47,7 @@ interface Difference {
 const INCOMPARABLE: Difference = { offset: 0, distance: 100 }
 
 export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware']): PerRun<Neighbours> {
-  const speeds = speedsOf(panel)
-  const compare = comparerOf(panel, speeds)
-  const means = panel.map(({ past }) => meanOf(past))
-  const runs = hardware.history.map((_, run) =>
-    withGapsFilled(
-      panel.map(({ past }) => past[run]!),
-      means,
-      speeds[run]!,
-    ),
-  )
+  const { runs, compare } = differencesOf(panel, hardware.history.length)
   const toEarlier = runs.map((values, run) => runs.slice(0, run).map((other) => compare(values, other)))
   const between = (run: number, other: number): Difference | undefined => {
     if (other <= run) return toEarlier[run]![other]
@@ -71,6 +62,20 @@ export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware
       if (whole) return weigh(kind, hardware.history, (other) => compare(values, runs[other]!))
       return { ...weigh(kind, hardware.history, () => INCOMPARABLE), slowdown: NaN }
     }),
+  }
+}
+
+/** The base-branch runs as their values of the panel, and the way to compare two such. */
+export function differencesOf(
+  panel: ScaledMetric[],
+  length: number,
+): { runs: number[][]; compare: (a: number[], b: number[]) => Difference } {
+  const speeds = speedsOf(panel)
+  const means = panel.map(({ past }) => meanOf(past))
+  const valuesIn = (run: number): number[] => panel.map(({ past }) => past[run]!)
+  return {
+    runs: Array.from({ length }, (_, run) => withGapsFilled(valuesIn(run), means, speeds[run]!)),
+    compare: comparerOf(panel, speeds),
   }
 }
 

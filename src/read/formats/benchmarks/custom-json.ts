@@ -40,7 +40,7 @@ export const customJson: DataFormat = {
   read(data, path, askedAs) {
     const entries = validate(z.array(entrySchema), data, path).map((entry) => ({
       id: entry.name,
-      value: metricOf(entry, DIRECTIONS.get(askedAs)),
+      value: customMetric(entry, askedAs),
     }))
     const observations = numberRepeats(entries, ({ value }) => parseUnit(value.unit ?? '').base).map(({ id, value }) =>
       measured(id, value),
@@ -53,14 +53,15 @@ export const customJson: DataFormat = {
   },
 }
 
-function metricOf({ name, value, unit: written, range }: Entry, declared: Direction | undefined): Metric {
+/** `tool` is the name of the format in lower case, which may give the direction. */
+export function customMetric({ name, value, unit: written, range }: Entry, tool: string | undefined): Metric {
   const unit = written || undefined
   const base = unit ? parseUnit(unit).base : ''
   const kind = base === 's' ? 'time' : base.endsWith('/s') ? 'throughput' : 'value'
   const area = isScore(name, unit) ? 'correctness' : 'speed'
   return metric(kind, value, {
     unit,
-    better: declared ?? directionOf(name, unit),
+    better: DIRECTIONS.get(tool) ?? directionOf(name, unit),
     area,
     spread: spreadOf(range, value),
   })

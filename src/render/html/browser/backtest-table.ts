@@ -9,12 +9,25 @@ const TREND_LENGTH = 30
 
 const COLUMNS: SortableColumn<ChartedMetric>[] = [
   { title: 'Case', cell: (entry) => oneLine(entry.case), sortKey: (entry) => entry.case },
-  { title: 'Variant', cell: (entry) => entry.variant, sortKey: (entry) => entry.variant },
-  { title: 'Metric', cell: (entry) => entry.metric, sortKey: (entry) => entry.metric },
-  numberColumn('Noise', (entry) => entry.noisePercent, percentText),
+  { title: 'Metric', essential: true, cell: (entry) => oneLine(entry.metric), sortKey: (entry) => entry.metric },
+  {
+    title: 'Variant',
+    essential: true,
+    cell: (entry) => oneLine(entry.variant ?? ''),
+    sortKey: (entry) => entry.variant,
+  },
+  { ...numberColumn('Noise', (entry) => entry.noisePercent, percentText), essential: true },
   numberColumn('Detects', (entry) => entry.detectablePercent, percentText),
-  numberColumn('Alarms', (entry) => entry.alarmRuns.length, String),
-  numberColumn('False alarms', (entry) => entry.falseAlarms, String),
+  numberColumn(
+    'Alarms',
+    (entry) => entry.alarmRuns.length,
+    (alarms) => String(alarms || ''),
+  ),
+  numberColumn(
+    'False alarms',
+    (entry) => entry.falseAlarms,
+    (alarms) => String(alarms || ''),
+  ),
   { title: 'Trend', cell: (entry) => trend(entry.values, TREND_LENGTH) },
 ]
 

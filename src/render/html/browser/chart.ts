@@ -2,10 +2,14 @@
 import uPlot from 'uplot'
 import { formatValue } from '../../../words/numbers.ts'
 import { element } from './dom.ts'
+import { axisStyle, colour, keepDrawn, padded, valueAxis } from './plot.ts'
 
 const HEIGHT = 220
 const TICK_SPACE = 90
-const LONGEST_TICK = 10
+const LONGEST_TICK = 12
+/** A guide widens the scale by at most this many times the span of the values, which counts as at least a share of them. */
+const GUIDE_REACH = 0.75
+const LEAST_SPAN = 0.1
 const MOST_POINTS_DRAWN = 120
 
 /** `past` is hollow points on a line, `present` solid points on a line, and `marked` large solid points alone. */
@@ -26,6 +30,7 @@ export interface Chart {
   series: Series[]
   band?: { name: string; from: number; to: number }
   limit?: { name: string; value: number }
+  expected?: number
 }
 
 const GLYPHS: Record<Look, string> = { past: '○', present: '●', marked: '●' }
@@ -37,7 +42,7 @@ export function bandAround(name: string, centre: number, limit: number): Chart['
 }
 
 export function chartFigure(chart: Chart): HTMLElement {
-  const { title, series, band, limit, unit } = chart
+  const { title, series, band, limit, expected, unit } = chart
   const area = element('div', {
     class: 'plot',
     role: 'img',
@@ -51,6 +56,7 @@ export function chartFigure(chart: Chart): HTMLElement {
     { class: 'legend' },
     ...series.map(({ look, name }) => key(look, GLYPHS[look], name)),
     band && key('band', '', `${band.name}: ${formatValue(band.from, unit)} to ${formatValue(band.to, unit)}`),
+    expected !== undefined && key('expected', '', `Expected ${formatValue(expected, unit)}`),
     limit && key('limit', '', `${limit.name} ${formatValue(limit.value, unit)}`),
   )
   const values = element('details', {}, element('summary', {}, 'Values'))
@@ -59,27 +65,13 @@ export function chartFigure(chart: Chart): HTMLElement {
   return element('figure', {}, element('figcaption', {}, title), legend, area, readout, values)
 }
 
-/** Draws while `area` is on the page, and again when its width or the colour scheme changes. */
-function keepDrawn(area: HTMLElement, draw: (width: number) => uPlot): void {
-  const scheme = matchMedia('(prefers-color-scheme: dark)')
-  let plot: uPlot | undefined
-  const redraw = (): void => {
-    plot?.destroy()
-    plot = area.clientWidth > 0 ? draw(area.clientWidth) : undefined
-    if (plot) scheme.addEventListener('change', redraw)
-    else scheme.removeEventListener('change', redraw)
-  }
-  new ResizeObserver(redraw).observe(area)
-}
-
 function plotData({ labels, series }: Chart): uPlot.AlignedData {
   return [labels.map((_, i) => i), ...series.map(({ values }) => labels.map((_, i) => values[i] ?? null))]
 }
 
 function plotOptions(chart: Chart, width: number, readout: HTMLElement): uPlot.Options {
-  const { labels, series, unit, band, limit } = chart
-  const guides = [band?.from, band?.to, limit?.value].filter((value) => value !== undefined)
-  const axis = { stroke: colour('quiet'), grid: { stroke: colour('grid'), width: 1 }, ticks: { show: false } }
+  const { labels, series, unit, band, limit, expected } = chart
+  const guides = [band?.from, band?.to, limit?.value, expected].filter((value) => value !== undefined)
   const step = Math.ceil(labels.length / Math.max(1, Math.floor(width / TICK_SPACE) - 1))
   return {
     width,
@@ -89,17 +81,17 @@ function plotOptions(chart: Chart, width: number, readout: HTMLElement): uPlot.O
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
     scales: {
       x: { time: false, range: [-0.5, labels.length - 0.5] },
-      y: { range: (_, low, high) => padded(Math.min(low, ...guides), Math.max(high, ...guides)) },
+      y: { range: (_, low, high) => rangeOf(low, high, guides) },
     },
     axes: [
       {
-        ...axis,
+        ...axisStyle(),
         size: 28,
         grid: { show: false },
         splits: () => labels.map((_, i) => i).filter((i) => (labels.length - 1 - i) % step === 0),
-        values: (_, ticks) => ticks.map((i) => tickLabel(labels[i] ?? '', i)),
+        values: (_, ticks) => ticks.map((i) => tickLabel(labels[i] ?? '')),
       },
-      { ...axis, size: 72, values: (_, ticks) => ticks.map((value) => formatValue(value, tickUnit(unit))) },
+      valueAxis(unit),
     ],
     series: [{}, ...series.map(seriesOptions)],
     hooks: {
@@ -125,23 +117,28 @@ function seriesOptions({ look, values }: Series): uPlot.Series {
   }
 }
 
-function drawGuides(plot: uPlot, { band, limit }: Chart): void {
+function drawGuides(plot: uPlot, { band, limit, expected }: Chart): void {
   const { ctx, bbox } = plot
   const y = (value: number): number => plot.valToPos(value, 'y', true)
   ctx.save()
+  ctx.beginPath()
+  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height)
+  ctx.clip()
   if (band) {
     ctx.fillStyle = colour('band')
     ctx.fillRect(bbox.left, y(band.to), bbox.width, y(band.from) - y(band.to))
   }
-  if (limit) {
-    ctx.strokeStyle = colour('bad')
+  const line = (value: number, tone: string, dash: number[]): void => {
+    ctx.strokeStyle = colour(tone)
     ctx.lineWidth = 1.5 * uPlot.pxRatio
-    ctx.setLineDash([8 * uPlot.pxRatio, 5 * uPlot.pxRatio])
+    ctx.setLineDash(dash.map((length) => length * uPlot.pxRatio))
     ctx.beginPath()
-    ctx.moveTo(bbox.left, y(limit.value))
-    ctx.lineTo(bbox.left + bbox.width, y(limit.value))
+    ctx.moveTo(bbox.left, y(value))
+    ctx.lineTo(bbox.left + bbox.width, y(value))
     ctx.stroke()
   }
+  if (expected !== undefined) line(expected, 'expected', [])
+  if (limit) line(limit.value, 'bad', [8, 5])
   ctx.restore()
 }
 
@@ -169,25 +166,15 @@ function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
   return table
 }
 
-/** At least a few percent tall, so that the ticks differ in their three digits. */
-function padded(low: number, high: number): uPlot.Range.MinMax {
-  const margin = Math.max((high - low) * 0.1, Math.abs(high) * 0.025) || 1
-  return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin]
+/** The values, and the guides as far as they leave the values a good part of the height. */
+function rangeOf(low: number, high: number, guides: number[]): uPlot.Range.MinMax {
+  const reach = GUIDE_REACH * Math.max(high - low, Math.abs(high) * LEAST_SPAN)
+  const near = guides.map((guide) => Math.max(low - reach, Math.min(high + reach, guide)))
+  return padded(Math.min(low, ...near), Math.max(high, ...near))
 }
 
-/** The part before a comma, or the place's number if that is too long. */
-function tickLabel(label: string, index: number): string {
-  const [first = ''] = label.split(',')
-  return first.length <= LONGEST_TICK ? first : `#${index + 1}`
-}
-
-/** Only a short unit fits beside a tick. A long rate keeps its `/s`, which has it written as `12.0k`. */
-function tickUnit(unit = ''): string {
-  if (unit.length <= 3) return unit
-  if (/^[sB]\//.test(unit)) return unit.charAt(0)
-  return unit.endsWith('/s') ? '/s' : ''
-}
-
-function colour(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`)
+/** The part before a comma. Of a long name, the end differs most. */
+function tickLabel(label: string): string {
+  const [first = ''] = label.replace(/\.\w+(?=,|$)/, '').split(',')
+  return first.length <= LONGEST_TICK ? first : `…${first.slice(1 - LONGEST_TICK)}`
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../printable.ts'
 import { sparkline } from '../../views/figures.ts'
 
 export type Child = Node | string | false | undefined
@@ -20,7 +21,7 @@ export function facts(entries: Record<string, string | undefined>): HTMLElement 
   return element(
     'dl',
     {},
-    ...known.map(([term, value]) => element('div', {}, element('dt', {}, term), element('dd', {}, value))),
+    ...known.map(([term, value]) => element('div', {}, element('dt', {}, term), element('dd', {}, oneLine(value!)))),
   )
 }
 
@@ -28,4 +29,9 @@ export function facts(entries: Record<string, string | undefined>): HTMLElement 
 export function trend(values: (number | null)[], length: number): HTMLElement | undefined {
   const bars = sparkline(values, length)
   return bars ? element('span', { class: 'trend', 'aria-hidden': 'true' }, bars) : undefined
+}
+
+/** As the style sheet has it. */
+export function isNarrow(): boolean {
+  return matchMedia('(max-width: 40rem)').matches
 }

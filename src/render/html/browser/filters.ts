@@ -1,6 +1,12 @@
 import { count } from '../../../words/numbers.ts'
+import { oneLine } from '../../printable.ts'
+import { groupOf, sharedFolder } from '../../views/groups.ts'
 import type { Named } from '../../views/names.ts'
+import { addressed, follow, go } from './address.ts'
 import { element } from './dom.ts'
+
+/** Stands in the address for the entries that have no such property. */
+const NONE = 'none'
 
 /** A property that entries can be picked by. One with fewer than two values is not offered. */
 export interface Facet<T> {
@@ -10,50 +16,72 @@ export interface Facet<T> {
 
 export interface Filters<T> {
   controls: HTMLElement
+  /** By the address. It is the same list for as long as the filters are. */
   matching: () => T[]
 }
 
 /** A search box, in which every word must occur in an entry's names, and a menu for each facet. */
 export function filters<T extends Named>(entries: T[], ownFacets: Facet<T>[]): Filters<T> {
+  const shared = sharedFolder(entries.filter((entry) => entry.case !== '*'))
   const facets: Facet<T>[] = [
     ...ownFacets,
+    { title: 'Group', valueOf: (entry) => groupOf(entry.case, shared).slice(shared.length, -1) },
     { title: 'Metric', valueOf: (entry) => entry.metric },
     { title: 'Variant', valueOf: (entry) => entry.variant ?? '' },
   ]
-  const search = element('input', { type: 'search', placeholder: 'Press / to search' })
+  const search = searchBox()
+  const menus = facets
+    .map(({ title, valueOf }) => ({
+      title,
+      key: title.toLowerCase(),
+      values: entries.map((entry) => valueOf(entry) || NONE),
+    }))
+    .map((facet) => ({ ...facet, menu: menuFor(facet.key, facet.values) }))
+    .filter(({ menu }) => menu.length > 2)
+  const controls = element(
+    'div',
+    { class: 'filters', role: 'search' },
+    element('label', { class: 'search' }, 'Filter', search),
+    ...menus.map(({ title, menu }) => element('label', {}, title, menu)),
+  )
+  follow(() => {
+    const parameters = addressed()
+    search.value = parameters.get('q') ?? ''
+    for (const { key, menu } of menus) menu.value = parameters.get(key) ?? ''
+  })
+
+  const texts = entries.map((entry) => [entry.case, entry.variant, entry.metric].join(' ').toLowerCase())
+  let last: { asked: string; found: T[] } | undefined
+  const matching = (): T[] => {
+    const words = search.value.toLowerCase().split(/\s+/)
+    const picks = menus.map(({ values, menu }) => ({ values, value: menu.value })).filter(({ value }) => value)
+    const asked = JSON.stringify([words, menus.map(({ menu }) => menu.value)])
+    const fits = (_: T, i: number): boolean =>
+      words.every((word) => texts[i]!.includes(word)) && picks.every(({ values, value }) => values[i] === value)
+    if (last?.asked !== asked) last = { asked, found: entries.filter(fits) }
+    return last.found
+  }
+  return { controls, matching }
+}
+
+/** The address holds the value, so the browser must not restore one of its own. */
+function searchBox(): HTMLInputElement {
+  const search = element('input', { type: 'search', placeholder: 'Press / to search', autocomplete: 'off' })
+  search.addEventListener('input', () => go({ q: search.value }, { replaces: addressed().has('q') }))
   document.addEventListener('keydown', (event) => {
     if (event.key !== '/' || event.target === search) return
     event.preventDefault()
     search.focus()
   })
-  const menus = facets.map((facet) => ({ facet, menu: menuFor(entries, facet) })).filter(({ menu }) => menu.length > 2)
-  const controls = element(
-    'div',
-    { class: 'filters', role: 'search' },
-    element('label', { class: 'search' }, 'Filter', search),
-    ...menus.map(({ facet, menu }) => element('label', {}, facet.title, menu)),
-  )
-  const texts = entries.map((entry) => [entry.case, entry.variant, entry.metric].join(' ').toLowerCase())
-  const matching = (): T[] => {
-    const words = search.value.toLowerCase().split(/\s+/)
-    const picks = menus
-      .filter(({ menu }) => menu.selectedIndex > 0)
-      .map(({ facet, menu }) => ({ facet, value: menu.value }))
-    return entries.filter(
-      (entry, i) =>
-        words.every((word) => texts[i]!.includes(word)) &&
-        picks.every(({ facet, value }) => facet.valueOf(entry) === value),
-    )
-  }
-  return { controls, matching }
+  return search
 }
 
-function menuFor<T>(entries: T[], { valueOf }: Facet<T>): HTMLSelectElement {
+function menuFor(key: string, values: string[]): HTMLSelectElement {
   const counts = new Map<string, number>()
-  for (const value of entries.map(valueOf)) counts.set(value, (counts.get(value) ?? 0) + 1)
-  const menu = element('select', {}, element('option', {}, 'All'))
-  for (const [value, total] of counts) {
-    menu.append(element('option', { value }, `${value || 'none'} (${count(total, 'row')})`))
-  }
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1)
+  const menu = element('select', { autocomplete: 'off' }, element('option', { value: '' }, 'All'))
+  for (const [value, total] of counts)
+    menu.append(element('option', { value }, `${oneLine(value)} (${count(total, 'row')})`))
+  menu.addEventListener('input', () => go({ [key]: menu.value }))
   return menu
 }

@@ -1,6 +1,14 @@
 import type { Outcome, Row } from '../../../model/report.ts'
 import { oneLine } from '../../printable.ts'
-import { changeText, failingSide, gatingLimit, isKnownFailure, TONES, valueText } from '../../views/figures.ts'
+import {
+  beyondExpected,
+  changeText,
+  failingSide,
+  gatingLimit,
+  isKnownFailure,
+  TONES,
+  valueText,
+} from '../../views/figures.ts'
 import type { ReportData } from '../page-data.ts'
 import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
@@ -34,10 +42,10 @@ export function reportTable({ rows, runs }: ReportData): HTMLElement {
 
 const COLUMNS: SortableColumn<Row>[] = [
   { title: 'Case', cell: (row) => (row.case === '*' ? 'Whole suite' : oneLine(row.case)), sortKey: (row) => row.case },
-  { title: 'Outcome', cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(row.outcome) },
-  { title: 'Variant', cell: (row) => row.variant, sortKey: (row) => row.variant },
-  { title: 'Metric', cell: (row) => row.metric, sortKey: (row) => row.metric },
-  { title: 'Change', numeric: true, cell: changeCell, sortKey: worsening },
+  { title: 'Metric', essential: true, cell: (row) => oneLine(row.metric), sortKey: (row) => row.metric },
+  { title: 'Variant', essential: true, cell: (row) => oneLine(row.variant ?? ''), sortKey: (row) => row.variant },
+  { title: 'Outcome', essential: true, cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(row.outcome) },
+  { title: 'Change', essential: true, numeric: true, cell: changeCell, sortKey: worsening },
   valueColumn('Baseline', 'baseline'),
   valueColumn('Current', 'current'),
   {
@@ -56,7 +64,7 @@ function valueColumn(title: string, side: 'baseline' | 'current'): SortableColum
   return {
     title,
     numeric: true,
-    cell: (row) => valueText(row[side], row),
+    cell: (row) => oneLine(valueText(row[side], row)),
     sortKey: (row) => (typeof row[side] === 'number' ? row[side] : undefined),
   }
 }
@@ -77,9 +85,19 @@ function outcomeCell(row: Row): HTMLElement {
 
 function changeCell(row: Row): HTMLElement | undefined {
   const text = changeText(row)
-  return text ? element('span', { class: TONES[row.outcome] ?? 'quiet' }, text) : undefined
+  const beyond = beyondExpected(row)
+  if (!text) return undefined
+  return element(
+    'span',
+    { class: TONES[row.outcome] ?? 'quiet' },
+    text,
+    beyond !== '' && element('small', { class: 'quiet' }, beyond),
+  )
 }
 
-function worsening({ changePercent, better }: Row): number | undefined {
-  return changePercent !== undefined && better === 'higher' ? -changePercent : changePercent
+/** As a ratio, so that a rate that halves weighs as much as a time that doubles. What has none goes to its outcome's end. */
+function worsening({ changePercent, better, outcome }: Row): number | undefined {
+  if (changePercent !== undefined) return Math.log1p(Math.max(-1, changePercent / 100)) * (better === 'higher' ? -1 : 1)
+  if (outcome === 'regressed') return Infinity
+  return outcome === 'improved' ? -Infinity : undefined
 }

@@ -1,7 +1,8 @@
 // What an opened row shows: why, its history and its samples.
 import type { Row } from '../../../model/report.ts'
 import { count } from '../../../words/numbers.ts'
-import { failingSide, gatingLimit, valueText } from '../../views/figures.ts'
+import { oneLine } from '../../printable.ts'
+import { failingSide, gatingLimit, valueText, whyExpected } from '../../views/figures.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { element, facts } from './dom.ts'
 
@@ -16,23 +17,51 @@ const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
   tolerance: 'the tolerance',
 }
 
+const STATUS_MARKS = new Map<string | null, [sign: string, tone: string]>([
+  ['pass', ['✔', 'good']],
+  ['fail', ['✖', 'bad']],
+  ['flaky', ['?', 'warn']],
+])
+
 export function rowDetails(row: Row, runs: string[]): HTMLElement {
   const { source, baselineRunsBack } = row
   const charts = [roundsChart(row) ?? historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
   return element(
     'div',
     { class: 'panel' },
-    element('p', { class: 'reason' }, row.reason),
+    element('p', { class: 'reason' }, row.reason.split('\n').map(oneLine).join('\n')),
+    whyExpected(row) !== '' && element('p', {}, `It is ${whyExpected(row)}.`),
     facts({
-      Was: row.metric === 'output' ? valueText(row.baseline, row) : '',
-      Now: row.metric === 'output' ? valueText(row.current, row) : '',
+      Was: valueText(row.baseline, row),
+      Now: valueText(row.current, row),
       Expected: valueText(row.expected, row),
       'Limit set by': row.evidence && EVIDENCE[row.evidence],
       'Measured again': row.remeasured?.map((value) => valueText(value, row)).join(', '),
       Baseline: baselineRunsBack ? `${count(baselineRunsBack, 'run')} older ${row.baselineCommit ?? ''}` : '',
       Source: source && [source.file, source.line].filter(Boolean).join(':'),
     }),
+    statusHistory(row, runs),
     element('div', { class: 'charts' }, ...charts.map(chartFigure)),
+  )
+}
+
+/** A mark for each base-branch run, and the same in words. */
+function statusHistory({ statusHistory: statuses }: Row, runs: string[]): HTMLElement | undefined {
+  if (!statuses) return undefined
+  const marks = statuses.map((status, run) => {
+    const [sign, tone] = STATUS_MARKS.get(status) ?? ['·', 'quiet']
+    return element('span', { class: tone, title: `${runs[run]}: ${status ?? 'not run'}` }, sign)
+  })
+  const ran = statuses.filter((status) => status !== null && status !== 'skip')
+  const lastFailure = statuses.findLastIndex((status) => status === 'fail' || status === 'flaky')
+  const passed = `It passed in ${ran.filter((status) => status === 'pass').length} of ${count(ran.length, 'base-branch run')}`
+  const words = lastFailure < 0 ? `${passed}.` : `${passed}, and last failed in ${runs[lastFailure]}.`
+  return element(
+    'figure',
+    {},
+    element('figcaption', {}, 'History'),
+    element('p', { class: 'statuses', 'aria-hidden': 'true' }, ...marks),
+    element('p', {}, oneLine(words)),
   )
 }
 
@@ -64,6 +93,7 @@ function historyChart(row: Row, runs: string[]): Chart | undefined {
       { name: 'This run', look: 'marked', values: [...values.map(() => null), current, ...remeasured] },
     ],
     band: noiseBand(row),
+    expected: row.evidence === 'history' ? row.expected : undefined,
     limit: limit === undefined ? undefined : { name: `Fails ${failingSide(row)}`, value: limit },
   }
 }

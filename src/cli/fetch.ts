@@ -1,0 +1,80 @@
+// `deltagate fetch`: a branch's timeline as native runs, in files that sort oldest first.
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gatherTimeline } from '../baseline/timelines.ts'
+import { Api } from '../github/api.ts'
+import { GitHubError } from '../github/failure.ts'
+import { workflowFile } from '../github/workflow-runs.ts'
+import { fetchedName, isFetchedName } from '../history/import/index.ts'
+import { nativeRunOf, type StoredRun } from '../history/long/runs.ts'
+import { DeltagateError, messageOf } from '../model/error.ts'
+import { quote } from '../model/validate.ts'
+import { jsonChunks } from '../render/json.ts'
+import { count } from '../words/numbers.ts'
+import { progressOf, say } from './output.ts'
+import { findRepository } from './repository.ts'
+
+export interface FetchOptions {
+  repo?: string
+  name: string
+  branch?: string
+  workflow?: string
+  output: string
+}
+
+export async function fetchCommand({ repo, name, branch: given, workflow, output }: FetchOptions): Promise<void> {
+  const repository = findRepository(repo)?.name
+  if (!repository)
+    throw new DeltagateError('This folder has no git remote on GitHub. Name the repository: --repo OWNER/NAME.')
+  const token = process.env.GH_TOKEN || process.env.GITHUB_TOKEN
+  if (!token) {
+    throw new DeltagateError(
+      'GitHub gives artifacts only to a token. Set GH_TOKEN, such as to what `gh auth token` prints.',
+    )
+  }
+  const api = new Api(token, repository)
+  const refused = (error: unknown): unknown =>
+    error instanceof GitHubError && error.kind !== 'transient' && error.kind !== 'garbled'
+      ? new DeltagateError(
+          `GitHub refused to show ${repository}. Check its name, and that GH_TOKEN or GITHUB_TOKEN is valid and may read its Actions.`,
+        )
+      : error
+
+  const branch = given ?? (await defaultBranchOf(api).catch((error) => Promise.reject(refused(error))))
+  say(`Downloading the timeline of ${branch} in ${repository}`)
+  const { timeline, faults } = await gatherTimeline(api, { name, branch, workflow: workflow && workflowFile(workflow) })
+  // Part of a timeline would pass for all of it.
+  if (faults[0] && (!timeline.isWhole || timeline.runs.length === 0)) throw refused(faults.at(-1))
+  for (const { message } of faults) say(`warning: ${message}`)
+  if (timeline.runs.length === 0) {
+    const cure =
+      'Check --name and --branch, and that the action has run on a push within the time that artifacts are kept.'
+    throw new DeltagateError(
+      `${repository} has no timeline of a step named ${quote(name)} on ${quote(branch)}. ${cure}`,
+    )
+  }
+  writeRuns(timeline.runs, output)
+  say(`Wrote ${count(timeline.runs.length, 'run')} to ${output}`)
+}
+
+async function defaultBranchOf(api: Api): Promise<string> {
+  const call = { purpose: 'look up the repository', permission: 'metadata: read' }
+  return (await api.call(call, (rest, scope) => rest.repos.get({ ...scope }))).data.default_branch!
+}
+
+/** What an earlier fetch wrote there goes, since its numbers may no longer fit. */
+function writeRuns(runs: StoredRun[], folder: string): void {
+  const writing = progressOf('Writing')
+  try {
+    mkdirSync(folder, { recursive: true })
+    for (const stale of readdirSync(folder).filter(isFetchedName)) rmSync(join(folder, stale))
+    for (const [index, run] of runs.entries()) {
+      writeFileSync(join(folder, fetchedName(index, run.commit)), [...jsonChunks(nativeRunOf(run))].join(''))
+      writing(index + 1, runs.length)
+    }
+  } catch (error) {
+    throw new DeltagateError(
+      `Cannot write to ${folder} (${messageOf(error)}). Give --output a folder that can be written.`,
+    )
+  }
+}

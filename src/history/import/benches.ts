@@ -1,0 +1,133 @@
+// github-action-benchmark's results of one run, as cases that are named as nearly like ours as its data allows.
+import * as z from 'zod'
+import type { Case, Metric, Run } from '../../model/run.ts'
+import { customMetric } from '../../read/formats/benchmarks/custom-json.ts'
+import { metric } from '../../read/formats/cases.ts'
+import { figure, label, remark } from '../../read/formats/format.ts'
+import { idOf, numberer } from '../../read/ids.ts'
+import { normalizeCase } from '../../read/native.ts'
+
+export const benchSchema = z.object({ name: label, value: figure, unit: remark, extra: remark })
+type Bench = z.infer<typeof benchSchema>
+
+/** One value. Those with an equal id and metric are samples. */
+type Entry = [id: string, metric: Metric]
+
+/** The tools for which it stores a mean, and we take a median. */
+const STORES_MEANS = new Set(['pytest', 'jmh', 'benchmarkdotnet'])
+
+const READERS = new Map<string, (benches: Bench[]) => Entry[]>([
+  ['go', readGo],
+  ['googlecpp', readGoogleBenchmark],
+  ['jmh', (benches) => benches.map(readJmh)],
+  ['pytest', (benches) => benches.map(({ name, value = NaN }) => [name, metric('time', 1 / value, { unit: 's' })])],
+  ['julia', (benches) => benches.flatMap(readJulia)],
+  // Its extractor leaves a digit of the value in the unit: 5ms.
+  [
+    'benchmarkluau',
+    (benches) => numbered(benches.map((bench) => ({ ...bench, unit: bench.unit?.replace(/^\d+/, '') }))),
+  ],
+])
+
+/** What each extractor writes in `extra`, for runs whose `tool` is missing or is not one of them. */
+const SIGNS: [tool: string, extra: RegExp][] = [
+  ['go', /^\d+ times/],
+  ['pytest', /^mean: .*\nrounds: /],
+  ['jmh', /^iterations: .*\nforks: /],
+  ['googlecpp', /^iterations: .*\ncpu: /],
+  ['julia', /^gctime=/],
+]
+
+export function casesOf(benches: Bench[], named: string | undefined): Pick<Run, 'cases' | 'imported'> {
+  const given = named?.toLowerCase() ?? ''
+  const isKnown = READERS.has(given) || given.startsWith('custom')
+  const tool = (isKnown ? undefined : SIGNS.find(([, sign]) => sign.test(benches[0]?.extra ?? ''))?.[0]) ?? given
+  const cases = new Map<string, Required<Pick<Case, 'id' | 'metrics'>>>()
+  for (const [id, measured] of READERS.get(tool)?.(benches) ?? numbered(benches, tool)) {
+    const item = cases.get(id) ?? { id, metrics: [] }
+    const samples = measured.samples.filter(Number.isFinite)
+    const earlier = item.metrics.find(({ name }) => name === measured.name)
+    if (!earlier) item.metrics.push({ ...measured, samples })
+    else if (earlier.unit === measured.unit) earlier.samples.push(...samples)
+    cases.set(id, item)
+  }
+  return { cases: Array.from(cases.values(), normalizeCase), imported: STORES_MEANS.has(tool) ? 'means' : 'values' }
+}
+
+/** A name that comes again in the same unit is another case. */
+function numbered(benches: Bench[], tool?: string): Entry[] {
+  const unique = numberer()
+  return benches.map((bench) => {
+    const measured = customMetric(bench, tool)
+    return [unique(bench.name || 'benchmark', measured.name), measured]
+  })
+}
+
+// BenchmarkGet (example.org/cache) - B/op
+const GO_NAME = /^(.*?)(?: \((\S+)\))?$/
+
+/** Early versions put all but the first figure in the unit. Later ones also list each again, as `Name - B/op`. */
+function readGo(benches: Bench[]): Entry[] {
+  const procsOf = ({ extra = '' }: Bench): string | undefined => /^(\d+) procs$/m.exec(extra)?.[1]
+  const isRepeat = ({ name, unit }: Bench): boolean => name.endsWith(` - ${unit}`)
+  const hasAll = ({ unit = '' }: Bench): boolean => /\s/.test(unit.trim())
+  const listsAll = benches.some(hasAll)
+  const lines = benches.filter((bench) => !listsAll || !isRepeat(bench))
+  const nameOf = (bench: Bench): string =>
+    isRepeat(bench) ? bench.name.slice(0, bench.name.lastIndexOf(' - ')) : bench.name
+  const procs = new Map<string, Set<string | undefined>>()
+  for (const line of lines) procs.set(nameOf(line), (procs.get(nameOf(line)) ?? new Set()).add(procsOf(line)))
+
+  const unique = numberer()
+  let last = { name: '', id: '' }
+  return lines.flatMap((line) => {
+    const [, bare, pkg] = GO_NAME.exec(nameOf(line))!
+    // What it took for the core count is part of the name where it tells results apart.
+    const name = idOf(pkg, procs.get(nameOf(line))!.size > 1 && procsOf(line) ? `${bare}-${procsOf(line)}` : bare)
+    // -count repeats a name at once. A later one is from another package.
+    if (name !== last.name) last = { name, id: unique(name) }
+    const fields = [line.value, ...(line.unit ?? '').trim().split(/\s+/)]
+    return fields.flatMap((unit, i): Entry[] => {
+      if (i % 2 === 0 || typeof unit !== 'string') return []
+      const shown = /^(?:ns|B|allocs)\/op$/.test(unit) ? {} : { gate: false }
+      return [[last.id, metric(unit === 'ns/op' ? 'time' : unit || 'value', Number(fields[i - 1]), { unit, ...shown })]]
+    })
+  })
+}
+
+const AGGREGATE = /^(.+)_(mean|median|stddev|cv|BigO|RMS)$/
+
+/** Repetitions are samples, and without them the median stands in. */
+function readGoogleBenchmark(benches: Bench[]): Entry[] {
+  const names = new Set(benches.map(({ name }) => name))
+  return benches.flatMap(({ name, value, unit }): Entry[] => {
+    const time = metric('time', value, { unit })
+    const [, stem = '', kind = ''] = AGGREGATE.exec(name) ?? []
+    if (!names.has(`${stem}_stddev`) && !/BigO|RMS/.test(kind)) return [[name, time]]
+    const centre = names.has(`${stem}_median`) ? 'median' : 'mean'
+    return kind === centre && !names.has(stem) ? [[stem, time]] : []
+  })
+}
+
+// org.example.Cache.get ( {"size":"10"} )
+const JMH_NAME = /^(\S+) \( \{(.*)\} \)$/
+const JMH_PARAMETER = /"((?:[^"\\]|\\.)*)":"((?:[^"\\]|\\.)*)"/g
+
+/** The unit tells a throughput from a time, but not which mode timed it. */
+function readJmh({ name, value, unit }: Bench): Entry {
+  const [, method = name, list = ''] = JMH_NAME.exec(name) ?? []
+  const parameters = Array.from(list.matchAll(JMH_PARAMETER), ([, key, each]) =>
+    `${key}=${each}`.replace(/\\(.)/g, '$1'),
+  )
+  const isRate = unit?.startsWith('ops/')
+  const id = idOf(method, ...parameters.toSorted(), isRate ? 'thrpt' : undefined)
+  return [id, metric(isRate ? 'throughput' : 'time', value, { unit })]
+}
+
+function readJulia({ name, value, unit, extra = '' }: Bench): Entry[] {
+  const counts = Array.from(extra.matchAll(/^(memory|allocs)=(\d+)$/gm), ([, key, digits]): Entry => [
+    name,
+    metric(key!, Number(digits), key === 'memory' ? { unit: 'B' } : {}),
+  ])
+  return [[name, metric('time', value, { unit })], ...counts]
+}

@@ -1,0 +1,176 @@
+// What changed over a series of runs, and when: the runs after a change settle what its own run could not.
+import { FINE_THRESHOLD } from '../../compare/evidence.ts'
+import { type Policy, RuleBook } from '../../compare/rules.ts'
+import { changePercent, followsMachine, ROUNDING } from '../../compare/values.ts'
+import { groupBy } from '../../model/collections.ts'
+import { DeltagateError } from '../../model/error.ts'
+import { WHOLE_SUITE } from '../../model/report.ts'
+import type { Settings } from '../../model/settings.ts'
+import type { Direction } from '../../model/units.ts'
+import { CONFIRMING_RUNS } from '../../stats/noise/scan.ts'
+import { findShifts, type MetricShift, type Place, type Series, type SuiteShift } from '../../stats/noise/shifts.ts'
+import { medianOf } from '../../stats/series.ts'
+import { areaOf } from '../../words/metric-names.ts'
+import type { NamedRun } from '../backtest/index.ts'
+import type { Change, MachineChange, Onset, Trend, TrendMetric } from './result.ts'
+import { type Leg, type Stretch, Table } from './table.ts'
+
+/** One metric of one case, with what the settings say of it. */
+interface Tracked extends Pick<Stretch, 'item' | 'metric'> {
+  stretches: Stretch[]
+  case: number
+  policy: Policy
+  better: Direction | undefined
+  timing: boolean
+  isSearched: boolean
+}
+
+/** `named` is oldest first, and is read once. */
+export function trendOf(named: Iterable<NamedRun>, settings: Settings): Trend {
+  const table = new Table(settings.renames)
+  for (const { name, run } of named) table.add(name, run)
+  if (table.runs.length === 0) throw new DeltagateError('A trend needs runs, oldest first; ten or more tell most.')
+  const tracked = trackedIn(table, new RuleBook(settings))
+  const searched = tracked.filter(({ isSearched }) => isSearched)
+  const found = Array.from(
+    groupBy(searched, ({ item }) => table.legOf(item)),
+    ([leg, members]) =>
+      // Imported values may all sit a factor away from ours, which is no change of the suite either.
+      [true, false].map((isImported) => new LegSearch(table, leg, members, isImported).find(searched.length)),
+  ).flat()
+
+  const legs = [...table.legs.values()]
+  const hardware = [...new Set(legs.flatMap(({ names }) => names.filter((name) => name !== undefined)))]
+  const size = (change: Change): number => Math.abs(Math.log1p((change.changePercent ?? Infinity) / 100))
+  return {
+    deltagate: 1,
+    runs: table.runs,
+    changes: found.flatMap(({ changes }) => changes).sort((a, b) => a.run - b.run || size(b) - size(a)),
+    machineChanges: found.flatMap(({ machineChanges }) => machineChanges).sort((a, b) => a.run - b.run),
+    metrics: tracked.map((each) => charted(each, legs.indexOf(table.legOf(each.item)))),
+    hardware,
+    machines: legs.map(({ names }) => table.runs.map((_, run) => (names[run] ? hardware.indexOf(names[run]) : null))),
+    warnings: [],
+    notes: [],
+  }
+}
+
+function trackedIn(table: Table, rules: RuleBook): Tracked[] {
+  return [...table.cases.values()].flatMap((metrics, index) =>
+    [...metrics.values()].flatMap((stretches) => {
+      const { item, metric } = stretches.at(-1)!
+      const area = areaOf(metric)
+      const policy = rules.policyFor({ item, metric: metric.name, area, measured: metric })
+      const better = policy.better ?? metric.better
+      const isSearched = better !== undefined && (policy.gate ?? metric.gate ?? true) && metric.tolerance === undefined
+      const timing = followsMachine({ metric, area })
+      return policy.ignore ? [] : { item, metric, stretches, case: index, policy, better, timing, isSearched }
+    }),
+  )
+}
+
+/** All its stretches in today's unit. */
+function charted({ item, metric, stretches, better, isSearched }: Tracked, machine: number): TrendMetric {
+  const [first, ...later] = stretches.filter((stretch) => stretch.metric.unit === metric.unit)
+  const { firstRun } = first!
+  const values = later.length > 0 ? [...first!.values] : first!.values
+  for (const stretch of later) {
+    while (firstRun + values.length < stretch.firstRun) values.push(null)
+    for (const value of stretch.values) values.push(value)
+  }
+  const name = { case: item.id, variant: item.variant, metric: metric.name, unit: metric.unit, better }
+  return { ...name, ...(!isSearched && { informational: true }), machine, firstRun, values }
+}
+
+/** The search of one leg's imported runs, or of its others. It counts only the runs that the leg took part in. */
+class LegSearch {
+  readonly #table: Table
+  readonly #leg: Leg
+  /** Their places among all the runs. */
+  readonly #runs: number[]
+  readonly #series: (Series & { tracked: Tracked; stretch: Stretch })[]
+
+  constructor(table: Table, leg: Leg, members: Tracked[], isImported: boolean) {
+    const { runs } = table
+    this.#table = table
+    this.#leg = leg
+    this.#runs = [...runs.keys()].filter(
+      (run) => leg.hardware[run] !== undefined && Boolean(runs[run]!.imported) === isImported,
+    )
+    this.#series = members.flatMap((tracked) =>
+      tracked.stretches
+        .filter((stretch) => stretch.isImported === isImported && stretch.values.length > CONFIRMING_RUNS)
+        .map((stretch) => {
+          const { firstRun, values } = stretch
+          const within = this.#runs.filter((run) => run >= firstRun && run < firstRun + values.length)
+          const own = within.length === values.length ? values : within.map((run) => values[run - firstRun]!)
+          const about = { case: tracked.case, worse: tracked.better === 'higher' ? -1 : 1, timing: tracked.timing }
+          return { ...about, firstRun: this.#runs.indexOf(within[0]!), values: own, tracked, stretch }
+        }),
+    )
+  }
+
+  find(tested: number): Pick<Trend, 'changes' | 'machineChanges'> {
+    const inOrder = (kinds: number[]): number[] => this.#runs.map((run) => kinds[run]!)
+    const machines = { hardware: inOrder(this.#leg.hardware), runners: inOrder(this.#leg.runners) }
+    const { metrics, suite } = findShifts(this.#series, machines, tested)
+    const ofSuite = suite.filter(({ cause }) => cause !== 'hardware').flatMap((shift) => this.#suiteChange(shift))
+    return {
+      changes: [...ofSuite, ...metrics.flatMap((shift) => this.#change(shift))],
+      machineChanges: suite.filter(({ cause }) => cause === 'hardware').map((shift) => this.#machineChange(shift)),
+    }
+  }
+
+  #change(shift: MetricShift): Change[] {
+    const { before, after } = shift
+    const { tracked, stretch, firstRun, values, worse } = this.#series[shift.metric]!
+    const { item, metric, better, policy } = tracked
+    const least = Math.max((policy.threshold ?? FINE_THRESHOLD) * Math.abs(before), policy['min-change'] ?? 0)
+    if (after === before || Math.abs(after - before) < least * (1 - ROUNDING)) return []
+    const change: Change = {
+      case: item.id,
+      variant: item.variant,
+      metric: metric.name,
+      unit: stretch.metric.unit,
+      better,
+      outcome: worse * (after - before) > 0 ? 'regressed' : 'improved',
+      changePercent: changePercent(before, after),
+      baseline: before,
+      current: after,
+      ...this.#onset(shift),
+      runsSince: values.slice(shift.run - firstRun).filter((value) => value !== null).length,
+    }
+    return [change]
+  }
+
+  #suiteChange(shift: SuiteShift): Change[] {
+    const { slowdown, cause, run } = shift
+    const thresholds = this.#series.filter(({ timing }) => timing).map(({ tracked }) => tracked.policy.threshold)
+    if (Math.abs(slowdown - 1) < medianOf(thresholds.map((threshold) => threshold ?? FINE_THRESHOLD))) return []
+    const change: Change = {
+      case: WHOLE_SUITE,
+      variant: this.#leg.variant,
+      metric: 'time',
+      better: 'lower',
+      outcome: slowdown > 1 ? 'regressed' : 'improved',
+      changePercent: (slowdown - 1) * 100,
+      ...this.#onset(shift),
+      runsSince: this.#runs.length - run,
+    }
+    return [cause === 'unknown' ? { ...change, mayBeHardware: true } : change]
+  }
+
+  #machineChange(shift: SuiteShift): MachineChange {
+    const { variant, names } = this.#leg
+    const onset = this.#onset(shift)
+    const [from, to] = [names[onset.lastBefore], names[onset.firstAfter]]
+    const runsSince = this.#runs.length - shift.run
+    return { variant, changePercent: (shift.slowdown - 1) * 100, ...onset, runsSince, ...(from !== to && { from, to }) }
+  }
+
+  #onset({ run, earliest, latest }: Place): Onset {
+    const runs = this.#runs
+    const [lastBefore, firstAfter] = [runs[Math.max(0, earliest - 1)]!, runs[Math.min(latest, runs.length - 1)]!]
+    return { run: runs[run]!, commit: this.#table.runs[runs[run]!]!.commit, lastBefore, firstAfter }
+  }
+}

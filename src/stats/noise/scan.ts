@@ -1,0 +1,234 @@
+// Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
+// before it, as a pull request's run would be. A shift is a residual that they all share.
+import { clamp, medianOf } from '../series.ts'
+import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from './likeness.ts'
+
+/** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
+export const CONFIRMING_RUNS = 5
+const FEWEST_RUNS = 3
+const FEWEST_BEFORE = 4
+/** A shift that scores this many times its critical value is strong. Any other must hold in the later runs too. */
+const STRONG = 2.5
+/** A residual this many runs back counts e times less towards the noise. */
+const NOISE_MEMORY = 15
+/** A few values can agree by luck, so the noise grows by the square of this over their number. */
+const SHORT_HISTORY = 5
+/** The width, in standard deviations, of the Cauchy M-estimate of a shift. */
+const CAUCHY_WIDTH = 4
+/** Another first run is plausible unless it is twenty times less likely. */
+const PLAUSIBLE = Math.log(20)
+
+/** No shift of fewer standard deviations than this passes, even if they were estimated so many runs ago. */
+const QUIET = 0.9
+const REFRESH_RUNS = 10
+
+const FADING = Array.from({ length: RUNS_BEFORE + 1 }, (_, back) => Math.exp(-back / NOISE_MEMORY))
+
+export interface Scanned {
+  /** On the common scale, with NaN for a gap. */
+  values: readonly number[]
+  /** What the machine's speed is multiplied by in a prediction: 1 for a timing that follows it, otherwise 0. */
+  machine: number
+  /** Whether it may differ from one kind of machine to another. */
+  timing: boolean
+  /** The least standard deviation to allow. */
+  floor: number
+}
+
+/** What the runs from one split on show. */
+export interface Contrast {
+  run: number
+  shift: number
+  /** The shift in standard errors. */
+  size: number
+  /** The same, taken halfway to the run that shows it least. Zero unless the runs agree. */
+  score: number
+  /** Too few earlier runs were on their recorded hardware. */
+  isOtherHardware: boolean
+}
+
+export interface Located extends Contrast {
+  /** The runs that could also be the first at the new level. */
+  earliest: number
+  latest: number
+}
+
+/** The contrast at every split, with no shift taken out. */
+export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | undefined)[] {
+  const scan = new Scan(series, likeness, 0)
+  return series.values.map((_, run) => scan.moveTo(run).contrast())
+}
+
+/** The shifts that pass their `criticalAt`, oldest first. Each is taken out before the next is looked for. */
+export function scanForShifts(
+  series: Scanned,
+  likeness: Likeness,
+  criticalAt: (contrast: Contrast) => number,
+): Located[] {
+  const found: Located[] = []
+  let scan = new Scan(series, likeness, 0)
+  let best: Located | undefined
+  for (let run = 0; run <= series.values.length; run++) {
+    if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length)) {
+      const { run: first, shift } = best
+      found.push(best)
+      best = undefined
+      const values = scan.series.values.map((value, each) => (each < first ? value : value - shift))
+      run = first + FEWEST_RUNS
+      scan = new Scan({ ...series, values }, likeness, run)
+    }
+    if (run >= series.values.length || scan.moveTo(run).isQuiet()) continue
+    const contrast = scan.contrast()
+    if (!contrast?.score || (best && !isRival(contrast, best))) continue
+    const critical = criticalAt(contrast)
+    if (contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast)))
+      best = scan.locate(contrast)
+  }
+  return found
+}
+
+/** The same shift, better placed. */
+function isRival(contrast: Contrast, best: Contrast): boolean {
+  return contrast.score > best.score && contrast.shift * best.shift > 0
+}
+
+/** A split that moves through a series. Each run's prediction is kept as a running sum over the runs before the split. */
+class Scan {
+  readonly series: Scanned
+  readonly #likeness: Likeness
+  readonly #sums: Float64Array
+  readonly #weights: Float64Array
+  #split: number
+  /** The runs of the latest contrast, and the noise that it found. */
+  readonly #after: number[] = []
+  #deviation = 0
+
+  constructor(series: Scanned, likeness: Likeness, firstSplit: number) {
+    this.series = series
+    this.#likeness = likeness
+    this.#sums = new Float64Array(series.values.length)
+    this.#weights = new Float64Array(series.values.length)
+    this.#split = Math.max(0, firstSplit - RUNS_BEFORE - BAND)
+  }
+
+  moveTo(split: number): this {
+    const { values, machine } = this.series
+    const [sums, totals] = [this.#sums, this.#weights]
+    for (; this.#split < split; this.#split++) {
+      const value = values[this.#split]!
+      if (Number.isNaN(value)) continue
+      const { first, weights, offsets } = this.#likeness.bands[this.#split]!
+      for (let i = 0; i < weights.length; i++) {
+        sums[first + i]! += weights[i]! * (value + machine * offsets[i]!)
+        totals[first + i]! += weights[i]!
+      }
+    }
+    return this
+  }
+
+  /** Spares most splits the work of a contrast: the next runs are too near their predictions for the noise last seen. */
+  isQuiet(): boolean {
+    if (this.#split % REFRESH_RUNS === 0) this.#deviation = this.#noise()
+    let sum = 0
+    for (let run = this.#split; run < this.#split + FEWEST_RUNS; run++) sum += this.#residual(run)
+    return Math.abs(sum) < QUIET * FEWEST_RUNS * this.#deviation
+  }
+
+  /** Undefined with too few runs on a side. */
+  contrast(): Contrast | undefined {
+    const run = this.#split
+    const isOtherHardware = this.#chooseAfter()
+    const after = this.#after
+    if (after[0] !== run || after.length < FEWEST_RUNS) return undefined
+    const deviation = (this.#deviation = this.#noise())
+    if (Number.isNaN(deviation)) return undefined
+
+    const residuals = after.map((each) => this.#residual(each))
+    let shift = residuals.toSorted((a, b) => a - b)[after.length >> 1]!
+    let total = 0
+    for (let round = 0; round < 2; round++) {
+      let sum = 0
+      total = 0
+      for (let i = 0; i < after.length; i++) {
+        const weight =
+          1 / (this.#inflation(after[i]!) ** 2 + ((residuals[i]! - shift) / (CAUCHY_WIDTH * deviation)) ** 2)
+        sum += weight * residuals[i]!
+        total += weight
+      }
+      shift = sum / total
+    }
+    const size = (Math.abs(shift) * Math.sqrt(total)) / deviation
+    const shares = residuals.map((residual) => residual / shift)
+    const agrees = shares.filter((share) => share < 1 / 3).length <= (after.length < CONFIRMING_RUNS ? 0 : 1)
+    const score = agrees ? (size * (1 + clamp(Math.min(...shares), -1, 1))) / 2 : 0
+    return { run, shift, size, score, isOtherHardware }
+  }
+
+  /** Whether there are enough runs, and those that follow them mostly stay at the new level. */
+  holdsLater({ run, shift }: Contrast): boolean {
+    const later = this.series.values.slice(0, run + RUNS_AHEAD).map((_, each) => this.#residual(each) / shift)
+    const shares = later.slice(this.#after.at(-1)! + 1).filter((share) => !Number.isNaN(share))
+    return this.#after.length === CONFIRMING_RUNS && (shares.length < FEWEST_RUNS || medianOf(shares) > 1 / 2)
+  }
+
+  /** The likelihood interval of the first run. A gap could be on either side. */
+  locate(contrast: Contrast): Located {
+    const { run, shift } = contrast
+    const reach = (start: number, step: number): number => {
+      let [against, farthest] = [0, 0]
+      for (let moved = 0; moved < RUNS_AHEAD && this.series.values[start + step * moved] !== undefined; moved++) {
+        const each = start + step * moved
+        const variance = (this.#deviation * this.#inflation(each)) ** 2
+        if (!this.#isAlone(each)) against += (step * (this.#residual(each) - shift / 2) * shift) / variance || 0
+        if (against < PLAUSIBLE) farthest = moved + 1
+      }
+      return farthest
+    }
+    return { ...contrast, earliest: run - reach(run - 1, -1), latest: run + reach(run, 1) }
+  }
+
+  /** Takes the next runs that have a value, on known hardware if enough are. Returns whether too few were. */
+  #chooseAfter(): boolean {
+    const after = this.#after
+    const end = Math.min(this.#split + RUNS_AHEAD, this.series.values.length)
+    const choose = (takesAlone: boolean): void => {
+      after.length = 0
+      for (let run = this.#split; run < end && after.length < CONFIRMING_RUNS; run++) {
+        if (!Number.isNaN(this.#residual(run)) && (takesAlone || !this.#isAlone(run))) after.push(run)
+      }
+    }
+    choose(true)
+    const alone = after.reduce((sum, run) => sum + Number(this.#isAlone(run)), 0)
+    if (alone === 0 || alone * 2 > after.length) return alone > 0
+    choose(false)
+    return false
+  }
+
+  /** The 1.5-power mean of the earlier runs' leave-one-out residuals, which remembers outliers and is not ruled by one. */
+  #noise(): number {
+    let [sum, total, count] = [0, 0, 0]
+    for (let run = Math.max(0, this.#split - RUNS_BEFORE); run < this.#split; run++) {
+      const size = Math.abs(this.#residual(run)) / this.#inflation(run)
+      if (Number.isNaN(size) || this.#isAlone(run)) continue
+      const weight = FADING[this.#split - run]!
+      sum += weight * size * Math.sqrt(size)
+      total += weight
+      count++
+    }
+    if (count < FEWEST_BEFORE) return NaN
+    const fromFew = 1 + (SHORT_HISTORY / count) ** 2
+    return fromFew * Math.sqrt(Math.cbrt(sum / total) ** 4 + this.series.floor ** 2)
+  }
+
+  #residual(run: number): number {
+    return this.series.values[run]! - this.#sums[run]! / this.#weights[run]!
+  }
+
+  #inflation(run: number): number {
+    return this.series.timing ? this.#likeness.splits[this.#split]!.inflation[run - this.#split + RUNS_BEFORE]! : 1
+  }
+
+  #isAlone(run: number): boolean {
+    return this.series.timing && this.#likeness.splits[this.#split]!.alone[run - this.#split + RUNS_BEFORE] === 1
+  }
+}

@@ -27,6 +27,8 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
   // With `baseline-path` the commit is whatever the files say, and later steps may put this output in a command.
   setOutput('baseline-sha', /^[\da-f]+$/.exec(report.baseline?.commit ?? '')?.[0] ?? '')
   await orWarn(() => setOutput('report-path', writeTempFile('report.json', jsonChunks(report)).paths[0]))
+  // A branch's run sets these once it has kept its timeline.
+  for (const name of ['trend-path', 'timeline-path']) setOutput(name, '')
   await orWarn(() => summary.addRaw(shown.markdown(MOST_SUMMARY_BYTES)).write())
   logReport(report, subject)
 }

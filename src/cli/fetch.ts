@@ -40,7 +40,7 @@ export async function fetchCommand({ repo, name, branch: given, workflow, output
         )
       : error
 
-  const branch = given ?? (await defaultBranchOf(api).catch((error) => Promise.reject(refused(error))))
+  const branch = given ?? (await defaultBranchOf(api).catch<never>((error) => Promise.reject(refused(error))))
   say(`Downloading the timeline of ${branch} in ${repository}`)
   const { timeline, faults } = await gatherTimeline(api, { name, branch, workflow: workflow && workflowFile(workflow) })
   // Part of a timeline would pass for all of it.
@@ -59,7 +59,7 @@ export async function fetchCommand({ repo, name, branch: given, workflow, output
 
 async function defaultBranchOf(api: Api): Promise<string> {
   const call = { purpose: 'look up the repository', permission: 'metadata: read' }
-  return (await api.call(call, (rest, scope) => rest.repos.get({ ...scope }))).data.default_branch!
+  return (await api.call(call, (rest, scope) => rest.repos.get({ ...scope }))).data.default_branch
 }
 
 /** What an earlier fetch wrote there goes, since its numbers may no longer fit. */

@@ -23,8 +23,9 @@ test('a regression reaches the comment, check, summary, outputs and HTML report'
   expect(Object.keys(step.outputs)).toEqual(Object.keys(manifest.outputs))
   expect(step.outputs).toMatchObject({ regressions: '1', improvements: '1', 'baseline-sha': base.sha })
   expect(hub.checks).toMatchObject([{ name: 'deltagate', head_sha: run.sha, conclusion: 'failure' }])
-  const page = hub.artifactOf(run, 'deltagate.report.deltagate')
-  expect(textFilesOf(page)['report.html']).toContain('query')
+  const page = hub.artifactOf(run, 'deltagate.report.deltagate.html')
+  expect(String(page.bytes)).toMatch(/^<!doctype html>[^]*regression accepted[^]*query/)
+  expect(textFilesOf(hub.artifactOf(run, 'deltagate.report.deltagate'))).toEqual({ 'report.html': String(page.bytes) })
   for (const text of [hub.comments[0].body, hub.checks[0].output.summary, step.summary]) {
     expect(text).toContain('200% slower')
     expect(text).toContain(`/actions/runs/${run.id}/artifacts/${page.id}`)
@@ -77,7 +78,7 @@ test('named steps keep their own comments, checks and reports, also when one run
   }
   expect(hub.comments.map(({ body }) => body.includes('200% slower'))).toEqual([true, false])
   expect(hub.checks.map(({ name }) => name)).toEqual(['cpu / arm', 'cpu', 'cpu'])
-  expect(hub.comments[1].body).toContain(`/artifacts/${hub.artifactOf(run, 'deltagate.report.cpu').id}`)
+  expect(hub.comments[1].body).toContain(`/artifacts/${hub.artifactOf(run, 'deltagate.report.cpu.html').id}`)
   expect(hub.artifactOf(run, 'deltagate.report.cpu %2f arm')).toBeDefined()
 })
 

@@ -1,46 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
-import { launchChromium } from '../../scripts/chromium.mjs'
-import { render } from '../../src/index.ts'
-import { renderBacktestHtml } from '../../src/render/html/index.ts'
-import { backtest } from '../render/backtests.js'
+import { describe, expect, test } from 'vitest'
+import { compare, render } from '../../src/index.ts'
+import { renderHtml as renderFor } from '../../src/render/html/index.ts'
 import { emptyReport, many, report, status, suite, timing } from '../render/reports.js'
+import { run } from '../support/runs.js'
+import { button, names, open, page, PHONE, pixelsOf, valuesOf } from './page.js'
 
 const renderHtml = (given) => render(given, 'html')
 
-const folder = mkdtempSync(join(tmpdir(), 'deltagate-html-'))
-let browser, page, faults
-
-beforeAll(async () => {
-  browser = await launchChromium()
-})
-afterEach(async () => {
-  await page.close()
-  expect(faults).toEqual([])
-})
-afterAll(async () => {
-  await browser?.close()
-  rmSync(folder, { recursive: true })
-})
-
-/** Opens the page from a file, offline. A script error, a blocked load or any further request fails the test. */
-async function open(html, options = {}) {
-  const path = join(folder, 'report.html')
-  const url = pathToFileURL(path).href
-  writeFileSync(path, html)
-  faults = []
-  page = await browser.newPage({ offline: true, ...options })
-  page.on('pageerror', (error) => faults.push(error.message))
-  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
-  page.on('request', (request) => request.url() === url || faults.push(request.url()))
-  await page.goto(url)
-}
-
-const names = () => page.getByRole('rowheader').allTextContents()
-const button = (name) => page.getByRole('button', { name, exact: true })
 const history = many(30, (i) => (i === 4 ? null : 0.012 + (i % 3) * 1e-4))
 const mixed = report([
   timing('gemm/128', 'regressed', 0.012, 0.016, {
@@ -54,29 +20,6 @@ const mixed = report([
   timing('gemm/64', 'improved', 0.004, 0.002),
   status('old', 'unchanged', 'fail', 'fail', { reason: 'times out' }),
 ])
-
-/** How many pixels of the first chart have the colour of a CSS variable. */
-function pixelsOf(variable) {
-  return page
-    .locator('canvas')
-    .first()
-    .evaluate((canvas, name) => {
-      const wanted = getComputedStyle(canvas)
-        .getPropertyValue(name)
-        .match(/\w\w/g)
-        .map((hex) => parseInt(hex, 16))
-      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
-      let found = 0
-      for (let i = 0; i < data.length; i += 4) found += wanted.every((value, j) => Math.abs(data[i + j] - value) < 8)
-      return found
-    }, variable)
-}
-
-/** Opens a chart's table, and gives its rows. */
-async function valuesOf(figure) {
-  await figure.getByText('Values').press('Enter')
-  return figure.locator('tr').allTextContents()
-}
 
 describe('a report', () => {
   test('gives the verdict, and every outcome in words', async () => {
@@ -93,7 +36,9 @@ describe('a report', () => {
   test("opens on the worst row, with its history, band, this run and both sides' samples", async () => {
     await open(renderHtml(mixed))
     const [past, samples] = await page.locator('figure').all()
-    expect(await past.locator('.legend').textContent()).toContain('Noise band: 10.9 ms to 13.2 msFails above 13.2 ms')
+    expect(await past.locator('.legend').textContent()).toContain(
+      'Noise band: 10.9 ms to 13.2 msExpected 12.0 msFails above 13.2 ms',
+    )
     expect(await pixelsOf('--band')).toBeGreaterThan(5000)
     expect(await pixelsOf('--marked')).toBeGreaterThan(50)
     expect((await valuesOf(past)).at(-1)).toBe('this run16.0 ms')
@@ -205,12 +150,119 @@ describe('a report', () => {
   })
 })
 
-test("a backtest has its rules, and marks each metric's alarms on its history", async () => {
-  await open(renderBacktestHtml(backtest()))
-  expect(await page.locator('pre').textContent()).toBe(backtest().rulesYaml)
-  expect(await valuesOf(page.locator('figure'))).toContain('tue.json2.20 s2.20 s')
-  expect(await pixelsOf('--marked')).toBeGreaterThan(50)
-  await button('Case').click()
-  await button('parse').click()
-  expect(await valuesOf(page.locator('figure'))).toContain('wed.json3.00 s3.00 s')
+describe('the address', () => {
+  const openRows = () => page.locator('[aria-expanded=true]').allTextContents()
+
+  test('holds the filters, the order and the open rows, and a link restores them', async () => {
+    await open(renderHtml(mixed))
+    await page.getByLabel('Filter').fill('gemm')
+    await page.getByLabel('Area').selectOption('speed')
+    await button('Change').dblclick()
+    await button('gemm/128').click()
+    await button('gemm/64').click()
+    const { hash } = new URL(page.url())
+    await page.close()
+    await open(renderHtml(mixed), { hash })
+    expect([await names(), await openRows(), await page.getByLabel('Area').inputValue()]).toEqual([
+      ['gemm/64', 'gemm/128'],
+      ['gemm/64'],
+      'speed',
+    ])
+  })
+
+  test('Back shows the filters that it applies', async () => {
+    await open(renderHtml(mixed))
+    await page.getByLabel('Outcome').selectOption('improved')
+    await page.getByLabel('Filter').pressSequentially('serve')
+    await page.goBack()
+    await expect.poll(names).toEqual(['gemm/64'])
+    expect(await page.getByLabel('Filter').inputValue()).toBe('')
+    await page.goBack()
+    await expect.poll(names).toHaveLength(4)
+    expect(await page.getByLabel('Outcome').inputValue()).toBe('')
+  })
+
+  test('sorting and typing leave a row open', async () => {
+    await open(renderHtml(mixed))
+    await button('serve').click()
+    await button('Case').click()
+    await page.getByLabel('Filter').fill('e')
+    expect(await openRows()).toEqual(['gemm/128', 'serve'])
+  })
+
+  test.each([450, 4500])('can name row %i, far beyond the first page', async (row) => {
+    await open(renderHtml(report(many(5000, (i) => timing(`c${i}`, 'unchanged', 1, 1)))), {
+      hash: `#open=c${row}+time`,
+    })
+    expect(await openRows()).toEqual([`c${row}`])
+  })
+})
+
+test("on a phone, the first screen has a case's name and its change, whatever the warnings", async () => {
+  const name = 'example.org/a/long/package/BenchmarkWithALongName/size=1024'
+  await open(
+    renderHtml(
+      report([timing(name, 'regressed', 1, 2, { variant: 'linux-arm64' })], {
+        warnings: many(5, () => 'A long warning. '.repeat(20)),
+      }),
+    ),
+    PHONE,
+  )
+  for (const part of [button(name), page.locator('td', { hasText: '100% slower' })]) {
+    const { x, y, width, height } = await part.boundingBox()
+    expect([x >= 0, x + width <= 390, y + height <= 700]).toEqual([true, true, true])
+  }
+  expect(await page.getByText('5 warnings').isVisible()).toBe(true)
+})
+
+test('sorting by change puts first the regressions that have no percentage', async () => {
+  await open(
+    renderHtml(
+      report([
+        timing('slow', 'regressed', 1, 9),
+        status('broken', 'regressed', 'pass', 'fail'),
+        timing('fast', 'improved', 2, 1),
+      ]),
+    ),
+  )
+  await button('Change').click()
+  expect(await names()).toEqual(['broken', 'slow', 'fast'])
+})
+
+test('one group can be picked', async () => {
+  await open(
+    renderHtml(report(['pkg/io/read', 'pkg/io/write', 'pkg/net/io'].map((id) => timing(id, 'unchanged', 1, 1)))),
+  )
+  await page.getByLabel('Group').selectOption('io')
+  expect(await names()).toEqual(['pkg/io/read', 'pkg/io/write'])
+})
+
+test('a failed test has its history, and its message has no colour codes', async () => {
+  const past = ['pass', 'fail', 'pass', 'pass'].map((each, i) => run({ t: { status: each } }, { commit: `abc${i}` }))
+  const current = run({ t: { status: 'fail', message: '\x1b[31mexpected\x1b[0m 2\n  got 3' } })
+  await open(renderHtml(compare({ current, baseline: past.at(-1), history: past.slice(0, -1) })))
+  expect(await page.locator('.reason').textContent()).toContain('expected 2\n  got 3')
+  expect(await page.locator('figure').textContent()).toBe(
+    'History✔✖✔✔It passed in 3 of 4 base-branch runs, and last failed in abc1.',
+  )
+})
+
+test('on mixed hardware the expected value is drawn, and the change is told against it too', async () => {
+  await open(
+    renderHtml(
+      report([timing('a', 'regressed', 1, 3, { history: many(30, (i) => 1 + (i % 2)), expected: 2, limit: 2.3 })]),
+    ),
+  )
+  expect(await page.locator('td', { hasText: '200% slower' }).textContent()).toContain('50% slower than expected')
+  expect(await page.locator('.panel').textContent()).toContain('machines like this one give 2.00 s')
+  await expect.poll(() => pixelsOf('--expected')).toBeGreaterThan(200)
+})
+
+test("it has the comment's next steps", async () => {
+  await open(renderFor(mixed, { acceptLabel: 'meant', reproduce: 'deltagate run make' }))
+  expect(await page.locator('header li').allTextContents()).toEqual([
+    'Intended? A maintainer can add the label meant.',
+    'To reproduce locally: deltagate run make',
+    expect.stringContaining('Too strict?'),
+  ])
 })

@@ -12,6 +12,7 @@ export async function listen(handle) {
       path: url.pathname,
       query: Object.fromEntries(url.searchParams),
       token,
+      accept: incoming.headers.accept,
     }
     buffer(incoming).then(
       (bytes) => handle({ ...request, bytes }, response),

@@ -23,9 +23,10 @@ export function commitJson(commit) {
   return { ...ids, commit: { committer } }
 }
 
-export const pullJson = ({ number, state = 'open', labels, head, branch, owner, base, baseSha }) => ({
+export const pullJson = ({ number, state = 'open', labels, head, branch, owner, base, baseSha, merged }) => ({
   number,
   state,
+  merged_at: merged ? '2030-01-31T12:00:00Z' : null,
   labels: labels.map((name) => ({ name })),
   head: { sha: head, ref: branch, repo: repositoryJson(owner) },
   base: { sha: baseSha, ref: base, repo: repositoryJson() },

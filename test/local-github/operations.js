@@ -5,11 +5,13 @@ import {
   commitJson,
   gitCommitJson,
   pullJson,
+  repositoryJson,
   runJson,
   userJson,
   workflowJson,
 } from './json.js'
 import { orNotFound, Refusal } from './refusal.js'
+import { bytesOf } from './repository.js'
 
 const MOST_FILTERED_RUNS = 1000
 const MOST_CHECK_BYTES = 65_535
@@ -25,6 +27,10 @@ export const OPERATIONS = {
   contents: {
     'repos/list-commits': (repo, { values }) => ({ list: repo.log(commitOf(repo, values.sha).sha), as: commitJson }),
     'repos/get-commit': (repo, { values }) => ({ json: commitJson(commitOf(repo, values.ref, 422)) }),
+    'repos/get-content': (repo, { values: { ref, path }, accept }) => {
+      if (!accept.includes('raw')) throw new Refusal(403, 'Only the raw media type serves a file of any size')
+      return { bytes: bytesOf(orNotFound(repo.contents.get(`${ref}:${path}`))) }
+    },
     'git/get-commit': (repo, { values }) => ({ json: gitCommitJson(orNotFound(repo.commits.get(values.commit_sha))) }),
     'repos/compare-commits'(repo, { values }) {
       const [base, head] = [values.base, values.head].map((ref) => repo.log(commitOf(repo, ref).sha))
@@ -50,6 +56,10 @@ export const OPERATIONS = {
     'pulls/get': (repo, { values }) => ({ json: pullJson(pullOf(repo, values.pull_number)) }),
     'pulls/list': (repo, { values }) => ({
       list: repo.pulls.filter(({ owner, branch }) => fits(`${owner}:${branch}`, values.head)).toReversed(),
+      as: pullJson,
+    }),
+    'repos/list-pull-requests-associated-with-commit': (repo, { values }) => ({
+      list: repo.pulls.filter(({ merged }) => merged?.includes(values.commit_sha)),
       as: pullJson,
     }),
     'issues/list-events': (repo, { values }) => ({
@@ -98,6 +108,7 @@ export const OPERATIONS = {
     },
   },
   metadata: {
+    'repos/get': () => ({ json: repositoryJson() }),
     'users/get-authenticated'(_, { job }) {
       if (job.login.endsWith('[bot]')) throw new Refusal(403, 'Resource not accessible by integration')
       return { json: userJson(job.login) }

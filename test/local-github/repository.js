@@ -27,6 +27,8 @@ export class Repository {
   commits = new Map()
   /** Branches and tags. */
   refs = new Map()
+  /** By `ref:path`. */
+  contents = new Map()
   pulls = []
   runs = []
   artifacts = []
@@ -96,6 +98,13 @@ export class Repository {
     const number = this.pulls.length + 1
     this.pulls.push({ number, base, baseSha: from, head: from, owner, branch: branch ?? `change-${number}`, labels })
     return this.pulls.at(-1)
+  }
+
+  /** Merges a new pull request as so many commits, as a rebase does, and starts the run of that push. */
+  merge(artifacts, { commits = 1, labels = [] } = {}) {
+    const [pull, before] = [this.openPull({ labels }), this.refs.get('main')]
+    Object.assign(pull, { state: 'closed', merged: Array.from({ length: commits }, () => this.commit()) })
+    return Object.assign(this.start({ artifacts, before }), { merges: pull })
   }
 
   /** Commits to a pull request, and starts its run on a new test merge. */

@@ -21,7 +21,13 @@ export function routeRest(hub, request) {
     checkAccess(job, scope, request.method)
     if (hub.requestsLeft === 0) throw rateLimitRefusal(3600)
     hub.requestsLeft--
-    const reply = OPERATIONS[scope][operation.id](hub, { values, body, job, blobUrl: hub.blobUrl })
+    const reply = OPERATIONS[scope][operation.id](hub, {
+      values,
+      body,
+      job,
+      accept: request.accept,
+      blobUrl: hub.blobUrl,
+    })
     const { headers, ...rest } = reply.list ? pageOf(reply, values, request.url) : reply
     return { ...rest, headers: { 'x-ratelimit-remaining': hub.requestsLeft, ...headers } }
   }

@@ -17,7 +17,7 @@ export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
 export async function runStep(
   hub,
   run,
-  { inputs = {}, files = {}, checkout, nodeFlags = [], serverUrl, ...access } = {},
+  { inputs = {}, files = {}, checkout, nodeFlags = [], processor, serverUrl, ...access } = {},
 ) {
   const job = startJob(hub, run, access)
   const folder = await mkdtemp(join(tmpdir(), 'deltagate-step-'))
@@ -37,7 +37,7 @@ export async function runStep(
     const variables = { ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
     if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl
 
-    const { status, log } = await execute(workspace, variables, nodeFlags)
+    const { status, log } = await execute(workspace, variables, [...nodeFlags, ...processorFlags(processor)])
     const outputs = parseOutputs(await readFile(output, 'utf8'))
     return {
       status,
@@ -46,12 +46,20 @@ export async function runStep(
       messages: parseCommands(log),
       summary: await readFile(summary, 'utf8'),
       report: outputs['report-path'] && JSON.parse(await readFile(outputs['report-path'], 'utf8')),
+      page: outputs['trend-path'] && (await readFile(join(outputs['trend-path'], 'index.html'), 'utf8')),
+      timeline: outputs['timeline-path'] && (await readFile(outputs['timeline-path'], 'utf8')),
       requests: hub.requests.filter(({ token }) => token === job.token).map(({ name }) => name),
       workspace: await readdir(workspace),
     }
   } finally {
     await rm(folder, { recursive: true })
   }
+}
+
+/** Has Node report this model of processor. */
+function processorFlags(model) {
+  const code = `import os from 'os'; import m from 'module'; os.cpus = () => [${JSON.stringify({ model })}]; m.syncBuiltinESMExports()`
+  return model ? ['--import', `data:text/javascript,${encodeURIComponent(code)}`] : []
 }
 
 function inputVariables(inputs, token) {

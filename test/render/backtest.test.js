@@ -10,7 +10,7 @@ test('in a terminal', () => {
     A timing typically has to be 60% slower to fail · 2 metrics over 4 runs
 
     2 failed runs
-      Run       Afterwards   Alarms  Change  Worst
+      Run       Afterwards   Alarms  Change  Case
       tue.json  false alarm       1   +120%  jumpy time
       wed.json  it lasted         1   +200%  parse time
 

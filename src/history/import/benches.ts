@@ -95,17 +95,16 @@ function readGo(benches: Bench[]): Entry[] {
   })
 }
 
-const AGGREGATE = /^(.+)_(mean|median|stddev|cv|BigO|RMS)$/
-
-/** Repetitions are samples, and without them the median stands in. */
+/** Repetitions are samples, and without them the median stands in. Every repeated benchmark has a row `NAME_stddev`. */
 function readGoogleBenchmark(benches: Bench[]): Entry[] {
   const names = new Set(benches.map(({ name }) => name))
+  const isRepeated = (name: string): boolean => names.has(`${name}_stddev`)
   return benches.flatMap(({ name, value, unit }): Entry[] => {
     const time = metric('time', value, { unit })
-    const [, stem = '', kind = ''] = AGGREGATE.exec(name) ?? []
-    if (!names.has(`${stem}_stddev`) && !/BigO|RMS/.test(kind)) return [[name, time]]
+    const stem = Array.from(name.matchAll(/_|$/g), ({ index }) => name.slice(0, index)).findLast(isRepeated) ?? name
+    if (stem === name) return /_(?:BigO|RMS)$/.test(name) ? [] : [[name, time]]
     const centre = names.has(`${stem}_median`) ? 'median' : 'mean'
-    return kind === centre && !names.has(stem) ? [[stem, time]] : []
+    return name === `${stem}_${centre}` && !names.has(stem) ? [[stem, time]] : []
   })
 }
 

@@ -66,7 +66,7 @@ export function mergedRuns(known: readonly StoredRun[], added: readonly StoredRu
     // Two workflow runs of one commit can start in the same second.
     const place = byId ?? (byTime !== undefined && runs[byTime]!.id === undefined ? byTime : undefined)
     if (place === undefined) runs.push(run)
-    else if ((run.attempt ?? 0) > (runs[place]!.attempt ?? 0)) runs[place] = run
+    else if (place === byId && (run.attempt ?? 0) > (runs[place]!.attempt ?? 0)) runs[place] = run
   }
   const unnumbered = runs.filter(({ id }) => id === undefined)
   return [

@@ -173,13 +173,14 @@ class Scan {
 
   /** The likelihood interval of the first run. A gap could be on either side. */
   locate(contrast: Contrast): Located {
-    const { run, shift } = contrast
+    const { run, shift, isOtherHardware } = contrast
     const reach = (start: number, step: number): number => {
       let [against, farthest] = [0, 0]
       for (let moved = 0; moved < RUNS_AHEAD && this.series.values[start + step * moved] !== undefined; moved++) {
         const each = start + step * moved
         const variance = (this.#deviation * this.#inflation(each)) ** 2
-        if (!this.#isAlone(each)) against += (step * (this.#residual(each) - shift / 2) * shift) / variance || 0
+        if (isOtherHardware || !this.#isAlone(each))
+          against += (step * (this.#residual(each) - shift / 2) * shift) / variance || 0
         if (against < PLAUSIBLE) farthest = moved + 1
       }
       return farthest

@@ -143,19 +143,21 @@ function shiftsIn(block: Block, critical: number): Shifts {
     const isUneven = unevenness[run]! > UNEVEN && Math.abs(shift) < MACHINE_REACH.suite
     return isUneven ? 'hardware' : causeByRunner(block.runners, likeness, run, shift)
   }
+  const typicalShift = (run: number): number => medianOf(panel.map((metric) => ownShift(metric, run)))
   const together = panel.length > 0 ? scanForShifts(speed, likeness, () => SUITE_CRITICAL) : []
   const ofMetrics = metrics.flatMap((metric) =>
     withLevels(metric, scanForShifts(scanned(metric), likeness, criticalFor(metric)), block),
   )
   const apart = peaksOf(unevenness)
     .filter((run) => countNear(together, run) === 0 && countNear(ofMetrics, run) < panel.length / 3)
-    .map((run) => ({ run, earliest: run, latest: run, shift: medianOf(panel.map((metric) => ownShift(metric, run))) }))
+    .map((run) => ({ run, earliest: run, latest: run, shift: typicalShift(run) }))
     .filter((place) => causeOf(place, place.shift) !== 'code')
   return {
     metrics: ofMetrics,
     suite: [...together, ...apart].map(({ run, earliest, latest, shift }) => {
       const place = { run, earliest, latest }
-      return { ...place, slowdown: Math.exp(shift), cause: causeOf(place, shift) }
+      const cause = causeOf(place, shift)
+      return { ...place, slowdown: Math.exp(cause === 'hardware' ? typicalShift(run) : shift), cause }
     }),
   }
 }

@@ -68,7 +68,9 @@ function historyFigure(
     labels: runs,
     series: [
       { name: 'Value', look: 'past', values },
-      ...(alarmRuns.length > 0 ? [{ name: 'Would have failed', look: 'marked' as const, values: alarms }] : []),
+      ...(alarmRuns.length > 0
+        ? [{ name: 'It, or the whole suite, would have failed', look: 'marked' as const, values: alarms }]
+        : []),
     ],
     band:
       latest === undefined || limit === undefined

@@ -87,7 +87,12 @@ export function dataTable<T extends Named>({
     rows[length]?.button.focus()
   })
   const linked = addressed().get('open')
-  requestAnimationFrame(() => rows.find(({ key }) => key === linked)?.button.scrollIntoView({ block: 'center' }))
+  requestAnimationFrame(() =>
+    rows
+      .find(({ key }) => key === linked)
+      ?.button.closest('tr')!
+      .nextElementSibling?.scrollIntoView({ block: 'nearest' }),
+  )
 
   const table = element('table', { class: 'rows' }, element('thead', {}, head), body)
   return element(

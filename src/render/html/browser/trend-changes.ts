@@ -79,8 +79,8 @@ export function changeWords(change: Change): HTMLElement {
 
 export function levelWords({ baseline, current, unit, mayBeHardware }: Change): string {
   if (baseline === undefined || current === undefined)
-    return mayBeHardware ? 'It may be other hardware: none is recorded.' : ''
-  return `${formatValue(baseline, unit)} → ${formatValue(current, unit)}`
+    return mayBeHardware ? '(or other hardware: none is recorded)' : ''
+  return `${formatValue(baseline, unit)} → ${formatValue(current, unit)}`.replaceAll(' ', '\u00a0')
 }
 
 function changeLine(change: Change): HTMLElement {

@@ -181,7 +181,7 @@ function fillDetail(dialog: HTMLDialogElement, row: TrendRow, data: TrendData): 
       'li',
       {},
       changeWords(change),
-      ` ${levelWords(change)} `,
+      ` ${levelWords(change)} since `,
       element('span', { class: 'when' }, ...runWords(change.run, data)),
     )
   })

@@ -46,9 +46,22 @@ test.each([
     (i, _, place) => (place < 4 ? from(20, 1.3 + place / 10)(i) : 1),
     ['d', 'c', 'b', 'a'].map((id) => `${id} regressed 20`),
   ],
+  ['all but one case', (i, id) => (id === 'a' ? 1 : from(20, 1.3)(i)), ['* regressed 20']],
   ['the whole suite', from(20, 1.3), ['* regressed 20']],
 ])('%s', (_, factor, expected) => {
   expect(found(simulate(40, factor))).toEqual(expected)
+})
+
+test('a creeping slowdown is put down to no single run', () => {
+  const { changes } = trend({
+    runs: simulate(
+      50,
+      only('a', (i) => 1.02 ** Math.max(0, i - 20)),
+    ),
+  })
+  expect(
+    new Set(changes.map(({ outcome, lastBefore, firstAfter }) => `${outcome} ${firstAfter - lastBefore > 1}`)),
+  ).toEqual(new Set(['regressed true']))
 })
 
 test('a change is found once wherever it lies in a long history', () => {
@@ -72,6 +85,12 @@ describe('machines', () => {
 
   test('a slowdown shows through a mix of kinds that differ by more', () => {
     const mixed = (i, id, place) => (i % 3 === 1 ? PATTERN[place] : 1) * only('b', from(25, 1.1))(i, id)
+    expect(found(simulate(40, mixed))).toEqual(['b regressed 25'])
+  })
+
+  test('a slowdown shows though the runs before it were on a slower kind than those after', () => {
+    const isSlow = (i) => i % 4 === 0 || (i >= 22 && i < 25)
+    const mixed = (i, id, place) => (isSlow(i) ? 0.4 + PATTERN[place] : 1) * only('b', from(25, 1.2))(i, id)
     expect(found(simulate(40, mixed))).toEqual(['b regressed 25'])
   })
 

@@ -171,7 +171,7 @@ class Scan {
     return this.#after.length === CONFIRMING_RUNS && (shares.length < FEWEST_RUNS || medianOf(shares) > 1 / 2)
   }
 
-  /** The likelihood interval of the first run. A gap could be on either side. */
+  /** The likelihood interval of the first run. A gap could be on either side, and a creeping rise has no first run. */
   locate(contrast: Contrast): Located {
     const { run, shift, isOtherHardware } = contrast
     const reach = (start: number, step: number): number => {
@@ -185,7 +185,9 @@ class Scan {
       }
       return farthest
     }
-    return { ...contrast, earliest: run - reach(run - 1, -1), latest: run + reach(run, 1) }
+    const isGradual = (this.#residual(run) - this.#residual(run - 1)) / shift < 1 / 2
+    const back = Math.max(reach(run - 1, -1), isGradual ? CONFIRMING_RUNS : 0)
+    return { ...contrast, earliest: run - back, latest: run + reach(run, 1) }
   }
 
   /** Takes the next runs that have a value, on known hardware if enough are. Returns whether too few were. */

@@ -22,7 +22,7 @@ const MOST_RAISED = 2
 const UNEVEN = 2
 /** What a machine can do: to the suite if it is not recorded, and to one timing beyond the suite if it is. */
 const MACHINE_REACH = { suite: Math.log(2), timing: Math.log(4) }
-/** A metric's own values must show this share of its shift. If only the others moved, it did not. */
+/** With the suite's own shift put back, this share of a metric's must remain. If only the others moved, it did not. */
 const OWN_SHARE = 0.25
 const LEVEL_RUNS = 10
 
@@ -132,7 +132,8 @@ function shiftsIn(block: Block, critical: number): Shifts {
   })
   const criticalFor = (metric: ScaledMetric) => (contrast: Contrast) => {
     const isMachine = contrast.isOtherHardware && Math.abs(contrast.shift) < MACHINE_REACH.timing
-    if (isMachine || ownShift(metric, contrast.run) / contrast.shift < OWN_SHARE) return Infinity
+    const withSuite = metric.followsMachine ? (speedContrasts[contrast.run]?.shift ?? 0) : 0
+    if (isMachine || 1 + withSuite / contrast.shift < OWN_SHARE) return Infinity
     return metric.timing && !contrast.isOtherHardware ? critical * raised[contrast.run]! : critical
   }
 

@@ -1,0 +1,57 @@
+# Measures main and every pull request, and publishes main's trend page with GitHub Pages.
+# Under the repository's Settings, set the source of Pages to GitHub Actions. That replaces any site that it has.
+name: Benchmarks
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: '17 4 1 * *' # carries the timeline through months with no push
+permissions:
+  actions: read
+  contents: read
+  pull-requests: write
+  checks: write
+  statuses: write
+jobs:
+  bench:
+    runs-on: ubuntu-latest
+    outputs:
+      has-page: ${{ steps.deltagate.outputs.trend-path != '' }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
+        shell: bash
+      - uses: OWNER/deltagate@v1
+        id: deltagate
+        if: ${{ !cancelled() }}
+        with:
+          path: results.txt
+          accept-scope: seen
+          commit-status: true
+      - if: ${{ !cancelled() && steps.deltagate.outputs.trend-path }}
+        run: cp "$TIMELINE" "$SITE" # a copy that does not expire; import-history restores it
+        env:
+          TIMELINE: ${{ steps.deltagate.outputs.timeline-path }}
+          SITE: ${{ steps.deltagate.outputs.trend-path }}
+      - uses: actions/upload-pages-artifact@v4
+        if: ${{ !cancelled() && steps.deltagate.outputs.trend-path }}
+        with:
+          path: ${{ steps.deltagate.outputs.trend-path }}
+  publish:
+    needs: bench
+    if: ${{ !cancelled() && needs.bench.outputs.has-page == 'true' }}
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/deploy-pages@v4
+        id: deploy

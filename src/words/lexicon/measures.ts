@@ -15,7 +15,7 @@ export const HIGHER_SPEEDS = vocabulary(`
 export const TIMES = vocabulary(`
   time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime rtt ttfb
   ttft tpot itl lag delay took makespan runtimes e2el tbt rtf fcp lcp inp tti`)
-export const MEMORY_NAMES = vocabulary('memory mem ram vram')
+const MEMORY_NAMES = vocabulary('memory mem ram vram')
 export const RESOURCES = vocabulary('rss maxrss heap cycles energy joules cost', MEMORY_NAMES)
 /** What is counted, and so has no noise. */
 export const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')

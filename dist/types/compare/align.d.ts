@@ -33,6 +33,8 @@ export interface Match {
     /** Separate spells of failure on the base branch. */
     failureSpells: number;
     failedLast: boolean;
+    /** If it fails now: its status in each base-branch run that has it. */
+    pastStatuses: Case['status'][] | undefined;
     /** Whether a base-branch run has a gating number for it. */
     wasMeasured: boolean;
     /** Its outputs on the base branch, oldest first, where it did the same work. */
@@ -66,6 +68,8 @@ export interface Series {
 export interface RunValues {
     commit: string | undefined;
     time: string | undefined;
+    runner: Run['runner'];
+    imported: Run['imported'];
     values: Float64Array;
     references: Float64Array | undefined;
     /** By leg. */
@@ -84,5 +88,3 @@ export interface Alignment {
 }
 /** Older runs leave only numbers behind, so a long history stays small. */
 export declare function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment;
-/** A run that already has the new id keeps it: renames stay in the settings after they are merged. */
-export declare function renamed(run: Run, renames: Map<string, string>): Run;

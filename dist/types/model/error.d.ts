@@ -3,3 +3,7 @@ export declare class DeltagateError extends Error {
     name: string;
 }
 export declare function messageOf(error: unknown): string;
+/** The files parse, but the given or inferred mapping finds no cases in them. */
+export declare class LayoutError extends DeltagateError {
+    name: string;
+}

@@ -1,6 +1,22 @@
 import * as z from 'zod';
 /** The `case` of a row about the whole suite. */
 export declare const WHOLE_SUITE = "*";
+/** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
+export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'undecided', 'known-failure', 'new'];
+declare const gapSchema: z.ZodEnum<{
+    "case-missing": "case-missing";
+    failing: "failing";
+    incomparable: "incomparable";
+    "known-failure": "known-failure";
+    "metric-missing": "metric-missing";
+    new: "new";
+    "no-baseline": "no-baseline";
+    "no-value": "no-value";
+    "other-hardware": "other-hardware";
+    undecided: "undecided";
+    "unknown-direction": "unknown-direction";
+    "variant-missing": "variant-missing";
+}>;
 declare const rowSchema: z.ZodObject<{
     case: z.ZodString;
     variant: z.ZodOptional<z.ZodString>;
@@ -34,6 +50,7 @@ declare const rowSchema: z.ZodObject<{
         budget: "budget";
         exact: "exact";
         history: "history";
+        paired: "paired";
         samples: "samples";
         "single-run": "single-run";
         threshold: "threshold";
@@ -41,13 +58,34 @@ declare const rowSchema: z.ZodObject<{
     }>>;
     informational: z.ZodOptional<z.ZodLiteral<true>>;
     missing: z.ZodOptional<z.ZodLiteral<true>>;
+    unchecked: z.ZodOptional<z.ZodEnum<{
+        "case-missing": "case-missing";
+        failing: "failing";
+        incomparable: "incomparable";
+        "known-failure": "known-failure";
+        "metric-missing": "metric-missing";
+        new: "new";
+        "no-baseline": "no-baseline";
+        "no-value": "no-value";
+        "other-hardware": "other-hardware";
+        undecided: "undecided";
+        "unknown-direction": "unknown-direction";
+        "variant-missing": "variant-missing";
+    }>>;
     partOfSuite: z.ZodOptional<z.ZodLiteral<true>>;
+    beyondAccepted: z.ZodOptional<z.ZodLiteral<true>>;
     baselineRunsBack: z.ZodOptional<z.ZodInt>;
     baselineCommit: z.ZodOptional<z.ZodString>;
     history: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodNumber>>>;
+    statusHistory: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodString>>>;
     baselineSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
     currentSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
     remeasured: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+    paired: z.ZodOptional<z.ZodObject<{
+        lowPercent: z.ZodNumber;
+        highPercent: z.ZodNumber;
+        roundPercents: z.ZodArray<z.ZodNumber>;
+    }, z.core.$strip>>;
     source: z.ZodOptional<z.ZodObject<{
         file: z.ZodString;
         line: z.ZodOptional<z.ZodInt>;
@@ -66,6 +104,44 @@ declare const driftSchema: z.ZodObject<{
     to: z.ZodNumber;
     changePercent: z.ZodNumber;
     runs: z.ZodInt;
+}, z.core.$strip>;
+declare const accountSchema: z.ZodObject<{
+    checked: z.ZodBoolean;
+    compared: z.ZodInt;
+    unchecked: z.ZodArray<z.ZodObject<{
+        why: z.ZodEnum<{
+            "case-missing": "case-missing";
+            failing: "failing";
+            incomparable: "incomparable";
+            "known-failure": "known-failure";
+            "metric-missing": "metric-missing";
+            new: "new";
+            "no-baseline": "no-baseline";
+            "no-value": "no-value";
+            "other-hardware": "other-hardware";
+            undecided: "undecided";
+            "unknown-direction": "unknown-direction";
+            "variant-missing": "variant-missing";
+        }>;
+        cases: z.ZodInt;
+        metrics: z.ZodInt;
+    }, z.core.$strip>>;
+    incomplete: z.ZodArray<z.ZodString>;
+    tooCoarse: z.ZodBoolean;
+}, z.core.$strip>;
+declare const possibleRenameSchema: z.ZodObject<{
+    variant: z.ZodOptional<z.ZodString>;
+    metric: z.ZodString;
+    unit: z.ZodOptional<z.ZodString>;
+    better: z.ZodOptional<z.ZodEnum<{
+        higher: "higher";
+        lower: "lower";
+    }>>;
+    baseline: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+    current: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+    changePercent: z.ZodOptional<z.ZodNumber>;
+    from: z.ZodString;
+    to: z.ZodString;
 }, z.core.$strip>;
 export declare const reportSchema: z.ZodObject<{
     deltagate: z.ZodLiteral<1>;
@@ -89,8 +165,41 @@ export declare const reportSchema: z.ZodObject<{
         learnedFromRuns: z.ZodInt;
         sameMachine: z.ZodOptional<z.ZodBoolean>;
         detectablePercent: z.ZodOptional<z.ZodNumber>;
+        limitedBy: z.ZodOptional<z.ZodEnum<{
+            noise: "noise";
+            settings: "settings";
+            "too-little-data": "too-little-data";
+        }>>;
+        coarse: z.ZodOptional<z.ZodObject<{
+            cases: z.ZodInt;
+            percent: z.ZodNumber;
+        }, z.core.$strip>>;
         slowdownPercent: z.ZodOptional<z.ZodNumber>;
     }, z.core.$strip>;
+    account: z.ZodOptional<z.ZodObject<{
+        checked: z.ZodBoolean;
+        compared: z.ZodInt;
+        unchecked: z.ZodArray<z.ZodObject<{
+            why: z.ZodEnum<{
+                "case-missing": "case-missing";
+                failing: "failing";
+                incomparable: "incomparable";
+                "known-failure": "known-failure";
+                "metric-missing": "metric-missing";
+                new: "new";
+                "no-baseline": "no-baseline";
+                "no-value": "no-value";
+                "other-hardware": "other-hardware";
+                undecided: "undecided";
+                "unknown-direction": "unknown-direction";
+                "variant-missing": "variant-missing";
+            }>;
+            cases: z.ZodInt;
+            metrics: z.ZodInt;
+        }, z.core.$strip>>;
+        incomplete: z.ZodArray<z.ZodString>;
+        tooCoarse: z.ZodBoolean;
+    }, z.core.$strip>>;
     current: z.ZodObject<{
         commit: z.ZodOptional<z.ZodString>;
         time: z.ZodOptional<z.ZodString>;
@@ -106,6 +215,20 @@ export declare const reportSchema: z.ZodObject<{
         time: z.ZodOptional<z.ZodString>;
     }, z.core.$strip>>;
     missingVariants: z.ZodArray<z.ZodString>;
+    possibleRenames: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        variant: z.ZodOptional<z.ZodString>;
+        metric: z.ZodString;
+        unit: z.ZodOptional<z.ZodString>;
+        better: z.ZodOptional<z.ZodEnum<{
+            higher: "higher";
+            lower: "lower";
+        }>>;
+        baseline: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+        current: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodString]>>;
+        changePercent: z.ZodOptional<z.ZodNumber>;
+        from: z.ZodString;
+        to: z.ZodString;
+    }, z.core.$strip>>>;
     drift: z.ZodArray<z.ZodObject<{
         case: z.ZodString;
         variant: z.ZodOptional<z.ZodString>;
@@ -153,6 +276,7 @@ export declare const reportSchema: z.ZodObject<{
             budget: "budget";
             exact: "exact";
             history: "history";
+            paired: "paired";
             samples: "samples";
             "single-run": "single-run";
             threshold: "threshold";
@@ -160,13 +284,34 @@ export declare const reportSchema: z.ZodObject<{
         }>>;
         informational: z.ZodOptional<z.ZodLiteral<true>>;
         missing: z.ZodOptional<z.ZodLiteral<true>>;
+        unchecked: z.ZodOptional<z.ZodEnum<{
+            "case-missing": "case-missing";
+            failing: "failing";
+            incomparable: "incomparable";
+            "known-failure": "known-failure";
+            "metric-missing": "metric-missing";
+            new: "new";
+            "no-baseline": "no-baseline";
+            "no-value": "no-value";
+            "other-hardware": "other-hardware";
+            undecided: "undecided";
+            "unknown-direction": "unknown-direction";
+            "variant-missing": "variant-missing";
+        }>>;
         partOfSuite: z.ZodOptional<z.ZodLiteral<true>>;
+        beyondAccepted: z.ZodOptional<z.ZodLiteral<true>>;
         baselineRunsBack: z.ZodOptional<z.ZodInt>;
         baselineCommit: z.ZodOptional<z.ZodString>;
         history: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodNumber>>>;
+        statusHistory: z.ZodOptional<z.ZodArray<z.ZodNullable<z.ZodString>>>;
         baselineSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
         currentSamples: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
         remeasured: z.ZodOptional<z.ZodArray<z.ZodNumber>>;
+        paired: z.ZodOptional<z.ZodObject<{
+            lowPercent: z.ZodNumber;
+            highPercent: z.ZodNumber;
+            roundPercents: z.ZodArray<z.ZodNumber>;
+        }, z.core.$strip>>;
         source: z.ZodOptional<z.ZodObject<{
             file: z.ZodString;
             line: z.ZodOptional<z.ZodInt>;
@@ -177,8 +322,13 @@ export declare const reportSchema: z.ZodObject<{
 export type Report = z.infer<typeof reportSchema>;
 export type Row = z.infer<typeof rowSchema>;
 export type Drift = z.infer<typeof driftSchema>;
+export type Account = z.infer<typeof accountSchema>;
+export type Gap = z.infer<typeof gapSchema>;
+export type PossibleRename = z.infer<typeof possibleRenameSchema>;
 export type Verdict = Report['verdict'];
 export type Outcome = Row['outcome'];
+/** A real case may have the suite's id, but then it has a value. */
+export declare function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean;
 /** What makes a row the same row in another report. */
 export declare function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string;
 /** A report with no rows, for a comparison that could not or need not be made. */

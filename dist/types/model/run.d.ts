@@ -21,6 +21,7 @@ declare const metricSchema: z.ZodObject<{
         lower: "lower";
     }>>;
     spread: z.ZodOptional<z.ZodNumber>;
+    mean: z.ZodOptional<z.ZodNumber>;
     area: z.ZodOptional<z.ZodEnum<{
         correctness: "correctness";
         speed: "speed";
@@ -59,6 +60,7 @@ export declare const caseSchema: z.ZodObject<{
             lower: "lower";
         }>>;
         spread: z.ZodOptional<z.ZodNumber>;
+        mean: z.ZodOptional<z.ZodNumber>;
         area: z.ZodOptional<z.ZodEnum<{
             correctness: "correctness";
             speed: "speed";
@@ -76,6 +78,12 @@ export declare const runSchema: z.ZodObject<{
     commit: z.ZodOptional<z.ZodString>;
     time: z.ZodOptional<z.ZodString>;
     environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
+    runner: z.ZodOptional<z.ZodString>;
+    imported: z.ZodOptional<z.ZodEnum<{
+        means: "means";
+        values: "values";
+    }>>;
+    incomplete: z.ZodOptional<z.ZodArray<z.ZodString>>;
     cases: z.ZodArray<z.ZodObject<{
         id: z.ZodString;
         variant: z.ZodOptional<z.ZodString>;
@@ -104,6 +112,7 @@ export declare const runSchema: z.ZodObject<{
                 lower: "lower";
             }>>;
             spread: z.ZodOptional<z.ZodNumber>;
+            mean: z.ZodOptional<z.ZodNumber>;
             area: z.ZodOptional<z.ZodEnum<{
                 correctness: "correctness";
                 speed: "speed";
@@ -127,4 +136,15 @@ export type Environment = z.infer<typeof environmentSchema>;
 export declare function caseKey(id: string, variant: string | undefined): string;
 /** A field that holds one value or several, as a list. */
 export declare function listOf<T>(value: T | T[] | undefined): T[];
+/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+export declare function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean;
+/** The first key that both environments record with different values. Unknown hardware is not different hardware. */
+export declare function differingKey(a: Environment | undefined, b: Environment | undefined): string | undefined;
+/** The results of one job of a matrix. */
+export interface Leg {
+    name: string;
+    run: Run;
+}
+/** Makes one run of a matrix. Each leg is a variant, or with `shards` a part of one suite. */
+export declare function mergeLegs(legs: readonly Leg[], shards: boolean): Run;
 export {};

@@ -1,6 +1,9 @@
 import * as z from 'zod';
+import { type Mapping } from './mapping.ts';
+import { type Area } from './run.ts';
 declare const ruleSchema: z.ZodObject<{
     threshold: z.ZodOptional<z.ZodString>;
+    'min-change': z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
     noise: z.ZodOptional<z.ZodEnum<{
         auto: "auto";
         off: "off";
@@ -29,6 +32,7 @@ declare const ruleSchema: z.ZodObject<{
 }, z.core.$strict>;
 export declare const configSchema: z.ZodObject<{
     threshold: z.ZodOptional<z.ZodString>;
+    'min-change': z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
     noise: z.ZodOptional<z.ZodEnum<{
         auto: "auto";
         off: "off";
@@ -344,6 +348,7 @@ export declare const configSchema: z.ZodObject<{
     }, z.core.$strict>>>;
     rules: z.ZodOptional<z.ZodArray<z.ZodObject<{
         threshold: z.ZodOptional<z.ZodString>;
+        'min-change': z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
         noise: z.ZodOptional<z.ZodEnum<{
             auto: "auto";
             off: "off";
@@ -374,4 +379,27 @@ export declare const configSchema: z.ZodObject<{
 /** Settings as the user writes them, in YAML or as an object. */
 export type Config = z.infer<typeof configSchema>;
 export type Rule = z.infer<typeof ruleSchema>;
+/** Settings from every source, merged and with their defaults. */
+export interface Settings {
+    /** The global `threshold`, `min-change`, `noise` and `missing`, which rules override. */
+    globals: Pick<Rule, 'threshold' | 'min-change' | 'noise' | 'missing'>;
+    rules: Rule[];
+    /** A fraction: 0.02 is 2%. */
+    falseAlarmRate: number;
+    failOn: Area[];
+    /** Undefined leaves it to the caller, who knows where the two sides came from. */
+    sameMachine: boolean | undefined;
+    shards: boolean;
+    renames: Map<string, string>;
+    format: string | undefined;
+    arms: [baseline: string, current: string] | undefined;
+    sameId: 'separate' | 'repetitions';
+    read: Mapping[];
+}
+export declare function parseConfig(value: unknown, source: string): Config;
+/** Later layers win key by key, except that rules and renames add up. */
+export declare function mergeConfigs(...layers: Config[]): Config;
+export declare function resolveSettings(...layers: Config[]): Settings;
+/** `5%` as 0.05. */
+export declare function fractionOf(percentage: string): number;
 export {};

@@ -2,7 +2,7 @@
 // of each case and metric, since the same measurement gives the same number whatever it is called.
 import { outputsOf, ROUNDING, valueOf } from '../compare/values.ts'
 import { groupBy } from '../model/collections.ts'
-import { type Case, caseKey, listOf, type Metric } from '../model/run.ts'
+import { type Case, keyOfCase, listOf, type Metric } from '../model/run.ts'
 import { mapCases, type Numbers, type PackedLeg, type Shape, unpackLeg } from './packed.ts'
 
 /** What a metric is called in the new reading, and what its stored numbers are multiplied by. */
@@ -27,8 +27,8 @@ export class Translation {
   /** The same legs of one run, in the old reading and in the new. */
   constructor(before: PackedLeg[], after: PackedLeg[]) {
     const [olds, news] = [casesOf(before), casesOf(after)]
-    const pairs = counterparts(olds, news, keyOf, ({ metrics = [] }) => metrics.flatMap(marksOf))
-    for (const old of olds) this.#successors.set(keyOf(old), this.#follow(old, pairs.get(old)))
+    const pairs = counterparts(olds, news, keyOfCase, ({ metrics = [] }) => metrics.flatMap(marksOf))
+    for (const old of olds) this.#successors.set(keyOfCase(old), this.#follow(old, pairs.get(old)))
     this.isComplete = [...pairs].filter(([old, now]) => gives(old, now)).length === news.length
   }
 
@@ -64,8 +64,8 @@ export class Translation {
 
   /** What the run that was read twice lacks keeps its name, unless a metric of that name changed in another case. */
   #convert(shape: Shape, numbers: Numbers[], keepsAll: boolean): { shape: Shape; numbers: Numbers[] } | undefined {
-    const successor = this.#successors.get(keyOf(shape))
-    if (!successor && this.#successors.has(keyOf(shape))) return keepsAll ? { shape, numbers } : undefined
+    const successor = this.#successors.get(keyOfCase(shape))
+    if (!successor && this.#successors.has(keyOfCase(shape))) return keepsAll ? { shape, numbers } : undefined
     const kept = (shape.metrics ?? []).flatMap((metric, index) => {
       const unseen = this.changed.has(metric.name) ? undefined : { ...metric, factor: 1 }
       const asItWas = { ...metric, ...(!unseen && { name: `${metric.name} (as it was read)` }), factor: 1 }
@@ -80,7 +80,8 @@ export class Translation {
     const metrics = kept.map(({ metric }) => metric)
     // Runs go on sharing a shape that did not change, which keeps a long history small.
     const isSame =
-      keyOf({ id, variant }) === keyOf(shape) && (shape.metrics ?? []).every((metric, i) => metric === metrics[i])
+      keyOfCase({ id, variant }) === keyOfCase(shape) &&
+      (shape.metrics ?? []).every((metric, i) => metric === metrics[i])
     return { shape: isSame ? shape : { ...shape, id, variant, metrics }, numbers: kept.map((each) => each.numbers) }
   }
 }
@@ -120,7 +121,7 @@ function factorBetween(old: Metric, now: Metric): number | undefined {
 }
 
 function gives(old: Case, now: Case): boolean {
-  const outcomeOf = (item: Case): string => JSON.stringify([keyOf(item), item.status, item.work, outputsOf(item)])
+  const outcomeOf = (item: Case): string => JSON.stringify([keyOfCase(item), item.status, item.work, outputsOf(item)])
   const valuesOf = ({ metrics = [] }: Case): string[] =>
     metrics.flatMap((metric) => marksOf(metric).map((mark) => `${metric.name} ${mark}`))
   const had = new Set(valuesOf(old))
@@ -140,8 +141,4 @@ function scaled(numbers: Numbers, factor: number): Numbers {
 
 function casesOf(legs: PackedLeg[]): Case[] {
   return legs.flatMap((leg) => unpackLeg(leg).run.cases)
-}
-
-function keyOf({ id, variant }: Pick<Case, 'id' | 'variant'>): string {
-  return caseKey(id, variant)
 }

@@ -82,6 +82,10 @@ export function caseKey(id: string, variant: string | undefined): string {
   return variant ? `${variant}\0${id}` : id
 }
 
+export function keyOfCase({ id, variant }: Pick<Case, 'id' | 'variant'>): string {
+  return caseKey(id, variant)
+}
+
 /** A field that holds one value or several, as a list. */
 export function listOf<T>(value: T | T[] | undefined): T[] {
   if (value === undefined) return []

@@ -1,5 +1,5 @@
 // What only the baseline can tell about how to read the current run.
-import { type Case, caseKey, type Run } from '../model/run.ts'
+import { keyOfCase, type Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import { count } from '../words/numbers.ts'
 import type { Reading } from './reading.ts'
@@ -15,14 +15,10 @@ export function hasNamesakesOf(baseline: Run, { retried }: Reading): boolean {
 export function withLostStatuses(reading: Reading, baseline: Run): Reading {
   const { run, warnings } = reading
   if (run.cases.some(({ status }) => status === 'pass')) return reading
-  const passed = new Set(baseline.cases.filter(({ status }) => status === 'pass').map(keyOf))
-  const lost = run.cases.filter((item) => item.status === undefined && passed.has(keyOf(item)))
+  const passed = new Set(baseline.cases.filter(({ status }) => status === 'pass').map(keyOfCase))
+  const lost = run.cases.filter((item) => item.status === undefined && passed.has(keyOfCase(item)))
   if (lost.length === 0) return reading
   const where = `${count(lost.length, 'case')}, such as ${quote(lost[0]!.id)}`
   const gap = `The status that the baseline has is blank or gone in ${where}. Check that the harness still writes it.`
   return { ...reading, run: { ...run, incomplete: [...(run.incomplete ?? []), gap] }, warnings: [...warnings, gap] }
-}
-
-function keyOf({ id, variant }: Case): string {
-  return caseKey(id, variant)
 }

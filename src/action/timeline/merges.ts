@@ -28,8 +28,8 @@ export async function tellMerges(
   trend: Trend,
   options: TrendOptions,
 ): Promise<News[]> {
-  const lastRunOf = new Map(timeline.runs.map(({ commit }, run) => [commit, run]))
-  timeline.told = timeline.told.filter(({ commit }) => lastRunOf.has(commit))
+  const kept = new Set(timeline.runs.map(({ commit }) => commit))
+  timeline.told = timeline.told.filter(({ commit }) => kept.has(commit))
   const told = groupBy(timeline.told, rowKey)
   // A later run may move the estimate of a change's first run, which must not make it another change.
   const isTold = (change: Change): boolean =>

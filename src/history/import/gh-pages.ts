@@ -1,7 +1,7 @@
 // github-action-benchmark's data.js, or the same as plain JSON. It is parsed, and never evaluated.
 import * as z from 'zod'
 import { DeltagateError, messageOf } from '../../model/error.ts'
-import { type Case, caseKey, type Run } from '../../model/run.ts'
+import { keyOfCase, type Run } from '../../model/run.ts'
 import { isoTime } from '../../model/time.ts'
 import { closestTo, quote, validate } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
@@ -94,12 +94,11 @@ function chooseSuites(
 
 /** Jobs that measured different cases of one commit are one run. The same cases again are another. */
 function joinJobs(runs: Run[]): Run[] {
-  const keyOf = ({ id, variant }: Case): string => caseKey(id, variant)
   const latest = new Map<string | undefined, Run>()
   return runs.filter((run) => {
     const earlier = latest.get(run.commit)
-    const known = new Set(earlier?.cases.map(keyOf))
-    const joins = earlier !== undefined && !run.cases.some((item) => known.has(keyOf(item)))
+    const known = new Set(earlier?.cases.map(keyOfCase))
+    const joins = earlier !== undefined && !run.cases.some((item) => known.has(keyOfCase(item)))
     if (joins) earlier.cases = earlier.cases.concat(run.cases)
     else latest.set(run.commit, run)
     return !joins

@@ -1,6 +1,6 @@
 // Another tool's names lack parts of our ids: a package, a binary or a test case in front, and a mode or a job behind.
 import { groupBy } from '../../model/collections.ts'
-import { type Case, caseKey, type Metric, type Run } from '../../model/run.ts'
+import { type Case, caseKey, keyOfCase, type Metric, type Run } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
 
@@ -17,19 +17,19 @@ export interface LinedUp {
 
 /** Gives imported cases the ids and metric names of `ours`. Any that fits no case, or several, keeps its own. */
 export function lineUp(runs: Run[], ours: Run, renames: ReadonlyMap<string, string>): LinedUp {
-  const theirs = new Map(runs.flatMap(({ cases }) => cases.map((item) => [keyOf(item), item])))
+  const theirs = new Map(runs.flatMap(({ cases }) => cases.map((item) => [keyOfCase(item), item])))
   const partners = partnersOf(
     [...theirs.values()],
     ours.cases.filter(({ metrics }) => metrics?.length),
   )
   const named = (item: Case): Case => {
-    const partner = partners.get(keyOf(item))
+    const partner = partners.get(keyOfCase(item))
     if (!partner) return item
     const metrics = item.metrics?.map((metric) => namedLike(metric, item, partner))
     return { ...item, id: partner.id, variant: partner.variant, metrics }
   }
 
-  const isLost = (item: Case): boolean => !partners.has(keyOf(item)) && !renames.has(item.id)
+  const isLost = (item: Case): boolean => !partners.has(keyOfCase(item)) && !renames.has(item.id)
   const lost = runs.at(-1)!.cases.filter(isLost)
   const ended = [...theirs.values()].filter(isLost).length - lost.length
   const examples = lost.slice(0, MOST_NAMED).map(({ id }) => quote(id))
@@ -45,10 +45,6 @@ export function lineUp(runs: Run[], ours: Run, renames: ReadonlyMap<string, stri
   }
 }
 
-function keyOf({ id, variant }: Case): string {
-  return caseKey(id, variant)
-}
-
 /** By an equal id, or else by the end of ours. Namesakes pair in their order, if both sides have equally many. */
 function partnersOf(theirs: Case[], ours: Case[]): Map<string, Case> {
   const partners = new Map<string, Case>()
@@ -59,7 +55,7 @@ function partnersOf(theirs: Case[], ours: Case[]): Map<string, Case> {
       free.flatMap((item) => namesOf(item.id).map((name) => ({ name, item }))),
       ({ name }) => name,
     )
-    const open = theirs.filter((item) => !partners.has(keyOf(item)))
+    const open = theirs.filter((item) => !partners.has(keyOfCase(item)))
     for (const namesakes of groupBy(open, ({ id, variant }) => caseKey(nameOf(id), variant)).values()) {
       const { id, variant } = namesakes[0]!
       const fits = (byName.get(nameOf(id)) ?? [])
@@ -67,7 +63,7 @@ function partnersOf(theirs: Case[], ours: Case[]): Map<string, Case> {
         .filter((item) => !taken.has(item) && (variant === undefined || item.variant === variant))
       if (fits.length !== namesakes.length || fits.some((item) => item.variant !== fits[0]!.variant)) continue
       for (const [i, item] of fits.entries()) {
-        partners.set(keyOf(namesakes[i]!), item)
+        partners.set(keyOfCase(namesakes[i]!), item)
         taken.add(item)
       }
     }

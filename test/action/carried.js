@@ -1,4 +1,5 @@
 // Making, reading and tampering with carried histories.
+import { readFileSync } from 'node:fs'
 import { zipOf } from '../local-github/repository.js'
 import { HISTORY, pushSteadyRuns, textFilesOf } from './support.js'
 
@@ -25,4 +26,16 @@ export function amend(hub, run, fields) {
 /** Afterwards the runs so far are only in carried histories. */
 export function expireResults(hub) {
   for (const artifact of hub.artifacts) artifact.expired ||= artifact.name !== HISTORY
+}
+
+/** Pushes the runs of a carried history that the first release wrote. The last one holds the file. */
+export function pushReleasedHistory(hub) {
+  const history = JSON.parse(readFileSync(new URL('../fixtures/action/history-released.json', import.meta.url), 'utf8'))
+  const runs = history.runs.toReversed().map((stored) => {
+    const run = hub.push()
+    Object.assign(stored, { id: run.id, commit: run.sha })
+    return run
+  })
+  hub.upload(runs.at(-1), HISTORY, { 'history.json': history })
+  return runs
 }

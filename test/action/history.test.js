@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
-import { carriedBy, downloadsOf, pushCarried, replace } from './carried.js'
+import { carriedBy, downloadsOf, pushCarried, pushReleasedHistory, replace } from './carried.js'
 import {
   A_THIRD_SLOWER,
   commitsOf,
@@ -258,13 +258,7 @@ test('a version 1 file is still read', async ({ hub }) => {
 })
 
 test('a file that the first release wrote opens whole, and is carried on whole', async ({ hub }) => {
-  const history = JSON.parse(readFileSync(new URL('../fixtures/action/history-released.json', import.meta.url), 'utf8'))
-  const runs = history.runs.toReversed().map((stored) => {
-    const run = hub.push()
-    Object.assign(stored, { id: run.id, commit: run.sha })
-    return run
-  })
-  hub.upload(runs.at(-1), HISTORY, { 'history.json': history })
+  const runs = pushReleasedHistory(hub)
   const table = (scan, more = '') => ({
     [RESULTS]: { 'r.csv': `name,time_ms${more && ',rss_mb'}\nscan,${scan}${more}\nseek,4${more}\n` },
   })

@@ -6,8 +6,8 @@ import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
 import { startJob } from '../local-github/job.js'
 import { deltagate, ROOT, scratch } from '../support/command.js'
-import { replace } from './carried.js'
-import { commitsOf, HISTORY, measured, outcome, propose, pushSteadyRuns, RESULTS, serialTest, test } from './support.js'
+import { pushReleasedHistory, replace } from './carried.js'
+import { commitsOf, measured, outcome, propose, pushSteadyRuns, RESULTS, serialTest, test } from './support.js'
 import { commitsStoredBy, storedBy, TIMELINE } from './timelines.js'
 
 const SHORT = { inputs: { history: 1 } }
@@ -40,13 +40,7 @@ test('it outlives `history` and every other artifact, and a pull request does no
 })
 
 test('it starts from the carried history of the first release', async ({ hub }) => {
-  const history = JSON.parse(readFileSync(new URL('../fixtures/action/history-released.json', import.meta.url), 'utf8'))
-  const runs = history.runs.toReversed().map((stored) => {
-    const run = hub.push()
-    Object.assign(stored, { id: run.id, commit: run.sha })
-    return run
-  })
-  hub.upload(runs.at(-1), HISTORY, { 'history.json': history })
+  const runs = pushReleasedHistory(hub)
   runs.push(hub.push({ [RESULTS]: { 'r.csv': 'name,time_ms\nscan,10\nseek,4\n' } }))
   const step = await hub.step(runs.at(-1))
   expect(commitsStoredBy(hub, runs.at(-1))).toEqual(commitsOf(runs))

@@ -134,6 +134,7 @@ export type Area = z.infer<typeof areaSchema>;
 export type Environment = z.infer<typeof environmentSchema>;
 /** What makes a case the same case in another run. */
 export declare function caseKey(id: string, variant: string | undefined): string;
+export declare function keyOfCase({ id, variant }: Pick<Case, 'id' | 'variant'>): string;
 /** A field that holds one value or several, as a list. */
 export declare function listOf<T>(value: T | T[] | undefined): T[];
 /** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */

@@ -1,5 +1,5 @@
 import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{aa as a,e as s,f as h,md as g}from"./chunk-64FY7R2O.js";function*G(e){let t="",r="{";for(let[n,o]of Object.entries(e))if(o!==void 0){if(t+=`${r}
+import{aa as a,e as s,f as h,nd as g}from"./chunk-6HRKKU7V.js";function*G(e){let t="",r="{";for(let[n,o]of Object.entries(e))if(o!==void 0){if(t+=`${r}
   ${JSON.stringify(n)}: `,r=",",!Array.isArray(o)||o.length===0){t+=JSON.stringify(o);continue}for(let i=0;i<o.length;i++)t+=`${i===0?"[":","}
     ${JSON.stringify(o[i])}`,!(t.length<32768)&&(yield l(t),t="");t+=`
   ]`}yield l(`${t}

@@ -58,14 +58,14 @@ inputs:
     description: A pull request with this label passes, in the merge queue too. Empty turns that off.
     default: regression accepted
   accept-scope:
-    description: What the label covers, `all` findings of every later push, or only those `seen` when it was added, at about that size.
-    default: all
+    description: What the label covers, only the findings `seen` when it was added, at about that size, or `all` of every later push.
+    default: seen
   comment:
     description: When to comment, `always`, `on-change` or `never`. `on-change` creates the comment only when there is news, and always updates it.
     default: always
   commit-status:
-    description: Also post the verdict as the commit status `<name>/verdict`, which is the one to require.
-    default: 'false'
+    description: Whether to post the status `<name>/verdict`, which is the one to require. `auto` does if the token may, `true` warns if it may not, and `false` never does.
+    default: auto
   config:
     description: Settings as YAML. They beat the settings file.
   config-file:

@@ -31,11 +31,11 @@ export class Expiry {
   /** Throws unless it is safe to say that these runs of the commit never had results. */
   async refuseLostRuns(benchmarks: WorkflowRun[]): Promise<void> {
     const checks = await this.#posted()
-    if (checks.some(({ mark, conclusion }) => (mark ? mark.legs > 0 : conclusion !== 'success'))) {
+    if (checks.some(({ mark }) => mark.legs > 0)) {
       throw new DeltagateError(`This commit had results, which have expired or were never stored. ${CURE}`)
     }
     const doubtful = benchmarks.find(mayHaveLostResults)
-    if (doubtful && !checks.some(({ conclusion }) => conclusion === 'success')) {
+    if (doubtful && !checks.some(({ mark }) => mark.verdict === 'pass')) {
       const what = `Run ${doubtful.id} ended with \`${doubtful.conclusion}\` and has no results`
       throw new DeltagateError(`${what}: they may have expired, or it did not get that far. ${CURE}`)
     }
@@ -49,7 +49,7 @@ export class Expiry {
   }
 
   async #marksOf(runId: number): Promise<Mark[]> {
-    return (await this.#posted()).flatMap(({ mark }) => (mark?.runId === runId ? mark : []))
+    return (await this.#posted()).flatMap(({ mark }) => (mark.runId === runId ? mark : []))
   }
 
   /** A token that may not read checks has posted none. */

@@ -20,12 +20,13 @@ const SOURCE = "The action's inputs"
 const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
 const commentSchema = z.enum(['always', 'on-change', 'never']).default('always')
-const scopeSchema = z.enum(['all', 'seen']).default('all')
+const scopeSchema = z.enum(['all', 'seen']).default('seen')
 const flag = z
   .string()
   .toLowerCase()
   .pipe(z.enum(['true', 'false']))
   .default('false')
+const statusSchema = z.string().toLowerCase().pipe(z.enum(['auto', 'true', 'false'])).default('auto')
 const text = z.string().optional()
 const artifactName = z
   .string()
@@ -53,7 +54,7 @@ const inputsSchema = z.object({
   'remeasure-artifact': artifactName,
   'accept-scope': scopeSchema,
   comment: commentSchema,
-  'commit-status': flag,
+  'commit-status': statusSchema,
 })
 
 /** What it takes to report. It can always be read, so that a bad input can be reported too. */
@@ -61,7 +62,8 @@ export interface Posting {
   name: string
   token: string
   comment: z.infer<typeof commentSchema>
-  commitStatus: boolean
+  /** `auto` posts the status if the token may, and `true` also warns if it may not. */
+  commitStatus: z.infer<typeof statusSchema>
   acceptLabel: string | undefined
   acceptScope: z.infer<typeof scopeSchema>
 }
@@ -92,7 +94,7 @@ export function readPosting(): Posting {
     name: input('name') ?? DEFAULT_NAME,
     token: getInput('github-token'),
     comment: commentSchema.catch('always').parse(input('comment')),
-    commitStatus: flag.catch('true').parse(input('commit-status')) === 'true',
+    commitStatus: statusSchema.catch('auto').parse(input('commit-status')),
     acceptLabel: input('accept-label'),
     acceptScope: scopeSchema.catch('seen').parse(input('accept-scope')),
   }

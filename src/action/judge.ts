@@ -146,7 +146,7 @@ async function judgeSides(
 
 /** History found nothing worse, and could tell: the report would have its tick. */
 function isBeyondDoubt({ verdict, account, rows }: Report): boolean {
-  return verdict === 'pass' && account?.checked === true && !rows.some(isFinding)
+  return verdict === 'pass' && account.checked && !rows.some(isFinding)
 }
 
 function chooseSource(request: BaselineRequest, { baselinePath, branch }: Inputs): BaselineSource {

@@ -68,13 +68,18 @@ async function sendCheck(step: Step, shown: Presentation): Promise<void> {
 }
 
 async function sendStatus({ api, commitStatus, name, run, subject }: Step, { report }: Presentation): Promise<void> {
-  if (!commitStatus) return
-  await postStatus(api, {
-    // A push never fails, and one to a pull request's branch must not replace the status that gates it.
-    context: `${name}/${isProposal(subject) ? 'verdict' : 'branch'}`,
-    head: subject.head,
-    state: stateOf(report, subject),
-    description: headline(report),
-    url: run.url,
-  })
+  if (commitStatus === 'false') return
+  try {
+    await postStatus(api, {
+      // A push never fails, and one to a pull request's branch must not replace the status that gates it.
+      context: `${name}/${isProposal(subject) ? 'verdict' : 'branch'}`,
+      head: subject.head,
+      state: stateOf(report, subject),
+      description: headline(report),
+      url: run.url,
+    })
+  } catch (error) {
+    if (commitStatus === 'true' || !failedAs(error, 'permission')) throw error
+    log.info('No commit status was posted, as the token lacks `statuses: write`.')
+  }
 }

@@ -1,5 +1,4 @@
 import { isProposal } from '../github/event.ts'
-import { writeTempFile } from '../files/file-set.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'
@@ -24,7 +23,7 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
     runUrl: run.url,
     reproduce,
   }
-  const page = judged.rows.length > 0 && (await uploadPage(step, renderHtml(judged, about)))
+  const page = judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, about)))
   const report = withWarnings(judged, await uploads.finish())
   const options = { ...about, htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined }
   return {
@@ -32,13 +31,4 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
     report,
     markdown: (maxBytes, warnings = []) => renderMarkdown(withWarnings(report, warnings), { ...options, maxBytes }),
   }
-}
-
-/** Returns the id to link to. Workflows may download the zipped copy by its name. */
-async function uploadPage({ uploads }: Step, html: string): Promise<number | undefined> {
-  const [page, zipped] = await Promise.all([
-    uploads.keepPage('report', html),
-    uploads.keep({ kind: 'report', writeFiles: () => writeTempFile('report.html', html) }),
-  ])
-  return page ?? zipped
 }

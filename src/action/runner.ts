@@ -47,6 +47,6 @@ function logReport(report: Report, subject: Subject): void {
 
 /** Reading has warned of what the results lack, in the account's words. What the baseline lacks may be only there. */
 function warningsOf({ account, warnings }: Report): string[] {
-  const untold = account?.incomplete.filter((why) => !warnings.some((warning) => warning.includes(why))) ?? []
+  const untold = account.incomplete.filter((why) => !warnings.some((warning) => warning.includes(why)))
   return [...untold, ...warnings]
 }

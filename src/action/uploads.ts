@@ -28,11 +28,17 @@ export class Uploads {
 
   /** Uploads one of the action's own artifacts in the background. */
   start(upload: Upload, key = this.#stepName): void {
-    this.#started.push(this.keep(upload, key))
+    void this.keep(upload, key)
   }
 
   /** Uploads one of the action's own artifacts, and returns its id if that succeeded. */
-  async keep({ kind, writeFiles, findDisplaced }: Upload, key = this.#stepName): Promise<number | undefined> {
+  keep(upload: Upload, key = this.#stepName): Promise<number | undefined> {
+    const kept = this.#keep(upload, key)
+    this.#started.push(kept)
+    return kept
+  }
+
+  async #keep({ kind, writeFiles, findDisplaced }: Upload, key: string): Promise<number | undefined> {
     if (!hasArtifactService()) return undefined
     const displaced = findDisplaced && (await orWarn(findDisplaced))
     if (displaced) this.#warnings.push(nameClashWarning(this.#stepName, displaced))

@@ -4,6 +4,7 @@ import type { Check } from '../github/check.ts'
 import type { Subject } from '../github/event.ts'
 import type { Status } from '../github/status.ts'
 import type { Report, Verdict } from '../model/report.ts'
+import { hasTick } from '../render/views/headline.ts'
 
 const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
   pass: 'success',
@@ -15,8 +16,10 @@ const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
   error: 'failure',
 }
 
-/** A change that is already merged must not keep its branch red. */
-export function conclusionOf({ verdict }: Report, { kind }: Subject): Check['conclusion'] {
+/** Only a tick is green. A change that is already merged must not keep its branch red. */
+export function conclusionOf(report: Report, { kind }: Subject): Check['conclusion'] {
+  const { verdict } = report
+  if (verdict === 'pass' && !hasTick(report)) return 'neutral'
   return verdict === 'fail' && kind === 'push' ? 'neutral' : CONCLUSIONS[verdict]
 }
 
@@ -41,10 +44,9 @@ export function hasNews(report: Report): boolean {
 }
 
 /** Timings that are too coarse are no gap here: they are so for every pull request alike. */
-function hasGap({ verdict, account, missingVariants }: Report): boolean {
-  if (!account) return false
+function hasGap({ verdict, summary, account, missingVariants }: Report): boolean {
   const { compared, unchecked, incomplete } = account
-  const nothingGates = verdict === 'pass' && compared === 0 && unchecked.length === 0
+  const nothingGates = verdict === 'pass' && summary.cases > 0 && compared === 0 && unchecked.length === 0
   const isPartial = incomplete.length > 0 || missingVariants.length > 0
   return nothingGates || isPartial || unchecked.some(({ why }) => !HARMLESS_GAPS.has(why))
 }

@@ -16,12 +16,11 @@ export function gapOf(row: Row, missingVariants: Set<string>): Gap | undefined {
   return row.outcome === 'added' && row.evidence !== 'tolerance' ? 'new' : undefined
 }
 
-export function accountOf({ rows, summary, missingVariants }: Report, incomplete: string[] = []): Account {
-  const variants = new Set(missingVariants)
+export function accountOf({ rows, summary, missingVariants }: Omit<Report, 'account'>, incomplete: string[]): Account {
   const gaps = new Map<Gap, { cases: Set<string>; metrics: number }>()
   let compared = 0
   for (const row of rows) {
-    const why = row.unchecked ?? gapOf(row, variants)
+    const why = row.unchecked
     if (why) {
       const gap = gaps.get(why) ?? { cases: new Set(), metrics: 0 }
       gap.cases.add(caseKey(row.case, row.variant))
@@ -35,7 +34,7 @@ export function accountOf({ rows, summary, missingVariants }: Report, incomplete
     return gap ? { why, cases: gap.cases.size, metrics: gap.metrics } : []
   })
   const tooCoarse = isTooCoarse(summary)
-  const isWhole = incomplete.length === 0 && variants.size === 0
+  const isWhole = incomplete.length === 0 && missingVariants.length === 0
   const checked = compared > 0 && !tooCoarse && isWhole && unchecked.every(({ why }) => HARMLESS_GAPS.has(why))
   return { checked, compared, unchecked, incomplete, tooCoarse }
 }

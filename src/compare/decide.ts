@@ -70,6 +70,9 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   if (allArePast(evidence.relapse)) {
     return ['suspect', 'back at an earlier level: the baseline run was either improved or lucky']
   }
+  if (evidence.repeatsRevert && values.length === 1) {
+    return ['suspect', 'as bad as it once was on the base branch, before that was undone']
+  }
   if (allArePast(doubled(series, evidence))) {
     return ['suspect', `at least twice as bad as the baseline, but ${noise} could explain it`]
   }

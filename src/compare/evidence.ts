@@ -1,7 +1,8 @@
 // What a change is held against: the best that is known of the metric's noise, joined with its threshold.
 // docs/verdicts.md explains each default. Thresholds are fractions of the baseline.
-import type { Metric } from '../model/run.ts'
+import { differingKey, type Metric } from '../model/run.ts'
 import type { Limits } from '../stats/limits.ts'
+import { repeatsRevert } from '../stats/reverts.ts'
 import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
 import type { RunValues, Series } from './align.ts'
 import { unfamiliarHardware } from './timings.ts'
@@ -33,6 +34,8 @@ export interface Evidence extends Limits {
   noiseLimit: number
   /** Without history: a value past this is shown, though it cannot fail. */
   noteworthy: number | undefined
+  /** The value is back where it was before a revert on the base branch, which the noise model took for noise. */
+  repeatsRevert: boolean
   /** The metric's reference got worse, and the limits have moved with it. */
   referenceSlowed: boolean
   /** The key in which the hardware differs from the baseline's, where history cannot bridge that. */
@@ -86,6 +89,7 @@ export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSour
     doubt: worst(worseBy(threshold), noise.doubt) * excuse,
     gain: best(betterBy(gainThreshold), noise.gain) * best(reference, 1),
     relapse: noise.relapse === undefined ? undefined : worst(worseBy(policy.threshold ?? NOTEWORTHY), noise.relapse),
+    repeatsRevert: source === 'history' && isRelanded(series, worseBy(policy.threshold ?? NOTEWORTHY), sources.history),
     noteworthy: lacksHistory(source) ? worst(worseBy(NOTEWORTHY), noise.doubt) * excuse : undefined,
   }
 }
@@ -104,6 +108,15 @@ export function isExact(series: Series, baseline: Metric, history: RunValues[]):
   if (counted && history.length < 2) return true
   const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
   return (counted || past.length >= FEWEST_RUNS) && !wanders(past)
+}
+
+/** `line` is the least that counts as worse. Recorded hardware or a reference that differs explains the value instead. */
+function isRelanded({ metric, match, baseline, index, sign }: Series, line: number, history: RunValues[]): boolean {
+  const now = valueOf(metric)
+  if (sign * (now - line) < 0 || metric.reference !== undefined) return false
+  if (differingKey(match.environment, baseline?.environment) !== undefined) return false
+  const past = history.map(({ values }) => sign * Math.log(values[index]!))
+  return repeatsRevert(past, sign * Math.log(now))
 }
 
 function sourceOf(series: Series, baseline: Metric, sources: NoiseSources): Evidence['source'] {

@@ -41,7 +41,7 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
     crashed: gone.length > 0 && Boolean(runs.current.incomplete?.length),
   })
 
-  const report: Report = {
+  const report: Omit<Report, 'account'> = {
     deltagate: 1,
     verdict: verdictOf(rows.all, history.length > 0),
     remeasureAdvised: rows.unsettled && measurements.length === 1 && failOn.includes('speed'),

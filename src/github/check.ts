@@ -7,8 +7,6 @@ export const MOST_CHECK_BYTES = 65_000
 export const MOST_ANNOTATIONS = 50
 
 const MARK = /^deltagate:(\w[\w-]*):(\d+):(\d+):/
-/** Version 1.0 gave its checks a bare UUID, as GitHub does a job's. A job's has no title. */
-const BARE_ID = /^(?:[\da-f-]{36})?$/
 
 /** What a check was about. It outlives the artifacts, and a fork cannot write it. */
 export interface Mark {
@@ -19,13 +17,13 @@ export interface Mark {
   legs: number
 }
 
-/** One of our checks. Those of version 1.0 have no mark. */
+/** One of our checks. */
 export interface PostedCheck {
   id: number
   externalId: string
   /** Null while it is in progress. */
   conclusion: string | null
-  mark: Mark | undefined
+  mark: Mark
 }
 
 export interface Annotation {
@@ -77,10 +75,10 @@ async function listOurs(rest: Rest, scope: Scope, name: string, head: string): P
   const query = { ref: head, check_name: name, filter: 'all', per_page: PAGE_SIZE } as const
   const { data } = await rest.checks.listForRef({ ...scope, ...query })
   return data.check_runs
-    .flatMap(({ id, external_id, conclusion, output }) => {
+    .flatMap(({ id, external_id, conclusion }) => {
       const externalId = external_id ?? ''
       const mark = readMark(externalId)
-      return mark || (BARE_ID.test(externalId) && output.title) ? [{ id, externalId, conclusion, mark }] : []
+      return mark ? [{ id, externalId, conclusion, mark }] : []
     })
     .toSorted((a, b) => b.id - a.id)
 }

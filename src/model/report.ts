@@ -132,7 +132,7 @@ export const reportSchema = z.object({
   warnings: z.array(z.string()).describe('What may need mending.'),
   notes: z.array(z.string()).describe('How the results were read and the baseline chosen.'),
   summary: summarySchema,
-  account: accountSchema.optional().describe('What was checked and what was not. Absent when nothing was judged.'),
+  account: accountSchema.describe('What was checked and what was not.'),
   current: runInfoSchema,
   baseline: runInfoSchema
     .extend({
@@ -179,6 +179,7 @@ export function emptyReport(verdict: Verdict): Report {
     warnings: [],
     notes: [],
     summary: { cases: 0, comparedCases: 0, regressions: 0, improvements: 0, learnedFromRuns: 0 },
+    account: { checked: false, compared: 0, unchecked: [], incomplete: [], tooCoarse: false },
     current: {},
     history: [],
     missingVariants: [],

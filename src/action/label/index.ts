@@ -1,10 +1,11 @@
 // The accept label: which findings it covers, and what that makes of the verdict.
+import { failedAs } from '../../github/failure.ts'
+import { hasArtifactService } from '../../github/own-artifacts.ts'
 import { isSameLabel, type PullState, timeOfLabel } from '../../github/pull-request.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { messageOf } from '../../model/error.ts'
 import type { Report, Row } from '../../model/report.ts'
 import type { Judgement } from '../judge.ts'
-import { log } from '../log.ts'
 import type { Step } from '../step.ts'
 import { withWarnings } from '../verdict.ts'
 import { coveredBy, findingsIn, isFinding, type RecordedFinding } from './findings.ts'
@@ -15,6 +16,8 @@ const LABEL_TO_RUN_MS = 60_000
 
 const NOTHING_ACCEPTED =
   'The label covers nothing: no finding is on record from when it was added. Remove it and add it again to accept these.'
+
+const COVERS_ALL = 'The label covers every finding of this pull request, those of later pushes too.'
 
 /** Whether the step has a use for the pull request's labels. */
 export function needsLabels({ acceptLabel, acceptScope, run }: Step, report: Report): boolean {
@@ -30,21 +33,25 @@ export async function applyLabel(step: Step, judgement: Judgement, pull: PullSta
   const isLatest = pull.head === subject.head
   const standing = report.verdict === 'error' ? undefined : findingsIn(report)
   if (!pull.labels.some((label) => isSameLabel(label, acceptLabel))) {
-    if (isLatest && standing) writeLabelRecord(step, { standing })
+    if (isLatest && standing) void writeLabelRecord(step, { standing })
     return report
   }
 
+  const acceptAll = (why: string): Report => {
+    const judged = accept(report, standing ?? [], 'all')
+    return acceptScope === 'seen' && canBeAccepted(report) ? withWarnings(judged, [`${COVERS_ALL} ${why}`]) : judged
+  }
+  if (!hasArtifactService()) return acceptAll('GitHub Enterprise Server keeps no record of what had been reported.')
   try {
     const isJustAdded = await wasJustAdded(step, judgement, acceptLabel)
     const record = await nextRecord(step, judgement, standing, isJustAdded)
-    if (isLatest || isJustAdded) writeLabelRecord(step, record)
+    const isKept = isLatest || isJustAdded ? await writeLabelRecord(step, record) : true
+    if (!isKept && record.isFirst) return acceptAll('No record of what had been reported could be stored.')
     const judged = accept(report, record.accepted, acceptScope)
     return judged.verdict === 'fail' && record.accepted.length === 0 ? withWarnings(judged, [NOTHING_ACCEPTED]) : judged
   } catch (error) {
-    const warning = `What the label covers is unknown. ${messageOf(error)}`
-    if (acceptScope === 'seen') return withWarnings(report, [warning])
-    log.info(warning)
-    return accept(report, standing ?? [], acceptScope)
+    if (acceptScope === 'all' || failedAs(error, 'permission')) return acceptAll(messageOf(error))
+    return withWarnings(report, [`What the label covers is unknown. ${messageOf(error)}`])
   }
 }
 
@@ -59,11 +66,11 @@ async function nextRecord(
   judgement: Judgement,
   standing: RecordedFinding[] | undefined,
   isJustAdded: boolean,
-): Promise<Required<LabelRecord>> {
+): Promise<Required<LabelRecord> & { isFirst?: boolean }> {
   if (isJustAdded && standing && judgement.storedBy?.isRunning === false) return { standing, accepted: standing }
 
   const last = await readLabelRecord(step, labelRunOf(step, judgement)?.id)
-  if (!last) return { standing: standing ?? [], accepted: step.acceptScope === 'all' ? (standing ?? []) : [] }
+  if (!last) return { standing: standing ?? [], accepted: step.acceptScope === 'all' ? (standing ?? []) : [], isFirst: true }
   const accepted = isJustAdded ? last.standing : (last.accepted ?? last.standing)
   return { standing: standing ?? last.standing, accepted }
 }

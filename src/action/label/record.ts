@@ -3,9 +3,8 @@
 import * as z from 'zod'
 import { ownArtifactName } from '../../github/artifact-names.ts'
 import { type Authored, listArtifactsNamed } from '../../github/other-artifacts.ts'
-import { hasArtifactService } from '../../github/own-artifacts.ts'
 import { getRun } from '../../github/workflow-runs.ts'
-import { writeTempFile } from '../../files/file-set.ts'
+import { type FileSet, writeTempFile } from '../../files/file-set.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Step } from '../step.ts'
 import { findingSchema } from './findings.ts'
@@ -22,9 +21,11 @@ const recordSchema = z.object({
 
 export type LabelRecord = z.infer<typeof recordSchema>
 
-export function writeLabelRecord(step: Step, record: LabelRecord): void {
-  const content = JSON.stringify({ deltagate: 1, ...record })
-  step.uploads.start({ kind: 'label', writeFiles: () => writeTempFile('label.json', content) }, keyOf(step))
+/** Returns whether it was stored. The step waits for the upload even if the caller does not. */
+export async function writeLabelRecord(step: Step, { standing, accepted }: LabelRecord): Promise<boolean> {
+  const content = JSON.stringify({ deltagate: 1, standing, accepted })
+  const writeFiles = (): FileSet => writeTempFile('label.json', content)
+  return (await step.uploads.keep({ kind: 'label', writeFiles }, keyOf(step))) !== undefined
 }
 
 /**
@@ -32,7 +33,6 @@ export function writeLabelRecord(step: Step, record: LabelRecord): void {
  * `labelRunId` is the run of a change of labels that this step follows.
  */
 export async function readLabelRecord(step: Step, labelRunId: number | undefined): Promise<LabelRecord | undefined> {
-  if (!hasArtifactService()) return undefined
   const artifact = await newestBelieved(step, labelRunId)
   if (!artifact) return undefined
   const [file] = await artifact.download()

@@ -1,5 +1,4 @@
 // What was not checked, and how finely the rest was, in words: for the headline, and for the advice that goes with it.
-import { accountOf } from '../../compare/account.ts'
 import type { Account, Gap, Report } from '../../model/report.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
 import { code, joined, type Phrase } from '../document.ts'
@@ -27,11 +26,6 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   new: ({ cases }) => count(cases, 'new, not compared', 'new, not compared'),
 }
 
-/** A report that a program kept may have no account, and its rows then give one. */
-export function accountIn(report: Report): Account {
-  return report.account ?? accountOf(report)
-}
-
 /** One phrase for each reason that something was not checked. */
 export function gapPhrases({ unchecked, incomplete }: Account, missingVariants: string[]): (Phrase | string)[] {
   const named = missingVariants.length <= MOST_VARIANTS_NAMED
@@ -52,7 +46,7 @@ export function sensitivityWords({ detectablePercent, coarse }: Sensitivity): st
 
 /** Why speed was not checked finely enough, as the start of a headline. */
 export function whyTooCoarse(report: Report): string {
-  const cause = causeOf(report)
+  const cause = report.summary.limitedBy
   if (cause === 'settings') return 'the thresholds are too wide to tell'
   return cause === 'noise' ? 'too noisy to tell' : 'too early to tell'
 }
@@ -64,7 +58,7 @@ export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string 
 
 /** What would let the next comparison check more. */
 export function accountAdvice(report: Report, subject: ReportOptions['subject']): Phrase[] {
-  const { tooCoarse, unchecked } = accountIn(report)
+  const { tooCoarse, unchecked } = report.account
   const direction = [
     'Which way is better? A rule with ',
     code('better: lower'),
@@ -90,7 +84,7 @@ export function accountAdvice(report: Report, subject: ReportOptions['subject'])
 
 function sharpen(report: Report, isLocal: boolean): Phrase {
   const lead = 'To see smaller slowdowns, '
-  const cause = causeOf(report)
+  const cause = report.summary.limitedBy
   if (cause === 'settings') return [lead, 'lower ', code('threshold'), ' or ', code('min-change'), '.']
   const samples = cause === 'noise' ? 'more samples' : 'three or more samples'
   if (report.summary.sameMachine) {
@@ -107,10 +101,6 @@ export function noiseSource({ summary, history }: Report): string {
   if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
   const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length < RUNS_TO_LEARN_NOISE
   return learning ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs` : ''
-}
-
-function causeOf({ summary }: Report): NonNullable<Report['summary']['limitedBy']> {
-  return summary.limitedBy ?? (summary.learnedFromRuns > 0 ? 'noise' : 'too-little-data')
 }
 
 function about(percent: number): string {

@@ -15,7 +15,7 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   const label = acceptLabel && subject === 'pull request' ? code(acceptLabel) : undefined
   const isBeyond = report.rows.some((row) => row.beyondAccepted)
   if (verdict === 'accepted' && label && isBeyond) {
-    return [['This passes because it has the label ', label, '. With ', code('accept-scope: seen'), ' it would not.']]
+    return [['This passes because it has the label ', label, ', which ', code('accept-scope: all'), ' extends to every later push.']]
   }
   if (verdict === 'accepted') return label ? [['This passes because it has the label ', label, '.']] : []
   if (verdict === 'pending') return [['Nothing to do yet: the second measurement decides.']]

@@ -4,7 +4,7 @@ import { isTiming } from '../../model/units.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
 import { capitalized, type Document, joined, type Phrase, plainText, tally } from '../document.ts'
 import { clip, printable } from '../printable.ts'
-import { accountIn, coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
+import { coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
 import { type Findings, findingsOf, onePerCase } from './findings.ts'
 import { label, shortCommit } from './names.ts'
 import type { ReportOptions } from './options.ts'
@@ -18,10 +18,15 @@ export function headline(report: Report): string {
   return clip(printable(plainText(titleOf(report, findingsOf(report)).title)), LONGEST_HEADLINE)
 }
 
+/** Whether the headline has the green tick. */
+export function hasTick(report: Report): boolean {
+  return titleOf(report, findingsOf(report)).tone === 'good'
+}
+
 export function titleOf(report: Report, findings: Findings): Title {
   const excused = regressions(findings.excused)
   const regressed = line(regressions(findings.blocking), excused.length > 0 ? [...excused, ' (not blocking)'] : '')
-  const account = accountIn(report)
+  const { account } = report
   const gaps = line(...gapPhrases(account, report.missingVariants))
   switch (report.verdict) {
     case 'error':
@@ -42,7 +47,7 @@ export function titleOf(report: Report, findings: Findings): Title {
     case 'accepted':
       return { emoji: '☑️', tone: 'warn', title: line('Accepted', regressed, beyondAccepted(report), gaps) }
     case 'fail':
-      return { emoji: '❌', tone: 'bad', title: capitalized(line(regressed, beyondAccepted(report), gaps)) }
+      return { emoji: '❌', tone: 'bad', title: capitalized(line(regressed, beyondAccepted(report), otherCauses(report), gaps)) }
     case 'pass':
       return regressed.length > 0 ? caution(regressed, gaps) : passTitle(report, findings, account, gaps)
   }
@@ -74,6 +79,13 @@ function passTitle(report: Report, findings: Findings, account: Account, gaps: P
     tone: 'good',
     title: line('No regression found', improved, gaps, sensitivityWords(report.summary)),
   }
+}
+
+/** The commits between the baseline and the change are part of the difference. Rounds measure the base commit itself. */
+function otherCauses({ baseline, rows }: Report): string {
+  const commits = baseline?.commitsBack
+  if (!commits || !rows.some(({ blocking, paired }) => blocking && !paired)) return ''
+  return `${count(commits, 'unmeasured commit')} on the base branch could be the cause`
 }
 
 function beyondAccepted({ rows }: Report): string {

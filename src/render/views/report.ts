@@ -187,8 +187,7 @@ function steadyRows(shown: Row[], all: Row[], style: TableStyle): Block[] {
 /** Why results are incomplete comes first. Reading may have warned in the same words. */
 function warningsIn({ account, warnings }: Report): string[] {
   const isTold = (why: string): boolean => warnings.some((warning) => why.endsWith(warning))
-  const incomplete = account?.incomplete ?? []
-  return [...incomplete.filter((why) => !isTold(why)), ...warnings]
+  return [...account.incomplete.filter((why) => !isTold(why)), ...warnings]
 }
 
 /** In plain view, since a rename would otherwise hide a slowdown. */

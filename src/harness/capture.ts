@@ -1,0 +1,45 @@
+// Go and cargo can hand each program that they have built to a runner of our choice. Ours only notes how it was to be
+// called. So the tool itself reads the user's flags and builds, and we get the programs with their arguments.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { BrokenBuild, type Shell } from './harness.ts'
+
+/** The runner. Bash looks for a script on the `PATH`, so this needs neither a quoted path nor an executable file. */
+export const RUNNER = 'bash deltagate-capture'
+
+// Go deletes its program afterwards, so a link or a copy is kept.
+const SCRIPT = String.raw`call=$(mktemp -d "$DELTAGATE_CALLS/XXXXXX")
+ln "$1" "$call/program" 2>/dev/null || cp "$1" "$call/program"
+printf '%s\0' "$PWD" "$@" > "$call/words"
+for name in $(compgen -e CARGO_) OUT_DIR LD_LIBRARY_PATH; do printf '%s=%s\0' "$name" "$(printenv "$name")"; done > "$call/env"
+echo "deltagate-captured $(basename "$call")"
+`
+
+export interface Call {
+  program: string
+  /** A copy of the program that outlasts the build. */
+  copy: string
+  args: string[]
+  cwd: string
+  /** What cargo sets for it. */
+  env: Record<string, string>
+  /** What the tool printed after the call, up to the next. */
+  after: string
+}
+
+/** Runs the command with `env`, which makes `RUNNER` its runner, and gives the calls in order. */
+export async function captureCalls(words: string[], env: NodeJS.ProcessEnv, shell: Shell): Promise<Call[]> {
+  const folder = shell.newFolder()
+  writeFileSync(join(folder, 'deltagate-capture'), SCRIPT)
+  const PATH = `${shell.env.PATH}${delimiter}${folder}`
+  const { failure, stdout } = await shell.execute(words, { env: { ...env, PATH, DELTAGATE_CALLS: folder } })
+  if (failure) throw new BrokenBuild(failure)
+  const [, ...printed] = stdout.toString().split('deltagate-captured ')
+  return printed.map((after) => {
+    const call = join(folder, /^\w+/.exec(after)![0])
+    const listIn = (name: string): string[] => readFileSync(join(call, name), 'utf8').split('\0').slice(0, -1)
+    const [cwd, program, ...args] = listIn('words')
+    const set = listIn('env').flatMap((each) => (each.endsWith('=') ? [] : [each.split(/=(.*)/s, 2)]))
+    return { program: program!, copy: join(call, 'program'), args, cwd: cwd!, env: Object.fromEntries(set), after }
+  })
+}

@@ -1,0 +1,40 @@
+// A hook that we load into a harness's own process is told its job in one file, and writes what it sees to another.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ResultFile } from '../read/syntax/source.ts'
+
+/** The files that one side's calls exchange with the hook, one call at a time. */
+export class Exchange<Note> {
+  readonly folder: string
+
+  constructor(folder: string) {
+    this.folder = folder
+  }
+
+  /** Removes what the last call left. Returns the variable that tells the hook where its job is. */
+  begin(job: object): NodeJS.ProcessEnv {
+    for (const name of ['notes', 'results']) rmSync(this.path(name), { force: true })
+    writeFileSync(this.path('job'), JSON.stringify({ ...job, notes: this.path('notes') }))
+    return { DELTAGATE_JOB: this.path('job') }
+  }
+
+  path(name: string): string {
+    return join(this.folder, name)
+  }
+
+  /** One for each line of JSON. */
+  notes(): Note[] {
+    const lines = this.#read('notes')?.toString().split('\n').slice(0, -1) ?? []
+    return lines.map((line) => JSON.parse(line) as Note)
+  }
+
+  /** What the harness wrote to `path('results')`. */
+  results(): ResultFile[] {
+    const bytes = this.#read('results')
+    return bytes ? [{ path: 'results', bytes }] : []
+  }
+
+  #read(name: string): Buffer | undefined {
+    return existsSync(this.path(name)) ? readFileSync(this.path(name)) : undefined
+  }
+}

@@ -1,0 +1,98 @@
+// hyperfine. Its cases are the commands among its arguments.
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { hyperfine as format } from '../read/formats/benchmarks/hyperfine.ts'
+import { portable } from '../read/ids.ts'
+import { anyOf, flagValue, programName, takeFlag, withoutFlags } from './command-line.ts'
+import { type Harness, resultsOf, runIn, type Target } from './harness.ts'
+
+const EXPORTS = ['json', 'csv', 'markdown', 'asciidoc', 'orgmode'].map((kind) => `--export-${kind}`)
+const RUNS = [
+  ['--runs', '-r'],
+  ['--min-runs', '-m'],
+  ['--max-runs', '-M'],
+]
+/** These are given once for all commands, or once for each. */
+const FOR_EACH = [['--command-name', '-n'], ['--prepare', '-p'], ['--conclude', '-C'], ['--output']]
+/** The other flags that take values, and how many. */
+const FOR_ALL: [names: string[], arity: number][] = [
+  [['--parameter-scan', '-P'], 3],
+  [['--parameter-list', '-L'], 2],
+  ...[
+    ...RUNS,
+    ['--warmup', '-w'],
+    ['--setup', '-s'],
+    ['--cleanup', '-c'],
+    ['--shell', '-S'],
+    ['--parameter-step-size', '-D'],
+    ['--time-unit', '-u'],
+    ['--style'],
+    ['--sort'],
+    ['--input'],
+  ].map((names): [string[], number] => [names, 1]),
+]
+const SWITCH = /^(?:-[Ni]+|--ignore-failure(?:=.*)?|--show-output)$/
+
+export const hyperfine: Harness = {
+  name: 'hyperfine',
+  formats: [format.name],
+  roundMs: 50,
+  recognises: ([program]) => programName(program) === 'hyperfine',
+  writesTo: (_, words) => flagValue(words, '--export-json', '--export-csv') !== undefined,
+  filter: anyOf,
+  reporting: (words, folder) => [
+    ...withoutFlags(words, '--export-json'),
+    '--export-json',
+    join(folder, 'benchmarks.json'),
+  ],
+  // A file that a command names is as likely to be the code that it measures.
+  isBenchmarkFile: () => false,
+  defines: () => false,
+
+  async build([program, ...args], shell) {
+    const commands = commandsIn(withoutFlags(args, ...EXPORTS))
+    if (!commands) return undefined
+    const isTimeSet = flagValue(args, ...RUNS.flat()) !== undefined
+    const file = join(shell.newFolder(), 'benchmarks.json')
+    return {
+      targets: commands.map(({ target }) => target),
+      tests: [],
+      isTimeSet,
+      async run([target], { ms, iterationMs = ms }, runner) {
+        rmSync(file, { force: true })
+        const runs = isTimeSet ? [] : ['--runs', String(Math.ceil(ms / iterationMs))]
+        const { words } = commands[Number(target!.group)]!
+        const execution = await runner.execute([program!, ...runs, '--export-json', file, ...words])
+        const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
+        return resultsOf(runIn(files, format.name), execution, () => ({ target }))
+      },
+    }
+  },
+}
+
+/** For each command, the arguments that run it alone. Undefined if they cannot be told apart. */
+function commandsIn(args: string[]): { target: Target; words: string[] }[] | undefined {
+  let rest = args
+  const take = (names: string[], arity: number): string[][] => {
+    const taken = takeFlag(rest, names, arity)
+    rest = taken.rest
+    return taken.uses.map((values) => [names[0]!, ...values])
+  }
+  const forAll = FOR_ALL.flatMap(([names, arity]) => take(names, arity).flat())
+  const forEach = FOR_EACH.map((names) => take(names, 1))
+  const switches = rest.filter((word) => SWITCH.test(word))
+  const commands = rest.filter((word) => !SWITCH.test(word))
+  if (commands.length === 0 || commands.some((word) => word.startsWith('-'))) return undefined
+  const [names] = forEach
+  const hasParameters = forAll.some((word) => word.startsWith('--parameter-'))
+  const fits = (uses: string[][]): boolean => uses.length <= 1 || (uses.length === commands.length && !hasParameters)
+  if (!forEach.every(fits) || (names!.length === 1 && commands.length > 1)) return undefined
+
+  const all = commands.map((command, i) => {
+    const name = names![i]?.[1] ?? command
+    const own = forEach.flatMap((uses) => uses[i] ?? uses[0] ?? [])
+    const target = { id: portable(name), name, symbol: name, group: String(i) }
+    return { target, words: [...switches, ...forAll, ...own, command] }
+  })
+  return new Set(all.map(({ target }) => target.id)).size === all.length ? all : undefined
+}

@@ -1,0 +1,154 @@
+// pytest-benchmark, through a plugin of ours that selects the cases and sets their time.
+import { writeFileSync } from 'node:fs'
+import { basename, delimiter, join } from 'node:path'
+import type { Case } from '../model/run.ts'
+import { pytestBenchmark as format } from '../read/formats/benchmarks/pytest-benchmark.ts'
+import { junit } from '../read/formats/tests/junit.ts'
+import { portable } from '../read/ids.ts'
+import { anyOf, calls, flagValue, withoutFlags } from './command-line.ts'
+import { Exchange } from './exchange.ts'
+import {
+  BrokenBuild,
+  type Execution,
+  type Harness,
+  type Results,
+  resultsOf,
+  runIn,
+  type Shell,
+  type Target,
+} from './harness.ts'
+
+const BENCHMARK = /^\s*(?:async )?def (?:test|bench)\w*\([^)]*\bbenchmark\b/m
+const JUNIT_FLAGS = ['--junitxml', '--junit-xml']
+
+// `only` is a list of node ids, or "tests" for all that are no benchmarks. Describing the processor takes a second.
+const PLUGIN = `import json, os, time
+import pytest
+
+with open(os.environ["DELTAGATE_JOB"]) as file:
+    job = json.load(file)
+only = job.get("only")
+
+def note(**facts):
+    with open(job["notes"], "a") as file:
+        file.write(json.dumps(facts) + "\\n")
+
+def is_benchmark(item):
+    return "benchmark" in getattr(item, "fixturenames", ())
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    option = config.option
+    if float(getattr(option, "benchmark_max_time", 1)) != 1:
+        note(isTimeSet=True)
+    elif "seconds" in job:
+        option.benchmark_max_time = str(job["seconds"])
+    for name in ("save", "autosave", "compare", "compare_fail", "histogram"):
+        setattr(option, "benchmark_" + name, [] if name == "compare" else None)
+
+def pytest_ignore_collect(collection_path):
+    if isinstance(only, list) and collection_path.suffix == ".py" and collection_path.name != "__init__.py":
+        return None if any(collection_path.name in each for each in only) else True
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    session = getattr(config, "_benchmarksession", None)
+    if only is None and session and not (session.disabled or session.skip):
+        for item in items:
+            if is_benchmark(item) or not session.only:
+                note(id=item.nodeid, isBenchmark=is_benchmark(item))
+    if only is not None:
+        items[:] = [item for item in items if (not is_benchmark(item) if only == "tests" else item.nodeid in only)]
+
+def pytest_runtest_logreport(report):
+    if report.when == "call" or not report.passed:
+        note(id=report.nodeid, outcome=report.outcome, endedAt=time.time() * 1000)
+
+@pytest.hookimpl(tryfirst=True, optionalhook=True)
+def pytest_benchmark_generate_machine_info():
+    return {}
+
+@pytest.hookimpl(tryfirst=True, optionalhook=True)
+def pytest_benchmark_generate_commit_info():
+    return {}
+`
+
+interface Note {
+  id?: string
+  isBenchmark?: boolean
+  outcome?: 'passed' | 'failed' | 'skipped'
+  endedAt?: number
+  isTimeSet?: boolean
+}
+
+const TESTS: Target = { id: 'pytest', name: '', symbol: '', group: 'tests' }
+
+export const pytestBenchmark: Harness = {
+  name: 'pytest-benchmark',
+  formats: [format.name],
+  roundMs: 30,
+  recognises: (words) => calls(words, 'pytest'),
+  writesTo: (_, words) => flagValue(words, '--benchmark-json') !== undefined,
+  filter: (ids) => anyOf(ids.map((id) => id.split('::').at(-1)!)),
+  reporting: (words, folder) => [
+    ...withoutFlags(words, '--benchmark-json'),
+    `--benchmark-json=${join(folder, 'benchmarks.json')}`,
+  ],
+  isBenchmarkFile: ({ path, text }) =>
+    basename(path) === 'conftest.py' || (path.endsWith('.py') && BENCHMARK.test(text)),
+  defines: ({ path }, { name }) => `/${path}`.endsWith(`/${name.split('::')[0]}`),
+
+  async build(words, shell) {
+    const exchange = new Exchange<Note>(shell.newFolder())
+    writeFileSync(exchange.path('deltagate_plugin.py'), PLUGIN)
+    const pytest = (job: object, flags: string[], runner: Shell): Promise<Execution> => {
+      const PYTHONPATH = [runner.env.PYTHONPATH, exchange.folder].filter(Boolean).join(delimiter)
+      const own = withoutFlags(words, '--benchmark-json', ...JUNIT_FLAGS)
+      return runner.execute([...own, '-p', 'deltagate_plugin', ...flags], {
+        env: { ...exchange.begin(job), PYTHONPATH },
+      })
+    }
+
+    const listing = await pytest({}, ['--collect-only', '--quiet'], shell)
+    if (listing.failure) throw new BrokenBuild(listing.failure)
+    const listed = exchange.notes()
+    const targets = listed.flatMap(({ id, isBenchmark }) => (isBenchmark ? targetOf(id!) : []))
+    if (targets.length === 0) return undefined
+    const isTimeSet = listed.some((note) => note.isTimeSet) || flagValue(words, '--benchmark-max-time') !== undefined
+
+    async function runTests(runner: Shell): Promise<Results> {
+      const execution = await pytest({ only: 'tests' }, [`--junitxml=${exchange.path('results')}`], runner)
+      const isListed = ({ status }: Case): boolean =>
+        status === 'fail' || flagValue(words, ...JUNIT_FLAGS) !== undefined
+      return resultsOf(runIn(exchange.results(), junit.name), execution, (item) => ({
+        target: isListed(item) ? TESTS : undefined,
+      }))
+    }
+
+    return {
+      targets,
+      tests: listed.some(({ isBenchmark }) => isBenchmark === false) ? [TESTS] : [],
+      isTimeSet,
+      startMs: listing.ms,
+      async run(some, { ms }, runner) {
+        if (some[0]!.group === TESTS.group) return runTests(runner)
+        const job = { only: some.map(({ name }) => name), seconds: isTimeSet ? undefined : ms / 1000 }
+        const execution = await pytest(job, [`--benchmark-json=${exchange.path('results')}`], runner)
+        const notes = new Map(exchange.notes().flatMap((note) => (note.id ? [[portable(note.id), note] as const] : [])))
+        const run = runIn(exchange.results(), format.name)
+        const cases = Array.from(notes, ([id, { outcome }]): Case | undefined => {
+          if (outcome === 'passed') return run.cases.find((item) => item.id === id)
+          return { id, status: outcome === 'failed' ? 'fail' : 'skip' }
+        })
+        return resultsOf({ ...run, cases: cases.filter((item) => item !== undefined) }, execution, ({ id }) => ({
+          target: some.find((target) => target.id === id),
+          endedAt: notes.get(id)!.endedAt,
+        }))
+      },
+    }
+  },
+}
+
+function targetOf(name: string): Target {
+  return { id: portable(name), name, symbol: name.replace(/\[.*/s, '').split('::').at(-1)!, group: '' }
+}

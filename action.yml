@@ -13,15 +13,20 @@ inputs:
   path:
     description: Result files, folders or globs in the workspace, one a line. They are read, and uploaded as `artifact`.
   run:
-    description: A bash command that measures once. Its results are what it prints, or the files in `path`. On a pull request it runs on both commits, in rounds.
+    description: The bash command that runs your benchmarks. On a pull request it is measured on both commits, in rounds.
   setup:
     description: A bash command that installs and builds for `run`, once in each side's checkout.
+  working-directory:
+    description: The folder in which `run` and `setup` start, and which the paths of other inputs are relative to.
+  harness:
+    description: The tool to drive one case at a time. `auto` recognises it, and `none` runs the command as it is. For a binary or a wrapper, name `go`, `google-benchmark`, `criterion`, `pytest-benchmark`, `vitest` or `hyperfine`.
+    default: auto
   pairing:
-    description: How a round runs, in `turns`, or `together` on one core (Linux).
-    default: turns
+    description: How a round runs. `auto` chooses for each case, between `turns` and `together` on one core (Linux).
+    default: auto
   rounds:
-    description: The most rounds to measure. It stops as soon as every case is decided.
-    default: '30'
+    description: The most rounds of each case. `auto` is 100 where the harness is driven, and else 30.
+    default: auto
   time-limit:
     description: The most time to spend measuring, such as `90s`, `15m` or `1h`.
     default: 15m
@@ -40,7 +45,7 @@ inputs:
   baseline-path:
     description: Baseline files measured in this same job, instead of an artifact. Written like `path`.
   measured:
-    description: What a pull request's benchmark checked out, `merge` or `head`. With `head` the baseline is the merge-base.
+    description: What a pull request's benchmark checked out, `merge` or `head`. With `head` the baseline is the merge-base. `run` asks git instead.
     default: merge
   history:
     description: Base-branch runs to learn noise from, the baseline included. At most 300.
@@ -105,3 +110,5 @@ outputs:
 runs:
   using: node24
   main: dist/action.js
+  post: dist/after-cancel.js
+  post-if: cancelled() || failure()

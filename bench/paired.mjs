@@ -1,31 +1,48 @@
-// The false-alarm rate of comparePaired, where noise is far wider than the threshold. Build first.
-// Usage: node bench/paired.mjs [TRIALS]
+// False alarms of the loop of rounds on simulated machines: over a whole command, and case by case as a harness is driven.
+// Build first. Usage: node bench/paired.mjs [TRIALS]
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
 import { comparePaired } from '../dist/index.js'
 import * as bench from './measure.mjs'
 
 const TRIALS = Number(process.argv[2] ?? 1000)
-const IDS = Array.from({ length: 10 }, (_, i) => `case${i}`)
+const CASES = 10
 const random = bench.seededRandom()
 
-const NOISE = {
-  'Even, from 1 to 2 times': () => 1 + random(),
-  'Two speeds, 50% apart': () => (random() < 0.5 ? 1 : 1.5) + 0.05 * random(),
-  'Spikes, adding 40% on average': () => 1 - 0.4 * Math.log(1 - random()),
-}
+const entryPoints = [fileURLToPath(new URL('../test/measure/machine.js', import.meta.url))]
+const { outputFiles } = await build({ entryPoints, bundle: true, format: 'esm', platform: 'node', write: false })
+const { harmless, NOISE, simulate } = await import(
+  `data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`
+)
 
-async function failedPercent(noise, rounds) {
+function ofCommand(noise, rounds) {
   const side = (ids) => ({
     deltagate: 1,
-    cases: ids.map((id) => ({ id, metrics: [{ name: 'time', unit: 's', samples: [noise()] }] })),
+    cases: ids.map((id) => ({ id, metrics: [{ name: 'time', unit: 's', samples: [noise(random)] }] })),
   })
-  const round = ({ cases = IDS }) => ({ baseline: side(cases), current: side(cases) })
-  let failed = 0
-  for (let seed = 0; seed < TRIALS; seed++)
-    failed += Number((await comparePaired({ round, rounds, seed })).verdict === 'fail')
-  return `${((100 * failed) / TRIALS).toFixed(1)}%`
+  const round = ({ cases = Object.keys(harmless(CASES)) }) => ({ baseline: side(cases), current: side(cases) })
+  return comparePaired({ round, rounds, seed: random() })
 }
 
-bench.printHead(['Noise', '5 rounds', '10 rounds', '30 rounds'])
+const driven = async (noise, options, cases = harmless(CASES)) =>
+  (await simulate(cases, { random, noise, ...options })).report
+
+const COLUMNS = {
+  'Command, 5 rounds': (noise) => ofCommand(noise, 5),
+  'Command, 30 rounds': (noise) => ofCommand(noise, 30),
+  Driven: (noise) => driven(noise, {}),
+  'Driven, in turns': (noise) => driven(noise, { pairing: 'turns' }),
+  'Driven, cut short': (noise) => driven(noise, { limitMs: 1000 + 5000 * random() }),
+  'Driven, 10% caught': (noise) => driven(noise, {}, { ...harmless(CASES - 1), slow: { slower: 1.1 } }),
+}
+
+bench.printHead(['Noise', ...Object.keys(COLUMNS)])
 for (const [name, noise] of Object.entries(NOISE)) {
-  bench.printRow([name, await failedPercent(noise, 5), await failedPercent(noise, 10), await failedPercent(noise, 30)])
+  const cells = []
+  for (const judge of Object.values(COLUMNS)) {
+    let failed = 0
+    for (let i = 0; i < TRIALS; i++) failed += Number((await judge(noise)).verdict === 'fail')
+    cells.push(`${((100 * failed) / TRIALS).toFixed(1)}%`)
+  }
+  bench.printRow([name, ...cells])
 }

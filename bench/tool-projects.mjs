@@ -1,100 +1,129 @@
-// Small projects for real harnesses. Each has three cases; `files(work)` gives the case `sum` that much work, 100 being usual.
+// A generated suite for each harness that is driven. `files(work)` gives case i that percentage of its usual work, in a file
+// that is no benchmark. Each is run with the plain command that its users would have.
 import { fileURLToPath } from 'node:url'
 
 const MODULES = fileURLToPath(new URL('../node_modules', import.meta.url))
 
-const goProject = (sum, imports = '') => ({
-  'go.mod': 'module example.org/tools\n\ngo 1.22\n',
-  'tools_test.go': `package tools
-import ("crypto/sha256"; "strconv"; "testing"${imports})
-var data = make([]byte, 1<<20)
-func hash(size int) { sha256.Sum256(data[:size]) }
-func BenchmarkFormat(b *testing.B) { var out []byte; for i := range b.N { out = strconv.AppendFloat(out[:0], float64(i%999)/7, 'g', -1, 64) } }
-func BenchmarkSum(b *testing.B) { for range b.N { ${sum} } }
-func BenchmarkParse(b *testing.B) { for range b.N { strconv.ParseFloat("3.14159265358979", 64) } }
-`,
-})
-const goRun = (time) => `go test -run '^$' -bench "$DELTAGATE_FILTER" -benchtime ${time} ./...`
-const go = { needs: 'go', run: goRun('100ms'), files: (work) => goProject(`hash(${work * 100})`) }
-
-const goTogether = { ...go, pairings: ['together'] }
-
 export const PROJECTS = {
-  go,
-  'pytest-benchmark': {
-    needs: 'pytest',
-    run: 'pytest --benchmark-only --benchmark-max-time 0.15 --benchmark-json out.json',
-    path: 'out.json',
+  go: {
+    needs: 'go',
+    cases: 40,
+    run: 'go test -bench . -benchmem ./...',
     files: (work) => ({
-      'test_tools.py': `import json
-def test_dump(benchmark): benchmark(json.dumps, list(range(2000)))
-def test_sum(benchmark): benchmark(lambda: sum(i * i for i in range(${work * 20})))
-def test_sort(benchmark): benchmark(sorted, [i * 7919 % 2003 for i in range(2000)])
-`,
-    }),
-  },
-  vitest: {
-    needs: 'node',
-    setup: `ln -sfn ${MODULES} node_modules`,
-    run: 'npx vitest bench --run --outputJson out.json',
-    path: 'out.json',
-    files: (work) => ({
-      'package.json': '{ "type": "module" }',
-      'tools.bench.js': `import { bench } from 'vitest'
-const options = { time: 150, warmupTime: 250 }
-const numbers = Array.from({ length: 20000 }, (_, i) => (i * 7919) % 20011)
-const some = numbers.slice(0, ${work * 100})
-bench('dump', () => { JSON.stringify(numbers) }, options)
-bench('sum', () => { globalThis.total = some.reduce((sum, n) => sum + Math.sin(n), 0) }, options)
-bench('join', () => { numbers.join() }, options)
+      'go.mod': 'module example.org/tools\n\ngo 1.22\n',
+      'work.go': `package tools\n\nvar work = []int{${work}}\n`,
+      'tools_test.go': `package tools
+import ("hash/fnv"; "math"; "strconv"; "strings"; "testing")
+var sink int
+var kinds = []func(n int){
+	func(n int) { h := fnv.New32(); h.Write(data[:n]); sink += int(h.Sum32()) },
+	func(n int) { for i := range n / 20 { sink += len(strconv.FormatFloat(float64(i%9)/7, 'g', -1, 64)) } },
+	func(n int) { for i := range n / 10 { sink += int(math.Sin(float64(i % 10))) } },
+	func(n int) { for range n / 100 { sink += len(strings.Fields("one two three four five")) } },
+}
+var data = make([]byte, 1<<20)
+func BenchmarkAll(b *testing.B) {
+	for i, percent := range work {
+		b.Run("case" + strconv.Itoa(i) + "_", func(b *testing.B) { for range b.N { kinds[i%4](100 * percent * (1 + i/4)) } })
+	}
+}
 `,
     }),
   },
   'google-benchmark': {
     needs: 'g++',
-    setup: 'g++ -O2 tools.cc -lbenchmark_main -lbenchmark -o tools',
-    run: './tools --benchmark_filter="$DELTAGATE_FILTER" --benchmark_min_time=0.1s --benchmark_format=json',
+    cases: 40,
+    setup: 'g++ -O2 tools.cc work.cc -lbenchmark_main -lbenchmark -o tools',
+    run: './tools --benchmark_color=false',
     files: (work) => ({
+      'work.cc': `int work[] = {${work}};\n`,
       'tools.cc': `#include <benchmark/benchmark.h>
 #include <cmath>
 #include <string>
-static void format(benchmark::State& state) { for (auto _ : state) benchmark::DoNotOptimize(std::to_string(3.14159)); }
-static void sum(benchmark::State& state) { for (auto _ : state) for (int i = 0; i < ${work * 10}; i++) benchmark::DoNotOptimize(std::sin(i % 10)); }
-static void fill(benchmark::State& state) { for (auto _ : state) benchmark::DoNotOptimize(std::string(state.range(0), 'x')); }
-BENCHMARK(format);
-BENCHMARK(sum);
-BENCHMARK(fill)->Arg(4096);
+extern int work[];
+static void all(benchmark::State& state, int i) {
+  for (auto _ : state) for (int n = 0; n < work[i] * (1 + i / 2); n++) {
+    if (i % 2) benchmark::DoNotOptimize(std::sin(n % 10)); else benchmark::DoNotOptimize(std::to_string(n % 10 / 7.0));
+  }
+}
+static int registered = [] {
+  for (int i = 0; i < ${work.length}; i++) benchmark::RegisterBenchmark(("case" + std::to_string(i) + "_").c_str(), all, i);
+  return 0;
+}();
+`,
+    }),
+  },
+  criterion: {
+    needs: 'cargo',
+    cases: 20,
+    setup: 'cargo bench --no-run',
+    run: 'cargo bench',
+    files: (work) => ({
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': `[package]\nname = "tools"\nversion = "0.1.0"\nedition = "2021"
+[dev-dependencies]\ncriterion = ">=0.5"\n[[bench]]\nname = "all"\nharness = false\n`,
+      'src/lib.rs': `pub static WORK: &[usize] = &[${work}];\n`,
+      'benches/all.rs': `use criterion::{criterion_group, criterion_main, Criterion};
+use std::hint::black_box;
+fn all(c: &mut Criterion) {
+    for (i, percent) in tools::WORK.iter().enumerate() {
+        c.bench_function(&format!("case{i}_"), |b| b.iter(|| for n in 0..percent * (1 + i / 2) {
+            let x = black_box((n % 10) as f64 / 7.0);
+            if i % 2 == 0 { black_box(x.to_string()); } else { black_box(x.sin()); }
+        }));
+    }
+}
+criterion_group!(benches, all);
+criterion_main!(benches);
+`,
+    }),
+  },
+  'pytest-benchmark': {
+    needs: 'pytest',
+    cases: 40,
+    run: 'pytest',
+    files: (work) => ({
+      '.gitignore': '__pycache__\n',
+      'work.py': `WORK = [${work}]\n`,
+      'test_tools.py': `import json, pytest
+from work import WORK
+KINDS = [json.dumps, lambda items: sum(i * i for i in items), lambda items: [str(i) for i in items], lambda items: [divmod(i, 7) for i in items]]
+@pytest.mark.parametrize("i", range(len(WORK)), ids="case{}_".format)
+def test_all(benchmark, i): benchmark(KINDS[i % 4], [100 + n % 100 for n in range(2 * WORK[i] * (1 + i // 4))])
+`,
+    }),
+  },
+  vitest: {
+    needs: 'node',
+    cases: 20,
+    setup: `ln -sfn ${MODULES} node_modules`,
+    run: 'npx vitest bench --run',
+    files: (work) => ({
+      '.gitignore': 'node_modules\n',
+      'package.json': '{ "type": "module" }',
+      'work.js': `export const WORK = [${work}]\n`,
+      'tools.bench.js': `import { bench } from 'vitest'
+import { WORK } from './work.js'
+const kinds = [JSON.stringify, (items) => items.join(), (items) => items.reduce((sum, n) => sum + Math.sin(n), 0), structuredClone]
+WORK.forEach((percent, i) => {
+  const items = Array.from({ length: 20 * percent * (1 + (i >> 2)) }, (_, n) => 100 + (n % 100))
+  bench(\`case\${i}_\`, () => { globalThis.sink = kinds[i % 4](items) })
+})
 `,
     }),
   },
   hyperfine: {
     needs: 'hyperfine',
-    run: "hyperfine -N --runs 3 --export-json out.json 'awk -f join.awk' 'awk -f sum.awk' 'awk -f root.awk'",
-    path: 'out.json',
-    files: (work) => ({
-      'join.awk': 'BEGIN { for (i = 0; i < 300000; i++) text = "n" i }',
-      'sum.awk': `BEGIN { for (i = 0; i < ${work * 10_000}; i++) sum += i }`,
-      'root.awk': 'BEGIN { for (i = 0; i < 600000; i++) sum += sqrt(i) }',
-    }),
-  },
-
-  // Where sharing a core could mislead.
-  'go-fixed-count': { ...goTogether, run: goRun('10000x') },
-  'go-sleeps': {
-    ...goTogether,
-    files: (work) => goProject(`time.Sleep(${work * 200} * time.Microsecond)`, '; "time"'),
-  },
-  'go-compiles-first': {
-    ...goTogether,
-    run: `echo "package tools; const salt = $RANDOM$RANDOM + 1.0" > salt.go\n${go.run}`,
-  },
-  'go-loses-a-thread': {
-    ...goTogether,
-    files: (work) => {
-      const serial = 'hash(1<<20); hash(1<<20)'
-      return goProject(
-        work > 100 ? serial : 'done := make(chan bool); go func() { hash(1<<20); done <- true }(); hash(1<<20); <-done',
-      )
+    cases: 20,
+    get run() {
+      return `hyperfine -N ${Array.from({ length: this.cases }, (_, i) => `'awk -f case${i}_.awk'`).join(' ')}`
     },
+    files: (work) =>
+      Object.fromEntries(
+        work.map((percent, i) => [
+          `case${i}_.awk`,
+          `BEGIN { for (i = 0; i < ${percent * (5000 + 500 * i)}; i++) sum += sqrt(i) }`,
+        ]),
+      ),
   },
 }

@@ -1,59 +1,74 @@
-// `deltagate run` with real harnesses, on a real slowdown of 10% in one case and on a harmless change. Build first.
-// Usage: node bench/tools.mjs [PROJECT...]. A project whose tool is not on the PATH is passed over, and named.
-import { execFileSync, spawnSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+// `deltagate run` with each real harness at its defaults, on a change that gives every third case more work. Build first.
+// Usage: node bench/tools.mjs [--percent 10] [--threshold 5%] [--busy] [HARNESS...]
+// --busy keeps four other processes at work half of the time. A harness that is not installed is passed over, and named.
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { parseArgs } from 'node:util'
 import * as bench from './measure.mjs'
 import { PROJECTS } from './tool-projects.mjs'
 
-const WORK = { usual: 100, slower: 110 }
+const NEIGHBOUR = `(function burst() {
+  for (const end = Date.now() + 300 * Math.random(); Date.now() < end; ) new Uint8Array(1 << 20).reverse()
+  setTimeout(burst, 300 * Math.random())
+})()`
 
-function judge(folder, { run, setup, path }, pairing) {
-  const flags = Object.entries({ setup, path, pairing, base: 'HEAD', report: 'json' })
-  const words = flags.flatMap(([flag, value]) => (value ? [`--${flag}`, value] : []))
-  const options = { cwd: folder, encoding: 'utf8' }
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bench.COMMAND, 'run', ...words, run], options)
-  if (status > 1) throw new Error(stderr)
-  return JSON.parse(stdout).rows.filter((row) => row.paired && !row.informational)
+const options = { percent: { type: 'string', default: '10' }, threshold: { type: 'string' }, busy: { type: 'boolean' } }
+const { values, positionals } = parseArgs({ options, allowPositionals: true })
+const isSlowed = (i) => i % 3 === 1
+
+function seconds(work) {
+  const started = performance.now()
+  return [work(), (performance.now() - started) / 1000]
 }
 
-function describe(rows, isSlower) {
-  const outcomeOf = (row) => (row.outcome === 'unchanged' && row.unchecked) || row.outcome
-  const rounds = (row) => row.paired.roundPercents.length
-  const changed = isSlower ? rows.find((row) => /sum/i.test(row.case)) : undefined
-  const others = rows.filter((row) => row !== changed && outcomeOf(row) !== 'unchanged').map(outcomeOf)
-  const news = [...new Set(others)].map((word) => `${others.filter((each) => each === word).length} ${word}`)
-  if (!changed) return `${news.join(', ') || 'clear'}, ${Math.max(...rows.map(rounds))} rounds`
-  return [`${outcomeOf(changed)} at ${changed.changePercent.toFixed(1)}%, ${rounds(changed)} rounds`, ...news].join(
-    '; ',
-  )
-}
-
-console.log(`${bench.MACHINE}; one trial each\n`)
-bench.printHead(['Project', 'Pairing', 'Slower', 'Harmless'])
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PROJECTS)) {
-  const project = PROJECTS[name]
-  if (!project) throw new Error(`There is no project ${name}. Use ${Object.keys(PROJECTS).join(', ')}.`)
-  if (spawnSync(project.needs, ['--version']).error) {
-    bench.printRow([name, `needs ${project.needs}`, '', ''])
-    continue
+function trial(folder, { cases, files, run, setup }) {
+  const sh = (script) => execFileSync('bash', ['-c', script], { cwd: folder, stdio: 'pipe', maxBuffer: Infinity })
+  const write = (percentOf) => {
+    for (const [path, text] of Object.entries(files(Array.from({ length: cases }, (_, i) => percentOf(i))))) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true })
+      writeFileSync(join(folder, path), text)
+    }
   }
-  bench.inScratchFolder((folder) => {
-    const git = (...words) =>
-      execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=', ...words], { cwd: folder })
-    const write = (work) => {
-      for (const [path, text] of Object.entries(project.files(work))) writeFileSync(join(folder, path), text)
-    }
-    write(WORK.usual)
-    git('init', '--quiet')
-    git('add', '.')
-    git('commit', '--quiet', '--message', 'Base')
-    for (const pairing of project.pairings ?? ['together', 'turns']) {
-      const cells = [WORK.slower, WORK.usual].map((work) => {
-        write(work)
-        return describe(judge(folder, project, pairing), work === WORK.slower)
-      })
-      bench.printRow([name, pairing, ...cells])
-    }
-  })
+  write(() => 100)
+  sh('git init --quiet && git add . && git -c user.name=bench -c user.email= commit --quiet --message Base')
+  write((i) => 100 + (isSlowed(i) ? Number(values.percent) : 0))
+  const [, setUp] = seconds(() => sh(setup ?? ':'))
+  const [, plain] = seconds(() => sh(run))
+
+  const flags = Object.entries({ setup, threshold: values.threshold, base: 'HEAD', report: 'json' })
+  const words = [bench.COMMAND, 'run', ...flags.flatMap(([flag, value]) => (value ? [`--${flag}`, value] : [])), run]
+  const [{ status, stdout, stderr }, took] = seconds(() =>
+    spawnSync(process.execPath, words, { cwd: folder, encoding: 'utf8' }),
+  )
+  if (status > 1) throw new Error(stderr)
+
+  const rows = JSON.parse(stdout).rows.filter((row) => !row.informational)
+  const wasSlowed = (row) => isSlowed(Number(/case(\d+)_/.exec(row.case)[1]))
+  const timings = rows.filter(({ metric }) => metric === 'time')
+  const slowed = timings.filter(wasSlowed)
+  const blamed = (some) => some.filter(({ outcome }) => outcome === 'regressed').length
+  return [
+    cases,
+    `${plain.toFixed(0)} s`,
+    // The baseline is set up once more.
+    `${((took - setUp) / plain).toFixed(2)}`,
+    timings.filter(({ unchecked }) => !unchecked).length,
+    `${blamed(slowed)} of ${slowed.length}`,
+    blamed(rows.filter((row) => !wasSlowed(row))),
+  ]
+}
+
+const neighbours = Array.from({ length: values.busy ? 4 : 0 }, () => spawn(process.execPath, ['-e', NEIGHBOUR]))
+try {
+  console.log(`${bench.MACHINE}; one trial each\n`)
+  bench.printHead(['Harness', 'Cases', 'One plain run', 'Plain runs taken', 'Decided', 'Caught', 'False alarms'])
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PROJECTS)) {
+    const project = PROJECTS[name]
+    if (!project) throw new Error(`There is no project ${name}. Use ${Object.keys(PROJECTS).join(', ')}.`)
+    if (spawnSync(project.needs, ['--version']).error) bench.printRow([name, `needs ${project.needs}`])
+    else bench.inScratchFolder((folder) => bench.printRow([name, ...trial(folder, project)]))
+  }
+} finally {
+  for (const each of neighbours) each.kill()
 }

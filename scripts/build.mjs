@@ -27,7 +27,7 @@ rmSync('dist', { recursive: true, force: true })
 const builds = await Promise.all([
   build({
     ...common,
-    entryPoints: { action: 'src/action/main.ts' },
+    entryPoints: { action: 'src/action/main.ts', 'after-cancel': 'src/action/after-cancel.ts' },
     alias: { 'unzip-stream': './scripts/no-unzip.mjs' },
   }),
   build({

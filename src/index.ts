@@ -1,11 +1,12 @@
 import { compareRuns } from './compare/index.ts'
-import { type Round, Rounds } from './compare/rounds.ts'
+import type { Side } from './compare/rounds.ts'
 import { RunList } from './files/run-list.ts'
 import { backtestRuns, type NamedRun } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
 import { trendOf } from './history/trend/index.ts'
 import type { Trend } from './history/trend/result.ts'
-import { DEFAULT_ROUNDS, firstSide, type Side } from './measure/plan.ts'
+import { Loop, SUITE_ROUNDS } from './measure/loop.ts'
+import { replay } from './measure/recording.ts'
 import { DeltagateError, LayoutError } from './model/error.ts'
 import type { Report } from './model/report.ts'
 import type { Run } from './model/run.ts'
@@ -15,7 +16,7 @@ import { parseRun } from './read/native.ts'
 import { RENDERERS } from './render/index.ts'
 
 export { DeltagateError }
-export type { Backtest, Config, Report, Round, Run, Trend }
+export type { Backtest, Config, Report, Run, Trend }
 export type { Change } from './history/trend/result.ts'
 export type { Row } from './model/report.ts'
 export type { Case, Metric } from './model/run.ts'
@@ -43,6 +44,12 @@ export function compare({ current, baseline, history, remeasured, config }: Comp
   return compareRuns(runs, settingsOf(config))
 }
 
+/** Both sides, measured once each. */
+export interface Round {
+  baseline: Run
+  current: Run
+}
+
 export interface RoundRequest {
   /** The side to start first. */
   first: Side
@@ -63,27 +70,25 @@ export interface PairedInput {
 
 /** Measures both sides in rounds until every case is decided, and judges them. Bad input throws a `DeltagateError`. */
 export async function comparePaired(input: PairedInput): Promise<Report> {
-  const { round, config, rounds: mostRounds = DEFAULT_ROUNDS, seed = Math.random() } = input
+  const { round, config, rounds: mostRounds = SUITE_ROUNDS, seed } = input
   if (!Number.isInteger(mostRounds) || mostRounds < 1) {
-    throw new DeltagateError(`rounds is ${quote(mostRounds)}. Use a whole number from 1 up, such as ${DEFAULT_ROUNDS}.`)
+    throw new DeltagateError(`rounds is ${quote(mostRounds)}. Use a whole number from 1 up, such as ${SUITE_ROUNDS}.`)
   }
   const settings = settingsOf(config)
-  const measure = async (number: number, cases?: string[]): Promise<Round> => {
-    const sides: Partial<Round> | undefined = await round({ first: firstSide(seed, number), cases })
-    return {
+  const loop = new Loop(settings, { mostRounds, seed })
+  const measure = async (first: Side, cases?: string[]): Promise<boolean> => {
+    const sides: Partial<Round> | undefined = await round({ first, cases })
+    const number = loop.measurements.length + 1
+    loop.record({
+      kind: 'turns',
       baseline: parseRun(sides?.baseline, `baseline of round ${number}`),
       current: parseRun(sides?.current, `current of round ${number}`),
-    }
+    })
+    return number < mostRounds
   }
-  const first = await measure(1)
-  const rounds = new Rounds(first, mostRounds, settings)
-  rounds.add(first)
-  for (let number = 2; rounds.open.length > 0; number++) {
-    const next = await measure(number, rounds.open)
-    if (number === 2) rounds.retry(next.current)
-    rounds.add(next)
-  }
-  return compareRuns(rounds.finish(), settings)
+  if (await measure(loop.toss())) await loop.run((open, first) => measure(first, loop.idsOf(open)))
+  const recording = { mostRounds, measurements: loop.measurements, warnings: [], notes: [] }
+  return compareRuns(replay(new Map([['', recording]]), settings), settings)
 }
 
 /** Replays runs, oldest first, as if each were a pull request against the one before it. */
@@ -130,6 +135,8 @@ export function readRuns(paths: readonly string[], config?: Config, { suite }: {
 
 /** A report as people read it. The text has no colour. */
 export function render(report: Report, format: 'text' | 'markdown' | 'html'): string {
+  if (!report.account)
+    throw new DeltagateError('The report has no `account`, so an earlier release made it. Compare the runs again.')
   if (Object.hasOwn(RENDERERS, format)) return RENDERERS[format].report(report, { color: false })
   throw new DeltagateError(`There is no report format ${JSON.stringify(format)}. Use text, markdown or html.`)
 }

@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs'
 import { isAbsolute, normalize, relative } from 'node:path'
 import { type Annotation, MOST_ANNOTATIONS } from '../github/check.ts'
 import { withSlashes } from '../files/file-set.ts'
+import { Git } from '../measure/sides/git.ts'
 import type { Report } from '../model/report.ts'
 import { clip, printable } from '../render/printable.ts'
 import { describeChange } from '../words/numbers.ts'
+import { WORKSPACE } from './inputs.ts'
 
 const LONGEST_TITLE = 255
 const LONGEST_MESSAGE = 2000
@@ -37,6 +40,9 @@ export function annotationsOf({ rows, verdict }: Report): Annotation[] {
 function inRepository(file: string): string | undefined {
   if (file.length > LONGEST_PATH) return undefined
   const written = file.replaceAll('\\', '/').replace(RUNNER_CHECKOUT, '')
-  const path = withSlashes(isAbsolute(written) ? relative(process.cwd(), written) : normalize(written))
+  // A tool may name a file from the working directory, or from the repository's root.
+  const isFromHere = isAbsolute(written) || existsSync(written)
+  const root = (process.cwd() !== WORKSPACE && Git.around()?.root) || WORKSPACE
+  const path = withSlashes(isFromHere ? relative(root, written) : normalize(written))
   return /^(?:\.{0,2}(?:\/|$)|[A-Z]:)/.test(path) ? undefined : path
 }

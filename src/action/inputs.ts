@@ -1,5 +1,6 @@
 // What the workflow tells the action: its inputs, and the settings that they and the settings file add up to.
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
+import { relative } from 'node:path'
 import { getInput } from '@actions/core'
 import * as z from 'zod'
 import type { BranchOptions } from '../baseline/branch/index.ts'
@@ -15,6 +16,9 @@ import { log } from './log.ts'
 
 export const DEFAULT_NAME = 'deltagate'
 
+/** The runner starts an action here. */
+export const WORKSPACE = process.cwd()
+
 const SOURCE = "The action's inputs"
 /** Inputs that stand for the setting of the same name. */
 const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
@@ -26,7 +30,11 @@ const flag = z
   .toLowerCase()
   .pipe(z.enum(['true', 'false']))
   .default('false')
-const statusSchema = z.string().toLowerCase().pipe(z.enum(['auto', 'true', 'false'])).default('auto')
+const statusSchema = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(['auto', 'true', 'false']))
+  .default('auto')
 const text = z.string().optional()
 const artifactName = z
   .string()
@@ -100,6 +108,14 @@ export function readPosting(): Posting {
   }
 }
 
+/** Every relative path in the inputs starts from there. */
+export function enterWorkingDirectory(): void {
+  const folder = input('working-directory') ?? '.'
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return process.chdir(folder)
+  const cure = 'Correct it, and check that this job runs actions/checkout.'
+  throw new DeltagateError(`\`working-directory\` is ${quote(folder)}, which is no folder in the workspace. ${cure}`)
+}
+
 export function readInputs(name: string): Inputs {
   const given = validate(inputsSchema, inputsNamed(Object.keys(inputsSchema.shape)), SOURCE)
   const plan = readPlan()
@@ -165,7 +181,8 @@ function inputsNamed(keys: string[]): Record<string, string | undefined> {
 export function settingsAsFlags(): string[] {
   const shorthands = flagsOf(inputsNamed(SHORTHANDS))
   const inline = inlineSettings()
-  if (Object.keys(inline).length === 0) return [...shorthands, ...flagsOf({ config: input('config-file') })]
+  const file = settingsPath() === findConfigFile() ? undefined : settingsPath()
+  if (Object.keys(inline).length === 0) return [...shorthands, ...flagsOf({ config: file })]
   const config = JSON.stringify(mergeConfigs(settingsFile(), inline))
   return [...shorthands, '--config', `<(printf %s ${shellWord(config)})`]
 }
@@ -180,8 +197,12 @@ export function readSettings(): Settings {
   return resolveSettings(settingsFile(), inlineSettings(), parseConfig(inputsNamed(SHORTHANDS), SOURCE))
 }
 
+function settingsPath(): string | undefined {
+  return input('config-file') ?? findConfigFile() ?? findConfigFile(relative('.', WORKSPACE))
+}
+
 function settingsFile(): Config {
-  const file = input('config-file') ?? findConfigFile()
+  const file = settingsPath()
   if (file === undefined) {
     log.info('No settings file: the workspace has no deltagate.yml.')
     return {}

@@ -5,12 +5,13 @@ import { readEvent } from '../github/event.ts'
 import { getPullState, type PullState, withPullRequest } from '../github/pull-request.ts'
 import type { Report } from '../model/report.ts'
 import { count } from '../words/numbers.ts'
-import { readPosting } from './inputs.ts'
-import { errorReport, judge, type Judgement } from './judge.ts'
+import { enterWorkingDirectory, readPosting } from './inputs.ts'
+import { judge, type Judgement } from './judge.ts'
 import { applyLabel, needsLabels } from './label/index.ts'
 import { guardLibraryLog, log, orWarn } from './log.ts'
 import { postToGitHub, wantsComment } from './post.ts'
 import { present } from './presentation.ts'
+import { errorReport } from './report.ts'
 import { tellRunner } from './runner.ts'
 import type { Step } from './step.ts'
 import { keepTimeline } from './timeline/index.ts'
@@ -35,6 +36,7 @@ async function runAction(): Promise<number> {
   try {
     if (run.trigger && subject.kind === 'pull request')
       step.subject = await withPullRequest(step.api, subject, run.trigger)
+    enterWorkingDirectory()
     judgement = await judge(step)
   } catch (error) {
     judgement = { report: errorReport(error) }

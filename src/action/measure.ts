@@ -1,65 +1,129 @@
-// The input `run`: when it may run, what its commands get, and the commit that they are paired with.
-import { context } from '@actions/github'
+// The input `run`: when it may run, what its commands get, the commit that they are paired with, and what is stored.
 import { findBaseCommit } from '../baseline/branch/base-commit.ts'
 import { type Recordings, recordingUpload } from '../baseline/paired.ts'
-import type { BaselineRequest } from '../baseline/source.ts'
-import { commandLine, flagsOf, type Plan } from '../measure/plan.ts'
+import type { Checkout } from '../baseline/source.ts'
+import { writeTempFiles } from '../files/file-set.ts'
+import { isProposal } from '../github/event.ts'
+import { listOwnArtifacts } from '../github/own-artifacts.ts'
+import type { Results as Measured } from '../measure/whole/command.ts'
+import { commandLine, flagsOf, type Plan, shellWord } from '../measure/plan.ts'
+import { type Recording, replay } from '../measure/recording.ts'
 import { Session } from '../measure/session.ts'
 import { DeltagateError } from '../model/error.ts'
-import { type Inputs, readSettings, settingsAsFlags } from './inputs.ts'
+import type { Run } from '../model/run.ts'
+import type { Settings } from '../model/settings.ts'
+import { openSource, type ResultFile } from '../read/syntax/source.ts'
+import { checkedOut, gitConfigFor } from './checked-out.ts'
+import { input, type Inputs, readSettings, settingsAsFlags } from './inputs.ts'
 import { log } from './log.ts'
+import { type Results, uploadResults } from './results.ts'
 import type { Step } from './step.ts'
 
 /** These run with the base repository's secrets, whoever wrote the code that is checked out. */
 const PRIVILEGED_EVENTS = new Set(['pull_request_target', 'workflow_run'])
-/** Our inputs, the runner's tokens, and the files through which a step commands the runner. */
-const WITHHELD = /^(?:INPUT_|ACTIONS_|GITHUB_(?:OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)$)/
+/**
+ * Our inputs, the runner's tokens, and the files through which a step commands the runner. sccache would stop for want
+ * of those tokens, and without its switches it caches on disk.
+ */
+const WITHHELD = /^(?:INPUT_|ACTIONS_|SCCACHE_GHA_|GITHUB_(?:OUTPUT|ENV|PATH|STATE|STEP_SUMMARY|ARTIFACTS)$)/
+const FILE_COMMANDS = '_runner_file_commands'
 const MOST_LEGS = 32
+/** Of a command that succeeds. */
 const MOST_LINES_LOGGED = 500
 
-export function openSession({ run, token }: Step, plan: Plan): Session {
-  if (PRIVILEGED_EVENTS.has(run.event)) {
-    throw new DeltagateError(
-      `\`run\` is refused on ${run.event}, where a pull request's code would run with this repository's secrets. ` +
-        'Measure on `pull_request`, and leave `run` out here: this step then judges what that one stored.',
-    )
+export class Measurer {
+  /** Of a pull request. */
+  readonly checkedOut: Checkout | undefined
+  /** The rounds, once they are measured. */
+  recordings: Recordings = new Map()
+  /** A command that measures them again on the author's machine. */
+  reproduce: string | undefined
+  readonly #step: Step
+  readonly #inputs: Inputs
+  readonly #settings: Settings
+  readonly #session: Session
+
+  /** Undefined without `run`, and for a label, which asks for another look at the rounds that are stored. */
+  static of(step: Step, inputs: Inputs): Measurer | undefined {
+    const { event, isLabelEvent } = step.run
+    if (inputs.plan && PRIVILEGED_EVENTS.has(event)) {
+      throw new DeltagateError(
+        `\`run\` is refused on ${event}, where a pull request's code would run with this repository's secrets. ` +
+          'Measure on `pull_request`, and leave `run` out here: this step then judges what that one stored.',
+      )
+    }
+    return inputs.plan && !isLabelEvent ? new Measurer(step, inputs, inputs.plan) : undefined
   }
-  const isSafe = ([name, value = '']: [string, string | undefined]): boolean =>
-    !WITHHELD.test(name) && !(token && value.includes(token))
-  return new Session(plan, readSettings(), {
-    env: Object.fromEntries(Object.entries(process.env).filter(isSafe)),
-    credentials: {
-      GIT_TERMINAL_PROMPT: '0',
-      GIT_CONFIG_COUNT: '1',
-      GIT_CONFIG_KEY_0: `http.${context.serverUrl}/.extraheader`,
-      GIT_CONFIG_VALUE_0: `Authorization: basic ${btoa(`x-access-token:${token}`)}`,
-    },
-    mayMoveTree: true,
-    mostLegs: MOST_LEGS,
-    progress: log.info,
-    output: (text) => {
-      for (const line of text.split('\n').filter(Boolean).slice(-MOST_LINES_LOGGED)) log.info(`| ${line}`)
-    },
-  })
+
+  private constructor(step: Step, inputs: Inputs, plan: Plan) {
+    const isSafe = ([name, value = '']: [string, string | undefined]): boolean =>
+      !WITHHELD.test(name) && !value.includes(FILE_COMMANDS) && !(step.token && value.includes(step.token))
+    this.#step = step
+    this.#inputs = inputs
+    this.#settings = readSettings()
+    this.#session = new Session(plan, this.#settings, {
+      env: Object.fromEntries(Object.entries(process.env).filter(isSafe)),
+      gitConfig: gitConfigFor(step),
+      isRunner: true,
+      mostLegs: MOST_LEGS,
+      progress: log.info,
+      log(output, hasFailed) {
+        const lines = output.split('\n').filter(Boolean)
+        for (const line of hasFailed ? lines : lines.slice(-MOST_LINES_LOGGED)) log.info(`| ${line}`)
+      },
+    })
+    this.checkedOut = isProposal(step.subject) ? checkedOut(this.#session.tree, step) : undefined
+  }
+
+  /** Why what is measured may not be the change. */
+  get doubts(): string[] {
+    if (this.checkedOut || !isProposal(this.#step.subject)) return []
+    const head = this.#session.tree.commitOf('HEAD')!.slice(0, 7)
+    return [
+      `The workspace is at \`${head}\`, which is neither this change nor a merge of it. Check the \`ref\` of actions/checkout.`,
+    ]
+  }
+
+  /** Measures and uploads the results. A change is paired at once, unless history is to be asked first. */
+  async measure(): Promise<Results> {
+    const step = this.#step
+    const recording = isProposal(step.subject) && !this.#inputs.pairsOnlyInDoubt ? await this.pair() : undefined
+    const whole = recording ? this.#session.wholeRun : await this.#session.measureAlone()
+    const run = whole?.run ?? replay(this.recordings, this.#settings).current
+    const stored = whole && isOnlyResults(whole) ? whole.files! : [nativeFile(run)]
+    await uploadResults(step, this.#inputs, writeTempFiles(stored))
+    const legs = [{ name: this.#inputs.artifact.text, files: whole?.files ?? stored }]
+    return { legs, artifacts: listOwnArtifacts, isFromWorkspace: true }
+  }
+
+  /** Measures the change against its base, and stores that. Undefined if there is no commit before it. */
+  async pair(): Promise<Recording | undefined> {
+    const step = this.#step
+    const { artifact, branch, plan } = this.#inputs
+    const request = { ...step, storedBy: undefined, artifacts: listOwnArtifacts, checkedOut: this.checkedOut }
+    const { sha, ref } = await findBaseCommit(request, branch)
+    if (!sha) return undefined
+    // The author has the head, and not the test merge, so the same change starts at the merge-base there.
+    const isMerge = step.subject.kind === 'pull request' && this.checkedOut?.kind !== 'head' && !branch.ref
+    const base = isMerge ? await step.commits.mergeBase(sha, step.subject.head) : sha
+
+    const recording = await this.#session.pair({ commit: sha, ref })
+    const { doubts: incomplete } = this
+    if (incomplete.length > 0)
+      recording.measurements.push({ kind: 'alone', current: { deltagate: 1, cases: [], incomplete } })
+    step.uploads.start(recordingUpload(recording), artifact.text)
+    this.recordings = new Map([[artifact.text, recording]])
+    const folder = input('working-directory')
+    this.reproduce = `${folder ? `cd ${shellWord(folder)} && ` : ''}${commandLine(plan!, [...flagsOf({ base }), ...settingsAsFlags()])}`
+    return recording
+  }
 }
 
-/** Measures the change against its base, and stores that. Undefined if there is no commit before it. */
-export async function pairWithBase(
-  step: Step,
-  { artifact, branch, plan }: Inputs,
-  session: Session,
-  request: BaselineRequest,
-): Promise<{ recordings: Recordings; reproduce: string } | undefined> {
-  const { sha, ref } = await findBaseCommit(request, branch)
-  if (!sha) return undefined
-  // The author has the head, and not the test merge, so the same change starts at the merge-base there.
-  const isMerge = step.subject.kind === 'pull request' && branch.measured === 'merge' && !branch.ref
-  const base = isMerge ? await step.commits.mergeBase(sha, step.subject.head) : sha
+/** Standard output that is not all data may echo a command, so only what was read from it is stored. */
+function isOnlyResults({ files }: Measured): boolean {
+  return files?.every((file) => file.path !== 'stdout' || openSource(file)?.json !== undefined) ?? false
+}
 
-  const recording = await session.pair({ commit: sha, ref })
-  step.uploads.start(recordingUpload(recording), artifact.text)
-  return {
-    recordings: new Map([[artifact.text, recording]]),
-    reproduce: commandLine(plan!, [...flagsOf({ base }), ...settingsAsFlags()]),
-  }
+function nativeFile(run: Run): ResultFile {
+  return { path: 'results.json', bytes: Buffer.from(JSON.stringify(run)) }
 }

@@ -8,14 +8,12 @@ import { failedAs } from '../github/failure.ts'
 import { listArtifactsOf } from '../github/other-artifacts.ts'
 import { hasArtifactService, listOwnArtifacts } from '../github/own-artifacts.ts'
 import { listRuns, type WorkflowRun } from '../github/workflow-runs.ts'
-import { type FileSet, findFiles, loadFileSet, writeTempFiles } from '../files/file-set.ts'
-import type { Session } from '../measure/session.ts'
+import { type FileSet, findFiles, loadFileSet } from '../files/file-set.ts'
 import { DeltagateError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
 import { type Expiry, lostResults } from './expiry.ts'
 import type { Inputs } from './inputs.ts'
 import { log } from './log.ts'
-import { openSession } from './measure.ts'
 import type { Step } from './step.ts'
 
 const MOST_NAMES_LISTED = 10
@@ -29,23 +27,17 @@ export interface Results {
   storedBy?: WorkflowRun
   /** This step measured or found them, so they came from no artifact. */
   isFromWorkspace?: boolean
-  /** With `run`: what measured them, and can go on to pair them with the base. */
-  session?: Session
   /** Every artifact of the run that measured them. */
   artifacts: () => Promise<Artifact[]>
 }
 
 export async function findResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<Results> {
   const { run, subject } = step
-  const opened = inputs.plan && openSession(step, inputs.plan)
-  // A label asks for another look at the rounds that are stored.
-  const session = run.isLabelEvent ? undefined : opened
-  const named = inputs.path === undefined ? undefined : findFiles(inputs.path)
-  const workspace = session ? writeTempFiles(await session.measureChange()) : named
+  const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
   if (workspace?.paths.length) {
     const legs = [{ name: inputs.artifact.text, files: loadFileSet(workspace) }]
     await uploadResults(step, inputs, workspace)
-    return { legs, artifacts: listOwnArtifacts, isFromWorkspace: true, session }
+    return { legs, artifacts: listOwnArtifacts, isFromWorkspace: true }
   }
 
   const fromTrigger = run.trigger && (await storedResults(step, inputs, expiry, run.trigger))
@@ -146,7 +138,7 @@ export async function noResultsError({ run }: Step, inputs: Inputs, results: Res
   return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${others} ${cure} ${ifFiltered}`)
 }
 
-async function uploadResults(
+export async function uploadResults(
   { run, uploads }: Step,
   { artifact, remeasureArtifact }: Inputs,
   files: FileSet,

@@ -1,54 +1,158 @@
 // A baseline that was measured in rounds with the change: by this step, or by the step that stored the results.
+// What the base commit could not measure is judged by the base branch's history instead.
+import { renamed } from '../compare/renames.ts'
+import { metricOf } from '../compare/values.ts'
 import { writeTempFiles } from '../files/file-set.ts'
 import { ownArtifactName } from '../github/artifact-names.ts'
-import { fromFiles, type LegReader, type Recording, replay, toFiles } from '../measure/recording.ts'
+import { failedAs } from '../github/failure.ts'
+import { hasArtifactService } from '../github/own-artifacts.ts'
+import { fromFiles, hasBaseline, type Recording, replay, toFile } from '../measure/recording.ts'
+import { DeltagateError } from '../model/error.ts'
+import { type Case, keyOfCase, listOf, type Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Upload } from './source.ts'
+import { count } from '../words/numbers.ts'
+import type { Baseline, BaselineRequest, BaselineSource, Sides, Upload } from './source.ts'
+import type { Suite } from './suite.ts'
 
-/** By the name of each leg. */
+const BY_HISTORY = "So the change was judged by the base branch's history, which sees less than rounds do."
+
+/** By the name of each leg. A leg has none if history settled it, as `pair-when: in-doubt` allows. */
 export type Recordings = Map<string, Recording>
 
-/** `others` is asked if some legs were not paired, as `pair-when: in-doubt` allows. The rounds still judge their timings. */
 export function pairedSource(
   { suite }: BaselineRequest,
   recordings: Recordings,
-  others: () => BaselineSource,
+  branch: () => BaselineSource,
 ): BaselineSource {
-  const reader: LegReader = {
-    readBaseline: (name, files) => suite.readBaseline({ name, files }).run,
-    read: (name, files) => suite.read({ name, files }).run,
-    join: (legs) => suite.join(legs),
-    current: () => suite.current(),
-  }
-  const messages = (kind: 'warnings' | 'notes'): string[] =>
-    [...recordings].flatMap(([name, each]) =>
+  const told = (kind: 'warnings' | 'notes', { [kind]: own = [] }: Baseline): string[] => [
+    ...[...recordings].flatMap(([name, each]) =>
       each[kind].map((text) => (suite.legs.length > 1 ? `${name}: ${text}` : text)),
-    )
-
+    ),
+    ...own,
+  ]
   return {
     async find() {
-      const { current, baseline: run, remeasured, trialFor } = replay(recordings, reader, suite.settings)
-      const sides =
-        recordings.size < suite.legs.length
-          ? await others().find()
-          : { current, baseline: { run, sameMachine: true, origin: { ref: [...recordings.values()][0]!.ref } } }
-      const { warnings = [], notes = [] }: Baseline = sides.baseline
+      const { baseline, ...sides } = await sidesOf(suite, recordings, branch)
       return {
-        current: sides.current,
-        baseline: {
-          ...sides.baseline,
-          warnings: [...messages('warnings'), ...warnings],
-          notes: [...messages('notes'), ...notes],
-        },
-        rounds: { remeasured, trialFor },
+        ...sides,
+        baseline: { ...baseline, warnings: told('warnings', baseline), notes: told('notes', baseline) },
       }
     },
   }
 }
 
+async function sidesOf(suite: Suite, recordings: Recordings, branch: () => BaselineSource): Promise<Sides> {
+  const paired = new Map([...recordings].filter(([, each]) => hasBaseline(each)))
+  const isPartlyPaired = recordings.size < suite.legs.length
+  if (paired.size === 0) {
+    const { baseline, ...sides } = (isPartlyPaired ? await branch().find() : await ifKept(branch)) ?? noHistory(suite)
+    return {
+      ...sides,
+      baseline: { ...baseline, warnings: [...(baseline.run ? [BY_HISTORY] : []), ...listOf(baseline.warnings)] },
+    }
+  }
+
+  const { current, baseline, ...rest } = replay(paired, suite.settings, (name, run) => suite.join([{ name, run }]))
+  const sides = {
+    current,
+    baseline: { run: baseline, sameMachine: true, origin: { ref: [...paired.values()][0]!.ref } },
+    paired: rest,
+  }
+  if (paired.size === suite.legs.length) return withHistoryOfSkipped(sides, branch)
+  const history = isPartlyPaired ? await branch().find() : await ifKept(branch)
+  return withUnpairedLegs(
+    await withHistoryOfSkipped(sides, () => ({ find: async () => history ?? noHistory(suite) })),
+    history,
+    suite,
+    recordings,
+  )
+}
+
+export function noHistory(suite: Suite): Sides {
+  return { current: suite.current(), baseline: { run: undefined, sameMachine: false } }
+}
+
+/** Undefined where no history can be kept or read. Rounds need none, so that is no error. */
+async function ifKept(branch: () => BaselineSource): Promise<Sides | undefined> {
+  try {
+    return hasArtifactService() ? await branch().find() : undefined
+  } catch (error) {
+    if (failedAs(error, 'permission')) return undefined
+    throw error
+  }
+}
+
+/** Puts the branch's runs behind the paired baseline, if they measured a case that the base commit did not. */
+async function withHistoryOfSkipped(sides: Sides, branch: () => BaselineSource): Promise<Sides> {
+  const { current, baseline } = sides
+  const measured = new Set(baseline.run!.cases.filter(isMeasured).map(keyOfCase))
+  const skipped = new Set(
+    current.cases
+      .filter(isMeasured)
+      .map(keyOfCase)
+      .filter((key) => !measured.has(key)),
+  )
+  if (skipped.size === 0) return sides
+  let found: Baseline | undefined
+  try {
+    found = (await ifKept(branch))?.baseline
+  } catch (error) {
+    if (!(error instanceof DeltagateError)) throw error
+    const why = `It measured ${count(skipped.size, 'case')} fewer than the change, and history could not tell whether they are new. ${error.message}`
+    return { ...sides, baseline: { ...baseline, run: withIncomplete(baseline.run!, [why]) } }
+  }
+  const known = found?.run?.cases.filter((item) => isMeasured(item) && skipped.has(keyOfCase(item))) ?? []
+  if (known.length === 0) return sides
+  const cure = 'If it lacks what an earlier step installed, install that in `setup`.'
+  const warning = `The base commit did not measure ${count(known.length, 'case')}, such as ${quote(known[0]!.id)}, so the base branch's history judged ${known.length > 1 ? 'them' : 'it'}. ${cure}`
+  const history = [...(found!.history ?? []), found!.run!]
+  return { ...sides, baseline: { ...baseline, history, sameMachine: false, warnings: [warning] } }
+}
+
+/** Adds the legs that have no rounds, each with its baseline from the branch. */
+function withUnpairedLegs(sides: Sides, history: Sides | undefined, suite: Suite, recordings: Recordings): Sides {
+  const isPaired = (name: string): boolean => recordings.has(name) && hasBaseline(recordings.get(name)!)
+  const others = suite.legs.filter(({ name }) => !isPaired(name))
+  const current = suite.join(others)
+  const theirs = history?.baseline.run && renamed(history.baseline.run, suite.settings.renames)
+  const paired = new Set([...sides.current.cases, ...sides.baseline.run!.cases].map(keyOfCase))
+  const isOfPairedLeg = ({ shard, variant = '' }: Case): boolean => isPaired(shard ?? variant.split('/')[0]!)
+  const own = new Set(current.cases.map(keyOfCase))
+  const cases =
+    theirs?.cases.filter(
+      (item) => own.has(keyOfCase(item)) || (!paired.has(keyOfCase(item)) && !isOfPairedLeg(item)),
+    ) ?? []
+  const known = new Set(cases.map(keyOfCase))
+  const lacking = others.filter((leg) => !suite.join([leg]).cases.some((item) => known.has(keyOfCase(item))))
+  const incomplete = [...listOf(theirs?.incomplete), ...lacking.map(({ name }) => `${name} did not run.`)]
+  const { baseline } = sides
+  return {
+    ...sides,
+    current: withIncomplete(
+      { ...sides.current, cases: [...sides.current.cases, ...current.cases] },
+      listOf(current.incomplete),
+    ),
+    baseline: {
+      ...history?.baseline,
+      ...baseline,
+      run: withIncomplete({ ...baseline.run!, cases: [...baseline.run!.cases, ...cases] }, incomplete),
+      sameMachine: false,
+      warnings: [...listOf(baseline.warnings), ...listOf(history?.baseline.warnings)],
+    },
+  }
+}
+
+function withIncomplete(run: Run, more: string[]): Run {
+  return { ...run, incomplete: [...listOf(run.incomplete), ...more] }
+}
+
+function isMeasured(item: Case): boolean {
+  return item.metrics?.some(({ name, gate }) => gate !== false && metricOf(item, name)) ?? false
+}
+
 /** It goes under the name of the leg's results, so that a step of any `name` finds it. */
 export function recordingUpload(recording: Recording): Upload {
-  return { kind: 'rounds', writeFiles: () => writeTempFiles(toFiles(recording)) }
+  return { kind: 'rounds', writeFiles: () => writeTempFiles([toFile(recording)]) }
 }
 
 export async function storedRecordings({ suite, artifacts }: BaselineRequest): Promise<Recordings> {
@@ -56,7 +160,13 @@ export async function storedRecordings({ suite, artifacts }: BaselineRequest): P
   const recordings: Recordings = new Map()
   for (const { name } of suite.legs) {
     const artifact = stored.find((each) => each.name === ownArtifactName('rounds', name))
-    if (artifact) recordings.set(name, fromFiles(await artifact.download(), `the artifact ${quote(artifact.name)}`))
+    if (!artifact) continue
+    const recording = fromFiles(await artifact.download(), `the artifact ${quote(artifact.name)}`, {
+      readBaseline: (files) => suite.readBaseline({ name, files }).run,
+      read: (files) => suite.read({ name, files }).run,
+      first: () => suite.readings.get(name)!.run,
+    })
+    recordings.set(name, recording)
   }
   return recordings
 }

@@ -26,14 +26,26 @@ export interface Sides {
   current: Run
   baseline: Baseline
   /** What a paired measurement adds. */
-  rounds?: Pick<Runs, 'remeasured' | 'trialFor'>
+  paired?: Pick<Runs, 'rounds' | 'identical'>
 }
+
+/** What a pull request's benchmark had checked out. */
+export type Checkout =
+  | { kind: 'head' }
+  /** The test merge of this very run, or a merge that its job made. `base` is its other parent, if git has told that. */
+  | { kind: 'merge'; sha: string; base?: string }
+  /** The test merge of another run, as that run recorded it. */
+  | { kind: 'recorded merge'; sha: string | undefined; time: string }
+  /** Whatever a `pull_request_target` workflow chose. */
+  | { kind: 'unknown'; time: string }
 
 /** Which results need a baseline, and which step asks. */
 export interface BaselineRequest {
   suite: Suite
   /** The run that measured the results, when that is not this one. */
   storedBy: WorkflowRun | undefined
+  /** Known where this step measured the results itself. */
+  checkedOut?: Checkout
   /** Every artifact of the run that measured the results. */
   artifacts: () => Promise<Artifact[]>
   /** The history that `import-history` names. */

@@ -33,6 +33,8 @@ export interface Options {
   output?: string
 }
 
+export type Destination = Pick<Options, 'report' | 'output'>
+
 export interface CompareOptions extends Options {
   history?: string[]
   remeasured?: string[]
@@ -66,7 +68,7 @@ export function compareCommand(first: string, second: string | undefined, option
   return report.verdict
 }
 
-export function emitReport(report: Report, { report: format, output }: Options): void {
+export function emitReport(report: Report, { report: format, output }: Destination): void {
   emit(format === 'json' ? jsonChunks(report) : RENDERERS[format].report(report, terminalOf(output)), output)
   if (output !== undefined) say(`${headline(report)} (written to ${output})`)
 }

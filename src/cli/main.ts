@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
+import { HARNESSES } from '../harness/index.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import {
   backtestCommand,
   compareCommand,
   type CompareOptions,
+  type Destination,
   inspectCommand,
   type Options,
   type ReportFormat,
@@ -25,7 +27,7 @@ Exit status: 0 nothing gates, 1 regression, 2 error.
 Examples:
   deltagate compare main.txt branch.txt --threshold 5%
   deltagate compare arms.json --arms A,B
-  deltagate run --pairing together 'go test -run ^$ -bench "$DELTAGATE_FILTER"'
+  deltagate run 'go test -bench . -benchmem ./...'
   deltagate inspect results/
   deltagate fetch --output runs && deltagate backtest runs/*
   deltagate trend data.js --report html --output trend.html`
@@ -54,7 +56,7 @@ async function main(argv: string[]): Promise<number> {
   const run = program
     .command('run')
     .description('measure the working tree and a base commit in rounds, and judge the change')
-    .argument('<command>', 'a bash command that measures once, and prints its results')
+    .argument('<command>', 'the bash command that runs your benchmarks')
     .option('--base <ref>', 'the commit to compare with (default: the merge-base with the default branch)')
     .option('--setup <command>', "a bash command that installs and builds, run once in each side's checkout")
     .option(
@@ -62,11 +64,15 @@ async function main(argv: string[]): Promise<number> {
       'where the command writes its results, if it does not print them; repeat it for more',
       collect,
     )
-    .option('--pairing <mode>', 'turns (the default), or together: both sides at once on one core')
-    .option('--rounds <number>', 'the most rounds to measure (default: 30)')
+    .option(
+      '--harness <name>',
+      `the tool to drive one case at a time: auto (the default), none, ${HARNESSES.map(({ name }) => name).join(', ')}`,
+    )
+    .option('--pairing <mode>', 'auto (the default), turns, or together: both sides at once on one core')
+    .option('--rounds <number>', 'the most rounds of each case (default: 100, or 30 if the harness is not driven)')
     .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
     .action(async (command: string, options: RunOptions) => {
-      if ((await runCommand(command, options)) === 'fail') status = EXIT.regression
+      if ((await runCommand(command, options, reports)) === 'fail') status = EXIT.regression
     })
   const inspect = program
     .command('inspect')
@@ -107,6 +113,7 @@ async function main(argv: string[]): Promise<number> {
       .option('--fail-on <areas>', 'speed, correctness, both with a comma (the default), or none')
     addFileOptions(command, ['text', 'markdown', 'json', 'html'])
   }
+  const reports = collectReports(run)
   addFileOptions(inspect, ['text', 'json'])
 
   try {
@@ -126,6 +133,18 @@ function addFileOptions(command: Command, reports: ReportFormat[]): void {
     .option('--format <name>', 'the format of the result files (default: detected)')
     .addOption(new Option('--report <kind>', 'the kind of report').choices(reports).default('text'))
     .option('--output <file>', 'write the report here instead')
+}
+
+/** A measurement takes long, so `run` can write several reports of it. Each `--output` belongs to the `--report` before it. */
+function collectReports(command: Command): Partial<Destination>[] {
+  const reports: Partial<Destination>[] = [{}]
+  const add = (key: keyof Destination) => (value: string) => {
+    if (reports.at(-1)![key] !== undefined) reports.push({})
+    Object.assign(reports.at(-1)!, { [key]: value })
+  }
+  command.on('option:report', add('report')).on('option:output', add('output'))
+  command.addHelpText('after', '\nFor several reports, repeat --report KIND --output FILE.')
+  return reports
 }
 
 function collect(path: string, earlier: string[] = []): string[] {

@@ -1,4 +1,4 @@
-import { ask } from '../measure/git.ts'
+import { Git } from '../measure/sides/git.ts'
 import { DeltagateError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
 
@@ -23,7 +23,8 @@ export function findRepository(given: string | undefined): Repository | undefine
 }
 
 function remoteUrl(): string | undefined {
-  const remotes = ask('.', 'remote')?.split('\n') ?? []
+  const git = Git.around()
+  const remotes = git?.ask(['remote'])?.split('\n') ?? []
   const remote = remotes.includes('origin') ? 'origin' : remotes[0]
-  return remote && ask('.', 'remote', 'get-url', remote)
+  return remote && git?.ask(['remote', 'get-url', remote])
 }

@@ -1,53 +1,54 @@
 // `deltagate run`: measures the working tree against a commit, and judges the two.
 import { compareRuns } from '../compare/index.ts'
-import { resolveBase, workingTree } from '../measure/git.ts'
+import { resolveBase } from '../measure/sides/git.ts'
+import type { Host } from '../measure/host.ts'
 import { planSchema } from '../measure/plan.ts'
-import { type LegReader, type Recording, replay } from '../measure/recording.ts'
+import { replay } from '../measure/recording.ts'
 import { Session } from '../measure/session.ts'
+import { DeltagateError } from '../model/error.ts'
 import type { Verdict } from '../model/report.ts'
 import { validate } from '../model/validate.ts'
-import { Reader } from '../read/reader.ts'
-import { emitReport, type Options, settingsOf } from './commands.ts'
-import { statusLine } from './output.ts'
+import { type Destination, emitReport, type Options, settingsOf } from './commands.ts'
+import { say, statusLine } from './output.ts'
 
 export interface RunOptions extends Options {
   base?: string
   setup?: string
   path?: string[]
+  harness?: string
   pairing?: string
   rounds?: string
   timeLimit?: string
 }
 
-export async function runCommand(run: string, options: RunOptions): Promise<Verdict> {
-  const { base, setup, path, pairing, rounds, timeLimit } = options
-  const flags = { run, setup, path: path?.join('\n'), pairing, rounds, 'time-limit': timeLimit }
+export async function runCommand(run: string, options: RunOptions, reports: Partial<Destination>[]): Promise<Verdict> {
+  const { base, setup, path, harness, pairing, rounds, timeLimit } = options
+  const flags = { run, setup, path: path?.join('\n'), harness, pairing, rounds, 'time-limit': timeLimit }
   const plan = validate(planSchema, flags, 'the command line')
   const settings = settingsOf(options)
-  // Asked first, for its error outside a repository.
-  workingTree()
-  const commit = resolveBase(base)
+  if (reports.filter(({ output }) => output === undefined).length > 1)
+    throw new DeltagateError(
+      'Only one report can go to standard output. Follow each other --report with --output FILE.',
+    )
 
   const status = statusLine()
-  const host = { env: process.env, credentials: {}, mayMoveTree: false, mostLegs: 1, progress: status.show }
+  const host: Host = {
+    env: process.env,
+    gitConfig: [],
+    isRunner: false,
+    mostLegs: 1,
+    progress: status.show,
+    log(output, hasFailed) {
+      status.clear()
+      if (hasFailed) for (const line of output.split('\n')) say(`| ${line}`)
+    },
+  }
   const session = new Session(plan, settings, host)
-  let reader: Reader, recording: Recording
-  try {
-    reader = new Reader([{ files: await session.measureChange() }], settings)
-    recording = await session.pair({ commit })
-  } finally {
-    status.clear()
-  }
+  const recording = await session.pair({ commit: resolveBase(session.tree, base) }).finally(status.clear)
 
-  const oneLeg: LegReader = {
-    readBaseline: (_, files) => reader.readBaseline({ files }).run,
-    read: (_, files) => reader.read({ files }).run,
-    join: ([leg]) => leg!.run,
-    current: () => reader.current.run,
-  }
-  const report = compareRuns(replay(new Map([['', recording]]), oneLeg, settings), settings)
-  report.warnings.unshift(...recording.warnings, ...reader.warnings)
-  report.notes.unshift(...recording.notes, ...reader.notes)
-  emitReport(report, options)
+  const report = compareRuns(replay(new Map([['', recording]]), settings), settings)
+  report.warnings.unshift(...recording.warnings)
+  report.notes.unshift(...recording.notes)
+  for (const each of reports) emitReport(report, { report: 'text', ...each })
   return report.verdict
 }

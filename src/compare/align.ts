@@ -1,19 +1,10 @@
 // Lines every run up with the current one, by case and metric.
-import {
-  type Area,
-  type Case,
-  caseKey,
-  differingKey,
-  type Environment,
-  type Metric,
-  type Run,
-  sameWork,
-} from '../model/run.ts'
-import type { Direction } from '../model/units.ts'
+import { type Case, caseKey, differingKey, keyOfCase, type Metric, type Run, sameWork } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
+import type { Alignment, Match, RunValues, Series, StandIn } from './alignment.ts'
 import { levelImported } from './imported.ts'
-import type { Trial } from './rounds.ts'
-import type { Policy, RuleBook } from './rules.ts'
+import type { CaseRounds } from './rounds.ts'
+import type { RuleBook } from './rules.ts'
 import { renamed } from './renames.ts'
 import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
@@ -26,88 +17,15 @@ export interface Runs {
   /** Oldest first, without the baseline. Read once and not kept, so it can be a generator. */
   history?: Iterable<Run>
   remeasured?: Iterable<Run>
-  /** What the rounds of a paired measurement show of a metric, if they followed it. */
-  trialFor?: (series: Series) => Trial | undefined
-}
-
-/** An older run that stands in for the baseline run, which lacks a case or a value. */
-export interface StandIn {
-  /** Its index in the history. */
-  run: number
-  commit: string | undefined
-}
-
-/** A case of the current run, with what the other runs say about it. */
-export interface Match {
-  current: Case
-  environment: Environment | undefined
-  /** Index of its machine: one for each variant and shard. */
-  leg: number
-  /** Its metrics that have a value. */
-  series: Series[]
-  /** The case in the nearest base-branch run that has it. */
-  baseline: Case | undefined
-  standIn: StandIn | undefined
-  remeasured: Case[] | undefined
-  /** Separate spells of failure on the base branch. */
-  failureSpells: number
-  failedLast: boolean
-  /** If it fails now: its status in each base-branch run that has it. */
-  pastStatuses: Case['status'][] | undefined
-  /** Whether a base-branch run has a gating number for it. */
-  wasMeasured: boolean
-  /** Its outputs on the base branch, oldest first, where it did the same work. */
-  pastOutputs: string[] | undefined
-  /** Whether a base-branch run measured it on the hardware of this one. */
-  hardwareSeen: boolean
-}
-
-/** One metric of one case of the current run. */
-export interface Series {
-  match: Match
-  metric: Metric
-  /** Its place in every `RunValues`. */
-  index: number
-  area: Area
-  policy: Policy
-  better: Direction | undefined
-  /** 1 if a higher value is worse, -1 if it is better. */
-  sign: 1 | -1
-  gates: boolean
-  /** It is a gating time, so a value of zero or less is no measurement. */
-  positive: boolean
-  /** The metric in the nearest base-branch run that measured it. */
-  baseline:
-    { metric: Metric; item: Case; environment: Environment | undefined; standIn: StandIn | undefined } | undefined
-}
-
-/** One run's value for every series, with NaN where it has none that is comparable. */
-export interface RunValues {
-  commit: string | undefined
-  time: string | undefined
-  runner: Run['runner']
-  imported: Run['imported']
-  values: Float64Array
-  references: Float64Array | undefined
-  /** By leg. */
-  environments: (Environment | undefined)[]
-}
-
-/** Every run, lined up with the current one. */
-export interface Alignment {
-  matches: Match[]
-  series: Series[]
-  /** Cases of the baseline run that the current run lacks. */
-  gone: Case[]
-  /** Oldest first, ending with the baseline. */
-  history: RunValues[]
-  /** The current run, then each further measurement. */
-  measurements: RunValues[]
+  /** Of a paired measurement: every run of each case, by its key. `current` and `baseline` pool them, and are renamed. */
+  rounds?: ReadonlyMap<string, CaseRounds>
+  /** Both sides were measured from the same files. */
+  identical?: boolean
 }
 
 /** Older runs leave only numbers behind, so a long history stays small. */
 export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment {
-  const { matches, series } = indexCurrent(runs.current, rules)
+  const { matches, series } = indexCurrent(runs, rules)
   const matchOf = matchFinder(matches)
   const hasReferences = series.some(({ metric }) => metric.reference !== undefined)
 
@@ -127,7 +45,7 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   }
 
   // The baseline run is offered first, so that older runs are kept only for what it lacks.
-  const baseline = runs.baseline && renamed(runs.baseline, renames)
+  const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
   const gone = (baseline?.cases ?? []).filter((item, position) => {
     const match = matchOf(item, position)
     if (match) offerBaseline(match, item, baseline!, undefined)
@@ -161,7 +79,7 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   return { matches, series, gone, history, measurements }
 }
 
-function indexCurrent(run: Run, rules: RuleBook): Pick<Alignment, 'matches' | 'series'> {
+function indexCurrent({ current: run, rounds }: Runs, rules: RuleBook): Pick<Alignment, 'matches' | 'series'> {
   const legs = new Map<string, number>()
   const series: Series[] = []
   const matches = run.cases.map((item) => {
@@ -175,6 +93,7 @@ function indexCurrent(run: Run, rules: RuleBook): Pick<Alignment, 'matches' | 's
       baseline: undefined,
       standIn: undefined,
       remeasured: undefined,
+      rounds: rounds?.get(keyOfCase(item)),
       failureSpells: 0,
       failedLast: false,
       pastStatuses: fails(item.status) ? [] : undefined,

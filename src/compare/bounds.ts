@@ -1,18 +1,19 @@
 // Fixed bounds, which hold whatever the noise: a rule's budget, and a numerical error's tolerance.
 import type { Metric } from '../model/run.ts'
 import { digitsToTell, formatValue } from '../words/numbers.ts'
-import type { Series } from './align.ts'
-import { whyFlaky } from './correctness.ts'
-import { type Evidence, FINE_THRESHOLD } from './evidence.ts'
+import type { Series } from './alignment.ts'
+import { whyChance, whyFlaky } from './correctness.ts'
+import type { Evidence } from './evidence.ts'
+import { keepsFailing, runsOverTolerance } from './failures.ts'
 import type { Finding } from './finding.ts'
-import { ROUNDING, valueOf } from './values.ts'
+import { FINE_THRESHOLD, ROUNDING, valueOf } from './values.ts'
 
 /** A numerical error that grows this many times is suspect, unless it is still a negligible share of its tolerance. */
 const FAR_LARGER_ERROR = 10
 const NEGLIGIBLE_SHARE_OF_TOLERANCE = 1e-3
 
 /** How far a metric that is over its budget already may move before it has got worse. */
-export type Leeway = Pick<Evidence, 'floor' | 'noiseLimit'>
+type Leeway = Pick<Evidence, 'floor' | 'noiseLimit'>
 
 /**
  * Overlays the metric's budgets on a finding. `was` is its baseline value. Crossing a budget fails whatever the noise;
@@ -66,14 +67,17 @@ export function judgeTolerance(
   const oldTolerance = baseline?.tolerance ?? tolerance
   const farLarger = now >= was * FAR_LARGER_ERROR && now > tolerance * NEGLIGIBLE_SHARE_OF_TOLERANCE
 
-  if (now > tolerance && was > oldTolerance) {
+  const { match, metric, policy } = series
+  const failures = match.rounds && runsOverTolerance(match.rounds, metric.name, tolerance)
+  if (now > tolerance && was > oldTolerance && !(failures && keepsFailing(failures))) {
     return farLarger
       ? finding('suspect', `already over ${allowed}, and now far larger`)
       : finding('unchanged', `a known failure: already over ${allowed}`)
   }
   if (now > tolerance) {
     const withinLater = remeasured.some((value) => value <= tolerance)
-    const excuse = withinLater ? 'it was within when measured again' : whyFlaky(series.match, series.policy)
+    const usual = withinLater ? 'it was within when measured again' : whyFlaky(match, policy)
+    const excuse = failures ? whyChance(failures, policy) : usual
     return excuse ? finding('suspect', `over ${allowed}, but ${excuse}`) : finding('regressed', `over ${allowed}`)
   }
   if (!baseline) return finding('added', `new, and within ${allowed}`)

@@ -1,6 +1,7 @@
 // Whether a case still passes, and still gives the same output.
 import { sameWork, type Status } from '../model/run.ts'
-import type { Match } from './align.ts'
+import type { Match } from './alignment.ts'
+import { failedRuns, type Failures, howOften, keepsFailing, wrongOutputs } from './failures.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
 import { judgeMissing, judgeMissingMetric } from './missing.ts'
 import type { Policy, RuleBook } from './rules.ts'
@@ -8,20 +9,27 @@ import { fails, outputsOf, wanders } from './values.ts'
 
 export interface Circumstances {
   hasBaseline: boolean
-  /** The run was cut short, and lost cases. A failure in it is no flake, whatever the base branch has seen. */
+  /** The current run was cut short, by a crash or a failed build. */
   crashed: boolean
+  /** Cases of the baseline are gone. */
+  lostCases: boolean
 }
 
 /** Nothing for a benchmark that states no status on either side: its numbers show that it ran. */
-export function judgedStatus(match: Match, rules: RuleBook, { hasBaseline, crashed }: Circumstances): Judged[] {
+export function judgedStatus(match: Match, rules: RuleBook, circumstances: Circumstances): Judged[] {
   const { current, baseline } = match
-  const policy = rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
+  const { hasBaseline, crashed, lostCases } = circumstances
+  // A build that fails is listed as a case that only this run has. No rule excuses it, and no crash that loses cases is a flake.
+  const isBrokenBuild = crashed && !baseline && current.status === 'fail' && !current.metrics?.length
+  const own = isBrokenBuild ? {} : rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
+  const policy = crashed && lostCases ? { ...own, flaky: false } : own
+  if (match.rounds?.caveat === 'not-reached' && !policy.ignore) {
+    const finding: Finding = { outcome: 'unchanged', reason: 'the time limit came first', unchecked: 'not-reached' }
+    return [{ metric: 'time', area: 'speed', finding, figures: {} }]
+  }
   const implied = current.status === undefined && baseline?.status === undefined && current.metrics?.length
   if (policy.ignore || (implied && !failsWhenRemeasured(match))) return []
-  const finding = gated(
-    judgeStatus(match, crashed ? { flaky: false, ...policy } : policy, hasBaseline),
-    policy.gate ?? true,
-  )
+  const finding = { ...gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true), isBrokenBuild }
   const figures = { baseline: baseline && (baseline.status ?? 'pass'), current: current.status ?? 'pass' }
   return [{ metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn }]
 }
@@ -53,6 +61,11 @@ function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Findin
   if (now === 'pass' && was !== 'fail' && failsWhenRemeasured(match)) {
     return { outcome: 'suspect', reason: 'passed at first, but failed when measured again' }
   }
+  if (match.rounds && fails(now) && hasBaseline && !match.standIn) {
+    const failures = failedRuns(match.rounds)
+    if (failures.baseline.wrong === 0 || keepsFailing(failures)) return judgeFailedRuns(match, policy, failures)
+    return knownFailure(match, message ?? 'a known failure')
+  }
   if (was === now) {
     return fails(now)
       ? knownFailure(match, message ?? 'a known failure')
@@ -73,8 +86,10 @@ function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Findin
 }
 
 /** A case that used to be measured goes unmeasured for as long as it fails. */
-function knownFailure({ wasMeasured, series }: Match, reason: string): Finding {
-  return { outcome: 'unchanged', reason, unchecked: wasMeasured && series.length === 0 ? 'failing' : 'known-failure' }
+function knownFailure({ wasMeasured, series, rounds }: Match, reason: string): Finding {
+  // Only benchmarks are looked at.
+  const isBenchmark = wasMeasured || rounds?.entries[0]!.kind === 'look'
+  return { outcome: 'unchanged', reason, unchecked: isBenchmark && series.length === 0 ? 'failing' : 'known-failure' }
 }
 
 function failsWhenRemeasured({ remeasured = [] }: Match): boolean {
@@ -87,6 +102,18 @@ export function whyFlaky(match: Match, policy: Policy): string | undefined {
   if (match.baseline?.status === 'flaky') return "it is flaky: the baseline's repetitions disagree"
   if (match.failureSpells < 2) return undefined
   return `it is flaky: it had ${match.failureSpells} separate spells of failure on the base branch`
+}
+
+/** The same where the rounds have counted how often each side goes wrong. */
+export function whyChance(failures: Failures, { flaky }: Policy): string | undefined {
+  if (flaky) return 'a rule marks it as flaky'
+  return flaky === false || keepsFailing(failures) ? undefined : howOften(failures)
+}
+
+function judgeFailedRuns({ current, baseline }: Match, policy: Policy, failures: Failures): Finding {
+  const reason = current.message ?? (baseline ? 'now fails' : 'a new case that fails')
+  const excuse = whyChance(failures, policy)
+  return excuse ? { outcome: 'suspect', reason: `${reason}, but ${excuse}` } : { outcome: 'regressed', reason }
 }
 
 function judgeFailure(match: Match, policy: Policy, was: Status | undefined, now: Status): Finding {
@@ -109,7 +136,12 @@ function judgeOutput(match: Match, policy: Policy): Finding | undefined {
   if (!sameWork(baseline, current)) return { outcome: 'incomparable', reason: 'it was given different work' }
   if (was.join('\n') === now.join('\n')) return { outcome: 'unchanged', reason: 'the same output' }
 
-  const excuse = whyUnstable(match, policy, was.length > 1 || now.length > 1)
+  const failures = match.rounds && !match.standIn ? wrongOutputs(match.rounds) : undefined
+  if (failures?.current.wrong === 0) return { outcome: 'unchanged', reason: 'the same output' }
+  const excuse =
+    failures?.baseline.wrong === 0 || (failures && keepsFailing(failures))
+      ? whyChance(failures, policy)
+      : whyUnstable(match, policy, was.length > 1 || now.length > 1)
   if (excuse) return { outcome: 'suspect', reason: `the output changed, but ${excuse}` }
   return { outcome: 'regressed', reason: 'the output changed' }
 }

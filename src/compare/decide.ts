@@ -1,10 +1,11 @@
 // Decides what a change in one number means, given the evidence, and says why.
 import { differingKey } from '../model/run.ts'
+import { FEWEST_ROUNDS } from '../stats/paired.ts'
 import { SURE_FACTOR } from '../stats/samples.ts'
-import { formatPercent, formatValue } from '../words/numbers.ts'
+import { count, formatPercent, formatValue } from '../words/numbers.ts'
 import { remembered } from '../words/remembered.ts'
-import type { Series } from './align.ts'
-import { type Evidence, lacksHistory, NOTEWORTHY } from './evidence.ts'
+import type { Series } from './alignment.ts'
+import { type Evidence, lacksHistory, NOTEWORTHY, type RoundsEvidence } from './evidence.ts'
 import type { Finding } from './finding.ts'
 import { isCounted, ROUNDING } from './values.ts'
 
@@ -18,6 +19,7 @@ const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
 export function decide(series: Series, values: number[], evidence: Evidence): Finding {
+  if (evidence.rounds) return decideByRounds(series, evidence, evidence.rounds)
   const [outcome, reason, unsettled = false] = proven(series, values, evidence) ?? unproven(series, values, evidence)
   const { source, expected, limit } = evidence
   const noisy = series.area === 'speed' && source !== 'exact' && source !== 'threshold'
@@ -30,6 +32,34 @@ export function decide(series: Series, values: number[], evidence: Evidence): Fi
     unsettled: unsettled && noisy,
     unchecked: evidence.otherHardware !== undefined && outcome !== 'regressed' ? 'other-hardware' : undefined,
   }
+}
+
+/** A metric that the rounds neither blame nor clear is undecided. */
+function decideByRounds({ sign }: Series, evidence: Evidence, rounds: RoundsEvidence): Finding {
+  const { baseline, threshold, limit, gain, doubt } = evidence
+  const { current, margin, isCleared, isCached } = rounds
+  const found = (outcome: Finding['outcome'], reason: string, unchecked?: 'undecided'): Finding => ({
+    outcome,
+    reason,
+    unchecked,
+    expected: baseline,
+    limit: outcome === 'regressed' ? limit : margin,
+    evidence: 'paired',
+  })
+  const all = count(rounds.count, 'round')
+  const beyond = `by more than the ${percent(threshold)} threshold and the scatter of ${all}`
+  const isFew = rounds.count < FEWEST_ROUNDS
+  if (reaches(current, limit, baseline, sign))
+    return found('regressed', isFew ? 'at least twice as bad as the baseline' : `worse ${beyond}`)
+  if (reaches(current, gain, baseline, -sign))
+    return found('improved', isFew ? 'at least twice as good as the baseline' : `better ${beyond}`)
+  const size = baseline > 0 ? `${percent(margin / baseline - 1)} worse` : 'worse'
+  if (isCleared) return found('unchanged', `${all} show that it is not ${size}`)
+  if (isCached) return found('unchanged', 'every run printed the same value, so it was measured only once', 'undecided')
+  if (reaches(current, doubt, baseline, sign))
+    return found('suspect', `looks worse, but ${all} cannot prove it`, 'undecided')
+  if (rounds.count === 0) return found('unchanged', 'no round measured it on both sides', 'undecided')
+  return found('unchanged', `${all} cannot rule out that it is ${size}`, 'undecided')
 }
 
 /** A change past a limit, either way. */

@@ -1,15 +1,16 @@
 // What a change is held against: the best that is known of the metric's noise, joined with its threshold.
 // docs/verdicts.md explains each default. Thresholds are fractions of the baseline.
+import type { Row } from '../model/report.ts'
 import { differingKey, type Metric } from '../model/run.ts'
 import type { Limits } from '../stats/limits.ts'
+import { chancesOf, FEWEST_ROUNDS, isBeyond, look } from '../stats/paired.ts'
 import { repeatsRevert } from '../stats/reverts.ts'
 import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
-import type { RunValues, Series } from './align.ts'
+import type { RunValues, Series } from './alignment.ts'
 import { unfamiliarHardware } from './timings.ts'
-import { followsMachine, isCounted, metricOf, referenceOf, valueOf, wanders } from './values.ts'
+import { isPaired, levelsOf, type Trial } from './trial.ts'
+import { FINE_THRESHOLD, floorOf, followsMachine, isCounted, referenceOf, valueOf, varies, wanders } from './values.ts'
 
-/** For exact counts, and wherever noise is learned from history. */
-export const FINE_THRESHOLD = 0.02
 /** For several samples a side from one machine. */
 const SAME_MACHINE_THRESHOLD = 0.1
 /** For scores without history. */
@@ -18,14 +19,10 @@ const SCORE_THRESHOLD = 0.05
 export const NOTEWORTHY = 0.05
 const FEWEST_SAMPLES = 3
 export const FEWEST_RUNS = 3
-/** A count that is rounded both ways has changed once it moves by this much. */
-const PAST_ROUNDING = 2
-/** Bytes for each operation, where there is no allocation for each, are the runtime's own up to this. */
-const STRAY_BYTES = 16
 
 /** One metric's limits, which allow for its noise, threshold, reference and hardware. All are in the metric's unit. */
 export interface Evidence extends Limits {
-  source: 'exact' | 'threshold' | 'history' | 'samples' | 'single-run'
+  source: 'exact' | 'threshold' | 'paired' | 'history' | 'samples' | 'single-run'
   baseline: number
   threshold: number
   /** Changes smaller than this amount do not count: `min-change`, or what rounding does to a count. */
@@ -33,13 +30,28 @@ export interface Evidence extends Limits {
   /** How far noise alone could reach. It is the baseline when there is no noise, or none is known. */
   noiseLimit: number
   /** Without history: a value past this is shown, though it cannot fail. */
-  noteworthy: number | undefined
+  noteworthy?: number
   /** The value is back where it was before a revert on the base branch, which the noise model took for noise. */
-  repeatsRevert: boolean
+  repeatsRevert?: boolean
   /** The metric's reference got worse, and the limits have moved with it. */
-  referenceSlowed: boolean
+  referenceSlowed?: boolean
   /** The key in which the hardware differs from the baseline's, where history cannot bridge that. */
-  otherHardware: string | undefined
+  otherHardware?: string
+  /** Where the source is `paired`. */
+  rounds?: RoundsEvidence
+}
+
+/** Rounds can also fail to tell, so they must clear a metric as well as blame it. */
+export interface RoundsEvidence {
+  count: number
+  /** The current value, which agrees with the baseline and the change. */
+  current: number
+  /** The value that the metric has to be shown to stay within. */
+  margin: number
+  isCleared: boolean
+  /** The runs printed one measurement again and again. */
+  isCached: boolean
+  interval: Row['paired']
 }
 
 /** What a comparison knows about noise, beyond one metric's own samples. */
@@ -47,6 +59,8 @@ export interface NoiseSources {
   history: RunValues[]
   /** What the noise model learned, by the index of a series. */
   learned: (Limits | undefined)[]
+  /** What the rounds saw, by the index of a series. */
+  trials: (Trial | undefined)[]
   samples: SampleTest
   /** By leg: the slowdown that other hardware could explain. */
   hardware: Map<number, number>
@@ -54,18 +68,22 @@ export interface NoiseSources {
   /** The chance of a false alarm allowed to the whole comparison, and to each metric that gates. */
   falseAlarmRate: number
   falseAlarmRateEach: number
+  /** The same for each trial that gates. Exact counts take no share of it. */
+  falseAlarmRateOfTrial: number
 }
 
 export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSources): Evidence {
+  const trial = sources.trials[series.index]
+  if (trial) return evidenceOfRounds(trial, sources)
   const { sign, policy } = series
   const was = valueOf(baseline)
   const source = sourceOf(series, baseline, sources)
   const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric, sources.samples) : undefined
-  const noise = sources.learned[series.index] ?? limitsAround(was, sign, scatter, sources)
+  const noise = source === 'history' ? sources.learned[series.index]! : limitsAround(was, sign, scatter, sources)
   const usual = defaultThreshold(series, baseline, source, sources)
   const threshold = policy.threshold ?? usual ?? twofold(sign)
   const gainThreshold = policy.threshold ?? usual ?? twofold(-sign)
-  const floor = Math.max(policy['min-change'] ?? 0, roundingOf(series, baseline))
+  const floor = floorOf(series, baseline)
   const otherHardware = unfamiliarHardware(series, source === 'history')
 
   const worst = (a: number, b: number): number => (sign * a > sign * b ? a : b)
@@ -91,6 +109,44 @@ export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSour
     relapse: noise.relapse === undefined ? undefined : worst(worseBy(policy.threshold ?? NOTEWORTHY), noise.relapse),
     repeatsRevert: source === 'history' && isRelanded(series, worseBy(policy.threshold ?? NOTEWORTHY), sources.history),
     noteworthy: lacksHistory(source) ? worst(worseBy(NOTEWORTHY), noise.doubt) * excuse : undefined,
+  }
+}
+
+/** The last look of the sequential test. A limit is the threshold's line if noise is ruled out, and else out of reach. */
+function evidenceOfRounds(trial: Trial, sources: NoiseSources): Evidence {
+  const { series, differences, lines, threshold, valueAt } = trial
+  const { entries, mostRounds } = series.match.rounds!
+  const { baseline, current, estimate } = levelsOf(trial)
+  const decision = look(differences, lines, chancesOf(sources.falseAlarmRateOfTrial, mostRounds).last, true)
+  const never = series.sign * Infinity
+  const [worse, better] = [valueAt(baseline, lines.worse), valueAt(baseline, lines.better)]
+  // A slowdown that would fail if it were the only case is in doubt.
+  const isLikely =
+    isBeyond(differences, 0, 1, sources.falseAlarmRate) || differences.every((each) => each > lines.margin)
+  const percentOf = (difference: number): number => (valueAt(baseline, difference) / baseline - 1) * 100
+  const [lowPercent, highPercent] = [estimate.low, estimate.high].map(percentOf).toSorted((a, b) => a - b)
+  const hasInterval = differences.length >= FEWEST_ROUNDS && baseline > 0
+  return {
+    source: 'paired',
+    baseline,
+    expected: baseline,
+    threshold,
+    floor: 0,
+    // Only the rounds can show that a metric got worse, even one that is over its budget already.
+    noiseLimit: never,
+    limit: decision === 'worse' ? worse : never,
+    doubt: differences.length > 0 && isLikely ? worse : never,
+    gain: decision === 'better' ? better : -never,
+    rounds: {
+      count: differences.length,
+      current,
+      margin: valueAt(baseline, lines.margin),
+      isCleared: decision === 'clear' || decision === 'better',
+      isCached: differences.length < FEWEST_ROUNDS && entries.at(-1)!.isRepeat === true,
+      interval: hasInterval
+        ? { lowPercent: lowPercent!, highPercent: highPercent!, roundPercents: differences.map(percentOf) }
+        : undefined,
+    },
   }
 }
 
@@ -120,8 +176,10 @@ function isRelanded({ metric, match, baseline, index, sign }: Series, line: numb
 }
 
 function sourceOf(series: Series, baseline: Metric, sources: NoiseSources): Evidence['source'] {
-  if (sources.learned[series.index]) return 'history'
-  if (isExact(series, baseline, sources.history)) return 'exact'
+  // What this machine measured of both sides is better evidence than other machines' history.
+  const paired = isPaired(series)
+  if (sources.learned[series.index] && !paired) return 'history'
+  if (isExact(series, baseline, paired ? [] : sources.history)) return 'exact'
   if (series.policy.noise === 'off') return 'threshold'
   return isSampled(series, baseline, sources) ? 'samples' : 'single-run'
 }
@@ -166,20 +224,6 @@ function limitsAround(was: number, sign: number, scatter: CriticalValue | undefi
 function hardwareLimit({ match, sign }: Series, was: number, { hardware }: NoiseSources): number {
   const allowance = hardware.get(match.leg)
   return allowance !== undefined && was > 0 ? was * allowance ** sign : sign * Infinity
-}
-
-/** Go divides its counts by the number of operations, and drops the remainder. */
-function roundingOf({ metric, match }: Series, baseline: Metric): number {
-  if (!metric.name.endsWith('/op') || !isCounted(metric)) return 0
-  const allocations = metric.name === 'B/op' ? metricOf(match.current, 'allocs/op') : undefined
-  if (allocations && valueOf(allocations) === 0) return STRAY_BYTES
-  if (!varies(baseline.samples) && !varies(metric.samples)) return 0
-  const seen = new Set(baseline.samples)
-  return metric.samples.some((sample) => Number.isInteger(sample) && seen.has(sample)) ? PAST_ROUNDING : 0
-}
-
-function varies(samples: number[]): boolean {
-  return samples.some((sample) => sample !== samples[0])
 }
 
 function referenceFactor(series: Series, baseline: Metric): number {

@@ -1,7 +1,7 @@
 // A finding is what a judge decides. It becomes a row once everything that bears on it is known.
 import type { Row } from '../model/report.ts'
 import type { Area } from '../model/run.ts'
-import type { Match, StandIn } from './align.ts'
+import type { Match, StandIn } from './alignment.ts'
 
 export interface Finding extends Pick<
   Row,
@@ -9,6 +9,8 @@ export interface Finding extends Pick<
 > {
   /** A second measurement could change it. */
   unsettled?: boolean
+  /** Nothing could be checked, so it blocks in whichever areas gate. */
+  isBrokenBuild?: boolean
 }
 
 /** The values that a row shows beside its finding. */

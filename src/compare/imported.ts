@@ -1,7 +1,7 @@
 // Another tool may have stored means where we take medians, so imported values can sit a constant factor from ours.
 import { mean } from 'simple-statistics'
 import { medianOf, present, quantileOf } from '../stats/series.ts'
-import type { RunValues, Series } from './align.ts'
+import type { RunValues, Series } from './alignment.ts'
 import { followsMachine, valueOf } from './values.ts'
 
 /** The runs on each side of the import's end that give its level, and that give its range. */

@@ -3,7 +3,8 @@ import type { Report, Row, Verdict } from '../model/report.ts'
 import type { Settings } from '../model/settings.ts'
 import { SampleTest } from '../stats/samples.ts'
 import { accountOf } from './account.ts'
-import { align, type Alignment, type Runs, type RunValues, type Series } from './align.ts'
+import { align, type Runs } from './align.ts'
+import type { Alignment, RunValues, Series } from './alignment.ts'
 import type { NoiseSources } from './evidence.ts'
 import type { Judged } from './finding.ts'
 import { learn, type Learned } from './learned.ts'
@@ -15,6 +16,7 @@ import { allowingForRunner } from './runner.ts'
 import { judgeSuites } from './suite.ts'
 import { driftOf, summarize, warningsOf } from './summary.ts'
 import { hardwareAllowances, type Timing, timingsOf } from './timings.ts'
+import { isPaired, trialOf } from './trial.ts'
 
 export type { Runs }
 
@@ -29,8 +31,8 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
   const sources = noiseSourcesOf(alignment, timings, learned, settings)
 
   // A slow machine cannot explain a paired slowdown, so each is a finding of its own.
-  const unpaired = timings.filter(({ series }) => !runs.trialFor?.(series))
-  const judgeAlone = (series: Series): Judged => judgeSeries(series, measurements, sources, runs.trialFor?.(series))
+  const unpaired = timings.filter(({ series }) => !isPaired(series))
+  const judgeAlone = (series: Series): Judged => judgeSeries(series, measurements, sources)
   const suites = judgeSuites(unpaired, learned.suites, (series) => judgeAlone(series).finding)
   const rows = rowsOf(alignment, {
     rules,
@@ -38,13 +40,14 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
     failOn,
     hasBaseline: history.length > 0,
     baselineCrashed: Boolean(runs.baseline?.incomplete?.length),
-    crashed: gone.length > 0 && Boolean(runs.current.incomplete?.length),
+    crashed: Boolean(runs.current.incomplete?.length),
+    lostCases: gone.length > 0,
   })
 
   const report: Omit<Report, 'account'> = {
     deltagate: 1,
     verdict: verdictOf(rows.all, history.length > 0),
-    remeasureAdvised: rows.unsettled && measurements.length === 1 && failOn.includes('speed'),
+    remeasureAdvised: rows.unsettled && measurements.length === 1 && !runs.rounds && failOn.includes('speed'),
     warnings: [...warningsOf(alignment, rows, renames), ...rules.warnings(matches[0]?.current.id ?? '')],
     notes: [],
     summary: { ...summarize(alignment, rows, timings), sameMachine: sources.sameMachine },
@@ -56,7 +59,8 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
     drift: driftOf(alignment),
     rows: rows.all,
   }
-  return { ...report, account: accountOf(report, incompleteIn(runs)) }
+  const account = accountOf(report, incompleteIn(runs))
+  return { ...report, account: runs.identical ? { ...account, checked: false, identical: true } : account }
 }
 
 /** Answers `pending` when a second measurement is advised and could clear everything that blocks. */
@@ -76,7 +80,10 @@ function noiseSourcesOf(
   const { falseAlarmRate, sameMachine = true } = settings
   const sides = (): [number[], number[]][] =>
     timings.map(({ series: { metric, baseline } }) => [metric.samples, baseline!.metric.samples])
+  const trials = series.map(trialOf)
   return {
+    trials,
+    falseAlarmRateOfTrial: falseAlarmRate / Math.max(1, trials.filter((trial) => trial?.series.gates).length),
     history,
     learned: learned.metrics,
     samples: new SampleTest(sides),

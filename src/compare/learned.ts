@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.ts'
 import { differingKey, type Environment } from '../model/run.ts'
 import type { Limits, SuiteLimits } from '../stats/limits.ts'
 import { learnNoise, type NoiseLeg } from '../stats/noise/index.ts'
-import type { Alignment, RunValues, Series } from './align.ts'
+import type { Alignment, RunValues, Series } from './alignment.ts'
 import { FEWEST_RUNS, isExact } from './evidence.ts'
 import { followsMachine } from './values.ts'
 

@@ -1,61 +1,51 @@
 // Judges one metric of one case: is it comparable, what does the evidence say, and does it keep its bounds?
 import type { Metric } from '../model/run.ts'
-import { FEWEST_ROUNDS } from '../stats/paired.ts'
-import { count } from '../words/numbers.ts'
-import type { RunValues, Series } from './align.ts'
-import { applyBudgets, judgeTolerance, type Leeway } from './bounds.ts'
+import type { RunValues, Series } from './alignment.ts'
+import { applyBudgets, judgeTolerance } from './bounds.ts'
 import { decide } from './decide.ts'
-import { evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
+import { type Evidence, evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
 import { type Figures, type Finding, gated, type Judged } from './finding.ts'
-import { judgeTrial } from './paired.ts'
-import type { Trial } from './rounds.ts'
 import { whyIncomparable } from './timings.ts'
-import { changePercent, metricOf, valueOf } from './values.ts'
+import { changePercent, followsMachine, metricOf, valueOf } from './values.ts'
 
 /** A number of unknown direction that moves this far, as a share of the smaller side, may well have regressed. */
 const FAR = 0.25
-/** A paired metric is suspect if it was this many times worse each time that it ran alone. */
-const SLOW_ALONE = 1.5
 
 interface Change {
   finding: Finding
-  leeway?: Leeway
-  /** Those that replace the figures of the first measurement. */
-  figures?: Figures
+  evidence?: Evidence
 }
 
-export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources, trial?: Trial): Judged {
+export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): Judged {
   const { match, metric, area, policy } = series
   const values = measurements.map((run) => run.values[series.index]!).filter((value) => !Number.isNaN(value))
   // A time of zero is no baseline to judge by, but it is shown.
   const shown = series.baseline?.metric ?? metricOf(match.baseline, metric.name)
   const figures = figuresOf(series, shown?.unit === metric.unit ? shown : undefined, values, sources.history)
 
-  const change = trial ? judgePaired(series, trial, values, sources) : judgeChange(series, values, sources)
-  Object.assign(figures, change.figures)
-  const finding = applyBudgets(change.finding, series, values[0]!, figures.baseline, change.leeway)
+  const { finding: change, evidence } = judgeChange(series, values, sources)
+  if (evidence?.rounds) {
+    figures.baseline = evidence.baseline
+    figures.changePercent = changePercent(evidence.baseline, evidence.rounds.current)
+    figures.paired = evidence.rounds.interval
+  }
+  const finding = applyBudgets(withCaveat(change, series), series, values[0]!, figures.baseline, evidence)
   const gates = finding.evidence === 'budget' ? policy.gate !== false : series.gates
   return { metric: metric.name, area, finding: gated(finding, gates), figures, standIn: series.baseline?.standIn }
 }
 
-/** The rounds decide. The first values can only cast doubt, or stand in where too few rounds measured the metric. */
-function judgePaired(series: Series, trial: Trial, values: number[], sources: NoiseSources): Change {
-  const { length } = trial.differences
-  if (length < FEWEST_ROUNDS) {
-    const { finding: alone, leeway } = judgeChange(series, values, sources)
-    const reason = `only ${count(length, 'round')} measured it on both sides`
-    return { finding: alone.outcome === 'regressed' ? alone : { ...alone, reason, unchecked: 'undecided' }, leeway }
+/** What could have hidden a regression withholds the tick. It excuses none that was found. */
+function withCaveat(finding: Finding, series: Series): Finding {
+  const caveat = series.match.rounds?.caveat
+  if (caveat === 'other-benchmark') {
+    const unchecked = finding.outcome === 'regressed' ? undefined : caveat
+    return { ...finding, unchecked, reason: `${finding.reason}, but each side ran its own version of the benchmark` }
   }
-  const { finding, figures } = judgeTrial(trial, sources.falseAlarmRate)
-  // Rounds that share one core cannot show a loss of parallelism.
-  const was = valueOf(trial.series.baseline!.metric)
-  const isSlowAlone = values.every((value) => (value / was) ** series.sign >= SLOW_ALONE)
-  const reason = 'far worse in its first two measurements, but not in the rounds'
+  if (caveat !== 'shared-core' || finding.outcome === 'regressed' || !followsMachine(series)) return finding
   return {
-    finding: isSlowAlone && finding.outcome !== 'regressed' ? { ...finding, outcome: 'suspect', reason } : finding,
-    // Only the rounds can show that a metric got worse, even one that is over its budget already.
-    leeway: { floor: 0, noiseLimit: series.sign * Infinity },
-    figures: { ...figures, remeasured: undefined },
+    ...finding,
+    unchecked: caveat,
+    reason: 'it uses several threads, and one core cannot show whether it still gains from them',
   }
 }
 
@@ -72,11 +62,11 @@ function judgeChange(series: Series, values: number[], sources: NoiseSources): C
   if (!series.better) return { finding: judgeWithoutDirection(series, valueOf(baseline), values[0]!) }
 
   const evidence = evidenceFor(series, baseline, sources)
-  return { finding: decide(series, values, evidence), leeway: evidence }
+  return { finding: decide(series, values, evidence), evidence }
 }
 
 /** A new metric has nothing to be compared with. One that the baseline failed to measure should have had. */
-function judgeWithoutBaseline({ match: { baseline }, metric, better }: Series): Finding {
+function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: Series): Finding {
   const reason = 'the baseline has no value'
   if (!better) return { outcome: 'added', reason, informational: true }
   if (metricOf(baseline, metric.name)) {
@@ -86,8 +76,11 @@ function judgeWithoutBaseline({ match: { baseline }, metric, better }: Series): 
       unchecked: 'no-baseline',
     }
   }
+  // A base commit that skips what the change runs may only lack something that an earlier step installed.
   const wasDue =
-    baseline?.status === 'fail' || baseline?.metrics?.some(({ name, gate }) => name === metric.name && gate !== false)
+    baseline?.status === 'fail' ||
+    (baseline?.status === 'skip' && rounds !== undefined) ||
+    baseline?.metrics?.some(({ name, gate }) => name === metric.name && gate !== false)
   return { outcome: 'added', reason, unchecked: wasDue ? 'no-baseline' : 'new' }
 }
 

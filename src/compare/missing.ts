@@ -1,7 +1,7 @@
 // What should have been measured and was not: cases and metrics that are gone, and values such as NaN.
 import type { Case, Metric } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
-import type { Match } from './align.ts'
+import type { Match } from './alignment.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
 import type { Policy, RuleBook } from './rules.ts'
 import { metricOf, valueOf } from './values.ts'

@@ -2,7 +2,7 @@
 import { distance } from 'fastest-levenshtein'
 import type { PossibleRename } from '../model/report.ts'
 import { type Case, caseKey, type Run } from '../model/run.ts'
-import type { Alignment, Match, Series } from './align.ts'
+import type { Alignment, Match, Series } from './alignment.ts'
 import { changePercent, metricOf, valueOf } from './values.ts'
 
 /** Every gone case is tried with every new one, so only this many of each are. */

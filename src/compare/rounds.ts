@@ -1,137 +1,178 @@
-// Follows each timing through the rounds of a paired measurement, until the sequential test decides it.
-import { rowKey } from '../model/report.ts'
-import { type Case, caseKey, type Run } from '../model/run.ts'
-import type { Settings } from '../model/settings.ts'
-import { chancesOf, type Decision, FEWEST_ROUNDS, type Lines, look } from '../stats/paired.ts'
-import { clamp } from '../stats/series.ts'
-import { align, type Runs, type Series } from './align.ts'
-import { renamed } from './renames.ts'
-import { RuleBook } from './rules.ts'
-import { whyIncomparable } from './timings.ts'
-import { fails, isCounted, metricOf, ROUNDING, valueOf } from './values.ts'
+// Collects the runs of a paired measurement by case, and pools each side's runs into one that can be compared.
+import { groupBy } from '../model/collections.ts'
+import { type Case, keyOfCase, listOf, type Metric, type Run, type Status } from '../model/run.ts'
+import { areaOf } from '../words/metric-names.ts'
+import { fails, followsMachine, metricOf, valueOf } from './values.ts'
 
-/** Two builds of one program differ by a few percent through code layout alone, however often they are measured. */
-const PAIRED_THRESHOLD = 0.05
-/** A case is clear once it is under the threshold and as much again, within these bounds. */
-const MARGIN = { least: 0.01, most: 0.05 }
-/** A threshold of 100% or more cannot be reached downwards. */
-const SMALLEST_FACTOR = 1e-6
+/** Timings repeat by chance only if they are coarse: together they must have fewer digits than this, after their first two. */
+const TELLING_DIGITS = 3
 
-/** Both sides, measured once each. */
-export interface Round {
-  baseline: Run
-  current: Run
+export const SIDES = ['baseline', 'current'] as const
+export type Side = (typeof SIDES)[number]
+
+/**
+ * How the sides were run. `alone` is a run outside the rounds, and `look` is a very short one, which proves no
+ * slowdown. A round is in `turns` on all cores, in turns `pinned` to one core, or `together` on one core.
+ */
+export const KINDS = ['alone', 'look', 'turns', 'pinned', 'together'] as const
+export type Kind = (typeof KINDS)[number]
+
+/** Why a case's rounds cannot earn a tick. docs/verdicts.md explains each. */
+export const CAVEATS = ['shared-core', 'other-benchmark', 'not-reached'] as const
+export type Caveat = (typeof CAVEATS)[number]
+
+export interface Conditions {
+  kind: Kind
+  /** The time that each case was given, where we chose it. */
+  ms?: number
 }
 
-/** What the rounds show of one metric. */
-export interface Trial {
-  series: Series
-  /** A fraction of the baseline, with `min-change` allowed for. */
-  threshold: number
-  lines: Lines
-  /** For each round that measured it, up to the one that decided it: the log of its slowdown. */
-  differences: number[]
-  decision: Decision | undefined
+/** One run of each side, or of one. It may hold any part of the suite. */
+export interface Measurement extends Conditions, Partial<Record<Side, Run>> {
+  /** The whole suite ran, so a test that is listed only when it fails has passed if it is absent. */
+  isWhole?: boolean
+  /** By id, of any cases so far. */
+  caveats?: Record<string, Caveat>
 }
 
+/** One case in one measurement. */
+export interface Entry extends Conditions, Partial<Record<Side, Case>> {
+  /** A side printed the very timings of all its earlier runs, as a task runner does from its cache. */
+  isRepeat?: boolean
+}
+
+export interface CaseRounds {
+  entries: Entry[]
+  /** How often each side ran the whole suite to its end. */
+  wholeRuns: Record<Side, number>
+  /** The most rounds that it could have had. */
+  mostRounds: number
+  caveat?: Caveat
+}
+
+export function isRound({ kind }: Conditions): boolean {
+  return kind !== 'alone' && kind !== 'look'
+}
+
+/** The measurements of one machine. Ids are the current side's: rename the baseline's first. */
 export class Rounds {
-  readonly #first: Round
-  readonly #most: number
-  readonly #renames: Settings['renames']
-  readonly #trials: Map<string, Trial>
-  readonly #chances: { early: number; last: number }
-  readonly #remeasured: Run[] = []
-  /** Cases that newly fail, and have not been tried again. */
-  #failing: string[]
-  #count = 0
+  /** By the key of each case. */
+  readonly cases = new Map<string, CaseRounds>()
+  readonly mostRounds: number
+  readonly #wholeRuns = { baseline: 0, current: 0 }
+  readonly #facts: Partial<Record<Side, Run>> = {}
 
-  /** `first` says which cases there are, and gives their statuses, outputs, counts and values. It is no round itself. */
-  constructor(first: Round, most: number, settings: Settings) {
-    const { matches, series } = align(first, new RuleBook(settings), settings.renames)
-    const paired = series.filter(isPaired)
-    this.#first = first
-    this.#most = most
-    this.#renames = settings.renames
-    this.#trials = new Map(paired.map((each) => [keyOf(each), trialOf(each)]))
-    this.#chances = chancesOf(settings.falseAlarmRate / Math.max(1, paired.filter(({ gates }) => gates).length), most)
-    this.#failing = matches
-      .filter(({ current, baseline }) => fails(current.status) && baseline?.status !== 'fail')
-      .map(({ current }) => current.id)
+  constructor(mostRounds: number) {
+    this.mostRounds = mostRounds
   }
 
-  /** A second measurement of the change. A failure gets this one more try, since with many it would pass in the end. */
-  retry(current: Run): void {
-    this.#remeasured.unshift(current)
-    this.#failing = []
-  }
-
-  add(round: Round): void {
-    this.#count++
-    const failures = round.current.cases.filter(({ status }) => fails(status))
-    if (failures.length > 0 && round !== this.#first) this.#remeasured.push({ ...round.current, cases: failures })
-    const baseline = byKey(renamed(round.baseline, this.#renames))
-    const current = byKey(round.current)
-    for (const trial of this.#undecided()) {
-      const { series, differences, lines } = trial
-      const difference = series.sign * Math.log(valueIn(current, series) / valueIn(baseline, series))
-      if (Number.isFinite(difference)) differences.push(difference)
-      if (this.#count < this.#most) trial.decision = look(differences, lines, this.#chances.early, false)
+  add(measurement: Measurement): void {
+    const { kind, ms, isWhole, caveats } = measurement
+    const entries = new Map<CaseRounds, Entry>()
+    for (const side of SIDES) {
+      const run = measurement[side]
+      if (!run) continue
+      const { incomplete = [], ...facts } = this.#facts[side] ?? run
+      this.#facts[side] = { ...facts, cases: [], incomplete: [...new Set([...incomplete, ...listOf(run.incomplete)])] }
+      if (isWhole && !run.incomplete?.length) this.#wholeRuns[side]++
+      for (const item of run.cases) {
+        const rounds = this.#caseRounds(keyOfCase(item))
+        entries.set(rounds, { kind, ms, ...entries.get(rounds), [side]: item })
+      }
+      markRepeats(entries, side)
+    }
+    for (const [rounds, entry] of entries) rounds.entries.push(entry)
+    for (const rounds of caveats ? this.cases.values() : []) {
+      const { id } = (rounds.entries[0]!.current ?? rounds.entries[0]!.baseline)!
+      if (Object.hasOwn(caveats!, id)) rounds.caveat = caveats![id]
     }
   }
 
-  /** The ids that the next round should measure, as either side names them. None when there is to be no next round. */
-  get open(): string[] {
-    if (this.#count >= this.#most) return []
-    const timings = this.#undecided().filter(({ series }) => series.gates)
-    const ids = new Set([...timings.map(({ series }) => series.match.current.id), ...this.#failing])
-    for (const [old, id] of this.#renames) if (ids.has(id)) ids.add(old)
-    return [...ids]
+  /** All of a side's runs as one. Undefined if it has none. */
+  pooled(side: Side): Run | undefined {
+    const facts = this.#facts[side]
+    return facts && { ...facts, cases: [...this.cases.values()].flatMap((each) => pooledCase(each, side) ?? []) }
   }
 
-  /** Takes the last look, and gives what to judge. With too few rounds for the test, only the first values count. */
-  finish(): Runs {
-    for (const trial of this.#undecided())
-      trial.decision = look(trial.differences, trial.lines, this.#chances.last, true)
-    const trialFor = (series: Series): Trial | undefined => this.#trials.get(keyOf(series))
-    const isEnough = this.#count >= FEWEST_ROUNDS
-    return { ...this.#first, remeasured: this.#remeasured, trialFor: isEnough ? trialFor : undefined }
-  }
-
-  #undecided(): Trial[] {
-    return [...this.#trials.values()].filter(({ decision }) => !decision)
+  #caseRounds(key: string): CaseRounds {
+    if (!this.cases.has(key))
+      this.cases.set(key, { entries: [], wholeRuns: this.#wholeRuns, mostRounds: this.mostRounds })
+    return this.cases.get(key)!
   }
 }
 
-/** Whether noise bears on the metric, and a ratio of its two sides means something. */
-function isPaired(series: Series): boolean {
-  const { area, better, metric, policy, baseline } = series
-  if (area !== 'speed' || !better || !baseline || policy.noise === 'off' || whyIncomparable(series)) return false
-  return !isCounted(metric) && metric.tolerance === undefined && valueOf(metric) > 0 && valueOf(baseline.metric) > 0
+/** A case whose metrics have one sample for each run, and whose status is `flaky` if the runs disagree. */
+export function pooledCase({ entries }: CaseRounds, side: Side): Case | undefined {
+  const own = entries.filter((entry) => entry[side])
+  const runs = own.map((entry) => entry[side]!)
+  if (runs.length < 2) return runs[0]
+  const named = groupBy(
+    runs.flatMap(({ metrics = [] }) => metrics),
+    ({ name }) => name,
+  )
+  const outputs = [...new Set(runs.flatMap(({ output }) => listOf(output)))]
+  return {
+    ...runs.at(-1)!,
+    status: pooledStatus(runs.map(({ status }) => status)),
+    message: (runs.find(({ status }) => fails(status)) ?? runs[0]!).message,
+    output: outputs.length > 0 ? outputs : undefined,
+    metrics: Array.from(named.values(), (all) => pooledMetric(all.at(-1)!, own, side)),
+  }
 }
 
-function trialOf(series: Series): Trial {
-  const { policy, sign, baseline } = series
-  const floor = (policy['min-change'] ?? 0) / valueOf(baseline!.metric)
-  const threshold = Math.max(policy.threshold ?? PAIRED_THRESHOLD, floor)
-  const worseBy = (fraction: number): number => sign * Math.log(Math.max(1 + sign * fraction, SMALLEST_FACTOR))
-  // Exactly the threshold meets it, and no change does not meet a threshold of zero.
-  const least = Math.max(threshold - ROUNDING, ROUNDING)
-  const margin = threshold + clamp(threshold, MARGIN.least, MARGIN.most)
-  const lines = { better: worseBy(-least), worse: worseBy(least), margin: worseBy(margin) }
-  return { series, threshold, lines, differences: [], decision: undefined }
+function pooledStatus(statuses: (Status | undefined)[]): Status | undefined {
+  if (statuses.every((status) => status === statuses[0])) return statuses[0]
+  return statuses.some(fails) ? 'flaky' : 'pass'
 }
 
-function keyOf({ match: { current }, metric }: Series): string {
-  return rowKey({ case: current.id, variant: current.variant, metric: metric.name })
+function pooledMetric(latest: Metric, entries: Entry[], side: Side): Metric {
+  const { name, unit, tolerance } = latest
+  const isStated = (item: Case): boolean =>
+    item.metrics?.some((metric) => metric.name === name && metric.unit === unit) ?? false
+  const stated = entries.filter((entry) => isStated(entry[side]!))
+  // One wrong run is a wrong result, so a numerical error keeps them all.
+  const counted = tolerance === undefined ? representative(stated, latest) : stated
+  const values = counted.flatMap((entry) => {
+    const metric = metricOf(entry[side], name)
+    return metric ? valueOf(metric) : []
+  })
+  const isLost = values.length < (tolerance === undefined ? counted.length / 2 : counted.length)
+  if (isLost) return { ...latest, samples: [] }
+  return { ...latest, samples: values.every((value) => value === values[0]) ? values.slice(0, 1) : values }
 }
 
-function byKey({ cases }: Run): Map<string, Case> {
-  return new Map(cases.map((item) => [caseKey(item.id, item.variant), item]))
+/**
+ * The runs that tell a metric's level. Where there are others, it leaves out the first, which may be cold; timings
+ * that shared a core; and runs that were given another time than the latest.
+ */
+function representative(entries: Entry[], metric: Metric): Entry[] {
+  const unshared = isTiming(metric) ? entries.filter(({ kind }) => kind !== 'together') : entries
+  const usable = unshared.length > 0 ? unshared : entries
+  const warm = usable.length > 1 ? usable.slice(1) : usable
+  return warm.filter(({ ms }) => ms === warm.at(-1)!.ms)
 }
 
-/** NaN where the round has no positive value in the same unit. */
-function valueIn(cases: Map<string, Case>, { match: { current }, metric }: Series): number {
-  const measured = metricOf(cases.get(caseKey(current.id, current.variant)), metric.name)
-  const value = measured && measured.unit === metric.unit ? valueOf(measured) : NaN
-  return value > 0 ? value : NaN
+function markRepeats(latest: Map<CaseRounds, Entry>, side: Side): void {
+  const timingsIn = (entry: Entry): number[] =>
+    (entry[side]?.metrics ?? []).filter((metric) => isTiming(metric) && metric.samples.length > 0).map(valueOf)
+  const repeats: Entry[] = []
+  let digits = 0
+  for (const [{ entries }, entry] of latest) {
+    const now = timingsIn(entry)
+    const earlier = entries.filter((each) => each[side])
+    if (now.length === 0 || earlier.length === 0) continue
+    if (!earlier.every((each) => timingsIn(each).join() === now.join())) continue
+    repeats.push(entry)
+    for (const value of now) digits += Math.max(0, significantDigits(value) - 2)
+  }
+  if (digits >= TELLING_DIGITS) for (const entry of repeats) entry.isRepeat = true
+}
+
+function isTiming(metric: Metric): boolean {
+  return followsMachine({ metric, area: areaOf(metric) })
+}
+
+/** Converting a unit leaves errors beyond the twelfth digit. */
+function significantDigits(value: number): number {
+  return value.toExponential(11).replace(/0*e.*|\D/g, '').length
 }

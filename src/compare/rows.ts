@@ -2,7 +2,7 @@
 import { type Outcome, type Row, WHOLE_SUITE } from '../model/report.ts'
 import type { Area, Case } from '../model/run.ts'
 import { gapOf } from './account.ts'
-import type { Alignment, Match, Series } from './align.ts'
+import type { Alignment, Match, Series } from './alignment.ts'
 import { type Circumstances, judgedOutput, judgedStatus } from './correctness.ts'
 import type { Judged } from './finding.ts'
 import { judgeGoneCase, judgeLostMetrics, missingVariantsOf } from './missing.ts'
@@ -90,7 +90,9 @@ function rowOf(item: Pick<Case, 'id' | 'variant' | 'source'>, judged: Judged, co
   const { metric, area, finding, figures, standIn, statuses } = judged
   const { outcome, reason, expected, limit, evidence } = finding
   const { unit, better, baseline, current, changePercent } = figures
-  const blocking = outcome === 'regressed' && context.failOn.includes(area)
+  const blocking =
+    outcome === 'regressed' &&
+    (context.failOn.includes(area) || (finding.isBrokenBuild === true && context.failOn.length > 0))
   const row: Row = {
     case: item.id,
     metric,

@@ -2,7 +2,7 @@
 import { groupBy } from '../model/collections.ts'
 import { quote } from '../model/validate.ts'
 import { clamp, medianOf, present } from '../stats/series.ts'
-import type { Alignment, Series } from './align.ts'
+import type { Alignment, Series } from './alignment.ts'
 import { NOTEWORTHY } from './evidence.ts'
 import type { Finding, Judged } from './finding.ts'
 import type { Judges } from './rows.ts'

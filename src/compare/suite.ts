@@ -4,11 +4,10 @@ import { groupBy } from '../model/collections.ts'
 import type { Outcome } from '../model/report.ts'
 import type { SuiteLimits } from '../stats/limits.ts'
 import { count, formatPercent } from '../words/numbers.ts'
-import type { Series } from './align.ts'
-import { FINE_THRESHOLD } from './evidence.ts'
+import type { Series } from './alignment.ts'
 import type { Finding, Judged } from './finding.ts'
 import { slowdownOf, type Timing, unfamiliarHardware } from './timings.ts'
-import { valueOf } from './values.ts'
+import { FINE_THRESHOLD, valueOf } from './values.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
 export const MOST_OF_THE_SUITE = 0.8

@@ -5,7 +5,7 @@ import { quote } from '../model/validate.ts'
 import { findDrift } from '../stats/change-points.ts'
 import { clamp, medianOf } from '../stats/series.ts'
 import { count } from '../words/numbers.ts'
-import type { Alignment, Series } from './align.ts'
+import type { Alignment, Series } from './alignment.ts'
 import { NOTEWORTHY } from './evidence.ts'
 import type { Rows } from './rows.ts'
 import { type Timing, unfamiliarHardware } from './timings.ts'
@@ -34,8 +34,8 @@ export function summarize(
   }
   if (timings.length === 0) return summary
   const logSlowdown = ({ series: { index, sign }, slowdown }: Timing): number => {
-    const { paired, changePercent: percent } = ofSeries[index]!
-    return paired ? sign * Math.log1p(percent! / 100) : Math.log(slowdown)
+    const { evidence, changePercent: percent } = ofSeries[index]!
+    return evidence === 'paired' ? sign * Math.log1p(percent! / 100) : Math.log(slowdown)
   }
   summary.slowdownPercent = Math.expm1(mean(timings.map(logSlowdown))) * 100
   return { ...summary, ...sensitivityOf(timings, ofSeries) }
@@ -99,7 +99,12 @@ export function driftOf({ series, history }: Alignment): Drift[] {
 
 /** What a reader must know before trusting the verdict. */
 export function warningsOf(alignment: Alignment, rows: Rows, renames: Map<string, string>): string[] {
-  return [...nothingInCommon(alignment), ...otherHardware(alignment, rows), ...idleRenames(alignment, renames)]
+  return [
+    ...nothingInCommon(alignment),
+    ...otherHardware(alignment, rows),
+    ...cachedResults(alignment, rows),
+    ...idleRenames(alignment, renames),
+  ]
 }
 
 function nothingInCommon({ matches, gone }: Alignment): string[] {
@@ -120,6 +125,15 @@ function otherHardware(alignment: Alignment, { ofSeries }: Rows): string[] {
     `The hardware differs from the baseline's (${example}), and there is no history to judge it by. ` +
       `So ${count(affected.length, 'timing')} could fail only by being far slower than the other cases.`,
   ]
+}
+
+function cachedResults({ series }: Alignment, { ofSeries }: Rows): string[] {
+  const isCached = ({ match, index }: Series): boolean =>
+    ofSeries[index]!.unchecked === 'undecided' && match.rounds!.entries.at(-1)!.isRepeat === true
+  const cached = series.filter(isCached)
+  if (cached.length === 0) return []
+  const cure = 'If a task runner prints them from its cache, turn that off for the benchmark.'
+  return [`${count(cached.length, 'timing was', 'timings were')} the same to the last digit in every run. ${cure}`]
 }
 
 function idleRenames({ matches }: Alignment, renames: Map<string, string>): string[] {

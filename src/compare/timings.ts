@@ -2,7 +2,7 @@
 import { groupBy } from '../model/collections.ts'
 import { differingKey, sameWork } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import type { Series } from './align.ts'
+import type { Series } from './alignment.ts'
 import { followsMachine, valueOf } from './values.ts'
 
 /** Between machines that are alike on the whole, one case can differ this much: only one may have its instructions. */

@@ -8,6 +8,13 @@ import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
 /** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
 export const ROUNDING = 1e-9
 
+/** The threshold for exact counts, and wherever noise is learned from history. */
+export const FINE_THRESHOLD = 0.02
+/** A count that is rounded both ways has changed once it moves by this much. */
+const PAST_ROUNDING = 2
+/** Bytes for each operation, where there is no allocation for each, are the runtime's own up to this. */
+const STRAY_BYTES = 16
+
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
   if (tolerance !== undefined) return samples.reduce((worst, sample) => Math.max(worst, Math.abs(sample)), 0)
@@ -27,6 +34,31 @@ export function metricOf(item: Case | undefined, name: string): Metric | undefin
 
 export function isCounted({ exact, name, unit }: Metric): boolean {
   return exact ?? isExactCount(name, unit)
+}
+
+/** Go divides its counts by the number of operations, and drops the remainder. */
+export function isRoundedCount(metric: Metric): boolean {
+  return metric.name.endsWith('/op') && isCounted(metric)
+}
+
+/** The smallest change that counts, in the metric's unit: `min-change`, or what rounding does to a count. */
+export function floorOf(
+  { metric, match, policy }: { metric: Metric; match: { current: Case }; policy: { 'min-change'?: number } },
+  baseline: Metric,
+): number {
+  return Math.max(policy['min-change'] ?? 0, isRoundedCount(metric) ? roundingOf(metric, match.current, baseline) : 0)
+}
+
+function roundingOf(metric: Metric, item: Case, baseline: Metric): number {
+  const allocations = metric.name === 'B/op' ? metricOf(item, 'allocs/op') : undefined
+  if (allocations && valueOf(allocations) === 0) return STRAY_BYTES
+  if (!varies(baseline.samples) && !varies(metric.samples)) return 0
+  const seen = new Set(baseline.samples)
+  return metric.samples.some((sample) => Number.isInteger(sample) && seen.has(sample)) ? PAST_ROUNDING : 0
+}
+
+export function varies(samples: number[]): boolean {
+  return samples.some((sample) => sample !== samples[0])
 }
 
 /** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */

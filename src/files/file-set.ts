@@ -54,7 +54,11 @@ function statOf(path: string): { isFile(): boolean } | undefined {
 
 /** A new folder that the runner removes after the job, so that no step's files meet another's. */
 export function tempFolder(): string {
-  return mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), 'deltagate-'))
+  return mkdtempSync(join(tempRoot(), 'deltagate-'))
+}
+
+export function tempRoot(): string {
+  return process.env.RUNNER_TEMP ?? tmpdir()
 }
 
 /** One file in a new folder, or beside the files of `set`. */

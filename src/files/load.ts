@@ -9,6 +9,7 @@ import { mayBeText, SNIFFED_BYTES } from '../read/syntax/decode.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
 import { count } from '../words/numbers.ts'
 
+export const CONFIG_FILES = ['deltagate.yml', 'deltagate.yaml']
 const NEVER_RESULTS = new Set(['.git', 'node_modules', '__MACOSX'])
 
 const REASONS: Record<string, string> = {
@@ -44,9 +45,9 @@ export function loadFiles(path: string): ResultFile[] {
   })
 }
 
-/** The settings file in the working folder, if there is one. */
-export function findConfigFile(): string | undefined {
-  return ['deltagate.yml', 'deltagate.yaml'].find((name) => existsSync(name))
+/** The settings file in a folder, if there is one. */
+export function findConfigFile(folder = ''): string | undefined {
+  return CONFIG_FILES.map((name) => join(folder, name)).find((path) => existsSync(path))
 }
 
 export function loadConfig(path: string): Config {

@@ -1,107 +1,129 @@
-// All that a paired measurement wrote, after the change's first run. It can be stored, and judged again without measuring.
+// All that a paired measurement found. Every verdict comes from replaying one, so a stored one is judged in the same way.
 import * as z from 'zod'
-import { Rounds } from '../compare/rounds.ts'
 import type { Runs } from '../compare/index.ts'
+import { renamed } from '../compare/renames.ts'
+import { CAVEATS, type CaseRounds, KINDS, type Measurement, Rounds, type Side } from '../compare/rounds.ts'
 import { DeltagateError } from '../model/error.ts'
-import type { Run } from '../model/run.ts'
+import { listOf, type Run, runSchema } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { validate } from '../model/validate.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
-import { MOST_ROUNDS, type Side } from './plan.ts'
+import { MOST_ROUNDS } from './plan.ts'
 
 const MANIFEST = 'rounds.json'
 
-const manifestSchema = z.object({
-  deltagate: z.literal(1),
+const about = {
   commit: z.string().regex(/^[\da-f]{40,64}$/),
   ref: z.string().optional(),
   mostRounds: z.int().min(1).max(MOST_ROUNDS),
-  rounds: z.int().min(0).max(MOST_ROUNDS),
   warnings: z.array(z.string()),
   notes: z.array(z.string()),
+}
+const measurementSchema = z.object({
+  kind: z.enum(KINDS),
+  ms: z.number().optional(),
+  isWhole: z.boolean().optional(),
+  caveats: z.record(z.string(), z.enum(CAVEATS)).optional(),
+  baseline: runSchema.optional(),
+  current: runSchema.optional(),
 })
+const storedSchema = z.discriminatedUnion('deltagate', [
+  z.object({ deltagate: z.literal(1), ...about, rounds: z.int().min(0).max(MOST_ROUNDS) }),
+  z.object({
+    deltagate: z.literal(2),
+    ...about,
+    identical: z.literal(true).optional(),
+    measurements: z.array(measurementSchema),
+  }),
+])
 
-export interface Recording extends Omit<z.infer<typeof manifestSchema>, 'deltagate' | 'rounds'> {
-  /** The baseline's run alone. Empty if it cannot run the benchmark; a warning then says why. */
-  baseline: ResultFile[]
-  /** The change's second run alone. */
-  again: ResultFile[]
-  rounds: Record<Side, ResultFile[]>[]
+export interface Recording {
+  /** The base commit. */
+  commit?: string
+  ref?: string
+  mostRounds: number
+  /** The two sides had the same files. */
+  identical?: true
+  warnings: string[]
+  notes: string[]
+  /** None has a baseline if the base cannot run the benchmark. A warning then says why. */
+  measurements: Measurement[]
 }
 
-/** Reads and joins the legs of one suite. A run that is no matrix is one leg. */
-export interface LegReader {
-  readBaseline(leg: string, files: ResultFile[]): Run
-  read(leg: string, files: ResultFile[]): Run
-  join(legs: { name: string; run: Run }[]): Run
-  /** Asked for after the baseline, which may add to it. */
-  current(): Run
+export function hasBaseline({ measurements }: Recording): boolean {
+  return measurements.some(({ baseline }) => baseline)
 }
 
-/** What to judge, from the recording of each leg. All legs share one false-alarm rate. */
-export function replay(recordings: Map<string, Recording>, reader: LegReader, settings: Settings): Runs {
-  const legs = [...recordings].filter(([, { baseline }]) => baseline.length > 0)
-  if (legs.length === 0) return { current: reader.current() }
-  const joined = (
-    filesOf: (recording: Recording) => ResultFile[] | undefined,
-    how: 'read' | 'readBaseline' = 'read',
-  ): Run =>
-    reader.join(
-      legs.flatMap(([name, recording]) => {
-        const files = filesOf(recording)
-        return files ? { name, run: reader[how](name, files) } : []
-      }),
-    )
-  const mostOf = (size: (recording: Recording) => number): number => Math.max(...legs.map(([, each]) => size(each)))
-
-  const measured = joined((each) => each.baseline, 'readBaseline')
-  const lacking = [...recordings].flatMap(([name, each]) => (each.baseline.length > 0 ? [] : `${name} did not run.`))
-  const baseline = { ...measured, commit: legs[0]![1].commit, incomplete: [...(measured.incomplete ?? []), ...lacking] }
-  const rounds = new Rounds(
-    { baseline, current: reader.current() },
-    mostOf((each) => each.mostRounds),
-    settings,
-  )
-  rounds.retry(joined((each) => each.again))
-  for (let i = 0; i < mostOf((each) => each.rounds.length); i++) {
-    rounds.add({
-      baseline: joined((each) => each.rounds[i]?.baseline),
-      current: joined((each) => each.rounds[i]?.current),
-    })
+/** What to judge, from the recording of each leg. `place` makes a leg's run a part of the suite. */
+export function replay(
+  recordings: Map<string, Recording>,
+  settings: Settings,
+  place: (leg: string, run: Run) => Run = (_, run) => run,
+): Runs {
+  const cases = new Map<string, CaseRounds>()
+  const legs = Array.from(recordings, ([leg, { mostRounds, measurements }]) => {
+    const rounds = new Rounds(mostRounds)
+    for (const { baseline, current, ...measurement } of measurements) {
+      rounds.add({
+        ...measurement,
+        baseline: baseline && renamed(place(leg, baseline), settings.renames),
+        current: current && place(leg, current),
+      })
+    }
+    for (const [key, each] of rounds.cases) cases.set(key, each)
+    return rounds
+  })
+  const pooled = (side: Side): Run | undefined => {
+    const runs = legs.flatMap((rounds) => rounds.pooled(side) ?? [])
+    const incomplete = runs.flatMap((run) => listOf(run.incomplete))
+    return runs[0] && { ...runs[0], cases: runs.flatMap((run) => run.cases), incomplete }
   }
-  return rounds.finish()
+  const all = [...recordings.values()]
+  const baseline = pooled('baseline')
+  return {
+    // A tool would name the working tree by its last commit, which may be the base itself.
+    current: { deltagate: 1, cases: [], ...pooled('current'), ...(all[0]!.commit && { commit: undefined }) },
+    baseline: baseline && { ...baseline, commit: all[0]!.commit ?? baseline.commit },
+    rounds: cases,
+    identical: all.every(({ identical }) => identical),
+  }
 }
 
-export function toFiles({ baseline, again, rounds, ...about }: Recording): ResultFile[] {
-  const under = (folder: string, files: ResultFile[]): ResultFile[] =>
-    files.map(({ path, bytes }) => ({ path: `${folder}/${path}`, bytes }))
-  return [
-    { path: MANIFEST, bytes: Buffer.from(JSON.stringify({ deltagate: 1, ...about, rounds: rounds.length })) },
-    ...under('baseline', baseline),
-    ...under('again', again),
-    ...rounds.flatMap((round, i) => [
-      ...under(`${i + 1}/baseline`, round.baseline),
-      ...under(`${i + 1}/current`, round.current),
-    ]),
-  ]
+export function toFile(recording: Recording): ResultFile {
+  return { path: MANIFEST, bytes: Buffer.from(JSON.stringify({ deltagate: 2, ...recording })) }
+}
+
+/** Reads the commands' own files, which version 1 holds. */
+export interface LegReader {
+  readBaseline(files: ResultFile[]): Run
+  read(files: ResultFile[]): Run
+  /** The change's first run. It is asked for after the baseline, which may add to it. */
+  first(): Run
 }
 
 /** `source` names the files in errors. */
-export function fromFiles(files: ResultFile[], source: string): Recording {
+export function fromFiles(files: ResultFile[], source: string, reader: LegReader): Recording {
+  const stored = validate(storedSchema, manifestIn(files, source), `${MANIFEST} in ${source}`)
+  return stored.deltagate === 2 ? stored : { ...stored, measurements: ofVersion1(files, stored.rounds, reader) }
+}
+
+/** Version 1 has the folders `baseline/` and `again/` for the runs alone, and `1/baseline/`, `1/current/` and so on. */
+function ofVersion1(files: ResultFile[], rounds: number, reader: LegReader): Measurement[] {
   const under = (folder: string): ResultFile[] =>
     files
       .filter(({ path }) => path.startsWith(`${folder}/`))
       .map(({ path, bytes }) => ({ path: path.slice(folder.length + 1), bytes }))
-  const { rounds, ...about } = validate(manifestSchema, manifestIn(files, source), `${MANIFEST} in ${source}`)
-  return {
-    ...about,
-    baseline: under('baseline'),
-    again: under('again'),
-    rounds: Array.from({ length: rounds }, (_, i) => ({
-      baseline: under(`${i + 1}/baseline`),
-      current: under(`${i + 1}/current`),
+  if (under('baseline').length === 0) return []
+  const baseline = reader.readBaseline(under('baseline'))
+  return [
+    { kind: 'alone', isWhole: true, current: reader.first() },
+    { kind: 'alone', isWhole: true, baseline, current: reader.read(under('again')) },
+    ...Array.from({ length: rounds }, (_, i): Measurement => ({
+      kind: 'turns',
+      baseline: reader.read(under(`${i + 1}/baseline`)),
+      current: reader.read(under(`${i + 1}/current`)),
     })),
-  }
+  ]
 }
 
 function manifestIn(files: ResultFile[], source: string): unknown {

@@ -1,141 +1,209 @@
-// A paired measurement from start to end: each side alone, with the other out of reach, and then the rounds.
-import { mkdirSync, realpathSync, rmSync } from 'node:fs'
-import { basename, isAbsolute, join } from 'node:path'
-import { Rounds } from '../compare/rounds.ts'
-import { tempFolder } from '../files/file-set.ts'
+// The working tree against a commit, from start to end: checks the commit out beside it, measures the two, and cleans up.
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, realpathSync } from 'node:fs'
+import { isAbsolute, join, relative } from 'node:path'
+import { tempRoot, withSlashes } from '../files/file-set.ts'
+import type { Harness } from '../harness/harness.ts'
+import { harnessFor } from '../harness/index.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Settings } from '../model/settings.ts'
-import type { ResultFile } from '../read/syntax/source.ts'
-import { count } from '../words/numbers.ts'
-import { Checkout, Crash, crashOr } from './checkout.ts'
-import { undoAfter } from './cleanup.ts'
-import { EVERY_CASE, filterFor } from './filter.ts'
-import { checkOut, workingTree } from './git.ts'
-import { baselineEnvironment, byMounting, byMoving, type Hide, measureIsolated } from './isolation.ts'
-import { Meter, type Observer, type Results } from './meter.ts'
-import { inTurns, together } from './pairing.ts'
-import { firstSide, type Plan, type Side, timeLimitMs } from './plan.ts'
+import { quote } from '../model/validate.ts'
+import { Checkout, Crash, type Workspace } from './sides/checkout.ts'
+import { undoAfter } from './process/cleanup.ts'
+import { checkOut, FetchError } from './sides/clone.ts'
+import { Command, type Results } from './whole/command.ts'
+import { Edits } from './sides/edits.ts'
+import { removeFolder, twinOf } from './sides/folders.ts'
+import { type Git, workingTree } from './sides/git.ts'
+import { byMounting, byMoving, type Hide } from './sides/hide.ts'
+import type { Host } from './host.ts'
+import { Installs } from './sides/installs.ts'
+import { SUITE_ROUNDS } from './loop.ts'
+import { isWithin, pathsIn } from './sides/named-files.ts'
+import { measureCommand, measureDriven, type Pair } from './paired.ts'
+import { type Plan, timeLimitMs } from './plan.ts'
 import type { Recording } from './recording.ts'
+import { SuiteRuns } from './whole/suite-runs.ts'
+import { TimeLimit } from './process/time-limit.ts'
 
 const NOT_ISOLATED =
   'This system cannot hide the working tree, so nothing checked that the baseline ran its own code. ' +
   "An editable install of the project would make it run the change's."
-const NOT_TOGETHER = '`pairing: together` needs Linux and taskset, so the sides took turns.'
+const NOT_ALIKE =
+  "The baseline could not be checked out on the working tree's file system, at a path of the same length. " +
+  'What depends on either may differ. Make the folder that holds the working tree writable.'
 
-/** What differs between the action and the command. */
-export interface Host extends Observer {
-  /** What the user's commands inherit. */
-  env: NodeJS.ProcessEnv
-  /** Environment for git alone. */
-  credentials: NodeJS.ProcessEnv
-  mayMoveTree: boolean
-  /** How many legs of a matrix may come to share the false-alarm rate. A slowdown is measured until it would hold then. */
-  mostLegs: number
-}
+type Base = Required<Pick<Recording, 'commit'>> & Pick<Recording, 'ref'>
 
 export class Session {
-  readonly #plan: Plan
+  readonly tree: Git
+  readonly #workspace: Workspace
   readonly #settings: Settings
-  readonly #host: Host
-  readonly #current: Checkout
-  readonly #meter: Meter
+  readonly #harness: Harness | undefined
+  readonly #change: Checkout
+  readonly #installs: Installs
+  readonly #limit: TimeLimit
+  readonly #suite: SuiteRuns
+  readonly #uncommitted: ReturnType<Git['uncommitted']>
+  #setUp: Promise<void> | undefined
 
   constructor(plan: Plan, settings: Settings, host: Host) {
-    if (plan.pairing === 'together' && plan.path?.split('\n').some((line) => isAbsolute(line.trim()))) {
+    this.tree = workingTree()
+    const { root } = this.tree
+    const isElsewhere = (line: string): boolean => isAbsolute(line.trim()) && !isWithin(line.trim(), root)
+    if (plan.pairing === 'together' && plan.path?.split('\n').some(isElsewhere)) {
       throw new DeltagateError('With `pairing: together` both sides would write one absolute `path`. Make it relative.')
     }
-    this.#plan = plan
+    const scratch = join(realpathSync(tempRoot()), `deltagate-${randomUUID()}`)
+    this.#workspace = { tree: root, prefix: relative(root, process.cwd()), scratch, plan, host }
     this.#settings = settings
-    this.#host = host
-    this.#current = new Checkout('current', plan, { cwd: process.cwd(), env: host.env })
-    this.#meter = new Meter(timeLimitMs(plan), settings, host)
+    this.#harness = harnessFor(plan, settings, host.env)
+    this.#change = new Checkout('current', root, this.#workspace)
+    this.#installs = new Installs(this.#change)
+    this.#limit = new TimeLimit(timeLimitMs(plan))
+    this.#suite = new SuiteRuns(new Command(settings, this.#harness), this.#change, this.#limit, host)
+    this.#uncommitted = this.tree.uncommitted()
   }
 
-  /** Sets the working tree up and measures it once. A crash is tried again. */
-  async measureChange(): Promise<ResultFile[]> {
-    await this.#setUp(this.#current)
-    const first = await crashOr(this.#meter.alone(this.#current))
-    return (first instanceof Crash ? await this.#meter.alone(this.#current) : first).files
+  /** The whole suite's run on the working tree, if measuring took one. */
+  get wholeRun(): Results | undefined {
+    return this.#suite.known
   }
 
-  /** After `measureChange`: measures it against a commit. */
-  pair(base: Pick<Recording, 'commit' | 'ref'>): Promise<Recording> {
-    const scratch = realpathSync(tempFolder())
-    const remove = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 })
-    return undoAfter(remove, () => this.#pairIn(scratch, base))
+  /** Sets the working tree up and runs the whole suite once, as the user wrote it. */
+  measureAlone(): Promise<Results> {
+    return this.#withScratch(() => this.#runSuite())
   }
 
-  async #pairIn(scratch: string, base: Pick<Recording, 'commit' | 'ref'>): Promise<Recording> {
-    const { root, prefix } = workingTree()
-    const folder = join(scratch, 'checkout', basename(root))
-    const cwd = join(folder, prefix)
-    this.#host.progress(`Checking out ${base.commit.slice(0, 7)}`)
-    checkOut(base.commit, root, folder, this.#host.credentials)
-    mkdirSync(cwd, { recursive: true })
-    const env = baselineEnvironment(this.#host.env, root, folder, scratch)
-    const baseline = new Checkout('baseline', this.#plan, { cwd, env })
+  /** Measures the working tree against a commit. */
+  pair(base: Base): Promise<Recording> {
+    return this.#withScratch(() => this.#pair(base))
+  }
 
-    const hideTree = this.#host.mayMoveTree ? byMoving(root) : byMounting(root)
-    const isolated = (checkout: Checkout, hide: Hide): Promise<Results> => measureIsolated(this.#meter, checkout, hide)
-    const before = await crashOr(this.#setUp(baseline).then(() => isolated(baseline, hideTree ?? ((work) => work([])))))
-    const about = { ...base, mostRounds: Number(this.#plan.rounds), notes: [], rounds: [] }
-    if (before instanceof Crash) {
+  #withScratch<T>(work: () => Promise<T>): Promise<T> {
+    const { scratch } = this.#workspace
+    mkdirSync(scratch, { mode: 0o700 })
+    return undoAfter(() => void removeFolder(scratch), work)
+  }
+
+  async #runSuite(): Promise<Results> {
+    await this.#setUpChange()
+    return this.#suite.first()
+  }
+
+  async #pair(base: Base): Promise<Recording> {
+    // A command that cannot run is told of before anything is fetched.
+    await (this.#harness ? this.#setUpChange() : this.#runSuite())
+    const twin = twinOf(this.tree.root)
+    const { host } = this.#workspace
+    const remove = (): void => {
+      if (!removeFolder(twin.made)) host.progress(`Could not remove ${twin.made}`)
+    }
+    const recording = await undoAfter(remove, () => this.#pairIn(twin.root, base.commit))
+    const { warnings = [], notes = [] } = (this.wholeRun?.files && this.#suite.command.reader) ?? {}
+    return {
+      ...base,
+      ...recording,
+      warnings: [...recording.warnings, ...(twin.isAlike ? [] : [NOT_ALIKE]), ...warnings],
+      notes: [...recording.notes, ...notes],
+    }
+  }
+
+  async #pairIn(root: string, commit: string): Promise<Recording> {
+    const { host } = this.#workspace
+    const git = this.#checkOut(commit, root)
+    const edits = new Edits(
+      this.tree,
+      git,
+      this.#uncommitted.map(({ path }) => path),
+    )
+    const hideTree = [byMounting(this.tree.root), host.isRunner && byMoving(this.tree.root)].filter(
+      (way): way is Hide => Boolean(way),
+    )
+    const pair: Pair = {
+      sides: { baseline: new Checkout('baseline', root, this.#workspace), current: this.#change },
+      hide: { baseline: [byMoving(root)], current: hideTree },
+      resetBaseline: () =>
+        ['reset --quiet --hard', 'clean --quiet -xdff'].forEach((words) =>
+          git.ask(words.split(' '), { env: { GIT_LFS_SKIP_SMUDGE: '1' } }),
+        ),
+      edits,
+      installs: this.#installs,
+      suite: this.#suite,
+      limit: this.#limit,
+      settings: this.#settings,
+      host,
+    }
+    const recording = await this.#measure(pair)
+    const untracked = new Set(
+      host.isRunner ? this.#uncommitted.flatMap(({ path, isTracked }) => (isTracked ? [] : path)) : [],
+    )
+    return {
+      ...recording,
+      identical: edits.paths.every((path) => untracked.has(path)) || undefined,
+      warnings: [
+        ...recording.warnings,
+        ...this.#namedEdits(edits, untracked),
+        ...(hideTree.length > 0 ? [] : [NOT_ISOLATED]),
+      ],
+    }
+  }
+
+  async #measure(pair: Pair): Promise<Recording> {
+    const { sides, installs, host } = pair
+    try {
+      if (sides.baseline.plan.setup !== undefined) host.progress('Setting up the baseline')
+      await installs.setUp(sides.baseline, pair.resetBaseline)
+      // Setting up before each turn would take far longer than one case.
+      const driven = this.#harness && !installs.shared ? await measureDriven(pair, this.#harness) : undefined
+      if (!driven) await installs.install(this.#change)
+      return driven ?? (await measureCommand(pair))
+    } catch (error) {
+      if (!(error instanceof Crash) || error.side !== 'baseline') throw error
+      await installs.install(this.#change)
+      const { run } = await this.#runSuite()
       const cure =
         'If the benchmark is not new, install and build in `setup`: that checkout has only what is committed.'
-      const warning = `There is no baseline, as the base commit cannot run the benchmark. ${cure} ${before.message}`
-      return { ...about, warnings: [warning], baseline: [], again: [] }
-    }
-    // The baseline's `setup` came last, and may have taken over an install.
-    const again = await isolated(this.#current, byMoving(folder))
-
-    const falseAlarmRate = this.#settings.falseAlarmRate / this.#host.mostLegs
-    const first = { baseline: before.run, current: this.#meter.first.run }
-    const rounds = new Rounds(first, about.mostRounds, { ...this.#settings, falseAlarmRate })
-    rounds.retry(again.run)
-    const { warnings, ...measured } = await this.#measureRounds(rounds, baseline)
-    if (!hideTree) warnings.push(NOT_ISOLATED)
-    return { ...about, ...measured, warnings, baseline: before.files, again: again.files }
-  }
-
-  async #measureRounds(rounds: Rounds, baseline: Checkout): Promise<Pick<Recording, 'rounds' | 'warnings' | 'notes'>> {
-    const pairing = this.#plan.pairing === 'together' ? together() : inTurns
-    const recorded: Recording['rounds'] = []
-    const seed = Math.random()
-    let mayFilter = true
-    for (let open = rounds.open; open.length > 0 && this.#meter.hasTimeForAnother; open = rounds.open) {
-      const round = recorded.length + 1
-      this.#host.progress(`Round ${round} of at most ${this.#plan.rounds}: ${count(open.length, 'case')} undecided`)
-      const filter: string = mayFilter && round > 1 ? filterFor(open, this.#meter.first.files[0]!.format) : EVERY_CASE
-      const order: [Checkout, Checkout] =
-        firstSide(seed, round) === 'baseline' ? [baseline, this.#current] : [this.#current, baseline]
-      const sides = await crashOr(this.#meter.round(pairing ?? inTurns, order, { round, filter }))
-      if (!sides) break
-
-      // A harness that names its cases in another way gets no more filters.
-      if (filter !== EVERY_CASE && (sides instanceof Crash || lacksAny(open, sides))) mayFilter = false
-      else if (sides instanceof Crash) throw sides
-      else {
-        recorded.push({ baseline: sides.baseline.files, current: sides.current.files })
-        rounds.add({ baseline: sides.baseline.run, current: sides.current.run })
+      const warning = `The base commit could not be measured. ${error.message} ${this.#limit.wasReached ? '' : cure}`
+      return {
+        mostRounds: SUITE_ROUNDS,
+        measurements: [{ kind: 'alone', current: run }],
+        warnings: [warning.trim()],
+        notes: [],
       }
-    }
-    const cutShort = `The \`time-limit\` of ${this.#plan['time-limit']} allowed ${count(recorded.length, 'round')}. Raise it, or measure less.`
-    return {
-      rounds: recorded,
-      warnings: rounds.open.length > 0 ? [cutShort] : [],
-      notes: pairing ? [] : [NOT_TOGETHER],
+    } finally {
+      // Later steps of the job expect the change's build.
+      await installs.install(this.#change).catch(() => undefined)
     }
   }
 
-  async #setUp(checkout: Checkout): Promise<void> {
-    if (this.#plan.setup === undefined) return
-    this.#host.progress(`Setting up ${checkout.name}`)
-    const output = await checkout.setUp()
-    this.#host.output?.(output)
+  #checkOut(commit: string, root: string): Git {
+    const { host } = this.#workspace
+    host.progress(`Checking out ${commit.slice(0, 7)}`)
+    try {
+      return checkOut(commit, this.tree, root, host.gitConfig)
+    } catch (error) {
+      if (error instanceof FetchError) host.log(error.complaint, true)
+      throw error
+    }
   }
-}
 
-function lacksAny(ids: string[], { baseline, current }: Record<Side, Results>): boolean {
-  const measured = new Set([...baseline.run.cases, ...current.run.cases].map(({ id }) => id))
-  return ids.some((id) => !measured.has(id))
+  /** Each side runs its own version of a script that `run` names, so an edit to it can hide a slowdown. */
+  #namedEdits({ paths, lent }: Edits, untracked: Set<string>): string[] {
+    const named = pathsIn(this.#change.plan.run, this.#change).map((path) =>
+      withSlashes(relative(this.tree.root, path)),
+    )
+    const edited = paths.filter(
+      (path) => named.includes(path) && !untracked.has(path) && !lent.some((file) => file.path === path),
+    )
+    if (edited.length === 0) return []
+    return [
+      `The change edits ${edited.map(quote).join(', ')}, which \`run\` names. Each side ran its own version: check that both do the same work.`,
+    ]
+  }
+
+  #setUpChange(): Promise<void> {
+    if (!this.#setUp && this.#change.plan.setup !== undefined) this.#workspace.host.progress('Setting up the change')
+    return (this.#setUp ??= this.#installs.setUp(this.#change))
+  }
 }

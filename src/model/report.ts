@@ -17,6 +17,9 @@ export const GAPS = [
   'incomparable',
   'other-hardware',
   'unknown-direction',
+  'other-benchmark',
+  'shared-core',
+  'not-reached',
   'undecided',
   'known-failure',
   'new',
@@ -35,12 +38,7 @@ const rowSchema = z.object({
   better: directionSchema.optional(),
   baseline: value.optional(),
   current: value.optional(),
-  changePercent: z
-    .number()
-    .optional()
-    .describe(
-      '(current - baseline) / |baseline| * 100, whichever way is better. In a paired row, the estimate from its rounds.',
-    ),
+  changePercent: z.number().optional().describe('(current - baseline) / |baseline| * 100, whichever way is better.'),
   expected: z.number().optional().describe('The value that an unchanged case should have had in this run.'),
   limit: z
     .number()
@@ -118,6 +116,7 @@ const accountSchema = z.object({
     .describe('The rest, by the reason that their rows give in unchecked.'),
   incomplete: z.array(z.string()).describe('Why either side may lack results that no row shows.'),
   tooCoarse: z.boolean().describe('The typical timing would pass if it were 50% slower.'),
+  identical: z.literal(true).optional().describe('Both sides were the same files, so no change was measured.'),
 })
 
 const possibleRenameSchema = rowSchema

@@ -5,7 +5,10 @@ import { SURE_FACTOR } from './samples.ts'
 import { medianOf } from './series.ts'
 
 export const FEWEST_ROUNDS = 3
-/** A factor of two is proof, as it is without pairing, if this many rounds all show at least its square root. */
+/**
+ * A factor of two is proof, as it is without pairing, if every round shows at least its square root. Before the last look
+ * that takes this many rounds. At the last any number does, so that a further round cannot weaken a verdict.
+ */
 const SURE_ROUNDS = 4
 /**
  * On a machine with two speeds, the chance in each round that a given side gets the slow one and the other the fast one.
@@ -23,9 +26,21 @@ const KEPT_FOR_LAST = 0.6
 const MISS = 0.01
 /** Each tail of the interval that is shown. */
 const TAIL = 0.025
+/** Of a normal distribution, in standard deviations. */
+const MEDIAN_DEVIATION = 0.6745
+/** How far an estimate typically has to be from the margin, or from zero. */
+const STANDARD_ERRORS = { toClear: 3, toProve: 7 }
+const ROUNDS_TO_TRUST = 6
 const BISECTIONS = 30
+const ROUNDING = 1e-9
 
 export type Decision = 'worse' | 'better' | 'clear'
+
+export interface Estimate {
+  low: number
+  centre: number
+  high: number
+}
 
 /** Logs of slowdowns. A change counts from `worse` or `better` on, and a case is clear once it is under `margin`. */
 export interface Lines {
@@ -46,32 +61,60 @@ export function chancesOf(chance: number, mostRounds: number): { early: number; 
 
 /** What the differences so far prove, if anything. At the last look, a gain that is only likely is clear. */
 export function look(differences: number[], lines: Lines, chance: number, isLast: boolean): Decision | undefined {
-  if (differences.length < FEWEST_ROUNDS) return undefined
-  const reaches = (direction: number, line: number): boolean => direction * statistic(differences, line) >= 0
-  const sure = Math.log(SURE_FACTOR)
+  const isFew = differences.length < FEWEST_ROUNDS
+  if (differences.length === 0 || (isFew && !isLast)) return undefined
+  const reaches = (direction: number, line: number): boolean =>
+    direction * (isFew ? medianOf(differences) - line : statistic(differences, line)) >= 0
+  const sure = Math.log(SURE_FACTOR) - ROUNDING
   const isSure = (direction: number): boolean =>
-    differences.length >= SURE_ROUNDS &&
+    (isLast || differences.length >= SURE_ROUNDS) &&
     differences.every((each) => direction * each >= sure / 2) &&
     reaches(direction, direction * sure)
   const isSignificant = (direction: number): boolean =>
-    UNLUCKY_ROUND ** differences.length <= chance && isBeyond(differences, 0, direction, chance)
+    differences.length >= roundsToRuleOutLuck(chance) && isBeyond(differences, 0, direction, chance)
   const isProven = (direction: number, line: number): boolean =>
     reaches(direction, line) && (isSignificant(direction) || isSure(direction))
   if (isProven(1, lines.worse)) return 'worse'
   if (isProven(-1, lines.better)) return 'better'
 
+  if (isFew) return undefined
   const isUnderMargin = statistic(differences, lines.worse) <= 0 && isBeyond(differences, lines.margin, -1, MISS)
   const mayBeBetter = statistic(differences, lines.better) < 0 && isBeyond(differences, 0, -1, MISS)
   return isUnderMargin && (isLast || !mayBeBetter) ? 'clear' : undefined
 }
 
+/** The rounds after which a streak of luck is rarer than `chance`. */
+export function roundsToRuleOutLuck(chance: number): number {
+  return Math.max(FEWEST_ROUNDS, Math.ceil(Math.log(chance) / Math.log(UNLUCKY_ROUND)))
+}
+
+/** The standard deviation of a round, as the median deviation gives it. */
+export function scatterOf(differences: number[]): number {
+  const centre = medianOf(differences)
+  return medianOf(differences.map((difference) => Math.abs(difference - centre))) / MEDIAN_DEVIATION
+}
+
+/** About how many rounds with this scatter would decide a change like the one so far. It only orders the work. */
+export function roundsToDecide(
+  { differences, lines }: { differences: number[]; lines: Lines },
+  scatter: number,
+): number {
+  // A few rounds say little of the change, and most cases have none.
+  const centre = differences.length >= ROUNDS_TO_TRUST ? medianOf(differences) : 0
+  const isChange = centre > lines.worse || centre < lines.better
+  const errors = isChange ? STANDARD_ERRORS.toProve / centre : STANDARD_ERRORS.toClear / (lines.margin - centre)
+  return Math.ceil((errors * scatter) ** 2) + FEWEST_ROUNDS
+}
+
 /** Whether the change lies beyond `line` in a direction (1 is slower), at a one-sided chance of being wrong. */
 export function isBeyond(differences: number[], line: number, direction: number, chance: number): boolean {
+  if (differences.length < FEWEST_ROUNDS) return false
   return direction * statistic(differences, line) > criticalValue(chance, differences.length)
 }
 
 /** The robust estimate of the change, and its 95% interval: the values that the test would not reject. */
-export function estimate(differences: number[]): { low: number; centre: number; high: number } {
+export function estimate(differences: number[]): Estimate {
+  if (differences.length < FEWEST_ROUNDS) return { low: -Infinity, centre: medianOf(differences), high: Infinity }
   const [least, most] = [Math.min(...differences), Math.max(...differences)]
   const critical = criticalValue(TAIL, differences.length)
   const reach = (most - least) * critical

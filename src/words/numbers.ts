@@ -67,6 +67,11 @@ export function describeChange(row: Pick<Row, 'baseline' | 'current' | 'changePe
   return `${percent} ${rose ? 'higher' : 'lower'}`
 }
 
+/** `40 s`, `3 min`. */
+export function formatDuration(ms: number): string {
+  return ms < 100_000 ? `${Math.ceil(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`
+}
+
 /** `1 case`, `1,200 cases`. */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${grouped(amount)} ${amount === 1 ? singular : plural}`

@@ -11,11 +11,12 @@ import {
   proposeChange,
   pushSteadyRuns,
   RECORD,
+  RESULTS,
   test,
   TRIPLED,
 } from './support.js'
 
-const SEEN = { 'accept-scope': 'seen', 'baseline-workflow': 'bench.yml' }
+const SEEN = { 'baseline-workflow': 'bench.yml' }
 const FORK = { owner: 'stranger' }
 const TENFOLD = { query: 20 }
 
@@ -191,7 +192,7 @@ test('under `all` the label needs no permission to read the record', async ({ hu
     'base.json': measured()['deltagate-results']['results.json'],
     ...measured(TRIPLED)['deltagate-results'],
   }
-  const inputs = { path: 'results.json', 'baseline-path': 'base.json' }
+  const inputs = { path: 'results.json', 'baseline-path': 'base.json', 'accept-scope': 'all' }
   const step = await hub.step(propose(hub, {}, { labels: [LABEL] }), {
     inputs,
     files,
@@ -203,8 +204,24 @@ test('under `all` the label needs no permission to read the record', async ({ hu
 
 test('`seen` costs a pull request without the label no request', async ({ hub }) => {
   const run = proposeChange(hub, TRIPLED)
-  const all = await hub.step(run)
-  const seen = await hub.step(hub.pushTo(hub.openPull(), measured(TRIPLED)), { inputs: { 'accept-scope': 'seen' } })
+  const all = await hub.step(run, { inputs: { 'accept-scope': 'all' } })
+  const seen = await hub.step(hub.pushTo(hub.openPull(), measured(TRIPLED)))
   expect(seen.requests.toSorted()).toEqual(all.requests.toSorted())
-  expect(seen.requests).toHaveLength(9)
+  expect(seen.requests).toHaveLength(10)
+})
+
+test.for([
+  ['on Enterprise Server', { serverUrl: 'https://enterprise.invalid' }],
+  ['without the permission to read it', { permissions: { ...ENOUGH, actions: 'none' } }],
+  ['when uploads fail', {}, (hub) => hub.fail('service/CreateArtifact', faults.status(400), { times: Infinity })],
+])('with no record %s, the label works and the comment says what it covers', async ([, access, prepare], { hub }) => {
+  prepare?.(hub)
+  const files = {
+    'results.json': measured(TRIPLED)[RESULTS]['results.json'],
+    'base.json': measured()[RESULTS]['results.json'],
+  }
+  const inputs = { path: 'results.json', 'baseline-path': 'base.json' }
+  const step = await hub.step(propose(hub, {}, { labels: [LABEL] }), { inputs, files, ...access })
+  expect(outcome(step)).toBe('accepted 0')
+  expect(hub.comments[0].body).toContain('The label covers every finding of this pull request')
 })

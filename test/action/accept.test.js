@@ -22,7 +22,7 @@ function addLabel(hub, pull, fields) {
 test('the label is read when the step runs, not from the event', async ({ hub }) => {
   const added = proposeChange(hub, TRIPLED)
   added.pull.labels = ['Regression Accepted']
-  expect(outcome(await hub.step(added))).toBe('accepted 0')
+  expect(outcome(await hub.step(added, { inputs: { 'accept-scope': 'all' } }))).toBe('accepted 0')
   expect(hub.comments[0].body).toContain('200% slower')
 
   const removed = propose(hub, measured(TRIPLED), { labels: [LABEL] })
@@ -49,7 +49,7 @@ test('the merge queue checks its own commit, honours the label and does not comm
   expect(hub.checks[0].output.summary).toContain('includes changes ahead of it')
 
   pull.labels.push('ok')
-  expect(outcome(await hub.step(entry, { inputs: { 'accept-label': 'ok' } }))).toBe('accepted 0')
+  expect(outcome(await hub.step(entry, { inputs: { 'accept-label': 'ok', 'accept-scope': 'all' } }))).toBe('accepted 0')
   expect(hub.checks.map(({ head_sha }) => head_sha)).toEqual([entry.sha, entry.sha])
   expect(hub.comments).toEqual([])
 })

@@ -41,7 +41,7 @@ test('every failed upload is in the summary, and no baseline is promised', async
   hub.fail('service/CreateArtifact', faults.status(400), always)
   const step = await hub.step(hub.push(), { inputs: { path: 'results.json' }, files: filesOf(suite()) })
   expect(outcome(step)).toBe('no-baseline 0')
-  for (const name of [RESULTS, HISTORY, 'deltagate.report.deltagate']) {
+  for (const name of [RESULTS, HISTORY, 'deltagate.report.deltagate.html']) {
     expect(step.summary).toMatch(new RegExp(`upload the artifact ${name}: .*400.*Made to fail`))
   }
   expect(step.summary).not.toContain('next baseline')
@@ -57,7 +57,7 @@ test.for([
   const run = propose(hub)
   const step = await hub.step(run, { inputs: { path: 'results.json' }, files: filesOf(suite()) })
   const daysOf = (name) => Math.round((Date.parse(hub.artifactOf(run, name).expiresAt) - Date.now()) / DAY_MS)
-  expect(['deltagate.report.deltagate', 'deltagate.merge.deltagate', RECORD].map(daysOf)).toEqual(expected)
+  expect(['deltagate.report.deltagate.html', 'deltagate.merge.deltagate', RECORD].map(daysOf)).toEqual(expected)
   expect([hub.artifactOf(run, RESULTS).expiresAt, hub.artifactOf(push, HISTORY).expiresAt]).toEqual([
     undefined,
     undefined,
@@ -107,11 +107,6 @@ test.for(SECOND_LOOKS)(
 
 test.for([
   ['its merge record', (hub, run) => hub.upload(run, 'deltagate.merge.deltagate', { 'merge.json': {} })],
-  [
-    'a check of version 1.0',
-    (hub, run) =>
-      Object.assign(hub.startJobCheck(run, 'deltagate'), { conclusion: 'failure', output: { title: 'Slower' } }),
-  ],
   [
     'its failure',
     (_, run) => Object.assign(run, { conclusion: 'failure', createdAt: new Date(Date.now() - 2 * DAY_MS) }),

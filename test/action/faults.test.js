@@ -54,7 +54,6 @@ test("an upload of the action's own that never ends is only a warning", async ({
   expect(outcome(step)).toBe('pass 0')
   expect(step.messages.warning.map((text) => /upload the artifact (\S+):/.exec(text)[1]).toSorted()).toEqual([
     'deltagate.history.deltagate',
-    'deltagate.report.deltagate',
     'deltagate.report.deltagate.html',
     'deltagate.timeline.deltagate',
     'deltagate.trend.deltagate.html',

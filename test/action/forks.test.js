@@ -45,7 +45,7 @@ test('workflow_run posts for a fork, against the very commit that it was merged 
       .filter((artifact) => artifact.run === follower)
       .map(({ name }) => name)
       .toSorted(),
-  ).toEqual(['deltagate.label.deltagate.2', 'deltagate.report.deltagate', 'deltagate.report.deltagate.html'])
+  ).toEqual(['deltagate.label.deltagate.2', 'deltagate.report.deltagate.html'])
 })
 
 test.for([

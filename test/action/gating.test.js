@@ -33,19 +33,12 @@ test("a job's check run of the same name is left alone, and ours is completed", 
   expect(conclusions(hub)).toEqual(['neutral', null])
 })
 
-test('a pending check of version 1.0 is completed, though it has no mark', async ({ hub }) => {
-  const run = proposeChange(hub, TRIPLED)
-  Object.assign(hub.startJobCheck(run, 'deltagate'), { isJob: false, output: { title: 'Waiting' } })
-  await hub.step(hub.toggleLabel(run.pull, LABEL))
-  expect(conclusions(hub)).toEqual(['neutral'])
-})
-
 test('a verdict never goes into a pending check that a newer one hides', async ({ hub }) => {
   const run = proposeDoubtful(hub)
   await hub.step(run, { inputs: { remeasure: true } })
   await hub.step(run, { inputs: { 'fail-on': 'none' } })
   await hub.step(hub.toggleLabel(run.pull, 'docs'))
-  expect(conclusions(hub)).toEqual([null, 'success', 'failure'])
+  expect(conclusions(hub)).toEqual([null, 'neutral', 'failure'])
 })
 
 test.for([
@@ -59,18 +52,18 @@ test.for([
   ['fail', (hub) => hub.push(measured()) && hub.push(measured(TRIPLED)), 'deltagate/branch success'],
 ])('the status of %s (%#)', async ([verdict, start, expected], { hub }) => {
   const run = start(hub)
-  const step = await hub.step(run, { inputs: { ...STATUS, remeasure: verdict === 'pending' } })
+  const step = await hub.step(run, { inputs: { 'accept-scope': 'all', remeasure: verdict === 'pending' } })
   expect(step.outputs.verdict).toBe(verdict)
   expect(hub.statuses.map(({ context, state }) => `${context} ${state}`)).toEqual([expected])
   expect(hub.statuses[0]).toMatchObject({ sha: run.sha, description: hub.checks[0].output.title })
 })
 
-test("a fork's status comes from workflow_run, and only with `commit-status`", async ({ hub }) => {
+test("a fork's status comes from workflow_run, unless `commit-status` is false", async ({ hub }) => {
   const run = proposeChange(hub, TRIPLED, { owner: 'stranger' })
   expect((await hub.step(run, { inputs: STATUS })).messages.warning).toEqual([])
-  await hub.step(hub.follow(run))
+  await hub.step(hub.follow(run), { inputs: { 'commit-status': false } })
   expect(hub.statuses).toEqual([])
-  await hub.step(hub.follow(run), { inputs: STATUS })
+  await hub.step(hub.follow(run))
   expect(hub.statuses).toMatchObject([{ sha: run.sha, state: 'failure' }])
 })
 
@@ -126,4 +119,32 @@ test('what the baseline lacks is news, and is logged once', async ({ hub }) => {
   expect(step.report.account.incomplete).toEqual([expect.stringContaining('In the baseline')])
   expect(step.messages.warning).toEqual(step.report.account.incomplete)
   expect(hub.comments).toHaveLength(1)
+})
+
+test('only `commit-status: true` warns that the token may not post it', async ({ hub }) => {
+  const run = proposeChange(hub, {})
+  const permissions = { ...ENOUGH, statuses: 'none' }
+  expect((await hub.step(run, { permissions })).messages.warning).toEqual([])
+  expect((await hub.step(run, { permissions, inputs: STATUS })).messages.warning).toEqual([
+    expect.stringContaining('statuses: write'),
+  ])
+})
+
+test('only a pass with a tick is a green check', async ({ hub }) => {
+  await hub.step(proposeChange(hub, {}))
+  pushSteadyRuns(hub, 8)
+  await hub.step(propose(hub, measured()))
+  expect([conclusions(hub), hub.statuses.map(({ state }) => state)]).toEqual([
+    ['neutral', 'success'],
+    ['success', 'success'],
+  ])
+})
+
+test('a failure against an older baseline counts the commits that could be its cause', async ({ hub }) => {
+  hub.push(measured())
+  for (let i = 0; i < 3; i++) hub.push()
+  await hub.step(propose(hub, measured(TRIPLED)))
+  expect(hub.checks[0].output.title).toBe(
+    '1 speed regression · 3 unmeasured commits on the base branch could be the cause',
+  )
 })

@@ -85,7 +85,7 @@ test('a baseline of more legs than the budget allows is still fetched whole', as
   expect(step.report.history).toHaveLength(1)
 })
 
-test('separate workflows, unmeasured pushes and a crowded list still cost at most 12 requests', async ({ hub }) => {
+test('separate workflows, unmeasured pushes and a crowded list still cost at most 13 requests', async ({ hub }) => {
   const workflow = 'main.yml'
   for (let i = 0; i < 40; i++) hub.push({}, { workflow })
   const runs = await pushCarried(hub, 4, { workflow })
@@ -93,7 +93,7 @@ test('separate workflows, unmeasured pushes and a crowded list still cost at mos
   hub.push({}, { workflow, conclusion: null })
   const step = await hub.step(propose(hub, measured()))
   expect(historyCommits(step)).toEqual(commitsOf(runs))
-  expect(step.requests.length).toBeLessThanOrEqual(12)
+  expect(step.requests.length).toBeLessThanOrEqual(13)
 })
 
 test('a gap that racing pushes left is filled, in the order of the commits', async ({ hub }) => {

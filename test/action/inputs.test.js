@@ -93,7 +93,7 @@ test('if-no-results: pass passes a change that no benchmark ran for', async ({ h
   const step = await hub.step(propose(hub), { inputs: { 'if-no-results': 'pass' } })
   expect(outcome(step)).toBe('pass 0')
   expect(step.summary).toContain('Nothing was compared')
-  expect(conclusions(hub)).toEqual(['success'])
+  expect(conclusions(hub)).toEqual(['neutral'])
 })
 
 test('only sides from one job count as one machine', async ({ hub }) => {
@@ -105,7 +105,7 @@ test('only sides from one job count as one machine', async ({ hub }) => {
   const step = await hub.step(propose(hub), { inputs: { path: 'head', 'baseline-path': 'base' }, files })
   expect(regressed(step)).toEqual(['query'])
   expect(step.outputs['baseline-sha']).toBe('')
-  expect(step.requests.filter((name) => /^(actions|repos)/.test(name))).toEqual([])
+  expect(step.requests.filter((name) => /^(actions|repos\/(?!create))/.test(name))).toEqual([])
 })
 
 test('`arms` compares two arms of one file', async ({ hub }) => {

@@ -35,7 +35,7 @@ test('a push during an outage hides nothing, and the next push makes one history
 
   runs.push(...(await pushCarried(hub, 1)))
   const step = await hub.step(propose(hub, measured()))
-  expect([historyCommits(step), step.requests.length]).toEqual([commitsOf(runs), 9])
+  expect([historyCommits(step), step.requests.length]).toEqual([commitsOf(runs), 10])
 })
 
 test('a short history that does not say what it includes is found out by its size', async ({ hub }) => {

@@ -43,7 +43,7 @@ test('a new field keeps the history, and the next push settles it', async ({ hub
   await hub.step(runs.at(-1))
   const next = await hub.step(propose(hub, records(13, more)))
   expect([outcome(first), outcome(next)]).toEqual(['fail 1', 'fail 1'])
-  expect([historyCommits(next), next.report.warnings, next.requests.length]).toEqual([commitsOf(runs), [], 9])
+  expect([historyCommits(next), next.report.warnings, next.requests.length]).toEqual([commitsOf(runs), [], 10])
 })
 
 test.for([

@@ -29,7 +29,7 @@ function proposeSlower(hub, changes = A_THIRD_SLOWER, pull = {}) {
 }
 
 test.for([
-  ['clears a fluke', {}, 'pass 0', 'success'],
+  ['clears a fluke', {}, 'pass 0', 'neutral'],
   ['confirms a slowdown', A_THIRD_SLOWER, 'fail 1', 'failure'],
   ['fails if it never came', undefined, 'error 1', 'failure'],
 ])('the second measurement %s, and completes the check', async ([, second, expected, conclusion], { hub }) => {
@@ -58,7 +58,9 @@ test('correctness is never deferred', async ({ hub }) => {
 })
 
 test('an accepted slowdown is not measured again', async ({ hub }) => {
-  const step = await hub.step(proposeSlower(hub, A_THIRD_SLOWER, { labels: [LABEL] }), { inputs: FIRST })
+  const step = await hub.step(proposeSlower(hub, A_THIRD_SLOWER, { labels: [LABEL] }), {
+    inputs: { ...FIRST, 'accept-scope': 'all' },
+  })
   expect(step.outputs).toMatchObject({ verdict: 'accepted', 'remeasure-advised': 'false' })
 })
 

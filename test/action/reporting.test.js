@@ -25,7 +25,6 @@ test('a regression reaches the comment, check, summary, outputs and HTML report'
   expect(hub.checks).toMatchObject([{ name: 'deltagate', head_sha: run.sha, conclusion: 'failure' }])
   const page = hub.artifactOf(run, 'deltagate.report.deltagate.html')
   expect(String(page.bytes)).toMatch(/^<!doctype html>[^]*regression accepted[^]*query/)
-  expect(textFilesOf(hub.artifactOf(run, 'deltagate.report.deltagate'))).toEqual({ 'report.html': String(page.bytes) })
   for (const text of [hub.comments[0].body, hub.checks[0].output.summary, step.summary]) {
     expect(text).toContain('200% slower')
     expect(text).toContain(`/actions/runs/${run.id}/artifacts/${page.id}`)
@@ -41,7 +40,7 @@ test('each push is judged against the base, in the same comment', async ({ hub }
   expect(outcome(await hub.step(hub.pushTo(pull, measured())))).toBe('pass 0')
   expect(hub.comments).toHaveLength(131)
   expect(hub.comments.at(-1).body).toContain('Too early to tell')
-  expect(conclusions(hub)).toEqual(['failure', 'success'])
+  expect(conclusions(hub)).toEqual(['failure', 'neutral'])
 })
 
 test('a regression on a push leaves the branch green, and on a schedule does not', async ({ hub }) => {
@@ -79,7 +78,7 @@ test('named steps keep their own comments, checks and reports, also when one run
   expect(hub.comments.map(({ body }) => body.includes('200% slower'))).toEqual([true, false])
   expect(hub.checks.map(({ name }) => name)).toEqual(['cpu / arm', 'cpu', 'cpu'])
   expect(hub.comments[1].body).toContain(`/artifacts/${hub.artifactOf(run, 'deltagate.report.cpu.html').id}`)
-  expect(hub.artifactOf(run, 'deltagate.report.cpu %2f arm')).toBeDefined()
+  expect(hub.artifactOf(run, 'deltagate.report.cpu %2f arm.html')).toBeDefined()
 })
 
 test.for([

@@ -1,31 +1,15 @@
 // The input `run`, on one-commit checkouts of real repositories.
 import { spawnSync } from 'node:child_process'
 import { expect } from 'vitest'
-import { MEASURE, project, proposeTimes, SLOWER, USUAL } from '../measure/project.js'
+import { MEASURE, proposal, SLOWER, steadyHistory, USUAL } from '../measure/project.js'
 import { ROOT } from '../support/command.js'
 import { LABEL, outcome, regressed, RESULTS, serialTest as test, textFilesOf } from './support.js'
-
-function proposal(hub, times, pullFields) {
-  const made = project()
-  const proposed = proposeTimes(hub, made, times, pullFields)
-  const step = (run, inputs, sha = proposed.merge) =>
-    hub.step(run, { inputs: { run: MEASURE, ...inputs }, checkout: proposed.checkout(sha) })
-  return { ...made, ...proposed, step }
-}
-
-/** Nightly runs of the base commit, with these names for their results. */
-function steadyHistory(hub, names = [RESULTS]) {
-  for (let i = 0; i < 8; i++) {
-    const stdout = `BenchmarkSort-2 100 ${499 + (i % 3)} ns/op\nBenchmarkScan-2 100 ${899 + ((i + 1) % 3)} ns/op\nPASS\n`
-    hub.start({ event: 'schedule', artifacts: Object.fromEntries(names.map((name) => [name, { stdout }])) })
-  }
-}
 
 test('the first pull request is judged, and a label judges it again without measuring', async ({ hub }) => {
   const { step, start, pull, base, calls } = proposal(hub, SLOWER)
   const first = await step(start())
   expect([outcome(first), regressed(first), first.outputs['baseline-sha']]).toEqual(['fail 1', ['BenchmarkSort'], base])
-  expect(first.workspace).toEqual(['.git', 'measure.sh', 'times.txt'])
+  expect(first.workspace).toEqual(['.git', 'NOTES', 'measure.sh', 'times.txt'])
   expect(first.log).toContain('Round 1 of at most 30')
 
   const measured = calls().length
@@ -39,7 +23,8 @@ test('the line to reproduce it gives the same verdict, with the same settings', 
   const config = "rules: [{ case: BenchmarkScan, threshold: '50%' }]"
   await step(start(), { run: `echo 'measuring'\n${MEASURE}`, threshold: '1%', config })
   const [, line] = /`(deltagate run .*?)`/.exec(hub.comments[0].body)
-  const script = `deltagate() { "${process.execPath}" ${ROOT}/dist/cli.js "$@"; }; ${line} --report json`
+  const filled = line.replace('<run>', MEASURE)
+  const script = `deltagate() { "${process.execPath}" ${ROOT}/dist/cli.js "$@"; }; ${filled} --report json`
   const { stdout, stderr } = spawnSync('bash', ['-c', script], { cwd: folder, encoding: 'utf8' })
   expect(stdout && regressed({ report: JSON.parse(stdout) }), stderr).toEqual(['BenchmarkSort'])
 })
@@ -49,7 +34,7 @@ test('a push measures once and stores the results', async ({ hub }) => {
   const run = hub.start({ before: '0'.repeat(40) })
   await step(run, {}, base)
   expect(calls()).toEqual(['current 0 .'])
-  expect(textFilesOf(hub.artifactOf(run, RESULTS)).stdout).toContain('BenchmarkSort')
+  expect(textFilesOf(hub.artifactOf(run, RESULTS))['results.json']).toContain('BenchmarkSort')
 })
 
 test('a head and a merge queue entry are paired with their bases', async ({ hub }) => {
@@ -103,9 +88,9 @@ test.for(['always', 'in-doubt'])('one job judges the legs of a matrix that pair 
 
 test('an install that points at the workspace is an error, and the workspace is put back', async ({ hub }) => {
   const { step, start, outside } = proposal(hub, SLOWER)
-  const setup = `ln -s "$PWD/times.txt" ${outside}/installed || true`
+  const setup = `[ -L ${outside}/installed ] || ln -s "$PWD/times.txt" ${outside}/installed`
   const judged = await step(start(), { setup, run: `${MEASURE} ${outside}/installed` })
-  expect([outcome(judged), judged.workspace]).toEqual(['error 1', ['.git', 'measure.sh', 'times.txt']])
+  expect([outcome(judged), judged.workspace]).toEqual(['error 1', ['.git', 'NOTES', 'measure.sh', 'times.txt']])
   expect(judged.report.error).toContain('Both sides might measure the same code')
 })
 

@@ -33,7 +33,7 @@ test('it outlives `history` and every other artifact, and a pull request does no
   const proposed = propose(hub, measured())
   const step = await hub.step(proposed)
   expect([step.requests.length, step.outputs['trend-path'], hub.artifactOf(proposed, TIMELINE)]).toEqual([
-    9,
+    10,
     '',
     undefined,
   ])

@@ -1,7 +1,7 @@
 // That the base branch was once broken or slow says nothing for a change that is now.
 import { describe, expect, test } from 'vitest'
-import { compare } from '../../src/index.ts'
-import { headlineOf, judge, metric, outcomes, rowsOfOne, run, steadyRuns, time } from '../support/runs.js'
+import { compare, render } from '../../src/index.ts'
+import { headlineOf, judge, metric, outcomes, rowsOfOne, run, seeded, steadyRuns, time } from '../support/runs.js'
 
 const SUITE = { parse: 10, render: 20, encode: 30, decode: 40 }
 const history = steadyRuns(SUITE, 10)
@@ -89,3 +89,21 @@ describe('other hardware', () => {
     expect(headlineOf(moved(1, {}))).toBe('⚠️ Nothing was compared · 4 timings are from other hardware')
   })
 })
+
+test.each([1.3, 1.45, 1.6])('a slowdown of %d times that was reverted gets no tick when it lands again', (factor) => {
+  const random = seeded(5)
+  const suite = (first) =>
+    run(Object.fromEntries([first, 2, 3, 4, 5].map((time, i) => [`case${i}`, time * (1 + random() / 100)])))
+  const history = [...Array(15).fill(1), factor, factor, factor, 1, 1, 1].map(suite)
+  expect(headlineOf(compare({ history, baseline: suite(1), current: suite(factor) }))).not.toContain('✅')
+  expect(headlineOf(compare({ history, baseline: suite(1), current: suite(1) }))).toContain('✅')
+})
+
+test.each([{ rules: [{ flaky: true }] }, { rules: [{ metric: 'status', gate: false }] }, { 'fail-on': 'speed' }])(
+  'a failed build is not excused by %j, and no rule is advised',
+  (config) => {
+    const current = { ...run({ a: 1, lib: { status: 'fail' } }), incomplete: ['lib did not build.'] }
+    const report = compare({ baseline: run({ a: 1 }), current, config })
+    expect([report.verdict, render(report, 'markdown').includes('flaky')]).toEqual(['fail', false])
+  },
+)

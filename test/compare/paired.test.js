@@ -81,33 +81,109 @@ test('a renamed case is asked for under both ids', async () => {
   expect(outcomes(report)).toEqual({ now: 'regressed' })
 })
 
-test('with too few rounds only a factor of two is proof', async () => {
-  expect((await pair({ a: 10 }, { a: 25 }, { rounds: 2 })).row).toMatchObject({
-    blocking: true,
-    evidence: 'single-run',
-  })
-  expect(headlineOf((await pair({ a: 10 }, { a: 10 }, { rounds: 1 })).report)).toMatch(/^⚠️ Too early to tell/)
+test.each([1, 2, 3, 4, 5, 6])('with %i rounds a factor of two is proof, and less gets no tick', async (rounds) => {
+  expect((await pair({ a: 10, b: 10 }, { a: 25, b: 10 }, { rounds })).report.verdict).toBe('fail')
+  expect((await pair({ a: 10, b: 10 }, { a: 13, b: 10 }, { rounds })).row.outcome).toMatch(/suspect|regressed/)
 })
 
 test('a timing that later rounds lose gets no tick', async () => {
   const { row } = await pair({ a: 10 }, { a: (round) => (round === 1 ? 10 : { status: 'skip' }) }, { rounds: 5 })
-  expect(row).toMatchObject({ unchecked: 'undecided', reason: 'only 1 round measured it on both sides' })
+  expect(row).toMatchObject({ unchecked: 'undecided', reason: '1 round cannot rule out that it is 10% worse' })
 })
 
-test('a case that is far slower at first is suspect, though the rounds clear it', async () => {
-  const { row } = await pair({ a: 10 }, { a: (round) => (round <= 2 ? 19 : 10) })
-  expect(row.outcome).toBe('suspect')
+test('the values agree with the change, however the machine drifts and however cold it starts', async () => {
+  const drifting = (time) => (round) =>
+    round === 1 ? 900 : time * (1 + (round % 4) / 2) * (1 + ((round % 3) * (time - 10.5)) / 100)
+  const { row } = await pair({ a: drifting(10) }, { a: drifting(11.2) })
+  expect(row).toMatchObject({
+    outcome: 'regressed',
+    changePercent: expect.closeTo((row.current / row.baseline - 1) * 100, 6),
+  })
+  expect(row.current).toBeLessThan(0.03)
 })
 
-test.each([
-  ['always', () => true, 'regressed'],
-  ['once', (round) => round === 1, 'suspect'],
-  ['until the third try', (round) => round < 3, 'regressed'],
-  ['in a later round', (round) => round === 3, 'suspect'],
-])('a test that fails %s', async (_, isFailing, outcome) => {
-  const status = (round) => ({ status: isFailing(round) ? 'fail' : 'pass', metrics: [metric('time', 'ms', 10)] })
-  const { report } = await pair({ a: 10, b: 10 }, { a: status, b: 10 })
-  expect(report.rows.find((row) => row.metric === 'status').outcome).toBe(outcome)
+test('a result that is printed again from a cache is one measurement', async () => {
+  const { report, requests } = await pair({ a: 10.2371 }, { a: 11.4913 }, { noise: 0 })
+  expect([headlineOf(report), requests.length]).toEqual(['⚠️ Nothing was compared · 1 timing is undecided', 4])
+  expect(report.warnings[0]).toContain('cache')
+})
+
+describe('counts', () => {
+  const bytes =
+    (...values) =>
+    (round) =>
+      metric('B/op', 'B/op', values[(round - 1) % values.length])
+  const coldAtFirst = (value) => (round) => metric('instructions', undefined, round === 1 ? 9e6 : value)
+
+  test.each([
+    [
+      'that vary are no finding',
+      bytes(80, 120, 76, 101),
+      bytes(101, 76, 120, 80),
+      { outcome: 'unchanged', evidence: 'paired' },
+    ],
+    [
+      'that vary can still regress',
+      bytes(80, 84, 82),
+      bytes(122, 120, 125),
+      { outcome: 'regressed', evidence: 'paired' },
+    ],
+    ['that vary from zero can too', bytes(0, 0, 1), bytes(50, 52, 51), { outcome: 'regressed', baseline: 0 }],
+    ['that hold still are exact', bytes(100), bytes(103), { outcome: 'regressed', evidence: 'exact' }],
+    [
+      'that hold still by luck are not',
+      bytes(100, 100, 100, 110, 110, 110),
+      bytes(110, 110, 110, 100, 100, 100),
+      { outcome: 'unchanged' },
+    ],
+    [
+      'that vary very little keep the fine threshold',
+      bytes(10_000, 10_010),
+      bytes(10_310, 10_300),
+      { outcome: 'regressed' },
+    ],
+    [
+      'hold still after a cold start',
+      coldAtFirst(1e6),
+      coldAtFirst(1.03e6),
+      { outcome: 'regressed', evidence: 'exact' },
+    ],
+  ])('%s', async (_, baseline, current, row) => {
+    expect(
+      (await pair({ a: baseline, b: 10 }, { a: current, b: 10 })).report.rows.find((each) => each.case === 'a'),
+    ).toMatchObject(row)
+  })
+})
+
+test('a budget goes by all the runs', async () => {
+  const cold = (round) => (round === 1 ? 50 : 10 + round / 100)
+  expect((await pair({ a: cold }, { a: cold }, { rules: [{ max: '20ms' }] })).row).toMatchObject({
+    outcome: 'unchanged',
+    limit: expect.closeTo(0.011, 3),
+  })
+})
+
+const never = () => false
+describe.each([
+  ['status', (isWrong) => ({ status: isWrong ? 'fail' : 'pass' })],
+  ['output', (isWrong, round) => ({ output: isWrong ? `wrong ${round}` : 'right' })],
+  ['error', (isWrong) => ({ metrics: [{ name: 'error', samples: [isWrong ? 5 : 0.5], tolerance: 1 }] })],
+])('a wrong %s', (name, resultOf) => {
+  test.each([
+    ['always', never, () => true, 'regressed'],
+    ['in every run but the first', never, (round) => round > 1, 'regressed'],
+    ['in every other run', never, (round) => round % 2 === 1, 'regressed'],
+    ['once', never, (round) => round === 1, 'suspect'],
+    ['twice', never, (round) => round < 3, 'suspect'],
+    ['in a later round', never, (round) => round === 2, 'suspect'],
+    ['always, where the baseline was once', (round) => round === 1, () => true, 'regressed'],
+    ['as often as on the baseline', (round) => round % 3 === 1, (round) => round % 3 === 2, 'not regressed'],
+  ])('%s', async (_, before, now, outcome) => {
+    const side = (isWrong) => ({ a: (round) => resultOf(isWrong(round), round), b: 10 })
+    const { rows } = (await pair(side(before), side(now))).report
+    const found = rows.find((row) => row.metric === name).outcome
+    expect(outcome.startsWith('not') ? found !== 'regressed' : found === outcome, found).toBe(true)
+  })
 })
 
 test('bad input names the place', async () => {

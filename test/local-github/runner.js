@@ -13,11 +13,11 @@ const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
 
 export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
 
-/** `checkout` and `files` fill the workspace. The action inherits no variable but `PATH`, so it knows only `hub`. */
+/** `checkout` and `files` fill the workspace. The action inherits no variable but `PATH` and `env`, so it knows only `hub`. */
 export async function runStep(
   hub,
   run,
-  { inputs = {}, files = {}, checkout, nodeFlags = [], processor, serverUrl, ...access } = {},
+  { inputs = {}, files = {}, checkout, nodeFlags = [], processor, serverUrl, env, ...access } = {},
 ) {
   const job = startJob(hub, run, access)
   const folder = await mkdtemp(join(tmpdir(), 'deltagate-step-'))
@@ -34,7 +34,7 @@ export async function runStep(
     }
     const places = { PATH: process.env.PATH, GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp, GITHUB_EVENT_PATH: event }
     const sinks = { GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary }
-    const variables = { ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
+    const variables = { ...env, ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
     if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl
 
     const { status, log } = await execute(workspace, variables, [...nodeFlags, ...processorFlags(processor)])

@@ -1,30 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { ROOT, scratch } from '../support/command.js'
-import { outcomes } from '../support/runs.js'
-import { git, MEASURE, project, SLOWER, USUAL } from './project.js'
+import { scratch } from '../support/command.js'
+import { CLI, expectCaught, git, MEASURE, measure, project, SLOWER, slower, USUAL } from './project.js'
 
-const CLI = [join(ROOT, 'dist/cli.js'), 'run', '--report', 'json']
 const canHide = spawnSync('unshare', ['--map-root-user', '--mount', 'true']).status === 0
-
-function measure({ folder }, words, env = {}) {
-  const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, ...env } }
-  const { status, stdout, stderr } = spawnSync(process.execPath, [...CLI, ...words], options)
-  return { status, stderr, report: status < 2 ? JSON.parse(stdout) : undefined }
-}
-
-function slower(files) {
-  const made = project(USUAL, files)
-  made.write(SLOWER)
-  return made
-}
-
-function expectCaught({ report, stderr }) {
-  expect(report && outcomes(report), stderr).toEqual({ BenchmarkSort: 'regressed', BenchmarkScan: 'unchanged' })
-}
 
 const isAlive = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout)
 
@@ -36,7 +18,7 @@ test.each(['turns', 'together'])('an uncommitted slowdown is found in %s, and no
   expect([result.status, result.report.baseline.commit]).toEqual([1, made.base])
   expect(result.stderr).toContain('Round 3 of at most 30: 2 cases undecided')
   expect(made.calls().slice(0, 3)).toEqual(['current 0 .', 'baseline 0 .', 'current 0 .'])
-  expect([git(made.folder, 'status', '--short'), readdirSync(TMPDIR)]).toEqual(['M times.txt', []])
+  expect([git(made.folder, 'status', '--short'), readdirSync(TMPDIR)]).toEqual(['M times.txt\n?? NOTES', []])
 })
 
 test('the base is where the branch left main', () => {
@@ -79,12 +61,11 @@ test('results can be in a file', () => expectCaught(measure(slower(), ['--path',
 test.each([
   [['--path', 'out.txt', `[ -f out.txt ] || ${MEASURE} > out.txt`], /what an earlier run left there is not read again/],
   [['--path', 'out.txt', `${MEASURE} >> out.txt`], /adds to "out.txt"/],
-  [
-    [`${MEASURE}; echo 'out of memory' >&2; false | cat`],
-    /On the change, `run` exited with status 1.*\nout of memory/s,
-  ],
+  [[`${MEASURE}; echo 'out of memory' >&2; false | cat`], /out of memory.*On the change, `run` exited with status 1/s],
   [[`[ "$DELTAGATE_SIDE $DELTAGATE_ROUND" != 'current 2' ]; ${MEASURE}`], /On the change, `run` exited/],
   [['--setup', 'exit 4', MEASURE], /`setup` exited with status 4/],
+  [['--harness', 'go', 'make | tee out.txt'], /must be one command with no pipe/],
+  [['--report', 'text', MEASURE], /Only one report can go to standard output/],
   [['--base', 'nowhere', MEASURE], /--base is "nowhere"/],
   [['--time-limit', '15', MEASURE], /time-limit.*write a time such as/],
   [['--pairing', 'together', '--path', '/results.txt', MEASURE], /Make it relative/],
@@ -92,16 +73,23 @@ test.each([
   expect(measure(slower(), words)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) })
 })
 
-test("an install that the baseline's setup takes over is an error", () => {
+/** Only the script knows where the times are, as only an interpreter knows where its packages are. */
+function behindLink() {
   const made = slower()
   const link = join(made.outside, 'installed')
-  const { stderr } = measure(made, ['--setup', `ln -sf "$PWD/times.txt" ${link}`, `${MEASURE} ${link}`])
+  return { made, link, env: { LINK: link.replace('/installed', '') }, run: `${MEASURE} "$(printenv LINK)"/installed` }
+}
+
+test("an unseen install that the baseline's setup takes over is an error", () => {
+  const { made, link, env, run } = behindLink()
+  const { stderr } = measure(made, ['--setup', `ln -sf "$PWD/times.txt" ${link}`, run], env)
   expect(stderr).toContain('Both sides might measure the same code: the change')
 })
 
 test('an install that points at the working tree is an error, or else the report says that it was not checked', () => {
-  const made = slower()
-  const { stderr, report } = measure(made, [`${MEASURE} ${made.folder}/times.txt`])
+  const { made, link, env, run } = behindLink()
+  symlinkSync(join(made.folder, 'times.txt'), link)
+  const { stderr, report } = measure(made, [run], env)
   if (canHide) expect(stderr).toContain('Both sides might measure the same code: the baseline')
   else expect(report.warnings[0]).toContain('cannot hide the working tree')
 })
@@ -109,9 +97,12 @@ test('an install that points at the working tree is an error, or else the report
 test('a benchmark that the base lacks has no baseline', () => {
   const made = project()
   made.write(USUAL, 'new.txt')
-  const { status, report } = measure(made, [`${MEASURE} new.txt`])
+  const { status, report, stderr } = measure(made, [`${MEASURE} new.txt`])
   expect([status, report.verdict]).toEqual([0, 'no-baseline'])
-  expect(report.warnings[0]).toContain('new.txt')
+  expect([report.warnings[0], stderr]).toEqual([
+    expect.stringContaining('`run` exited with status 3'),
+    expect.stringContaining('new.txt'),
+  ])
 })
 
 test('a hang ends at the limit, with its children', () => {
@@ -132,4 +123,39 @@ test('a signal ends the commands and removes the checkout', async () => {
   expect(await once(child, 'exit')).toEqual([null, 'SIGTERM'])
   await vi.waitUntil(() => !isAlive(readFileSync(pid, 'utf8').trim()), { timeout: 10_000 })
   expect(readdirSync(TMPDIR)).toEqual([])
+})
+
+test('one measurement gives several reports', () => {
+  const made = slower()
+  const [page, comment] = ['report.html', 'comment.md'].map((name) => join(made.outside, name))
+  expectCaught(
+    measure(made, ['--report', 'html', '--output', page, '--report', 'markdown', '--output', comment, MEASURE]),
+  )
+  expect([readFileSync(page, 'utf8'), readFileSync(comment, 'utf8')]).toEqual([
+    expect.stringMatching(/^<!doctype/),
+    expect.stringMatching(/^### ❌/),
+  ])
+})
+
+test('a suite that outlasts the limit and is still printing gives a report without a tick', () => {
+  const { report } = measure(slower(), [
+    '--time-limit',
+    '2s',
+    'for i in $(seq 999); do echo "BenchmarkN$i-2 1 5 ns/op"; sleep 0.05; done',
+  ])
+  expect(report).toMatchObject({
+    verdict: 'no-baseline',
+    account: { incomplete: [expect.stringContaining('`time-limit` of 2s')] },
+  })
+})
+
+test.each([
+  ['the baseline crashes once', 'baseline 2', 0],
+  ['the change crashes once', 'current 2', 1],
+])('%s: the round is measured again', (_, crash, incomplete) => {
+  const made = project()
+  made.write('A change.', 'NOTES')
+  const once = `if [ "$DELTAGATE_SIDE $DELTAGATE_ROUND" = '${crash}' ] && mkdir ${made.outside}/crashed; then exit 139; fi`
+  const { report, status } = measure(made, [`${once}; ${MEASURE}`])
+  expect([status, report.account.incomplete.length, report.account.checked]).toEqual([0, incomplete, incomplete === 0])
 })

@@ -1,8 +1,11 @@
 // A git repository with a benchmark that prints the times in a file, and notes each call.
-import { execFileSync } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { scratch } from '../support/command.js'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect } from 'vitest'
+import { RESULTS } from '../action/results.js'
+import { outcomes } from '../support/runs.js'
+import { ROOT, scratch } from '../support/command.js'
 
 export const USUAL = 'Sort 500\nScan 900\n'
 export const SLOWER = 'Sort 600\nScan 900\n'
@@ -40,15 +43,19 @@ export function project(times = USUAL, files = {}) {
     outside,
     commit,
     base: commit(),
-    write: (text, path = 'times.txt') => writeFileSync(join(folder, path), text),
+    write(text, path = 'times.txt') {
+      mkdirSync(dirname(join(folder, path)), { recursive: true })
+      writeFileSync(join(folder, path), text)
+    },
     calls: () => readFileSync(join(outside, 'calls'), 'utf8').split('\n').slice(0, -1),
   }
 }
 
 /** Gives the local GitHub the project's main, and a pull request with these times. Its steps get a one-commit checkout. */
-export function proposeTimes(hub, { folder, base, commit, write }, times, pullFields) {
+function proposeTimes(hub, { folder, base, commit, write }, times, pullFields, edits) {
   git(folder, 'checkout', '--quiet', '--detach')
   write(times)
+  for (const [path, text] of Object.entries({ NOTES: 'A change.', ...edits })) write(text, path)
   const head = commit()
   const merge = git(folder, 'commit-tree', 'HEAD^{tree}', '-p', base, '-p', head, '-m', 'Test merge')
   git(folder, 'update-ref', 'refs/pull/1/merge', merge)
@@ -64,3 +71,45 @@ export function proposeTimes(hub, { folder, base, commit, write }, times, pullFi
   }
   return { pull, head, merge, checkout, start: (fields) => hub.startFor(pull, { merge, ...fields }) }
 }
+
+/** A pull request with these times. `files` are on main, and `edits` are the change's. `step` runs the action on it. */
+export function proposal(hub, times, pullFields, { files, edits } = {}) {
+  const made = project(USUAL, files)
+  const proposed = proposeTimes(hub, made, times, pullFields, edits)
+  const step = (run, inputs, sha = proposed.merge, options = {}) =>
+    hub.step(run, { inputs: { run: MEASURE, ...inputs }, checkout: proposed.checkout(sha), ...options })
+  return { ...made, ...proposed, step }
+}
+
+/** Nightly runs of the base commit, with these names for their results. */
+export function steadyHistory(hub, names = [RESULTS]) {
+  for (let i = 0; i < 8; i++) {
+    const stdout = `BenchmarkSort-2 100 ${499 + (i % 3)} ns/op\nBenchmarkScan-2 100 ${899 + ((i + 1) % 3)} ns/op\nPASS\n`
+    hub.start({ event: 'schedule', artifacts: Object.fromEntries(names.map((name) => [name, { stdout }])) })
+  }
+}
+
+export const CLI = [join(ROOT, 'dist/cli.js'), 'run', '--report', 'json']
+
+/** Runs `deltagate run` in a project. */
+export function measure({ folder }, words, env = {}, through = []) {
+  const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: Infinity }
+  const [program, ...args] = [...through, process.execPath, ...CLI, ...words]
+  const { status, stdout, stderr } = spawnSync(program, args, options)
+  return { status, stderr, report: status < 2 ? JSON.parse(stdout) : undefined }
+}
+
+/** A project with `files` on main, whose working tree has these edits. */
+export function edited(files, edits) {
+  const made = project(USUAL, files)
+  for (const [path, text] of Object.entries({ NOTES: 'A change.', ...edits })) made.write(text, path)
+  return made
+}
+
+export const slower = (files) => edited(files, { 'times.txt': SLOWER })
+
+export function expectCaught({ report, stderr }) {
+  expect(report && outcomes(report), stderr).toEqual({ BenchmarkSort: 'regressed', BenchmarkScan: 'unchanged' })
+}
+
+export const isInstalled = (program, ...words) => spawnSync(program, words).status === 0

@@ -1,15 +1,19 @@
 // Builders for reports, in the shape that a comparison gives them.
 import { readFileSync } from 'node:fs'
 import Ajv from 'ajv'
+import { accountOf, gapOf } from '../../src/compare/account.ts'
 
 const schema = JSON.parse(readFileSync(new URL('../../schemas/report.json', import.meta.url), 'utf8'))
 const ajv = new Ajv({ allowUnionTypes: true })
 const isReport = ajv.compile(schema)
 
-/** A report that fits the published schema. */
+/** The report with the account that its rows give, if it fits the published schema. */
 function checked(given) {
-  if (!isReport(given)) throw new Error(ajv.errorsText(isReport.errors))
-  return given
+  const missing = new Set(given.missingVariants)
+  const rows = given.rows.map((row) => ({ ...row, unchecked: row.unchecked ?? gapOf(row, missing) }))
+  const whole = { ...given, rows, account: accountOf({ ...given, rows }, []) }
+  if (!isReport(whole)) throw new Error(ajv.errorsText(isReport.errors))
+  return whole
 }
 
 export function emptyReport(verdict) {

@@ -70,7 +70,8 @@ async function nextRecord(
   if (isJustAdded && standing && judgement.storedBy?.isRunning === false) return { standing, accepted: standing }
 
   const last = await readLabelRecord(step, labelRunOf(step, judgement)?.id)
-  if (!last) return { standing: standing ?? [], accepted: step.acceptScope === 'all' ? (standing ?? []) : [], isFirst: true }
+  if (!last)
+    return { standing: standing ?? [], accepted: step.acceptScope === 'all' ? (standing ?? []) : [], isFirst: true }
   const accepted = isJustAdded ? last.standing : (last.accepted ?? last.standing)
   return { standing: standing ?? last.standing, accepted }
 }

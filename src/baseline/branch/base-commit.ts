@@ -4,14 +4,14 @@ import type { Api } from '../../github/api.ts'
 import { ownArtifactName } from '../../github/artifact-names.ts'
 import type { Artifact } from '../../github/artifact.ts'
 import type { Commits } from '../../github/commits.ts'
-import { shortRef, type Subject, type ThisRun } from '../../github/event.ts'
+import { shortRef, type Subject } from '../../github/event.ts'
 import { GitHubError, unlessAbsent } from '../../github/failure.ts'
 import { listArtifactsOf } from '../../github/other-artifacts.ts'
 import { listRuns } from '../../github/workflow-runs.ts'
 import { writeTempFile } from '../../files/file-set.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
-import type { BaselineRequest, Upload } from '../source.ts'
+import type { BaselineRequest, Checkout, Upload } from '../source.ts'
 
 const mergeRecordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/), runner: z.string().optional() })
 type MergeRecord = z.infer<typeof mergeRecordSchema>
@@ -34,18 +34,10 @@ export interface BaseCommit {
   warning?: string
 }
 
-/** What a pull request's benchmark had checked out. */
-type Checkout =
-  | { kind: 'head' }
-  /** The test merge of this very run. */
-  | { kind: 'merge'; sha: string }
-  /** The test merge of another run, as that run recorded it. */
-  | { kind: 'recorded merge'; sha: string | undefined; time: string }
-  /** Whatever a `pull_request_target` workflow chose. */
-  | { kind: 'unknown'; time: string }
+type BaseRequest = Omit<BaselineRequest, 'suite' | 'imported'>
 
 /** The commit whose results would be the ideal baseline. */
-export async function findBaseCommit(request: BaselineRequest, options: BaseOptions): Promise<BaseCommit> {
+export async function findBaseCommit(request: BaseRequest, options: BaseOptions): Promise<BaseCommit> {
   const { api, commits, subject } = request
   const ref = otherRef(subject, options.ref)
   return ref ? baseOfRef(commits, ref) : baseOfEvent(api, commits, subject, await checkoutOf(request, options))
@@ -58,7 +50,7 @@ export function otherRef(subject: Subject, ref: string | undefined): string | un
 }
 
 /** A later run cannot ask GitHub which test merge a pull request's run measured, or on what, so that run writes it down. */
-export function mergeRecord({ sha }: ThisRun, runner: string | undefined): Upload {
+export function mergeRecord(sha: string, runner: string | undefined): Upload {
   const text = JSON.stringify({ deltagate: 1, commit: sha, runner })
   return { kind: 'merge', writeFiles: () => writeTempFile('merge.json', text) }
 }
@@ -80,8 +72,9 @@ async function readRecord(artifact: Artifact): Promise<MergeRecord | undefined> 
   }
 }
 
-async function checkoutOf(request: BaselineRequest, { measured }: BaseOptions): Promise<Checkout> {
+async function checkoutOf(request: BaseRequest, { measured }: BaseOptions): Promise<Checkout> {
   const { api, run, subject, name, storedBy } = request
+  if (request.checkedOut) return request.checkedOut
   if (measured === 'head' || subject.kind !== 'pull request') return { kind: 'head' }
   const measuredBy = storedBy ?? run.trigger
   if (measuredBy) {
@@ -117,10 +110,10 @@ async function baseOfPullRequest(
   checkout: Checkout,
 ): Promise<BaseCommit> {
   const ref = branch ?? 'HEAD'
-  if (checkout.kind === 'head' || (checkout.kind === 'merge' && checkout.sha === head)) {
+  if (checkout.kind === 'head' || ('sha' in checkout && checkout.sha === head)) {
     return { sha: await commits.mergeBase(ref, head), ref }
   }
-  if (checkout.kind === 'merge') return { sha: (await commits.parentsOf(checkout.sha))[0], ref }
+  if (checkout.kind === 'merge') return { sha: checkout.base ?? (await commits.parentsOf(checkout.sha))[0], ref }
 
   const claimed = checkout.kind === 'recorded merge' ? checkout.sha : undefined
   const verified = claimed && (await verifiedBase(commits, claimed, head, ref))

@@ -1,5 +1,5 @@
 // What changed over a series of runs, and when: the runs after a change settle what its own run could not.
-import { FINE_THRESHOLD } from '../../compare/evidence.ts'
+import { FINE_THRESHOLD } from '../../compare/values.ts'
 import { type Policy, RuleBook } from '../../compare/rules.ts'
 import { changePercent, followsMachine, ROUNDING } from '../../compare/values.ts'
 import { groupBy } from '../../model/collections.ts'

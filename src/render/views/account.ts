@@ -21,6 +21,9 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   incomparable: ({ metrics }) => count(metrics, 'not comparable', 'not comparable'),
   'other-hardware': ({ metrics }) => count(metrics, 'timing is from other hardware', 'timings are from other hardware'),
   'unknown-direction': ({ metrics }) => `${count(metrics, 'number')} of unknown direction moved far`,
+  'other-benchmark': ({ cases }) => count(cases, 'case is not like for like', 'cases are not like for like'),
+  'shared-core': ({ cases }) => count(cases, 'case with threads ran on one core', 'cases with threads ran on one core'),
+  'not-reached': ({ cases }) => count(cases, 'benchmark was not reached', 'benchmarks were not reached'),
   undecided: ({ metrics }) => count(metrics, 'timing is undecided', 'timings are undecided'),
   'known-failure': ({ cases }) => count(cases, 'known failure'),
   new: ({ cases }) => count(cases, 'new, not compared', 'new, not compared'),
@@ -66,19 +69,13 @@ export function accountAdvice(report: Report, subject: ReportOptions['subject'])
     code('better: higher'),
     ' makes it gate.',
   ]
-  const decide = [
-    'To decide the rest, allow more ',
-    code('rounds'),
-    ' and a longer ',
-    code('time-limit'),
-    ', or use ',
-    code('pairing: together'),
-    '.',
-  ]
+  const decide = ['To decide the rest, allow more ', code('rounds'), ' and a longer ', code('time-limit'), '.']
+  const threads = ['To judge the cases with threads, leave ', code('pairing'), ' out: it then suits each case.']
   return [
     tooCoarse ? sharpen(report, subject === 'local') : [],
     unchecked.some(({ why }) => why === 'unknown-direction') ? direction : [],
     unchecked.some(({ why }) => why === 'undecided') ? decide : [],
+    unchecked.some(({ why }) => why === 'shared-core') ? threads : [],
   ]
 }
 

@@ -15,7 +15,15 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   const label = acceptLabel && subject === 'pull request' ? code(acceptLabel) : undefined
   const isBeyond = report.rows.some((row) => row.beyondAccepted)
   if (verdict === 'accepted' && label && isBeyond) {
-    return [['This passes because it has the label ', label, ', which ', code('accept-scope: all'), ' extends to every later push.']]
+    return [
+      [
+        'This passes because it has the label ',
+        label,
+        ', which ',
+        code('accept-scope: all'),
+        ' extends to every later push.',
+      ],
+    ]
   }
   if (verdict === 'accepted') return label ? [['This passes because it has the label ', label, '.']] : []
   if (verdict === 'pending') return [['Nothing to do yet: the second measurement decides.']]
@@ -25,8 +33,10 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   const accept = isBeyond ? 'remove and add again' : 'add'
   if (fails && label) advice.push([`Intended? A maintainer can ${accept} the label `, label, '.'])
   if (report.remeasureAdvised) advice.push(measureAgain(subject))
-  if (reproduce && (fails || report.remeasureAdvised)) advice.push(['To reproduce locally: ', code(reproduce)])
-  if (fails) advice.push(loosen(findings.blocking))
+  if (reproduce && (fails || report.remeasureAdvised))
+    advice.push(["To reproduce locally, with your workflow's commands filled in: ", code(reproduce)])
+  // No rule excuses a crash or a failed build.
+  if (fails && report.account.incomplete.length === 0) advice.push(loosen(findings.blocking))
   if (findings.missingAndBlocking.length > 0) {
     advice.push([
       'Renamed or removed on purpose? Use ',

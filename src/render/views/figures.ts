@@ -24,18 +24,10 @@ export function percentText(percent: number | undefined): string {
 export function changeText(
   row: Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better' | 'paired'>,
 ): string {
-  if (row.paired) return pairedChange(row, row.paired)
+  if (row.paired)
+    return `${describeChange(row)}, ±${formatPercent((row.paired.highPercent - row.paired.lowPercent) / 2)}`
   if (row.current !== undefined || row.changePercent === undefined) return describeChange(row)
   return `${formatPercent(row.changePercent)} ${row.changePercent > 0 ? 'slower' : 'faster'}`
-}
-
-/** `10.2% slower, ±1.5%`. The rounds give the direction, whatever the values of the first one say. */
-function pairedChange(
-  row: Parameters<typeof describeChange>[0],
-  { lowPercent, highPercent }: NonNullable<Row['paired']>,
-): string {
-  const change = describeChange({ ...row, baseline: 0, current: row.changePercent })
-  return `${change}, ±${formatPercent((highPercent - lowPercent) / 2)}`
 }
 
 /**

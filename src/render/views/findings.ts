@@ -8,6 +8,9 @@ const UNCHECKED = new Set<Row['unchecked']>([
   'no-value',
   'no-baseline',
   'unknown-direction',
+  'other-benchmark',
+  'shared-core',
+  'not-reached',
   'undecided',
 ])
 

@@ -47,7 +47,11 @@ export function titleOf(report: Report, findings: Findings): Title {
     case 'accepted':
       return { emoji: '☑️', tone: 'warn', title: line('Accepted', regressed, beyondAccepted(report), gaps) }
     case 'fail':
-      return { emoji: '❌', tone: 'bad', title: capitalized(line(regressed, beyondAccepted(report), otherCauses(report), gaps)) }
+      return {
+        emoji: '❌',
+        tone: 'bad',
+        title: capitalized(line(regressed, beyondAccepted(report), otherCauses(report), gaps)),
+      }
     case 'pass':
       return regressed.length > 0 ? caution(regressed, gaps) : passTitle(report, findings, account, gaps)
   }
@@ -71,6 +75,7 @@ function passTitle(report: Report, findings: Findings, account: Account, gaps: P
   const suspects = suspicions(findings.suspect)
   const improved = improvements(findings.improved)
   if (account.compared === 0) return caution('Nothing was compared', suspects, gaps)
+  if (account.identical) return caution('Both sides are identical, so no change was measured', suspects, gaps)
   if (suspects) return caution('No regression proven', suspects, gaps, account.tooCoarse ? whyTooCoarse(report) : '')
   if (account.tooCoarse) return caution(whyTooCoarse(report), coarsenessWords(report.summary), improved, gaps)
   if (!account.checked) return caution('No regression found', improved, gaps)
@@ -84,7 +89,7 @@ function passTitle(report: Report, findings: Findings, account: Account, gaps: P
 /** The commits between the baseline and the change are part of the difference. Rounds measure the base commit itself. */
 function otherCauses({ baseline, rows }: Report): string {
   const commits = baseline?.commitsBack
-  if (!commits || !rows.some(({ blocking, paired }) => blocking && !paired)) return ''
+  if (!commits || !rows.some(({ blocking, evidence }) => blocking && evidence !== 'paired')) return ''
   return `${count(commits, 'unmeasured commit')} on the base branch could be the cause`
 }
 

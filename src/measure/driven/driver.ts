@@ -1,0 +1,130 @@
+// One side's harness, built: runs some of its cases, and says what they gave and how many cores they used.
+import type { Side } from '../../compare/rounds.ts'
+import { fails, metricOf, valueOf } from '../../compare/values.ts'
+import type { Effort, Harness, Program, Results, Shell, Target } from '../../harness/harness.ts'
+import type { Case, Run } from '../../model/run.ts'
+import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
+import { shellWord } from '../plan.ts'
+import { withoutOutput } from '../sides/secrets.ts'
+import type { Outcome } from '../process/shell.ts'
+
+const FIRST_CASE_MS = 1000
+
+export interface ObservedCase {
+  target: Target
+  /** What it reported, and what an iteration took, in milliseconds. NaN if it has no time. */
+  time: number
+  iterationMs: number
+  /** The time since the case before it ended, if that is known. It includes its set-up. */
+  spentMs: number | undefined
+  /** Undefined unless it was watched. */
+  cores: number | undefined
+}
+
+/** What a process on each side gave. */
+export type Sides = Partial<Record<Side, Observed>>
+
+/** What one process gave. */
+export interface Observed {
+  run: Run
+  /** By id. */
+  cases: Map<string, ObservedCase>
+  hasFailed: boolean
+  ms: number
+}
+
+export class Driver {
+  readonly checkout: Checkout
+  readonly program: Program
+  /** What the command itself sets. */
+  readonly #env: NodeJS.ProcessEnv
+
+  /** Undefined if the command cannot be driven. Throws `BrokenBuild`. */
+  static async build(checkout: Checkout, harness: Harness, through: string[] = []): Promise<Driver | undefined> {
+    const { env, words } = await checkout.words()
+    const program = await checkout.prepare('run', (signal) =>
+      harness.build(words, shellOf(checkout, env, { signal, through })),
+    )
+    return program && new Driver(checkout, program, env)
+  }
+
+  private constructor(checkout: Checkout, program: Program, env: NodeJS.ProcessEnv) {
+    const withCleanId = (target: Target): Target => ({ ...target, id: checkout.clean(target.id) })
+    this.checkout = checkout
+    this.program = { ...program, targets: program.targets.map(withCleanId) }
+    this.#env = env
+  }
+
+  /** False if it fails. One that takes long has loaded its code by then, so it is not waited for. */
+  async runsFirstCase(through: string[]): Promise<boolean> {
+    const signal = AbortSignal.timeout(Math.ceil(FIRST_CASE_MS + 2 * (this.program.startMs ?? 0)))
+    try {
+      return !(await this.run(this.program.targets.slice(0, 1), { ms: 1 }, { through, signal })).hasFailed
+    } catch (error) {
+      if (error instanceof OutOfTime) return true
+      throw error
+    }
+  }
+
+  /** Throws `OutOfTime`. */
+  async run(targets: Target[], effort: Effort, call: Call): Promise<Observed> {
+    const { clean } = this.checkout
+    let activity: Outcome['activity']
+    const shell = shellOf(this.checkout, this.#env, call, (outcome) => (activity = outcome.activity))
+    const started = Date.now()
+    const results = await this.program.run(targets, effort, shell)
+    const { failure, ms } = results.execution
+    const found = (failure ? withCrash(results, targets) : results.cases).map(({ item, ...origin }) => ({
+      ...origin,
+      item: JSON.parse(clean(JSON.stringify(item))) as Case,
+    }))
+    const run = { ...results.facts, cases: found.map(({ item }) => item) }
+    const ends = found.flatMap(({ endedAt }) => endedAt ?? [])
+    const cases = found.map(({ item, target, endedAt, iterationMs = timeOf(item) }) => {
+      const cores = activity?.coresBefore(endedAt, Math.max(effort.ms, iterationMs || 0))
+      const before = Math.max(started + (this.program.startMs ?? 0), ...ends.filter((end) => end < endedAt!))
+      const spentMs = endedAt && Math.max(0, endedAt - before)
+      return [item.id, { target, spentMs, time: timeOf(item), iterationMs, cores }] as const
+    })
+    const hasFailed = failure !== undefined || run.cases.some(({ status }) => fails(status))
+    return { run: hasFailed ? withoutOutput(run) : run, cases: new Map(cases), hasFailed, ms }
+  }
+}
+
+function timeOf(item: Case | undefined): number {
+  const time = metricOf(item, 'time')
+  return time ? 1000 * valueOf(time) : NaN
+}
+
+/** A process that fails with no failing case to show for it has failed in what it did not finish, or else in all. */
+function withCrash({ cases }: Results, targets: Target[]): Results['cases'] {
+  if (cases.some(({ item }) => fails(item.status))) return cases
+  const unfinished = targets.filter(({ name }) => !cases.some(({ target }) => target.name === name))
+  if (unfinished.length === 0) return cases.map((each) => ({ ...each, item: { id: each.item.id, status: 'fail' } }))
+  return [...cases, ...unfinished.map((target) => ({ target, item: { id: target.id, status: 'fail' as const } }))]
+}
+
+function shellOf(
+  checkout: Checkout,
+  own: NodeJS.ProcessEnv,
+  call: Call,
+  onOutcome?: (outcome: Outcome) => void,
+): Shell {
+  return {
+    cwd: checkout.cwd,
+    env: { ...checkout.env, ...own },
+    newFolder: () => checkout.newFolder(),
+    async execute(words, { cwd = '.', env, mayFail } = {}) {
+      const script = `cd ${shellWord(cwd)} && exec ${words.map(shellWord).join(' ')}`
+      const outcome = await checkout.shell(script, {
+        ...call,
+        env: { ...own, ...env },
+        readsStdout: true,
+        isLogged: mayFail ? false : undefined,
+      })
+      if (outcome.wasStopped) throw new OutOfTime(checkout, outcome)
+      onOutcome?.(outcome)
+      return { ...outcome, timeOfOutput: (bytes) => outcome.activity?.timeOfOutput(bytes) }
+    },
+  }
+}

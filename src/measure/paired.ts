@@ -1,0 +1,167 @@
+// Measures any two checkouts against each other. Each is set up, and is run once with the other out of reach. Then a
+// harness is driven case by case, or the whole command is run in rounds.
+import type { Measurement, Side } from '../compare/rounds.ts'
+import { BrokenBuild, type Harness } from '../harness/harness.ts'
+import type { Run } from '../model/run.ts'
+import type { Settings } from '../model/settings.ts'
+import { type Checkout, Crash, crashOr, SEE_LOG } from './sides/checkout.ts'
+import { CommandRounds, threadedCases } from './whole/command-rounds.ts'
+import type { Results } from './whole/command.ts'
+import { Drive } from './driven/drive.ts'
+import { Driver } from './driven/driver.ts'
+import type { Edits } from './sides/edits.ts'
+import type { Hide } from './sides/hide.ts'
+import type { Host } from './host.ts'
+import { type Installs, shortName } from './sides/installs.ts'
+import { INSTALL_INTO_CHECKOUT, isolated } from './sides/isolation.ts'
+import { Loan } from './driven/loan.ts'
+import { Loop, SUITE_ROUNDS } from './loop.ts'
+import { canPin } from './process/pairing.ts'
+import { mostRounds } from './plan.ts'
+import type { Recording } from './recording.ts'
+import { CASE_ROUNDS } from './driven/schedule.ts'
+import type { SuiteRuns } from './whole/suite-runs.ts'
+import type { TimeLimit } from './process/time-limit.ts'
+
+const NOT_TOGETHER = '`pairing: together` needs Linux and taskset, so the sides took turns.'
+
+export interface Pair {
+  /** Both are set up. */
+  sides: Record<Side, Checkout>
+  /** The ways to hide each side from the other. */
+  hide: Record<Side, Hide[]>
+  /** Puts the baseline back as it was checked out. */
+  resetBaseline: () => void
+  edits: Edits
+  installs: Installs
+  suite: SuiteRuns
+  limit: TimeLimit
+  settings: Settings
+  host: Host
+}
+
+type Measured = Omit<Recording, 'commit' | 'ref'>
+
+/** Throws `Crash` if the baseline cannot run the benchmark. Undefined if the command cannot be driven after all. */
+export async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | undefined> {
+  const { sides, installs, host, settings, limit, edits } = pair
+  host.progress('Building the change')
+  const current = await crashOr(buildIsolated(pair, harness, 'current'))
+  if (!current) return undefined
+  host.progress('Building the baseline')
+  const baseline = await crashOr(buildIsolated(pair, harness, 'baseline'))
+  // What builds on neither side may be a known failure among packages that do. The whole command tells.
+  if (current instanceof Crash) return baseline instanceof Crash ? undefined : brokenBuild(pair)
+  const loan = new Loan(harness, edits, () => rebuild(pair, harness))
+  // The baseline may have no benchmarks of its own yet.
+  const driver = baseline instanceof Driver ? baseline : await loan.make(current.program.targets)
+  if (!driver) throw baseline ?? sides.baseline.crash('finds no benchmark')
+  installs.refuseBuildOfChange(sides.baseline)
+
+  const loop = new Loop(settings, { mostRounds: mostRounds(sides.current.plan, CASE_ROUNDS), legs: host.mostLegs })
+  const told = await new Drive({
+    harness,
+    drivers: { baseline: driver, current },
+    loan,
+    loop,
+    limit,
+    settings,
+    host,
+  }).measure()
+  if (!told && loan.isMade) await loan.callIn()
+  return told && measured(pair, loop, told)
+}
+
+/** Throws `Crash` if the baseline cannot run the benchmark. */
+export async function measureCommand(pair: Pair): Promise<Measured> {
+  const { sides, hide, installs, suite, host, settings, limit } = pair
+  const { plan } = sides.current
+  const kind = plan.pairing === 'together' && canPin() && !installs.shared ? 'together' : 'turns'
+  const first = await suite.first()
+  const alone = async (side: Side): Promise<Results> => {
+    await installs.install(sides[side])
+    const work = (through: string[]): Promise<Results> =>
+      suite.again(sides[side], { through, isWatched: kind === 'together' })
+    return isolated(sides[side], hide[side === 'baseline' ? 'current' : 'baseline'], work, {
+      scoreOf: passing,
+      expected: passing(first),
+    })
+  }
+  const baseline = await alone('baseline')
+  installs.refuseBuildOfChange(sides.baseline)
+  // The baseline's `setup` came last, and may have taken over an install.
+  const again = await suite.unlessOutOfTime(() => alone('current'))
+
+  const loop = new Loop(settings, { mostRounds: mostRounds(plan, SUITE_ROUNDS), legs: host.mostLegs })
+  const caveats = kind === 'together' ? { ...threadedCases(baseline), ...(again && threadedCases(again)) } : undefined
+  loop.record({ kind: 'alone', isWhole: true, current: suite.firstAsRead() })
+  loop.record({ kind: 'alone', isWhole: true, baseline: baseline.run, current: again?.run, caveats })
+  const rounds = new CommandRounds({ command: suite.command, sides, kind, loop, limit, installs, host })
+  await loop.run(rounds.source)
+
+  const { warnings, incomplete } = rounds.crashes
+  if (incomplete.length > 0) loop.record({ kind: 'alone', current: { deltagate: 1, cases: [], incomplete } })
+  const notes = installs.shared ? [setUpEachTime(installs.shared)] : []
+  return measured(pair, loop, { warnings, notes })
+}
+
+function measured({ sides, limit }: Pair, loop: Loop, told: Pick<Recording, 'warnings' | 'notes'>): Measured {
+  const { plan } = sides.current
+  const isUnreached = ({ caveats = {} }: Measurement): boolean => Object.values(caveats).includes('not-reached')
+  const isCutShort = limit.wasReached && (loop.open.length > 0 || loop.measurements.some(isUnreached))
+  const cutShort =
+    `The \`time-limit\` of ${plan['time-limit']} ended the measurement. Raise it, or shard the suite: ` +
+    'have each job of a matrix run a part, and judge them together with `shards: true`.'
+  return {
+    mostRounds: loop.mostRounds,
+    measurements: loop.measurements,
+    warnings: [...(isCutShort ? [cutShort] : []), ...told.warnings],
+    notes: [...(plan.pairing === 'together' && !canPin() ? [NOT_TOGETHER] : []), ...told.notes],
+  }
+}
+
+function passing({ run }: Results): number {
+  return run.cases.filter(({ status = 'pass' }) => status === 'pass').length
+}
+
+function setUpEachTime(path: string): string {
+  const what = `\`setup\` installs \`${shortName(path)}\` outside the checkout`
+  return `${what}, so it had to run before each side's turn, and the whole command in each round. ${INSTALL_INTO_CHECKOUT}`
+}
+
+/** A build loads the code, and a first case runs it. The change can only reach the baseline's through `setup`. */
+function buildIsolated({ sides, hide }: Pair, harness: Harness, side: Side): Promise<Driver | undefined> {
+  const checkout = sides[side]
+  const ways = side === 'baseline' ? hide.current : checkout.plan.setup === undefined ? [] : hide.baseline
+  const work = async (through: string[]): Promise<{ driver: Driver | undefined; runs: boolean }> => {
+    const driver = await Driver.build(checkout, harness, through).catch((error: unknown) => {
+      throw error instanceof BrokenBuild ? checkout.crash('does not build') : error
+    })
+    return { driver, runs: ways.length === 0 || (await driver?.runsFirstCase(through)) !== false }
+  }
+  return isolated(checkout, ways, work, { scoreOf: ({ runs }) => Number(runs), expected: 1 }).then(
+    ({ driver }) => driver,
+  )
+}
+
+/** Undefined if the baseline does not build as it now is. */
+async function rebuild(pair: Pair, harness: Harness): Promise<Driver | undefined> {
+  const { sides, installs, resetBaseline, edits, host } = pair
+  host.progress(`Building the baseline with ${edits.lent.length > 0 ? "the change's" : 'its own'} benchmarks`)
+  const build = async (): Promise<Driver | undefined> => {
+    if (harness.isBuiltBySetup) await installs.setUp(sides.baseline, () => (resetBaseline(), edits.lend(edits.lent)))
+    return buildIsolated(pair, harness, 'baseline')
+  }
+  const driver = await crashOr(build())
+  return driver instanceof Crash ? undefined : driver
+}
+
+function brokenBuild({ sides }: Pair): Measured {
+  const current: Run = {
+    deltagate: 1,
+    cases: [{ id: 'build', status: 'fail', message: `the change does not build. ${SEE_LOG}` }],
+    incomplete: ['The change does not build, so nothing was measured.'],
+  }
+  const measurements: Measurement[] = [{ kind: 'alone', baseline: { deltagate: 1, cases: [] }, current }]
+  return { mostRounds: mostRounds(sides.current.plan, CASE_ROUNDS), measurements, warnings: [], notes: [] }
+}

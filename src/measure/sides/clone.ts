@@ -1,0 +1,122 @@
+// A second working tree at another commit that is otherwise like the first. It starts as a copy of the first one's
+// repository, so it has the same tags, history, sparse cone and settings, and needs nothing of it afterwards.
+import { copyFileSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { loadStart } from '../../files/load.ts'
+import { DeltagateError } from '../../model/error.ts'
+import { Git, type GitConfig } from './git.ts'
+
+// 160000 commit 3f2a…<tab>vendor/zlib
+const SUBMODULE = /^160000 commit (\w+)\t(.*)$/s
+const LFS_POINTER = 'version https://git-lfs'
+const WITHOUT_LFS = { env: { GIT_LFS_SKIP_SMUDGE: '1' } }
+
+/** Git could not get a commit. `complaint` is for the log. */
+export class FetchError extends DeltagateError {
+  readonly complaint: string
+
+  constructor(commit: string, complaint: string) {
+    super(`Cannot check out ${commit}. Check that it can be fetched from \`origin\`, or fetch it first.`)
+    this.complaint = complaint
+  }
+}
+
+/** A repository in `folder` that has all that `from` has, and `commit`. No file is checked out. */
+export function repositoryWith(
+  commit: string,
+  from: Git,
+  folder: string,
+  config: GitConfig,
+  filter: string[] = [],
+): Git {
+  const [own, common] = ['--git-dir', '--git-common-dir'].map((flag) =>
+    resolve(from.root, from.ask(['rev-parse', flag]) ?? '.git'),
+  ) as [string, string]
+  const into = join(folder, '.git')
+  const copy = (source: string, names: string[]): void => {
+    for (const name of names.filter((each) => existsSync(join(source, each))))
+      cpSync(join(source, name), join(into, name), { recursive: true })
+  }
+  for (const name of ['objects', 'lfs/objects']) linkFiles(join(common, name), join(into, name))
+  copy(common, ['refs', 'packed-refs', 'reftable', 'shallow', 'config', 'info'])
+  copy(own, ['HEAD', 'config.worktree', 'info/sparse-checkout'])
+
+  const git = new Git(folder, from.fetchConfig(config))
+  for (const file of ['config', 'config.worktree']) {
+    for (const key of ['core.worktree', 'core.bare'])
+      git.ask(['config', '--file', join(into, file), '--unset-all', key])
+  }
+  if (git.commitOf(commit)) return git
+  const depth = existsSync(join(into, 'shallow')) && from.ask(['rev-list', '--count', '--first-parent', 'HEAD'])
+  const fetch = [
+    'fetch',
+    '--quiet',
+    '--no-tags',
+    '--no-recurse-submodules',
+    ...filter,
+    ...(depth ? [`--depth=${depth}`] : []),
+  ]
+  if (git.ask([...fetch, 'origin', commit]) === undefined) throw new FetchError(commit, git.complaint)
+  return git
+}
+
+/** Makes `folder` a working tree at `commit`, with the submodules and the LFS files that `from` has. */
+export function checkOut(commit: string, from: Git, folder: string, config: GitConfig): Git {
+  const git = repositoryWith(commit, from, folder, config)
+  if (git.ask(['checkout', '--quiet', '--force', '--detach', commit], WITHOUT_LFS) === undefined)
+    throw new FetchError(commit, git.complaint)
+  fillLfsFiles(git, from)
+
+  for (const entry of git.list(['ls-tree', '-rz', commit])) {
+    const [, sha, path] = SUBMODULE.exec(entry) ?? []
+    // One outside the sparse cone has no folder. One that `from` has and did not check out stays empty here too.
+    if (!sha || !path || !existsSync(join(folder, path))) continue
+    const isCheckedOut = existsSync(join(from.root, path, '.git'))
+    try {
+      if (isCheckedOut) checkOut(sha, new Git(join(from.root, path)), join(folder, path), from.fetchConfig(config))
+      else if (!existsSync(join(from.root, path))) cloneSubmodule(git, path)
+    } catch (error) {
+      // The change may have moved it to another address.
+      if (!(error instanceof FetchError) || !cloneSubmodule(git, path)) throw error
+    }
+  }
+  return git
+}
+
+/** Returns whether it could be fetched from the address that this commit names. */
+function cloneSubmodule(git: Git, path: string): boolean {
+  rmSync(join(git.root, path), { recursive: true, force: true })
+  git.ask(['submodule', '--quiet', 'sync', '--', path])
+  return git.ask(['submodule', 'update', '--init', '--recursive', '--', path], WITHOUT_LFS) !== undefined
+}
+
+/** Replaces the pointers whose files `from` has in full. One that `from` lacks follows the others. */
+function fillLfsFiles(git: Git, from: Git): void {
+  const isPointer = (path: string): boolean => Buffer.from(loadStart(path)).toString().startsWith(LFS_POINTER)
+  const paths = git.list(['ls-files', '-z', ':(attr:filter=lfs)']).filter((path) => existsSync(join(git.root, path)))
+  const theirs = paths.filter((path) => existsSync(join(from.root, path)))
+  const full = new Set(theirs.filter((path) => !isPointer(join(from.root, path))))
+  const wanted = full.size === theirs.length && full.size > 0 ? paths : [...full]
+  if (wanted.length === 0) return
+  for (const path of wanted) rmSync(join(git.root, path))
+  const smudge = { input: wanted.join('\0'), env: { GIT_LFS_SKIP_SMUDGE: undefined } }
+  if (git.ask(['checkout-index', '--index', '-z', '--stdin'], smudge) === undefined)
+    throw new FetchError("the baseline's LFS files", git.complaint)
+}
+
+/** Objects never change, so links do. Another file system or another owner needs copies. */
+function linkFiles(from: string, into: string): void {
+  if (!existsSync(from)) return
+  mkdirSync(into, { recursive: true })
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(into, entry.name)]
+    if (entry.isDirectory()) linkFiles(source, target)
+    else {
+      try {
+        linkSync(source, target)
+      } catch {
+        copyFileSync(source, target)
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// The files in which the change differs from the baseline, and the benchmarks among them.
+import { cpSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Harness, SourceFile, Target } from '../../harness/harness.ts'
+import type { Git } from './git.ts'
+import { isFile } from './named-files.ts'
+
+export class Edits {
+  /** From the root, with forward slashes. */
+  readonly paths: string[]
+  readonly #tree: Git
+  readonly #base: Git
+  #benchmarks: BenchmarkFile[] | undefined
+  #lent: BenchmarkFile[] = []
+
+  /** `base` is checked out and untouched. `uncommitted` is what the working tree had before anything ran in it. */
+  constructor(tree: Git, base: Git, uncommitted: string[]) {
+    const committed = base.list(['diff', '--name-only', '--no-renames', '-z', 'HEAD', tree.commitOf('HEAD')!])
+    const isSame = (path: string): boolean => {
+      const [was, now] = [base, tree].map(({ root }) => join(root, path)) as [string, string]
+      return isFile(was) && isFile(now) && readFileSync(was).equals(readFileSync(now))
+    }
+    const undone = new Set(uncommitted.filter(isSame))
+    this.paths = [...new Set([...committed, ...uncommitted])].filter((path) => !undone.has(path))
+    this.#tree = tree
+    this.#base = base
+  }
+
+  benchmarks(harness: Harness): BenchmarkFile[] {
+    return (this.#benchmarks ??= this.paths.flatMap((path) => {
+      const [was, now] = [this.#base, this.#tree].map(({ root }) => textOf(join(root, path)))
+      const text = [was, now].join('\n')
+      if ((was ?? now) === undefined || !harness.isBenchmarkFile({ path, text })) return []
+      const files = [this.#base, this.#tree].map(({ root }) => join(root, path))
+      // It ends with 1 when the files differ, so its output goes to a file.
+      const diffFile = join(this.#base.root, '.git', 'benchmark.diff')
+      this.#base.ask([
+        'diff',
+        '--no-index',
+        '--no-ext-diff',
+        '--no-color',
+        '-W',
+        '-U0',
+        `--output=${diffFile}`,
+        ...files,
+      ])
+      return { path, text, diff: was !== undefined && now !== undefined ? (textOf(diffFile) ?? '') : '' }
+    }))
+  }
+
+  /** The files that the baseline has as the change has them. */
+  get lent(): BenchmarkFile[] {
+    return this.#lent
+  }
+
+  /** Gives the baseline the change's version of these files, and its own of all others. */
+  lend(files: BenchmarkFile[]): void {
+    for (const { path } of [...this.#lent, ...files]) rmSync(join(this.#base.root, path), { force: true })
+    for (const { path } of this.#lent.filter((file) => !files.includes(file)))
+      this.#base.ask(['checkout-index', '--', path])
+    for (const { path } of files.filter((file) => isFile(join(this.#tree.root, file.path))))
+      cpSync(join(this.#tree.root, path), join(this.#base.root, path))
+    this.#lent = files
+  }
+}
+
+export interface BenchmarkFile extends SourceFile {
+  /** With the whole of each function that it touches. `text` holds both versions. */
+  diff: string
+}
+
+/** Whether the edit changes a line, or adds one inside what `symbol` names. By default that is any function that was there. */
+export function bearsOn({ diff }: BenchmarkFile, symbol = ''): boolean {
+  const lines = diff.slice(Math.max(0, diff.indexOf('\n@@'))).split('\n')
+  return lines.some((line) => line.startsWith('-') || (/^ +\S|^ \t/.test(line) && line.includes(symbol)))
+}
+
+/** Its start is enough to tell what a file is. */
+function textOf(path: string): string | undefined {
+  return isFile(path) ? readFileSync(path).toString('utf8', 0, 5_000_000) : undefined
+}

@@ -1,0 +1,112 @@
+// Asks git about a working tree. The user's repository is only read.
+import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { DeltagateError } from '../../model/error.ts'
+import { quote } from '../../model/validate.ts'
+import type { Host } from '../host.ts'
+
+const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']
+const FULL_SHA = /^(?:[\da-f]{40}|[\da-f]{64})$/
+
+export type GitConfig = Host['gitConfig']
+
+export class Git {
+  readonly root: string
+  readonly #config: GitConfig
+  /** What git last wrote to standard error. An address in it may hold a token. */
+  complaint = ''
+
+  constructor(root: string, config: GitConfig = []) {
+    this.root = root
+    this.#config = config
+  }
+
+  /** The working tree that a folder is in, if any. */
+  static around(folder = process.cwd()): Git | undefined {
+    if (existsSync(join(folder, '.git'))) return new Git(folder)
+    return dirname(folder) === folder ? undefined : Git.around(dirname(folder))
+  }
+
+  /** Its output, or undefined if git fails. */
+  ask(words: string[], { input, env }: { input?: string; env?: NodeJS.ProcessEnv } = {}): string | undefined {
+    const config = [['core.hooksPath', '/dev/null'], ...this.#config].map((pair) => pair.join('='))
+    const { status, stdout, stderr } = spawnSync('git', words, {
+      cwd: this.root,
+      input,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+      env: {
+        ...process.env,
+        // A container job's checkout belongs to another user. Git checks that only when it searches for a repository,
+        // and older versions ignore `-c safe.directory`.
+        GIT_DIR: join(this.root, '.git'),
+        GIT_WORK_TREE: this.root,
+        // In a git hook this names the user's index, whatever the repository.
+        GIT_INDEX_FILE: undefined,
+        GIT_OPTIONAL_LOCKS: '0',
+        GIT_TERMINAL_PROMPT: '0',
+        // What `-c` sets, in every version, without a token in the list of processes.
+        GIT_CONFIG_PARAMETERS: config.map((each) => `'${each.replaceAll("'", String.raw`'\''`)}'`).join(' '),
+        ...env,
+      },
+    })
+    this.complaint = stderr ?? ''
+    return status === 0 ? stdout.replace(/\n$/, '') : undefined
+  }
+
+  /** The entries of output that `-z` ends with NUL. */
+  list(words: string[]): string[] {
+    return this.ask(words)?.split('\0').filter(Boolean) ?? []
+  }
+
+  commitOf(ref: string): string | undefined {
+    return ref.startsWith('-') ? undefined : this.ask(['rev-parse', '--quiet', '--verify', `${ref}^{commit}`])
+  }
+
+  /** A shallow clone knows these too, from the commit's own text. */
+  parentsOf(commit: string): string[] {
+    const [header = ''] = this.ask(['cat-file', 'commit', commit])?.split('\n\n') ?? []
+    return Array.from(header.matchAll(/^parent (\w+)/gm), ([, parent]) => parent!)
+  }
+
+  /** The files that differ from HEAD. */
+  uncommitted(): { path: string; isTracked: boolean }[] {
+    const entries = this.list(['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames'])
+    return entries.map((entry) => ({ path: entry.slice(3), isTracked: !entry.startsWith('?') }))
+  }
+
+  /** The settings with which another repository can fetch as this one does. Its own credentials come before `others`. */
+  fetchConfig(others: GitConfig): GitConfig {
+    const own = this.list(['config', '-z', '--get-regexp', String.raw`^(http\..*extraheader|core\.sshcommand)$`])
+    const config = own.length > 0 ? own.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]) : []
+    const isOwn = (key: string): boolean =>
+      config.some(([other]) => other === key || (other === 'core.sshcommand' && key.startsWith('url.')))
+    const all = [...config, ...others.filter(([key]) => !isOwn(key))]
+    // Headers add up, and GitHub refuses two. An empty one clears those of a copied configuration.
+    return [...all.flatMap(([key]): GitConfig => (key.endsWith('extraheader') ? [[key, '']] : [])), ...all]
+  }
+}
+
+export function workingTree(): Git {
+  const git = Git.around()
+  if (git?.commitOf('HEAD')) return git
+  const cure = 'Run it in one: in a workflow, after actions/checkout, with its `path` as `working-directory`.'
+  throw new DeltagateError(`\`run\` needs git and a git checkout, and ${process.cwd()} is none. ${cure}`)
+}
+
+/** The commit that `ref` names, or without one the merge-base with the default branch. A full SHA may be unfetched. */
+export function resolveBase(git: Git, ref: string | undefined): string {
+  if (ref !== undefined) {
+    const commit = FULL_SHA.test(ref) ? ref : git.commitOf(ref)
+    if (commit) return commit
+    throw new DeltagateError(
+      `--base is ${quote(ref)}, which is no branch, tag or commit here. Correct it, or fetch it.`,
+    )
+  }
+  for (const branch of DEFAULT_BRANCHES) {
+    const commit = git.ask(['merge-base', 'HEAD', branch])
+    if (commit) return commit
+  }
+  throw new DeltagateError('HEAD has no merge-base with a default branch. Name the commit to compare with in --base.')
+}

@@ -1,0 +1,48 @@
+// A checkout's own path, in the commands and variables that go in and the results that come out.
+import { isAbsolute, join } from 'node:path'
+import { literal } from '../../harness/command-line.ts'
+import { portable } from '../../read/ids.ts'
+
+/** Each names one folder for all builds, so the later build would replace the earlier. */
+const BUILD_FOLDERS = ['CARGO_TARGET_DIR', 'CARGO_BUILD_TARGET_DIR', 'CARGO_BUILD_BUILD_DIR', 'UV_PROJECT_ENVIRONMENT']
+/** Either slash, also as JSON escapes it. */
+const SLASH = String.raw`(?:\\?/|\\{1,2})`
+const ENDS_NAME = String.raw`(?![\w-]|\.\w)`
+
+/** Matches the folder however it is written: Windows has `D:\a\x`, git `D:/a/x` and bash `/d/a/x`. */
+function patternOf(folder: string): string {
+  const [first = '', ...names] = folder.split(/[/\\]/)
+  const [, drive] = /^([a-z]):$/i.exec(first) ?? []
+  const letter = drive && `[${drive.toLowerCase()}${drive.toUpperCase()}]`
+  // A flag such as `-I` may stand right before it, but no other path.
+  const start = String.raw`(?<=^|[^\w.~/\\-]|(?:^|[\s='"])-[A-Za-z]|\\[nt]|file://)`
+  return start + [letter ? `(?:${letter}:|/${letter})` : literal(first), ...names.map(literal)].join(SLASH)
+}
+
+/** The text with each path into `from` turned to the same path in `to`. */
+export function turned(text: string, from: string, to: string): string {
+  return text.replace(new RegExp(patternOf(from) + ENDS_NAME, 'g'), (found) =>
+    found.includes('\\') ? to : to.replaceAll('\\', '/'),
+  )
+}
+
+/** Gives a function that makes paths into `root` relative to it, also where a reader has shortened the home folder. */
+export function relativeTo(root: string): (text: string) => string {
+  const forms = new Set([root, portable(`${root}/`).slice(0, -1)].filter(Boolean))
+  const pattern = new RegExp(
+    `(?:${Array.from(forms, patternOf).join('|')})(?:(${SLASH})(?=[^"\\\\\\s])|${ENDS_NAME})`,
+    'g',
+  )
+  return (text) => text.replace(pattern, (_, slash?: string) => (slash ? '' : '.'))
+}
+
+/** The environment with paths into the working tree turned to `root`, and with build folders under `scratch`. */
+export function environmentFor(root: string, tree: string, env: NodeJS.ProcessEnv, scratch: string): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value = '']) => {
+      const own = turned(value, tree, root)
+      const isShared = BUILD_FOLDERS.includes(name) && own === value && isAbsolute(value)
+      return [name, isShared ? join(scratch, name) : own]
+    }),
+  )
+}

@@ -15,11 +15,11 @@ import { payloadOf, startJob, variablesOf } from '../test/local-github/job.js'
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 
 // It reports a time of its own choosing, so that the verdict does not depend on the machine.
-const benchmark = (nanoseconds) => `package demo
+const BENCHMARK = `package demo
 
 import "testing"
 
-func BenchmarkParse(b *testing.B) { b.ReportMetric(${nanoseconds}, "ns/op") }
+func BenchmarkParse(b *testing.B) { b.ReportMetric(nanoseconds, "ns/op") }
 `
 
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this in a network namespace with only loopback.')
@@ -48,7 +48,7 @@ async function check(workflow, folder, hub) {
       encoding: 'utf8',
     }).trim()
   const commit = (nanoseconds) => {
-    writeFileSync(join(project, 'demo_test.go'), benchmark(nanoseconds))
+    writeFileSync(join(project, 'demo.go'), `package demo\n\nconst nanoseconds = ${nanoseconds}\n`)
     git('add', '--all')
     git('commit', '--quiet', '--message', `${nanoseconds} ns`)
     return git('rev-parse', 'HEAD')
@@ -57,6 +57,7 @@ async function check(workflow, folder, hub) {
     cpSync(join(ROOT, part), join(folder, 'action', part), { recursive: true })
   mkdirSync(project)
   writeFileSync(join(project, 'bench.yml'), workflow)
+  writeFileSync(join(project, 'demo_test.go'), BENCHMARK)
   writeFileSync(join(project, 'go.mod'), 'module example.org/demo\n\ngo 1.22\n')
   git('init', '--quiet', '--initial-branch', 'main')
 

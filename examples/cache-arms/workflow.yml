@@ -19,5 +19,3 @@ jobs:
         with:
           path: results.json
           arms: A,B
-          accept-scope: seen
-          commit-status: true

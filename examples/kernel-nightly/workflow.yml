@@ -20,5 +20,3 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: nightly.json
-          accept-scope: seen
-          commit-status: true

@@ -20,5 +20,3 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: trials.jsonl
-          accept-scope: seen
-          commit-status: true

@@ -18,5 +18,3 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.json
-          accept-scope: seen
-          commit-status: true

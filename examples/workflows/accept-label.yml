@@ -19,5 +19,3 @@ jobs:
       - uses: OWNER/deltagate@v1
         with:
           baseline-workflow: basic.yml
-          accept-scope: seen
-          commit-status: true

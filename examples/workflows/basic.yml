@@ -24,5 +24,3 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.txt
-          accept-scope: seen
-          commit-status: true

@@ -41,5 +41,3 @@ jobs:
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-*
-          accept-scope: seen
-          commit-status: true

@@ -23,4 +23,3 @@ jobs:
         with:
           path: results.txt
           name: nightly
-          accept-scope: seen

@@ -30,8 +30,6 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           path: results.txt
-          accept-scope: seen
-          commit-status: true
       - if: ${{ !cancelled() && steps.deltagate.outputs.trend-path }}
         run: cp "$TIMELINE" "$SITE" # a copy that does not expire; import-history restores it
         env:

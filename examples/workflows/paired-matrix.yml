@@ -28,7 +28,7 @@ jobs:
         with:
           name: bench-${{ matrix.os }}
           artifact: bench-${{ matrix.os }}
-          run: go test -run '^$' -bench "$DELTAGATE_FILTER" -benchmem -benchtime 100ms ./...
+          run: go test -bench . -benchmem ./...
           comment: never # the next job gives the verdict
           fail-on: none
 
@@ -44,5 +44,3 @@ jobs:
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-* # for shards, add `shards: true` to the settings
-          accept-scope: seen
-          commit-status: true

@@ -22,7 +22,4 @@ jobs:
           go-version-file: go.mod
       - uses: OWNER/deltagate@v1
         with:
-          run: go test -run '^$' -bench "$DELTAGATE_FILTER" -benchmem -benchtime 100ms ./...
-          pairing: together # for benchmarks that use one thread
-          accept-scope: seen # on Enterprise Server, leave out this and the push trigger
-          commit-status: true
+          run: go test -bench . -benchmem ./...

@@ -28,8 +28,6 @@ jobs:
         with:
           path: results.txt
           remeasure: ${{ github.event_name == 'pull_request' }}
-          accept-scope: seen
-          commit-status: true
 
   again:
     needs: bench
@@ -60,8 +58,6 @@ jobs:
         if: needs.bench.outputs.verdict == 'pending'
         with:
           remeasure-artifact: deltagate-again
-          accept-scope: seen
-          commit-status: true
       - name: Require the first job
         run: test "$FIRST" = success
         env:

@@ -46,7 +46,5 @@ jobs:
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-*
-          accept-scope: seen
-          commit-status: true
           config: |
             shards: true

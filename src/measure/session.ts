@@ -18,17 +18,15 @@ import { type Git, workingTree } from './sides/git.ts'
 import { byMounting, byMoving, type Hide } from './sides/hide.ts'
 import type { Host } from './host.ts'
 import { Installs } from './sides/installs.ts'
+import { INSTALL_INTO_CHECKOUT } from './sides/isolation.ts'
 import { SUITE_ROUNDS } from './loop.ts'
 import { isWithin, pathsIn } from './sides/named-files.ts'
 import { measureCommand, measureDriven, type Pair } from './paired.ts'
 import { type Plan, timeLimitMs } from './plan.ts'
-import type { Recording } from './recording.ts'
+import { hasBaseline, type Recording } from './recording.ts'
 import { SuiteRuns } from './whole/suite-runs.ts'
 import { TimeLimit } from './process/time-limit.ts'
 
-const NOT_ISOLATED =
-  'This system cannot hide the working tree, so nothing checked that the baseline ran its own code. ' +
-  "An editable install of the project would make it run the change's."
 const NOT_ALIKE =
   "The baseline could not be checked out on the working tree's file system, at a path of the same length. " +
   'What depends on either may differ. Make the folder that holds the working tree writable.'
@@ -135,17 +133,20 @@ export class Session {
       host,
     }
     const recording = await this.#measure(pair)
+    const link = hideTree.length === 0 && hasBaseline(recording) && this.#installs.linkToChange(pair.sides.baseline)
+    if (link) {
+      const incomplete = [
+        `\`${link}\` leads into the working tree, so it may have run the change's code. ${INSTALL_INTO_CHECKOUT}`,
+      ]
+      recording.measurements.push({ kind: 'alone', baseline: { deltagate: 1, cases: [], incomplete } })
+    }
     const untracked = new Set(
       host.isRunner ? this.#uncommitted.flatMap(({ path, isTracked }) => (isTracked ? [] : path)) : [],
     )
     return {
       ...recording,
       identical: edits.paths.every((path) => untracked.has(path)) || undefined,
-      warnings: [
-        ...recording.warnings,
-        ...this.#namedEdits(edits, untracked),
-        ...(hideTree.length > 0 ? [] : [NOT_ISOLATED]),
-      ],
+      warnings: [...recording.warnings, ...this.#namedEdits(edits, untracked)],
     }
   }
 

@@ -1,18 +1,7 @@
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
 import { manifest } from '../local-github/runner.js'
-import {
-  conclusions,
-  filesOf,
-  measured,
-  outcome,
-  propose,
-  proposeChange,
-  RESULTS,
-  test,
-  textFilesOf,
-  TRIPLED,
-} from './support.js'
+import { conclusions, filesOf, measured, outcome, propose, proposeChange, RESULTS, test, TRIPLED } from './support.js'
 
 test('a regression reaches the comment, check, summary, outputs and HTML report', async ({ hub }) => {
   const base = hub.push(measured())

@@ -156,7 +156,7 @@ test('a folder that is moved aside comes back when the process is killed outrigh
   const child = spawn(process.execPath, [outfile, folder], { detached: true })
   await once(child.stdout, 'data')
   expect(existsSync(join(folder, 'file'))).toBe(false)
-  process.kill(-child.pid, 'SIGKILL')
+  process.kill(-Number(child.pid), 'SIGKILL')
   await vi.waitUntil(() => existsSync(join(folder, 'file')), { timeout: 10_000 })
 })
 

@@ -14,7 +14,7 @@ import { run } from '../support/runs.js'
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')
 const schemaOf = (name) => JSON.parse(read(`schemas/${name}.json`))
-const PAGES = globSync(['README.md', 'docs/*.md', 'examples/**/*.md'], { cwd: ROOT }).toSorted()
+const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/*.md', 'examples/**/*.md'], { cwd: ROOT }).toSorted()
 const INPUTS = Object.keys(load(read('action.yml')).inputs)
 
 function tokensOf(page, type) {

@@ -14,18 +14,13 @@ const isOurs = ({ uses }) => uses?.includes('deltagate')
 const hasGo = spawnSync('go', ['version']).status === 0
 
 test.for(globSync(['examples/workflows/*.yml', 'examples/*/workflow.yml'], { cwd: ROOT }))(
-  '%s accepts only what was seen, and can post the status to require',
+  '%s can post the status to require',
   (path) => {
     const { on, permissions, jobs } = workflowAt(path)
     const gates = 'pull_request' in on || 'workflow_run' in on
     expect(on).not.toHaveProperty('pull_request_target')
-    for (const job of Object.values(jobs)) {
-      // A leg that only measures gives no verdict.
-      for (const step of job.steps.filter((each) => isOurs(each) && each.with['fail-on'] !== 'none')) {
-        expect(step.with['accept-scope']).toBe('seen')
-        expect(step.with['commit-status'] === true).toBe(gates)
-        expect((job.permissions ?? permissions).statuses === 'write').toBe(gates)
-      }
+    for (const job of Object.values(jobs).filter(({ steps }) => steps.some(isOurs))) {
+      expect((job.permissions ?? permissions).statuses === 'write').toBe(gates)
     }
   },
 )

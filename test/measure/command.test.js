@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { scratch } from '../support/command.js'
 import { CLI, expectCaught, git, MEASURE, measure, project, SLOWER, slower, USUAL } from './project.js'
@@ -86,12 +86,21 @@ test("an unseen install that the baseline's setup takes over is an error", () =>
   expect(stderr).toContain('Both sides might measure the same code: the change')
 })
 
-test('an install that points at the working tree is an error, or else the report says that it was not checked', () => {
+test.skipIf(!canHide)('an unseen install that points at the working tree is an error', () => {
   const { made, link, env, run } = behindLink()
   symlinkSync(join(made.folder, 'times.txt'), link)
-  const { stderr, report } = measure(made, [run], env)
-  if (canHide) expect(stderr).toContain('Both sides might measure the same code: the baseline')
-  else expect(report.warnings[0]).toContain('cannot hide the working tree')
+  expect(measure(made, [run], env).stderr).toContain('Both sides might measure the same code: the baseline')
+})
+
+test('where the working tree cannot be hidden, a link into it withholds the tick', () => {
+  const { made, link } = behindLink()
+  symlinkSync(join(made.folder, 'times.txt'), link)
+  symlinkSync('/bin/false', join(made.outside, 'unshare'))
+  const { report } = measure(made, [`${MEASURE} ${link}`], { PATH: made.outside + delimiter + process.env.PATH })
+  expect(report.account).toMatchObject({
+    checked: false,
+    incomplete: [expect.stringContaining('leads into the working tree')],
+  })
 })
 
 test('a benchmark that the base lacks has no baseline', () => {

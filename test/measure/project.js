@@ -43,7 +43,7 @@ export function project(times = USUAL, files = {}) {
     outside,
     commit,
     base: commit(),
-    write(text, path = 'times.txt') {
+    write: (text, path = 'times.txt') => {
       mkdirSync(dirname(join(folder, path)), { recursive: true })
       writeFileSync(join(folder, path), text)
     },

@@ -1,7 +1,7 @@
 // The files in which the change differs from the baseline, and the benchmarks among them.
 import { cpSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Harness, SourceFile, Target } from '../../harness/harness.ts'
+import type { Harness, SourceFile } from '../../harness/harness.ts'
 import type { Git } from './git.ts'
 import { isFile } from './named-files.ts'
 

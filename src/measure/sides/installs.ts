@@ -78,7 +78,7 @@ export class Installs {
     const text = scriptsOf(baseline)
     const isOutside = (path: string): boolean => ![baseline, this.#change].some(({ root }) => isWithin(path, root))
     const cloned = statSync(join(this.#change.root, '.git')).birthtimeMs
-    const packages = USES_PYTHON.test(text) ? this.#pythonPath().flatMap(installedPackages) : []
+    const packages = USES_PYTHON.test(text) ? this.#packages(false) : []
     const found = [...programsIn(text, baseline), ...pathsIn(text, baseline), ...packages]
       .filter(
         (path) => isOutside(path) && isFile(path) && !this.#ofBaseline.has(path) && statSync(path).ctimeMs > cloned,
@@ -88,6 +88,28 @@ export class Installs {
     if (this.#ofChange.has(found)) throw sameBuild(found)
     const what = `\`${shortName(found)}\` was installed from the working tree before this step`
     throw new Crash('baseline', `On the baseline, \`run\` would measure the change: ${what}.`)
+  }
+
+  /** An install that leads the baseline into the working tree, as an editable one does. Hiding the tree shows more. */
+  linkToChange(baseline: Checkout): string | undefined {
+    if (this.shared) return undefined
+    const { root } = this.#change
+    const text = scriptsOf(baseline)
+    const links = [...programsIn(text, baseline), ...pathsIn(text, baseline)].filter((path) =>
+      isWithin(realpathSync(path), root),
+    )
+    const editable = USES_PYTHON.test(text) ? this.#packages(true).filter((path) => isBuiltFrom(path, root)) : []
+    return [...links, ...editable].map(shortName)[0]
+  }
+
+  /** The records of where pip installed packages from (PEP 610). */
+  #packages(areEditable: boolean): string[] {
+    const records = this.#pythonPath().flatMap((folder) =>
+      namesIn(folder).map((name) => join(folder, name, 'direct_url.json')),
+    )
+    return records.filter(
+      (path) => isFile(path) && /"editable": ?true/.test(readFileSync(path, 'utf8')) === areEditable,
+    )
   }
 
   /** By path, when each entry last changed in the places that programs and libraries are loaded from. */
@@ -139,12 +161,6 @@ function sameBuild(path: string): DeltagateError {
 /** A program's name, or a Python package's. The rest of the path may be part of a command. */
 export function shortName(path: string): string {
   return /(?<=-packages[/\\])[^/\\.-]+/.exec(path)?.[0] ?? basename(path)
-}
-
-/** The records of where pip installed packages from (PEP 610), other than editable ones, which hiding the folder shows. */
-function installedPackages(folder: string): string[] {
-  const records = namesIn(folder).map((name) => join(folder, name, 'direct_url.json'))
-  return records.filter((path) => isFile(path) && !/"editable": ?true/.test(readFileSync(path, 'utf8')))
 }
 
 /** Whether the file names the folder, as a record or debug information does, or is a copy of a file in it. */

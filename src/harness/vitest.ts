@@ -15,13 +15,14 @@ const REPORT_FLAGS = ['--outputJson', '--compare', '--reporter', '--outputFile',
 const FOLDER_FLAGS = ['--dir', '--root', '-r', '--project', '--exclude']
 const FIRST_WITH_BENCHMARKS_IN_TESTS = 5
 
-// Whatever differs from tinybench's defaults is the user's, and stays. A fresh process compiles as it goes, so it warms
-// up for at least as long as it measures. Up to Vitest 4 a task is run by itself, and since then by its bench.
+// Whatever differs from tinybench's defaults is the user's, and stays. A fresh process compiles as it goes, so even a short
+// run warms up first. Up to Vitest 4 a task is run by itself, and since then by its bench.
 const HOOK = `import { appendFileSync, readFileSync } from 'node:fs'
 const job = JSON.parse(readFileSync(process.env.DELTAGATE_JOB, 'utf8'))
 const { Bench, Task } = await import(job.tinybench)
 const usual = new Bench()
-const ours = { time: job.ms, warmupTime: job.ms, iterations: job.ms > 0 ? 5 : 1, warmupIterations: job.ms > 0 ? 2 : 0 }
+const counts = job.ms > 0 ? { iterations: 5, warmupIterations: 2 } : { iterations: 1, warmupIterations: 0 }
+const ours = { time: job.ms, warmupTime: Math.min(job.ms, 200), ...counts }
 const tune = (bench) => {
   for (const key in ours) if (bench && (bench[key] === usual[key] || job.ms === 0)) bench[key] = ours[key]
 }

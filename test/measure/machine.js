@@ -17,7 +17,7 @@ export const NOISE = {
 const SHARED_TOGETHER = 0.85
 
 /**
- * A case is `{ slower, threads, setUpMs, clashes }`, and takes a microsecond. `slower` is a factor on the change's time.
+ * A case is `{ baseMs, slower, threads, setUpMs, clashes }`. `slower` is a factor on the change's time for an iteration.
  * `threads` and `setUpMs`, which is timed once in each run, are `[baseline, current]`. One that `clashes` fails together.
  */
 export async function simulate(
@@ -35,11 +35,11 @@ export async function simulate(
     const shared = new Map(targets.current.map(({ id }) => [id, noise(random)]))
     const observe = (side, i) => {
       const found = targets[side].map((target) => {
-        const { slower = 1, threads = [1, 1], setUpMs = [0, 0], clashes } = cases[target.id]
+        const { baseMs = 0.001, slower = 1, threads = [1, 1], setUpMs = [0, 0], clashes } = cases[target.id]
         const own = noise(random)
         const machine =
           kind === 'together' ? 2 * shared.get(target.id) * own ** (1 - SHARED_TOGETHER) * NOISE.quiet(random) : own
-        const eachMs = (0.001 * (i ? slower : 1)) / (kind === 'pinned' || kind === 'together' ? 1 : threads[i])
+        const eachMs = (baseMs * (i ? slower : 1)) / (kind === 'pinned' || kind === 'together' ? 1 : threads[i])
         const iterations = Math.max(
           1,
           effort.iterationMs ? effort.ms / effort.iterationMs : (effort.ms - setUpMs[i]) / eachMs,

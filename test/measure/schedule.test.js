@@ -56,6 +56,11 @@ test('a cost for each run, which a long run would not show, is no finding', asyn
   expect([outcomes(report).a, roundsOf('a').at(-1).effort.ms]).toEqual(['unchanged', 80])
 })
 
+test('a case that takes seconds is not measured over again in runs that could be no longer', async () => {
+  const { report, roundsOf } = await simulate({ a: { baseMs: 3000, slower: 1.3 } })
+  expect([blamed(report), report.rows[0].rounds]).toEqual([['a'], roundsOf('a').length])
+})
+
 test('a time that the user set is never changed', async () => {
   const { roundsOf } = await simulate({ a: { slower: 1.3 } }, { isTimeSet: true })
   expect(new Set(roundsOf('a').map(({ effort }) => JSON.stringify(effort)))).toEqual(new Set(['{"ms":20}']))

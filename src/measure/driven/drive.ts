@@ -150,10 +150,12 @@ export class Drive {
     const ms =
       TYPICAL_ROUNDS * units.reduce((sum, unit) => sum + (unit.isPaired && unit.tries === 0 ? unit.roundMs : 0), 0)
     const cases = units.reduce((sum, { ids }) => sum + ids.size, 0)
-    const estimate = ms < limit.leftMs ? `about ${formatDuration(ms)} on a quiet machine` : 'longer than the time limit'
+    const atBest = `about ${formatDuration(ms)}, or longer if some have changed or the machine is busy`
+    const estimate = ms < limit.leftMs ? atBest : 'longer than the time limit'
     if (ms > 0) host.progress(`Deciding ${count(loop.open.length, 'case')} will take ${estimate}`)
     await loop.run((open, first) => {
-      this.#showProgress(`${cases - open.length} of ${count(cases, 'case')} decided`)
+      const rounds = units.reduce((sum, { tries }) => sum + tries, 0)
+      this.#showProgress(`${cases - open.length} of ${count(cases, 'case')} decided in ${count(rounds, 'round')}`)
       return this.#schedule.source(open, first)
     })
   }

@@ -227,10 +227,11 @@ export class Unit {
     return { time: Math.min(...timed.map(({ time }) => time)), iterationMs }
   }
 
-  /** A short run must not invent a finding, so one has to keep its size in a longer run. */
+  /** A short run must not invent a finding, so one has to keep its size in a run of more iterations. */
   #confirm(open: OpenCase[]): void {
     const { isTimeSet, mostRounds } = this.#conditions
-    if (this.#isConfirmed || isTimeSet || this.ms >= LONGEST_MS || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
+    const canGrow = !isTimeSet && this.ms < LONGEST_MS && !(this.#iterationMs >= this.#longerMs)
+    if (this.#isConfirmed || !canGrow || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
     const change = Math.max(0, ...open.flatMap(({ match }) => match.series.map(likelyChangeOf)))
     if (change === 0) return
     this.#isConfirmed = this.#change !== undefined && change >= SHRUNK * this.#change
@@ -238,8 +239,12 @@ export class Unit {
     if (!this.#isConfirmed) this.#lengthen()
   }
 
+  get #longerMs(): number {
+    return Math.min(LONGER * this.ms, LONGEST_MS)
+  }
+
   #lengthen(): void {
-    this.ms = Math.min(LONGER * this.ms, LONGEST_MS)
+    this.ms = this.#longerMs
     this.scatter = undefined
   }
 }

@@ -5,7 +5,7 @@ import { mergeRecord, recordedMerge } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
 import { noHistory, pairedSource, type Recordings, storedRecordings } from '../baseline/paired.ts'
-import type { BaselineRequest, BaselineSource, Sides } from '../baseline/source.ts'
+import type { BaselineRequest, BaselineSource, Checkout, Sides } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { isProposal } from '../github/event.ts'
 import { hasArtifactService } from '../github/own-artifacts.ts'
@@ -54,25 +54,21 @@ export async function judge(step: Step): Promise<Judgement> {
   try {
     const settings = readSettings()
     if (results.legs.length === 0) return { ...found, report: await withoutResults(step, inputs, results) }
-    const runner = await runnerOf(step, results)
     const checkedOut = measurer?.checkedOut
-    const measured = checkedOut?.kind === 'head' ? step.subject.head : step.run.sha
-    if (step.run.event === 'pull_request' && !storedBy) step.uploads.start(mergeRecord(measured, runner))
+    const runner = await runnerOf(step, results)
+    if (!storedBy) recordMerge(step, checkedOut, runner)
     const suite = new Suite(results.legs, inputs.artifact, settings, runner)
     if (!isProposal(step.subject)) toKeep = { current: suite.current(), settings }
-
     const imported = await loadImport(step, inputs, suite)
-    if (toKeep) toKeep.imported = imported
+    toKeep &&= { ...toKeep, imported }
+
     const request = { ...step, suite, storedBy, artifacts: results.artifacts, checkedOut, imported }
-    const byHistory =
-      measurer && inputs.pairsOnlyInDoubt && !toKeep ? await settleByHistory(measurer, inputs, request) : undefined
-    const recordings = measurer?.recordings ?? (await recordingsFor(inputs, results, request))
-    const sides = byHistory ? undefined : await findSides(inputs, request, recordings)
-    if (toKeep) toKeep = { ...toKeep, current: sides!.current, predecessors: sides!.baseline.predecessors }
-    for (const upload of sides?.baseline.uploads ?? []) step.uploads.start(upload)
+    const sides = await (measurer ? measuredSides(measurer, inputs, request) : storedSides(results, inputs, request))
+    toKeep &&= { ...toKeep, current: sides.current, predecessors: sides.baseline.predecessors }
+    for (const upload of sides.baseline.uploads ?? []) step.uploads.start(upload)
 
     const remeasured = await loadRemeasured(inputs, results, suite)
-    const report = settleRemeasurement(step, inputs, byHistory ?? reportOn(sides!, remeasured, request), remeasured)
+    const report = settleRemeasurement(step, inputs, reportOn(sides, remeasured, request), remeasured)
     if (storedBy && report.verdict === 'no-baseline') await expiry.refuseLostBaseline(storedBy)
     const warnings = (await orWarn(() => editedSettings(step, request, inputs.plan !== undefined))) ?? []
     const about = `\`${inputs.artifact.text}\` from ${(storedBy ?? step.run).workflow}`
@@ -93,23 +89,30 @@ async function runnerOf({ run, name }: Step, results: Results): Promise<string |
   return results.storedBy && (await recordedMerge(name, await results.artifacts()))?.runner
 }
 
-/** History's report, if that has a tick. Otherwise the change is paired with its base. */
-async function settleByHistory(
-  measurer: Measurer,
-  inputs: Inputs,
-  request: BaselineRequest,
-): Promise<Report | undefined> {
-  const report = await orWarn(async () => reportOn(await findSides(inputs, request, new Map()), [], request))
-  if (report && hasTick(report) && measurer.doubts.length === 0) return report
-  await measurer.pair()
-  return undefined
+/** Later runs learn from it which commit a pull request's results are of. */
+function recordMerge({ run, subject, uploads }: Step, checkedOut: Checkout | undefined, runner?: string): void {
+  if (run.event !== 'pull_request') return
+  uploads.start(mergeRecord(checkedOut?.kind === 'head' ? subject.head : run.sha, runner))
 }
 
-/** The rounds that the step which measured a change has stored. */
-async function recordingsFor(inputs: Inputs, results: Results, request: BaselineRequest): Promise<Recordings> {
-  if (!isProposal(request.subject) || results.isFromWorkspace) return new Map()
+/** Under `pair-when: in-doubt`, a change is paired with its base only if history gives it no tick. */
+async function measuredSides(measurer: Measurer, inputs: Inputs, request: BaselineRequest): Promise<Sides> {
+  if (inputs.pairsOnlyInDoubt && isProposal(request.subject)) {
+    const ticked = await orWarn(async () => {
+      const sides = await findSides(inputs, request, new Map())
+      return hasTick(reportOn(sides, [], request)) ? sides : undefined
+    })
+    if (ticked && measurer.doubts.length === 0) return ticked
+    await measurer.pair()
+  }
+  return findSides(inputs, request, measurer.recordings)
+}
+
+/** Where an earlier step paired the change, its stored rounds are the sides. */
+async function storedSides(results: Results, inputs: Inputs, request: BaselineRequest): Promise<Sides> {
+  if (!isProposal(request.subject) || results.isFromWorkspace) return findSides(inputs, request, new Map())
   const recordings = await storedRecordings(request)
-  if (recordings.size > 0 || !inputs.plan || inputs.pairsOnlyInDoubt) return recordings
+  if (recordings.size > 0 || !inputs.plan || inputs.pairsOnlyInDoubt) return findSides(inputs, request, recordings)
   throw new DeltagateError('The run that measured this commit has no stored rounds. Run the benchmark again.')
 }
 

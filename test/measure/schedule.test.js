@@ -58,7 +58,7 @@ test('a cost for each run, which a long run would not show, is no finding', asyn
 
 test('a case that takes seconds is not measured over again in runs that could be no longer', async () => {
   const { report, roundsOf } = await simulate({ a: { baseMs: 3000, slower: 1.3 } })
-  expect([blamed(report), report.rows[0].rounds]).toEqual([['a'], roundsOf('a').length])
+  expect([blamed(report), new Set(roundsOf('a').map(({ effort }) => effort.ms))]).toEqual([['a'], new Set([20])])
 })
 
 test('a time that the user set is never changed', async () => {

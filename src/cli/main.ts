@@ -28,6 +28,7 @@ Examples:
   deltagate compare main.txt branch.txt --threshold 5%
   deltagate compare arms.json --arms A,B
   deltagate run 'go test -bench . -benchmem ./...'
+  deltagate run --setup make --pairing together './bench "$DELTAGATE_FILTER"'
   deltagate inspect results/
   deltagate fetch --output runs && deltagate backtest runs/*
   deltagate trend data.js --report html --output trend.html`

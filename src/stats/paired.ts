@@ -94,13 +94,15 @@ export function scatterOf(differences: number[]): number {
   return medianOf(differences.map((difference) => Math.abs(difference - centre))) / MEDIAN_DEVIATION
 }
 
-/** About how many rounds with this scatter would decide a change like the one so far. It only orders the work. */
+/**
+ * About how many rounds with this scatter would decide a change. It only orders the work. By default the change is the one
+ * so far, or none while the rounds are few, since they say little of it and most cases have none.
+ */
 export function roundsToDecide(
   { differences, lines }: { differences: number[]; lines: Lines },
   scatter: number,
+  centre = differences.length >= ROUNDS_TO_TRUST ? medianOf(differences) : 0,
 ): number {
-  // A few rounds say little of the change, and most cases have none.
-  const centre = differences.length >= ROUNDS_TO_TRUST ? medianOf(differences) : 0
   const isChange = centre > lines.worse || centre < lines.better
   const errors = isChange ? STANDARD_ERRORS.toProve / centre : STANDARD_ERRORS.toClear / (lines.margin - centre)
   return Math.ceil((errors * scatter) ** 2) + FEWEST_ROUNDS

@@ -17,8 +17,9 @@ export const NOISE = {
 const SHARED_TOGETHER = 0.85
 
 /**
- * A case is `{ baseMs, slower, threads, setUpMs, clashes }`. `slower` is a factor on the change's time for an iteration.
- * `threads` and `setUpMs`, which is timed once in each run, are `[baseline, current]`. One that `clashes` fails together.
+ * A case is `{ baseMs, slower, threads, setUpMs, clashes }`. `slower` is a factor on the change's time for an iteration,
+ * or gives one for a run's length. `threads` and `setUpMs`, which is timed once in each run, are `[baseline, current]`.
+ * One that `clashes` fails together.
  */
 export async function simulate(
   cases,
@@ -39,7 +40,8 @@ export async function simulate(
         const own = noise(random)
         const machine =
           kind === 'together' ? 2 * shared.get(target.id) * own ** (1 - SHARED_TOGETHER) * NOISE.quiet(random) : own
-        const eachMs = (baseMs * (i ? slower : 1)) / (kind === 'pinned' || kind === 'together' ? 1 : threads[i])
+        const factor = typeof slower === 'function' ? slower(effort.ms) : slower
+        const eachMs = (baseMs * (i ? factor : 1)) / (kind === 'pinned' || kind === 'together' ? 1 : threads[i])
         const iterations = Math.max(
           1,
           effort.iterationMs ? effort.ms / effort.iterationMs : (effort.ms - setUpMs[i]) / eachMs,

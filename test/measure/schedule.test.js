@@ -56,6 +56,22 @@ test('a cost for each run, which a long run would not show, is no finding', asyn
   expect([outcomes(report).a, roundsOf('a').at(-1).effort.ms]).toEqual(['unchanged', 80])
 })
 
+test('a slowdown that longer runs bear out is proven in the short ones', async () => {
+  const { report, roundsOf } = await simulate({ a: { slower: 1.3 } })
+  const lengths = roundsOf('a').map(({ effort }) => effort.ms)
+  expect([blamed(report), lengths.slice(0, 7), lengths.at(-1)]).toEqual([['a'], [20, 20, 20, 80, 80, 80, 20], 20])
+})
+
+test('a slowdown that short runs overstate is proven, and shown, as the longer ones have it', async () => {
+  const { report, roundsOf } = await simulate({ a: { slower: (ms) => (ms > 20 ? 1.2 : 1.3) } })
+  expect([blamed(report), roundsOf('a').at(-1).effort.ms]).toEqual([['a'], 80])
+})
+
+test('a gain in short runs does not hide a slowdown of the same size in longer ones', async () => {
+  const { report } = await simulate({ a: { slower: (ms) => (ms > 20 ? 1.3 : 1 / 1.3) } })
+  expect(blamed(report)).toEqual(['a'])
+})
+
 test('a case that takes seconds is not measured over again in runs that could be no longer', async () => {
   const { report, roundsOf } = await simulate({ a: { baseMs: 3000, slower: 1.3 } })
   expect([blamed(report), new Set(roundsOf('a').map(({ effort }) => effort.ms))]).toEqual([['a'], new Set([20])])

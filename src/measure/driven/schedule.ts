@@ -22,7 +22,7 @@ const COUNT_ROUNDS = 1.5
 /** What is assumed of a machine until this many units have shown its scatter. */
 const USUAL_SCATTER: Partial<Record<Kind, number>> = { pinned: 0.03, turns: 0.05, together: 0.03 }
 const UNITS_TO_KNOW = 4
-/** A process is slow to start if that takes this many times a case's time. It then runs cases for as many times its start. */
+/** A process is slow to start if that takes this many times a case's shortest time. It then runs cases for as many times its start. */
 const SLOW_START = 4
 const MOST_IN_PROCESS = 50
 /** A round on one core is stuck after this many times what it should take, and so much more. */
@@ -189,7 +189,8 @@ export class Schedule {
   /** A process that is slow to start is given as much work as makes that worthwhile. */
   #sizeOfBatch(group: string, caseMs: number): number {
     const startMs = this.#groups.get(group)?.startMs ?? this.#conditions.startMs
-    return startMs < SLOW_START * caseMs ? 1 : Math.min(Math.ceil((SLOW_START * startMs) / caseMs), MOST_IN_PROCESS)
+    const isSlow = startMs >= SLOW_START * Math.min(caseMs, this.#conditions.roundMs)
+    return isSlow ? Math.min(Math.ceil((SLOW_START * startMs) / caseMs), MOST_IN_PROCESS) : 1
   }
 
   /** The first, and where its process is slow to start, others that can run in it under the same conditions. */

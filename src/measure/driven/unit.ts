@@ -1,14 +1,14 @@
 // A unit is what a driven harness runs as one: mostly one case. It learns how it is best measured: for how long, on how
 // many cores, and in turns or together. docs/paired.md gives the reasons.
-import type { Series } from '../../compare/alignment.ts'
 import type { OpenCase } from '../../compare/open-cases.ts'
 import { type Kind, type Side, SIDES } from '../../compare/rounds.ts'
-import { differenceIn, latestRounds, PAIRED_THRESHOLD, type Trial, valueIn } from '../../compare/trial.ts'
-import { FINE_THRESHOLD, isCounted, varies } from '../../compare/values.ts'
+import { latestRounds, type Trial } from '../../compare/trial.ts'
+import { isCounted } from '../../compare/values.ts'
 import type { Effort, Target } from '../../harness/harness.ts'
-import { FEWEST_ROUNDS, isBeyond, roundsToDecide, scatterOf } from '../../stats/paired.ts'
-import { meanOf, medianOf, present } from '../../stats/series.ts'
+import { FEWEST_ROUNDS, roundsToDecide, scatterOf } from '../../stats/paired.ts'
+import { meanOf } from '../../stats/series.ts'
 import type { ObservedCase, Sides } from './driver.ts'
+import { countsDiffer, likelyChangeIn } from './run-length.ts'
 import { THREADED } from '../process/threads.ts'
 
 /** Runs are made longer by this factor, up to about the time that harnesses take by default. */
@@ -18,8 +18,11 @@ export const LONGEST_MS = 1000
 const STILL_FALLING = 0.75
 /** A change that keeps less than this share of its size in a longer run is a cost for each run, and not for each iteration. */
 const SHRUNK = 0.6
-/** A change is worth a longer run at this chance, and if there are this many rounds left to prove it in. */
-const LIKELY = 0.02
+/** Runs of two lengths agree on a change if neither shows less than this share of the other's. */
+const AGREED = 0.8
+/** About how many rounds a proof takes, however little they scatter. */
+const ROUNDS_TO_PROVE = 12
+/** A change is worth a longer run if there are this many rounds left to prove it in. */
 const ROUNDS_TO_CONFIRM = 15
 /** The kernel swaps two processes every few milliseconds, which must be little beside their time. */
 const TOGETHER_MS = 60
@@ -51,6 +54,15 @@ export interface Conditions {
 /** What this machine's rounds have shown so far: the typical scatter of a unit. */
 export type Scatter = (kind: Kind) => number
 
+/** A change that runs of one length show, and the time that it would take to prove it in them. */
+interface Finding {
+  change: number
+  kind: Kind
+  ms: number
+  roundMs: number
+  proofMs: number
+}
+
 export class Unit {
   readonly targets: Partial<Record<Side, Target>> = {}
   /** As the current side names them. */
@@ -77,8 +89,8 @@ export class Unit {
   #iterationMs = NaN
   /** Its time in the latest shorter run, while a longer one may still lower it. */
   #warming: number | undefined
-  /** The size of the change that it showed before its runs were last made longer. */
-  #change: number | undefined
+  /** What it showed before its runs were last made longer. */
+  #shorter: Finding | undefined
   #isConfirmed = false
 
   constructor(conditions: Conditions) {
@@ -175,7 +187,7 @@ export class Unit {
     const isSettled = done.length >= FEWEST_ROUNDS && done[0]!.kind === this.kind && done[0]!.ms === this.ms
     if (isSettled && timing) this.scatter = scatterOf(timing.differences)
     this.isAlone ||= open.some(({ match, mayBeWrong }) => mayBeWrong || match.series.some(countsDiffer))
-    if (isSettled) this.#confirm(open)
+    if (isSettled) this.#confirm(open, timing)
 
     const kind = open.some(({ mayBeWrong }) => mayBeWrong) ? 'turns' : this.#kindFor(timing, typical)
     if (kind === this.kind) return
@@ -228,15 +240,31 @@ export class Unit {
   }
 
   /** A short run must not invent a finding, so one has to keep its size in a run of more iterations. */
-  #confirm(open: OpenCase[]): void {
+  #confirm(open: OpenCase[], timing: Trial | undefined): void {
     const { isTimeSet, mostRounds } = this.#conditions
-    const canGrow = !isTimeSet && this.ms < LONGEST_MS && !(this.#iterationMs >= this.#longerMs)
-    if (this.#isConfirmed || !canGrow || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
-    const change = Math.max(0, ...open.flatMap(({ match }) => match.series.map(likelyChangeOf)))
+    if (this.#isConfirmed || isTimeSet || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
+    const change = likelyChangeIn(open)
     if (change === 0) return
-    this.#isConfirmed = this.#change !== undefined && change >= SHRUNK * this.#change
-    this.#change = change
-    if (!this.#isConfirmed) this.#lengthen()
+    const { kind, ms, roundMs } = this
+    const rounds = timing
+      ? Math.max(ROUNDS_TO_PROVE, roundsToDecide(timing, this.scatter!, change)) - timing.differences.length
+      : NaN
+    const finding = { change, kind, ms, roundMs, proofMs: rounds * roundMs }
+    this.#isConfirmed = this.#shorter !== undefined && change / this.#shorter.change >= SHRUNK
+    if (this.#isConfirmed) this.#shorten(this.#shorter!, finding)
+    else if (ms < LONGEST_MS && !(this.#iterationMs >= this.#longerMs)) {
+      this.#shorter = finding
+      this.#lengthen()
+    }
+  }
+
+  /** Where both lengths show the same, the proof goes on in the shorter runs if that is quicker. Amortized counts stay. */
+  #shorten(shorter: Finding, longer: Finding): void {
+    const agree = Math.min(shorter.change / longer.change, longer.change / shorter.change) >= AGREED
+    if (!agree || this.isAlone || shorter.kind !== longer.kind || !(shorter.proofMs < longer.proofMs)) return
+    this.ms = shorter.ms
+    this.roundMs = shorter.roundMs
+    this.scatter = undefined
   }
 
   get #longerMs(): number {
@@ -247,32 +275,4 @@ export class Unit {
     this.ms = this.#longerMs
     this.scatter = undefined
   }
-}
-
-/** An amortized count depends on the number of iterations, which differs between sides that go by the clock. */
-function countsDiffer(series: Series): boolean {
-  const { entries } = series.match.rounds!
-  return series.gates && isAmortized(series) && entries.some((entry) => differenceIn(entry, series, 1))
-}
-
-/** A count that differs between the runs of one side. */
-function isAmortized(series: Series): boolean {
-  const valuesOn = (side: Side): number[] =>
-    present(series.match.rounds!.entries.map((entry) => valueIn(entry, side, series)))
-  return isCounted(series.metric) && SIDES.some((side) => varies(valuesOn(side)))
-}
-
-/** The size of a change that the latest rounds agree on, or zero. A count that the length of a run leaves alone has none. */
-function likelyChangeOf(series: Series): number {
-  const { entries } = series.match.rounds!
-  const counted = isCounted(series.metric)
-  if (!series.gates || (counted && !isAmortized(series))) return 0
-  const differences = latestRounds(entries).map((entry) => differenceIn(entry, series, Number(counted)))
-  const change = medianOf(differences)
-  const least = Math.log1p(series.policy.threshold ?? (counted ? FINE_THRESHOLD : PAIRED_THRESHOLD))
-  const direction = Math.sign(change)
-  // It is asked after every round, so later answers must be surer.
-  const chance = LIKELY / (differences.length - FEWEST_ROUNDS + 1) ** 2
-  const isLarge = differences.every((each) => direction * each > Math.log(Math.SQRT2))
-  return Math.abs(change) >= least && (isLarge || isBeyond(differences, 0, direction, chance)) ? Math.abs(change) : 0
 }

@@ -2,10 +2,16 @@
 // called. So the tool itself reads the user's flags and builds, and we get the programs with their arguments.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { BrokenBuild, type Shell } from './harness.ts'
+import { BrokenBuild, type Execution, type Shell } from './harness.ts'
 
 /** The runner. Bash looks for a script on the `PATH`, so this needs neither a quoted path nor an executable file. */
 export const RUNNER = 'bash deltagate-capture'
+
+/**
+ * In bytes: a cache line. An edit moves every function after it, and a tight loop that then straddles two lines can take a
+ * fifth longer. Where each function starts on a line, those that the change leaves alone keep their speed.
+ */
+export const FUNCTION_ALIGNMENT = 64
 
 // Go deletes its program afterwards, so a link or a copy is kept.
 const SCRIPT = String.raw`call=$(mktemp -d "$DELTAGATE_CALLS/XXXXXX")
@@ -27,12 +33,24 @@ export interface Call {
   after: string
 }
 
-/** Runs the command with `env`, which makes `RUNNER` its runner, and gives the calls in order. */
-export async function captureCalls(words: string[], env: NodeJS.ProcessEnv, shell: Shell): Promise<Call[]> {
+/**
+ * Runs the command with `env`, which makes `RUNNER` its runner, and gives the calls in order. `aligning` has more
+ * variables, which ask for `FUNCTION_ALIGNMENT`. Some toolchains refuse them, so a build that fails is tried without.
+ */
+export async function captureCalls(
+  words: string[],
+  env: NodeJS.ProcessEnv,
+  aligning: NodeJS.ProcessEnv,
+  shell: Shell,
+): Promise<Call[]> {
   const folder = shell.newFolder()
   writeFileSync(join(folder, 'deltagate-capture'), SCRIPT)
-  const PATH = `${shell.env.PATH}${delimiter}${folder}`
-  const { failure, stdout } = await shell.execute(words, { env: { ...env, PATH, DELTAGATE_CALLS: folder } })
+  const build = (own: NodeJS.ProcessEnv, mayFail: boolean): Promise<Execution> => {
+    const PATH = `${own.PATH ?? shell.env.PATH}${delimiter}${folder}`
+    return shell.execute(words, { env: { ...own, PATH, DELTAGATE_CALLS: folder }, mayFail })
+  }
+  const aligned = await build({ ...env, ...aligning }, true)
+  const { failure, stdout } = aligned.failure ? await build(env, false) : aligned
   if (failure) throw new BrokenBuild(failure)
   const [, ...printed] = stdout.toString().split('deltagate-captured ')
   return printed.map((after) => {

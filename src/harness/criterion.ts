@@ -1,9 +1,9 @@
 // `cargo bench`, where every benchmark is criterion's.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
 import { criterionDir } from '../read/formats/benchmarks/criterion-dir.ts'
 import { criterionText } from '../read/formats/benchmarks/criterion-text.ts'
-import { type Call, captureCalls, RUNNER } from './capture.ts'
+import { type Call, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
 import { anyOf, flagValue, literal, programName } from './command-line.ts'
 import {
   BrokenBuild,
@@ -21,6 +21,10 @@ const LISTED = /^(.+): bench(?:mark)?$/gm
 const TIME_FLAGS = ['--warm-up-time', '--measurement-time', '--sample-size']
 const FEWEST_SAMPLES = 10
 const TIME_IN_CODE = /Criterion::default\(\)[^;]*\.measurement_time\(/
+const ALIGNER = `#!/bin/sh
+case "$*" in *align-all-functions*) exec "$@" ;; esac
+exec "$@" -Cllvm-args=-align-all-functions=${Math.log2(FUNCTION_ALIGNMENT)}
+`
 const filterOf = (ids: string[]): string => `^(${anyOf(ids)})$`
 
 export const criterion: Harness = {
@@ -39,7 +43,7 @@ export const criterion: Harness = {
     const host = /^host: (.+)/m.exec((await shell.execute(['rustc', '-vV'])).stdout.toString())?.[1]
     if (!host || words.some((word) => /^--target(?:=|$)/.test(word))) return undefined
     const runner = `CARGO_TARGET_${host.toUpperCase().replace(/\W/g, '_')}_RUNNER`
-    const calls = await captureCalls(words, { [runner]: RUNNER }, shell)
+    const calls = await captureCalls(words, { [runner]: RUNNER }, aligning(shell), shell)
     const home = shell.newFolder()
     const targets: Target[] = []
     let startMs = 0
@@ -89,6 +93,17 @@ export const criterion: Harness = {
       },
     }
   },
+}
+
+/**
+ * Variables that align the functions of the workspace's own crates. RUSTFLAGS would replace the project's flags, and build
+ * every dependency again. Cargo hashes the wrapper's name into its symbols, so that is the same for both sides.
+ */
+function aligning(shell: Shell): NodeJS.ProcessEnv {
+  if (shell.env.RUSTC_WORKSPACE_WRAPPER) return {}
+  const [folder, name] = [shell.newFolder(), 'deltagate-align']
+  writeFileSync(join(folder, name), ALIGNER, { mode: 0o755 })
+  return { RUSTC_WORKSPACE_WRAPPER: name, PATH: `${shell.env.PATH}${delimiter}${folder}` }
 }
 
 /** A time that the code sets for one group beats our flags by itself. One that it sets for all would lose to them. */

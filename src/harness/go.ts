@@ -2,7 +2,7 @@
 import { dirname } from 'node:path/posix'
 import { goBench } from '../read/formats/benchmarks/go-bench.ts'
 import { goTestJson } from '../read/formats/tests/go-test-json.ts'
-import { type Call, captureCalls, RUNNER } from './capture.ts'
+import { type Call, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
 import { anyOf, flagValue, literal, programName } from './command-line.ts'
 import {
   BrokenBuild,
@@ -58,7 +58,10 @@ export const go: Harness = {
   async build(words, shell) {
     const tool = programName(words[0]) === 'go' ? words[0]! : 'go'
     const flags = (await shell.execute([tool, 'env', 'GOFLAGS'])).stdout.toString().trim()
-    const calls = await captureCalls(words, { GOFLAGS: `${flags} "-exec=${RUNNER}"` }, shell)
+    const GOFLAGS = `${flags} "-exec=${RUNNER}"`
+    // The linker has this flag since Go 1.25. The user's own -ldflags come later, and win.
+    const aligning = { GOFLAGS: `-ldflags=-funcalign=${FUNCTION_ALIGNMENT} ${GOFLAGS}` }
+    const calls = await captureCalls(words, { GOFLAGS }, aligning, shell)
     const packages = calls.map((call) => ({
       ...call,
       name: /(?:^|")ok\s+(?:\\t)?([^\s\\]+)/m.exec(call.after)?.[1] ?? '',

@@ -42,6 +42,41 @@ describe.skipIf(!isInstalled('go', 'version'))('go test -bench', () => {
     expect(stderr).toMatch(/Deciding \d cases will take about/)
   })
 
+  test('a function that an edit only moves keeps its place in a cache line', () => {
+    const place = `package m
+
+import ("reflect"; "testing")
+
+func BenchmarkPlace(b *testing.B) { report(b, 100+float64(reflect.ValueOf(Moved).Pointer()%64)) }
+`
+    const before = (pad) => library(100, `${pad}\n//go:noinline\nfunc Moved() int { return 1 }`)
+    const pad = '//go:noinline\nfunc pad() float64 { return 100 }\nvar Pad = pad'
+    const files = {
+      'm.go': before(''),
+      'place_test.go': `${place}\nfunc init() { keep() }`,
+      'z.go': 'package m\nfunc keep() {}',
+    }
+    const edits = { 'm.go': before(pad), 'z.go': 'package m\nvar Kept any\nfunc keep() { Kept = Pad }' }
+    const { report } = judge(edits, ['go test -bench Place'], files)
+    expect(report.rows.map(({ baseline, current }) => [baseline, current])).toEqual([[1e-7, 1e-7]])
+  })
+
+  test('a toolchain that cannot align functions is driven all the same', () => {
+    const files = { 'old-go.sh': `case $GOFLAGS in *funcalign*) exit 2 ;; esac; exec ${PLAIN}` }
+    const { report, stderr } = judge({ 'm.go': library(120) }, ['--harness', 'go', 'sh old-go.sh'], files)
+    expect(named(report)[0]).toBe('BenchmarkParse regressed')
+    expect(stderr).toContain('Looking at 2 benchmarks')
+  })
+
+  test("the user's own linker flags are kept", () => {
+    const files = {
+      'm.go': library(100, 'var Mark string'),
+      'm_test.go': testFile('func BenchmarkMark(b *testing.B) { report(b, float64(len(Mark))) }'),
+    }
+    const { report } = judge({ NOTES: 'x' }, ["go test -bench . -ldflags '-X example.org/m.Mark=four'"], files)
+    expect(report.rows.map(({ current }) => current)).toEqual([4e-9])
+  })
+
   test.each(['-bench Sort/size', '-bench "Parse|Sort/a" -cpu 1,2', '-bench . -json -count 2'])(
     '%s gives the ids that `path` gives',
     (flags) => {

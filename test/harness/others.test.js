@@ -68,6 +68,8 @@ BENCHMARK(other);
       'benches/a.rs': `use criterion::*;
 use std::time::Duration;
 fn all(c: &mut Criterion) {
+    // Both sides are built with their functions on cache lines.
+    assert!([all as *const (), benches as *const (), main as *const ()].iter().all(|at| *at as usize % 64 == 0));
     let ms: u64 = std::fs::read_to_string("ms").unwrap().parse().unwrap();
     c.bench_function("group/slow", |b| b.iter(|| std::thread::sleep(Duration::from_millis(ms))));
     c.bench_function("other", |b| b.iter(|| 1));

@@ -119,3 +119,7 @@ test('an inspection shows what was read, and ends with a mapping that can be pas
     "
   `)
 })
+
+test('a report that does not say what was checked is refused, since it could get a false tick', () => {
+  expect(() => render({ ...report([]), account: undefined }, 'text')).toThrow('Compare the runs again.')
+})

@@ -1,13 +1,12 @@
-import { type Round } from './compare/rounds.ts';
+import type { Side } from './compare/rounds.ts';
 import type { Backtest } from './history/backtest/result.ts';
 import type { Trend } from './history/trend/result.ts';
-import { type Side } from './measure/plan.ts';
 import { DeltagateError } from './model/error.ts';
 import type { Report } from './model/report.ts';
 import type { Run } from './model/run.ts';
 import { type Config } from './model/settings.ts';
 export { DeltagateError };
-export type { Backtest, Config, Report, Round, Run, Trend };
+export type { Backtest, Config, Report, Run, Trend };
 export type { Change } from './history/trend/result.ts';
 export type { Row } from './model/report.ts';
 export type { Case, Metric } from './model/run.ts';
@@ -24,6 +23,11 @@ export interface CompareInput {
 }
 /** Judges the current run against its baseline. Bad input throws a `DeltagateError`. */
 export declare function compare({ current, baseline, history, remeasured, config }: CompareInput): Report;
+/** Both sides, measured once each. */
+export interface Round {
+    baseline: Run;
+    current: Run;
+}
 export interface RoundRequest {
     /** The side to start first. */
     first: Side;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 /** The `case` of a row about the whole suite. */
 export declare const WHOLE_SUITE = "*";
 /** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
-export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'undecided', 'known-failure', 'new'];
+export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'other-benchmark', 'shared-core', 'not-reached', 'undecided', 'known-failure', 'new'];
 declare const gapSchema: z.ZodEnum<{
     "case-missing": "case-missing";
     failing: "failing";
@@ -12,7 +12,10 @@ declare const gapSchema: z.ZodEnum<{
     new: "new";
     "no-baseline": "no-baseline";
     "no-value": "no-value";
+    "not-reached": "not-reached";
+    "other-benchmark": "other-benchmark";
     "other-hardware": "other-hardware";
+    "shared-core": "shared-core";
     undecided: "undecided";
     "unknown-direction": "unknown-direction";
     "variant-missing": "variant-missing";
@@ -67,7 +70,10 @@ declare const rowSchema: z.ZodObject<{
         new: "new";
         "no-baseline": "no-baseline";
         "no-value": "no-value";
+        "not-reached": "not-reached";
+        "other-benchmark": "other-benchmark";
         "other-hardware": "other-hardware";
+        "shared-core": "shared-core";
         undecided: "undecided";
         "unknown-direction": "unknown-direction";
         "variant-missing": "variant-missing";
@@ -118,7 +124,10 @@ declare const accountSchema: z.ZodObject<{
             new: "new";
             "no-baseline": "no-baseline";
             "no-value": "no-value";
+            "not-reached": "not-reached";
+            "other-benchmark": "other-benchmark";
             "other-hardware": "other-hardware";
+            "shared-core": "shared-core";
             undecided: "undecided";
             "unknown-direction": "unknown-direction";
             "variant-missing": "variant-missing";
@@ -128,6 +137,7 @@ declare const accountSchema: z.ZodObject<{
     }, z.core.$strip>>;
     incomplete: z.ZodArray<z.ZodString>;
     tooCoarse: z.ZodBoolean;
+    identical: z.ZodOptional<z.ZodLiteral<true>>;
 }, z.core.$strip>;
 declare const possibleRenameSchema: z.ZodObject<{
     variant: z.ZodOptional<z.ZodString>;
@@ -176,7 +186,7 @@ export declare const reportSchema: z.ZodObject<{
         }, z.core.$strip>>;
         slowdownPercent: z.ZodOptional<z.ZodNumber>;
     }, z.core.$strip>;
-    account: z.ZodOptional<z.ZodObject<{
+    account: z.ZodObject<{
         checked: z.ZodBoolean;
         compared: z.ZodInt;
         unchecked: z.ZodArray<z.ZodObject<{
@@ -189,7 +199,10 @@ export declare const reportSchema: z.ZodObject<{
                 new: "new";
                 "no-baseline": "no-baseline";
                 "no-value": "no-value";
+                "not-reached": "not-reached";
+                "other-benchmark": "other-benchmark";
                 "other-hardware": "other-hardware";
+                "shared-core": "shared-core";
                 undecided: "undecided";
                 "unknown-direction": "unknown-direction";
                 "variant-missing": "variant-missing";
@@ -199,7 +212,8 @@ export declare const reportSchema: z.ZodObject<{
         }, z.core.$strip>>;
         incomplete: z.ZodArray<z.ZodString>;
         tooCoarse: z.ZodBoolean;
-    }, z.core.$strip>>;
+        identical: z.ZodOptional<z.ZodLiteral<true>>;
+    }, z.core.$strip>;
     current: z.ZodObject<{
         commit: z.ZodOptional<z.ZodString>;
         time: z.ZodOptional<z.ZodString>;
@@ -293,7 +307,10 @@ export declare const reportSchema: z.ZodObject<{
             new: "new";
             "no-baseline": "no-baseline";
             "no-value": "no-value";
+            "not-reached": "not-reached";
+            "other-benchmark": "other-benchmark";
             "other-hardware": "other-hardware";
+            "shared-core": "shared-core";
             undecided: "undecided";
             "unknown-direction": "unknown-direction";
             "variant-missing": "variant-missing";

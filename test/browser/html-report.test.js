@@ -262,7 +262,7 @@ test("it has the comment's next steps", async () => {
   await open(renderFor(mixed, { acceptLabel: 'meant', reproduce: 'deltagate run make' }))
   expect(await page.locator('header li').allTextContents()).toEqual([
     'Intended? A maintainer can add the label meant.',
-    'To reproduce locally: deltagate run make',
+    "To reproduce locally, with your workflow's commands filled in: deltagate run make",
     expect.stringContaining('Too strict?'),
   ])
 })

@@ -15,6 +15,7 @@ import {
   type Target,
   timeOfLine,
 } from './harness.ts'
+import { renew } from './renew.ts'
 
 // parse/small: benchmark          Before 0.4: parse/small: bench
 const LISTED = /^(.+): bench(?:mark)?$/gm
@@ -81,6 +82,7 @@ export const criterion: Harness = {
           return value === undefined ? [] : `${flag}=${value}`
         })
         const flags = ['--bench', '--noplot', '--nresamples=100', ...times]
+        renew(resolve(call.cwd, call.program))
         const execution = await execute(call, [...flags, filterOf(some.map(({ name }) => name))], home, runner)
         return resultsOf(
           runIn([{ path: 'stdout', bytes: execution.stdout }], criterionText.name),

@@ -16,6 +16,7 @@ import {
   type Target,
   timeOfLine,
 } from './harness.ts'
+import { renew } from './renew.ts'
 
 /** A pattern's alternatives, and then its levels, part at a `|` or `/` outside brackets. */
 const ALTERNATIVE = /(?:\\.|\[.*?\]|\(.*?\)|[^|])+/g
@@ -115,6 +116,7 @@ async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, sh
   // With -v each name is printed before it runs, so a name such as `size-8` is never taken for one with a core count.
   const flags = ['-test.run=^$', selection, `-test.benchtime=${benchtime}`, '-test.count=1', '-test.v=true']
   const env = effort.isCount ? WITHOUT_COLLECTOR : {}
+  renew(pkg.copy)
   const execution = await shell.execute(commandOf(pkg, flags), { cwd: pkg.cwd, env })
   const announced = new Set(execution.stdout.toString().match(/^Benchmark\S*$/gm))
   return resultsOf(runOf(pkg, execution), execution, ({ id, metrics }) => {

@@ -1,9 +1,10 @@
 // Google Benchmark, 1.7 and later. Its program is the user's to build, in `setup`.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { join, resolve, sep } from 'node:path'
 import { googleBenchmark as format } from '../read/formats/benchmarks/google-benchmark.ts'
 import { anyOf, flagValue, literal } from './command-line.ts'
 import { BrokenBuild, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
+import { renew } from './renew.ts'
 
 const filterOf = (ids: string[]): string => `^(${anyOf(ids.map((id) => id.replace(/ #\d+$/, '')))})$`
 const writing = (file: string): string[] => [`--benchmark_out=${file}`, '--benchmark_out_format=json']
@@ -32,6 +33,8 @@ export const googleBenchmark: Harness = {
     if (targets.length === 0 || targets.some(({ name }) => /^(?:-{9}|\{$)/.test(name))) return undefined
     const isTimeSet = (flagValue(words, '--benchmark_min_time') ?? shell.env.BENCHMARK_MIN_TIME) !== undefined
     const file = join(shell.newFolder(), 'benchmarks.json')
+    const program = resolve(shell.cwd, words[0]!)
+    const isBuiltHere = program.startsWith(shell.cwd + sep) && isElf(program)
 
     return {
       targets,
@@ -40,6 +43,7 @@ export const googleBenchmark: Harness = {
       startMs: listing.ms,
       async run(some, { ms }, runner) {
         rmSync(file, { force: true })
+        if (isBuiltHere) renew(program)
         const execution = await runner.execute([
           ...words,
           `--benchmark_filter=${filterOf(some.map(({ name }) => name))}`,
@@ -61,4 +65,10 @@ export const googleBenchmark: Harness = {
       },
     }
   },
+}
+
+/** Whether it is a compiled program, and not a wrapper's script. */
+function isElf(path: string): boolean {
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
+  return isFile && readFileSync(path).toString('latin1', 1, 4) === 'ELF'
 }

@@ -1,5 +1,6 @@
 // The real Go toolchain, driven. The benchmarks report times of their own choosing, so no verdict depends on the machine.
 import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
@@ -59,6 +60,25 @@ func BenchmarkPlace(b *testing.B) { report(b, 100+float64(reflect.ValueOf(Moved)
     const edits = { 'm.go': before(pad), 'z.go': 'package m\nvar Kept any\nfunc keep() { Kept = Pad }' }
     const { report } = judge(edits, ['go test -bench Place'], files)
     expect(report.rows.map(({ baseline, current }) => [baseline, current])).toEqual([[1e-7, 1e-7]])
+  })
+
+  test('rounds run fresh copies of the program, so no one place in memory decides', () => {
+    const log = join(scratch({}), 'copies')
+    const noting = `package m
+
+import ("fmt"; "os"; "syscall")
+
+func init() {
+	var self syscall.Stat_t
+	syscall.Stat(os.Args[0], &self)
+	log, _ := os.OpenFile("${log}", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	fmt.Fprintln(log, os.Args[0], self.Ino)
+}
+`
+    judge({ 'm.go': library(120) }, [PLAIN], { 'noting_test.go': noting })
+    const lines = [...new Set(readFileSync(log, 'utf8').trim().split('\n'))]
+    const programs = new Set(lines.map((line) => line.split(' ')[0]))
+    expect(lines.length).toBeGreaterThan(programs.size)
   })
 
   test('a toolchain that cannot align functions is driven all the same', () => {

@@ -20,6 +20,8 @@ export class RunList {
   /** What the histories had to say. */
   readonly warnings = new Set<string>()
   readonly notes = new Set<string>()
+  /** The repository that a history names as its own. */
+  repositoryUrl: string | undefined
   readonly #settings: Settings
   readonly #suite: string | undefined
   readonly #histories = new Map<string, StoredRun[]>()
@@ -51,7 +53,7 @@ export class RunList {
   }
 
   #read(path: string, like: Run | undefined): StoredRun[] {
-    const { runs, warnings, notes } = readImport(loadFiles(path), path, {
+    const { runs, warnings, notes, repositoryUrl } = readImport(loadFiles(path), path, {
       suite: this.#suite,
       like,
       renames: this.#settings.renames,
@@ -59,6 +61,7 @@ export class RunList {
     if (runs.length === 0) throw new DeltagateError(`${path} has no runs. Name a later copy.`)
     for (const warning of warnings) this.warnings.add(warning)
     for (const note of notes) this.notes.add(note)
+    this.repositoryUrl ??= repositoryUrl
     return runs
   }
 }

@@ -1,11 +1,10 @@
 // What the whole history shows that no single replay could: which alarms lasted, each metric's noise, and its steps.
 import { mean, median } from 'simple-statistics'
-import { changePercent } from '../../compare/values.ts'
 import { groupBy } from '../../model/collections.ts'
 import { isSuiteRow, type Report, type Row, rowKey } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { findSteps } from '../../stats/change-points.ts'
-import type { Alarm, LastingChange, MetricHistory } from './result.ts'
+import type { Alarm, MetricHistory } from './result.ts'
 
 /** How many later runs hindsight looks at. */
 const RUNS_AHEAD = 3
@@ -122,18 +121,6 @@ export function sensitivityOf(summaries: Report['summary'][]): Pick<Report['summ
   const latest = summaries.filter(({ detectablePercent }) => detectablePercent !== undefined).slice(-LATEST_REPLAYS)
   const middle = latest.sort((a, b) => a.detectablePercent! - b.detectablePercent!)[latest.length >> 1]
   return { detectablePercent: middle?.detectablePercent, coarse: middle?.coarse }
-}
-
-export function lastingChangesOf(gating: GatingSeries[]): LastingChange[] {
-  return gating
-    .flatMap(({ latest, steps }) =>
-      steps.flatMap(({ index, before, after }) => {
-        const percent = changePercent(before, after)
-        if (percent === undefined) return []
-        return { ...describe(latest), run: index, baseline: before, current: after, changePercent: percent }
-      }),
-    )
-    .sort((a, b) => a.run - b.run || Math.abs(b.changePercent) - Math.abs(a.changePercent))
 }
 
 function describe({

@@ -6,7 +6,8 @@ import type { Settings } from '../../model/settings.ts'
 import { momentOf } from '../../model/time.ts'
 import { rulesYaml } from '../../words/settings-yaml.ts'
 import { suggestRules } from '../suggest.ts'
-import { alarmOf, lastingChangesOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
+import { trendOf } from '../trend/index.ts'
+import { alarmOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
 import type { Backtest, Replay } from './result.ts'
 
 export interface NamedRun {
@@ -65,7 +66,7 @@ export function backtestRuns(
     replays,
     ...sensitivityOf(judged.map(({ summary }) => summary)),
     metrics: metricHistoriesOf(gating, falseAlarms),
-    lastingChanges: lastingChangesOf(gating).filter(({ run }) => !isAfterImport(runs, run)),
+    lastingChanges: trendOf(named, settings).changes,
     rules,
     rulesYaml: rulesYaml(rules),
     warnings: [...orderWarnings(about), ...warnings],

@@ -1,5 +1,6 @@
 import type { Report, Row } from '../../model/report.ts'
 import type { Rule } from '../../model/settings.ts'
+import type { Change } from '../trend/result.ts'
 
 type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>
 
@@ -32,14 +33,6 @@ export interface MetricHistory extends MetricName, Pick<Row, 'unit' | 'better'> 
   falseAlarms: number
 }
 
-export interface LastingChange extends MetricName, Pick<Row, 'unit' | 'better'> {
-  /** The first run at the new level, as an index in `runs`. */
-  run: number
-  baseline: number
-  current: number
-  changePercent: number
-}
-
 /** What some settings would have done over a history, and how finely they would have judged its timings. */
 export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
   deltagate: 1
@@ -50,7 +43,7 @@ export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 
   /** Noisiest first. */
   metrics: MetricHistory[]
   /** In the order of their runs, then largest first. */
-  lastingChanges: LastingChange[]
+  lastingChanges: Change[]
   /** Rules that would have prevented the false alarms of single cases. */
   rules: Rule[]
   /** The same, as a `rules:` block ready to paste. */

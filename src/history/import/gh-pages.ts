@@ -17,7 +17,10 @@ const entrySchema = z.object({
   tool: z.string().optional().catch(undefined),
   benches: z.array(benchSchema),
 })
-const fileSchema = z.object({ entries: z.record(z.string(), z.array(z.unknown())) })
+const fileSchema = z.object({
+  repoUrl: z.url({ protocol: /^https?$/ }).optional().catch(undefined),
+  entries: z.record(z.string(), z.array(z.unknown())),
+})
 
 /** Whether a file that starts with this text is such data. */
 export function isBenchmarkData(start: string): boolean {
@@ -29,6 +32,8 @@ export function isBenchmarkData(start: string): boolean {
 export interface BenchmarkData {
   /** The chosen suites, as one text. */
   suites: string
+  /** The repository whose commits were measured. */
+  repositoryUrl: string | undefined
   /** Oldest first. Each has its commit and time. */
   runs: Run[]
   notes: string[]
@@ -36,7 +41,7 @@ export interface BenchmarkData {
 
 /** `choice` names a suite on each line, and may add the variant that it is: `Linux -> bench-linux`. */
 export function readBenchmarkData(text: string, path: string, choice: string | undefined): BenchmarkData {
-  const { entries } = validate(fileSchema, parseData(text, path), path)
+  const { entries, repoUrl } = validate(fileSchema, parseData(text, path), path)
   const chosen = chooseSuites(Object.keys(entries), choice, path)
   const all = chosen
     .flatMap(({ suite, variant }) =>
@@ -53,7 +58,7 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
   if (runs.length === 0)
     throw new DeltagateError(`${path} has no base-branch run in ${quote(suites)}. Choose another suite.`)
   const leftOut = `${path}: left out ${count(all.length - own.length, 'run')} of pull requests, or with no results.`
-  return { suites, runs: joinJobs(runs), notes: own.length < all.length ? [leftOut] : [] }
+  return { suites, repositoryUrl: repoUrl?.replace(/\/$/, ''), runs: joinJobs(runs), notes: own.length < all.length ? [leftOut] : [] }
 }
 
 function parseData(text: string, path: string): unknown {

@@ -21,6 +21,8 @@ const SEARCHED_CHARACTERS = 1000
 export interface Import {
   /** Another tool's suites, as one text. Undefined for a copy of our own timeline. */
   suites?: string
+  /** The repository whose commits were measured, if the file names it. */
+  repositoryUrl?: string
   runs: StoredRun[]
   warnings: string[]
   notes: string[]
@@ -71,7 +73,7 @@ export function readImport(files: ResultFile[], source: string, { suite, like, r
     const cure = `Name github-action-benchmark's data.js, a ${TIMELINE_FILE}, or a folder that \`deltagate fetch\` wrote.`
     throw new DeltagateError(`${source} holds no history. ${cure}`)
   }
-  const { suites, runs, notes } = readBenchmarkData(text, source, suite)
+  const { runs, notes, ...about } = readBenchmarkData(text, source, suite)
   const linedUp = like ? lineUp(runs, like, renames) : { runs, warnings: [], notes: [] }
-  return { suites, runs: linedUp.runs.map(stored), warnings: linedUp.warnings, notes: [...notes, ...linedUp.notes] }
+  return { ...about, runs: linedUp.runs.map(stored), warnings: linedUp.warnings, notes: [...notes, ...linedUp.notes] }
 }

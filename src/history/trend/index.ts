@@ -70,7 +70,7 @@ function trackedIn(table: Table, rules: RuleBook): Tracked[] {
 }
 
 /** All its stretches in today's unit. */
-function charted({ item, metric, stretches, better, isSearched }: Tracked, machine: number): TrendMetric {
+function charted({ item, metric, stretches, better, isSearched, timing }: Tracked, machine: number): TrendMetric {
   const [first, ...later] = stretches.filter((stretch) => stretch.metric.unit === metric.unit)
   const { firstRun } = first!
   const values = later.length > 0 ? [...first!.values] : first!.values
@@ -79,7 +79,7 @@ function charted({ item, metric, stretches, better, isSearched }: Tracked, machi
     for (const value of stretch.values) values.push(value)
   }
   const name = { case: item.id, variant: item.variant, metric: metric.name, unit: metric.unit, better }
-  return { ...name, ...(!isSearched && { informational: true }), machine, firstRun, values }
+  return { ...name, ...(!isSearched && { informational: true }), ...(timing && { timing }), machine, firstRun, values }
 }
 
 /** The search of one leg's imported runs, or of its others. It counts only the runs that the leg took part in. */

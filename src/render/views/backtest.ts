@@ -1,6 +1,7 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
 import { isTooCoarse } from '../../compare/account.ts'
-import type { Backtest, LastingChange, MetricHistory, Replay } from '../../history/backtest/result.ts'
+import type { Backtest, MetricHistory, Replay } from '../../history/backtest/result.ts'
+import type { Change } from '../../history/trend/result.ts'
 import { isSuiteRow } from '../../model/report.ts'
 import { count, describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
 import {
@@ -133,7 +134,7 @@ function signed(percent: number | undefined): string {
   return percent === undefined ? '' : `${percent < 0 ? '−' : '+'}${formatPercent(percent)}`
 }
 
-function changesTable(changes: LastingChange[], total: number, runNames: string[], shorten: Shorten): Block {
+function changesTable(changes: Change[], total: number, runNames: string[], shorten: Shorten): Block {
   return table(
     changes,
     [

@@ -5,8 +5,8 @@ import { getInput } from '@actions/core'
 import * as z from 'zod'
 import type { BranchOptions } from '../baseline/branch/index.ts'
 import { findConfigFile, loadConfig } from '../files/load.ts'
-import { ArtifactPattern, isOwnArtifact, safeName } from '../github/artifact-names.ts'
-import { MOST_RUNS } from '../history/timeline.ts'
+import { ArtifactPattern, isOwnArtifact, safeName } from '../model/artifact-names.ts'
+import { MOST_RUNS, USUAL_WINDOW } from '../history/window.ts'
 import { flagsOf, type Plan, planSchema, shellWord } from '../measure/plan.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Config, mergeConfigs, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
@@ -55,7 +55,7 @@ const inputsSchema = z.object({
   history: z
     .string()
     .refine((runs) => /^\d+$/.test(runs) && Number(runs) <= MOST_RUNS, `write a whole number up to ${MOST_RUNS}`)
-    .default('30'),
+    .default(String(USUAL_WINDOW)),
   'import-history': text,
   'import-suite': text,
   remeasure: flag,

@@ -15,6 +15,7 @@ import { emptyReport, type Report } from '../model/report.ts'
 import { hasTick } from '../render/views/headline.ts'
 import { editedSettings } from './checked-out.ts'
 import { Expiry } from './expiry.ts'
+import type { ToKeep } from './history/index.ts'
 import { loadImport } from './import.ts'
 import { type Inputs, readInputs, readSettings } from './inputs.ts'
 import { orWarn } from './log.ts'
@@ -23,7 +24,6 @@ import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
 import { errorReport, reportOn } from './report.ts'
 import { findResults, noResultsError, type Results } from './results.ts'
 import type { Step } from './step.ts'
-import type { ToKeep } from './timeline/index.ts'
 import { withWarnings } from './verdict.ts'
 
 export interface Judgement {
@@ -36,7 +36,7 @@ export interface Judgement {
   legs?: number
   /** The run that measured them, when that is not this one. */
   storedBy?: WorkflowRun
-  /** Of a commit that is no proposal: what its branch's timeline gets, whatever the verdict. */
+  /** What the branch's history gets, if this is one of its runs, whatever the verdict. */
   toKeep?: ToKeep
 }
 
@@ -48,23 +48,24 @@ export async function judge(step: Step): Promise<Judgement> {
   // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
   const results = await (measurer?.measure() ?? findResults(step, inputs, expiry))
   const { storedBy } = results
-  const found = { legs: results.legs.length, storedBy }
-  let toKeep: ToKeep | undefined
+  const toKeep: ToKeep = { window: inputs.branch.history }
+  const found = { legs: results.legs.length, storedBy, toKeep }
 
   try {
     const settings = readSettings()
+    toKeep.settings = settings
     if (results.legs.length === 0) return { ...found, report: await withoutResults(step, inputs, results) }
     const checkedOut = measurer?.checkedOut
     const runner = await runnerOf(step, results)
     if (!storedBy) recordMerge(step, checkedOut, runner)
     const suite = new Suite(results.legs, inputs.artifact, settings, runner)
-    if (!isProposal(step.subject)) toKeep = { current: suite.current(), settings }
+    toKeep.suite = suite
     const imported = await loadImport(step, inputs, suite)
-    toKeep &&= { ...toKeep, imported }
+    toKeep.imported = imported
 
     const request = { ...step, suite, storedBy, artifacts: results.artifacts, checkedOut, imported }
     const sides = await (measurer ? measuredSides(measurer, inputs, request) : storedSides(results, inputs, request))
-    toKeep &&= { ...toKeep, current: sides.current, predecessors: sides.baseline.predecessors }
+    Object.assign(toKeep, { legs: sides.currentLegs }, sides.baseline.toStore)
     for (const upload of sides.baseline.uploads ?? []) step.uploads.start(upload)
 
     const remeasured = await loadRemeasured(inputs, results, suite)
@@ -72,9 +73,9 @@ export async function judge(step: Step): Promise<Judgement> {
     if (storedBy && report.verdict === 'no-baseline') await expiry.refuseLostBaseline(storedBy)
     const warnings = (await orWarn(() => editedSettings(step, request, inputs.plan !== undefined))) ?? []
     const about = `\`${inputs.artifact.text}\` from ${(storedBy ?? step.run).workflow}`
-    return { ...found, report: withWarnings(report, warnings), reproduce: measurer?.reproduce, about, toKeep }
+    return { ...found, report: withWarnings(report, warnings), reproduce: measurer?.reproduce, about }
   } catch (error) {
-    return { ...found, report: errorReport(error), toKeep }
+    return { ...found, report: errorReport(error) }
   }
 }
 

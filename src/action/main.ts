@@ -1,10 +1,12 @@
-// The action from start to end: judge, apply the label, show the verdict, keep the timeline.
+// The action from start to end: judge, apply the label, show the verdict, keep the history.
 import { Api } from '../github/api.ts'
 import { Commits } from '../github/commits.ts'
 import { readEvent } from '../github/event.ts'
 import { getPullState, type PullState, withPullRequest } from '../github/pull-request.ts'
 import type { Report } from '../model/report.ts'
+import { Catalog } from '../store/catalog.ts'
 import { count } from '../words/numbers.ts'
+import { keepHistory } from './history/index.ts'
 import { enterWorkingDirectory, readPosting } from './inputs.ts'
 import { judge, type Judgement } from './judge.ts'
 import { applyLabel, needsLabels } from './label/index.ts'
@@ -14,7 +16,6 @@ import { present } from './presentation.ts'
 import { errorReport } from './report.ts'
 import { tellRunner } from './runner.ts'
 import type { Step } from './step.ts'
-import { keepTimeline } from './timeline/index.ts'
 import { Uploads } from './uploads.ts'
 import { failsStep } from './verdict.ts'
 
@@ -28,7 +29,8 @@ async function runAction(): Promise<number> {
   const { run, subject } = readEvent()
   const posting = readPosting()
   const api = new Api(posting.token, run.repository)
-  const step: Step = { ...posting, run, subject, api, commits: new Commits(api), uploads: new Uploads(posting.name) }
+  const shared = { api, catalog: new Catalog(api), commits: new Commits(api) }
+  const step: Step = { ...posting, ...shared, run, subject, uploads: new Uploads(posting.name) }
 
   // The artifact client logs a dozen lines for each transfer.
   log.startFold('Fetch, compare and upload')
@@ -51,8 +53,7 @@ async function runAction(): Promise<number> {
   await tellRunner(shown, step.subject)
   await postToGitHub(step, shown, pull)
   // After the verdict, which nothing here may change or hold up.
-  const { toKeep } = judgement
-  if (toKeep) await orWarn(() => keepTimeline(step, toKeep))
+  await orWarn(() => keepHistory(step, judgement.toKeep ?? {}, shown.report))
   log.info(`Made ${count(step.api.requestsMade, 'API request')}.`)
   return failsStep(report, step.subject) ? 1 : 0
 }

@@ -4,7 +4,7 @@ import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
 import { DEFAULT_NAME } from './inputs.ts'
 import type { Judgement } from './judge.ts'
 import type { Step } from './step.ts'
-import { withWarnings } from './verdict.ts'
+import { hasNews, withWarnings } from './verdict.ts'
 
 /** A report, ready to be shown. */
 export interface Presentation extends Judgement {
@@ -23,7 +23,7 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
     runUrl: run.url,
     reproduce,
   }
-  const page = judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, about)))
+  const page = judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, about), hasNews(judged)))
   const report = withWarnings(judged, await uploads.finish())
   const options = { ...about, htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined }
   return {

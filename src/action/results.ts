@@ -1,8 +1,8 @@
 // Where the results under judgement are: in the workspace, in this run's artifacts, or in another run's.
 import pMap from 'p-map'
-import { GIVE_UP_AFTER } from '../baseline/budget.ts'
+import { GIVE_UP_AFTER } from '../store/budget.ts'
 import type { LegFiles } from '../baseline/suite.ts'
-import { isOwnArtifact, ownArtifactName } from '../github/artifact-names.ts'
+import { isOwnArtifact, ownArtifactName } from '../model/artifact-names.ts'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../github/artifact.ts'
 import { failedAs } from '../github/failure.ts'
 import { listArtifactsOf } from '../github/other-artifacts.ts'

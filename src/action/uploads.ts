@@ -1,11 +1,18 @@
 // What a step stores for later runs. A failure never changes the verdict, and becomes a warning in the report.
 import type { Upload } from '../baseline/source.ts'
-import { ownArtifactName, type OwnKind, RETENTION_DAYS } from '../github/artifact-names.ts'
+import { ownArtifactName, type OwnKind } from '../model/artifact-names.ts'
 import { failedAs } from '../github/failure.ts'
 import { hasArtifactService, type Keeping, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
 import { type FileSet, writeTempFile } from '../files/file-set.ts'
 import { messageOf } from '../model/error.ts'
-import { orWarn } from './log.ts'
+
+/**
+ * For how many days the action's own artifacts are kept. The others are needed as long as results are, and get the
+ * repository's retention as they do. GitHub allows a re-run for 30 days.
+ */
+const RETENTION_DAYS: Partial<Record<OwnKind, number>> = { merge: 30, label: 30 }
+/** A page that shows a finding is read for as long as its pull request is open. Few people open any other. */
+const PAGE_DAYS = { withFinding: 14, other: 2 }
 
 export class Uploads {
   readonly #stepName: string
@@ -32,27 +39,21 @@ export class Uploads {
   }
 
   /** Uploads one of the action's own artifacts, and returns its id if that succeeded. */
-  keep(upload: Upload, key = this.#stepName): Promise<number | undefined> {
-    const kept = this.#keep(upload, key)
+  keep({ kind, writeFiles, days = RETENTION_DAYS[kind] }: Upload, key = this.#stepName): Promise<number | undefined> {
+    const kept = this.#replace(ownArtifactName(kind, key), writeFiles, { days })
     this.#started.push(kept)
     return kept
   }
 
-  async #keep({ kind, writeFiles, findDisplaced }: Upload, key: string): Promise<number | undefined> {
-    if (!hasArtifactService()) return undefined
-    const displaced = findDisplaced && (await orWarn(findDisplaced))
-    if (displaced) this.#warnings.push(nameClashWarning(this.#stepName, displaced))
-    return this.#replace(ownArtifactName(kind, key), writeFiles, { days: RETENTION_DAYS[kind] })
-  }
-
   /** The same for a page, which goes up unzipped so that its link opens in a browser. */
-  async keepPage(kind: OwnKind, html: string): Promise<number | undefined> {
-    if (!hasArtifactService()) return undefined
+  keepPage(kind: OwnKind, html: string, hasFinding: boolean): Promise<number | undefined> {
     const name = `${ownArtifactName(kind, this.#stepName)}.html`
-    return this.#replace(name, () => writeTempFile(name, html), { days: RETENTION_DAYS[kind], skipArchive: true })
+    const days = hasFinding ? PAGE_DAYS.withFinding : PAGE_DAYS.other
+    return this.#replace(name, () => writeTempFile(name, html), { days, skipArchive: true })
   }
 
   async #replace(name: string, writeFiles: () => FileSet, keeping: Keeping): Promise<number | undefined> {
+    if (!hasArtifactService()) return undefined
     try {
       return await replaceArtifact(name, writeFiles(), keeping)
     } catch (error) {
@@ -69,7 +70,7 @@ export class Uploads {
 }
 
 /**
- * Steps that share a `name` replace each other's comment, check and carried history. That is meant only when they judge
+ * Steps that share a `name` replace each other's comment, check and stored history. That is meant only when they judge
  * the same results, as a label's step or a second measurement's does.
  */
 export function nameClashWarning(name: string, replaced: string): string {

@@ -1,4 +1,5 @@
 // A baseline inside the results themselves: one arm is compared with another.
+import { Packer } from '../history/packed.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
@@ -18,5 +19,9 @@ export function armsSource(suite: Suite): BaselineSource | undefined {
   const side = (which: 'baseline' | 'current'): Run =>
     suite.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
   const baseline = { run: side('baseline'), sameMachine: true }
-  return { find: async () => ({ current: side('current'), baseline }) }
+  // One arm is no baseline for a step that compares whole runs, so it is kept only as a summary.
+  const currentLegs = legs.map(({ name, sides }) =>
+    new Packer().summarize({ name, run: sides!.current }, suite.readWith()),
+  )
+  return { find: async () => ({ current: side('current'), currentLegs, baseline }) }
 }

@@ -1,5 +1,5 @@
 // A baseline that the same job measured: `baseline-path`.
-import { ownArtifactName } from '../github/artifact-names.ts'
+import { ownArtifactName } from '../model/artifact-names.ts'
 import { findFiles, loadFileSet } from '../files/file-set.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'

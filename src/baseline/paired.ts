@@ -3,7 +3,7 @@
 import { renamed } from '../compare/renames.ts'
 import { metricOf } from '../compare/values.ts'
 import { writeTempFiles } from '../files/file-set.ts'
-import { ownArtifactName } from '../github/artifact-names.ts'
+import { ownArtifactName } from '../model/artifact-names.ts'
 import { failedAs } from '../github/failure.ts'
 import { hasArtifactService } from '../github/own-artifacts.ts'
 import { fromFiles, hasBaseline, type Recording, replay, toFile } from '../measure/recording.ts'

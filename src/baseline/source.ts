@@ -2,17 +2,19 @@
 // measured (job.ts), another arm of the same results (arms.ts), or rounds that measured both sides (paired.ts).
 import type { Runs } from '../compare/index.ts'
 import type { Api } from '../github/api.ts'
-import type { OwnKind } from '../github/artifact-names.ts'
+import type { OwnKind } from '../model/artifact-names.ts'
 import type { Artifact } from '../github/artifact.ts'
 import type { Commits } from '../github/commits.ts'
 import type { Subject, ThisRun } from '../github/event.ts'
 import type { GitHubError } from '../github/failure.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import type { FileSet } from '../files/file-set.ts'
-import type { CarriedRun } from '../history/carried-file.ts'
 import type { Import } from '../history/import/index.ts'
+import type { PackedLeg } from '../history/packed.ts'
 import type { Report } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
+import type { Catalog } from '../store/catalog.ts'
+import type { Additions } from '../store/next-copies.ts'
 import type { Suite } from './suite.ts'
 
 /** A source logs and uploads nothing. What it has to say or to store is in its answer. */
@@ -24,6 +26,8 @@ export interface BaselineSource {
 export interface Sides {
   /** The side under judgement. Reading its baseline may have added to it. */
   current: Run
+  /** What a history keeps of it, where that is not the results as they were read. */
+  currentLegs?: PackedLeg[]
   baseline: Baseline
   /** What a paired measurement adds. */
   paired?: Pick<Runs, 'rounds' | 'identical'>
@@ -51,6 +55,7 @@ export interface BaselineRequest {
   /** The history that `import-history` names. */
   imported: Import | undefined
   api: Api
+  catalog: Catalog
   commits: Commits
   run: ThisRun
   subject: Subject
@@ -72,13 +77,8 @@ export interface Baseline {
   outage?: Outage
   /** What later runs need of this one. */
   uploads?: Upload[]
-  /** On the base branch: the runs in hand that this one follows, newest first. */
-  predecessors?: Predecessor[]
-}
-
-export interface Predecessor extends Omit<CarriedRun, 'legs'> {
-  /** As this step reads results. */
-  unpack: () => Run
+  /** On the base branch: what its history gets besides this run. */
+  toStore?: Pick<Additions, 'earlier' | 'unreadable'>
 }
 
 /** Earlier runs exist that could not be fetched. */
@@ -93,6 +93,6 @@ export interface Outage {
 export interface Upload {
   kind: OwnKind
   writeFiles: () => FileSet
-  /** Describes what it would replace, if another step of the same name stored that about other results. */
-  findDisplaced?: () => Promise<string | undefined>
+  /** How long it is kept, where that is not the same for all of its kind. */
+  days?: number
 }

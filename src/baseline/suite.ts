@@ -1,6 +1,7 @@
-import type { ArtifactPattern } from '../github/artifact-names.ts'
+import type { ArtifactPattern } from '../model/artifact-names.ts'
 import { type PackedLeg, Packer } from '../history/packed.ts'
-import type { Window } from '../history/timeline.ts'
+import { type ReadWith, toReadWith } from '../history/read-with.ts'
+import type { Window } from '../history/window.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
@@ -48,9 +49,9 @@ export class Suite {
     return this.#reader.legs
   }
 
-  /** Everything that decides what a file is read as. */
-  get readWith(): Record<string, unknown> {
-    return this.#reader.readWith
+  /** How artifacts are read: its own, or the base branch's where those have another name. `readBaseline` can change it. */
+  readWith(pattern = this.pattern): ReadWith {
+    return toReadWith({ ...this.#reader.readWith, artifact: pattern.text })
   }
 
   /** What reading had to say, once each. With several legs it starts with the leg's name, unless all said it. */
@@ -64,7 +65,7 @@ export class Suite {
 
   /** The legs in the form that a history keeps. */
   get packed(): PackedLeg[] {
-    return (this.#packed ??= this.legs.map((leg) => new Packer().pack(leg)))
+    return (this.#packed ??= this.legs.map((leg) => new Packer().pack(leg, this.readWith())))
   }
 
   /** Reads another measurement of a leg with the mappings that were inferred for this one. */

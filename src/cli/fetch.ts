@@ -1,15 +1,17 @@
 // `deltagate fetch`: a branch's timeline as native runs, in files that sort oldest first.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gatherTimeline } from '../baseline/timelines.ts'
 import { Api } from '../github/api.ts'
 import { GitHubError } from '../github/failure.ts'
 import { workflowFile } from '../github/workflow-runs.ts'
 import { fetchedName, isFetchedName } from '../history/import/index.ts'
-import { nativeRunOf, type StoredRun } from '../history/long/runs.ts'
+import { joinedRuns } from '../history/readings.ts'
+import { nativeRunOf, type StoredRun } from '../history/runs.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
 import { jsonChunks } from '../render/json.ts'
+import { Catalog } from '../store/catalog.ts'
+import { findHistory, hasLostRuns, LOST_RUNS } from '../store/search.ts'
 import { count } from '../words/numbers.ts'
 import { progressOf, say } from './output.ts'
 import { findRepository } from './repository.ts'
@@ -42,19 +44,25 @@ export async function fetchCommand({ repo, name, branch: given, workflow, output
 
   const branch = given ?? (await defaultBranchOf(api).catch<never>((error) => Promise.reject(refused(error))))
   say(`Downloading the timeline of ${branch} in ${repository}`)
-  const { timeline, faults } = await gatherTimeline(api, { name, branch, workflow: workflow && workflowFile(workflow) })
-  // Part of a timeline would pass for all of it.
-  if (faults[0] && (!timeline.isWhole || timeline.runs.length === 0)) throw refused(faults.at(-1))
-  for (const { message } of faults) say(`warning: ${message}`)
-  if (timeline.runs.length === 0) {
+  const found = await findHistory(new Catalog(api), { name, branch, workflow: workflow && workflowFile(workflow) })
+  // Part of a history would pass for all of it.
+  for (const { error, copies } of [found.timeline, found.recent]) {
+    const fault = error ?? copies.failures.findLast(({ isSound }) => isSound || found.runs.length === 0)?.cause
+    if (fault) throw refused(fault)
+  }
+  for (const warning of found.warnings) say(`warning: ${warning}`)
+  const hadLostRuns = found.timeline.copies.taken.some(({ history }) => history.hasLostRuns)
+  if (hadLostRuns || hasLostRuns(found, found.runs.length)) say(`warning: ${LOST_RUNS}`)
+  const runs = joinedRuns({ readWith: found.latest?.readWith, runs: found.runs })
+  if (runs.length === 0) {
     const cure =
       'Check --name and --branch, and that the action has run on a push within the time that artifacts are kept.'
     throw new DeltagateError(
       `${repository} has no timeline of a step named ${quote(name)} on ${quote(branch)}. ${cure}`,
     )
   }
-  writeRuns(timeline.runs, output)
-  say(`Wrote ${count(timeline.runs.length, 'run')} to ${output}`)
+  writeRuns(runs, output)
+  say(`Wrote ${count(runs.length, 'run')} to ${output}`)
 }
 
 async function defaultBranchOf(api: Api): Promise<string> {

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { listsHistory, readImport, startsHistory } from '../history/import/index.ts'
-import { nativeRunOf, type StoredRun } from '../history/long/runs.ts'
+import { nativeRunOf, type StoredRun } from '../history/runs.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'

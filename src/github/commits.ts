@@ -53,12 +53,17 @@ export class Commits {
     return answer?.data.sha
   }
 
-  /** The branch's recent first-parent line, without the commits that are dated after `time`. */
-  async lineUntil(branch: string, time: string): Promise<string[]> {
+  /** The branch's recent first-parent line. Empty if there is no such branch. */
+  async lineOfBranch(branch: string): Promise<string[]> {
     const tip = await this.resolve(branch)
     if (!tip) return []
     await this.parentsOf(tip)
-    return this.lineFrom(tip).filter((sha) => (this.#dates.get(sha) ?? time) <= time)
+    return this.lineFrom(tip)
+  }
+
+  /** The same, without the commits that are dated after `time`. */
+  async lineUntil(branch: string, time: string): Promise<string[]> {
+    return (await this.lineOfBranch(branch)).filter((sha) => (this.#dates.get(sha) ?? time) <= time)
   }
 
   async mergeBase(base: string, head: string): Promise<string> {

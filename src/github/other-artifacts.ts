@@ -23,11 +23,12 @@ interface ArtifactJson {
   } | null
 }
 
-/** What an artifact's listing says about the run that made it. The event and the workflow are not in it. */
+/** A live artifact, and what its listing says about the run that made it. The event and the workflow are not in it. */
 export interface Lead {
   id: number
   commit: string
   branch: string | undefined
+  artifact: Artifact
 }
 
 /** A run's artifacts, and the names of any that are listed as expired. GitHub may also leave those out. */
@@ -54,13 +55,6 @@ export interface Authored extends Artifact {
 
 /** The repository's live artifacts of one name, newest first. Only for a name that few runs use. */
 export async function listArtifactsNamed(api: Api, name: string): Promise<Authored[]> {
-  let listed: Authored[] = []
-  for await (listed of listingsOfName(api, name));
-  return listed
-}
-
-/** The same, as far as the pages so far show. GitHub does not promise the newest first, and otherwise all are loaded. */
-export async function* listingsOfName(api: Api, name: string): AsyncGenerator<Authored[]> {
   const listed: ArtifactJson[] = []
   for (let page = 1, hasMore = true; hasMore; page++) {
     const answer = await api.call({ purpose: `list the artifacts named ${name}`, permission }, (rest, scope) =>
@@ -68,20 +62,21 @@ export async function* listingsOfName(api: Api, name: string): AsyncGenerator<Au
     )
     listed.push(...answer.data.artifacts)
     hasMore = hasNextPage(answer)
-    if (hasMore && (listed[0]?.created_at ?? '') < (listed.at(-1)?.created_at ?? '')) continue
-    yield listed
-      .flatMap(({ workflow_run: run, ...json }) => {
-        if (!run?.id || json.expired) return []
-        const isFromFork = run.head_repository_id !== run.repository_id
-        return { ...toArtifact(api, json), runId: run.id, branch: run.head_branch, isFromFork }
-      })
-      .toSorted((a, b) => oldestFirst(b, a))
   }
+  return listed
+    .flatMap(({ workflow_run: run, ...json }) => {
+      if (!run?.id || json.expired) return []
+      const isFromFork = run.head_repository_id !== run.repository_id
+      return { ...toArtifact(api, json), runId: run.id, branch: run.head_branch, isFromFork }
+    })
+    .toSorted((a, b) => oldestFirst(b, a))
 }
 
 /** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */
 export class ArtifactIndex {
   hasMore = true
+  /** Those that are live. A fork's are left out. */
+  readonly leads: Lead[] = []
   readonly #api: Api
   readonly #name: string | undefined
   readonly #listed: ArtifactJson[] = []
@@ -92,20 +87,31 @@ export class ArtifactIndex {
     this.#name = name
   }
 
-  /** Returns the runs behind the page's live artifacts that `isWanted` picks. A fork's are left out. */
-  async loadPage(isWanted: (name: string) => boolean): Promise<Lead[]> {
-    const query = { name: this.#name, per_page: PAGE_SIZE, page: ++this.#pages }
-    const answer = await this.#api.call(
-      { purpose: 'list the artifacts that may be a baseline', permission },
-      (rest, scope) => rest.actions.listArtifactsForRepo({ ...scope, ...query }),
+  get isOpen(): boolean {
+    return this.#pages > 0
+  }
+
+  /** Loads the first page, unless that is done. */
+  async open(): Promise<void> {
+    if (!this.isOpen) await this.loadPage()
+  }
+
+  /** Returns the leads that it adds. */
+  async loadPage(): Promise<Lead[]> {
+    const query = { name: this.#name, per_page: PAGE_SIZE, page: this.#pages + 1 }
+    const answer = await this.#api.call({ purpose: 'list the stored artifacts', permission }, (rest, scope) =>
+      rest.actions.listArtifactsForRepo({ ...scope, ...query }),
     )
+    this.#pages++
     this.hasMore = hasNextPage(answer)
     this.#listed.push(...answer.data.artifacts)
-    return answer.data.artifacts.flatMap(({ name, expired, workflow_run: run }) =>
-      run?.id && run.head_sha && run.head_repository_id === run.repository_id && !expired && isWanted(name)
-        ? [{ id: run.id, commit: run.head_sha, branch: run.head_branch }]
+    const leads = answer.data.artifacts.flatMap(({ workflow_run: run, ...json }) =>
+      run?.id && run.head_sha && run.head_repository_id === run.repository_id && !json.expired
+        ? [{ id: run.id, commit: run.head_sha, branch: run.head_branch, artifact: toArtifact(this.#api, json) }]
         : [],
     )
+    this.leads.push(...leads)
+    return leads
   }
 
   /** The run's live artifacts, or undefined if some may be on a page that is not loaded. */

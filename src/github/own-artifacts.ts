@@ -44,6 +44,16 @@ export async function listOwnArtifacts(): Promise<Artifact[]> {
   )
 }
 
+/** What an earlier step or attempt of this run stored under the name. */
+export async function findOwnArtifact(name: string): Promise<Artifact | undefined> {
+  return (await listOwnArtifacts()).find((artifact) => artifact.name === name)
+}
+
+/** The longest that the repository keeps an artifact. */
+export function retentionDays(): number {
+  return Number(process.env.GITHUB_RETENTION_DAYS) || 90
+}
+
 export interface Keeping {
   days?: number
   /** One file, which must be named as the artifact is, goes up as it is. A browser can then open it. */
@@ -57,11 +67,10 @@ export async function uploadArtifact(
   { days, skipArchive }: Keeping = {},
 ): Promise<number | undefined> {
   // The client warns of more days than the repository allows.
-  const retentionDays = days && Math.min(days, Number(process.env.GITHUB_RETENTION_DAYS) || days)
+  const options = { retentionDays: days && Math.min(days, retentionDays()), skipArchive }
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
   try {
-    const upload = (): Promise<{ id?: number }> =>
-      client.uploadArtifact(name, paths, root, { retentionDays, skipArchive })
+    const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root, options)
     return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id
   } catch (error) {
     if (failedAs(error, 'transient')) uploadTimeouts = UPLOAD_TIMEOUTS_IN_OUTAGE

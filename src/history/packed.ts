@@ -1,6 +1,11 @@
 // A leg's results in the form that a long history is kept in. Most of a case is the same in every run, so runs share
 // that part, its shape, and each holds only its own numbers.
+import { isTime, referenceOf, valueOf } from '../compare/values.ts'
 import type { Case, Environment, Leg, Metric } from '../model/run.ts'
+import type { ReadWith } from './read-with.ts'
+
+/** How many significant digits a summary keeps. No timing repeats to six, and a tenth digit is floating-point error. */
+export const DIGITS = { time: 6, other: 9 }
 
 type NumberField = 'samples' | 'spread' | 'reference'
 
@@ -14,16 +19,17 @@ export interface Shape extends Omit<Case, 'metrics'> {
 /** What one metric measured. A lone sample is a plain number. */
 export type Numbers = number | Pick<Metric, NumberField>
 
-/** Everything that decided what a leg's files were read as. Read in another way, they may give other cases. */
-export type ReadWith = Record<string, unknown>
+export const NO_VALUE: Numbers = { samples: [] }
 
+/** The results of one artifact, or with no name a joined leg: those of one machine, whose cases name their variant and shard. */
 export interface PackedLeg {
   name: string
-  environment: Environment | undefined
+  readWith: ReadWith
+  /** It has one rounded value for each metric, and no messages or outputs. */
+  isSummary?: boolean
+  environment?: Environment
   runner?: string
   incomplete?: string[]
-  /** Set when it was not read in the way of the history that holds it. */
-  readWith?: ReadWith
   /** One for each case. */
   shapes: Shape[]
   /** One for each metric of the first case, then of the second, and so on. */
@@ -34,23 +40,72 @@ export interface PackedLeg {
 export class Packer {
   readonly #shapes = new Map<string, Shape>()
 
-  pack({ name, run: { environment, runner, incomplete, cases } }: Leg): PackedLeg {
-    const shapes = cases.map((item) => this.#shapeOf(item))
+  pack({ name, run: { environment, runner, incomplete, cases } }: Leg, readWith: ReadWith): PackedLeg {
+    const shapes = cases.map((item) => this.#shared({ ...item, metrics: item.metrics?.map(withoutNumbers) }))
     const numbers = cases.flatMap(({ metrics = [] }) => metrics.map(packNumbers))
-    return { name, environment, runner, incomplete, shapes, numbers }
+    return { name, readWith, environment, runner, incomplete, shapes, numbers }
   }
 
-  #shapeOf(item: Case): Shape {
-    const shape = { ...item, metrics: item.metrics?.map(withoutNumbers) }
+  summarize(leg: Leg, readWith: ReadWith): PackedLeg {
+    const summary = summaryOf(this.pack(leg, readWith))
+    return { ...summary, shapes: summary.shapes.map((shape) => this.#shared(shape)) }
+  }
+
+  #shared(shape: Shape): Shape {
     const text = JSON.stringify(shape)
     if (!this.#shapes.has(text)) this.#shapes.set(text, shape)
     return this.#shapes.get(text)!
   }
 }
 
-export function packNumbers({ samples, spread, reference }: Pick<Metric, NumberField>): Numbers {
+function packNumbers({ samples, spread, reference }: Pick<Metric, NumberField>): Numbers {
   const isLoneSample = samples.length === 1 && spread === undefined && reference === undefined
   return isLoneSample ? samples[0]! : { samples, spread, reference }
+}
+
+/** The one value and the one reference that a comparison takes from a run that is not its baseline. */
+export function withoutSamples(shape: MetricShape, numbers: Numbers): Numbers {
+  // Nearly all of a history is lone samples, and only a numerical error has another value than its sample.
+  if (typeof numbers === 'number' && shape.tolerance === undefined) return numbers
+  const metric = unpackMetric(shape, numbers)
+  const reference = referenceOf(metric)
+  return packNumbers({
+    samples: metric.samples.length > 0 ? [valueOf(metric)] : [],
+    reference: Number.isNaN(reference) ? undefined : reference,
+  })
+}
+
+/** What a timeline keeps of a leg: its machine, its statuses and one value for each metric. */
+export function summaryOf(leg: PackedLeg): PackedLeg {
+  if (leg.isSummary) return leg
+  const numbers = mapCases(leg, ({ metrics = [] }, all) => metrics.map((shape, i) => roundedValue(shape, all[i]!)))
+  const shapes = mapShapes(leg.shapes, 'summary', ({ id, variant, shard, status, work, environment, metrics }) => {
+    return { id, variant, shard, status, work, environment, metrics: metrics?.map(summaryShape) }
+  })
+  return { ...leg, isSummary: true, incomplete: undefined, shapes, numbers: numbers.flat() }
+}
+
+function summaryShape({ name, unit, better, area, tolerance, work, exact, gate }: MetricShape): MetricShape {
+  // Work that is worked out from rounded figures differs in every run.
+  const exactWork = typeof work === 'number' && !Number.isInteger(work) ? undefined : work
+  return { name, unit, better, area, tolerance, work: exactWork, exact, gate }
+}
+
+function roundedValue(shape: MetricShape, numbers: Numbers): Numbers {
+  const metric = unpackMetric(shape, numbers)
+  const value = metric.samples.length > 0 ? valueOf(metric) : NaN
+  if (!Number.isFinite(value)) return NO_VALUE
+  const digits = isTime(metric) && !metric.exact ? DIGITS.time : DIGITS.other
+  return Number.isInteger(value) ? value : Number(value.toPrecision(digits))
+}
+
+const mappedShapes = new WeakMap<Shape[], Map<string, Shape[]>>()
+
+/** `shapes.map(convert)`, worked out once for each `key`. Runs share their shapes, and must go on doing so to fit in memory. */
+export function mapShapes(shapes: Shape[], key: string, convert: (shape: Shape) => Shape): Shape[] {
+  const byKey = mappedShapes.get(shapes) ?? mappedShapes.set(shapes, new Map()).get(shapes)!
+  if (!byKey.has(key)) byKey.set(key, shapes.map(convert))
+  return byKey.get(key)!
 }
 
 export function unpackMetric(shape: MetricShape, numbers: Numbers): Metric {

@@ -1,9 +1,9 @@
 // Carries stored results over from one way of reading to another. One run that was read in both ways shows what became
 // of each case and metric, since the same measurement gives the same number whatever it is called.
-import { outputsOf, ROUNDING, valueOf } from '../compare/values.ts'
+import { outputsOf, valueOf } from '../compare/values.ts'
 import { groupBy } from '../model/collections.ts'
 import { type Case, keyOfCase, listOf, type Metric } from '../model/run.ts'
-import { mapCases, type Numbers, type PackedLeg, type Shape, unpackLeg } from './packed.ts'
+import { DIGITS, NO_VALUE, type Numbers, type PackedLeg, type Shape, unpackLeg } from './packed.ts'
 
 /** What a metric is called in the new reading, and what its stored numbers are multiplied by. */
 interface Conversion extends Pick<Metric, 'name' | 'unit'> {
@@ -15,6 +15,12 @@ interface Successor extends Pick<Case, 'id' | 'variant'> {
   metrics: Map<string, Conversion | undefined>
 }
 
+/** What becomes of a list of shapes, and for each of their numbers which stored one it is, times what. */
+interface Plan {
+  shapes: Shape[]
+  sources: { index: number; factor: number }[]
+}
+
 export class Translation {
   /** The cases of which the new reading no longer finds something that gates. */
   readonly lost: string[] = []
@@ -23,6 +29,8 @@ export class Translation {
   /** Whether the old reading gives all that the new one does, under the same names. Then reading again adds nothing. */
   readonly isComplete: boolean
   readonly #successors = new Map<string, Successor | undefined>()
+  /** Runs share their lists of shapes, so each list is worked out once: without `keepsAll`, and with it. */
+  readonly #plans = [new Map<Shape[], Plan>(), new Map<Shape[], Plan>()]
 
   /** The same legs of one run, in the old reading and in the new. */
   constructor(before: PackedLeg[], after: PackedLeg[]) {
@@ -36,11 +44,11 @@ export class Translation {
    * The leg as the new reading would give it. What does not line up is left out, unless `keepsAll` is set: then it
    * stays, and a metric whose name has another meaning now is renamed.
    */
-  apply(leg: PackedLeg, keepsAll = false): PackedLeg {
-    const cases = mapCases(leg, (shape, numbers) => this.#convert(shape, numbers, keepsAll)).filter(
-      (item) => item !== undefined,
-    )
-    return { ...leg, shapes: cases.map(({ shape }) => shape), numbers: cases.flatMap(({ numbers }) => numbers) }
+  apply(leg: PackedLeg, keepsAll: boolean): PackedLeg {
+    const plans = this.#plans[Number(keepsAll)]!
+    if (!plans.has(leg.shapes)) plans.set(leg.shapes, this.#plan(leg.shapes, keepsAll))
+    const { shapes, sources } = plans.get(leg.shapes)!
+    return { ...leg, shapes, numbers: sources.map(({ index, factor }) => scaled(leg.numbers[index]!, factor)) }
   }
 
   #follow({ id, status, metrics: olds = [] }: Case, now: Case | undefined): Successor | undefined {
@@ -63,26 +71,28 @@ export class Translation {
   }
 
   /** What the run that was read twice lacks keeps its name, unless a metric of that name changed in another case. */
-  #convert(shape: Shape, numbers: Numbers[], keepsAll: boolean): { shape: Shape; numbers: Numbers[] } | undefined {
-    const successor = this.#successors.get(keyOfCase(shape))
-    if (!successor && this.#successors.has(keyOfCase(shape))) return keepsAll ? { shape, numbers } : undefined
-    const kept = (shape.metrics ?? []).flatMap((metric, index) => {
-      const unseen = this.changed.has(metric.name) ? undefined : { ...metric, factor: 1 }
-      const asItWas = { ...metric, ...(!unseen && { name: `${metric.name} (as it was read)` }), factor: 1 }
-      const learned = successor?.metrics.has(metric.name) ? successor.metrics.get(metric.name) : unseen
-      const conversion = learned ?? (keepsAll && asItWas)
-      if (!conversion) return []
-      const { name, unit, factor } = conversion
-      const isSame = name === metric.name && unit === metric.unit
-      return { metric: isSame ? metric : { ...metric, name, unit }, numbers: scaled(numbers[index]!, factor) }
-    })
-    const { id, variant } = successor ?? shape
-    const metrics = kept.map(({ metric }) => metric)
-    // Runs go on sharing a shape that did not change, which keeps a long history small.
-    const isSame =
-      keyOfCase({ id, variant }) === keyOfCase(shape) &&
-      (shape.metrics ?? []).every((metric, i) => metric === metrics[i])
-    return { shape: isSame ? shape : { ...shape, id, variant, metrics }, numbers: kept.map((each) => each.numbers) }
+  #plan(shapes: Shape[], keepsAll: boolean): Plan {
+    const plan: Plan = { shapes: [], sources: [] }
+    let end = 0
+    for (const shape of shapes) {
+      const start = end
+      end += shape.metrics?.length ?? 0
+      const successor = this.#successors.get(keyOfCase(shape))
+      const isGone = !successor && this.#successors.has(keyOfCase(shape))
+      if (isGone && !keepsAll) continue
+      const metrics = shape.metrics?.flatMap((metric, index) => {
+        const unseen = !isGone && this.changed.has(metric.name) ? undefined : { ...metric, factor: 1 }
+        const asItWas = { ...metric, ...(!unseen && { name: `${metric.name} (as it was read)` }), factor: 1 }
+        const learned = successor?.metrics.has(metric.name) ? successor.metrics.get(metric.name) : unseen
+        const conversion = learned ?? (keepsAll && asItWas)
+        if (!conversion) return []
+        plan.sources.push({ index: start + index, factor: conversion.factor })
+        return { ...metric, name: conversion.name, unit: conversion.unit }
+      })
+      const { id, variant } = successor ?? shape
+      plan.shapes.push({ ...shape, id, variant, metrics })
+    }
+    return plan
   }
 }
 
@@ -108,8 +118,11 @@ function counterparts<T>(olds: T[], news: T[], nameOf: (item: T) => string, mark
   return pairs
 }
 
+/** A metric's value and unit, rounded so that a summary has the marks of the leg that it was made from. */
 function marksOf(metric: Metric): string[] {
-  return metric.samples.length > 0 ? [`${valueOf(metric)} ${metric.unit}`] : []
+  if (metric.samples.length === 0) return []
+  const value = valueOf(metric)
+  return [`${Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS.time))} ${metric.unit}`]
 }
 
 /** 1 for the same value, a power of 1,000 for a corrected unit, and otherwise undefined. */
@@ -117,7 +130,7 @@ function factorBetween(old: Metric, now: Metric): number | undefined {
   if (old.samples.length === 0 || now.samples.length === 0) return undefined
   const ratio = valueOf(now) === valueOf(old) ? 1 : valueOf(now) / valueOf(old)
   const factor = 1000 ** Math.round(Math.log10(ratio) / 3)
-  return Math.abs(ratio / factor - 1) < ROUNDING ? factor : undefined
+  return Math.abs(ratio / factor - 1) < 10 ** (1 - DIGITS.time) ? factor : undefined
 }
 
 function gives(old: Case, now: Case): boolean {
@@ -129,6 +142,7 @@ function gives(old: Case, now: Case): boolean {
 }
 
 function scaled(numbers: Numbers, factor: number): Numbers {
+  if (factor === 1 || numbers === NO_VALUE) return numbers
   if (typeof numbers === 'number') return numbers * factor
   const { samples, spread, reference } = numbers
   const scale = (values: number[]): number[] => values.map((value) => value * factor)

@@ -8,6 +8,9 @@ import { type Reading, readingOf, type ReadOptions, readResults } from './readin
 import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
 
+/** Raise it when a change reads the same files into other ids or values, so that stored runs are read again. */
+const READER_REVISION = 2
+
 /** The files of one run, or of one leg of its matrix. */
 export interface RunFiles {
   files: ResultFile[]
@@ -60,7 +63,7 @@ export class Reader {
     const { format, read, sameId, shards } = this.#settings
     const mappings = this.#inferred.map((item) => JSON.stringify(item))
     const inferred = [...new Set(mappings)].toSorted().map((item): unknown => JSON.parse(item))
-    return { format, read, inferred, sameId, shards }
+    return { reader: READER_REVISION, format, read, inferred, sameId, shards }
   }
 
   /** What was inferred or passed over in the current results. */

@@ -22,7 +22,7 @@ import {
 const LEGS = ['bench-a', 'bench-b', 'bench-c', 'bench-d', 'bench-e', 'bench-f']
 const legsOf = (changes) => Object.assign({}, ...LEGS.map((name) => measured(changes, name)))
 
-test('thirty runs come from raw artifacts within 45 requests, and then from one within 12', async ({ hub }) => {
+test('thirty runs come from raw artifacts within 45 requests, and then from one within 9', async ({ hub }) => {
   const runs = pushSteadyRuns(hub, 140)
   const raw = await hub.step(propose(hub, measured(A_THIRD_SLOWER)))
   expect(regressed(raw)).toEqual(['query'])
@@ -33,7 +33,7 @@ test('thirty runs come from raw artifacts within 45 requests, and then from one 
   for (const artifact of hub.artifacts) artifact.expired = artifact.name !== HISTORY
   const carried = await hub.step(propose(hub, measured({ ...A_THIRD_SLOWER, added: 1 })))
   expect(historyCommits(carried)).toEqual(historyCommits(raw))
-  expect(carried.requests.length).toBeLessThanOrEqual(12)
+  expect(carried.requests.length).toBeLessThanOrEqual(9)
 })
 
 test('carried history gives the same report as raw artifacts', async ({ hub }) => {
@@ -96,6 +96,17 @@ test('separate workflows, unmeasured pushes and a crowded list still cost at mos
   expect(step.requests.length).toBeLessThanOrEqual(13)
 })
 
+test('pushes that were cancelled, crashed or had no run cost a pull request no request', async ({ hub }) => {
+  const runs = await pushCarried(hub, 3)
+  hub.push({}, { conclusion: 'cancelled' })
+  hub.commit()
+  await hub.step(hub.push({ [RESULTS]: { 'results.json': '{' } }))
+  runs.push(...(await pushCarried(hub, 1)))
+  hub.commit()
+  const step = await hub.step(propose(hub, measured()))
+  expect([historyCommits(step), step.requests.length]).toEqual([commitsOf(runs), 9])
+})
+
 test('a gap that racing pushes left is filled, in the order of the commits', async ({ hub }) => {
   const runs = await pushCarried(hub, 3)
   const slow = hub.push({}, { conclusion: null })
@@ -143,8 +154,8 @@ test('an inferred mapping is carried too, and one that changed is checked agains
 
 test.for([
   ['cut off', () => '{"deltagate": 1, "runs": [', /not JSON/],
-  ['of a newer version', (history) => ({ ...history, deltagate: 2 }), /version 2.*newer deltagate/],
-  ['inconsistent', (history) => ({ ...history, shapes: [] }), /does not fit its shape/],
+  ['of a newer version', (history) => ({ ...history, deltagate: 3 }), /version 3.*newer deltagate/],
+  ['inconsistent', (history) => ({ ...history, shapes: [] }), /does not fit its layout/],
 ])('a carried history that is %s is passed over with a warning', async ([, damage, warning], { hub }) => {
   const runs = await pushCarried(hub, 4)
   replace(hub.artifactOf(runs.at(-1), HISTORY), { 'history.json': damage(carriedBy(hub, runs.at(-1))) })
@@ -168,7 +179,7 @@ test('history is carried and taken only by trusted runs', async ({ hub }) => {
   for (const fields of [{ event: 'pull_request', owner: 'stranger' }, { event: 'workflow_run' }]) {
     const forged = hub.start(fields)
     const history = carriedBy(hub, elsewhere)
-    Object.assign(history.runs[0], { id: forged.id, commit: base.sha })
+    Object.assign(history.runs.at(-1), { id: forged.id, commit: base.sha })
     hub.upload(forged, HISTORY, { 'history.json': history })
   }
   const run = propose(hub, measured())

@@ -67,7 +67,7 @@ test('a push keeps what it imports from a branch, and importing again changes no
   expect(storedBy(hub, runs[1]).runs.slice(0, -1)).toEqual(storedBy(hub, runs[0]).runs)
 
   const step = await hub.step(propose(hub, measured({ query: 2.4 })))
-  expect([regressed(step), step.report.summary.learnedFromRuns, step.requests.length]).toEqual([['query'], 30, 10])
+  expect([regressed(step), step.report.summary.learnedFromRuns, step.requests.length]).toEqual([['query'], 30, 9])
 })
 
 test('suites go to the variants that they are', async ({ hub }) => {

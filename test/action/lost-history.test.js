@@ -1,7 +1,7 @@
 // A shorter history never hides a longer one.
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
-import { amend, carriedBy, downloadsOf, expireResults, pushCarried, replace } from './carried.js'
+import { amend, carriedBy, downloadsOf, expireResults, pushCarried, pushReleasedHistory, replace } from './carried.js'
 import { commitsOf, HISTORY, historyCommits, measured, propose, RESULTS, test } from './support.js'
 
 const SEEDS = Number(process.env.HISTORY_SEEDS ?? 2)
@@ -30,30 +30,31 @@ test('a push during an outage hides nothing, and the next push makes one history
   const runs = await pushStored(hub)
   failHistoryOf(hub, runs.at(-1))
   runs.push(...(await pushCarried(hub, 1)))
-  expect(carriedBy(hub, runs.at(-1)).runs).toHaveLength(2)
+  expect(carriedBy(hub, runs.at(-1)).continuity).toBe('detached')
   expect(await historyOfPull(hub)).toEqual(commitsOf(runs))
 
   runs.push(...(await pushCarried(hub, 1)))
   const step = await hub.step(propose(hub, measured()))
-  expect([historyCommits(step), step.requests.length]).toEqual([commitsOf(runs), 10])
+  expect([historyCommits(step), step.requests.length]).toEqual([commitsOf(runs), 9])
 })
 
-test('a short history that does not say what it includes is found out by its size', async ({ hub }) => {
-  const runs = await pushStored(hub)
-  for (let i = 0; i < 2; i++) {
-    failHistoryOf(hub, runs[5])
-    runs.push(...(await pushCarried(hub, 1)))
-  }
-  for (const run of runs.slice(5)) amend(hub, run, { includes: undefined, window: undefined })
-  const step = await hub.step(propose(hub, measured()))
-  expect([historyCommits(step), downloadsOf(step)]).toEqual([commitsOf(runs), 2])
+test('a short history of the first release, which does not say what it includes, hides nothing', async ({ hub }) => {
+  const runs = pushReleasedHistory(hub)
+  const long = carriedBy(hub, runs.at(-1))
+  const later = hub.push()
+  const [newest] = long.runs
+  hub.upload(later, HISTORY, {
+    'history.json': { ...long, runs: [{ ...newest, id: later.id, commit: later.sha }, newest] },
+  })
+  const step = await hub.step(propose(hub, { [RESULTS]: { 'r.csv': 'name,time_ms\nscan,10\nseek,4\n' } }))
+  expect([historyCommits(step), downloadsOf(step)]).toEqual([commitsOf([...runs, later]), 2])
 })
 
 test('a history of a newer version is found again by a release that reads it', async ({ hub }) => {
   const runs = await pushStored(hub)
-  amend(hub, runs[5], { deltagate: 2 })
+  amend(hub, runs[5], { deltagate: 3 })
   for (let i = 0; i < 2; i++) runs.push(...(await pushCarried(hub, 1)))
-  amend(hub, runs[5], { deltagate: 1 })
+  amend(hub, runs[5], { deltagate: 2 })
   expect(await historyOfPull(hub)).toEqual(commitsOf(runs))
 })
 
@@ -77,11 +78,11 @@ test('a re-run keeps what its first attempt carried, and does not replace what i
   const again = runs.at(-1)
   again.attempt = 2
   await hub.step(again)
-  expect(carriedBy(hub, again).runs.map(({ attempt }) => attempt)).toEqual([2, 1, 1, 1, 1, 1])
-  amend(hub, again, { deltagate: 2 })
+  expect(carriedBy(hub, again).runs.map(({ attempt }) => attempt)).toEqual([1, 1, 1, 1, 1, 2])
+  amend(hub, again, { deltagate: 3 })
   again.attempt = 3
   await hub.step(again)
-  expect(carriedBy(hub, again).deltagate).toBe(2)
+  expect(carriedBy(hub, again).deltagate).toBe(3)
 })
 
 test('a force push keeps the runs that are still ancestors, and no others', async ({ hub }) => {

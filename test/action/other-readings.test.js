@@ -43,7 +43,7 @@ test('a new field keeps the history, and the next push settles it', async ({ hub
   await hub.step(runs.at(-1))
   const next = await hub.step(propose(hub, records(13, more)))
   expect([outcome(first), outcome(next)]).toEqual(['fail 1', 'fail 1'])
-  expect([historyCommits(next), next.report.warnings, next.requests.length]).toEqual([commitsOf(runs), [], 10])
+  expect([historyCommits(next), next.report.warnings, next.requests.length]).toEqual([commitsOf(runs), [], 9])
 })
 
 test.for([
@@ -65,7 +65,7 @@ test.for([
 
 test('another revision of the readers keeps the history', async ({ hub }) => {
   const runs = await pushRecords(hub)
-  amend(hub, runs.at(-1), { readWith: { ...carriedBy(hub, runs.at(-1)).readWith, reader: 0 } })
+  amend(hub, runs.at(-1), { readings: [{ ...carriedBy(hub, runs.at(-1)).readings[0], reader: 0 }] })
   const step = await hub.step(propose(hub, records(13)))
   expect([outcome(step), historyCommits(step), downloadsOf(step)]).toEqual(['fail 1', commitsOf(runs), 2])
 })

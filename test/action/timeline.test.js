@@ -4,11 +4,10 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
-import { startJob } from '../local-github/job.js'
-import { deltagate, ROOT, scratch } from '../support/command.js'
+import { deltagate, scratch } from '../support/command.js'
 import { pushReleasedHistory, replace } from './carried.js'
 import { commitsOf, measured, outcome, propose, pushSteadyRuns, RESULTS, serialTest, test } from './support.js'
-import { commitsStoredBy, storedBy, TIMELINE } from './timelines.js'
+import { commitsStoredBy, fetch, fetchRuns, storedBy, TIMELINE } from './timelines.js'
 
 const SHORT = { inputs: { history: 1 } }
 const VERSION_1 = readFileSync(new URL('../fixtures/action/timeline-v1.json', import.meta.url), 'utf8')
@@ -33,7 +32,7 @@ test('it outlives `history` and every other artifact, and a pull request does no
   const proposed = propose(hub, measured())
   const step = await hub.step(proposed)
   expect([step.requests.length, step.outputs['trend-path'], hub.artifactOf(proposed, TIMELINE)]).toEqual([
-    10,
+    9,
     '',
     undefined,
   ])
@@ -48,16 +47,30 @@ test('it starts from the carried history of the first release', async ({ hub }) 
 })
 
 test('a version 1 file opens whole, and is carried on whole', async ({ hub }) => {
-  const stored = JSON.parse(VERSION_1)
-  hub.upload(hub.push(), TIMELINE, { 'timeline.json': VERSION_1 })
-  const run = hub.push(measured())
-  await hub.step(run)
-  const carried = storedBy(hub, run)
-  expect(carried.runs.slice(0, -1)).toEqual(stored.runs)
-  expect([carried.shapes.slice(0, stored.shapes.length), carried.importedUntil]).toEqual([
-    stored.shapes,
-    stored.importedUntil,
+  const first = hub.push()
+  hub.upload(first, TIMELINE, { 'timeline.json': VERSION_1 })
+  const migrated = await fetchRuns(hub)
+  const time = (samples) => ({ name: 'time', unit: 's', better: 'lower', samples })
+  expect(migrated.runs).toMatchObject([
+    { imported: 'means', time: '2021-05-02T00:00:00.000Z', cases: [{ id: 'query', metrics: [time([2.4])] }] },
+    {
+      commit: '2'.repeat(40),
+      cases: [
+        {
+          variant: 'arm',
+          work: '9f2c',
+          environment: { cpu: 'Example CPU 9000' },
+          metrics: [time([]), { name: 'size', samples: [4096], exact: true, gate: false }],
+        },
+        { id: 'check', variant: 'x64', shard: 'part-2', status: 'fail' },
+      ],
+    },
+    { runner: 'Example CPU 9000', cases: [{ id: 'query', metrics: [time([2.01])] }] },
   ])
+
+  const [run] = await pushAlone(hub, 1)
+  expect((await fetchRuns(hub)).runs.slice(0, -1)).toEqual(migrated.runs)
+  expect(storedBy(hub, run)).toMatchObject({ deltagate: 2, importedUntil: JSON.parse(VERSION_1).importedUntil })
 })
 
 test('racing pushes are both kept, in the order of the pushes', async ({ hub }) => {
@@ -88,22 +101,22 @@ test.for([
   hub.expire(({ name }) => name !== TIMELINE)
   runs.push(...(await pushAlone(hub, 1)))
   expect(storedBy(hub, runs.at(-1))).toMatchObject({
-    isWhole: true,
+    continuity: 'whole',
     runs: commitsOf(runs).map((commit) => ({ commit })),
   })
 })
 
 test.for([
-  ['damaged', '{"deltagate":1,"ki', true],
-  ['of a newer version', '{"deltagate":2}', false],
-])('one that is %s gives way to the one before it', async ([, text, isWhole], { hub }) => {
+  ['damaged', '{"deltagate":1,"ki', 'whole'],
+  ['of a newer version', '{"deltagate":3}', 'partial'],
+])('one that is %s gives way to the one before it', async ([, text, continuity], { hub }) => {
   const runs = [...(await pushAlone(hub, 2)), hub.push(measured())]
   await hub.step(runs[2], SHORT)
   replace(hub.artifactOf(runs[2], TIMELINE), { 'timeline.json': text })
   runs.push(hub.push(measured()))
   const step = await hub.step(runs[3], SHORT)
-  expect(step.messages.warning[0]).toContain(`The timeline of run ${runs[2].id} was passed over`)
-  expect([commitsStoredBy(hub, runs[3]), storedBy(hub, runs[3]).isWhole]).toEqual([commitsOf(runs), isWhole])
+  expect(step.messages.warning[0]).toContain(`The timeline stored by run ${runs[2].id}`)
+  expect([commitsStoredBy(hub, runs[3]), storedBy(hub, runs[3]).continuity]).toEqual([commitsOf(runs), continuity])
 })
 
 test('a re-run replaces its own values', async ({ hub }) => {
@@ -147,9 +160,10 @@ test('all of it follows a case to a better id, and keeps what is no longer read'
   for (let i = 0; i < 3; i++) await hub.step(hub.push(files), reading('name', '[time_ms, p99_ms]'))
   const run = hub.push(files)
   await hub.step(run, reading('[name, size]', '[time_ms]'))
-  const { shapes, runs } = storedBy(hub, run)
-  expect([...new Set(shapes.map(({ id }) => id))]).toEqual(['scan/64'])
-  expect(runs.map(({ legs }) => legs[0].values.length)).toEqual([2, 2, 2, 1])
+  const { runs } = await fetchRuns(hub)
+  expect(runs.map(({ cases: [{ id, metrics }] }) => [id, metrics.length])).toEqual(
+    [2, 2, 1, 1].map((n) => ['scan/64', n]),
+  )
 })
 
 test('past its limit the oldest runs go, with a warning', async ({ hub }) => {
@@ -162,15 +176,6 @@ test('past its limit the oldest runs go, with a warning', async ({ hub }) => {
   expect([commits.length, commits[0], commits.at(-1)]).toEqual([10_000, 'c1', run.sha])
   expect(step.messages.warning).toContainEqual(expect.stringContaining('lost its oldest 1 run'))
 })
-
-function fetch(hub, cwd, args, token = startJob(hub, hub.runs[0], {}).token) {
-  const env = { PATH: process.env.PATH, GITHUB_API_URL: hub.apiOrigin, GH_TOKEN: token }
-  return new Promise((resolve) => {
-    execFile(process.execPath, [join(ROOT, 'dist/cli.js'), 'fetch', ...args], { cwd, env }, (error, _, stderr) =>
-      resolve([error?.code ?? 0, stderr]),
-    )
-  })
-}
 
 serialTest('fetch writes runs that the other commands take, and that restore it', async ({ hub }) => {
   const runs = pushSteadyRuns(hub, 11, ['bench-arm', 'bench-x64'])

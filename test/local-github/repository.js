@@ -6,6 +6,7 @@ export const OWNER = 'example'
 export const NAME = 'project'
 export const ACTIONS_BOT = 'github-actions[bot]'
 const HOUR_MS = 3_600_000
+const DAY_MS = 24 * HOUR_MS
 const HIGHEST_ARTIFACT_ID = 9_000_000
 
 export function digestOf(bytes) {
@@ -157,6 +158,20 @@ export class Repository {
   /** An artifact that has expired leaves every list. GitHub has also kept them listed, which `expired = true` models. */
   expire(isDue) {
     this.artifacts = this.artifacts.filter((artifact) => !isDue(artifact))
+  }
+
+  /** For how many days the artifact is kept. */
+  daysOf({ expiresAt }) {
+    return expiresAt ? Math.round((Date.parse(expiresAt) - Date.now()) / DAY_MS) : this.retentionDays
+  }
+
+  /** Lets time pass, by making every run and artifact that much older. Artifacts expire when their days are over. */
+  wait(days) {
+    for (const item of [...this.runs, ...this.artifacts]) {
+      item.createdAt = new Date(Date.parse(item.createdAt) - days * DAY_MS).toISOString().replace(/\.\d+/, '')
+      item.age = (item.age ?? 0) + days
+    }
+    this.expire((artifact) => artifact.age >= this.daysOf(artifact))
   }
 
   artifactOf(run, name) {

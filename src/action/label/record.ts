@@ -1,7 +1,7 @@
 // What a pull request's steps remember about its label. Each step leaves a record as an artifact, and the next one
 // reads the newest. A comment would not do: there may be none, and it can be edited.
 import * as z from 'zod'
-import { ownArtifactName } from '../../github/artifact-names.ts'
+import { ownArtifactName } from '../../model/artifact-names.ts'
 import { type Authored, listArtifactsNamed } from '../../github/other-artifacts.ts'
 import { getRun } from '../../github/workflow-runs.ts'
 import { type FileSet, writeTempFile } from '../../files/file-set.ts'

@@ -6,8 +6,8 @@ import pMap from 'p-map'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import type { Window } from '../../history/timeline.ts'
-import { GIVE_UP_AFTER } from '../budget.ts'
+import type { Window } from '../../history/window.ts'
+import { GIVE_UP_AFTER } from '../../store/budget.ts'
 import type { Gap } from './gaps.ts'
 import type { BaseBranch } from './nearest-run.ts'
 
@@ -15,7 +15,7 @@ const NEAR_RATE_LIMIT = 'The token has nearly reached its rate limit. Re-run the
 
 export interface BackfillGoal {
   /** Only its workflow's runs count. */
-  baseline: WorkflowRun
+  baseline: Pick<WorkflowRun, 'commit' | 'workflow'>
   window: Window
   /** This run carries forward what it fetches, so that is worth requests which a pull request would save. */
   willCarry: boolean
@@ -46,7 +46,7 @@ class Backfill {
   }
 
   async run(): Promise<Gap[]> {
-    const { fetched, histories } = this.#branch
+    const { fetched } = this.#branch
     try {
       await this.#fillTo(this.#goal.window.size)
     } catch (error) {
@@ -54,39 +54,45 @@ class Backfill {
       if (lacksVariant || !(error instanceof GitHubError)) throw error
       this.#gaps.push({ kind: 'unfetched run', cause: error })
     }
-    const cases = this.#isOutOfBudget && !histories.hasAny ? fetched.casesWithoutBaseline() : 0
+    const cases = this.#isOutOfBudget && !fetched.hasHistory ? fetched.casesWithoutBaseline() : 0
     if (cases > 0) this.#gaps.push({ kind: 'out of budget', runs: fetched.size, cases })
     return this.#gaps
   }
 
   /** Makes passes until every variant has `size` runs, or no more can be had. */
   async #fillTo(size: number): Promise<void> {
-    const { fetched, histories } = this.#branch
+    const { fetched } = this.#branch
     const { downloads } = await this.#plan(size)
     await pMap(downloads, (download) => this.#download(download), { concurrency: DOWNLOADS_AT_ONCE })
     if (downloads.length > 0) return this.#fillTo(size)
     // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
-    const wantsOlder = !histories.hasAny && (this.#goal.willCarry || fetched.casesWithoutBaseline() > 0)
+    const wantsOlder = !fetched.hasHistory && (this.#goal.willCarry || fetched.casesWithoutBaseline() > 0)
     if (wantsOlder && fetched.size >= size) await this.#fillTo(fetched.size + DOWNLOADS_AT_ONCE)
   }
 
   /** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
   async #plan(size: number): Promise<Plan> {
-    const { search, fetched, histories } = this.#branch
+    const { search, fetched } = this.#branch
     const { baseline } = this.#goal
     const plan = new Plan(this.#goal, size, fetched.legsWithoutBaseline())
     const mayAsk = (): boolean => this.#maySearchOn(plan)
     for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
       const counts = fetched.countsTo(search.depthOf(run.commit))
       if (plan.fillsWindow(counts) && !this.#seeksBaseline(plan)) break
-      if (fetched.isUpToDate(run) || !fetched.claim(run)) continue
+      if (fetched.isUpToDate(run) || this.#wasLookedAt(run) || !fetched.claim(run)) continue
       const mayTake = this.#affords(plan, 1) || this.#seeksBaseline(plan)
-      if (mayTake && !fetched.hasLatestAttempt(run)) await histories.take(run)
+      if (mayTake && !fetched.hasLatestAttempt(run)) await fetched.takeHistory(run)
       if (fetched.isUpToDate(run)) continue
       const artifacts = fetched.stillToRead(run, await search.resultsOf(run, mayAsk))
       this.#addWithinBudget(plan, run, plan.needsOf(artifacts, counts))
     }
     return plan
+  }
+
+  /** Whether the run that stored the history in hand has already read what this one has. Only a carrier looks again. */
+  #wasLookedAt(run: WorkflowRun): boolean {
+    const { search, fetched } = this.#branch
+    return !this.#goal.willCarry && fetched.hasHistoryReadAlike && search.copies.wasLookedAt(run)
   }
 
   #addWithinBudget(plan: Plan, run: WorkflowRun, { essential, wanted }: Needs): void {
@@ -99,17 +105,17 @@ class Backfill {
   }
 
   #maySearchOn(plan: Plan): boolean {
-    const { search, histories } = this.#branch
+    const { search, fetched } = this.#branch
     if (search.emptyRuns >= GIVE_UP_AFTER.emptyRuns) return false
     // Asking is pointless unless a download can follow.
-    const seeksHistory = (this.#goal.willCarry || !histories.hasReadAlike) && this.#affords(plan, 2)
+    const seeksHistory = (this.#goal.willCarry || !fetched.hasHistoryReadAlike) && this.#affords(plan, 2)
     return seeksHistory || this.#seeksBaseline(plan)
   }
 
   /** A leg that the nearest run lacks gets the allowance of a baseline. */
   #seeksBaseline(plan: Plan): boolean {
-    const { histories, budget } = this.#branch
-    return plan.lacksLeg && !histories.hasAny && !budget.isNearRateLimit && budget.allowsBaseline()
+    const { fetched, budget } = this.#branch
+    return plan.lacksLeg && !fetched.hasHistory && !budget.isNearRateLimit && budget.allowsBaseline()
   }
 
   #affords(plan: Plan, requests: number): boolean {

@@ -1,7 +1,7 @@
 // Which commit a measurement should be compared with.
 import * as z from 'zod'
 import type { Api } from '../../github/api.ts'
-import { ownArtifactName } from '../../github/artifact-names.ts'
+import { ownArtifactName } from '../../model/artifact-names.ts'
 import type { Artifact } from '../../github/artifact.ts'
 import type { Commits } from '../../github/commits.ts'
 import { shortRef, type Subject } from '../../github/event.ts'

@@ -2,36 +2,51 @@ import pMap from 'p-map'
 import { type Artifact, DOWNLOADS_AT_ONCE, latestByName } from '../../github/artifact.ts'
 import { GitHubError, unlessAbsent } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import type { CarriedHistory, CarriedRun } from '../../history/carried-file.ts'
 import { mapCases, type PackedLeg, Packer } from '../../history/packed.ts'
-import { Coverage, Timeline, type Window } from '../../history/timeline.ts'
+import type { ReadWith } from '../../history/read-with.ts'
+import { type LegView, Readings } from '../../history/readings.ts'
+import { filterLegs, mergedRun, mergedRuns, type StoredRun } from '../../history/runs.ts'
+import { Coverage, type Window } from '../../history/window.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Leg } from '../../model/run.ts'
+import type { Copy } from '../../store/copies.ts'
 import type { Suite } from '../suite.ts'
-import { type Copy, Readings } from './readings.ts'
 import type { RunSearch } from './run-search.ts'
 
 type Role = 'baseline' | 'history'
 
 /**
- * The base-branch runs that are in hand, and what the current results still lack. A run comes from a history that some
- * run carried, or from its raw artifacts: those that its benchmark uploaded. What several sources hold of it is merged.
+ * The base-branch runs that are in hand, and what the current results still lack. A run comes from a stored history, or
+ * from its raw artifacts: those that its benchmark uploaded. What several sources hold of it is merged.
  */
 export class FetchedRuns {
+  /** Whether a history with results of this step's artifacts was taken. It has all that older runs could add. */
+  hasHistory = false
+  /** Whether one was stored by a run that read results as this step does, and so has read again what it could. */
+  hasHistoryReadAlike = false
   readonly #suite: Suite
   readonly #window: Window
   readonly #search: RunSearch
+  readonly #readWith: ReadWith
   readonly #readings: Readings
   readonly #packer = new Packer()
-  readonly #runs = new Map<number, CarriedRun>()
+  readonly #runs = new Map<number, StoredRun>()
+  readonly #rawLegs = new Set<PackedLeg>()
   readonly #unreadable = new Set<number>()
   readonly #tried = new Set<number>()
+  #summaries: StoredRun[] = []
 
   constructor(suite: Suite, window: Window, search: RunSearch) {
     this.#suite = suite
     this.#window = window
     this.#search = search
-    this.#readings = new Readings(suite, window, search.pattern)
+    this.#readWith = suite.readWith(search.pattern)
+    this.#readings = new Readings(this.#readWith, suite.pattern)
+  }
+
+  /** The runs of which the histories have only a summary, such as imported ones. */
+  get summaries(): StoredRun[] {
+    return this.#summaries.map((run) => this.#readings.joined(run))
   }
 
   get size(): number {
@@ -50,7 +65,7 @@ export class FetchedRuns {
 
   /** The current legs that no fetched run has, except shards whose cases were all found in others. */
   legsWithoutBaseline(): Set<string> {
-    const fetched = new Set([...this.#runs.keys()].flatMap((id) => this.copiesOf(id).map(({ name }) => name)))
+    const fetched = new Set([...this.#runs.keys()].flatMap((id) => this.viewsOf(id).map(({ name }) => name)))
     const absent = this.#suite.legs.map(({ name }) => name).filter((name) => !fetched.has(name))
     const lacking = absent.length > 0 ? this.#lackingByLeg() : undefined
     return new Set(absent.filter((name) => lacking?.get(name)))
@@ -64,13 +79,13 @@ export class FetchedRuns {
   }
 
   /** What is in hand of any attempt of the run, and stands for a current leg. */
-  copiesOf(id: number): Copy[] {
+  viewsOf(id: number): LegView[] {
     const run = this.#runs.get(id)
-    return run ? this.#readings.copiesOf(run) : []
+    return run ? this.#readings.viewsOf(run) : []
   }
 
   has({ id }: Pick<WorkflowRun, 'id'>): boolean {
-    return this.copiesOf(id).length > 0
+    return this.viewsOf(id).length > 0
   }
 
   /** A run that was re-run since it was carried may have newer results. */
@@ -93,25 +108,38 @@ export class FetchedRuns {
   /** For each current variant, how many runs have it in its final form, from the nearest commit to this depth. */
   countsTo(depth: number): Map<string, number> {
     const runs = [...this.#runs.values()].filter(({ commit }) => this.#search.depthOf(commit) <= depth)
-    const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id).map((name) => this.#window.variantOf(name)))
+    const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id!).map((name) => this.#window.variantOf(name)))
     const countOf = (variant: string): number => variantsByRun.filter((variants) => variants.includes(variant)).length
     return new Map(Array.from(this.#suite.variants(this.#window), (variant) => [variant, countOf(variant)]))
   }
 
-  /** The runs before the judged one, as they are stored: nearest commit first, and otherwise the latest run first. */
-  stored(judgedRunId: number): Timeline<CarriedRun> {
-    const depthOf = ({ commit }: CarriedRun): number => this.#search.depthOf(commit)
-    const isEarlier = ({ id, commit }: CarriedRun): boolean =>
-      commit === this.#search.judged?.commit ? id < judgedRunId : id !== judgedRunId
-    const runs = [...this.#runs.values()].filter(isEarlier)
-    return new Timeline(runs.toSorted((a, b) => depthOf(a) - depthOf(b) || b.id - a.id))
+  /** The run on the nearest commit that has results for this step, and of several the latest. */
+  nearest(): StoredRun | undefined {
+    return this.#earlier().findLast(
+      ({ id, commit }) => this.has({ id: id! }) && this.#search.depthOf(commit) < Infinity,
+    )
   }
 
-  /** The baseline and then the others, as this step reads them. */
-  timelineFrom(baseline: WorkflowRun, judgedRunId: number): Timeline<CarriedRun> {
-    const others = this.stored(judgedRunId).runs.filter(({ id }) => id !== baseline.id)
-    const runs = [this.#runs.get(baseline.id)!, ...others]
-    return new Timeline(runs.map((run) => ({ ...run, legs: this.#readings.legsOf(run) })))
+  /** The runs before the judged one, as they are to be stored. Reading the baseline may have changed the reading. */
+  toStore(): StoredRun[] {
+    const readWith = this.#suite.readWith()
+    const restated = (leg: PackedLeg): PackedLeg => (this.#rawLegs.has(leg) ? { ...leg, readWith } : leg)
+    return this.#earlier().map((run) => ({ ...run, legs: run.legs.map(restated) }))
+  }
+
+  /** The runs before the judged one as this step reads them, with the baseline last. */
+  upTo(baselineId: number): StoredRun[] {
+    const runs = [...this.#earlier().filter(({ id }) => id !== baselineId), this.#runs.get(baselineId)!]
+    return runs.map((run) => ({ ...run, legs: this.#readings.legsOf(run) }))
+  }
+
+  /** In the order of their commits. */
+  #earlier(): StoredRun[] {
+    const { judged, judgedRunId } = this.#search
+    const depthOf = ({ commit }: StoredRun): number => this.#search.depthOf(commit)
+    return [...this.#runs.values()]
+      .filter(({ id, commit }) => (commit === judged?.commit ? id! < judgedRunId : id !== judgedRunId))
+      .sort((a, b) => depthOf(b) - depthOf(a) || a.id! - b.id!)
   }
 
   /** The raw artifacts that could add to a run, under the names of the legs that they stand for. */
@@ -128,31 +156,44 @@ export class FetchedRuns {
   async fetchRaw(run: WorkflowRun, artifacts: Artifact[], role: Role): Promise<DeltagateError | undefined> {
     const { legs, faults } = await readLegs(this.#suite, artifacts, role)
     const { id, attempt, commit, createdAt: time } = run
-    if (legs.length > 0) this.#add([{ id, attempt, commit, time, legs: legs.map((leg) => this.#packer.pack(leg)) }])
+    const { pattern, settings } = this.#suite
+    const packed = legs.map(({ name, run: results }) => {
+      const artifactName = settings.shards ? name : pattern.translate(name, this.#search.pattern)
+      return this.#packer.pack({ name: artifactName, run: results }, this.#readWith)
+    })
+    for (const leg of packed) this.#rawLegs.add(leg)
+    if (legs.length > 0) this.#add([{ id, attempt, commit, time, legs: packed }])
     else if (faults.length > 0) this.#unreadable.add(id)
     return faults[0]
   }
 
-  readsAlike({ readWith }: CarriedHistory): boolean {
-    return this.#readings.isOwn(readWith)
+  /** Adds the runs of the history that the run stored, if it is known to have one. */
+  async takeHistory(run: WorkflowRun, artifact = this.#search.copies.artifactOf(run)): Promise<void> {
+    const copy = artifact && (await this.#search.copies.take(run, artifact))
+    if (copy) this.#addCopy(copy)
   }
 
-  /** Adds these runs of a carried history. */
-  addCarried({ readWith, unreadable }: CarriedHistory, runs: readonly CarriedRun[]): void {
-    this.#add(runs.map((run) => ({ ...run, legs: run.legs.map((leg) => this.#readings.adopt(leg, readWith)) })))
-    if (this.#readings.isOwn(readWith)) for (const id of unreadable) this.#unreadable.add(id)
+  #addCopy({ history, runsOnLine }: Copy): void {
+    const full = filterLegs(runsOnLine, ({ isSummary }, { id }) => !isSummary && id !== undefined)
+    const summaries = filterLegs(runsOnLine, ({ isSummary = false }) => isSummary)
+    const isReadAlike = history.readWith === this.#readWith
+    this.#add(full)
+    this.#summaries = mergedRuns(this.#summaries, summaries)
+    this.hasHistory ||= full.some(({ id }) => this.has({ id: id! }))
+    this.hasHistoryReadAlike ||= isReadAlike && full.length > 0
+    if (isReadAlike) for (const id of history.unreadable) this.#unreadable.add(id)
   }
 
-  #add(runs: CarriedRun[]): void {
+  #add(runs: StoredRun[]): void {
     for (const run of runs) {
-      const known = this.#runs.get(run.id)
-      this.#runs.set(run.id, known ? merged(known, run) : run)
+      const known = this.#runs.get(run.id!)
+      this.#runs.set(run.id!, known ? mergedRun(known, run) : run)
     }
     this.#readings.learnFrom([...this.#runs.values()])
   }
 
   #finalLegsOf(id: number): string[] {
-    return this.copiesOf(id).flatMap(({ name, isFinal }) => (isFinal ? name : []))
+    return this.viewsOf(id).flatMap(({ name, isFinal }) => (isFinal ? name : []))
   }
 
   /** For each current leg, how many of its cases have something that no fetched run measured. */
@@ -163,22 +204,6 @@ export class FetchedRuns {
       mapCases(leg, (shape, numbers) => coverage.lacks(leg.name, shape, numbers)).filter(Boolean).length
     return new Map(this.#suite.packed.map((leg) => [leg.name, lackingIn(leg)]))
   }
-}
-
-/** A later attempt replaces the legs that it has. Of one attempt, each reading of a leg is kept in its fullest copy. */
-function merged(known: CarriedRun, added: CarriedRun): CarriedRun {
-  if (known.attempt !== added.attempt) {
-    const [later, earlier] = known.attempt > added.attempt ? [known, added] : [added, known]
-    const kept = earlier.legs.filter((leg) => !later.legs.some(({ name }) => name === leg.name))
-    return { ...later, legs: [...later.legs, ...kept] }
-  }
-  const legs = [...known.legs]
-  for (const leg of added.legs) {
-    const index = legs.findIndex(({ name, readWith }) => name === leg.name && readWith === leg.readWith)
-    if (index < 0) legs.push(leg)
-    else if (leg.shapes.length > legs[index]!.shapes.length) legs[index] = leg
-  }
-  return { ...known, legs }
 }
 
 async function readLegs(

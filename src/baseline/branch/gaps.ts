@@ -1,15 +1,16 @@
 // Results that the base branch has and the comparison lacks, and what the user is told about them.
 import { failedAs, type GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
+import type { LegView } from '../../history/readings.ts'
 import type { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
+import { describeFailure, describeRun, type Failure } from '../../store/copies.ts'
 import { count } from '../../words/numbers.ts'
 import type { Outage } from '../source.ts'
-import type { Copy } from './readings.ts'
 
 export type Gap =
-  /** The history that the run carried is damaged, or could not be fetched. */
-  | { kind: 'carried history'; run: WorkflowRun; cause: DeltagateError }
+  /** The history that a run stored is damaged, or could not be fetched. */
+  | ({ kind: 'stored history' } & Failure)
   /** Some or all of a run that would have been the baseline cannot be read. */
   | { kind: 'unreadable baseline'; run: WorkflowRun; cause: DeltagateError }
   /** Some or all of an earlier run cannot be read. */
@@ -23,9 +24,8 @@ export type Gap =
 export function warningsAbout(gaps: Gap[]): string[] {
   const warnings: string[] = []
   for (const gap of gaps) {
-    if (gap.kind === 'carried history') {
-      const reason = gap.cause.message.replace(/\.$/, '')
-      warnings.push(`The history carried by ${describeRun(gap.run)} was passed over: ${reason}.`)
+    if (gap.kind === 'stored history') {
+      warnings.push(describeFailure(gap, 'recent'))
     } else if (gap.kind === 'unreadable baseline') {
       warnings.push(`${cannotBeRead(gap.run, gap.cause)} Older results stand in, where there are any.`)
     }
@@ -50,7 +50,7 @@ export function warningsAbout(gaps: Gap[]): string[] {
 export function outageOf(gaps: Gap[], countCasesWithoutBaseline: () => number): Outage | undefined {
   const [first, ...others] = gaps.flatMap((gap) => {
     if (gap.kind === 'unfetched run') return [{ cause: gap.cause, isSeveralRuns: false }]
-    if (gap.kind !== 'carried history' || !failedAs(gap.cause, 'transient')) return []
+    if (gap.kind !== 'stored history' || !failedAs(gap.cause, 'transient')) return []
     return [{ cause: gap.cause, isSeveralRuns: true }]
   })
   return (
@@ -63,10 +63,10 @@ export function outageOf(gaps: Gap[], countCasesWithoutBaseline: () => number): 
 }
 
 /** What does not line up because the baseline was stored under another way of reading. Later baselines are not. */
-export function describeOtherReading(copies: Copy[]): { warnings: string[]; notes: string[]; incomplete: string[] } {
-  const isByName = ({ name }: Copy): boolean =>
-    copies.every((copy) => copy.name !== name || (copy.stored.readWith && !copy.translation))
-  const translations = copies.flatMap(({ stored, name, translation }) => (stored.name === name && translation) || [])
+export function describeOtherReading(views: LegView[]): { warnings: string[]; notes: string[]; incomplete: string[] } {
+  const isByName = ({ name }: LegView): boolean =>
+    views.every((view) => view.name !== name || (!view.isOwn && !view.translation))
+  const translations = views.flatMap(({ stored, name, translation }) => (stored.name === name && translation) || [])
   const lost = [...new Set(translations.flatMap((each) => each.lost))]
   const changed = [...new Set(translations.flatMap((each) => [...each.changed]))]
   const byName =
@@ -75,7 +75,7 @@ export function describeOtherReading(copies: Copy[]): { warnings: string[]; note
   const otherValues = `Results are read in another way, which gives other values for ${changed.map((name) => quote(name)).join(', ')}. Their history is that of the runs that could be read again.`
   const notFound = `${count(lost.length, 'stored case')}, such as ${quote(lost[0])}, had results that are not found in the way that this run is read.`
   return {
-    warnings: copies.some(isByName) ? [byName] : [],
+    warnings: views.some(isByName) ? [byName] : [],
     notes: changed.length > 0 ? [otherValues] : [],
     incomplete: lost.length > 0 ? [notFound] : [],
   }
@@ -83,8 +83,4 @@ export function describeOtherReading(copies: Copy[]): { warnings: string[]; note
 
 export function cannotBeRead(run: WorkflowRun, cause: DeltagateError): string {
   return `The results of ${describeRun(run)} cannot be read: ${cause.message}`
-}
-
-function describeRun({ id, commit }: WorkflowRun): string {
-  return `run ${id} (${commit.slice(0, 7)})`
 }

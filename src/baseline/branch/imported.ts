@@ -1,8 +1,6 @@
 // Imported runs as a baseline and as history. They stand in until the base branch has enough runs of its own.
 import type { Commits } from '../../github/commits.ts'
-import { nativeRunOf, type StoredRun } from '../../history/long/runs.ts'
-import type { Timeline } from '../../history/timeline.ts'
-import type { Run } from '../../model/run.ts'
+import { nativeRunOf, type StoredRun } from '../../history/runs.ts'
 import { momentOf } from '../../model/time.ts'
 import { count } from '../../words/numbers.ts'
 import type { Baseline } from '../source.ts'
@@ -26,20 +24,14 @@ export class ImportedRuns {
   }
 
   /** Those from before a branch's own runs, as many as fill a window of `size` with them. */
-  before({ runs: own }: Pick<Timeline, 'runs'>, size: number): StoredRun[] {
+  before(own: StoredRun[], size: number): StoredRun[] {
     const earlier = earlierThan(own, this.runs).sort((a, b) => this.#depthOf(b) - this.#depthOf(a) || 0)
     return earlier.slice(Math.max(0, earlier.length - (size - own.length)))
   }
 
-  /** Those runs, and then `history`, which `own` gave. */
-  *followedBy(history: Iterable<Run>, own: Timeline, size: number): Generator<Run> {
-    for (const run of this.before(own, size)) yield nativeRunOf(run)
-    yield* history
-  }
-
   /** For a branch with no runs of its own. Undefined unless one is of a commit that is known to be on it. */
   asBaseline(ref: string | undefined, size: number): Omit<Baseline, 'sameMachine'> | undefined {
-    const runs = this.before({ runs: [] }, size)
+    const runs = this.before([], size)
     const nearest = runs.pop()
     const commitsBack = nearest ? this.#depthOf(nearest) : Infinity
     if (!nearest || commitsBack === Infinity) return undefined

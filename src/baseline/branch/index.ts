@@ -1,27 +1,24 @@
 // A baseline and history from the base branch's earlier runs, in stages:
 //
 //   base-commit.ts   which commit would be the ideal baseline
-//   nearest-run.ts   the nearest run, on that commit or before it, that has results, and the carried histories
+//   nearest-run.ts   the nearest run, on that commit or before it, that has results, and the stored histories
 //   backfill.ts      the runs before that one
 //   imported.ts      and before those, what another tool or a kept copy holds
-//   carried.ts       on the base branch itself, what the next run takes over
-import { type ArtifactPattern, ownArtifactName } from '../../github/artifact-names.ts'
-import { requireArtifactService } from '../../github/own-artifacts.ts'
-import { findWorkflowFile, getRun, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
-import type { CarriedRun } from '../../history/carried-file.ts'
+import { findOwnArtifact, requireArtifactService } from '../../github/own-artifacts.ts'
+import { findWorkflowFile, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
 import { type PackedLeg, unpackLeg } from '../../history/packed.ts'
-import { Coverage, Timeline, Window } from '../../history/timeline.ts'
-import { listOf } from '../../model/run.ts'
+import { filterLegs, nativeRunOf, type StoredRun } from '../../history/runs.ts'
+import { Coverage, trimmed, Window } from '../../history/window.ts'
+import type { ArtifactPattern } from '../../model/artifact-names.ts'
+import { listOf, type Run } from '../../model/run.ts'
+import { RequestBudget } from '../../store/budget.ts'
 import { count } from '../../words/numbers.ts'
-import { RequestBudget } from '../budget.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Predecessor, Upload } from '../source.ts'
+import type { Baseline, BaselineRequest, BaselineSource } from '../source.ts'
 import type { Suite } from '../suite.ts'
 import { backfill } from './backfill.ts'
 import { type BaseCommit, type BaseOptions, findBaseCommit, otherRef } from './base-commit.ts'
-import { carryForward, type EarlierRuns, findOwnHistory, noEarlierRuns } from './carried.ts'
 import { FetchedRuns } from './fetched-runs.ts'
 import { describeOtherReading, type Gap, outageOf, warningsAbout } from './gaps.ts'
-import { CarriedHistories } from './histories.ts'
 import { ImportedRuns } from './imported.ts'
 import { type BaseBranch, fetchNearestRun, type NearestRun } from './nearest-run.ts'
 import { RunSearch } from './run-search.ts'
@@ -62,21 +59,21 @@ class BranchLookup {
     if (!base.sha) {
       const warning =
         'This is the first commit, so it has no baseline. Later runs compare with the first one that stores its results.'
-      const uploads = run.isTrusted ? [carryForward(this.#request, noEarlierRuns(this.#window.size))] : []
-      return { run: undefined, sameMachine: false, warnings: [warning], uploads }
+      return { run: undefined, sameMachine: false, warnings: [warning] }
     }
 
     const branch = this.#branchFrom(base.sha, base.ref)
+    const { search, fetched } = branch
     const nearest = await this.#fetchBaseline(branch)
     const { run: baseline, layoutError } = nearest
-    const willCarry = branch.carrier !== undefined && (baseline ?? run).workflow === run.workflow
+    const willCarry = this.#continuesBranch() && (baseline ?? run).workflow === run.workflow
     const older = baseline ? await backfill(branch, { baseline, window: this.#window, willCarry }) : []
-    const gaps = [...branch.histories.gaps, ...nearest.gaps, ...older]
-    const timeline = baseline ? branch.fetched.timelineFrom(baseline, this.#judged.id) : new Timeline<CarriedRun>()
-    const given = this.#request.imported?.runs ?? branch.histories.imported
+    const failures = search.copies.failures.map((failure): Gap => ({ kind: 'stored history', ...failure }))
+    const gaps = [...failures, ...nearest.gaps, ...older]
+    const given = this.#request.imported?.runs ?? fetched.summaries
     const imported = new ImportedRuns(given, this.#request.commits, base.sha)
     const found = baseline
-      ? this.#compareWith(timeline, branch, base, gaps, imported)
+      ? this.#compareWith(fetched.upTo(baseline.id), branch, base, gaps, imported)
       : ((layoutError ? undefined : imported.asBaseline(base.ref, this.#window.size)) ?? {
           run: undefined,
           warnings: [layoutError ? otherLayout(layoutError.message) : this.#describeSearch(branch, base)],
@@ -85,13 +82,13 @@ class BranchLookup {
       ...found,
       sameMachine: false,
       warnings: [...listOf(base.warning), ...warningsAbout(gaps), ...(found.warnings ?? [])],
-      uploads: run.isTrusted ? this.#carry(branch, willCarry, imported) : [],
-      predecessors: willCarry ? predecessorsIn(timeline, suite) : [],
+      toStore: willCarry ? { earlier: fetched.toStore(), unreadable: fetched.unreadable } : undefined,
     }
   }
 
+  /** The last of `runs` is the baseline. */
   #compareWith(
-    timeline: Timeline<CarriedRun>,
+    runs: StoredRun[],
     { search, fetched }: BaseBranch,
     base: BaseCommit,
     gaps: Gap[],
@@ -99,10 +96,10 @@ class BranchLookup {
   ): Omit<Baseline, 'sameMachine'> {
     const { suite } = this.#request
     const current = new Coverage(this.#window, suite.packed)
-    const nearest = timeline.runs[0]!
-    const reading = describeOtherReading(fetched.copiesOf(nearest.id))
+    const nearest = runs.at(-1)!
+    const reading = describeOtherReading(fetched.viewsOf(nearest.id!))
     const linesUp = ({ name, shapes }: PackedLeg): boolean => shapes.some((shape) => current.hasCase(name, shape))
-    if (reading.warnings.length > 0 && !timeline.runs.some(({ legs }) => legs.some(linesUp))) {
+    if (reading.warnings.length > 0 && !runs.some(({ legs }) => legs.some(linesUp))) {
       return {
         run: undefined,
         warnings: [
@@ -111,52 +108,43 @@ class BranchLookup {
       }
     }
 
-    const { baseline, history } = relevantPart(timeline, suite, this.#window, current).unpack((legs) =>
-      suite.join(legs),
-    )
+    const older = relevantPart(runs, suite, this.#window, current)
+    const unpack = ({ commit, time, legs }: StoredRun): Run => ({ ...suite.join(legs.map(unpackLeg)), commit, time })
+    const baseline = listOf(older.pop()).map(unpack)[0]
+    const oldest = imported.before(runs, this.#window.size)
+    // One at a time, so that a long history is never in memory whole.
+    function* history(): Generator<Run> {
+      for (const run of oldest) yield nativeRunOf(run)
+      for (const run of older) yield unpack(run)
+    }
     const commitsBack = search.depthOf(nearest.commit)
     return {
       run: baseline && { ...baseline, incomplete: [...listOf(baseline.incomplete), ...reading.incomplete] },
-      history: imported.followedBy(history, timeline, this.#window.size),
+      history: history(),
       origin: { ref: base.ref, commitsBack: commitsBack || undefined },
-      warnings: [...missingShards(timeline, suite, current), ...reading.warnings],
+      warnings: [...missingShards(nearest, suite, current), ...reading.warnings],
       notes: [...(commitsBack ? [staleNote(base, commitsBack)] : []), ...reading.notes],
       outage: outageOf(gaps, () => fetched.casesWithoutBaseline()),
     }
   }
 
-  /** Nothing, if it would replace a history of an earlier attempt that is sound but could not be taken. */
-  #carry({ fetched, histories }: BaseBranch, continues: boolean, imported: ImportedRuns): Upload[] {
-    const { id } = this.#request.run
-    if (histories.gaps.some(({ run }) => run.id === id) && !histories.included.has(id)) return []
-    const earlier: EarlierRuns = continues
-      ? {
-          timeline: fetched.stored(id),
-          window: histories.widestWindow,
-          includes: [...histories.included],
-          unreadable: fetched.unreadable,
-          imported: imported.before(fetched.stored(id), histories.widestWindow),
-        }
-      : noEarlierRuns(this.#window.size)
-    return [carryForward(this.#request, earlier)]
+  /** Whether this run stores the history that it is compared with. Runs of another line or artifact are not that. */
+  #continuesBranch(): boolean {
+    const { run, suite, subject } = this.#request
+    return run.isTrusted && !otherRef(subject, this.#options.ref) && this.#options.artifact.text === suite.pattern.text
   }
 
   #branchFrom(start: string, ref: string | undefined): BaseBranch {
-    const { api, commits, run, name, suite, subject } = this.#request
-    const search = new RunSearch(api, commits, {
+    const { api, catalog, commits, run, name, suite } = this.#request
+    const search = new RunSearch(catalog, commits, {
       start,
       branches: [...new Set([ref, run.defaultBranch])].filter((branch) => branch !== undefined),
       results: this.#options.artifact,
-      historyName: ownArtifactName('history', name),
+      name,
       judgedRunId: this.#judged.id,
     })
     const window = this.#window
-    const fetched = new FetchedRuns(suite, window, search)
-    const histories = new CarriedHistories(search, fetched, window.size)
-    // Runs of another line or artifact are not this run's predecessors.
-    const continues =
-      run.isTrusted && !otherRef(subject, this.#options.ref) && this.#options.artifact.text === suite.pattern.text
-    return { search, fetched, histories, window, budget: new RequestBudget(api), carrier: continues ? run : undefined }
+    return { search, fetched: new FetchedRuns(suite, window, search), window, budget: new RequestBudget(api) }
   }
 
   async #fetchBaseline(branch: BaseBranch): Promise<NearestRun> {
@@ -164,19 +152,18 @@ class BranchLookup {
     const workflow = chosen ?? this.#judged.workflow
     const exists = await branch.search.open(workflow)
     if (chosen && !exists) throw noSuchWorkflow(chosen)
-    if (workflow === branch.carrier?.workflow) await this.#takeEarlierAttempt(branch)
+    if (this.#continuesBranch() && workflow === this.#request.run.workflow) await this.#takeEarlierAttempt(branch)
 
     const ofWorkflow = await fetchNearestRun(branch, workflow)
     const isSettled = chosen || ofWorkflow.run || ofWorkflow.layoutError || branch.fetched.size > 0
     return isSettled ? ofWorkflow : fetchNearestRun(branch, undefined)
   }
 
-  /** A re-run replaces the history that it carried, whose runs may have expired everywhere else. */
-  async #takeEarlierAttempt({ search, histories }: BaseBranch): Promise<void> {
-    const { api, run, name } = this.#request
-    if (run.attempt === 1) return
-    const listed = search.judged ?? (await getRun(api, run.id))
-    if (listed) await histories.take(listed, await findOwnHistory(name))
+  /** The history that an earlier attempt stored may hold runs that have expired everywhere else. */
+  async #takeEarlierAttempt({ search, fetched }: BaseBranch): Promise<void> {
+    const { catalog, run } = this.#request
+    const listed = run.attempt > 1 && (await catalog.lookUp(run.id))
+    if (listed) await fetched.takeHistory(listed, await findOwnArtifact(search.copies.artifactName))
   }
 
   #describeSearch({ search, budget }: BaseBranch, { sha = '', ref }: BaseCommit): string {
@@ -194,23 +181,16 @@ class BranchLookup {
   }
 }
 
-function predecessorsIn({ runs }: Timeline<CarriedRun>, suite: Suite): Predecessor[] {
-  return runs.flatMap(({ legs, ...run }) =>
-    legs.length > 0 ? { ...run, unpack: () => suite.join(legs.map(unpackLeg)) } : [],
-  )
-}
-
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
-function relevantPart(timeline: Timeline, suite: Suite, window: Window, current: Coverage): Timeline {
+function relevantPart(runs: StoredRun[], suite: Suite, window: Window, current: Coverage): StoredRun[] {
   const variants = suite.variants(window)
-  return timeline
-    .filterLegs(({ name }, run) => run === timeline.runs[0] || variants.has(window.variantOf(name)))
-    .trim(window, current)
+  const relevant = filterLegs(runs, ({ name }, run) => run === runs.at(-1) || variants.has(window.variantOf(name)))
+  return trimmed(relevant, window, current)
 }
 
 /** The comparison knows only that cases are gone. A shard whose cases all moved to others is not missing. */
-function missingShards({ runs: [baseline] }: Timeline, suite: Suite, current: Coverage): string[] {
-  if (!baseline || !suite.settings.shards || suite.settings.globals.missing === 'ignore') return []
+function missingShards(baseline: StoredRun, suite: Suite, current: Coverage): string[] {
+  if (!suite.settings.shards || suite.settings.globals.missing === 'ignore') return []
   return baseline.legs
     .filter((shard) => !suite.legs.some(({ name }) => name === shard.name))
     .filter(({ name, shapes }) => shapes.some((shape) => !current.hasCase(name, shape)))

@@ -2,28 +2,24 @@
 import { oldestFirst } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import type { Window } from '../../history/timeline.ts'
+import type { Window } from '../../history/window.ts'
 import { DeltagateError, LayoutError } from '../../model/error.ts'
-import { GIVE_UP_AFTER, type RequestBudget } from '../budget.ts'
+import { GIVE_UP_AFTER, type RequestBudget } from '../../store/budget.ts'
 import type { FetchedRuns } from './fetched-runs.ts'
 import { cannotBeRead, type Gap } from './gaps.ts'
-import type { CarriedHistories } from './histories.ts'
 import type { RunSearch } from './run-search.ts'
 
 /** The base branch as one step sees it: which runs there are, which are in hand, and how many more it can ask for. */
 export interface BaseBranch {
   readonly search: RunSearch
   readonly fetched: FetchedRuns
-  readonly histories: CarriedHistories
   readonly budget: RequestBudget
   readonly window: Window
-  /** This run, if it continues the branch's history. What it carries is worth requests that a pull request would save. */
-  readonly carrier: Pick<WorkflowRun, 'id' | 'workflow'> | undefined
 }
 
 export interface NearestRun {
   /** Undefined when there is none. */
-  run?: WorkflowRun
+  run?: Pick<WorkflowRun, 'id' | 'commit' | 'workflow'>
   /** Why there is none, when there are results in a layout of the past. */
   layoutError?: LayoutError
   gaps: Gap[]
@@ -33,15 +29,15 @@ type Unreadable = Extract<Gap, { kind: 'unreadable baseline' }>
 
 /** Fetches the nearest run of one workflow, or of any. Throws if all that it finds are unreadable. */
 export async function fetchNearestRun(branch: BaseBranch, workflow: string | undefined): Promise<NearestRun> {
-  const { search, fetched, histories } = branch
+  const { search, fetched } = branch
   const { run: found, gaps } = await walkToReadable(branch, workflow)
-  const ofLine = workflow ?? (found ?? histories.nextNotIncluded(undefined))?.workflow
+  const ofLine = workflow ?? (found ?? search.copies.taken[0]?.carrier ?? nextCarrier(search, undefined))?.workflow
   await takeOtherHistories(branch, ofLine)
-  // A history can hold a nearer run, whose own artifacts have expired.
-  const run = search.listedOnLine(ofLine).find((each) => fetched.has(each))
-  if (run) return { run, gaps }
+  // A history can hold a nearer run, whose own artifacts have expired or whose workflow had another name.
+  const nearest = fetched.nearest()
+  if (nearest && ofLine) return { run: { id: nearest.id!, commit: nearest.commit, workflow: ofLine }, gaps }
 
-  const unfetched = histories.gaps.find(({ cause }) => cause instanceof GitHubError)
+  const unfetched = search.copies.failures.find(({ cause }) => cause instanceof GitHubError)
   if (unfetched) throw unfetched.cause
   const layoutError = gaps.find(({ cause }) => cause instanceof LayoutError)?.cause
   if (layoutError || !gaps[0]) return { layoutError, gaps: [] }
@@ -59,7 +55,7 @@ async function walkToReadable(
   const gaps: Unreadable[] = []
   const isHopeful = (): boolean => gaps.length < GIVE_UP_AFTER.unreadableRuns
   for await (const run of search.walk(workflow, () => isHopeful() && budget.allowsBaseline())) {
-    if (!(isHopeful() || search.historyOf(run)) || !fetched.claim(run)) continue
+    if (!(isHopeful() || search.copies.artifactOf(run)) || !fetched.claim(run)) continue
     const cause = await fetchRun(branch, run)
     if (cause) gaps.push({ kind: 'unreadable baseline', run, cause })
     if (fetched.has(run)) return { run, gaps }
@@ -69,19 +65,20 @@ async function walkToReadable(
 
 /** Takes the history that the run carried, and its raw artifacts if they can add to that. Returns why one is unreadable. */
 async function fetchRun(
-  { search, fetched, histories, budget }: BaseBranch,
+  { search, fetched, budget }: BaseBranch,
   run: WorkflowRun,
 ): Promise<DeltagateError | undefined> {
   const mayAsk = (): boolean => budget.allowsBaseline()
   // Listing an old run's results may be what shows that it carries a history.
-  if (!search.historyOf(run)) await search.resultsOf(run, mayAsk)
-  const fault = await histories.take(run)
+  if (!search.copies.artifactOf(run)) await search.resultsOf(run, mayAsk)
+  if (!fetched.isUpToDate(run)) await fetched.takeHistory(run)
   if (fetched.isUpToDate(run)) return undefined
 
   const artifacts = await search.resultsOf(run, mayAsk)
+  const fault = search.copies.failures.find(({ carrier }) => carrier.id === run.id)?.cause
   if (fault instanceof GitHubError && artifacts.length === 0) throw fault
   // A re-run of other jobs leaves the results as they were carried.
-  const history = search.historyOf(run)
+  const history = search.copies.artifactOf(run)
   const isUnchanged = history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)
   if (fetched.has(run) && isUnchanged) fetched.markAsLatestAttempt(run)
   const isStored = fetched.has(run) && fetched.hasLatestAttempt(run)
@@ -89,15 +86,24 @@ async function fetchRun(
   return isStored ? undefined : cause
 }
 
-/** A run that carries takes all that it can. Any other stops when it has what it compares with. */
+/** Stops when it has what it compares with. */
 async function takeOtherHistories(branch: BaseBranch, workflow: string | undefined): Promise<void> {
-  const { fetched, histories, budget, window, carrier } = branch
-  const upTo = carrier?.workflow === workflow ? carrier?.id : undefined
+  const { search, fetched, budget, window } = branch
   const wantsMore = (): boolean =>
-    upTo !== undefined ||
-    Math.min(...fetched.countsTo(Infinity).values()) < window.size ||
-    fetched.casesWithoutBaseline() > 0
+    Math.min(...fetched.countsTo(Infinity).values()) < window.size || fetched.casesWithoutBaseline() > 0
   const mayAsk = (): boolean => (fetched.size > 0 ? budget.allowsHistory(1) : budget.allowsBaseline())
   let next
-  while ((next = histories.nextNotIncluded(workflow, upTo)) && wantsMore() && mayAsk()) await histories.take(next)
+  while ((next = nextCarrier(search, workflow)) && wantsMore() && mayAsk()) await fetched.takeHistory(next)
+}
+
+/**
+ * The next run whose history none in hand includes. One that is later than theirs adds only what is not on the line, and
+ * is left alone. With none in hand, the run just after the line's last has most of the line.
+ */
+function nextCarrier(search: RunSearch, workflow: string | undefined): WorkflowRun | undefined {
+  const open = search.carriers(workflow).filter((run) => search.copies.isOpen(run))
+  const inHand = search.copies.taken.flatMap(({ carrier, runsOnLine }) => (runsOnLine.length > 0 ? carrier.id : []))
+  if (inHand.length > 0) return open.find(({ id }) => id < Math.max(...inHand))
+  const lastOnLine = search.listedOnLine(workflow)[0]?.id ?? 0
+  return open.findLast(({ id }) => id > lastOnLine) ?? open[0]
 }

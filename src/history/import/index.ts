@@ -5,19 +5,19 @@ import { baseName } from '../../read/ids.ts'
 import { parseRun } from '../../read/native.ts'
 import { decode } from '../../read/syntax/decode.ts'
 import type { ResultFile } from '../../read/syntax/source.ts'
-import { decodeTimeline, TIMELINE_FILE } from '../long/file.ts'
-import { type StoredRun, storedRunOf } from '../long/runs.ts'
+import { decodeHistory, FILE_NAMES, parseVersioned } from '../file.ts'
 import { Packer } from '../packed.ts'
-import { parseVersioned } from '../stored.ts'
+import { joinedRuns } from '../readings.ts'
+import { type StoredRun, storedRunOf } from '../runs.ts'
 import { isBenchmarkData, readBenchmarkData } from './gh-pages.ts'
 import { lineUp } from './line-up.ts'
 
 const TIMELINE_START = /^\s*\{\s*"deltagate"\s*:\s*\d+\s*,\s*"kind"\s*:\s*"timeline"/
-const USUAL_NAMES = new Set([TIMELINE_FILE, 'data.js'])
+const USUAL_NAMES = new Set([FILE_NAMES.timeline, 'data.js'])
 const FETCHED_NAME = /^\d{5}-\w*\.json$/
 const SEARCHED_CHARACTERS = 1000
 
-/** Many runs, oldest first. */
+/** Many runs, oldest first and with joined legs. */
 export interface Import {
   /** Another tool's suites, as one text. Undefined for a copy of our own timeline. */
   suites?: string
@@ -60,7 +60,7 @@ export function listsHistory(names: string[], isHistory: (name: string) => boole
 export function readImport(files: ResultFile[], source: string, { suite, like, renames }: ImportOptions): Import {
   const textOf = ({ bytes, path }: ResultFile): string => decode(bytes, path) ?? ''
   const packer = new Packer()
-  const stored = (run: Run): StoredRun => storedRunOf(run, { commit: run.commit ?? '', time: run.time ?? '' }, packer)
+  const stored = (run: Run): StoredRun => storedRunOf(run, packer)
   if (files.length > 0 && files.every(({ path }) => isFetchedName(path))) {
     const runs = files.map((file) => stored(parseRun(parseVersioned(textOf(file), 1, file.path), file.path)))
     return { runs, warnings: [], notes: [] }
@@ -68,9 +68,9 @@ export function readImport(files: ResultFile[], source: string, { suite, like, r
 
   const file = files.length === 1 ? files[0] : files.find(({ path }) => USUAL_NAMES.has(baseName(path)))
   const text = file ? textOf(file) : ''
-  if (TIMELINE_START.test(text)) return { runs: decodeTimeline(text, source).runs, warnings: [], notes: [] }
+  if (TIMELINE_START.test(text)) return { runs: joinedRuns(decodeHistory(text, source)), warnings: [], notes: [] }
   if (!startsHistory(text)) {
-    const cure = `Name github-action-benchmark's data.js, a ${TIMELINE_FILE}, or a folder that \`deltagate fetch\` wrote.`
+    const cure = `Name github-action-benchmark's data.js, a ${FILE_NAMES.timeline}, or a folder that \`deltagate fetch\` wrote.`
     throw new DeltagateError(`${source} holds no history. ${cure}`)
   }
   const { runs, notes, ...about } = readBenchmarkData(text, source, suite)

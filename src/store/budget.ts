@@ -16,14 +16,12 @@ export const GIVE_UP_AFTER = {
   emptyRuns: 10,
   /** Runs that would be the baseline if their results could be read. */
   unreadableRuns: 5,
-  /** Carried histories that cannot be fetched. Then only raw artifacts are read. */
-  unfetchedHistories: 2,
+  /** Copies of one part of a history that cannot be fetched. Then only raw artifacts are read. */
+  unfetchedCopies: 2,
   /** The same, counting those that are damaged or of a newer version too. */
-  failedHistories: 5,
-  /** Timeline artifacts that are listed, and that a timeline remembers having taken in. */
-  timelinesListed: 1000,
-  /** Runs that are asked for one by one, to learn whose a timeline is. */
-  timelineLookUps: 3,
+  failedCopies: 5,
+  /** Requests that the search for every copy of a history may add to the step's own. */
+  requestsForCopies: 100,
   /** Pages of commits that an import is checked against. */
   importedCommitPages: 40,
   /** Runs of a pull request's head that are searched for results to judge again. */

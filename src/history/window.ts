@@ -1,6 +1,6 @@
-// The runs of one branch in order, and which of them are worth keeping.
+// Which of a branch's runs a comparison needs, and so what the recent part of a history keeps.
 import { isTime } from '../compare/values.ts'
-import { caseKey, type Leg, type Run } from '../model/run.ts'
+import { caseKey } from '../model/run.ts'
 import {
   filterCases,
   mapCases,
@@ -8,19 +8,16 @@ import {
   type Numbers,
   type PackedLeg,
   type Shape,
-  unpackLeg,
   unpackMetric,
+  withoutSamples,
 } from './packed.ts'
+import type { ReadWith } from './read-with.ts'
+import type { StoredRun } from './runs.ts'
 
+/** The default of the `history` input, and the fewest runs that the recent part keeps. */
+export const USUAL_WINDOW = 30
 /** The most runs that are learned from, and that a case which no longer runs is remembered for. */
 export const MOST_RUNS = 300
-
-/** What was measured on one commit at one time, wherever that was. */
-export interface TimelineRun {
-  commit: string
-  time: string
-  legs: PackedLeg[]
-}
 
 /** How far back runs are kept whole. Each variant is counted by itself, since not every run has every variant. */
 export class Window {
@@ -95,62 +92,45 @@ function hasValue(shape: MetricShape, numbers: Numbers): boolean {
 }
 
 /**
- * Runs, newest first. They stay packed until they are read, and a timeline made from another shares its legs. A run
- * may say more than a `TimelineRun` does, such as which workflow run measured it: that is kept, and never looked at.
+ * Keeps the runs in the window whole. Of older runs it keeps the cases with something that no newer run measured, which
+ * can still stand in as a baseline: all of them, or those that are `wanted`.
  */
-export class Timeline<R extends TimelineRun = TimelineRun> {
-  readonly runs: readonly R[]
-
-  constructor(runs: readonly R[] = []) {
-    this.runs = runs
+export function trimmed(runs: StoredRun[], window: Window, wanted?: Coverage): StoredRun[] {
+  const runsKept = new Map<string, number>()
+  const newer = new Coverage(window)
+  const trimLeg = (leg: PackedLeg): PackedLeg => {
+    const isInWindow = (runsKept.get(window.variantOf(leg.name)) ?? 0) < window.size
+    const standsIn = (shape: Shape, numbers: Numbers[]): boolean =>
+      newer.lacks(leg.name, shape, numbers) && (!wanted || wanted.hasCase(leg.name, shape))
+    return isInWindow ? leg : filterCases(leg, standsIn)
   }
 
-  withNewest(run: R): Timeline<R> {
-    return new Timeline([run, ...this.runs])
-  }
-
-  /** Leaves out legs, and the runs that then have none. */
-  filterLegs(isKept: (leg: PackedLeg, run: R) => boolean): Timeline<R> {
-    const runs = this.runs.map((run) => ({ ...run, legs: run.legs.filter((leg) => isKept(leg, run)) }))
-    return new Timeline(runs.filter(({ legs }) => legs.length > 0))
-  }
-
-  /**
-   * Keeps the runs in the window whole. Of older runs it keeps the cases with something that no newer run measured,
-   * which can still stand in as a baseline: all of them, or those that are `wanted`.
-   */
-  trim(window: Window, wanted?: Coverage): Timeline<R> {
-    const runsKept = new Map<string, number>()
-    const newer = new Coverage(window)
-    const trimLeg = (leg: PackedLeg): PackedLeg => {
-      const isInWindow = (runsKept.get(window.variantOf(leg.name)) ?? 0) < window.size
-      const standsIn = (shape: Shape, numbers: Numbers[]): boolean =>
-        newer.lacks(leg.name, shape, numbers) && (!wanted || wanted.hasCase(leg.name, shape))
-      return isInWindow ? leg : filterCases(leg, standsIn)
+  const kept: StoredRun[] = []
+  for (const run of runs.toReversed()) {
+    const legs = run.legs.map(trimLeg).filter(({ shapes }) => shapes.length > 0)
+    for (const leg of legs) newer.add(leg)
+    for (const variant of new Set(legs.map(({ name }) => window.variantOf(name)))) {
+      runsKept.set(variant, (runsKept.get(variant) ?? 0) + 1)
     }
-
-    const runs: R[] = []
-    for (const run of this.runs) {
-      const legs = run.legs.map(trimLeg).filter(({ shapes }) => shapes.length > 0)
-      for (const leg of legs) newer.add(leg)
-      for (const variant of new Set(legs.map(({ name }) => window.variantOf(name)))) {
-        runsKept.set(variant, (runsKept.get(variant) ?? 0) + 1)
-      }
-      if (legs.length > 0) runs.push({ ...run, legs })
-    }
-    return new Timeline(runs.slice(0, MOST_RUNS))
+    if (legs.length > 0) kept.push({ ...run, legs })
   }
+  return kept.slice(0, MOST_RUNS).reverse()
+}
 
-  /**
-   * The runs as a comparison takes them: the newest as the baseline, and the others oldest first. Those are unpacked
-   * one at a time, and can be read once. `join` makes one run of a run's legs.
-   */
-  unpack(join: (legs: Leg[]) => Run): { baseline: Run | undefined; history: Iterable<Run> } {
-    const [newest, ...older] = this.runs
-    const unpackRun = ({ commit, time, legs }: R): Run => ({ ...join(legs.map(unpackLeg)), commit, time })
-    function* history(): Generator<Run> {
-      for (const run of older.toReversed()) yield unpackRun(run)
-    }
-    return { baseline: newest && unpackRun(newest), history: history() }
+/** Keeps the samples of each metric's newest measurement in each reading. Only that one can be a baseline. */
+export function thinned(runs: StoredRun[]): StoredRun[] {
+  const newerByReading = new Map<ReadWith, Coverage>()
+  const thinLeg = (leg: PackedLeg): PackedLeg => {
+    const newer =
+      newerByReading.get(leg.readWith) ?? newerByReading.set(leg.readWith, new Coverage()).get(leg.readWith)!
+    const numbers = mapCases(leg, (shape, all) =>
+      newer.lacks(leg.name, shape, all) ? all : all.map((each, i) => withoutSamples(shape.metrics![i]!, each)),
+    )
+    newer.add(leg)
+    return { ...leg, numbers: numbers.flat() }
   }
+  return runs
+    .toReversed()
+    .map((run) => ({ ...run, legs: run.legs.map(thinLeg) }))
+    .reverse()
 }

@@ -1,7 +1,7 @@
 // Tells a lasting slowdown, once, to the pull request that merged it. Where no single one did, nobody is blamed.
 import { MOST_COMMENT_BYTES, postComment } from '../../github/comment.ts'
 import { findMergedPull, isSameLabel } from '../../github/pull-request.ts'
-import type { LongTimeline, Told } from '../../history/long/file.ts'
+import type { Told } from '../../history/file.ts'
 import type { Change, MachineChange, Trend } from '../../history/trend/result.ts'
 import { groupBy } from '../../model/collections.ts'
 import { rowKey, WHOLE_SUITE } from '../../model/report.ts'
@@ -21,44 +21,45 @@ const MOST_ONSETS = 5
 
 type Cause = Pick<News, 'cause' | 'pull'>
 
-/** Returns what it found, for the job summary, and notes in the timeline what need not be told again. */
+/** The changes that began in one run, and those of them that have not been told. */
+export interface Slowdown {
+  changes: Change[]
+  untold: Change[]
+}
+
+export function untoldSlowdowns(trend: Trend, told: Told[]): Slowdown[] {
+  const byMetric = groupBy(told, rowKey)
+  // A later run may move the estimate of a change's first run, which must not make it another change.
+  const isTold = (change: Change): boolean => {
+    const near = trend.runs.slice(Math.max(0, change.run - CONFIRMING_RUNS + 1), change.run + CONFIRMING_RUNS)
+    return byMetric.get(rowKey(change))?.some(({ commit }) => near.some((run) => run.commit === commit)) ?? false
+  }
+  return [...groupBy(confirmedIn(trend), ({ run }) => run).values()]
+    .map((changes) => ({ changes, untold: changes.filter((change) => !isTold(change)) }))
+    .filter(({ untold }) => untold.length > 0)
+    .slice(-MOST_ONSETS)
+}
+
+/** Returns the news for the job summary, and what need not be told again. */
 export async function tellMerges(
   step: Step,
-  timeline: LongTimeline,
+  slowdowns: Slowdown[],
   trend: Trend,
   options: TrendOptions,
-): Promise<News[]> {
-  const kept = new Set(timeline.runs.map(({ commit }) => commit))
-  timeline.told = timeline.told.filter(({ commit }) => kept.has(commit))
-  const told = groupBy(timeline.told, rowKey)
-  // A later run may move the estimate of a change's first run, which must not make it another change.
-  const isTold = (change: Change): boolean =>
-    told
-      .get(rowKey(change))
-      ?.some(({ commit }) =>
-        timeline.runs
-          .slice(Math.max(0, change.run - CONFIRMING_RUNS + 1), change.run + CONFIRMING_RUNS)
-          .some((run) => run.commit === commit),
-      ) ?? false
-
-  const confirmed = confirmedIn(trend)
+): Promise<{ news: News[]; told: Told[] }> {
   const news: News[] = []
-  for (const [run, changes] of [...groupBy(confirmed, (change) => change.run)]
-    .filter(([, all]) => !all.every(isTold))
-    .slice(-MOST_ONSETS)) {
+  const told: Told[] = []
+  for (const { changes, untold } of slowdowns) {
     await orWarn(async () => {
       const found = await causeOf(step, trend, changes)
       if (found?.pull !== undefined) await comment(step, found.pull, trend, changes, options)
       if (found) news.push({ ...found, changes })
-      const commit = timeline.runs[run]!.commit
-      timeline.told.push(
-        ...changes
-          .filter((change) => !isTold(change))
-          .map(({ case: id, variant, metric }): Told => ({ commit, case: id, variant, metric })),
-      )
+      for (const { run, case: id, variant, metric } of untold) {
+        told.push({ commit: trend.runs[run]!.commit!, case: id, variant, metric })
+      }
     })
   }
-  return news
+  return { news, told }
 }
 
 /** Recent slowdowns that enough runs have shown and that nothing has undone, the machine's included. */

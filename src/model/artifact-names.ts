@@ -5,22 +5,8 @@ const GLOB_SYNTAX = /[*?[{]/
 /** What GitHub refuses in a name, and what would make it a glob. */
 const UNSAFE = /[":<>|*?\\/\r\n[{%]/g
 
-/**
- * How long the action's own artifacts are kept. What has no figure is needed as long as results are, and gets the
- * repository's retention as they do. GitHub allows a re-run for 30 days.
- */
-export const RETENTION_DAYS = {
-  history: undefined,
-  baseline: undefined,
-  timeline: undefined,
-  rounds: undefined,
-  merge: 30,
-  label: 30,
-  report: 14,
-  trend: 14,
-} as const
-
-export type OwnKind = keyof typeof RETENTION_DAYS
+/** The action's own artifacts. `history` holds the recent part of a history. */
+export type OwnKind = 'history' | 'timeline' | 'baseline' | 'rounds' | 'merge' | 'label' | 'report' | 'trend'
 
 export function ownArtifactName(kind: OwnKind, step: string): string {
   return `${OWN_PREFIX}${kind}.${safeName(step)}`

@@ -1,0 +1,134 @@
+// What a branch's run does after its verdict, whatever that is: find the history, add to it, store it and chart it.
+import { setOutput } from '@actions/core'
+import type { Suite } from '../../baseline/suite.ts'
+import { writeTempFile } from '../../files/file-set.ts'
+import { GitHubError } from '../../github/failure.ts'
+import { findOwnArtifact, hasArtifactService, retentionDays } from '../../github/own-artifacts.ts'
+import { encodeHistory, FILE_NAMES, type History } from '../../history/file.ts'
+import type { Import } from '../../history/import/index.ts'
+import type { PackedLeg } from '../../history/packed.ts'
+import { matrixOf } from '../../history/read-with.ts'
+import { TIMELINE_LIMITS, withinLimits } from '../../history/runs.ts'
+import type { Report } from '../../model/report.ts'
+import type { Settings } from '../../model/settings.ts'
+import { ARTIFACT_KINDS, type Carrier } from '../../store/copies.ts'
+import { type Additions, keptBriefly, nextRecent, nextTimeline, type Position } from '../../store/next-copies.ts'
+import { findHistory, type Found, hasLostRuns, LOST_RUNS } from '../../store/search.ts'
+import { count } from '../../words/numbers.ts'
+import { log, orWarn } from '../log.ts'
+import type { Step } from '../step.ts'
+import { nameClashWarning } from '../uploads.ts'
+import { type WithImport, withImport } from './import.ts'
+import { showTrend } from './trend.ts'
+
+/** As much as the step got to before it ended. */
+export interface ToKeep extends Omit<Additions, 'own'> {
+  settings?: Settings
+  suite?: Suite
+  /** In place of the suite's. */
+  legs?: PackedLeg[]
+  imported?: Import
+}
+
+/** `report` has the warnings that were given already. */
+export async function keepHistory(step: Step, toKeep: ToKeep, report: Report): Promise<void> {
+  const { run, uploads } = step
+  if (!run.isTrusted || run.branch === undefined || !hasArtifactService()) return
+  log.startFold('History and trend')
+  try {
+    const warnings = [...(await carryOn(step, run.branch, toKeep)), ...(await uploads.finish())]
+    for (const warning of warnings) if (!report.warnings.includes(warning)) log.warning(warning)
+  } finally {
+    log.endFold()
+  }
+}
+
+/** Returns its warnings. */
+async function carryOn(step: Step, branch: string, toKeep: ToKeep): Promise<string[]> {
+  const { catalog, commits, name, run } = step
+  const { id, attempt, sha: commit, time, workflow } = run
+  const carrier: Carrier = { id, attempt, commit, workflow, isRunning: true }
+  const found = await findHistory(catalog, {
+    name,
+    branch,
+    workflow,
+    carrier: { run: carrier, commits, isOnDefaultBranch: branch === run.defaultBranch, findOwn: findOwnArtifact },
+  })
+
+  const { suite, settings, legs = suite?.packed } = toKeep
+  const own = suite && legs && { run: { id, attempt, commit, time, legs }, readWith: suite.readWith() }
+  const additions = { ...toKeep, own }
+  const position = { carrier, line: await lineThrough(step, branch, found) }
+  const {
+    timeline,
+    notes = [],
+    warnings: later = [],
+  } = await settle(step, found, nextTimeline(found, additions, position), toKeep)
+  const warnings = [...found.warnings, ...nameClashIn(found, step, suite), ...later]
+  if (timeline.runs.length === 0) return warnings
+
+  const recent = nextRecent(found, additions, position, timeline)
+  const brief = (history: History): History | undefined => keptBriefly(found, history, recent, retentionDays())
+  const { lasting } = brief(timeline) ?? timeline
+  await store(step, found, { ...recent, lasting })
+  const about = { warnings, notes, isKeptLong: lasting === id }
+  const told = settings && (await orWarn(() => showTrend(step, timeline, settings, about)))
+  const final = { ...timeline, told: told ?? timeline.told }
+  setOutput('timeline-path', await store(step, found, brief(final) ?? final))
+  return warnings
+}
+
+/** The first-parent line through this run's commit. Runs that are off its own line may be later ones, which the tip shows. */
+async function lineThrough({ commits, run }: Step, branch: string, { runs }: Found): Promise<Position['line']> {
+  const own = commits.lineFrom(run.sha)
+  if (runs.length === 0 || own.includes(runs.at(-1)!.commit)) return own
+  try {
+    const fromTip = await commits.lineOfBranch(branch)
+    return fromTip.includes(run.sha) ? fromTip : own
+  } catch (error) {
+    if (error instanceof GitHubError) return own
+    throw error
+  }
+}
+
+/** The timeline with any import in it, within its limits, and saying whether it has lost runs. */
+async function settle(step: Step, found: Found, extended: History, { imported }: ToKeep): Promise<WithImport> {
+  const isNew = !found.runs.some(({ id }) => id === step.run.id) && extended.runs.some(({ id }) => id === step.run.id)
+  const isLoss = hasLostRuns(found, extended.runs.length - Number(isNew))
+  const marked = { ...extended, hasLostRuns: extended.hasLostRuns || isLoss }
+  const {
+    timeline,
+    notes = [],
+    warnings = [],
+  } = imported ? await withImport(step, marked, imported) : { timeline: marked }
+
+  if (timeline.hasLostRuns) (isLoss ? warnings : notes).push(LOST_RUNS)
+  if (timeline.continuity !== 'whole') {
+    warnings.push('This timeline may lack earlier runs. The next run adds them once it can fetch them.')
+  }
+  const runs = withinLimits(timeline.runs)
+  if (runs.length < timeline.runs.length) warnings.push(describeLimit(timeline.runs.length - runs.length))
+  return { timeline: { ...timeline, runs }, notes, warnings }
+}
+
+/** Returns the file's path. It is not uploaded if it would replace a sound copy of this run that could not be taken. */
+async function store({ run, uploads }: Step, found: Found, history: History): Promise<string> {
+  const { kind, lasting } = history
+  const files = writeTempFile(FILE_NAMES[kind], encodeHistory(history))
+  const days = kind === 'timeline' && lasting !== run.id ? 1 : undefined
+  if (found[kind].mayReplace) await uploads.keep({ kind: ARTIFACT_KINDS[kind], writeFiles: () => files, days })
+  return files.paths[0]!
+}
+
+function nameClashIn({ recent }: Found, { name, run }: Step, suite: Suite | undefined): string[] {
+  const readWith = recent.copies.taken.find(({ carrier }) => carrier.id === run.id)?.history.readWith
+  const other = readWith && matrixOf(readWith)?.artifact.text
+  const isClash = other && suite && other !== suite.pattern.text
+  return isClash ? [nameClashWarning(name, `check and stored history of \`${other}\``)] : []
+}
+
+function describeLimit(dropped: number): string {
+  const limits = `${count(TIMELINE_LIMITS.runs, 'run')} or ${count(TIMELINE_LIMITS.values, 'value')}`
+  const cure = 'Earlier timelines have them until they expire: keep one, or split the suite among steps.'
+  return `The timeline is at its limit of ${limits}, so it lost its oldest ${count(dropped, 'run')}. ${cure}`
+}

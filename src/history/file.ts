@@ -1,0 +1,183 @@
+// The stored history and its file. Every later release must open what this one writes: see docs/history-format.md.
+import * as z from 'zod'
+import { DeltagateError } from '../model/error.ts'
+import { caseSchema, environmentSchema, runSchema } from '../model/run.ts'
+import { validate } from '../model/validate.ts'
+import { migrated } from './migrations.ts'
+import { NO_VALUE, type Numbers, type PackedLeg, type Shape } from './packed.ts'
+import { type ReadWith, toReadWith } from './read-with.ts'
+import type { StoredRun } from './runs.ts'
+import { MOST_RUNS, USUAL_WINDOW } from './window.ts'
+
+const VERSION = 2
+
+/** A history is stored in two parts: its recent runs in full, and a summary of every run. Each has this file. */
+export const FILE_NAMES = { recent: 'history.json', timeline: 'timeline.json' } as const
+export type Part = keyof typeof FILE_NAMES
+
+const NUMBERS = { samples: true, spread: true, reference: true } as const
+const metricSchema = caseSchema.shape.metrics.unwrap().element
+const numbersSchema = metricSchema.pick(NUMBERS)
+const ids = z.array(z.int()).default([])
+/** Workflow runs, each as its id and an attempt. */
+const attempts = z.array(z.tuple([z.int(), z.int()])).default([])
+
+const toldSchema = z.object({
+  commit: z.string(),
+  case: z.string(),
+  variant: z.string().optional(),
+  metric: z.string(),
+})
+
+/** What a copy says of itself. docs/history-format.md explains each field. */
+const aboutSchema = z.object({
+  kind: z.enum(['recent', 'timeline']),
+  includes: attempts,
+  withoutCopy: attempts,
+  continuity: z.enum(['whole', 'partial', 'detached']).default('whole'),
+  lasting: z.int().optional(),
+  window: z.int().min(1).max(MOST_RUNS).default(USUAL_WINDOW),
+  unreadable: ids,
+  timelineRuns: z.int().default(0),
+  pending: ids,
+  hasLostRuns: z.boolean().default(false),
+  importedUntil: z.record(z.string(), z.string()).default({}),
+  told: z.array(toldSchema).default([]),
+})
+
+const legSchema = z.object({
+  name: z.string().default(''),
+  reading: z.int(),
+  isSummary: z.boolean().optional(),
+  environment: environmentSchema.optional(),
+  runner: z.string().optional(),
+  incomplete: z.array(z.string()).optional(),
+  layout: z.int(),
+  // The values are nearly all of the file, and zod would copy each. `decodeValues` checks them.
+  values: z.custom<unknown[]>(Array.isArray, 'write a list of numbers'),
+})
+
+const fileSchema = aboutSchema.extend({
+  deltagate: z.literal(VERSION),
+  reading: z.int().optional(),
+  readings: z.array(z.record(z.string(), z.unknown())),
+  shapes: z.array(caseSchema.extend({ metrics: z.array(metricSchema.omit(NUMBERS)).optional() })),
+  layouts: z.array(z.array(z.int())),
+  runs: z.array(
+    z.object({
+      id: z.int().optional(),
+      attempt: z.int().optional(),
+      commit: z.string(),
+      time: z.string(),
+      imported: runSchema.shape.imported,
+      legs: z.array(legSchema).min(1),
+    }),
+  ),
+})
+
+export type Told = z.infer<typeof toldSchema>
+
+/** One copy of one part of a branch's history. */
+export interface History extends z.infer<typeof aboutSchema> {
+  /** How the latest run with results was read. */
+  readWith: ReadWith | undefined
+  runs: StoredRun[]
+}
+
+/** The file is sound, and a later release can read it. */
+export class NewerVersionError extends DeltagateError {}
+
+export function emptyHistory(kind: Part): History {
+  return { ...aboutSchema.parse({ kind }), readWith: undefined, runs: [] }
+}
+
+/** The file's text, a run on each line. */
+export function* encodeHistory({ kind, readWith, runs, ...about }: History): Generator<string> {
+  const [readings, shapes, layouts] = [new Numbering(), new Numbering(), new Numbering()]
+  const reading = readWith === undefined ? undefined : readings.of(readWith)
+  // Runs share their lists of shapes, so few need to be turned into text.
+  const layoutOf = new Map<Shape[], number>()
+  for (const leg of runs.flatMap(({ legs }) => legs)) {
+    readings.of(leg.readWith)
+    if (layoutOf.has(leg.shapes)) continue
+    layoutOf.set(leg.shapes, layouts.of(JSON.stringify(leg.shapes.map((shape) => shapes.of(JSON.stringify(shape))))))
+  }
+  const encodeLeg = (leg: PackedLeg): z.input<typeof legSchema> => ({
+    name: leg.name || undefined,
+    reading: readings.of(leg.readWith),
+    isSummary: leg.isSummary,
+    environment: leg.environment,
+    runner: leg.runner,
+    incomplete: leg.incomplete,
+    layout: layoutOf.get(leg.shapes)!,
+    values: leg.numbers.map((numbers) => (numbers === NO_VALUE ? null : numbers)),
+  })
+
+  yield JSON.stringify({ deltagate: VERSION, kind, ...about, reading }).slice(0, -1)
+  yield `,"readings":${readings.json},"shapes":${shapes.json},"layouts":${layouts.json},"runs":[`
+  for (const [index, run] of runs.entries()) {
+    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ ...run, legs: run.legs.map(encodeLeg) })}`
+  }
+  yield '\n]}\n'
+}
+
+/** Numbers distinct JSON texts in the order of their first use. */
+class Numbering {
+  readonly #numbers = new Map<string, number>()
+
+  of(text: string): number {
+    if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size)
+    return this.#numbers.get(text)!
+  }
+
+  /** All of them, as one array. */
+  get json(): string {
+    return `[${[...this.#numbers.keys()].join()}]`
+  }
+}
+
+/** Opens either part in any version so far. Throws a DeltagateError that says what is wrong with the file. */
+export function decodeHistory(text: string, path: string): History {
+  const file = validate(fileSchema, migrated(parseVersioned(text, VERSION, path), path), path)
+  const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, runs, ...about } = file
+  const readings = facts.map(toReadWith)
+  const layouts = lists.map((indexes) => {
+    const shapes = indexes.flatMap((index) => table[index] ?? [])
+    const size = shapes.reduce((sum, { metrics = [] }) => sum + metrics.length, 0)
+    return shapes.length === indexes.length ? { shapes, size } : undefined
+  })
+  const decodeLeg = (stored: z.infer<typeof legSchema>, run: number, place: number): PackedLeg => {
+    const { reading: index, layout, values, ...leg } = stored
+    const [readWith, { shapes, size } = {}] = [readings[index], layouts[layout]]
+    if (!readWith) throw new DeltagateError(`${path}: runs[${run}] does not say how it was read`)
+    if (!shapes || size !== values.length) throw new DeltagateError(`${path}: runs[${run}] does not fit its layout`)
+    return { ...leg, readWith, shapes, numbers: decodeValues(values, path, ['runs', run, 'legs', place, 'values']) }
+  }
+  return {
+    ...about,
+    readWith: reading === undefined ? undefined : readings[reading],
+    runs: runs.map((run, index) => ({ ...run, legs: run.legs.map((leg, place) => decodeLeg(leg, index, place)) })),
+  }
+}
+
+function decodeValues(values: unknown[], path: string, at: PropertyKey[]): Numbers[] {
+  if (values.every(Number.isFinite)) return values as number[]
+  return values.map((value, index) => {
+    if (value === null) return NO_VALUE
+    return Number.isFinite(value) ? (value as number) : validate(numbersSchema, value, path, [...at, index])
+  })
+}
+
+/** JSON whose `deltagate` is no later than `version`. */
+export function parseVersioned(text: string, version: number, path: string): unknown {
+  let value: { deltagate?: unknown } | null
+  try {
+    value = JSON.parse(text) as typeof value
+  } catch {
+    throw new DeltagateError(`${path} is not JSON`)
+  }
+  if (typeof value?.deltagate === 'number' && value.deltagate > version) {
+    throw new NewerVersionError(`${path} is in version ${value.deltagate} of the format, which needs a newer deltagate`)
+  }
+  return value
+}

@@ -16,28 +16,30 @@ const ids = Array.from({ length: metrics }, (_, i) => `module${i % 40}/case${i}`
 const random = bench.seededRandom()
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`
 
-/** Two kinds of machine and 5% of noise, in values of nine digits. Every tenth case slows once. */
+/** Two kinds of machine and 5% of noise, in values of six digits. Every tenth case slows once. */
 function measure(run) {
   const machine = random() < 0.3 ? 1 : 0
   const valueOf = (i) =>
     1e-5 * (1 + i) * (1 + machine * (0.1 + (i % 7) / 20)) * (i % 10 === 0 && run > (i * 37) % runs ? 1.3 : 1)
   return {
     runner: `Kind ${machine}`,
-    values: ids.map((_, i) => Number((valueOf(i) * (1 + 0.05 * random())).toPrecision(9))),
+    values: ids.map((_, i) => Number((valueOf(i) * (1 + 0.05 * random())).toPrecision(6))),
   }
 }
 
 function timeline() {
-  const stored = (_, run) => ({
+  const measured = Array.from({ length: runs - 1 }, (_, run) => measure(run))
+  const stored = ({ runner }, run) => ({
     id: run - runs,
     attempt: 1,
     commit: createHash('sha1').update(String(run)).digest('hex'),
     time: new Date(Date.UTC(2020, 0, 1, run * 9)).toISOString(),
-    legs: [{ layout: 0, ...measure(run) }],
+    legs: [{ name: RESULTS, reading: 0, isSummary: true, layout: 0, runner }],
   })
   const shapes = ids.map((id) => ({ id, metrics: [{ name: 'time', unit: 's', better: 'lower' }] }))
-  const about = { deltagate: 1, kind: 'timeline', includes: [], isWhole: true, importedUntil: {}, told: [] }
-  return { ...about, shapes, layouts: [[...ids.keys()]], runs: Array.from({ length: runs - 1 }, stored) }
+  const about = { deltagate: 2, kind: 'timeline', readings: [{ artifact: RESULTS }] }
+  const values = [ids.map((_, i) => measured.map((run) => run.values[i]))]
+  return { ...about, shapes, layouts: [[...ids.keys()]], runs: measured.map(stored), values }
 }
 
 async function secondsToDraw(path) {

@@ -1,5 +1,6 @@
 // The stored history and its file. Every later release must open what this one writes: see docs/history-format.md.
 import * as z from 'zod'
+import { groupBy, transposed } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import { caseSchema, environmentSchema, runSchema } from '../model/run.ts'
 import { validate } from '../model/validate.ts'
@@ -53,8 +54,6 @@ const legSchema = z.object({
   runner: z.string().optional(),
   incomplete: z.array(z.string()).optional(),
   layout: z.int(),
-  // The values are nearly all of the file, and zod would copy each. `decodeValues` checks them.
-  values: z.custom<unknown[]>(Array.isArray, 'write a list of numbers'),
 })
 
 const fileSchema = aboutSchema.extend({
@@ -63,6 +62,8 @@ const fileSchema = aboutSchema.extend({
   readings: z.array(z.record(z.string(), z.unknown())),
   shapes: z.array(caseSchema.extend({ metrics: z.array(metricSchema.omit(NUMBERS)).optional() })),
   layouts: z.array(z.array(z.int())),
+  // These are nearly all of the file, and zod would copy each. `decodeColumn` checks them.
+  values: z.array(z.array(z.custom<unknown[]>(Array.isArray, 'write a list of numbers'))),
   runs: z.array(
     z.object({
       id: z.int().optional(),
@@ -91,13 +92,14 @@ export function emptyHistory(kind: Part): History {
   return { ...aboutSchema.parse({ kind }), readWith: undefined, runs: [] }
 }
 
-/** The file's text, a run on each line. */
+/** The file's text. Values go by metric and not by run, since like numbers side by side take a third less room in a zip. */
 export function* encodeHistory({ kind, readWith, runs, ...about }: History): Generator<string> {
   const [readings, shapes, layouts] = [new Numbering(), new Numbering(), new Numbering()]
   const reading = readWith === undefined ? undefined : readings.of(readWith)
   // Runs share their lists of shapes, so few need to be turned into text.
   const layoutOf = new Map<Shape[], number>()
-  for (const leg of runs.flatMap(({ legs }) => legs)) {
+  const allLegs = runs.flatMap(({ legs }) => legs)
+  for (const leg of allLegs) {
     readings.of(leg.readWith)
     if (layoutOf.has(leg.shapes)) continue
     layoutOf.set(leg.shapes, layouts.of(JSON.stringify(leg.shapes.map((shape) => shapes.of(JSON.stringify(shape))))))
@@ -110,15 +112,18 @@ export function* encodeHistory({ kind, readWith, runs, ...about }: History): Gen
     runner: leg.runner,
     incomplete: leg.incomplete,
     layout: layoutOf.get(leg.shapes)!,
-    values: leg.numbers.map((numbers) => (numbers === NO_VALUE ? null : numbers)),
   })
 
   yield JSON.stringify({ deltagate: VERSION, kind, ...about, reading }).slice(0, -1)
-  yield `,"readings":${readings.json},"shapes":${shapes.json},"layouts":${layouts.json},"runs":[`
-  for (const [index, run] of runs.entries()) {
-    yield `${index > 0 ? ',' : ''}\n${JSON.stringify({ ...run, legs: run.legs.map(encodeLeg) })}`
+  yield `,"readings":${readings.json},"shapes":${shapes.json},"layouts":${layouts.json},\n"runs":`
+  yield JSON.stringify(runs.map((run) => ({ ...run, legs: run.legs.map(encodeLeg) })))
+  yield ',\n"values":['
+  for (const [layout, legs] of groupBy(allLegs, (leg) => layoutOf.get(leg.shapes))) {
+    const columnAt = (_: Numbers, at: number): string =>
+      JSON.stringify(legs.map(({ numbers }) => (numbers[at] === NO_VALUE ? null : numbers[at])))
+    yield `${layout === 0 ? '' : ','}[\n${legs[0]!.numbers.map(columnAt).join(',\n')}]`
   }
-  yield '\n]}\n'
+  yield ']}\n'
 }
 
 /** Numbers distinct JSON texts in the order of their first use. */
@@ -139,30 +144,37 @@ class Numbering {
 /** Opens either part in any version so far. Throws a DeltagateError that says what is wrong with the file. */
 export function decodeHistory(text: string, path: string): History {
   const file = validate(fileSchema, migrated(parseVersioned(text, VERSION, path), path), path)
-  const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, runs, ...about } = file
+  const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, values, runs, ...about } = file
   const readings = facts.map(toReadWith)
-  const layouts = lists.map((indexes) => {
+  const legsByLayout = groupBy(
+    runs.flatMap(({ legs }) => legs),
+    ({ layout }) => layout,
+  )
+  const layouts = lists.map((indexes, layout) => {
     const shapes = indexes.flatMap((index) => table[index] ?? [])
     const size = shapes.reduce((sum, { metrics = [] }) => sum + metrics.length, 0)
-    return shapes.length === indexes.length ? { shapes, size } : undefined
+    const legs = legsByLayout.get(layout)?.length ?? 0
+    const columns = (values[layout] ?? []).map((column, at) => decodeColumn(column, path, ['values', layout, at]))
+    const fits =
+      shapes.length === indexes.length && columns.length === size && columns.every(({ length }) => length === legs)
+    return fits ? { shapes, rows: transposed(columns, legs).values() } : undefined
   })
-  const decodeLeg = (stored: z.infer<typeof legSchema>, run: number, place: number): PackedLeg => {
-    const { reading: index, layout, values, ...leg } = stored
-    const [readWith, { shapes, size } = {}] = [readings[index], layouts[layout]]
+  const decodeLeg = ({ reading: index, layout, ...leg }: z.infer<typeof legSchema>, run: number): PackedLeg => {
+    const [readWith, stored] = [readings[index], layouts[layout]]
     if (!readWith) throw new DeltagateError(`${path}: runs[${run}] does not say how it was read`)
-    if (!shapes || size !== values.length) throw new DeltagateError(`${path}: runs[${run}] does not fit its layout`)
-    return { ...leg, readWith, shapes, numbers: decodeValues(values, path, ['runs', run, 'legs', place, 'values']) }
+    if (!stored) throw new DeltagateError(`${path}: runs[${run}] does not fit its layout`)
+    return { ...leg, readWith, shapes: stored.shapes, numbers: stored.rows.next().value! }
   }
   return {
     ...about,
     readWith: reading === undefined ? undefined : readings[reading],
-    runs: runs.map((run, index) => ({ ...run, legs: run.legs.map((leg, place) => decodeLeg(leg, index, place)) })),
+    runs: runs.map((run, index) => ({ ...run, legs: run.legs.map((leg) => decodeLeg(leg, index)) })),
   }
 }
 
-function decodeValues(values: unknown[], path: string, at: PropertyKey[]): Numbers[] {
-  if (values.every(Number.isFinite)) return values as number[]
-  return values.map((value, index) => {
+function decodeColumn(column: unknown[], path: string, at: PropertyKey[]): Numbers[] {
+  if (column.every(Number.isFinite)) return column as number[]
+  return column.map((value, index) => {
     if (value === null) return NO_VALUE
     return Number.isFinite(value) ? (value as number) : validate(numbersSchema, value, path, [...at, index])
   })

@@ -1,7 +1,7 @@
 // Brings the files that earlier releases stored to the current version. Each migration checks only what it rearranges,
 // since its result is validated like any other file.
 import * as z from 'zod'
-import { isObject } from '../model/collections.ts'
+import { groupBy, isObject, transposed } from '../model/collections.ts'
 import { validate } from '../model/validate.ts'
 import { MOST_RUNS, USUAL_WINDOW } from './window.ts'
 
@@ -41,10 +41,10 @@ function fromRecent1({
   ...kept
 }: z.infer<typeof recent1Schema>): unknown {
   const layouts = new Map<string, number>()
-  const migrateLeg = ({ cases, readWith: other = -1, ...leg }: z.infer<typeof recentLeg1Schema>): unknown => {
+  const migrateLeg = ({ cases, readWith: other = -1, ...leg }: z.infer<typeof recentLeg1Schema>): LegByRun => {
     const layout = JSON.stringify(cases.map(([shape]) => shape))
     if (!layouts.has(layout)) layouts.set(layout, layouts.size)
-    return { ...leg, reading: other + 1, layout: layouts.get(layout), values: cases.flatMap((item) => item.slice(1)) }
+    return { ...leg, reading: other + 1, layout: layouts.get(layout)!, values: cases.flatMap((item) => item.slice(1)) }
   }
   const oldestFirst = runs
     .toReversed()
@@ -61,7 +61,7 @@ function fromRecent1({
     reading: 0,
     readings: [readWith, ...otherReadWith],
     layouts: Array.from(layouts.keys(), (layout): unknown => JSON.parse(layout)),
-    runs: oldestFirst,
+    ...byMetric(oldestFirst, layouts.size),
   }
 }
 
@@ -75,7 +75,7 @@ const timeline1Schema = z.object({
     z.looseObject({
       id: z.int().optional(),
       attempt: z.int().optional(),
-      legs: z.array(z.looseObject({ shard: z.string().optional(), layout: z.int() })),
+      legs: z.array(z.looseObject({ shard: z.string().optional(), layout: z.int(), values: anyList })),
     }),
   ),
 })
@@ -91,6 +91,15 @@ function fromTimeline1({ isWhole, shapes, layouts, runs, ...kept }: z.infer<type
     }
     return sharded.get(key) ?? layout
   }
+  const migratedRuns = runs.map((run) => ({
+    ...run,
+    legs: run.legs.map(({ shard, layout, ...leg }) => ({
+      ...leg,
+      reading: 0,
+      isSummary: true,
+      layout: layoutIn(layout, shard),
+    })),
+  }))
   return {
     ...kept,
     deltagate: 2,
@@ -100,14 +109,29 @@ function fromTimeline1({ isWhole, shapes, layouts, runs, ...kept }: z.infer<type
     readings: [{}],
     shapes,
     layouts,
-    runs: runs.map((run) => ({
-      ...run,
-      legs: run.legs.map(({ shard, layout, ...leg }) => ({
-        ...leg,
-        reading: 0,
-        isSummary: true,
-        layout: layoutIn(layout, shard),
-      })),
-    })),
+    ...byMetric(migratedRuns, layouts.length),
   }
+}
+
+/** A leg that holds its own values, as in both files of version 1. */
+interface LegByRun {
+  layout: number
+  reading: number
+  values: unknown[]
+}
+
+/** Moves the legs' values into columns. The legs keep a field that validation drops. */
+function byMetric(runs: { legs: LegByRun[] }[], layouts: number): { runs: unknown[]; values: unknown[] } {
+  const legsByLayout = groupBy(
+    runs.flatMap(({ legs }) => legs),
+    ({ layout }) => layout,
+  )
+  const values = Array.from({ length: layouts }, (_, layout) => {
+    const rows = legsByLayout.get(layout)?.map((leg) => leg.values) ?? []
+    return transposed(
+      rows,
+      rows.reduce((widest, { length }) => Math.max(widest, length), 0),
+    )
+  })
+  return { runs, values }
 }

@@ -37,7 +37,7 @@ export function nativeRunOf({ commit, time, imported, legs }: StoredRun): Run {
   const isOneMachine = legs.length === 1
   const cases = legs.flatMap((leg) => {
     const own = unpackLeg(leg).run.cases
-    return isOneMachine || !leg.environment ? own : own.map((item) => ({ environment: leg.environment, ...item }))
+    return isOneMachine ? own : own.map((item) => ({ ...item, environment: item.environment ?? leg.environment }))
   })
   return { deltagate: 1, commit, time, environment: isOneMachine ? environment : undefined, runner, imported, cases }
 }

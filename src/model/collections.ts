@@ -14,6 +14,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups
 }
 
+/** The columns of a table with this many. */
+export function transposed<T>(rows: T[][], width: number): T[][] {
+  return Array.from({ length: width }, (_, column) => rows.map((row) => row[column]!))
+}
+
 /** The values that the items have in a field, which may hold none, one or several. `flatMap` is far slower. */
 export function allOf<Item, Value>(items: Item[], field: (item: Item) => Value | Value[] | undefined): Value[] {
   const values: Value[] = []

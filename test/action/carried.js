@@ -1,4 +1,4 @@
-// Making, reading and tampering with carried histories.
+// Making, reading and tampering with the recent parts of histories.
 import { readFileSync } from 'node:fs'
 import { zipOf } from '../local-github/repository.js'
 import { HISTORY, pushSteadyRuns, textFilesOf } from './support.js'

@@ -6,7 +6,17 @@ import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
 import { deltagate, scratch } from '../support/command.js'
 import { pushReleasedHistory, replace } from './carried.js'
-import { commitsOf, measured, outcome, propose, pushSteadyRuns, RESULTS, serialTest, test } from './support.js'
+import {
+  commitsOf,
+  measured,
+  nativeRun,
+  outcome,
+  propose,
+  pushSteadyRuns,
+  RESULTS,
+  serialTest,
+  test,
+} from './support.js'
 import { commitsStoredBy, fetch, fetchRuns, storedBy, TIMELINE } from './timelines.js'
 
 const SHORT = { inputs: { history: 1 } }
@@ -124,9 +134,10 @@ test('a re-run replaces its own values', async ({ hub }) => {
   runs[1].attempt = 2
   hub.upload(runs[1], RESULTS, measured({ load: 0.75 })[RESULTS])
   await hub.step(runs[1], SHORT)
-  expect(storedBy(hub, runs[1]).runs.map(({ attempt, legs }) => [attempt, legs[0].values[0]])).toEqual([
-    [1, 0.5],
-    [2, 0.75],
+  const stored = storedBy(hub, runs[1])
+  expect([stored.runs.map(({ attempt }) => attempt), stored.values[0][0]]).toEqual([
+    [1, 2],
+    [0.5, 0.75],
   ])
 })
 
@@ -164,6 +175,41 @@ test('all of it follows a case to a better id, and keeps what is no longer read'
   expect(runs.map(({ cases: [{ id, metrics }] }) => [id, metrics.length])).toEqual(
     [2, 2, 1, 1].map((n) => ['scan/64', n]),
   )
+})
+
+test.for([
+  ['variant', ''],
+  ['shard', 'shards: true'],
+])('each %s keeps its machine', async ([field, config], { hub }) => {
+  const legOf = (cpu) => ({ 'r.json': { ...nativeRun({ [`case on ${cpu}`]: 1 }), environment: { cpu } } })
+  await hub.step(hub.push({ 'bench-a': legOf('A'), 'bench-b': legOf('B') }), {
+    inputs: { artifact: 'bench-*', config },
+  })
+  expect((await fetchRuns(hub)).runs[0].cases).toMatchObject([
+    { [field]: 'bench-a', environment: { cpu: 'A' } },
+    { [field]: 'bench-b', environment: { cpu: 'B' } },
+  ])
+})
+
+test("the first timeline's runs follow a change of reading with the others", async ({ hub }) => {
+  const runs = pushReleasedHistory(hub)
+  const summaryOf = ({ id, sha }) => ({
+    id,
+    attempt: 1,
+    commit: sha,
+    time: '',
+    legs: [{ layout: 0, values: [0.00998, 0.004] }],
+  })
+  const shapes = ['scan', 'seek'].map((id) => ({ id, metrics: [{ name: 'time', unit: 's', better: 'lower' }] }))
+  const older = { id: 1, sha: 'a'.repeat(40) }
+  const timeline = { ...JSON.parse(VERSION_1), shapes, layouts: [[0, 1]], runs: [older, ...runs].map(summaryOf) }
+  hub.upload(runs.at(-1), TIMELINE, { 'timeline.json': timeline })
+  const table = { 'r.csv': 'name,time_ms\nscan,9.98\nseek,4\n' }
+  hub.upload(runs.at(-1), RESULTS, table)
+  const config = 'read: [{ id: [{ text: db }, name], metrics: { time_ms: { unit: ms } } }]'
+  await hub.step(hub.push({ [RESULTS]: table }), { inputs: { config } })
+  const fetched = await fetchRuns(hub)
+  expect(fetched.runs.map(({ cases }) => cases.map(({ id }) => id).join())).toEqual(Array(7).fill('db/scan,db/seek'))
 })
 
 test('past its limit the oldest runs go, with a warning', async ({ hub }) => {

@@ -8,7 +8,7 @@ import { rowKey, WHOLE_SUITE } from '../../model/report.ts'
 import { renderMergeMarkdown } from '../../render/markdown.ts'
 import type { TrendOptions } from '../../render/views/options.ts'
 import type { News } from '../../render/views/trend.ts'
-import { CONFIRMING_RUNS } from '../../stats/noise/scan.ts'
+import { CONFIRMING_RUNS } from '../../stats/trend/scan.ts'
 import { orWarn } from '../log.ts'
 import type { Step } from '../step.ts'
 

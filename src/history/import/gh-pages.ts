@@ -18,7 +18,10 @@ const entrySchema = z.object({
   benches: z.array(benchSchema),
 })
 const fileSchema = z.object({
-  repoUrl: z.url({ protocol: /^https?$/ }).optional().catch(undefined),
+  repoUrl: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .catch(undefined),
   entries: z.record(z.string(), z.array(z.unknown())),
 })
 
@@ -58,7 +61,12 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
   if (runs.length === 0)
     throw new DeltagateError(`${path} has no base-branch run in ${quote(suites)}. Choose another suite.`)
   const leftOut = `${path}: left out ${count(all.length - own.length, 'run')} of pull requests, or with no results.`
-  return { suites, repositoryUrl: repoUrl?.replace(/\/$/, ''), runs: joinJobs(runs), notes: own.length < all.length ? [leftOut] : [] }
+  return {
+    suites,
+    repositoryUrl: repoUrl?.replace(/\/$/, ''),
+    runs: joinJobs(runs),
+    notes: own.length < all.length ? [leftOut] : [],
+  }
 }
 
 function parseData(text: string, path: string): unknown {

@@ -1,7 +1,7 @@
 // Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
 // before it, as a pull request's run would be. A shift is a residual that they all share.
 import { clamp, medianOf } from '../series.ts'
-import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from './likeness.ts'
+import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 
 /** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
 export const CONFIRMING_RUNS = 5

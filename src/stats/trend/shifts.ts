@@ -1,10 +1,10 @@
 // Lasting shifts in a long series of runs: of single metrics, of the whole suite, and of the machine.
 // docs/trend.md works through an example, and says how the constants were chosen.
 import { clamp, medianOf, present, quantileOf } from '../series.ts'
-import { type Likeness, likenessOf, RUNS_AHEAD, RUNS_BEFORE } from './likeness.ts'
-import { choosePanel, FEWEST_IN_PANEL, membersOf } from './panel.ts'
+import { type Likeness, likenessOf, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
+import { choosePanel, FEWEST_IN_PANEL, membersOf } from '../noise/panel.ts'
 import { CONFIRMING_RUNS, type Contrast, contrastsOf, type Located, type Scanned, scanForShifts } from './scan.ts'
-import { inOwnUnit, type NoiseLeg, type ScaledMetric, toCommonScale } from './scale.ts'
+import { inOwnUnit, type NoiseLeg, type ScaledMetric, toCommonScale } from '../noise/scale.ts'
 
 /** A suite changes over the years, so its panel and scales are chosen anew for each block of this many runs. */
 const BLOCK_RUNS = 200

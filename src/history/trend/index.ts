@@ -7,8 +7,9 @@ import { DeltagateError } from '../../model/error.ts'
 import { WHOLE_SUITE } from '../../model/report.ts'
 import type { Settings } from '../../model/settings.ts'
 import type { Direction } from '../../model/units.ts'
-import { CONFIRMING_RUNS } from '../../stats/trend/scan.ts'
-import { findShifts, type MetricShift, type Place, type Series, type SuiteShift } from '../../stats/trend/shifts.ts'
+import { CONFIRMING_RUNS, type Place } from '../../stats/trend/scan.ts'
+import { findShifts, type MetricShift, type Series } from '../../stats/trend/shifts.ts'
+import type { SuiteShift } from '../../stats/trend/suite.ts'
 import { medianOf } from '../../stats/series.ts'
 import { areaOf } from '../../words/metric-names.ts'
 import type { NamedRun } from '../backtest/index.ts'
@@ -122,38 +123,41 @@ class LegSearch {
   }
 
   #change(shift: MetricShift): Change[] {
-    const { before, after } = shift
+    const { before, after, machine, mayBeHardware } = shift
     const { tracked, stretch, firstRun, values, worse } = this.#series[shift.metric]!
     const { item, metric, better, policy } = tracked
     const least = Math.max((policy.threshold ?? FINE_THRESHOLD) * Math.abs(before), policy['min-change'] ?? 0)
-    if (after === before || Math.abs(after - before) < least * (1 - ROUNDING)) return []
+    const onSameMachine = after * Math.exp(-worse * machine)
+    if (onSameMachine === before || Math.abs(onSameMachine - before) < least * (1 - ROUNDING)) return []
     const change: Change = {
       case: item.id,
       variant: item.variant,
       metric: metric.name,
       unit: stretch.metric.unit,
       better,
-      outcome: worse * (after - before) > 0 ? 'regressed' : 'improved',
-      changePercent: changePercent(before, after),
+      outcome: worse * (onSameMachine - before) > 0 ? 'regressed' : 'improved',
+      changePercent: changePercent(before, onSameMachine),
+      ...(machine !== 0 && { machinePercent: Math.expm1(machine) * 100 }),
       baseline: before,
       current: after,
       ...this.#onset(shift),
       runsSince: values.slice(shift.run - firstRun).filter((value) => value !== null).length,
+      ...(mayBeHardware && { mayBeHardware }),
     }
     return [change]
   }
 
   #suiteChange(shift: SuiteShift): Change[] {
-    const { slowdown, cause, run } = shift
+    const { move, cause, run } = shift
     const thresholds = this.#series.filter(({ timing }) => timing).map(({ tracked }) => tracked.policy.threshold)
-    if (Math.abs(slowdown - 1) < medianOf(thresholds.map((threshold) => threshold ?? FINE_THRESHOLD))) return []
+    if (Math.abs(Math.expm1(move)) < medianOf(thresholds.map((threshold) => threshold ?? FINE_THRESHOLD))) return []
     const change: Change = {
       case: WHOLE_SUITE,
       variant: this.#leg.variant,
       metric: 'time',
       better: 'lower',
-      outcome: slowdown > 1 ? 'regressed' : 'improved',
-      changePercent: (slowdown - 1) * 100,
+      outcome: move > 0 ? 'regressed' : 'improved',
+      changePercent: Math.expm1(move) * 100,
       ...this.#onset(shift),
       runsSince: this.#runs.length - run,
     }
@@ -165,7 +169,13 @@ class LegSearch {
     const onset = this.#onset(shift)
     const [from, to] = [names[onset.lastBefore], names[onset.firstAfter]]
     const runsSince = this.#runs.length - shift.run
-    return { variant, changePercent: (shift.slowdown - 1) * 100, ...onset, runsSince, ...(from !== to && { from, to }) }
+    return {
+      variant,
+      changePercent: Math.expm1(shift.move) * 100,
+      ...onset,
+      runsSince,
+      ...(from !== to && { from, to }),
+    }
   }
 
   #onset({ run, earliest, latest }: Place): Onset {

@@ -31,7 +31,7 @@ export interface Change extends MetricName, Onset {
   current?: number
   /** How many runs have measured it from `run` on. */
   runsSince: number
-  /** Of a whole suite: nothing records that its hardware stayed the same. */
+  /** The machine changed at the same time, or the whole suite moved and nothing records that it stayed the same. */
   mayBeHardware?: true
 }
 

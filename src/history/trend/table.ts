@@ -2,7 +2,7 @@
 import { renamed } from '../../compare/renames.ts'
 import { isTime, metricOf, valueOf } from '../../compare/values.ts'
 import { type Case, caseKey, differingKey, type Environment, type Metric, type Run, sameWork } from '../../model/run.ts'
-import type { Machines } from '../../stats/trend/shifts.ts'
+import type { Machines } from '../../stats/trend/suite.ts'
 import type { TrendRun } from './result.ts'
 
 /** A metric for as long as its values are comparable. Another unit, other work or the end of an import starts a new one. */

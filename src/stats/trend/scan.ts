@@ -1,11 +1,11 @@
 // Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
 // before it, as a pull request's run would be. A shift is a residual that they all share.
-import { clamp, medianOf } from '../series.ts'
+import { clamp, medianOf, present } from '../series.ts'
 import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 
 /** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
 export const CONFIRMING_RUNS = 5
-const FEWEST_RUNS = 3
+export const FEWEST_RUNS = 3
 const FEWEST_BEFORE = 4
 /** A shift that scores this many times its critical value is strong. Any other must hold in the later runs too. */
 const STRONG = 2.5
@@ -47,10 +47,16 @@ export interface Contrast {
   isOtherHardware: boolean
 }
 
-export interface Located extends Contrast {
-  /** The runs that could also be the first at the new level. */
+/** The first run at a new level, and the runs that could be too. */
+export interface Place {
+  run: number
   earliest: number
   latest: number
+}
+
+export interface Located extends Place, Pick<Contrast, 'shift' | 'score'> {
+  /** False for a plain step that the model alone would not have found. */
+  hasPassed: boolean
 }
 
 /** The contrast at every split, with no shift taken out. */
@@ -59,17 +65,26 @@ export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | un
   return series.values.map((_, run) => scan.moveTo(run).contrast())
 }
 
-/** The shifts that pass their `criticalAt`, oldest first. Each is taken out before the next is looked for. */
+/**
+ * The `plain` steps, and the other shifts that pass their `criticalAt`, oldest first. Each is taken out before the next
+ * is looked for.
+ */
 export function scanForShifts(
   series: Scanned,
   likeness: Likeness,
   criticalAt: (contrast: Contrast) => number,
+  plain: Place[],
 ): Located[] {
   const found: Located[] = []
   let scan = new Scan(series, likeness, 0)
   let best: Located | undefined
+  const passes = (contrast: Contrast): boolean => {
+    const critical = criticalAt(contrast)
+    return contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast))
+  }
   for (let run = 0; run <= series.values.length; run++) {
-    if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length)) {
+    const next = plain.find((step) => step.run >= run)
+    if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length || run === next?.run)) {
       const { run: first, shift } = best
       found.push(best)
       best = undefined
@@ -77,18 +92,21 @@ export function scanForShifts(
       run = first + FEWEST_RUNS
       scan = new Scan({ ...series, values }, likeness, run)
     }
-    if (run >= series.values.length || scan.moveTo(run).isQuiet()) continue
+    if (run === next?.run) {
+      const contrast = scan.moveTo(run).contrast()
+      const hasPassed = contrast !== undefined && passes(contrast)
+      best = { ...next, shift: hasPassed ? contrast.shift : scan.medianResidual(), score: Infinity, hasPassed }
+    }
+    // Runs that include a plain step would show a part of that step.
+    if (run >= series.values.length || (next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet()) continue
     const contrast = scan.contrast()
-    if (!contrast?.score || (best && !isRival(contrast, best))) continue
-    const critical = criticalAt(contrast)
-    if (contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast)))
-      best = scan.locate(contrast)
+    if (contrast?.score && (!best || isRival(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
   }
   return found
 }
 
 /** The same shift, better placed. */
-function isRival(contrast: Contrast, best: Contrast): boolean {
+function isRival(contrast: Contrast, best: Located): boolean {
   return contrast.score > best.score && contrast.shift * best.shift > 0
 }
 
@@ -134,6 +152,11 @@ class Scan {
     return Math.abs(sum) < QUIET * FEWEST_RUNS * this.#deviation
   }
 
+  /** Of the runs of the latest contrast. It needs no estimate of the noise. */
+  medianResidual(): number {
+    return medianOf(this.#after.map((run) => this.#residual(run)))
+  }
+
   /** Undefined with too few runs on a side. */
   contrast(): Contrast | undefined {
     const run = this.#split
@@ -166,14 +189,14 @@ class Scan {
 
   /** Whether there are enough runs, and those that follow them mostly stay at the new level. */
   holdsLater({ run, shift }: Contrast): boolean {
-    const later = this.series.values.slice(0, run + RUNS_AHEAD).map((_, each) => this.#residual(each) / shift)
-    const shares = later.slice(this.#after.at(-1)! + 1).filter((share) => !Number.isNaN(share))
+    const from = this.#after.at(-1)! + 1
+    const later = this.series.values.slice(from, run + RUNS_AHEAD)
+    const shares = present(later.map((_, i) => this.#residual(from + i) / shift))
     return this.#after.length === CONFIRMING_RUNS && (shares.length < FEWEST_RUNS || medianOf(shares) > 1 / 2)
   }
 
   /** The likelihood interval of the first run. A gap could be on either side, and a creeping rise has no first run. */
-  locate(contrast: Contrast): Located {
-    const { run, shift, isOtherHardware } = contrast
+  locate({ run, shift, score, isOtherHardware }: Contrast): Located {
     const reach = (start: number, step: number): number => {
       let [against, farthest] = [0, 0]
       for (let moved = 0; moved < RUNS_AHEAD && this.series.values[start + step * moved] !== undefined; moved++) {
@@ -187,7 +210,7 @@ class Scan {
     }
     const isGradual = (this.#residual(run) - this.#residual(run - 1)) / shift < 1 / 2
     const back = Math.max(reach(run - 1, -1), isGradual ? CONFIRMING_RUNS : 0)
-    return { ...contrast, earliest: run - back, latest: run + reach(run, 1) }
+    return { run, shift, score, earliest: run - back, latest: run + reach(run, 1), hasPassed: true }
   }
 
   /** Takes the next runs that have a value, on known hardware if enough are. Returns whether too few were. */

@@ -69,6 +69,81 @@ test('a change is found once wherever it lies in a long history', () => {
   expect(trend({ runs }).changes.map((change) => change.run)).toEqual([198, 200, 201, 399, 400, 403, 600, 611])
 })
 
+describe('a plain step', () => {
+  const names = (changes) => changes.map((change) => `${change.case} ${change.run}`).toSorted()
+  const listed = (...simulation) => names(trend({ runs: simulate(...simulation) }).changes)
+
+  test('is listed for each case when most of the suite moves with it', () => {
+    const factors = [3, 2.5, 3.2, 2.8, 2.2, 1, 1, 1]
+    const each = listed(40, (i, _, place) => from(20, factors[place])(i))
+    expect(each).toEqual(expect.arrayContaining(['a 20', 'b 20', 'c 20', 'd 20', 'e 20']))
+    expect(each.filter((name) => /^[fgh]/.test(name))).toEqual([])
+  })
+
+  test('is listed with three runs on each side', () => {
+    expect(listed(6, only('a', from(3, 2)))).toEqual(['a 3'])
+    expect(listed(6, from(3, 2))).toEqual(['* 3'])
+  })
+
+  test('is listed soon after wild values', () => {
+    const wild = only('a', (i) => (i < 12 && i % 2 ? 20 : from(20, 1.6)(i)))
+    expect(listed(30, wild)).toEqual(['a 20'])
+  })
+
+  test('with one value partway up is one change, which either run may have begun', () => {
+    const { changes } = trend({
+      runs: simulate(
+        40,
+        only('a', (i) => from(20, 1.6)(i) * from(21, 2)(i)),
+      ),
+    })
+    expect(changes).toMatchObject([{ case: 'a', run: 21, lastBefore: 19, firstAfter: 21 }])
+  })
+
+  test("is not listed again where the whole suite's change stands for it", () => {
+    expect(listed(40, from(20, 3))).toEqual(['* 20'])
+  })
+})
+
+describe('the figures', () => {
+  const median = (values) => {
+    const sorted = values.toSorted((a, b) => a - b)
+    return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
+  }
+  const about = (percent) => expect.closeTo(percent, -1)
+
+  test('of a case are its own values, also when the whole suite changed', () => {
+    const runs = simulate(40, (i, id) => from(20, id === 'a' ? 3 : 6)(i))
+    const { changes, metrics } = trend({ runs })
+    const [baseline, current] = [metrics[0].values.slice(12, 20), metrics[0].values.slice(20, 25)].map(median)
+    expect(changes).toMatchObject([
+      { case: '*', changePercent: about(500) },
+      { case: 'a', outcome: 'regressed', changePercent: about(200) },
+    ])
+    expect([changes[1].baseline / baseline, changes[1].current / current]).toEqual([
+      expect.closeTo(1, 9),
+      expect.closeTo(1, 9),
+    ])
+    expect(changes[1].machinePercent).toBeUndefined()
+  })
+
+  test("of the whole suite are its typical case's", () => {
+    const factors = [0.001, 0.01, 0.2, 0.25, 0.25, 0.3, 0.6, 0.7]
+    const { changes } = trend({ runs: simulate(40, (i, _, place) => from(20, factors[place])(i)) })
+    expect(changes.filter((change) => change.case === '*')).toMatchObject([{ run: 20, changePercent: about(-75) }])
+    expect(changes.filter(({ outcome }) => outcome === 'regressed')).toEqual([])
+  })
+
+  test("say how much of a move was the machine's", () => {
+    const isSlow = (i) => (i < 25 ? i % 4 === 0 : i % 4 !== 0)
+    const runs = simulate(40, (i, id, place) => (isSlow(i) ? PATTERN[place] : 1) * only('a', from(25, 1.2))(i, id))
+    const { changes } = trend({ runs })
+    expect(changes).toMatchObject([{ case: 'a', run: 25, changePercent: about(20), machinePercent: about(50) }])
+    const [{ baseline, current, changePercent, machinePercent }] = changes
+    expect((1 + changePercent / 100) * (1 + machinePercent / 100)).toBeCloseTo(current / baseline, 9)
+  })
+})
+
 describe('machines', () => {
   const switched = (i, _, place) => from(20, PATTERN[place])(i)
   const cpu = (i) => ({ environment: { cpu: i < 20 ? 'Old' : 'New' } })
@@ -76,6 +151,37 @@ describe('machines', () => {
   test('a recorded new one is named, and is no change', () => {
     const result = trend({ runs: simulate(40, switched, cpu) })
     expect([result.changes, result.machineChanges]).toMatchObject([[], [{ run: 20, from: 'Old', to: 'New' }]])
+  })
+
+  test.each([
+    ['recorded', cpu],
+    ['unrecorded', undefined],
+  ])('a case that goes far beyond a new one, %s, may be the hardware', (_, about) => {
+    const runs = simulate(40, (i, id, place) => switched(i, id, place) * only('f', from(20, 2.5))(i, id), about)
+    expect(trend({ runs }).changes).toMatchObject([{ case: 'f', run: 20, mayBeHardware: true }])
+  })
+
+  test('a case that steps on the same recorded one is not the hardware, whatever the suite did', () => {
+    const runs = simulate(
+      40,
+      (i, id) => from(20, id === 'a' ? 4 : 1.5)(i),
+      () => cpu(0),
+    )
+    const { changes } = trend({ runs })
+    expect(changes.map((change) => [change.case, change.mayBeHardware])).toEqual([
+      ['a', undefined],
+      ['*', undefined],
+    ])
+  })
+
+  test('a long spell on a recorded kind that was seen before is no change', () => {
+    const isSlow = (i) => (i < 15 ? i % 3 === 0 : i >= 28)
+    const runs = simulate(
+      40,
+      (i) => (isSlow(i) ? 1.6 : 1),
+      (i) => cpu(isSlow(i) ? 20 : 0),
+    )
+    expect(found(runs)).toEqual([])
   })
 
   test('an unrecorded new one is known by its pattern', () => {

@@ -1,6 +1,6 @@
 // Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
 // before it, as a pull request's run would be. A shift is a residual that they all share.
-import { clamp, medianOf, present } from '../series.ts'
+import { medianOf, present } from '../series.ts'
 import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 
 /** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
@@ -78,12 +78,13 @@ export function scanForShifts(
   const found: Located[] = []
   let scan = new Scan(series, likeness, 0)
   let best: Located | undefined
+  let plainSoFar = 0
   const passes = (contrast: Contrast): boolean => {
     const critical = criticalAt(contrast)
     return contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast))
   }
   for (let run = 0; run <= series.values.length; run++) {
-    const next = plain.find((step) => step.run >= run)
+    const next = plain[plainSoFar]
     if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length || run === next?.run)) {
       const { run: first, shift } = best
       found.push(best)
@@ -96,9 +97,10 @@ export function scanForShifts(
       const contrast = scan.moveTo(run).contrast()
       const hasPassed = contrast !== undefined && passes(contrast)
       best = { ...next, shift: hasPassed ? contrast.shift : scan.medianResidual(), score: Infinity, hasPassed }
+      plainSoFar++
     }
     // Runs that include a plain step would show a part of that step.
-    if (run >= series.values.length || (next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet()) continue
+    if ((next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet()) continue
     const contrast = scan.contrast()
     if (contrast?.score && (!best || isRival(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
   }
@@ -110,10 +112,22 @@ function isRival(contrast: Contrast, best: Located): boolean {
   return contrast.score > best.score && contrast.shift * best.shift > 0
 }
 
+/** The upper median of a few values. Counting is several times faster than a sort, and this runs at most splits. */
+function middleOf(values: number[]): number {
+  let middle = -Infinity
+  for (const value of values) {
+    let below = 0
+    for (const other of values) if (other < value) below++
+    if (below <= values.length >> 1 && value > middle) middle = value
+  }
+  return middle
+}
+
 /** A split that moves through a series. Each run's prediction is kept as a running sum over the runs before the split. */
 class Scan {
   readonly series: Scanned
   readonly #likeness: Likeness
+  readonly #values: Float64Array
   readonly #sums: Float64Array
   readonly #weights: Float64Array
   #split: number
@@ -124,16 +138,18 @@ class Scan {
   constructor(series: Scanned, likeness: Likeness, firstSplit: number) {
     this.series = series
     this.#likeness = likeness
+    this.#values = new Float64Array(series.values)
     this.#sums = new Float64Array(series.values.length)
     this.#weights = new Float64Array(series.values.length)
     this.#split = Math.max(0, firstSplit - RUNS_BEFORE - BAND)
   }
 
   moveTo(split: number): this {
-    const { values, machine } = this.series
-    const [sums, totals] = [this.#sums, this.#weights]
+    const { machine } = this.series
+    const sums = this.#sums
+    const totals = this.#weights
     for (; this.#split < split; this.#split++) {
-      const value = values[this.#split]!
+      const value = this.#values[this.#split]!
       if (Number.isNaN(value)) continue
       const { first, weights, offsets } = this.#likeness.bands[this.#split]!
       for (let i = 0; i < weights.length; i++) {
@@ -146,6 +162,7 @@ class Scan {
 
   /** Spares most splits the work of a contrast: the next runs are too near their predictions for the noise last seen. */
   isQuiet(): boolean {
+    if (this.#split + FEWEST_RUNS > this.#values.length) return true
     if (this.#split % REFRESH_RUNS === 0) this.#deviation = this.#noise()
     let sum = 0
     for (let run = this.#split; run < this.#split + FEWEST_RUNS; run++) sum += this.#residual(run)
@@ -167,7 +184,7 @@ class Scan {
     if (Number.isNaN(deviation)) return undefined
 
     const residuals = after.map((each) => this.#residual(each))
-    let shift = residuals.toSorted((a, b) => a - b)[after.length >> 1]!
+    let shift = middleOf(residuals)
     let total = 0
     for (let round = 0; round < 2; round++) {
       let sum = 0
@@ -181,9 +198,14 @@ class Scan {
       shift = sum / total
     }
     const size = (Math.abs(shift) * Math.sqrt(total)) / deviation
-    const shares = residuals.map((residual) => residual / shift)
-    const agrees = shares.filter((share) => share < 1 / 3).length <= (after.length < CONFIRMING_RUNS ? 0 : 1)
-    const score = agrees ? (size * (1 + clamp(Math.min(...shares), -1, 1))) / 2 : 0
+    let weakest = 1
+    let dissenting = 0
+    for (const residual of residuals) {
+      weakest = Math.min(weakest, residual / shift)
+      if (residual / shift < 1 / 3) dissenting++
+    }
+    const agrees = dissenting <= (after.length < CONFIRMING_RUNS ? 0 : 1)
+    const score = agrees ? (size * (1 + Math.max(-1, weakest))) / 2 : 0
     return { run, shift, size, score, isOtherHardware }
   }
 
@@ -232,11 +254,16 @@ class Scan {
 
   /** The 1.5-power mean of the earlier runs' leave-one-out residuals, which remembers outliers and is not ruled by one. */
   #noise(): number {
-    let [sum, total, count] = [0, 0, 0]
-    for (let run = Math.max(0, this.#split - RUNS_BEFORE); run < this.#split; run++) {
-      const size = Math.abs(this.#residual(run)) / this.#inflation(run)
-      if (Number.isNaN(size) || this.#isAlone(run)) continue
-      const weight = FADING[this.#split - run]!
+    const split = this.#split
+    const { timing } = this.series
+    const { inflation, alone } = this.#likeness.splits[split]!
+    let sum = 0
+    let total = 0
+    let count = 0
+    for (let back = Math.min(split, RUNS_BEFORE); back > 0; back--) {
+      const size = Math.abs(this.#residual(split - back)) / (timing ? inflation[RUNS_BEFORE - back]! : 1)
+      if (Number.isNaN(size) || (timing && alone[RUNS_BEFORE - back])) continue
+      const weight = FADING[back]!
       sum += weight * size * Math.sqrt(size)
       total += weight
       count++
@@ -247,7 +274,7 @@ class Scan {
   }
 
   #residual(run: number): number {
-    return this.series.values[run]! - this.#sums[run]! / this.#weights[run]!
+    return this.#values[run]! - this.#sums[run]! / this.#weights[run]!
   }
 
   #inflation(run: number): number {

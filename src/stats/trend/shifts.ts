@@ -69,12 +69,16 @@ function endOf({ firstRun, values }: Series): number {
 
 function blockOf(series: Series[], machines: Machines, from: number, to: number): Block {
   const runners = machines.runners.slice(from, to)
+  const history = runners.map(() => new Float64Array(series.length).fill(NaN))
+  for (const [index, { firstRun, values }] of series.entries()) {
+    const end = Math.min(to, firstRun + values.length)
+    for (let run = Math.max(from, firstRun); run < end; run++)
+      history[run - from]![index] = values[run - firstRun] ?? NaN
+  }
   // So few timings cannot tell the suite from one case.
   const isWhole = series.filter(({ timing }) => timing).length < FEWEST_IN_PANEL && !machines.hardware.some(Boolean)
   return {
-    history: runners.map((_, i) =>
-      Float64Array.from(series, ({ firstRun, values }) => values[from + i - firstRun] ?? NaN),
-    ),
+    history,
     measurements: [],
     hardware: { history: isWhole ? runners : machines.hardware.slice(from, to), measurements: [] },
     runners,

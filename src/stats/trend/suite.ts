@@ -48,14 +48,15 @@ export function isOfSuite({ timing, linearUnit }: ScaledMetric): boolean {
 
 export class Suite {
   readonly likeness: Likeness
-  /** The contrast of the suite's speed at each split. */
+  /** At each split, the contrast of the suite's speed, and the factor on a timing's critical value. */
   readonly contrasts: (Contrast | undefined)[]
+  readonly raised: number[]
   readonly #timings: ScaledMetric[]
   readonly #panel: ScaledMetric[]
   readonly #machines: Machines
   readonly #speed: Scanned
-  /** At each split, the factor on a timing's critical value, and the panel's median score. */
-  readonly raised: number[]
+  readonly #moves = new Map<string, number[]>()
+  /** The panel's median score at each split. */
   readonly #unevenness: number[]
 
   constructor(timings: ScaledMetric[], panel: ScaledMetric[], machines: Machines) {
@@ -80,9 +81,16 @@ export class Suite {
     })
   }
 
-  /** How far each timing moved between two sides. */
+  /** How far each timing moved between two sides. Metrics that shift together mostly ask for the same sides. */
   movesOver(sides: Sides): number[] {
-    return this.#panel.length > 0 ? this.#timings.map(({ past }) => moveOf(past, sides)) : []
+    if (this.#panel.length === 0) return []
+    const key = JSON.stringify(sides)
+    if (!this.#moves.has(key))
+      this.#moves.set(
+        key,
+        this.#timings.map(({ past }) => moveOf(past, sides)),
+      )
+    return this.#moves.get(key)!
   }
 
   /** Whether some recorded machine measured on both sides. Undefined if none is recorded. */
@@ -99,13 +107,16 @@ export class Suite {
   shifts(ofMetrics: Place[]): SuiteShift[] {
     if (this.#panel.length === 0) return []
     const speeds = speedsOf(this.#panel)
-    const plain = plainStepsOf(speeds.map(Math.exp)).filter(({ run }) =>
-      movedTogether(this.movesOver(sidesOf(speeds, run))),
+    const plain = plainStepsOf(speeds.map(Math.exp)).filter(({ run }, _, all) =>
+      movedTogether(this.movesOver(sidesOf(speeds, run, all))),
     )
     const together = scanForShifts(this.#speed, this.likeness, () => CRITICAL, plain)
     const measured = ({ run, earliest, latest }: Place, shift?: number): SuiteShift => {
-      const move = medianOf(this.movesOver(sidesOf(speeds, run, together)))
-      return { run, earliest, latest, move, cause: this.#causeOf(run, shift ?? move) }
+      const sides = sidesOf(speeds, run, together)
+      const move = medianOf(this.movesOver(sides))
+      // Only the model compares a run with earlier ones on its own hardware.
+      const isOtherMachine = shift === undefined && this.sharesMachine(sides) === false
+      return { run, earliest, latest, move, cause: isOtherMachine ? 'hardware' : this.#causeOf(run, shift ?? move) }
     }
     const even = together.flatMap((found) => {
       const shift = measured(found, found.hasPassed ? found.shift : undefined)
@@ -145,13 +156,14 @@ export class Suite {
   }
 }
 
-/** The shifts that share some of their confirming runs with one at `run`. */
+/** The shifts that share some of their confirming runs with one at `run`, nearest first. */
 export function near<Shift extends Place>(shifts: Shift[], run: number): Shift[] {
-  return shifts.filter((shift) => Math.abs(shift.run - run) < CONFIRMING_RUNS)
+  const apart = (shift: Shift): number => Math.abs(shift.run - run)
+  return shifts.filter((shift) => apart(shift) < CONFIRMING_RUNS).sort((a, b) => apart(a) - apart(b))
 }
 
 /** Whether three in four timings went at least a quarter as far as the typical one. */
-function movedTogether(moves: number[]): boolean {
+export function movedTogether(moves: number[]): boolean {
   return clamp(0, quantileOf(moves, 0.25), quantileOf(moves, 0.75)) / medianOf(moves) > 1 / 4
 }
 

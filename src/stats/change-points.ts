@@ -1,12 +1,9 @@
-// Lasting changes in a series of runs, oldest first: sudden steps, and drift. NaN is a gap.
+// The levels and the drift of the short history that a pull request is judged on. Runs are oldest first; NaN is a gap.
 import { median } from 'simple-statistics'
 import { clamp, jitterOf, LEAST_NOISE, meanOf, present } from './series.ts'
 
-/** A level has lasted once this many runs show it, and is measured on up to `LEVEL_RUNS` of them. */
-const LASTING_RUNS = 3
-const LEVEL_RUNS = 10
-/** A step of a smaller share than this is not worth reporting. */
-const SMALLEST_STEP = 0.02
+/** The level at an end of a series lies among this many values. */
+const END_RUNS = 3
 /** Drift compares the first third of a series with the last, and needs a few runs in each. */
 const FEWEST_DRIFT_RUNS = 10
 /** What each cut must add to twice the log-likelihood ratio. In 30 runs that is a t statistic of 7. */
@@ -14,34 +11,6 @@ const STEP_PENALTY = 30
 /** A spell is a stretch at another level, after which the series returns. A longer one is found as two steps. */
 const SHORTEST_SPELL = 4
 const LONGEST_SPELL = 60
-
-export interface Step {
-  /** The first run at the new level. */
-  index: number
-  before: number
-  after: number
-}
-
-/** The sudden, lasting changes in a series, oldest first. */
-export function findSteps(values: ArrayLike<number>): Step[] {
-  const runs = Array.from(values, (_, run) => run).filter((run) => Number.isFinite(values[run]))
-  const series = runs.map((run) => values[run]!)
-  const starts = levelStarts(onCommonScale(series), LASTING_RUNS)
-  return starts.flatMap((start, i) => {
-    const [earlier, later] = [series.slice(starts[i - 1] ?? 0, start), series.slice(start, starts[i + 1])]
-    const [before, after] = [median(earlier.slice(-LEVEL_RUNS)), median(later.slice(0, LEVEL_RUNS))]
-    const jump = median(later.slice(0, LASTING_RUNS)) - median(earlier.slice(-LASTING_RUNS))
-    const sudden = Math.min(jump / (after - before), (later[0]! - earlier.at(-1)!) / jump) > 0.5
-    const large = Math.abs(after - before) > SMALLEST_STEP * Math.abs(before)
-    return sudden && large ? { index: runs[start]!, before, after } : []
-  })
-}
-
-function onCommonScale(series: number[]): number[] {
-  if (series.every((value) => value > 0)) return series.map(Math.log)
-  const largest = series.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE)
-  return series.map((value) => value / largest)
-}
 
 /** A change from the start of a series to its end, gradual or not, that noise does not explain. */
 export function findDrift(values: ArrayLike<number>): { from: number; to: number; runs: number } | undefined {
@@ -67,7 +36,7 @@ function criticalDrift(runs: number): number {
 function endOf(stretch: number[]): number {
   const slope = median(stretch.flatMap((value, i) => stretch.slice(0, i).map((other, j) => (value - other) / (i - j))))
   const trend = median(stretch.map((value, i) => value + slope * (stretch.length - 1 - i)))
-  const last = stretch.slice(-LASTING_RUNS)
+  const last = stretch.slice(-END_RUNS)
   return clamp(trend, Math.min(...last), Math.max(...last))
 }
 

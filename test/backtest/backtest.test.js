@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { load } from 'js-yaml'
-import { backtest } from '../../src/index.ts'
+import { backtest, trend } from '../../src/index.ts'
 import { deltagate, scratch } from '../support/command.js'
 import { run, steadyRuns } from '../support/runs.js'
 
@@ -27,6 +27,36 @@ test('tells false alarms from lasting changes', () => {
   ])
   expect(result.lastingChanges).toMatchObject([{ case: 'render', run: 20 }])
   expect(Math.abs(result.lastingChanges[0].changePercent - 50)).toBeLessThan(3)
+})
+
+/** Steady runs in which `factors[id][run]` scales a case. */
+const scaled = (factors) =>
+  steadyRuns(SUITE, 30).map((cases, i) =>
+    run(Object.fromEntries(Object.entries(cases).map(([id, value]) => [id, value * (factors[id]?.(i) ?? 1)]))),
+  )
+const verdicts = ({ replays }, at) =>
+  Object.fromEntries(replays[at - 1].alarms.map((alarm) => [alarm.case, alarm.lasted]))
+
+test("the lasting changes are the trend's", () => {
+  expect(backtest({ runs }).lastingChanges).toEqual(trend({ runs }).changes)
+})
+
+test('an alarm lasted if it began a lasting change, though its own run overshot', () => {
+  const result = backtest({ runs: scaled({ parse: (i) => (i < 20 ? 1 : i === 20 ? 4 : 1.5) }) })
+  expect(result.lastingChanges).toMatchObject([{ case: 'parse', run: 20 }])
+  expect([failures(result), verdicts(result, 20), result.rules]).toEqual([[[20, false]], { parse: true }, []])
+})
+
+test('a spike in a run that rightly failed is not counted as a false alarm', () => {
+  const result = backtest({ runs: scaled({ parse: (i) => (i < 20 ? 1 : 1.5), sort: (i) => (i === 20 ? 2 : 1) }) })
+  expect([failures(result), verdicts(result, 20)]).toEqual([[[20, false]], { parse: true, sort: false }])
+  expect([result.metrics.filter(({ falseAlarms }) => falseAlarms > 0), result.rules]).toEqual([[], []])
+})
+
+test('an alarm that too few runs have kept is neither lasting nor false', () => {
+  const result = backtest({ runs: scaled({ parse: (i) => (i < 28 ? 1 : 1.5) }) })
+  expect([result.lastingChanges, failures(result)]).toEqual([[], [[28, false]]])
+  expect(verdicts(result, 28)).toStrictEqual({ parse: undefined })
 })
 
 test('ranks cases by noise, and says what each can detect', () => {

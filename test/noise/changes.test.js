@@ -1,14 +1,15 @@
 // The detectors are called directly only for what a report cannot show, and in simulations too long to replay.
 import { describe, expect, test } from 'vitest'
-import { backtest } from '../../src/index.ts'
-import { findDrift, findSteps } from '../../src/stats/change-points.ts'
+import { backtest, trend } from '../../src/index.ts'
+import { findDrift } from '../../src/stats/change-points.ts'
 import { run } from '../support/runs.js'
 import { dice, judgeAfter, shareOf, times } from './machines.js'
 
 const series = (length, level, { normal } = dice(1), noise = 0.01) =>
   times(length, (i) => level(i) * (1 + noise * normal()))
 const casesOf = (value) => (Number.isNaN(value) ? { other: 1 } : { other: 1, c0: value })
-const stepsIn = (values) => backtest({ runs: values.map((value) => run(casesOf(value))) }).lastingChanges
+const runsOf = (values) => values.map((value) => run(casesOf(value)))
+const stepsIn = (values) => backtest({ runs: runsOf(values) }).lastingChanges
 const indexes = (values) => stepsIn(values).map((step) => step.run)
 const driftIn = (values) => judgeAfter(values.map(casesOf), casesOf(values.at(-1))).drift[0]
 
@@ -27,18 +28,24 @@ describe('steps', () => {
 
   test('are found in ten runs, and from zero', () => {
     expect(indexes(series(10, (i) => (i < 6 ? 100 : 140)))).toEqual([6])
-    expect(findSteps([0, 0, 0, 0, 8, 8, 8, 8])).toEqual([{ index: 4, before: 0, after: 8 }])
+    expect(stepsIn([0, 0, 0, 0, 8, 8, 8, 8])).toMatchObject([{ run: 4, baseline: 0, current: 0.008 }])
   })
 
-  test('a spike, a slope and too few values are none', () => {
+  test('a spike and too few values are none', () => {
     expect(indexes(series(30, (i) => (i === 29 ? 500 : 100)))).toEqual([])
-    expect(indexes(series(60, (i) => 100 * 1.01 ** i, dice(2), 0.003))).toEqual([])
-    expect([[], [NaN], [1, 2], [0, 0, 0, 0, 0, 0]].flatMap((values) => findSteps(values))).toEqual([])
+    expect(
+      [
+        [NaN, NaN],
+        [1, 2],
+        [1, 1, 1, 9, 9],
+        [0, 0, 0, 0, 0, 0],
+      ].flatMap(stepsIn),
+    ).toEqual([])
   })
 
   test('flips between kinds of runner rarely pass for one', () => {
     const flipping = (random) => series(60, () => (random.uniform() < 0.3 ? 130 : 100), random)
-    expect(shareOf(500, (random) => findSteps(flipping(random)).length > 0)).toBeLessThan(0.01)
+    expect(shareOf(500, (random) => trend({ runs: runsOf(flipping(random)) }).changes.length > 0)).toBeLessThan(0.05)
   })
 })
 

@@ -1,9 +1,9 @@
-// What the whole history shows that no single replay could: which alarms lasted, each metric's noise, and its steps.
+// What the whole history shows that no single replay could: which alarms lasted, and each metric's noise.
 import { mean, median } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
 import { isSuiteRow, type Report, type Row, rowKey } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
-import { findSteps } from '../../stats/change-points.ts'
+import type { Change } from '../trend/result.ts'
 import type { Alarm, MetricHistory } from './result.ts'
 
 /** How many later runs hindsight looks at. */
@@ -26,7 +26,6 @@ interface TimeSeries {
 interface GatingSeries extends TimeSeries {
   /** By run, with NaN for a gap. */
   numbers: number[]
-  steps: ReturnType<typeof findSteps>
 }
 
 /** Gathers the rows of every replay, so that the replays need not be kept. */
@@ -58,20 +57,41 @@ export class ReplayLog {
   /** The numeric series that can fail a check. */
   gating(): GatingSeries[] {
     return [...this.#byKey.values()]
-      .filter(
-        ({ latest }) => typeof latest.current === 'number' && !latest.informational && latest.evidence !== 'tolerance',
-      )
+      .filter(({ latest }) => isSearched(latest))
       .map((series) => {
         const numbers = series.values.map((value) => (typeof value === 'number' ? value : NaN))
-        return { ...series, numbers, steps: findSteps(numbers) }
+        return { ...series, numbers }
       })
   }
 }
 
-export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSeries[]): Alarm {
+/** Whether lasting changes are looked for in such a row's metric. */
+function isSearched({ current, informational, evidence }: Row): boolean {
+  return typeof current === 'number' && !informational && evidence !== 'tolerance'
+}
+
+/**
+ * An alarm lasted if a lasting regression may have begun in its run, and did not if the next runs went back. Otherwise
+ * nobody can tell. For a status, an output, a tolerance or a budget, the next runs decide alone.
+ */
+export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSeries[], changes: Change[]): Alarm {
   const { case: id, variant, metric, changePercent, evidence, reason } = row
-  const lasted = isSuiteRow(row) ? suiteStayedSlow(variant, run, gating) : stayed(row, run, log)
-  return { case: id, variant, metric, changePercent, evidence, reason, lasted }
+  const alarm = { case: id, variant, metric, changePercent, evidence, reason }
+  const began = changes.filter((change) => change.lastBefore < run && run <= change.firstAfter)
+  if (began.some((change) => change.outcome === 'regressed' && isAbout(change, row))) return { ...alarm, lasted: true }
+  const isKept = isSuiteRow(row) ? suiteStayedSlow(variant, run, gating) : stayed(row, run, log)
+  const needsChange = isSuiteRow(row) || (isSearched(row) && evidence !== 'budget')
+  return { ...alarm, lasted: isKept && needsChange ? undefined : isKept }
+}
+
+/** Whether a change is of a row's metric. The whole suite and each of its timings stand for each other. */
+function isAbout(change: Change, row: Row): boolean {
+  if (!isSuiteRow(change) && !isSuiteRow(row)) return rowKey(change) === rowKey(row)
+  return change.variant === row.variant && mayBeTiming(change) && mayBeTiming(row)
+}
+
+function mayBeTiming({ unit }: Pick<Row, 'unit'>): boolean {
+  return !unit || isTiming(unit)
 }
 
 /** Whether the next runs are mostly nearer to the regressed value than to its baseline. */
@@ -93,7 +113,7 @@ function stayed(row: Row, run: number, log: ReplayLog): boolean | undefined {
 
 function suiteStayedSlow(variant: string | undefined, run: number, gating: GatingSeries[]): boolean | undefined {
   const shares = gating
-    .filter(({ latest }) => latest.variant === variant && (!latest.unit || isTiming(latest.unit)))
+    .filter(({ latest }) => latest.variant === variant && mayBeTiming(latest))
     .flatMap(({ numbers }) => {
       const [before, now] = [numbers[run - 1]!, numbers[run]!]
       const later = numbers.slice(run + 1, run + 1 + RUNS_AHEAD).filter(Number.isFinite)
@@ -103,12 +123,17 @@ function suiteStayedSlow(variant: string | undefined, run: number, gating: Gatin
   return shares.length > 0 ? median(shares) > 0.5 : undefined
 }
 
-export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[]): MetricHistory[] {
+export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[], changes: Change[]): MetricHistory[] {
   const alarms = groupBy(falseAlarms, rowKey)
+  const [ofSuites, ofMetrics] = [changes.filter(isSuiteRow), groupBy(changes, rowKey)]
+  const changesOf = (row: Row): Change[] => [
+    ...ofSuites.filter((change) => isAbout(change, row)),
+    ...(ofMetrics.get(rowKey(row)) ?? []),
+  ]
   return gating
-    .map(({ latest, numbers, steps, detectable }) => ({
+    .map(({ latest, numbers, detectable }) => ({
       ...describe(latest),
-      noisePercent: noisePercentOf(numbers, steps),
+      noisePercent: noisePercentOf(numbers, changesOf(latest)),
       detectablePercent: detectable.length > 0 ? median(detectable.slice(-LATEST_REPLAYS)) : undefined,
       falseAlarms: alarms.get(rowKey(latest))?.length ?? 0,
       values: numbers.map((value) => (Number.isNaN(value) ? null : value)),
@@ -134,8 +159,8 @@ function describe({
 }
 
 /** The mean change between neighbouring runs, leaving out the lasting ones. */
-function noisePercentOf(numbers: number[], steps: GatingSeries['steps']): number {
-  const stepRuns = new Set(steps.map(({ index }) => index))
+function noisePercentOf(numbers: number[], lasting: Change[]): number {
+  const stepRuns = new Set(lasting.map(({ run }) => run))
   const measured = numbers.map((value, run) => ({ value, run })).filter(({ value }) => !Number.isNaN(value))
   const changes = measured.slice(1).flatMap(({ value, run }, i) => {
     const before = measured[i]!.value

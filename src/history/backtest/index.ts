@@ -49,14 +49,13 @@ export function backtestRuns(
   })
 
   const gating = log.gating()
+  const { changes } = trendOf(named, settings)
   const replays = judged.map(({ run, advised, blocking }): Replay => {
-    const alarms = blocking.map((row) => alarmOf(row, run, log, gating))
-    const falseAlarm = alarms.some(({ lasted }) => lasted === false) && !alarms.some(({ lasted }) => lasted)
+    const alarms = blocking.map((row) => alarmOf(row, run, log, gating, changes))
+    const falseAlarm = alarms.length > 0 && alarms.every(({ lasted }) => lasted === false)
     return { run, failed: alarms.length > 0, falseAlarm, remeasureAdvised: advised, alarms }
   })
-  const falseAlarms = judged.flatMap(({ blocking }, i) =>
-    blocking.filter((_, j) => replays[i]!.alarms[j]!.lasted === false),
-  )
+  const falseAlarms = judged.flatMap(({ blocking }, i) => (replays[i]!.falseAlarm ? blocking : []))
   // No rule should excuse a whole suite.
   const rules = suggestRules(falseAlarms.filter((row) => !isSuiteRow(row)))
   const about = named.map(({ name, run: { commit, time } }) => ({ name, commit, time }))
@@ -65,8 +64,8 @@ export function backtestRuns(
     runs: about,
     replays,
     ...sensitivityOf(judged.map(({ summary }) => summary)),
-    metrics: metricHistoriesOf(gating, falseAlarms),
-    lastingChanges: trendOf(named, settings).changes,
+    metrics: metricHistoriesOf(gating, falseAlarms, changes),
+    lastingChanges: changes,
     rules,
     rulesYaml: rulesYaml(rules),
     warnings: [...orderWarnings(about), ...warnings],

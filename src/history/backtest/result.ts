@@ -6,7 +6,10 @@ type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>
 
 /** A regression that would have failed a replayed run. */
 export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'evidence' | 'reason'> {
-  /** Whether the following runs still show it. Absent when no later run measured it. */
+  /**
+   * True if it began one of `lastingChanges`, or if the next runs keep a failure that is no change of level. False if
+   * they went back. Absent if they cannot tell.
+   */
   lasted?: boolean
 }
 
@@ -15,7 +18,7 @@ export interface Replay {
   /** Its index in `runs`. */
   run: number
   failed: boolean
-  /** It failed, and of the alarms that later runs measured again, none lasted. */
+  /** It failed, and the next runs went back on every one of its alarms. */
   falseAlarm: boolean
   remeasureAdvised: boolean
   alarms: Alarm[]
@@ -29,7 +32,7 @@ export interface MetricHistory extends MetricName, Pick<Row, 'unit' | 'better'> 
   noisePercent: number
   /** The smallest worsening that would fail, typical of the latest replays. */
   detectablePercent?: number
-  /** Alarms that did not last. */
+  /** Its alarms in the replays that were false alarms. */
   falseAlarms: number
 }
 

@@ -1,11 +1,11 @@
 // Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
 // before it, as a pull request's run would be. A shift is a residual that they all share.
-import { clamp, medianOf } from '../series.ts'
-import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from './likeness.ts'
+import { medianOf, present } from '../series.ts'
+import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 
 /** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
 export const CONFIRMING_RUNS = 5
-const FEWEST_RUNS = 3
+export const FEWEST_RUNS = 3
 const FEWEST_BEFORE = 4
 /** A shift that scores this many times its critical value is strong. Any other must hold in the later runs too. */
 const STRONG = 2.5
@@ -47,10 +47,16 @@ export interface Contrast {
   isOtherHardware: boolean
 }
 
-export interface Located extends Contrast {
-  /** The runs that could also be the first at the new level. */
+/** The first run at a new level, and the runs that could be too. */
+export interface Place {
+  run: number
   earliest: number
   latest: number
+}
+
+export interface Located extends Place, Pick<Contrast, 'shift' | 'score'> {
+  /** False for a plain step that the model alone would not have found. */
+  hasPassed: boolean
 }
 
 /** The contrast at every split, with no shift taken out. */
@@ -59,17 +65,27 @@ export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | un
   return series.values.map((_, run) => scan.moveTo(run).contrast())
 }
 
-/** The shifts that pass their `criticalAt`, oldest first. Each is taken out before the next is looked for. */
+/**
+ * The `plain` steps, and the other shifts that pass their `criticalAt`, oldest first. Each is taken out before the next
+ * is looked for.
+ */
 export function scanForShifts(
   series: Scanned,
   likeness: Likeness,
   criticalAt: (contrast: Contrast) => number,
+  plain: Place[],
 ): Located[] {
   const found: Located[] = []
   let scan = new Scan(series, likeness, 0)
   let best: Located | undefined
+  let plainSoFar = 0
+  const passes = (contrast: Contrast): boolean => {
+    const critical = criticalAt(contrast)
+    return contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast))
+  }
   for (let run = 0; run <= series.values.length; run++) {
-    if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length)) {
+    const next = plain[plainSoFar]
+    if (best && (run > best.run + CONFIRMING_RUNS || run === series.values.length || run === next?.run)) {
       const { run: first, shift } = best
       found.push(best)
       best = undefined
@@ -77,25 +93,41 @@ export function scanForShifts(
       run = first + FEWEST_RUNS
       scan = new Scan({ ...series, values }, likeness, run)
     }
-    if (run >= series.values.length || scan.moveTo(run).isQuiet()) continue
+    if (run === next?.run) {
+      const contrast = scan.moveTo(run).contrast()
+      const hasPassed = contrast !== undefined && passes(contrast)
+      best = { ...next, shift: hasPassed ? contrast.shift : scan.medianResidual(), score: Infinity, hasPassed }
+      plainSoFar++
+    }
+    // Runs that include a plain step would show a part of that step.
+    if ((next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet()) continue
     const contrast = scan.contrast()
-    if (!contrast?.score || (best && !isRival(contrast, best))) continue
-    const critical = criticalAt(contrast)
-    if (contrast.score > critical * STRONG || (contrast.score > critical && scan.holdsLater(contrast)))
-      best = scan.locate(contrast)
+    if (contrast?.score && (!best || isRival(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
   }
   return found
 }
 
 /** The same shift, better placed. */
-function isRival(contrast: Contrast, best: Contrast): boolean {
+function isRival(contrast: Contrast, best: Located): boolean {
   return contrast.score > best.score && contrast.shift * best.shift > 0
+}
+
+/** The upper median of a few values. Counting is several times faster than a sort, and this runs at most splits. */
+function middleOf(values: number[]): number {
+  let middle = -Infinity
+  for (const value of values) {
+    let below = 0
+    for (const other of values) if (other < value) below++
+    if (below <= values.length >> 1 && value > middle) middle = value
+  }
+  return middle
 }
 
 /** A split that moves through a series. Each run's prediction is kept as a running sum over the runs before the split. */
 class Scan {
   readonly series: Scanned
   readonly #likeness: Likeness
+  readonly #values: Float64Array
   readonly #sums: Float64Array
   readonly #weights: Float64Array
   #split: number
@@ -106,16 +138,18 @@ class Scan {
   constructor(series: Scanned, likeness: Likeness, firstSplit: number) {
     this.series = series
     this.#likeness = likeness
+    this.#values = new Float64Array(series.values)
     this.#sums = new Float64Array(series.values.length)
     this.#weights = new Float64Array(series.values.length)
     this.#split = Math.max(0, firstSplit - RUNS_BEFORE - BAND)
   }
 
   moveTo(split: number): this {
-    const { values, machine } = this.series
-    const [sums, totals] = [this.#sums, this.#weights]
+    const { machine } = this.series
+    const sums = this.#sums
+    const totals = this.#weights
     for (; this.#split < split; this.#split++) {
-      const value = values[this.#split]!
+      const value = this.#values[this.#split]!
       if (Number.isNaN(value)) continue
       const { first, weights, offsets } = this.#likeness.bands[this.#split]!
       for (let i = 0; i < weights.length; i++) {
@@ -128,10 +162,16 @@ class Scan {
 
   /** Spares most splits the work of a contrast: the next runs are too near their predictions for the noise last seen. */
   isQuiet(): boolean {
+    if (this.#split + FEWEST_RUNS > this.#values.length) return true
     if (this.#split % REFRESH_RUNS === 0) this.#deviation = this.#noise()
     let sum = 0
     for (let run = this.#split; run < this.#split + FEWEST_RUNS; run++) sum += this.#residual(run)
     return Math.abs(sum) < QUIET * FEWEST_RUNS * this.#deviation
+  }
+
+  /** Of the runs of the latest contrast. It needs no estimate of the noise. */
+  medianResidual(): number {
+    return medianOf(this.#after.map((run) => this.#residual(run)))
   }
 
   /** Undefined with too few runs on a side. */
@@ -144,7 +184,7 @@ class Scan {
     if (Number.isNaN(deviation)) return undefined
 
     const residuals = after.map((each) => this.#residual(each))
-    let shift = residuals.toSorted((a, b) => a - b)[after.length >> 1]!
+    let shift = middleOf(residuals)
     let total = 0
     for (let round = 0; round < 2; round++) {
       let sum = 0
@@ -158,22 +198,27 @@ class Scan {
       shift = sum / total
     }
     const size = (Math.abs(shift) * Math.sqrt(total)) / deviation
-    const shares = residuals.map((residual) => residual / shift)
-    const agrees = shares.filter((share) => share < 1 / 3).length <= (after.length < CONFIRMING_RUNS ? 0 : 1)
-    const score = agrees ? (size * (1 + clamp(Math.min(...shares), -1, 1))) / 2 : 0
+    let weakest = 1
+    let dissenting = 0
+    for (const residual of residuals) {
+      weakest = Math.min(weakest, residual / shift)
+      if (residual / shift < 1 / 3) dissenting++
+    }
+    const agrees = dissenting <= (after.length < CONFIRMING_RUNS ? 0 : 1)
+    const score = agrees ? (size * (1 + Math.max(-1, weakest))) / 2 : 0
     return { run, shift, size, score, isOtherHardware }
   }
 
   /** Whether there are enough runs, and those that follow them mostly stay at the new level. */
   holdsLater({ run, shift }: Contrast): boolean {
-    const later = this.series.values.slice(0, run + RUNS_AHEAD).map((_, each) => this.#residual(each) / shift)
-    const shares = later.slice(this.#after.at(-1)! + 1).filter((share) => !Number.isNaN(share))
+    const from = this.#after.at(-1)! + 1
+    const later = this.series.values.slice(from, run + RUNS_AHEAD)
+    const shares = present(later.map((_, i) => this.#residual(from + i) / shift))
     return this.#after.length === CONFIRMING_RUNS && (shares.length < FEWEST_RUNS || medianOf(shares) > 1 / 2)
   }
 
   /** The likelihood interval of the first run. A gap could be on either side, and a creeping rise has no first run. */
-  locate(contrast: Contrast): Located {
-    const { run, shift, isOtherHardware } = contrast
+  locate({ run, shift, score, isOtherHardware }: Contrast): Located {
     const reach = (start: number, step: number): number => {
       let [against, farthest] = [0, 0]
       for (let moved = 0; moved < RUNS_AHEAD && this.series.values[start + step * moved] !== undefined; moved++) {
@@ -187,7 +232,7 @@ class Scan {
     }
     const isGradual = (this.#residual(run) - this.#residual(run - 1)) / shift < 1 / 2
     const back = Math.max(reach(run - 1, -1), isGradual ? CONFIRMING_RUNS : 0)
-    return { ...contrast, earliest: run - back, latest: run + reach(run, 1) }
+    return { run, shift, score, earliest: run - back, latest: run + reach(run, 1), hasPassed: true }
   }
 
   /** Takes the next runs that have a value, on known hardware if enough are. Returns whether too few were. */
@@ -209,11 +254,16 @@ class Scan {
 
   /** The 1.5-power mean of the earlier runs' leave-one-out residuals, which remembers outliers and is not ruled by one. */
   #noise(): number {
-    let [sum, total, count] = [0, 0, 0]
-    for (let run = Math.max(0, this.#split - RUNS_BEFORE); run < this.#split; run++) {
-      const size = Math.abs(this.#residual(run)) / this.#inflation(run)
-      if (Number.isNaN(size) || this.#isAlone(run)) continue
-      const weight = FADING[this.#split - run]!
+    const split = this.#split
+    const { timing } = this.series
+    const { inflation, alone } = this.#likeness.splits[split]!
+    let sum = 0
+    let total = 0
+    let count = 0
+    for (let back = Math.min(split, RUNS_BEFORE); back > 0; back--) {
+      const size = Math.abs(this.#residual(split - back)) / (timing ? inflation[RUNS_BEFORE - back]! : 1)
+      if (Number.isNaN(size) || (timing && alone[RUNS_BEFORE - back])) continue
+      const weight = FADING[back]!
       sum += weight * size * Math.sqrt(size)
       total += weight
       count++
@@ -224,7 +274,7 @@ class Scan {
   }
 
   #residual(run: number): number {
-    return this.series.values[run]! - this.#sums[run]! / this.#weights[run]!
+    return this.#values[run]! - this.#sums[run]! / this.#weights[run]!
   }
 
   #inflation(run: number): number {

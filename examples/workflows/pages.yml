@@ -17,7 +17,7 @@ jobs:
   bench:
     runs-on: ubuntu-latest
     outputs:
-      has-page: ${{ steps.deltagate.outputs.trend-path != '' }}
+      site: ${{ steps.deltagate.outputs.trend-path && format('site-{0}', github.run_attempt) }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-go@v6
@@ -38,10 +38,11 @@ jobs:
       - uses: actions/upload-pages-artifact@v4
         if: ${{ !cancelled() && steps.deltagate.outputs.trend-path }}
         with:
+          name: site-${{ github.run_attempt }} # a re-run keeps the earlier artifact, and two of one name cannot be deployed
           path: ${{ steps.deltagate.outputs.trend-path }}
   publish:
     needs: bench
-    if: ${{ !cancelled() && needs.bench.outputs.has-page == 'true' }}
+    if: ${{ !cancelled() && needs.bench.outputs.site }}
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -53,3 +54,5 @@ jobs:
     steps:
       - uses: actions/deploy-pages@v4
         id: deploy
+        with:
+          artifact_name: ${{ needs.bench.outputs.site }}

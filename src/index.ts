@@ -5,6 +5,7 @@ import { backtestRuns, type NamedRun } from './history/backtest/index.ts'
 import type { Backtest } from './history/backtest/result.ts'
 import { trendOf } from './history/trend/index.ts'
 import type { Trend } from './history/trend/result.ts'
+import { findRun, withSince } from './history/trend/since.ts'
 import { Loop, SUITE_ROUNDS } from './measure/loop.ts'
 import { replay } from './measure/recording.ts'
 import { DeltagateError, LayoutError } from './model/error.ts'
@@ -17,7 +18,7 @@ import { RENDERERS } from './render/index.ts'
 
 export { DeltagateError }
 export type { Backtest, Config, Report, Run, Trend }
-export type { Change } from './history/trend/result.ts'
+export type { Change, Since } from './history/trend/result.ts'
 export type { Row } from './model/report.ts'
 export type { Case, Metric } from './model/run.ts'
 
@@ -96,9 +97,21 @@ export function backtest({ runs, config }: { runs: readonly Run[]; config?: Conf
   return backtestRuns([...named(runs)], settingsOf(config))
 }
 
-/** Finds the lasting changes in runs, oldest first, and the run in which each began. */
-export function trend({ runs, config }: { runs: readonly Run[]; config?: Config }): Trend {
-  return trendOf(named(runs), settingsOf(config))
+export interface TrendInput {
+  /** Oldest first. */
+  runs: readonly Run[]
+  /** The same keys as `deltagate.yml`. */
+  config?: Config
+  /** A run's commit, which may be abbreviated, or a date as YYYY-MM-DD, to compare the latest runs with. */
+  since?: string
+}
+
+/** Finds the lasting changes in runs, and the run in which each began. */
+export function trend({ runs, config, since }: TrendInput): Trend {
+  if (since !== undefined && typeof since !== 'string')
+    throw new DeltagateError('since must be text: the commit of a run, or a date as YYYY-MM-DD.')
+  const found = trendOf(named(runs), settingsOf(config))
+  return since === undefined ? found : withSince(found, findRun(found.runs, since), since)
 }
 
 /** Reads a file or a folder in any supported format. What may need mending is emitted as a process warning. */

@@ -4,6 +4,7 @@ import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
 import { type Entry, RunList } from '../files/run-list.ts'
 import { backtestRuns, HISTORY_LENGTH, type NamedRun, orderWarnings } from '../history/backtest/index.ts'
 import { trendOf } from '../history/trend/index.ts'
+import { findRun, withSince } from '../history/trend/since.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
@@ -16,7 +17,7 @@ import { RENDERERS } from '../render/index.ts'
 import { headline } from '../render/views/headline.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
 import { emit, progressOf, say, terminalOf } from './output.ts'
-import { findRepository } from './repository.ts'
+import { findRunInGit, linkedRepository } from './repository.ts'
 
 export type ReportFormat = keyof typeof RENDERERS | 'json'
 
@@ -38,6 +39,10 @@ export type Destination = Pick<Options, 'report' | 'output'>
 export interface CompareOptions extends Options {
   history?: string[]
   remeasured?: string[]
+}
+
+export interface HistoryOptions extends Options {
+  repo?: string
 }
 
 export function compareCommand(first: string, second: string | undefined, options: CompareOptions): Verdict {
@@ -132,29 +137,38 @@ export function inspectCommand(path: string, options: Options): void {
   )
 }
 
-export function backtestCommand(paths: string[], options: Options): void {
-  const result = overRuns(paths, options, (runs, settings) =>
+export function backtestCommand(paths: string[], options: HistoryOptions): void {
+  const { result, repositoryUrl } = overRuns(paths, options, (runs, settings) =>
     backtestRuns([...runs], settings, progressOf('Replaying')),
   )
   const { report: format, output } = options
-  emit(format === 'json' ? jsonChunks(result) : RENDERERS[format].backtest(result, terminalOf(output)), output)
+  if (format === 'json') return emit(jsonChunks(result), output)
+  emit(RENDERERS[format].backtest(result, { ...terminalOf(output), repositoryUrl }), output)
 }
 
-export function trendCommand(paths: string[], options: Options & { repo?: string }): void {
-  const result = overRuns(paths, options, trendOf)
-  result.warnings.unshift(...orderWarnings(result.runs))
-  const { report: format, output, repo } = options
+export function trendCommand(paths: string[], options: HistoryOptions & { since?: string }): void {
+  const { report: format, output, since } = options
+  const { result, repositoryUrl } = overRuns(paths, options, (runs, settings) => {
+    const trend = trendOf(runs, settings)
+    trend.warnings.unshift(...orderWarnings(trend.runs))
+    if (since === undefined) return trend
+    const then = findRun(trend.runs, since, () => {
+      const { run, warning } = findRunInGit(trend.runs, since)
+      if (warning) trend.warnings.unshift(warning)
+      return run
+    })
+    return withSince(trend, then, since)
+  })
   if (format === 'json') return emit(jsonChunks(result), output)
-  const repositoryUrl = format === 'text' ? undefined : findRepository(repo)?.url
-  emit(RENDERERS[format].trend(result, { ...terminalOf(output), repositoryUrl }), output)
+  emit(RENDERERS[format].trend(result, { ...terminalOf(output), repositoryUrl, since }), output)
 }
 
 /** Hands `work` the runs, oldest first and one at a time, and adds what reading them had to say. */
 function overRuns<T extends Pick<Report, 'warnings' | 'notes'>>(
   paths: string[],
-  options: Options,
+  options: HistoryOptions,
   work: (runs: Iterable<NamedRun>, settings: Settings) => T,
-): T {
+): { result: T; repositoryUrl: string | undefined } {
   const settings = settingsOf(options)
   const list = new RunList(settings, options.suite)
   const reader = list.readerOf(paths.at(-1)!)
@@ -167,7 +181,9 @@ function overRuns<T extends Pick<Report, 'warnings' | 'notes'>>(
       if (run) yield { name, run }
     }
   }
-  return withMessages(work(runs(), settings), reader, list)
+  const hasLinks = options.report === 'markdown' || options.report === 'html'
+  const repositoryUrl = hasLinks ? linkedRepository(options.repo, list.repositoryUrl) : undefined
+  return { result: withMessages(work(runs(), settings), reader, list), repositoryUrl }
 }
 
 /** Flags beat the settings file. */

@@ -31,7 +31,8 @@ Examples:
   deltagate run --setup make --pairing together './bench "$DELTAGATE_FILTER"'
   deltagate inspect results/
   deltagate fetch --output runs && deltagate backtest runs/*
-  deltagate trend data.js --report html --output trend.html`
+  deltagate trend data.js --report html --output trend.html
+  deltagate trend runs/* --since v1.2.0`
 
 /** Runs the command line and returns its exit status. */
 async function main(argv: string[]): Promise<number> {
@@ -90,7 +91,7 @@ async function main(argv: string[]): Promise<number> {
     .description('find lasting changes in history, and chart every metric')
     .argument('<run...>', 'base-branch runs, oldest first')
     .option('--threshold <percent>', 'changes smaller than this are not listed (default: 2%)')
-    .option('--repo <owner/name>', 'the repository that commits link to (default: the git remote)')
+    .option('--since <commit-or-date>', 'compare the latest runs with those at a commit, tag, branch or YYYY-MM-DD')
     .action((paths: string[], options: Options) => trendCommand(paths, options))
   program
     .command('fetch')
@@ -105,6 +106,9 @@ async function main(argv: string[]): Promise<number> {
 
   for (const command of [compare, inspect, backtest, trend]) {
     command.option('--suite <name>', "the suite to read, if github-action-benchmark's data has several")
+  }
+  for (const command of [backtest, trend]) {
+    command.option('--repo <owner/name>', "the repository that commits link to (default: data.js's, or the git remote)")
   }
   addFileOptions(trend, ['text', 'markdown', 'json', 'html'])
   for (const command of [compare, run, backtest]) {

@@ -9,7 +9,7 @@ import type { TrendOptions } from './views/options.ts'
 
 interface Renderer {
   report: (report: Report, terminal: Terminal) => string
-  backtest: (backtest: Backtest, terminal: Terminal) => string
+  backtest: (backtest: Backtest, options: TrendOptions & Terminal) => string
   trend: (trend: Trend, options: TrendOptions & Terminal) => string
 }
 

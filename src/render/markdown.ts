@@ -17,9 +17,10 @@ import {
 import { foldStart } from './html/markup.ts'
 import { oneLine } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
+import { mergeDocument, newsDocument } from './views/news.ts'
 import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
-import { mergeDocument, type News, newsDocument, trendDocument } from './views/trend.ts'
+import { type News, trendDocument } from './views/trend.ts'
 
 const TRUNCATION: Truncation = { openRows: 10, mostRows: 100, cleanRows: 0, idLength: 56 }
 const CUT_SHORT = 'The rest did not fit.'
@@ -41,8 +42,8 @@ export function renderMarkdown(report: Report, options: MarkdownOptions = {}): s
   return documentMarkdown(reportDocument(report, options, TRUNCATION), options.maxBytes ?? Infinity)
 }
 
-export function renderBacktestMarkdown(backtest: Backtest): string {
-  return documentMarkdown(backtestDocument(backtest, { ...TRUNCATION, openRows: 20 }), Infinity)
+export function renderBacktestMarkdown(backtest: Backtest, options: TrendOptions = {}): string {
+  return documentMarkdown(backtestDocument(backtest, options, { ...TRUNCATION, openRows: 20 }), Infinity)
 }
 
 export function renderTrendMarkdown(trend: Trend, options: TrendOptions): string {

@@ -18,7 +18,7 @@ import {
 import { oneLine, printable } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
 import { type Inspection, inspectionDocument } from './views/inspection.ts'
-import type { Truncation } from './views/options.ts'
+import type { TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
 import { trendDocument } from './views/trend.ts'
 
@@ -54,11 +54,11 @@ export function renderInspectionText(inspection: Inspection, terminal: Terminal)
 }
 
 export function renderBacktestText(backtest: Backtest, terminal: Terminal): string {
-  return documentText(backtestDocument(backtest, truncationFor(terminal)), terminal)
+  return documentText(backtestDocument(backtest, {}, truncationFor(terminal)), terminal)
 }
 
-export function renderTrendText(trend: Trend, terminal: Terminal): string {
-  return documentText(trendDocument(trend, {}, truncationFor(terminal)), terminal)
+export function renderTrendText(trend: Trend, terminal: Terminal & Pick<TrendOptions, 'since'>): string {
+  return documentText(trendDocument(trend, { since: terminal.since }, truncationFor(terminal)), terminal)
 }
 
 function truncationFor({ width }: Terminal, mostRows = 40): Truncation {

@@ -3,20 +3,23 @@ import { backtest as replay } from '../../src/index.ts'
 import { renderBacktestHtml } from '../../src/render/html/index.ts'
 import { backtest } from '../render/backtests.js'
 import { run, steadyRuns } from '../support/runs.js'
-import { button, open, page, pixelsOf, valuesOf } from './page.js'
+import { button, open, page, PHONE, pixelsOf, valuesOf } from './page.js'
 
 const SUITE = { a: 1, b: 2, c: 3, d: 4, e: 5, f: 6 }
 
 /** Ten runs, each with a commit and a time. `change` gives the cases of the last. */
-function replayed(change, config) {
+function replayed(change, options) {
   const runs = steadyRuns(SUITE, 10).map((cases, i) =>
     run(i === 9 ? change(cases) : cases, { commit: `${i}abcdef`.padEnd(40, '0'), time: `2030-01-1${i}T00:00:00Z` }),
   )
-  const result = replay({ runs, config })
-  return renderBacktestHtml({
-    ...result,
-    runs: result.runs.map((each, i) => ({ ...each, name: `history/a-long-name-${i}.json` })),
-  })
+  const result = replay({ runs })
+  return renderBacktestHtml(
+    {
+      ...result,
+      runs: result.runs.map((each, i) => ({ ...each, name: `history/a-long-name-${i}.json` })),
+    },
+    options,
+  )
 }
 
 test("a backtest has its rules, and marks each metric's alarms on its history", async () => {
@@ -76,4 +79,40 @@ test('a wide band does not flatten the chart', async () => {
     return blue / 4 / canvas.width / canvas.height
   })
   expect(depthOfPeak).toBeLessThan(0.5)
+})
+
+test('a failed run has its date, and links to its commit', async () => {
+  await open(replayed((cases) => ({ ...cases, a: 9 }), { repositoryUrl: 'https://hub.localhost/o/r' }))
+  const cell = page.locator('header td').first()
+  expect(await cell.textContent()).toBe('9abcdef, 2030-01-19')
+  expect(await cell.getByRole('link').getAttribute('href')).toBe(
+    `https://hub.localhost/o/r/commit/${'9abcdef'.padEnd(40, '0')}`,
+  )
+})
+
+test('each alarm says whether it lasted, and a wide threshold comes with a warning', async () => {
+  const alarms = backtest().replays.flatMap((each) => each.alarms)
+  await open(renderBacktestHtml(backtest({ replays: [{ run: 1, failed: true, falseAlarm: false, alarms }] })))
+  expect(await page.locator('header tbody').first().locator('tr').allTextContents()).toEqual([
+    'tue.jsonreal2+200%it lastedparse time',
+    '+120%it went awayjumpy time',
+  ])
+  expect(await page.locator('header').textContent()).toContain('would let a real regression of up to 135% pass')
+})
+
+test('on a phone the alarms are in view, and every case is beside its figures', async () => {
+  await open(renderBacktestHtml(backtest()), PHONE)
+  const alarm = page.locator('header tr', { hasText: 'false alarm' })
+  const metric = page.locator('main tr', { has: button('jumpy') })
+  for (const [row, texts] of [
+    [alarm, ['jumpy', '+120%']],
+    [metric, ['jumpy', '60%', '100%', '1']],
+  ]) {
+    for (const text of texts) {
+      const { x, width } = await row.getByText(text, { exact: true }).first().boundingBox({ timeout: 2000 })
+      expect([text, x >= 0, x + width <= 390]).toEqual([text, true, true])
+    }
+  }
+  const label = (cell) => getComputedStyle(cell, '::before').content
+  expect(await metric.getByText('100%').evaluate(label)).toContain('Detects')
 })

@@ -35,8 +35,10 @@ export async function open(html, { hash = '', ...options } = {}) {
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
   page.on('request', (request) => request.url().split('#')[0] === url || faults.push(request.url()))
   await page.goto(url + hash)
+  await page.locator('main:not([aria-busy])').waitFor({ state: 'attached' })
 }
 
+export const addressed = (key) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(key)
 export const names = () => page.getByRole('rowheader').allTextContents()
 export const button = (name) => page.getByRole('button', { name, exact: true })
 

@@ -1,4 +1,6 @@
-// One self-contained HTML page.
+// Self-contained HTML pages. They are stored unzipped and paid for by the byte, so all but their headers is compressed.
+// oxlint-disable import/default -- the bundler makes each script a string
+import { constants, deflateSync } from 'node:zlib'
 import type { Backtest } from '../../history/backtest/result.ts'
 import type { Trend } from '../../history/trend/result.ts'
 import { groupBy } from '../../model/collections.ts'
@@ -6,18 +8,21 @@ import { type Report, type Row, rowKey, WHOLE_SUITE } from '../../model/report.t
 import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Document, list, paragraph, plainText } from '../document.ts'
-import { backtestDocument, runNamesOf } from '../views/backtest.ts'
-import { runLabel } from '../views/names.ts'
+import { backtestDocument } from '../views/backtest.ts'
 import type { ReportOptions, TrendOptions, Truncation } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
-import { trendDocument } from '../views/trend.ts'
-// oxlint-disable-next-line import/default -- the bundler makes it a string
-import script from './browser/main.ts?bundled'
-import style from './browser/page.css?bundled'
+import { runLabel, RunWords } from '../views/runs.ts'
+import { trendOverview } from '../views/trend.ts'
+import backtestScript from './browser/backtest-table.ts?bundled'
+import pageStyle from './browser/page.css?bundled'
+import reportScript from './browser/report-table.ts?bundled'
+import tableStyle from './browser/table.css?bundled'
+import trendScript from './browser/trend-page.ts?bundled'
 import trendStyle from './browser/trend.css?bundled'
+import unpackScript from './browser/unpack.ts?bundled'
 import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
-import type { PageData } from './page-data.ts'
-import { trendDataOf } from './trend-data.ts'
+import type { Payload, TrendData } from './page-data.ts'
+import { roundedRow, roundedSeries, scaledMetric } from './rounding.ts'
 
 const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200, foldsWarnings: true }
 /** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
@@ -35,11 +40,12 @@ export function renderHtml(report: Report, options: ReportOptions): string {
     )
   }
   const rows = findingsFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
-  return pageHtml(overview, { kind: 'report', runs: report.history.map(runLabel), rows })
+  const data = { runs: report.history.map(runLabel), rows: rows.map(roundedRow) }
+  return pageHtml(overview, { style: tableStyle, script: reportScript, data })
 }
 
 /** A page with every metric's history. */
-export function renderBacktestHtml(backtest: Backtest): string {
+export function renderBacktestHtml(backtest: Backtest, options: TrendOptions = {}): string {
   const alarms = groupBy(
     backtest.replays.flatMap(({ run, alarms }) => alarms.map((alarm) => ({ ...alarm, run }))),
     rowKey,
@@ -47,15 +53,30 @@ export function renderBacktestHtml(backtest: Backtest): string {
   const rows = backtest.metrics.map((metric) => {
     const ofSuite = isTiming(metric.unit) ? alarms.get(rowKey({ ...metric, case: WHOLE_SUITE, metric: 'time' })) : []
     const runs = [...(alarms.get(rowKey(metric)) ?? []), ...(ofSuite ?? [])].map(({ run }) => run)
-    return { ...metric, alarmRuns: [...new Set(runs)] }
+    return { ...metric, values: roundedSeries(metric.values, metric.unit)!, alarmRuns: [...new Set(runs)] }
   })
-  const runs = runNamesOf(backtest).map((commit, run) => runLabel({ commit, time: backtest.runs[run]!.time }, run))
-  return pageHtml(backtestDocument(backtest, TRUNCATION), { kind: 'backtest', runs, rows })
+  const runs = new RunWords(backtest.runs).names.map((commit, run) =>
+    runLabel({ commit, time: backtest.runs[run]!.time }, run),
+  )
+  const document = backtestDocument(backtest, options, TRUNCATION)
+  return pageHtml(document, { style: tableStyle, script: backtestScript, data: { runs, rows } })
 }
 
 /** A page with what changed, and a chart of every metric. */
 export function renderTrendHtml(trend: Trend, options: TrendOptions): string {
-  return pageHtml(trendDocument(trend, options, TRUNCATION), trendDataOf(trend, options.repositoryUrl))
+  const { runs, metrics, changes, machineChanges, hardware, machines, since } = trend
+  const { names } = new RunWords(runs)
+  const data: TrendData = {
+    repositoryUrl: options.repositoryUrl,
+    runs: runs.map((run, index) => ({ ...run, name: names[index]! })),
+    changes,
+    machineChanges,
+    hardware,
+    machines,
+    since: since && { asked: options.since ?? 'then', result: since },
+    rows: metrics.map(scaledMetric),
+  }
+  return pageHtml(trendOverview(trend, options, TRUNCATION), { style: trendStyle, script: trendScript, data })
 }
 
 /** The rows that a slower suite explains go after the other findings, so that they bury none. */
@@ -69,8 +90,13 @@ function withoutSeries(row: Row): Row {
   return { ...row, history: undefined, baselineSamples: undefined, currentSamples: undefined }
 }
 
-/** The document, and below it what the script builds from `data`. */
-function pageHtml({ tone, title, subtitle, blocks, advice }: Document, data: PageData): string {
+/** The document, and below it what the script builds from its data. */
+function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: Payload): string {
+  // Measured numbers repeat only in short stretches, which this strategy does not bother to match.
+  const packed = deflateSync(JSON.stringify(payload), {
+    strategy: constants.Z_FILTERED,
+    memLevel: constants.Z_MAX_MEMLEVEL,
+  })
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -78,7 +104,7 @@ function pageHtml({ tone, title, subtitle, blocks, advice }: Document, data: Pag
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${escapeHtml(plainText(title))} · deltagate</title>
-<style>${style}${data.kind === 'trend' ? trendStyle : ''}</style>
+<style>${pageStyle}</style>
 </head>
 <body>
 <header>
@@ -87,10 +113,9 @@ function pageHtml({ tone, title, subtitle, blocks, advice }: Document, data: Pag
 ${blocks.map(blockHtml).join('\n')}
 ${advice.length > 0 ? blockHtml({ kind: 'fold', title: ['What to do next'], blocks: [list(advice, Infinity, (step) => step)], open: true }) : ''}
 </header>
-<main><noscript>The table and its charts need JavaScript.</noscript></main>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c').replaceAll('##[', '##\\u005b')}</script>
-<!-- Charts: uPlot, copyright (c) 2022 Leon Sorokin, under the MIT licence. -->
-<script>${script}</script>
+<main aria-busy="true"><noscript>The table and its charts need JavaScript.</noscript></main>
+<script type="text/plain" id="packed">${packed.toString('base64')}</script>
+<script>${unpackScript}</script>
 </body>
 </html>
 `

@@ -1,5 +1,5 @@
 // Documents as HTML.
-import { type Block, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
+import { type Block, type Column, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
 import { oneLine } from '../printable.ts'
 
 /** Also escapes what GitHub would read as a mention or as Markdown, since a comment's folds have HTML titles. */
@@ -41,15 +41,19 @@ function spanHtml(span: Span): string {
 
 function tableHtml({ columns, rows }: Table): string {
   const row = (tag: string, cells: Phrase[]): string => {
-    const align = (i: number): string => (columns[i]?.numeric ? ' class="numeric"' : '')
-    return `<tr>${cells.map((cell, i) => `<${tag}${align(i)}>${phraseHtml(cell)}</${tag}>`).join('')}</tr>`
+    return `<tr>${cells.map((cell, i) => `<${tag}${attributesOf(columns[i])}>${phraseHtml(cell)}</${tag}>`).join('')}</tr>`
   }
   const head = row(
     'th',
     columns.map(({ title }) => [title]),
   )
   const body = rows.map((cells) => row('td', cells)).join('')
-  return `<div class="scroll" tabindex="0"><table><thead>${head}</thead><tbody>${body}</tbody></table></div>`
+  return `<div class="scroll" tabindex="0"><table class="stacked"><thead>${head}</thead><tbody>${body}</tbody></table></div>`
+}
+
+/** A phone has no room for a row of titles, so each figure carries its own. */
+function attributesOf(column: Column | undefined): string {
+  return column?.numeric ? ` class="numeric" data-title="${escapeHtml(column.title)}"` : ''
 }
 
 function omissionHtml(omitted: number): string {

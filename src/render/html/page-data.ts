@@ -1,10 +1,17 @@
 // What a page hands to its script, as JSON.
 import type { MetricHistory } from '../../history/backtest/result.ts'
-import type { Trend, TrendMetric, TrendRun } from '../../history/trend/result.ts'
+import type { Since, TrendMetric } from '../../history/trend/result.ts'
+import type { History } from '../../history/trend/since.ts'
 import type { Row } from '../../model/report.ts'
 
+/** What a page holds compressed. */
+export interface Payload {
+  style: string
+  script: string
+  data: ReportData | BacktestData | TrendData
+}
+
 export interface ReportData {
-  kind: 'report'
   /** A label for each base-branch run, oldest first. */
   runs: string[]
   rows: Row[]
@@ -16,23 +23,18 @@ export interface ChartedMetric extends MetricHistory {
 }
 
 export interface BacktestData {
-  kind: 'backtest'
   runs: string[]
   rows: ChartedMetric[]
 }
 
-export interface TrendRow extends TrendMetric {
-  /** What its values are multiplied by. */
-  scale: number
-  /** Its own and its suite's, oldest first, as indexes. */
-  changes: number[]
+export interface ScaledMetric extends TrendMetric {
+  /** Its values are to be multiplied by ten to this power. */
+  exponent: number
 }
 
-export interface TrendData extends Pick<Trend, 'changes' | 'machineChanges' | 'hardware' | 'machines'> {
-  kind: 'trend'
+export interface TrendData extends Omit<History, 'metrics'> {
   repositoryUrl?: string
-  runs: (Pick<TrendRun, 'name' | 'commit' | 'imported'> & { date?: string })[]
-  rows: TrendRow[]
+  rows: ScaledMetric[]
+  /** What the page opens with, if the command was given `--since`. */
+  since?: { asked: string; result: Since }
 }
-
-export type PageData = ReportData | BacktestData | TrendData

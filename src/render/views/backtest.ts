@@ -1,9 +1,9 @@
 // A backtest as a document: how often the settings would have failed, on what, and what to change.
 import { isTooCoarse } from '../../compare/account.ts'
-import type { Backtest, MetricHistory, Replay } from '../../history/backtest/result.ts'
-import type { Change } from '../../history/trend/result.ts'
-import { isSuiteRow } from '../../model/report.ts'
-import { count, describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
+import type { Alarm, Backtest, MetricHistory, Replay } from '../../history/backtest/result.ts'
+import { isSuiteRow, rowKey } from '../../model/report.ts'
+import type { Rule } from '../../model/settings.ts'
+import { count, formatPercent } from '../../words/numbers.ts'
 import {
   type Block,
   capitalized,
@@ -18,14 +18,25 @@ import {
   toned,
 } from '../document.ts'
 import { coarsenessWords, sensitivityWords } from './account.ts'
+import { changesTable, type Source } from './changes.ts'
 import { percentText, sparkline } from './figures.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
-import { fullName, nameColumns, shortCommit, type Shorten, shortenIds } from './names.ts'
-import type { Truncation } from './options.ts'
+import { fullName, nameColumns, shortenIds } from './names.ts'
+import type { TrendOptions, Truncation } from './options.ts'
+import { RunWords } from './runs.ts'
+import { repositoryLink } from './trend.ts'
 
 const TREND_LENGTH = 20
-/** One run's alarms take at most one in this many of a table's rows. */
+/** One run's alarms take at most one in this many of a table's rows, and never more than `MOST_ALARMS`. */
 const ALARM_SHARE = 10
+const MOST_ALARMS = 10
+const WIDE_RULE_ADVICE = [
+  'Measuring both commits clears a spike without that cost: use ',
+  code('run'),
+  ' with ',
+  code('pair-when: in-doubt'),
+  '.',
+]
 const SUITE_ADVICE = [
   'No rule prevents a false alarm of the whole suite. A second measurement can: turn on ',
   code('remeasure'),
@@ -33,16 +44,17 @@ const SUITE_ADVICE = [
 ]
 
 /** `truncation.openRows` limits the table of metrics, which a page with a table of its own sets to 0. */
-export function backtestDocument(backtest: Backtest, truncation: Truncation): Document {
+export function backtestDocument(backtest: Backtest, options: TrendOptions, truncation: Truncation): Document {
   const { replays, runs, metrics, lastingChanges, rules, rulesYaml } = backtest
   const failed = replays.filter((replay) => replay.failed)
   const falseAlarms = failed.filter((replay) => replay.falseAlarm)
-  const [shownRuns, shownChanges] = [failed.slice(-truncation.mostRows), lastingChanges.slice(-truncation.mostRows)]
   const noisiest = metrics.slice(0, truncation.openRows)
-  const mostAlarms = Math.ceil(truncation.mostRows / ALARM_SHARE)
-  const shown = [...shownRuns.flatMap(({ alarms }) => alarms.slice(0, mostAlarms)), ...shownChanges, ...noisiest]
-  const shorten = shortenIds(shown, metrics, truncation.idLength)
-  const runNames = runNamesOf(backtest)
+  const byKey = new Map(metrics.map((metric) => [rowKey(metric), metric.values]))
+  const source: Source = {
+    runs: new RunWords(runs, options.repositoryUrl),
+    metrics,
+    valueOf: (name, run) => byKey.get(rowKey(name))?.[run] ?? null,
+  }
   const share = falseAlarms.length > 0 ? ` (${formatPercent((100 * falseAlarms.length) / replays.length)} of runs)` : ''
   const sensitivity = isTooCoarse(backtest) ? coarsenessWords(backtest) : sensitivityWords(backtest)
   const isGood = falseAlarms.length === 0 && !isTooCoarse(backtest)
@@ -58,7 +70,9 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
     subtitle: joined(
       [
         sensitivity && capitalized([sensitivity]),
+        repositoryLink(options),
         `${count(metrics.length, 'metric')} over ${count(runs.length, 'run')}`,
+        source.runs.period(),
         tally(
           replays.filter((replay) => replay.remeasureAdvised),
           'second measurement advised',
@@ -69,23 +83,18 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
     ),
     blocks: [
       ...warningBlocks(backtest.warnings, truncation),
-      ...inView(
-        tally(failed, 'failed run', 'failed runs'),
-        failuresTable(shownRuns, failed.length, runNames, shorten, mostAlarms),
-      ),
+      ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(failed, source, truncation)),
       ...inView(
         tally(lastingChanges, 'lasting change', 'lasting changes'),
-        changesTable(shownChanges, lastingChanges.length, runNames, shorten),
+        changesTable(lastingChanges, source, truncation),
       ),
       ...inView(
         noisiest.length > 0
           ? 'Noisiest metrics: their mean change between runs, and the smallest worsening that fails'
           : '',
-        metricsTable(noisiest, metrics.length, shorten),
+        metricsTable(noisiest, metrics, truncation),
       ),
-      paragraph(
-        rules.length > 0 ? 'Suggested rules, ready to paste into the settings:' : 'There is no rule to suggest:',
-      ),
+      ...rulesIntroduction(rules),
       { kind: 'yaml', text: rulesYaml },
       ...noteBlocks(backtest.notes, truncation),
     ],
@@ -93,71 +102,76 @@ export function backtestDocument(backtest: Backtest, truncation: Truncation): Do
   }
 }
 
-/** Each run by its commit, or else by its name without the folder that they all share. */
-export function runNamesOf({ runs }: Pick<Backtest, 'runs'>): string[] {
-  let folder = /^.*[/\\](?=.)/.exec(runs[0]?.name ?? '')?.[0] ?? ''
-  if (!runs.every(({ name }) => name.startsWith(folder))) folder = ''
-  const commits = new Set(runs.map(({ commit }) => commit))
-  return runs.map(({ name, commit }) => shortCommit(commit && commits.size > 1 ? commit : name.slice(folder.length)))
+/** A rule is sized to clear an alarm, and so can be too wide to catch anything. */
+function rulesIntroduction(rules: Rule[]): Block[] {
+  if (rules.length === 0) return [paragraph('There is no rule to suggest:')]
+  const wide = rules
+    .map(({ threshold }) => parseFloat(String(threshold)))
+    .filter((percent) => isTooCoarse({ detectablePercent: percent }))
+  const ungated = rules.filter(({ gate }) => gate === false)
+  if (wide.length + ungated.length === 0) return [paragraph('Suggested rules, ready to paste into the settings:')]
+  const widest = formatPercent(wide.reduce((a, b) => Math.max(a, b), 0))
+  const costs = [
+    wide.length > 0 && `${count(wide.length, 'rule')} below would let a real regression of up to ${widest} pass.`,
+    ungated.length > 0 && `${count(ungated.length, 'rule')} below would stop a metric from ever failing.`,
+  ]
+  return [
+    paragraph(toned('warn', 'Warning:'), ' ', ...joined([...costs, WIDE_RULE_ADVICE], ' ')),
+    paragraph('Suggested rules, to read before you paste them into the settings:'),
+  ]
 }
 
-/** A row for each alarm, under the first of its run. */
-function failuresTable(
-  failed: Replay[],
-  total: number,
-  runNames: string[],
-  shorten: Shorten,
-  mostAlarms: number,
-): Block {
-  const rows = failed.flatMap((replay) =>
-    replay.alarms.slice(0, mostAlarms).map((alarm, place) => ({ alarm, replay: place === 0 ? replay : undefined })),
-  )
+/** Newest first, with a row for each alarm. The alarms that lasted lead their run, since they decide its verdict. */
+function failuresTable(failed: Replay[], { runs, metrics }: Source, { mostRows, idLength }: Truncation): Block {
+  const mostAlarms = Math.min(MOST_ALARMS, Math.ceil(mostRows / ALARM_SHARE))
+  const rows = failed
+    .slice(-mostRows)
+    .reverse()
+    .flatMap((replay) =>
+      replay.alarms
+        .toSorted((a, b) => Number(b.lasted === true) - Number(a.lasted === true))
+        .slice(0, mostAlarms)
+        .map((alarm, place) => ({ ...alarm, replay: place === 0 ? replay : undefined })),
+    )
+  const shorten = shortenIds(rows, metrics, idLength)
   return table(
     rows,
     [
-      { title: 'Run', cell: ({ replay }) => (replay ? [code(runNames[replay.run] ?? '')] : '') },
-      { title: 'Afterwards', cell: ({ replay }) => (replay ? aftermath(replay) : '') },
+      { title: 'Run', cell: ({ replay }) => (replay ? runs.dated(replay.run) : '') },
+      { title: 'Verdict', cell: ({ replay }) => (replay ? verdictOf(replay) : '') },
       { title: 'Alarms', numeric: true, cell: ({ replay }) => String(replay?.alarms.length ?? '') },
-      { title: 'Change', numeric: true, cell: ({ alarm }) => signed(alarm.changePercent) },
-      { title: 'Case', prose: true, cell: ({ alarm }) => fullName(alarm, shorten) },
+      { title: 'Change', numeric: true, cell: ({ changePercent }) => signed(changePercent) },
+      { title: 'Afterwards', cell: aftermathOf },
+      { title: 'Case', prose: true, cell: (alarm) => fullName(alarm, shorten) },
     ],
-    rows.length + total - failed.length,
+    failed.reduce((sum, { alarms }) => sum + alarms.length, 0),
   )
 }
 
-function aftermath({ falseAlarm, alarms }: Replay): Phrase | string {
+function verdictOf({ falseAlarm, alarms }: Replay): Phrase | string {
   if (falseAlarm) return [toned('bad', 'false alarm')]
-  return alarms.some(({ lasted }) => lasted) ? 'it lasted' : 'unknown'
+  return alarms.some(({ lasted }) => lasted) ? 'real' : 'unknown'
+}
+
+function aftermathOf({ lasted }: Alarm): string {
+  if (lasted === undefined) return 'not measured again'
+  return lasted ? 'it lasted' : 'it went away'
 }
 
 function signed(percent: number | undefined): string {
   return percent === undefined ? '' : `${percent < 0 ? '−' : '+'}${formatPercent(percent)}`
 }
 
-function changesTable(changes: Change[], total: number, runNames: string[], shorten: Shorten): Block {
-  return table(
-    changes,
-    [
-      ...nameColumns('Case', changes, shorten),
-      { title: 'Change', numeric: true, cell: (change) => describeChange(change) },
-      { title: 'From', numeric: true, cell: ({ baseline, unit }) => formatValue(baseline, unit) },
-      { title: 'To', numeric: true, cell: ({ current, unit }) => formatValue(current, unit) },
-      { title: 'Since', prose: true, cell: ({ run }) => [code(runNames[run] ?? '')] },
-    ],
-    total,
-  )
-}
-
-function metricsTable(metrics: MetricHistory[], total: number, shorten: Shorten): Block {
+function metricsTable(metrics: MetricHistory[], all: MetricHistory[], { idLength }: Truncation): Block {
   return table(
     metrics,
     [
-      ...nameColumns('Case', metrics, shorten),
+      ...nameColumns('Case', metrics, shortenIds(metrics, all, idLength)),
       { title: 'Noise', numeric: true, cell: ({ noisePercent }) => percentText(noisePercent) },
       { title: 'Detects', numeric: true, cell: ({ detectablePercent }) => percentText(detectablePercent) },
       { title: 'False alarms', numeric: true, cell: ({ falseAlarms }) => (falseAlarms ? String(falseAlarms) : '') },
       { title: 'Trend', cell: ({ values }) => sparkline(values, TREND_LENGTH) },
     ],
-    total,
+    all.length,
   )
 }

@@ -6,7 +6,8 @@ import { capitalized, type Document, joined, type Phrase, plainText, tally } fro
 import { clip, printable } from '../printable.ts'
 import { coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
 import { type Findings, findingsOf, onePerCase } from './findings.ts'
-import { label, shortCommit } from './names.ts'
+import { label } from './names.ts'
+import { shortCommit } from './runs.ts'
 import type { ReportOptions } from './options.ts'
 
 const LONGEST_HEADLINE = 250

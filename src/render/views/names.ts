@@ -1,5 +1,4 @@
-// How cases, metrics, variants and runs are named in a report.
-import type { Report } from '../../model/report.ts'
+// How cases, metrics and variants are named in a report.
 import { isSuiteRow, type Row } from '../../model/report.ts'
 import { code, type ColumnOf, joined, type Phrase, toned } from '../document.ts'
 import { clip } from '../printable.ts'
@@ -35,15 +34,6 @@ export function fullName(row: Named, shorten: Shorten): Phrase {
 
 export function label(text: string): Phrase {
   return [code(clip(text, LONGEST_LABEL))]
-}
-
-/** `9f8e7d6, 2026-05-04`, from whatever is known of a run. */
-export function runLabel({ commit, time }: Report['current'], index: number): string {
-  return [commit && shortCommit(commit), time?.slice(0, 10)].filter(Boolean).join(', ') || `run ${index + 1}`
-}
-
-export function shortCommit(commit: string): string {
-  return /^[\da-f]{12,}$/.test(commit) ? commit.slice(0, 7) : commit
 }
 
 function caseName(row: Named, shorten: Shorten): Phrase {

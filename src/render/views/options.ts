@@ -25,10 +25,12 @@ export interface Truncation {
   foldsWarnings?: boolean
 }
 
-/** Whose trend it is, and where its links lead. */
+/** Whose trend or backtest it is, and where its links lead. */
 export interface TrendOptions extends Pick<ReportOptions, 'name'> {
   branch?: string
   /** Commits and pull requests are linked under it. */
   repositoryUrl?: string
   pageUrl?: string
+  /** The commit, tag or date that the trend's `since` was asked for by. */
+  since?: string
 }

@@ -1,9 +1,11 @@
+// The backtest page's script: a table of every metric.
 import { oneLine } from '../../printable.ts'
 import { percentText } from '../../views/figures.ts'
 import type { BacktestData, ChartedMetric } from '../page-data.ts'
 import { bandAround, chartFigure } from './chart.ts'
 import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
+import { showPage } from './page.ts'
 
 const TREND_LENGTH = 30
 
@@ -16,7 +18,7 @@ const COLUMNS: SortableColumn<ChartedMetric>[] = [
     cell: (entry) => oneLine(entry.variant ?? ''),
     sortKey: (entry) => entry.variant,
   },
-  { ...numberColumn('Noise', (entry) => entry.noisePercent, percentText), essential: true },
+  numberColumn('Noise', (entry) => entry.noisePercent, percentText),
   numberColumn('Detects', (entry) => entry.detectablePercent, percentText),
   numberColumn(
     'Alarms',
@@ -31,7 +33,7 @@ const COLUMNS: SortableColumn<ChartedMetric>[] = [
   { title: 'Trend', cell: (entry) => trend(entry.values, TREND_LENGTH) },
 ]
 
-export function backtestTable({ rows, runs }: BacktestData): HTMLElement {
+function backtestTable({ rows, runs }: BacktestData): HTMLElement {
   return dataTable({
     entries: rows,
     columns: COLUMNS,
@@ -46,7 +48,7 @@ function numberColumn(
   sortKey: (entry: ChartedMetric) => number | undefined,
   write: (value: number | undefined) => string,
 ): SortableColumn<ChartedMetric> {
-  return { title, numeric: true, sortKey, cell: (entry) => write(sortKey(entry)) }
+  return { title, numeric: true, essential: true, labelled: true, sortKey, cell: (entry) => write(sortKey(entry)) }
 }
 
 /** The band is the one that the next run would be judged by: the detectable change around the latest value. */
@@ -78,3 +80,5 @@ function historyFigure(
         : bandAround('Noise band around the latest run', latest, limit),
   })
 }
+
+showPage(backtestTable)

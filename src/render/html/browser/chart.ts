@@ -1,11 +1,8 @@
 // Line charts. Series differ in shape as well as colour, and each chart's numbers are there as text too.
-import uPlot from 'uplot'
 import { formatValue } from '../../../words/numbers.ts'
 import { element } from './dom.ts'
-import { axisStyle, colour, keepDrawn, padded, valueAxis } from './plot.ts'
+import { colour, keepDrawn, padded, Plot, type Range } from './plot.ts'
 
-const HEIGHT = 220
-const TICK_SPACE = 90
 const LONGEST_TICK = 12
 /** A guide widens the scale by at most this many times the span of the values, which counts as at least a share of them. */
 const GUIDE_REACH = 0.75
@@ -61,89 +58,55 @@ export function chartFigure(chart: Chart): HTMLElement {
   )
   const values = element('details', {}, element('summary', {}, 'Values'))
   values.addEventListener('click', () => values.append(valuesTable(chart)), { once: true })
-  keepDrawn(area, (width) => new uPlot(plotOptions(chart, width, readout), plotData(chart), area))
+  keepDrawn(area, () => draw(chart, area, readout))
   return element('figure', {}, element('figcaption', {}, title), legend, area, readout, values)
 }
 
-function plotData({ labels, series }: Chart): uPlot.AlignedData {
-  return [labels.map((_, i) => i), ...series.map(({ values }) => labels.map((_, i) => values[i] ?? null))]
-}
-
-function plotOptions(chart: Chart, width: number, readout: HTMLElement): uPlot.Options {
+function draw(chart: Chart, area: HTMLElement, readout: HTMLElement): void {
   const { labels, series, unit, band, limit, expected } = chart
   const guides = [band?.from, band?.to, limit?.value, expected].filter((value) => value !== undefined)
-  const step = Math.ceil(labels.length / Math.max(1, Math.floor(width / TICK_SPACE) - 1))
-  return {
-    width,
-    height: HEIGHT,
-    padding: [10, 30, 0, 0],
-    legend: { show: false },
-    cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
-    scales: {
-      x: { time: false, range: [-0.5, labels.length - 0.5] },
-      y: { range: (_, low, high) => rangeOf(low, high, guides) },
-    },
-    axes: [
-      {
-        ...axisStyle(),
-        size: 28,
-        grid: { show: false },
-        splits: () => labels.map((_, i) => i).filter((i) => (labels.length - 1 - i) % step === 0),
-        values: (_, ticks) => ticks.map((i) => tickLabel(labels[i] ?? '')),
-      },
-      valueAxis(unit),
-    ],
-    series: [{}, ...series.map(seriesOptions)],
-    hooks: {
-      drawAxes: [(plot) => drawGuides(plot, chart)],
-      setCursor: [({ cursor }) => void (readout.textContent = readoutAt(chart, cursor.idx))],
-    },
-  }
-}
-
-function seriesOptions({ look, values }: Series): uPlot.Series {
-  const stroke = colour(look)
-  const marked = look === 'marked'
-  return {
-    stroke,
-    width: marked ? 0 : 1.5,
-    dash: look === 'past' ? [3 * uPlot.pxRatio, 2 * uPlot.pxRatio] : [],
-    points: {
-      show: marked || values.length <= MOST_POINTS_DRAWN,
-      size: marked ? 12 : 7,
-      width: 1.5,
-      fill: look === 'past' ? colour('panel') : stroke,
-    },
-  }
-}
-
-function drawGuides(plot: uPlot, { band, limit, expected }: Chart): void {
-  const { ctx, bbox } = plot
-  const y = (value: number): number => plot.valToPos(value, 'y', true)
-  ctx.save()
-  ctx.beginPath()
-  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height)
-  ctx.clip()
+  const measured = series.flatMap(({ values }) => values.filter((value) => value !== null))
+  const plot = new Plot(area, {
+    places: [0, labels.length - 1],
+    values: rangeOf(measured, guides),
+    unit,
+    labelOf: (place) => [tickLabel(labels[place] ?? '')],
+  })
+  const { context, box, over } = plot
   if (band) {
-    ctx.fillStyle = colour('band')
-    ctx.fillRect(bbox.left, y(band.to), bbox.width, y(band.from) - y(band.to))
+    const [top, bottom] = [Math.max(box.top, plot.y(band.to)), Math.min(box.bottom, plot.y(band.from))]
+    context.fillStyle = colour('band')
+    context.fillRect(box.left, top, box.width, Math.max(0, bottom - top))
   }
-  const line = (value: number, tone: string, dash: number[]): void => {
-    ctx.strokeStyle = colour(tone)
-    ctx.lineWidth = 1.5 * uPlot.pxRatio
-    ctx.setLineDash(dash.map((length) => length * uPlot.pxRatio))
-    ctx.beginPath()
-    ctx.moveTo(bbox.left, y(value))
-    ctx.lineTo(bbox.left + bbox.width, y(value))
-    ctx.stroke()
-  }
-  if (expected !== undefined) line(expected, 'expected', [])
-  if (limit) line(limit.value, 'bad', [8, 5])
-  ctx.restore()
+  if (expected !== undefined) plot.level(expected, { tone: 'expected' })
+  if (limit) plot.level(limit.value, { tone: 'bad', dash: [8, 5] })
+  for (const each of series) drawSeries(plot, each)
+  const read = (event: MouseEvent): void =>
+    void (readout.textContent = readoutAt(chart, Math.round(plot.placeAt(event))))
+  over.addEventListener('pointermove', read)
+  over.addEventListener('pointerdown', read)
 }
 
-function readoutAt({ labels, series, unit }: Chart, index: number | null | undefined): string {
-  if (typeof index !== 'number') return ''
+function drawSeries(plot: Plot, { look, values }: Series): void {
+  const { context } = plot
+  const points = plot.pointsOf(values)
+  if (look !== 'marked') plot.line(points, { tone: look, dash: look === 'past' ? [3, 2] : [] })
+  if (look !== 'marked' && values.length > MOST_POINTS_DRAWN) return
+  Object.assign(context, {
+    strokeStyle: colour(look),
+    fillStyle: colour(look === 'past' ? 'panel' : look),
+    lineWidth: 1.5,
+  })
+  context.setLineDash([])
+  for (const [x, y] of points) {
+    context.beginPath()
+    context.arc(x, y, look === 'marked' ? 5.25 : 2.75, 0, 2 * Math.PI)
+    context.fill()
+    context.stroke()
+  }
+}
+
+function readoutAt({ labels, series, unit }: Chart, index: number): string {
   const values = series.flatMap(({ name, values }) => {
     const value = values[index]
     return typeof value === 'number' ? [`${name} ${formatValue(value, unit)}`] : []
@@ -167,7 +130,9 @@ function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
 }
 
 /** The values, and the guides as far as they leave the values a good part of the height. */
-function rangeOf(low: number, high: number, guides: number[]): uPlot.Range.MinMax {
+function rangeOf(values: number[], guides: number[]): Range {
+  const sorted = Float64Array.from(values).sort()
+  const [low = 0, high = 0] = [sorted[0], sorted.at(-1)]
   const reach = GUIDE_REACH * Math.max(high - low, Math.abs(high) * LEAST_SPAN)
   const near = guides.map((guide) => Math.max(low - reach, Math.min(high + reach, guide)))
   return padded(Math.min(low, ...near), Math.max(high, ...near))

@@ -16,6 +16,8 @@ export interface SortableColumn<T> {
   numeric?: boolean
   /** A narrow screen shows only the first column and these. */
   essential?: boolean
+  /** A narrow screen puts its title before each of its cells, which would otherwise be bare numbers. */
+  labelled?: boolean
   cell: (entry: T) => Child
   /** Entries without a key come last in either direction. */
   sortKey?: (entry: T) => string | number | undefined
@@ -160,9 +162,10 @@ function appendRow<T extends Named>(
 ): TableRow {
   const key = keyOf(entry)
   const button = element('button', { 'aria-expanded': 'false' }, columns[0]!.cell(entry))
-  const cells = columns
-    .slice(1)
-    .map((column, index) => element('td', { class: classOf(column, index + 1) }, column.cell(entry)))
+  const cells = columns.slice(1).map((column, index) => {
+    const label = column.labelled && { 'data-title': column.title }
+    return element('td', { class: classOf(column, index + 1), ...label }, column.cell(entry))
+  })
   const row = element('tr', {}, element('th', { scope: 'row' }, button), ...cells)
   button.addEventListener('click', () => toggle(key))
   body.append(row)

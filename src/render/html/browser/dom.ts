@@ -1,3 +1,4 @@
+import type { Phrase } from '../../document.ts'
 import { oneLine } from '../../printable.ts'
 import { sparkline } from '../../views/figures.ts'
 
@@ -13,6 +14,21 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value)
   node.append(...children.filter((child) => child !== false && child !== undefined))
   return node
+}
+
+export function phraseNodes(phrase: Phrase): Child[] {
+  return phrase.map((span) => {
+    if (typeof span === 'string') return oneLine(span)
+    const text = oneLine(span.text)
+    if (span.kind === 'link') return element('a', { href: span.url }, element('code', {}, text))
+    return span.kind === 'code' ? element('code', {}, text) : element('span', { class: span.kind }, text)
+  })
+}
+
+export function button(text: string, act: () => void): HTMLButtonElement {
+  const made = element('button', { class: 'more', type: 'button' }, text)
+  made.addEventListener('click', act)
+  return made
 }
 
 /** Terms and their values, without those that have none. */

@@ -69,7 +69,7 @@ function searchBox(): HTMLInputElement {
   const search = element('input', { type: 'search', placeholder: 'Press / to search', autocomplete: 'off' })
   search.addEventListener('input', () => go({ q: search.value }, { replaces: addressed().has('q') }))
   document.addEventListener('keydown', (event) => {
-    if (event.key !== '/' || event.target === search) return
+    if (event.key !== '/' || event.target instanceof HTMLInputElement) return
     event.preventDefault()
     search.focus()
   })

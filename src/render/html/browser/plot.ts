@@ -1,17 +1,146 @@
-// What every chart shares.
-import type uPlot from 'uplot'
+// What every chart shares: a canvas with a value axis, on which places (runs, rounds or samples) are evenly spaced.
 import { formatValue } from '../../../words/numbers.ts'
+import { element } from './dom.ts'
+
+const FONT = { size: 11, lineHeight: 15 }
+/** In pixels: the least room for each tick, and the margins around the plotting area. */
+const TICK_SPACE = { value: 32, place: 100 }
+const MARGIN = { top: 8, left: 60, right: 6, rightOfLabels: 36, bottom: 8 }
+
+export type Range = [low: number, high: number]
+
+export interface Frame {
+  /** The first and the last place in view. */
+  places: Range
+  values: Range
+  unit: string | undefined
+  /** A place's label, as lines. Without this the places have no axis. */
+  labelOf?: (place: number) => string[]
+}
+
+export interface Stroke {
+  /** The name of a colour in the style sheet. */
+  tone: string
+  width?: number
+  dash?: number[]
+}
+
+/** Fills `area` with a canvas, and draws the axes. All that is drawn later is cut off at the edge of `box`. */
+export class Plot {
+  readonly context: CanvasRenderingContext2D
+  /** The plotting area within the canvas, in CSS pixels. */
+  readonly box: DOMRect
+  /** An element that covers `box`, to take pointer events and hold marks. */
+  readonly over = element('div', { class: 'over' })
+  readonly #frame: Frame
+
+  constructor(area: HTMLElement, frame: Frame) {
+    const { clientWidth: width, clientHeight: height } = area
+    const canvas = Object.assign(element('canvas'), {
+      width: width * devicePixelRatio,
+      height: height * devicePixelRatio,
+    })
+    const lines = frame.labelOf?.(frame.places[1]).length ?? 0
+    const right = lines > 0 ? MARGIN.rightOfLabels : MARGIN.right
+    const bottom = MARGIN.bottom + lines * FONT.lineHeight
+    const box = new DOMRect(MARGIN.left, MARGIN.top, width - MARGIN.left - right, height - MARGIN.top - bottom)
+    this.box = box
+    this.#frame = frame
+    this.over.style.inset = `${box.top}px ${right}px ${bottom}px ${box.left}px`
+    area.replaceChildren(canvas, this.over)
+    this.context = canvas.getContext('2d')!
+    this.context.scale(devicePixelRatio, devicePixelRatio)
+    this.#drawAxes()
+    this.context.beginPath()
+    this.context.rect(box.left, box.top - MARGIN.top / 2, box.width + MARGIN.right, box.height + MARGIN.top)
+    this.context.clip()
+  }
+
+  x(place: number): number {
+    const [first, last] = this.#frame.places
+    return this.box.left + (this.box.width * (place - first + 0.5)) / (last - first + 1)
+  }
+
+  y(value: number): number {
+    const [low, high] = this.#frame.values
+    return this.box.bottom - (this.box.height * (value - low)) / (high - low)
+  }
+
+  /** The place under a pointer, with a fraction. */
+  placeAt({ clientX }: MouseEvent): number {
+    const [first, last] = this.#frame.places
+    const { left, width } = this.over.getBoundingClientRect()
+    return first - 0.5 + (last - first + 1) * Math.max(0, Math.min(1, (clientX - left) / width))
+  }
+
+  /** Joins points that are given in pixels. */
+  line(points: [x: number, y: number][], { tone, width = 1.5, dash = [] }: Stroke): void {
+    const { context } = this
+    Object.assign(context, { strokeStyle: colour(tone), lineWidth: width, lineJoin: 'round' })
+    context.setLineDash(dash)
+    context.beginPath()
+    for (const [x, y] of points) context.lineTo(x, y)
+    context.stroke()
+  }
+
+  /** A horizontal line at a value. */
+  level(value: number, stroke: Stroke): void {
+    const y = this.y(value)
+    this.line(
+      [
+        [this.box.left, y],
+        [this.box.right, y],
+      ],
+      stroke,
+    )
+  }
+
+  /** In pixels, each value that exists. The first belongs to the first place in view. */
+  pointsOf(values: (number | null)[]): [x: number, y: number][] {
+    const [first] = this.#frame.places
+    return values.flatMap((value, i) => (value === null ? [] : [[this.x(first + i), this.y(value)]]))
+  }
+
+  #drawAxes(): void {
+    const { context, box } = this
+    const { values, places, unit, labelOf } = this.#frame
+    Object.assign(context, { font: `${FONT.size}px system-ui`, fillStyle: colour('quiet'), textBaseline: 'middle' })
+    context.textAlign = 'right'
+    for (const value of roundTicks(values, box.height / TICK_SPACE.value)) {
+      this.level(value, { tone: 'grid', width: 1 })
+      context.fillText(formatValue(value, tickUnit(unit)), box.left - 5, this.y(value), box.left - 5)
+    }
+    if (!labelOf) return
+    context.textAlign = 'center'
+    const step = Math.ceil((places[1] - places[0] + 1) / Math.max(2, Math.floor(box.width / TICK_SPACE.place)))
+    for (let place = places[1]; place >= places[0]; place -= step) {
+      for (const [i, text] of labelOf(place).entries())
+        context.fillText(text, this.x(place), box.bottom + (i + 1) * FONT.lineHeight)
+    }
+  }
+}
+
+/** About `wanted` multiples of 1, 2 or 5 times a power of ten. */
+function roundTicks([low, high]: Range, wanted: number): number[] {
+  const least = (high - low) / Math.ceil(wanted + 1)
+  const power = 10 ** Math.floor(Math.log10(least))
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10)
+  const first = Math.ceil(low / step)
+  const length = Math.floor(high / step) - first + 1
+  return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(12)))
+}
 
 /** Draws while `area` is in or near view, and again when its width or the colour scheme changes. Returns a way to redraw. */
-export function keepDrawn(area: HTMLElement, draw: (width: number) => uPlot): () => void {
+export function keepDrawn(area: HTMLElement, draw: () => void): () => void {
   const scheme = matchMedia('(prefers-color-scheme: dark)')
-  let plot: uPlot | undefined
   let isNear = true
   const redraw = (): void => {
-    plot?.destroy()
-    plot = isNear && area.clientWidth > 0 ? draw(area.clientWidth) : undefined
-    if (plot) scheme.addEventListener('change', redraw)
-    else scheme.removeEventListener('change', redraw)
+    if (isNear && area.clientWidth > 0) {
+      scheme.addEventListener('change', redraw)
+      return draw()
+    }
+    scheme.removeEventListener('change', redraw)
+    area.replaceChildren()
   }
   const resized = new ResizeObserver(redraw)
   if (!area.classList.contains('small')) resized.observe(area)
@@ -28,17 +157,9 @@ export function keepDrawn(area: HTMLElement, draw: (width: number) => uPlot): ()
   return redraw
 }
 
-export function axisStyle(): uPlot.Axis {
-  return { stroke: colour('quiet'), grid: { stroke: colour('grid'), width: 1 }, ticks: { show: false } }
-}
-
-export function valueAxis(unit: string | undefined): uPlot.Axis {
-  return { ...axisStyle(), size: 72, values: (_, ticks) => ticks.map((value) => formatValue(value, tickUnit(unit))) }
-}
-
 /** At least a few percent tall, so that the ticks differ in their three digits. */
-export function padded(low: number, high: number): [low: number, high: number] {
-  const margin = Math.max((high - low) * 0.1, Math.abs(high) * 0.025) || 1
+export function padded(low: number, high: number): Range {
+  const margin = Math.max((high - low) * 0.1, Math.abs(high) * 0.03) || 1
   return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin]
 }
 

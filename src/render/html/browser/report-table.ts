@@ -1,3 +1,4 @@
+// The report page's script: a table of every row.
 import type { Outcome, Row } from '../../../model/report.ts'
 import { oneLine } from '../../printable.ts'
 import {
@@ -12,6 +13,7 @@ import {
 import type { ReportData } from '../page-data.ts'
 import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
+import { showPage } from './page.ts'
 import { rowDetails } from './row-details.ts'
 
 const TREND_LENGTH = 12
@@ -26,7 +28,7 @@ const MARKS: Record<Outcome, string> = {
 }
 const WORST_FIRST = Object.keys(MARKS)
 
-export function reportTable({ rows, runs }: ReportData): HTMLElement {
+function reportTable({ rows, runs }: ReportData): HTMLElement {
   const [worst] = rows
   return dataTable({
     entries: rows,
@@ -101,3 +103,5 @@ function worsening({ changePercent, better, outcome }: Row): number | undefined 
   if (outcome === 'regressed') return Infinity
   return outcome === 'improved' ? -Infinity : undefined
 }
+
+showPage(reportTable)

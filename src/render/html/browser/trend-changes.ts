@@ -1,51 +1,49 @@
 // What changed and when, as a list with the newest first.
-import type { Change, MachineChange } from '../../../history/trend/result.ts'
-import { count, formatPercent, formatValue } from '../../../words/numbers.ts'
+import type { Change, MachineChange, Onset } from '../../../history/trend/result.ts'
+import { isOfSuite } from '../../../history/trend/since.ts'
+import { groupBy } from '../../../model/collections.ts'
+import { count } from '../../../words/numbers.ts'
+import { joined, type Phrase } from '../../document.ts'
 import { oneLine } from '../../printable.ts'
-import { changeText, TONES } from '../../views/figures.ts'
-import type { TrendData } from '../page-data.ts'
+import { TONES } from '../../views/figures.ts'
+import type { Named } from '../../views/names.ts'
+import { caveatText, changesByRun, levelText, machineWords, outcomesText, sizeText } from '../../views/trend-words.ts'
 import { go, keyOf } from './address.ts'
-import { type Child, element, isNarrow } from './dom.ts'
+import { type Child, element, isNarrow, phraseNodes } from './dom.ts'
+import type { TrendView } from './trend-view.ts'
 
 const EVENTS_IN_VIEW = { wide: 5, narrow: 3 }
 const CHANGES_IN_VIEW = 3
 
-export function changeList(data: TrendData): HTMLElement | undefined {
-  const events = new Map<number, { changes: Change[]; machine: MachineChange[] }>()
-  const eventAt = (run: number): { changes: Change[]; machine: MachineChange[] } =>
-    events.get(run) ?? events.set(run, { changes: [], machine: [] }).get(run)!
-  for (const change of data.changes) eventAt(change.run).changes.push(change)
-  for (const change of data.machineChanges) eventAt(change.run).machine.push(change)
-  if (events.size === 0) return undefined
+export function changeList(view: TrendView): HTMLElement | undefined {
+  const [changes, ofMachine] = [changesByRun(view.changes), groupBy(view.machineChanges, ({ run }) => run)]
+  const newestFirst = [...new Set([...changes.keys(), ...ofMachine.keys()])].sort((a, b) => b - a)
+  if (newestFirst.length === 0) return undefined
 
   const item = (run: number): HTMLElement => {
-    const { changes, machine } = eventAt(run)
-    const worstFirst = changes.toSorted((a, b) => Number(b.outcome === 'regressed') - Number(a.outcome === 'regressed'))
-    const isSure = [...changes, ...machine].some(({ lastBefore, firstAfter }) => firstAfter - lastBefore === 1)
+    const machineLine = (change: MachineChange): HTMLElement =>
+      element('p', {}, quiet(change, [machineWords(change)], view))
+    const changeLine = (change: Change): HTMLElement =>
+      element('p', {}, outcomeOf(change), ' ', nameOf(change), quiet(change, aboutOf(change), view, ' · '))
+    const moreChanges = (rest: Change[]): string => `${count(rest.length, 'more change')}: ${outcomesText(rest)}`
     return element(
       'li',
       {},
-      element(
-        'p',
-        { class: 'when' },
-        ...runWords(run, data),
-        !isSure && element('span', { class: 'quiet' }, ' or near it'),
-      ),
+      element('p', { class: 'when' }, ...runNodes(run, view)),
       element(
         'div',
         {},
-        ...machine.map(machineLine),
-        ...folded(worstFirst, CHANGES_IN_VIEW, 'more change', changeLine, 'div'),
+        ...(ofMachine.get(run) ?? []).map(machineLine),
+        ...folded(changes.get(run) ?? [], CHANGES_IN_VIEW, moreChanges, changeLine, 'div'),
       ),
     )
   }
-  const newestFirst = [...events.keys()].sort((a, b) => b - a)
-  const inView = EVENTS_IN_VIEW[isNarrow() ? 'narrow' : 'wide']
+  const moreRuns = (rest: number[]): string => `${count(rest.length, 'earlier run')} with changes`
   return element(
     'section',
     { class: 'events' },
     element('h2', {}, 'What changed'),
-    ...folded(newestFirst, inView, 'earlier run with changes', item, 'ul'),
+    ...folded(newestFirst, EVENTS_IN_VIEW[isNarrow() ? 'narrow' : 'wide'], moreRuns, item, 'ul'),
   )
 }
 
@@ -53,48 +51,51 @@ export function changeList(data: TrendData): HTMLElement | undefined {
 function folded<T>(
   entries: T[],
   most: number,
-  what: string,
+  titleOf: (rest: T[]) => string,
   make: (entry: T) => HTMLElement,
   tag: 'ul' | 'div',
 ): Child[] {
   const rest = entries.length > most + 1 ? entries.slice(most) : []
-  const plural = what.replace(/run|change$/, '$&s')
-  const fold = element('details', {}, element('summary', { class: 'quiet' }, count(rest.length, what, plural)))
+  const fold = element('details', {}, element('summary', { class: 'quiet' }, titleOf(rest)))
   fold.addEventListener('click', () => fold.append(element(tag, {}, ...rest.map(make))), { once: true })
   return [element(tag, {}, ...entries.slice(0, entries.length - rest.length).map(make)), rest.length > 0 && fold]
 }
 
-/** A run's date and its commit, which is a link where the repository is known. */
-export function runWords(index: number, { runs, repositoryUrl }: TrendData): Child[] {
-  const { name, commit, date } = runs[index]!
-  const text = element('code', {}, oneLine(name))
-  const isLinked = repositoryUrl && commit && /^[\da-f]+$/.test(commit)
-  return [date && `${date} `, isLinked ? element('a', { href: `${repositoryUrl}/commit/${commit}` }, text) : text]
+/** A run's date and its commit. */
+export function runNodes(run: number, { words }: TrendView): Child[] {
+  return phraseNodes(joined([words.date(run), words.name(run)], ' '))
 }
 
-export function changeWords(change: Change): HTMLElement {
+export function outcomeOf(change: Change): HTMLElement {
   const sign = element('span', { class: 'sign', 'aria-hidden': 'true' }, change.outcome === 'regressed' ? '✖' : '✔')
-  return element('span', { class: `outcome ${TONES[change.outcome]}` }, sign, changeText(change))
+  return element('span', { class: `outcome ${TONES[change.outcome]}` }, sign, sizeText(change))
 }
 
-export function levelWords({ baseline, current, unit, mayBeHardware }: Change): string {
-  if (baseline === undefined || current === undefined)
-    return mayBeHardware ? '(or other hardware: none is recorded)' : ''
-  return `${formatValue(baseline, unit)} → ${formatValue(current, unit)}`.replaceAll(' ', '\u00a0')
+/** A case's name, which opens the chart of one of its metrics. */
+export function chartButton(name: Named): HTMLElement {
+  const made = element('button', { class: 'name' }, oneLine(name.case))
+  made.addEventListener('click', () => go({ open: keyOf(name) }))
+  return made
 }
 
-function changeLine(change: Change): HTMLElement {
-  const about = [change.metric !== 'time' && change.metric, change.variant, levelWords(change)]
-    .filter(Boolean)
-    .join(' · ')
-  const isSuite = change.case === '*' && change.baseline === undefined
-  const name = isSuite ? element('span', {}, 'Whole suite') : element('button', { class: 'name' }, oneLine(change.case))
-  if (!isSuite) name.addEventListener('click', () => go({ open: keyOf(change) }))
-  return element('p', {}, changeWords(change), ' ', name, ' ', element('span', { class: 'quiet' }, oneLine(about)))
+/** `1.00 ms → 1.25 ms`, which never wraps. */
+export function levelsText({ baseline, current, unit }: Change): string {
+  return baseline === undefined
+    ? ''
+    : `${levelText(baseline, unit)} → ${levelText(current, unit)}`.replaceAll(' ', '\u00a0')
 }
 
-function machineLine({ changePercent, variant, from, to }: MachineChange): HTMLElement {
-  const moved = `timings typically ${formatPercent(changePercent)} ${changePercent > 0 ? 'slower' : 'faster'}`
-  const what = from && to ? `Other hardware, ${from} → ${to}` : 'Probably another kind of machine'
-  return element('p', { class: 'quiet' }, oneLine(`${what}${variant ? ` on ${variant}` : ''}: ${moved}`))
+function nameOf(change: Change): HTMLElement {
+  return isOfSuite(change) ? element('span', {}, 'Whole suite') : chartButton(change)
+}
+
+function aboutOf(change: Change): string[] {
+  return [change.metric === 'time' ? '' : change.metric, change.variant ?? '', levelsText(change), caveatText(change)]
+}
+
+/** What is said of a change, and then any doubt about the run that it is listed under. */
+function quiet(change: Onset, parts: (Phrase | string)[], { words }: TrendView, lead = ''): HTMLElement {
+  const doubt = words.doubt(change)
+  const all = joined([...parts, doubt.length > 0 && ['here, ', ...doubt]], ' · ')
+  return element('span', { class: 'quiet' }, all.length > 0 && lead, ...phraseNodes(all))
 }

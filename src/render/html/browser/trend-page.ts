@@ -1,105 +1,69 @@
-// The trend page: what changed, a small chart for every metric, and a large one for the metric that is open.
+// The trend page's script: then against now, what changed, and a small chart for every metric.
+import type { TrendMetric } from '../../../history/trend/result.ts'
+import { lastRunOf, valueAt } from '../../../history/trend/since.ts'
 import { count, formatValue } from '../../../words/numbers.ts'
+import { joined, plainText } from '../../document.ts'
 import { oneLine } from '../../printable.ts'
-import type { TrendData, TrendRow } from '../page-data.ts'
-import { addressed, follow, go, keyOf } from './address.ts'
+import { caveatText } from '../../views/trend-words.ts'
+import type { TrendData } from '../page-data.ts'
+import { follow, go, keyOf } from './address.ts'
 import { element } from './dom.ts'
 import { filters } from './filters.ts'
+import { showPage } from './page.ts'
 import { keepDrawn } from './plot.ts'
-import { changeList, changeWords, levelWords, runWords } from './trend-changes.ts'
-import { lookOf, LOOKS, type Span, trendPlot, valueAt } from './trend-chart.ts'
+import { changeList, outcomeOf } from './trend-changes.ts'
+import { trendPlot } from './trend-chart.ts'
+import { detailOf } from './trend-detail.ts'
+import { legendOf, titleOf } from './trend-labels.ts'
+import { sinceSection } from './trend-since.ts'
+import { spanButtons, spanOf } from './trend-span.ts'
+import { type TrendView, viewOf } from './trend-view.ts'
 
 /** Cards are added this many at a time, as the end of the page comes near. */
 const PAGE_CARDS = 48
-const SPANS = [500, 100, 30]
-const FEWEST_IN_VIEW = 5
 
-export function trendPage(data: TrendData): HTMLElement {
-  const history = (row: TrendRow): string =>
-    row.informational ? 'never gates' : (data.changes[row.changes.at(-1)!]?.outcome ?? 'steady')
-  const { controls, matching } = filters(data.rows, [{ title: 'Last change', valueOf: history }])
+function trendPage(data: TrendData): HTMLElement {
+  const view = viewOf(data)
+  const lastChange = (row: TrendMetric): string => {
+    if (view.removed.has(row)) return 'removed'
+    return row.informational ? 'never gates' : (view.changesOf(row).own.at(-1)?.outcome ?? 'none of its own')
+  }
+  const { controls, matching } = filters(view.metrics, [{ title: 'Last change', valueOf: lastChange }])
   return element(
     'div',
     {},
-    changeList(data),
+    sinceSection(view, data.since),
+    changeList(view),
     element('h2', {}, 'Every metric'),
     controls,
-    element('div', { class: 'toolbar' }, spanButtons(data), legendOf(data)),
-    cardsOf(data, matching),
-    detailOf(data),
+    element('div', { class: 'toolbar' }, spanButtons(view), legendOf(view)),
+    cardsOf(view, matching),
+    detailOf(view),
   )
 }
 
-/** `from` and `to` count runs from 1. Either may be left out. */
-function spanOf({ runs }: TrendData): Span {
-  const bound = (key: string, otherwise: number): number =>
-    Math.max(0, Math.min(runs.length - 1, (Math.round(Number(addressed().get(key))) || otherwise) - 1))
-  const from = bound('from', 1)
-  return [from, Math.max(from, bound('to', runs.length))]
-}
-
-function showSpan([from, to]: Span, { runs }: TrendData): void {
-  go({ from: from > 0 ? String(from + 1) : '', to: to < runs.length - 1 ? String(to + 1) : '' })
-}
-
-function button(text: string, act: () => void): HTMLButtonElement {
-  const made = element('button', { class: 'more' }, text)
-  made.addEventListener('click', act)
-  return made
-}
-
-function spanButtons(data: TrendData): HTMLElement {
-  const { length } = data.runs
-  const buttons = [length, ...SPANS.filter((size) => size < length)].map((size) => {
-    const made = button(size === length ? `All ${count(length, 'run')}` : `Last ${size}`, () =>
-      showSpan([length - size, length - 1], data),
-    )
-    follow(() => (made.ariaPressed = String(spanOf(data).join() === [length - size, length - 1].join())))
-    return made
-  })
-  return element('div', { class: 'spans', role: 'group', 'aria-label': 'Runs shown' }, ...buttons)
-}
-
-function legendOf({ hardware, runs, machineChanges }: TrendData): HTMLElement {
-  const key = (look: string, glyph: string, text: string): HTMLElement =>
-    element('li', {}, element('span', { class: `key ${look}`, 'aria-hidden': 'true' }, glyph), oneLine(text))
-  return element(
-    'ul',
-    { class: 'legend' },
-    key('bad', '│', 'Regressed'),
-    key('good', '│', 'Improved'),
-    machineChanges.length > 0 && key('past', '┆', 'Other machine'),
-    runs[0]!.imported && !runs.at(-1)!.imported && key('band', '', 'Imported'),
-    ...hardware.map((name, kind) => key(`kind-${lookOf(kind)}`, LOOKS[lookOf(kind)]!, name)),
-  )
-}
-
-function titleOf(row: TrendRow): HTMLElement[] {
-  const about = [
-    row.metric,
-    row.variant,
-    row.better === 'higher' && 'higher is better',
-    row.informational && 'never gates',
-  ]
+/** A metric's latest value, and the last change of its own. */
+function figuresOf(row: TrendMetric, { changesOf, words }: TrendView): HTMLElement[] {
+  const last = changesOf(row).own.at(-1)
+  const latest = oneLine(formatValue(valueAt(row, lastRunOf(row))!, row.unit))
+  const remark = last ? joined([['At ', ...words.onset(last)], caveatText(last)], ' · ') : []
   return [
-    element('span', { class: 'name' }, oneLine(row.case)),
-    element('span', { class: 'quiet' }, oneLine(about.filter(Boolean).join(' · '))),
+    element('span', { class: 'figures' }, latest, last && outcomeOf(last)),
+    element('span', { class: 'remark quiet' }, plainText(remark)),
   ]
 }
 
-function cardsOf(data: TrendData, matching: () => TrendRow[]): HTMLElement {
+function cardsOf(view: TrendView, matching: () => TrendMetric[]): HTMLElement {
   const grid = element('div', { class: 'cards' })
   const status = element('p', { role: 'status', class: 'quiet' })
-  let [listed, span, redraws] = [[] as TrendRow[], spanOf(data), [] as (() => void)[]]
+  let [listed, span, redraws] = [[] as TrendMetric[], spanOf(view), [] as (() => void)[]]
 
-  const card = (row: TrendRow): HTMLElement => {
+  const card = (row: TrendMetric): HTMLElement => {
     const area = element('div', { class: 'plot small', 'aria-hidden': 'true' })
-    const last = data.changes[row.changes.at(-1)!]
-    const latest = formatValue(valueAt(row, row.firstRun + row.values.length - 1)!, row.unit)
-    const figures = element('span', { class: 'figures' }, latest, last && changeWords(last))
-    const made = element('button', { class: 'card' }, ...titleOf(row), figures, area)
+    const look = view.removed.has(row) ? 'card removed' : 'card'
+    const made = element('button', { class: look }, ...titleOf(row, view), ...figuresOf(row, view), area)
     made.addEventListener('click', () => go({ open: keyOf(row) }))
-    redraws.push(keepDrawn(area, (width) => trendPlot({ row, data, span }, width, area)))
+    redraws.push(keepDrawn(area, () => trendPlot({ row, view, span }, area)))
     return made
   }
   // Observing anew reports again, in case one more page did not push the end out of view.
@@ -111,7 +75,7 @@ function cardsOf(data: TrendData, matching: () => TrendRow[]): HTMLElement {
   const end = new IntersectionObserver(([entry]) => entry!.isIntersecting && addPage(), { rootMargin: '600px' })
 
   follow(() => {
-    const hasMoved = span.join() !== (span = spanOf(data)).join()
+    const hasMoved = span.join() !== (span = spanOf(view)).join()
     if (listed === matching()) return hasMoved && redraws.forEach((redraw) => redraw())
     ;[listed, redraws] = [matching(), []]
     grid.replaceChildren()
@@ -121,97 +85,4 @@ function cardsOf(data: TrendData, matching: () => TrendRow[]): HTMLElement {
   return element('section', {}, grid, status)
 }
 
-/** A dialog for the metric that the address names. */
-function detailOf(data: TrendData): HTMLElement {
-  const dialog = element('dialog', { 'aria-label': 'One metric' })
-  const byKey = new Map(data.rows.map((row) => [keyOf(row), row]))
-  let open: { row: TrendRow; redraw: () => void } | undefined
-  dialog.addEventListener('close', () => addressed().has('open') && !dialog.open && go({ open: '' }))
-  dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close())
-  const show = (): void => {
-    const row = byKey.get(addressed().get('open') ?? '')
-    if (row && row === open?.row) return open.redraw()
-    open = row && { row, redraw: fillDetail(dialog, row, data) }
-    if (!row) dialog.close()
-    else if (!dialog.open) dialog.showModal()
-  }
-  // It can open only once it is on the page.
-  queueMicrotask(() => follow(show))
-  return dialog
-}
-
-/** Returns the way to redraw its chart. */
-function fillDetail(dialog: HTMLDialogElement, row: TrendRow, data: TrendData): () => void {
-  const area = element('div', {
-    class: 'plot large',
-    tabindex: '0',
-    role: 'img',
-    'aria-label': 'The chart. The arrow keys read its runs.',
-  })
-  const readout = element('p', { class: 'readout', 'aria-live': 'polite' })
-  let pointed = row.firstRun + row.values.length - 1
-  const onPoint = (run: number): void => {
-    const [value, kind] = [valueAt(row, run), data.machines[row.machine]![run]]
-    const facts = [
-      value === null ? 'no value' : formatValue(value, row.unit, 4),
-      data.hardware[kind ?? -1],
-      data.runs[run]!.imported && 'imported',
-    ]
-    readout.replaceChildren(
-      element('span', {}, ...runWords(run, data), oneLine(` · ${facts.filter(Boolean).join(' · ')}`)),
-    )
-    pointed = run
-  }
-  onPoint(pointed)
-  area.addEventListener('keydown', ({ key }) => {
-    const next = pointed + Number(key === 'ArrowRight') - Number(key === 'ArrowLeft')
-    if (data.runs[next]) onPoint(next)
-  })
-  const zoom = (factor: number, centre = pointed): void => {
-    const [from, to] = spanOf(data)
-    const size = Math.min(data.runs.length, Math.max(FEWEST_IN_VIEW, Math.round((to - from + 1) * factor)))
-    const first = Math.max(0, Math.min(data.runs.length - size, centre - (size >> 1)))
-    showSpan([first, first + size - 1], data)
-  }
-  area.addEventListener('dblclick', () => zoom(Infinity))
-
-  const changes = row.changes.toReversed().map((index) => {
-    const change = data.changes[index]!
-    return element(
-      'li',
-      {},
-      changeWords(change),
-      ` ${levelWords(change)} since `,
-      element('span', { class: 'when' }, ...runWords(change.run, data)),
-    )
-  })
-  const tools = [
-    button('Zoom in', () => zoom(1 / 3)),
-    button('Zoom out', () => zoom(3)),
-    button('Close', () => dialog.close()),
-  ]
-  dialog.replaceChildren(
-    element(
-      'div',
-      {},
-      element(
-        'div',
-        { class: 'toolbar' },
-        element('h2', {}, ...titleOf(row)),
-        element('div', { class: 'spans' }, ...tools),
-      ),
-      legendOf(data),
-      area,
-      readout,
-      element(
-        'p',
-        { class: 'quiet hint' },
-        'Drag across the chart to zoom every chart, and double-click to see all runs.',
-      ),
-      element('ul', { class: 'changes' }, ...changes),
-    ),
-  )
-  return keepDrawn(area, (width) =>
-    trendPlot({ row, data, span: spanOf(data), onPoint, onZoom: (span) => showSpan(span, data) }, width, area),
-  )
-}
+showPage(trendPage)

@@ -12,8 +12,8 @@ const SAMPLES = 5
 const WINDOW = 30
 const ROWS = {
   Results: RESULTS,
-  'Recent runs': '.history.',
-  Timeline: '.timeline.',
+  'Recent parts': '.history.',
+  Timelines: '.timeline.',
   'HTML reports': '.report.',
   'Trend pages': '.trend.',
 }

@@ -2,13 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-/** Bundled for the HTML report's page, and so seen by the main bundles only as text. */
-const IN_THE_BROWSER = ['node_modules/uplot']
-
 /** `inputs` are the paths of the bundled files. */
 export function noticesFor(inputs) {
   const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [])
-  const notices = new Set([...new Set([...folders, ...IN_THE_BROWSER])].map(noticeOf))
+  const notices = new Set([...new Set(folders)].map(noticeOf))
   const heading = 'The bundles in this folder include these packages, each under its own licence.'
   return `${[heading, ...[...notices].toSorted()].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`
 }

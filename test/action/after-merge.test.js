@@ -60,6 +60,17 @@ test.for([
   ])
 })
 
+test('a case that went far beyond a move of the whole suite is told, and the others are not', async ({ hub }) => {
+  const cases = { load: 0.7, query: 20, save: 1.75, sort: 11.2 }
+  const { first, last } = slowDown(hub, (files) => hub.merge(files), 4, cases)
+  const { summary } = await hub.step(last)
+  expect(hub.comments.map(({ pull }) => pull)).toEqual([first.merges])
+  expect([hub.comments[0].body, summary]).toEqual([
+    expect.stringMatching(/1 case has been slower[^]*`query`/),
+    expect.stringContaining('whole suite moved'),
+  ])
+})
+
 test.for([
   ['an accepted one', [LABEL], {}],
   ['`comment: never`', [], { comment: 'never' }],

@@ -17,8 +17,8 @@ import {
   TRIPLED,
 } from './support.js'
 
-const DAY_MS = 86_400_000
 const MAY_BE_NONE = { 'if-no-results': 'pass', 'baseline-workflow': 'bench.yml' }
+const DAY_MS = 86_400_000
 const always = { times: Infinity }
 const unlabel = (hub, { pull }) => hub.startFor(pull, { action: 'unlabeled', workflow: 'accept.yml' })
 
@@ -37,26 +37,28 @@ test("an upload that the server keeps refusing is reported with the server's ans
   expect(step.summary).toContain('GitHub answered 503 (Service Unavailable)')
 })
 
-test('every failed upload is in the summary, and no baseline is promised', async ({ hub }) => {
+test('every failed upload is told, and no baseline is promised', async ({ hub }) => {
   hub.fail('service/CreateArtifact', faults.status(400), always)
   const step = await hub.step(hub.push(), { inputs: { path: 'results.json' }, files: filesOf(suite()) })
   expect(outcome(step)).toBe('no-baseline 0')
-  for (const name of [RESULTS, HISTORY, 'deltagate.report.deltagate.html']) {
+  for (const name of [RESULTS, 'deltagate.report.deltagate.html']) {
     expect(step.summary).toMatch(new RegExp(`upload the artifact ${name}: .*400.*Made to fail`))
   }
+  expect(step.messages.warning).toContainEqual(expect.stringContaining(`upload the artifact ${HISTORY}`))
   expect(step.summary).not.toContain('next baseline')
 })
 
 test.for([
-  [90, [14, 30, 30]],
-  [20, [14, 20, 20]],
-])('where artifacts last %i days, reports and records last %j', async ([most, expected], { hub }) => {
+  [90, {}, [2, 30, 30]],
+  [90, TRIPLED, [14, 30, 30]],
+  [10, TRIPLED, [10, 10, 10]],
+])('where artifacts last %i days, after %j reports and records last %j', async ([most, changes, expected], { hub }) => {
   hub.retentionDays = most
   const push = hub.push(measured())
   await hub.step(push)
   const run = propose(hub)
-  const step = await hub.step(run, { inputs: { path: 'results.json' }, files: filesOf(suite()) })
-  const daysOf = (name) => Math.round((Date.parse(hub.artifactOf(run, name).expiresAt) - Date.now()) / DAY_MS)
+  const step = await hub.step(run, { inputs: { path: 'results.json' }, files: filesOf(suite(changes)) })
+  const daysOf = (name) => hub.daysOf(hub.artifactOf(run, name))
   expect(['deltagate.report.deltagate.html', 'deltagate.merge.deltagate', RECORD].map(daysOf)).toEqual(expected)
   expect([hub.artifactOf(run, RESULTS).expiresAt, hub.artifactOf(push, HISTORY).expiresAt]).toEqual([
     undefined,

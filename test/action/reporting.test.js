@@ -86,12 +86,12 @@ test.for([
   expect(renamed.messages.warning).toEqual([])
 })
 
-test('steps with one name say whose carried history they replaced', async ({ hub }) => {
+test('steps with one name say whose history they replaced', async ({ hub }) => {
   const run = hub.push({ ...measured({}, 'x64'), ...measured({}, 'arm') })
   const clashesOf = async (artifact) =>
     (await hub.step(run, { inputs: { artifact } })).messages.warning.filter((text) => text.includes('own `name`'))
   expect([await clashesOf('x64'), await clashesOf('x64')]).toEqual([[], []])
-  expect(await clashesOf('arm')).toEqual([expect.stringContaining('carried history of `x64`')])
+  expect(await clashesOf('arm')).toEqual([expect.stringContaining('stored history of `x64`')])
 })
 
 test('the second comment of steps that raced is removed, so that it cannot show an old verdict', async ({ hub }) => {

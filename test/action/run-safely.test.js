@@ -7,6 +7,7 @@ import { build } from 'esbuild'
 import { expect, vi } from 'vitest'
 import { git, MEASURE, proposal, SLOWER, steadyHistory, USUAL } from '../measure/project.js'
 import { ROOT, scratch } from '../support/command.js'
+import { payloadOf } from '../render/page-data.js'
 import { LABEL, outcome, regressed, RESULTS, serialTest as test, textFilesOf } from './support.js'
 
 /** Nothing in it looks like a secret, as nothing need. */
@@ -15,7 +16,9 @@ const FAILING = (output) => `printf -- '--- FAIL: TestLogin\\n    a_test.go:9: $
 
 /** Everything that GitHub holds, and that the runner does not mask. */
 function published(hub) {
-  const files = hub.artifacts.map((each) => (each.name.endsWith('.html') ? String(each.bytes) : textFilesOf(each)))
+  const files = hub.artifacts.map((each) =>
+    each.name.endsWith('.html') ? [String(each.bytes), payloadOf(String(each.bytes))] : textFilesOf(each),
+  )
   return JSON.stringify([hub.comments.map(({ body }) => body), hub.checks, hub.statuses, files])
 }
 

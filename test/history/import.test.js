@@ -190,3 +190,21 @@ test('the command takes the data wherever it takes runs', () => {
   expect([json('backtest', 'data.js').runs.length, json('trend', 'data.js', 'now.json').runs.length]).toEqual([12, 13])
   expect(json('inspect', 'data.js').commit).toBe(history.at(-1).commit.id)
 })
+
+test('results without a name are left out, with a note', () => {
+  const benches = [bench('scan', 10, 'ns/iter'), bench('', 20, 'ns/iter')]
+  const folder = scratch({ 'data.js': dataJs([1, 2].map((day) => entry(day, benches, { tool: 'cargo' }))) })
+  const { metrics, notes } = JSON.parse(deltagate(folder, 'trend', 'data.js', '--report', 'json').stdout)
+  expect([metrics.map((metric) => metric.case), notes]).toEqual([
+    ['scan'],
+    ['data.js: left out 2 results without a name.'],
+  ])
+})
+
+test("fetched runs are in their commits' order, whatever their times", () => {
+  const runAt = (day) => ({ ...run({ scan: 1 }), time: `2024-01-0${day}T00:00:00Z` })
+  const warningsOf = (files) =>
+    JSON.parse(deltagate(scratch(files), 'trend', ...Object.keys(files), '--report', 'json').stdout).warnings
+  expect(warningsOf({ '00001-a.json': runAt(2), '00002-b.json': runAt(1) })).toEqual([])
+  expect(warningsOf({ 'a.json': runAt(2), 'b.json': runAt(1) })).toEqual([expect.stringContaining('oldest first')])
+})

@@ -194,6 +194,13 @@ describe('machines', () => {
     expect(found(simulate(40, mixed))).toEqual(['b regressed 25'])
   })
 
+  test('what measures worse is not called an improvement, though the runs after it were on a slower kind', () => {
+    const isSlow = (i) => i % 4 === 0 || (i >= 25 && i < 28)
+    const mixed = (i, id, place) => (isSlow(i) ? 0.4 + PATTERN[place] : 1) * only('b', from(25, 0.8))(i, id)
+    const { changes } = trend({ runs: simulate(40, mixed) })
+    expect(changes.filter(({ outcome, baseline, current }) => outcome === 'improved' && current > baseline)).toEqual([])
+  })
+
   test('a slowdown shows though the runs before it were on a slower kind than those after', () => {
     const isSlow = (i) => i % 4 === 0 || (i >= 22 && i < 25)
     const mixed = (i, id, place) => (isSlow(i) ? 0.4 + PATTERN[place] : 1) * only('b', from(25, 1.2))(i, id)

@@ -21,7 +21,7 @@ const MOST_ONSETS = 5
 
 type Cause = Pick<News, 'cause' | 'pull'>
 
-/** The changes that began in one run, and those of them that have not been told. */
+/** The changes that began in one run, and those of them that have not been told. Any that may be the hardware's are apart. */
 export interface Slowdown {
   changes: Change[]
   untold: Change[]
@@ -34,7 +34,7 @@ export function untoldSlowdowns(trend: Trend, told: Told[]): Slowdown[] {
     const near = trend.runs.slice(Math.max(0, change.run - CONFIRMING_RUNS + 1), change.run + CONFIRMING_RUNS)
     return byMetric.get(rowKey(change))?.some(({ commit }) => near.some((run) => run.commit === commit)) ?? false
   }
-  return [...groupBy(confirmedIn(trend), ({ run }) => run).values()]
+  return [...groupBy(confirmedIn(trend), ({ run, mayBeHardware }) => `${run} ${mayBeHardware}`).values()]
     .map((changes) => ({ changes, untold: changes.filter((change) => !isTold(change)) }))
     .filter(({ untold }) => untold.length > 0)
     .slice(-MOST_ONSETS)
@@ -84,7 +84,7 @@ async function causeOf(
   { runs }: Trend,
   changes: Change[],
 ): Promise<Cause | undefined> {
-  if (changes.some(({ mayBeHardware }) => mayBeHardware)) return { cause: 'hardware' }
+  if (changes[0]!.mayBeHardware) return { cause: 'hardware' }
   const from = runs[Math.max(...changes.map(({ lastBefore }) => lastBefore))]!.commit!
   const to = runs[Math.min(...changes.map(({ firstAfter }) => firstAfter))]!.commit!
   await commits.parentsOf(run.sha)

@@ -4,7 +4,9 @@ import { isSuiteRow } from '../../model/report.ts'
 import type { Run } from '../../model/run.ts'
 import type { Settings } from '../../model/settings.ts'
 import { momentOf } from '../../model/time.ts'
+import { baseName } from '../../read/ids.ts'
 import { rulesYaml } from '../../words/settings-yaml.ts'
+import { isFetchedName } from '../import/index.ts'
 import { suggestRules } from '../suggest.ts'
 import { trendOf } from '../trend/index.ts'
 import { alarmOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
@@ -77,7 +79,9 @@ function isAfterImport(runs: Run[], run: number): boolean {
   return runs[run - 1]!.imported !== undefined && runs[run]!.imported === undefined
 }
 
+/** The runs of a stored history are in the order of their commits, which a race or a re-run makes differ from their times'. */
 export function orderWarnings(named: { name: string; time?: string }[]): string[] {
+  if (named.every(({ name }) => isFetchedName(baseName(name)))) return []
   const moments = named.map(({ time }) => momentOf(time))
   const early = moments.findIndex((moment, i) => moment < moments[i - 1]!)
   if (early < 0) return []

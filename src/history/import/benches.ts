@@ -3,11 +3,16 @@ import * as z from 'zod'
 import type { Case, Metric, Run } from '../../model/run.ts'
 import { customMetric } from '../../read/formats/benchmarks/custom-json.ts'
 import { metric } from '../../read/formats/cases.ts'
-import { figure, label, remark } from '../../read/formats/format.ts'
+import { figure, remark } from '../../read/formats/format.ts'
 import { idOf, numberer } from '../../read/ids.ts'
 import { normalizeCase } from '../../read/native.ts'
 
-export const benchSchema = z.object({ name: label, value: figure, unit: remark, extra: remark })
+export const benchSchema = z.object({
+  name: z.string(),
+  value: figure,
+  unit: remark,
+  extra: remark,
+})
 type Bench = z.infer<typeof benchSchema>
 
 /** One value. Those with an equal id and metric are samples. */
@@ -59,7 +64,7 @@ function numbered(benches: Bench[], tool?: string): Entry[] {
   const unique = numberer()
   return benches.map((bench) => {
     const measured = customMetric(bench, tool)
-    return [unique(bench.name || 'benchmark', measured.name), measured]
+    return [unique(bench.name, measured.name), measured]
   })
 }
 

@@ -51,7 +51,11 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
       validate(z.array(entrySchema), entries[suite], path, ['entries', suite]).map((entry) => ({ ...entry, variant })),
     )
     .sort((a, b) => a.date - b.date)
-  const own = all.filter(({ commit, benches }) => !commit.url.includes('/pull/') && benches.length > 0)
+  // Its extractors lose a name that is on a line of its own. Only their places tell such results apart, and those shift.
+  const nameless = all.flatMap(({ benches }) => benches.filter(({ name }) => !name)).length
+  const own = all
+    .map((entry) => ({ ...entry, benches: entry.benches.filter(({ name }) => name) }))
+    .filter(({ commit, benches }) => !commit.url.includes('/pull/') && benches.length > 0)
   const runs = own.map(({ commit, date, tool, benches, variant }): Run => {
     const { cases, imported } = casesOf(benches, tool)
     const placed = variant ? cases.map((item) => ({ ...item, variant })) : cases
@@ -60,13 +64,14 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
   const suites = chosen.map(({ suite }) => suite).join(', ')
   if (runs.length === 0)
     throw new DeltagateError(`${path} has no base-branch run in ${quote(suites)}. Choose another suite.`)
-  const leftOut = `${path}: left out ${count(all.length - own.length, 'run')} of pull requests, or with no results.`
-  return {
-    suites,
-    repositoryUrl: repoUrl?.replace(/\/$/, ''),
-    runs: joinJobs(runs),
-    notes: own.length < all.length ? [leftOut] : [],
-  }
+  const leftOut = [
+    ...(own.length < all.length
+      ? [`${count(all.length - own.length, 'run')} of pull requests, or with no results`]
+      : []),
+    ...(nameless > 0 ? [`${count(nameless, 'result')} without a name`] : []),
+  ]
+  const notes = leftOut.map((what) => `${path}: left out ${what}.`)
+  return { suites, repositoryUrl: repoUrl?.replace(/\/$/, ''), runs: joinJobs(runs), notes }
 }
 
 function parseData(text: string, path: string): unknown {

@@ -129,13 +129,16 @@ class LegSearch {
     const least = Math.max((policy.threshold ?? FINE_THRESHOLD) * Math.abs(before), policy['min-change'] ?? 0)
     const onSameMachine = after * Math.exp(-worse * machine)
     if (onSameMachine === before || Math.abs(onSameMachine - before) < least * (1 - ROUNDING)) return []
+    const outcome = worse * (onSameMachine - before) > 0 ? 'regressed' : 'improved'
+    // A faster machine may hide a slowdown. But what measures worse is never called better.
+    if (outcome === 'improved' && worse * (after - before) >= 0) return []
     const change: Change = {
       case: item.id,
       variant: item.variant,
       metric: metric.name,
       unit: stretch.metric.unit,
       better,
-      outcome: worse * (onSameMachine - before) > 0 ? 'regressed' : 'improved',
+      outcome,
       changePercent: changePercent(before, onSameMachine),
       ...(machine !== 0 && { machinePercent: Math.expm1(machine) * 100 }),
       baseline: before,

@@ -14,7 +14,7 @@ const REACH = 20
 const SHORTEST_ID = 4
 const DATE = /^\d{4}-\d\d-\d\d(?:$|[T ])/
 
-export type History = Pick<Trend, 'runs' | 'metrics' | 'changes' | 'machineChanges' | 'hardware' | 'machines'>
+export type Charted = Pick<Trend, 'runs' | 'metrics' | 'changes' | 'machineChanges' | 'hardware' | 'machines'>
 
 type Name = Pick<Change, 'case' | 'variant' | 'metric'>
 
@@ -80,7 +80,7 @@ export function isSameCommit(a: string, b: string): boolean {
  * Compares the runs up to `then`, an index in `runs`, with the latest runs after it. The rows that gate and moved most
  * come first. The warnings call that run what it was `asked` for as.
  */
-export function compareSince(history: History, then: number, asked: string): { since: Since; warnings: string[] } {
+export function compareSince(history: Charted, then: number, asked: string): { since: Since; warnings: string[] } {
   const ends = endsOf(history, then)
   const rows = ends.map(({ metric, before, after }) => ({ metric, row: rowOf(metric, before, after) }))
   const size = ({ baseline, current }: SinceRow): number => {
@@ -108,7 +108,7 @@ export function compareSince(history: History, then: number, asked: string): { s
 }
 
 /** An end never reaches back over a listed change, or from our own runs into imported ones. */
-function endsOf(history: History, then: number): Ends[] {
+function endsOf(history: Charted, then: number): Ends[] {
   const { runs, metrics, machines, machineChanges } = history
   const [changesOf, removed] = [changesByMetric(history.changes), removedAmong(metrics)]
   return metrics.flatMap((metric): Ends[] => {
@@ -155,7 +155,7 @@ function rowOf(metric: TrendMetric, before: number[], after: number[]): SinceRow
 }
 
 /** What may have moved the figures, apart from the code. */
-function warningsOf(history: History, ends: Ends[], then: number): string[] {
+function warningsOf(history: Charted, ends: Ends[], then: number): string[] {
   const { runs, hardware, machines, changes, machineChanges } = history
   const compared = ends.filter(({ before, after }) => before.length > 0 && after.length > 0)
   const warnings: string[] = []

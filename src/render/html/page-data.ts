@@ -1,7 +1,7 @@
 // What a page hands to its script, as JSON.
 import type { MetricHistory } from '../../history/backtest/result.ts'
 import type { Since, TrendMetric } from '../../history/trend/result.ts'
-import type { History } from '../../history/trend/since.ts'
+import type { Charted } from '../../history/trend/since.ts'
 import type { Row } from '../../model/report.ts'
 
 /** What a page holds compressed. */
@@ -32,7 +32,7 @@ export interface ScaledMetric extends TrendMetric {
   exponent: number
 }
 
-export interface TrendData extends Omit<History, 'metrics'> {
+export interface TrendData extends Omit<Charted, 'metrics'> {
   repositoryUrl?: string
   rows: ScaledMetric[]
   /** What the page opens with, if the command was given `--since`. */

@@ -154,7 +154,7 @@ function verdictOf({ falseAlarm, alarms }: Replay): Phrase | string {
 }
 
 function aftermathOf({ lasted }: Alarm): string {
-  if (lasted === undefined) return 'not measured again'
+  if (lasted === undefined) return 'unknown'
   return lasted ? 'it lasted' : 'it went away'
 }
 

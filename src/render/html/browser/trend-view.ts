@@ -1,10 +1,10 @@
 // The trend as every part of its page sees it.
 import type { Change, TrendMetric } from '../../../history/trend/result.ts'
-import { changesByMetric, type History, lastRunOf, removedAmong } from '../../../history/trend/since.ts'
+import { changesByMetric, type Charted, lastRunOf, removedAmong } from '../../../history/trend/since.ts'
 import { RunWords } from '../../views/runs.ts'
 import type { TrendData } from '../page-data.ts'
 
-export interface TrendView extends History {
+export interface TrendView extends Charted {
   words: RunWords
   /** A metric's own changes, and those of its suite while it ran. */
   changesOf: (metric: TrendMetric) => { own: Change[]; ofSuite: Change[] }

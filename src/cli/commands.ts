@@ -1,10 +1,8 @@
-// What compare, inspect, backtest and trend do with their arguments.
+// What compare and inspect do with their arguments.
 import { compareRuns, type Runs } from '../compare/index.ts'
 import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
 import { type Entry, RunList } from '../files/run-list.ts'
-import { backtestRuns, HISTORY_LENGTH, type NamedRun, orderWarnings } from '../history/backtest/index.ts'
-import { trendOf } from '../history/trend/index.ts'
-import { findRun, withSince } from '../history/trend/since.ts'
+import { USUAL_WINDOW } from '../history/window.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
@@ -16,8 +14,7 @@ import { renderInspectionText } from '../render/text.ts'
 import { RENDERERS } from '../render/index.ts'
 import { headline } from '../render/views/headline.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
-import { emit, progressOf, say, terminalOf } from './output.ts'
-import { findRunInGit, linkedRepository } from './repository.ts'
+import { emit, say, terminalOf } from './output.ts'
 
 export type ReportFormat = keyof typeof RENDERERS | 'json'
 
@@ -39,10 +36,6 @@ export type Destination = Pick<Options, 'report' | 'output'>
 export interface CompareOptions extends Options {
   history?: string[]
   remeasured?: string[]
-}
-
-export interface HistoryOptions extends Options {
-  repo?: string
 }
 
 export function compareCommand(first: string, second: string | undefined, options: CompareOptions): Verdict {
@@ -106,10 +99,10 @@ function findBaseline(reader: Reader, past: Entry[]): Past {
 
 /** Runs that were named one by one are all used. Of a file of history, as many are as the action would use. */
 function withinWindow(older: Entry[]): Entry[] {
-  return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < HISTORY_LENGTH)
+  return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < USUAL_WINDOW)
 }
 
-function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(result: T, reader: Reader, list: RunList): T {
+export function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(result: T, reader: Reader, list: RunList): T {
   const warnings = [...list.warnings, ...reader.warnings, ...reader.otherWarnings, ...result.warnings]
   return { ...result, warnings, notes: [...list.notes, ...reader.notes, ...result.notes] }
 }
@@ -135,55 +128,6 @@ export function inspectCommand(path: string, options: Options): void {
     renderInspectionText({ run, files, arms: [...arms.keys()], mappingYaml }, terminalOf(options.output)),
     options.output,
   )
-}
-
-export function backtestCommand(paths: string[], options: HistoryOptions): void {
-  const { result, repositoryUrl } = overRuns(paths, options, (runs, settings) =>
-    backtestRuns([...runs], settings, progressOf('Replaying')),
-  )
-  const { report: format, output } = options
-  if (format === 'json') return emit(jsonChunks(result), output)
-  emit(RENDERERS[format].backtest(result, { ...terminalOf(output), repositoryUrl }), output)
-}
-
-export function trendCommand(paths: string[], options: HistoryOptions & { since?: string }): void {
-  const { report: format, output, since } = options
-  const { result, repositoryUrl } = overRuns(paths, options, (runs, settings) => {
-    const trend = trendOf(runs, settings)
-    trend.warnings.unshift(...orderWarnings(trend.runs))
-    if (since === undefined) return trend
-    const then = findRun(trend.runs, since, () => {
-      const { run, warning } = findRunInGit(trend.runs, since)
-      if (warning) trend.warnings.unshift(warning)
-      return run
-    })
-    return withSince(trend, then, since)
-  })
-  if (format === 'json') return emit(jsonChunks(result), output)
-  emit(RENDERERS[format].trend(result, { ...terminalOf(output), repositoryUrl, since }), output)
-}
-
-/** Hands `work` the runs, oldest first and one at a time, and adds what reading them had to say. */
-function overRuns<T extends Pick<Report, 'warnings' | 'notes'>>(
-  paths: string[],
-  options: HistoryOptions,
-  work: (runs: Iterable<NamedRun>, settings: Settings) => T,
-): { result: T; repositoryUrl: string | undefined } {
-  const settings = settingsOf(options)
-  const list = new RunList(settings, options.suite)
-  const reader = list.readerOf(paths.at(-1)!)
-  const entries = list.entriesOf(paths, reader)
-  const reading = progressOf('Reading')
-  function* runs(): Generator<NamedRun> {
-    for (const [index, { name, load }] of entries.entries()) {
-      const run = (index === entries.length - 1 ? reader.current : reader.readOlder(load()))?.run
-      reading(index + 1, entries.length)
-      if (run) yield { name, run }
-    }
-  }
-  const hasLinks = options.report === 'markdown' || options.report === 'html'
-  const repositoryUrl = hasLinks ? linkedRepository(options.repo, list.repositoryUrl) : undefined
-  return { result: withMessages(work(runs(), settings), reader, list), repositoryUrl }
 }
 
 /** Flags beat the settings file. */

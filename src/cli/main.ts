@@ -1,21 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
-import { HARNESSES } from '../harness/index.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
-import {
-  backtestCommand,
-  compareCommand,
-  type CompareOptions,
-  type Destination,
-  inspectCommand,
-  type Options,
-  type ReportFormat,
-  trendCommand,
-} from './commands.ts'
+import { HARNESS_NAMES } from '../model/harness-names.ts'
+import type { CompareOptions, Destination, Options, ReportFormat } from './commands.ts'
 import type { FetchOptions } from './fetch.ts'
 import { say } from './output.ts'
-import { runCommand, type RunOptions } from './run.ts'
+import type { RunOptions } from './run.ts'
 
 const EXIT = { pass: 0, regression: 1, error: 2 }
 
@@ -34,7 +25,7 @@ Examples:
   deltagate trend data.js --report html --output trend.html
   deltagate trend runs/* --since v1.2.0`
 
-/** Runs the command line and returns its exit status. */
+/** Runs the command line and returns its exit status. Each command loads only its own code, as loading is most of a small job. */
 async function main(argv: string[]): Promise<number> {
   let status = EXIT.pass
   const program = new Command('deltagate')
@@ -52,7 +43,8 @@ async function main(argv: string[]): Promise<number> {
     .option('--history <path>', 'a base-branch run before the baseline; repeat it, oldest first', collect)
     .option('--remeasured <path>', 'a second measurement of the change, judged with the first', collect)
     .option('--arms <A,B>', 'the arms to compare, the baseline first')
-    .action((first: string, second: string | undefined, options: CompareOptions) => {
+    .action(async (first: string, second: string | undefined, options: CompareOptions) => {
+      const { compareCommand } = await import('./commands.ts')
       if (compareCommand(first, second, options) === 'fail') status = EXIT.regression
     })
   const run = program
@@ -68,31 +60,32 @@ async function main(argv: string[]): Promise<number> {
     )
     .option(
       '--harness <name>',
-      `the tool to drive one case at a time: auto (the default), none, ${HARNESSES.map(({ name }) => name).join(', ')}`,
+      `the tool to drive one case at a time: auto (the default), none, ${HARNESS_NAMES.join(', ')}`,
     )
     .option('--pairing <mode>', 'auto (the default), turns, or together: both sides at once on one core')
     .option('--rounds <number>', 'the most rounds of each case (default: 100, or 30 if the harness is not driven)')
     .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
     .action(async (command: string, options: RunOptions) => {
+      const { runCommand } = await import('./run.ts')
       if ((await runCommand(command, options, reports)) === 'fail') status = EXIT.regression
     })
   const inspect = program
     .command('inspect')
     .description('show what was read, and the mapping that reads it')
     .argument('<path>', 'the results')
-    .action((path: string, options: Options) => inspectCommand(path, options))
+    .action(async (path: string, options: Options) => (await import('./commands.ts')).inspectCommand(path, options))
   const backtest = program
     .command('backtest')
     .description('replay history against the settings, and suggest better ones')
     .argument('<run...>', 'base-branch runs, oldest first')
-    .action((paths: string[], options: Options) => backtestCommand(paths, options))
+    .action(async (paths: string[], options: Options) => (await import('./history.ts')).backtestCommand(paths, options))
   const trend = program
     .command('trend')
     .description('find lasting changes in history, and chart every metric')
     .argument('<run...>', 'base-branch runs, oldest first')
     .option('--threshold <percent>', 'changes smaller than this are not listed (default: 2%)')
     .option('--since <commit-or-date>', 'compare the latest runs with those at a commit, tag, branch or YYYY-MM-DD')
-    .action((paths: string[], options: Options) => trendCommand(paths, options))
+    .action(async (paths: string[], options: Options) => (await import('./history.ts')).trendCommand(paths, options))
   program
     .command('fetch')
     .description("download a branch's timeline as native runs, with GH_TOKEN or GITHUB_TOKEN")
@@ -101,7 +94,6 @@ async function main(argv: string[]): Promise<number> {
     .option('--branch <branch>', "the base branch (default: the repository's default)")
     .option('--workflow <file>', 'the workflow, if several have a step of this name (default: the latest to run)')
     .option('--output <folder>', 'where to write the runs', 'runs')
-    // Only this command loads the GitHub code.
     .action(async (options: FetchOptions) => (await import('./fetch.ts')).fetchCommand(options))
 
   for (const command of [compare, inspect, backtest, trend]) {

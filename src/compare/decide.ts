@@ -15,12 +15,14 @@ type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolea
 const toFail = remembered((change) => `it would have to be ${change} worse to fail`)
 /** Kinds of runner seldom differ by this factor. */
 const FAR_OUT = 4
+const NO_CHANGE: Decision = ['unchanged', 'no change']
 const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
 export function decide(series: Series, values: number[], evidence: Evidence): Finding {
   if (evidence.rounds) return decideByRounds(series, evidence, evidence.rounds)
-  const [outcome, reason, unsettled = false] = proven(series, values, evidence) ?? unproven(series, values, evidence)
+  const decision = values[0] === evidence.baseline ? NO_CHANGE : proven(series, values, evidence)
+  const [outcome, reason, unsettled = false] = decision ?? unproven(series, values, evidence)
   const { source, expected, limit } = evidence
   const noisy = series.area === 'speed' && source !== 'exact' && source !== 'threshold'
   return {
@@ -83,7 +85,6 @@ function unproven(series: Series, values: number[], evidence: Evidence): Decisio
   const { sign, policy } = series
   const { baseline, limit, threshold } = evidence
   const now = values[0]!
-  if (now === baseline) return ['unchanged', 'no change']
   if (Math.abs(now - baseline) < evidence.floor) {
     return ['unchanged', `a change counts from ${formatValue(evidence.floor, series.metric.unit)}`]
   }

@@ -48,6 +48,7 @@ export function judgeLostMetrics(match: Match, rules: RuleBook, statusGates: boo
   const { current, baseline, series, standIn } = match
   if (statusGates && (current.status === 'fail' || current.status === 'skip')) return []
   const isLost = ({ name }: Metric): boolean => !series.some(({ metric }) => metric.name === name)
+  if (!current.metrics?.some(isLost) && !baseline?.metrics?.some(isLost)) return []
   const stated = current.metrics?.filter(isLost) ?? []
   const gone = baseline?.metrics?.filter((metric) => isLost(metric) && metricOf(baseline, metric.name)) ?? []
   const lost = [...gone, ...stated.filter(({ name }) => !gone.some((metric) => metric.name === name))]

@@ -82,6 +82,7 @@ function causeOfLimit(
 
 /** Lasting worsenings of gating metrics on the base branch, largest first. */
 export function driftOf({ series, history }: Alignment): Drift[] {
+  if (history.length < 2) return []
   const drifts: Drift[] = []
   const past = new Float64Array(history.length)
   for (const entry of series) {

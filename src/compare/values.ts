@@ -1,8 +1,7 @@
 // What is taken from one case or metric of a run.
-import { medianSorted } from 'simple-statistics'
 import { type Area, type Case, listOf, type Metric, type Status } from '../model/run.ts'
 import { isTiming } from '../model/units.ts'
-import { sorted } from '../stats/samples.ts'
+import { middleOf } from '../stats/samples.ts'
 import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
 
 /** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
@@ -18,12 +17,12 @@ const STRAY_BYTES = 16
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
   if (tolerance !== undefined) return samples.reduce((worst, sample) => Math.max(worst, Math.abs(sample)), 0)
-  return samples.length === 1 ? samples[0]! : medianSorted(sorted(samples))
+  return samples.length > 0 && !varies(samples) ? samples[0]! : middleOf(samples)
 }
 
 export function referenceOf({ reference }: Metric): number {
   const samples = listOf(reference)
-  return samples.length > 0 ? medianSorted(sorted(samples)) : NaN
+  return samples.length > 0 ? middleOf(samples) : NaN
 }
 
 /** The case's metric of this name, if it has a value. A failed case gives no timing, even if it wrote one. */
@@ -58,7 +57,8 @@ function roundingOf(metric: Metric, item: Case, baseline: Metric): number {
 }
 
 export function varies(samples: number[]): boolean {
-  return samples.some((sample) => sample !== samples[0])
+  for (let i = 1; i < samples.length; i++) if (samples[i] !== samples[0]) return true
+  return false
 }
 
 /** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */

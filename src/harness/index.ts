@@ -11,7 +11,7 @@ import { hyperfine } from './hyperfine.ts'
 import { pytestBenchmark } from './pytest-benchmark.ts'
 import { vitest } from './vitest.ts'
 
-export const HARNESSES = [go, googleBenchmark, criterion, pytestBenchmark, vitest, hyperfine]
+const HARNESSES = [go, googleBenchmark, criterion, pytestBenchmark, vitest, hyperfine]
 
 /** `DELTAGATE_FILTER` when every case is wanted. */
 export const EVERY_CASE = '.'

@@ -1,6 +1,6 @@
 // What to run and for how long, as the action's inputs and the command's flags both say it.
 import * as z from 'zod'
-import { HARNESSES } from '../harness/index.ts'
+import { HARNESS_NAMES } from '../model/harness-names.ts'
 
 const DEFAULT_TIME_LIMIT = '15m'
 export const MOST_ROUNDS = 1000
@@ -12,7 +12,7 @@ export const planSchema = z.object({
   run: z.string().min(1, 'give the command that measures once'),
   setup: z.string().optional(),
   path: z.string().optional(),
-  harness: z.enum(['auto', 'none', ...HARNESSES.map(({ name }) => name)]).default('auto'),
+  harness: z.enum(['auto', 'none', ...HARNESS_NAMES]).default('auto'),
   pairing: z.enum(['auto', 'turns', 'together']).default('auto'),
   rounds: z
     .string()

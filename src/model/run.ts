@@ -104,7 +104,8 @@ export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case
 /** The first key that both environments record with different values. Unknown hardware is not different hardware. */
 export function differingKey(a: Environment | undefined, b: Environment | undefined): string | undefined {
   if (!a || !b || a === b) return undefined
-  return Object.keys(a).find((key) => Object.hasOwn(b, key) && differ(a[key], b[key]))
+  for (const key in a) if (Object.hasOwn(b, key) && differ(a[key], b[key])) return key
+  return undefined
 }
 
 function differ(a: unknown, b: unknown): boolean {

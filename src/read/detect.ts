@@ -112,12 +112,16 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
 function readText(source: Source, formats: Format[]): Found[] {
   const { text, path } = source
   const log = text.replaceAll('\u00A0', ' ')
-  const likely = formats
-    .filter((format) => format.syntax === 'text')
-    .filter(({ marks }) => marks.some((mark) => log.includes(mark)))
+  const candidates = formats.filter((format) => format.syntax === 'text')
+  const isMarked = ({ marks }: TextFormat, within: string): boolean => marks.some((mark) => within.includes(mark))
+  const owner = candidates.find((format) => format.owns && isMarked(format, log))
+  let lines = owner && log.split('\n')
+  const rest = lines?.filter((line) => !owner!.owns!(line)).join('\n') ?? log
+  const likely = candidates.filter((format) => format === owner || isMarked(format, rest))
   if (likely.length === 0) return []
+  lines ??= log.split('\n')
   // A JSON line that quotes console output is not console output.
-  const lines = log.split('\n').map((line) => (line.startsWith('{"') ? '' : line))
+  if (rest.includes('{"')) lines = lines.map((line) => (line.startsWith('{"') ? '' : line))
   const readBy = (some: TextFormat[]): Found[] =>
     some
       .map((format) => ({ format: format.name, results: format.read(lines, path) }))

@@ -53,7 +53,8 @@ export function withPlace(results: FileResults, place: string): FileResults {
 }
 
 export function hasLostSample({ samples }: Metric): boolean {
-  for (const sample of samples) if (!Number.isFinite(sample)) return true
+  // By index, since an iterator would put each number on the heap.
+  for (let i = 0; i < samples.length; i++) if (!Number.isFinite(samples[i])) return true
   return false
 }
 

@@ -45,7 +45,8 @@ export class SampleTest {
   readonly #suite: () => Sides[]
   readonly #criticals = new Map<number, Map<number, Critical>>()
   readonly #rangesBeside = new Map<number, Float64Array>()
-  #ranges: number[][] | undefined
+  /** Of each timing's two sides, one after the other. */
+  #ranges: Float64Array | undefined
 
   /** `suite` gives the samples of its timings. It is asked only if some metric has too few. */
   constructor(suite: () => Sides[]) {
@@ -54,12 +55,14 @@ export class SampleTest {
 
   /** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
   compare(baseline: number[], current: number[]): CriticalValue {
-    const positive = baseline.every(isPositive) && current.every(isPositive)
+    const before = sorted(baseline)
+    const after = sorted(current)
+    const positive = before[0]! > 0 && after[0]! > 0
     const onScale = positive ? Math.log : Number
-    const sides = [sorted(baseline), sorted(current)] as const
-    const [from, to] = sides.map((side) => onScale(medianSorted(side))) as [number, number]
-    const [was, now] = withoutOutliers(sides[0].map(onScale), sides[1].map(onScale))
-    const error = standardError(was, now)
+    const from = onScale(medianSorted(before))
+    const to = onScale(medianSorted(after))
+    const [was, now] = positive ? withoutOutliers(logsOf(before), logsOf(after)) : withoutOutliers(before, after)
+    let error: number | undefined
 
     return (chance, direction) => {
       const { rank, t, luckyShare } = this.#critical(was.length, now.length, chance)
@@ -68,7 +71,7 @@ export class SampleTest {
       if (rank === 0) {
         // The sides must not overlap, and that alone is too likely. Sides that are twice apart differ all the same.
         const modes = positive ? RANGE_MARGIN * this.#commonRange(Math.max(rangeOf(was), rangeOf(now)), luckyShare) : 0
-        const assumed = Math.max(t * error, modes)
+        const assumed = Math.max(t * (error ??= standardError(was, now)), modes)
         margin = Math.max(margin, positive ? Math.min(assumed, margin + Math.log(SURE_FACTOR)) : assumed)
       }
       return positive ? Math.exp(from + direction * margin) : from + direction * margin
@@ -95,15 +98,28 @@ export class SampleTest {
     const steady = Math.max(STEADY_RANGE, 2 ** Math.ceil(Math.log2(2 * range)))
     let ranges = this.#rangesBeside.get(steady)
     if (!ranges) {
-      this.#ranges ??= this.#suite()
-        .filter((sides) => sides.every(hasRange))
-        .map((sides) => sides.map((samples) => rangeOf(sorted(samples).map(Math.log))))
-      const beside = this.#ranges.flatMap((both) => both.filter((_, side) => both[1 - side]! <= steady))
-      ranges = Float64Array.from(beside).sort()
+      this.#ranges ??= logRangesOf(this.#suite())
+      ranges = this.#ranges.filter((_, side, all) => all[side ^ 1]! <= steady).sort()
       this.#rangesBeside.set(steady, ranges)
     }
     return ranges.length > 0 ? quantileOfSorted(ranges, 1 - share) : 0
   }
+}
+
+function logRangesOf(suite: Sides[]): Float64Array {
+  const ranges: number[] = []
+  for (const sides of suite) {
+    const was = sorted(sides[0])
+    const now = sorted(sides[1])
+    if (hasRange(was) && hasRange(now)) ranges.push(rangeOf(was, Math.log), rangeOf(now, Math.log))
+  }
+  return Float64Array.from(ranges)
+}
+
+/** In place. */
+function logsOf(samples: number[]): number[] {
+  for (let i = 0; i < samples.length; i++) samples[i] = Math.log(samples[i]!)
+  return samples
 }
 
 /** The number of ways to interleave n and m samples. */
@@ -133,7 +149,8 @@ function criticalRank(n: number, m: number, chance: number): number {
 
 /** Just under the difference of this rank, from the smallest, among all `high[j] - low[i]`. So a tie proves nothing. */
 function shiftBound(low: number[], high: number[], rank: number): number {
-  let [under, over] = [high[0]! - low[low.length - 1]!, high[high.length - 1]! - low[0]!]
+  let under = high[0]! - low[low.length - 1]!
+  let over = high[high.length - 1]! - low[0]!
   const precision = (over - under) / 2 ** BISECTIONS
   for (let step = 0; rank > 1 && step < BISECTIONS; step++) {
     const middle = (under + over) / 2
@@ -151,7 +168,8 @@ function shiftBound(low: number[], high: number[], rank: number): number {
 /** Leaves out a side's few stalls. The fences are those of both sides pooled, which keeps the test fair. */
 function withoutOutliers(was: number[], now: number[]): [number[], number[]] {
   const pooled = sorted(was.concat(now))
-  const [first, third] = [quantileOfSorted(pooled, 0.25), quantileOfSorted(pooled, 0.75)]
+  const first = quantileOfSorted(pooled, 0.25)
+  const third = quantileOfSorted(pooled, 0.75)
   const reach = FENCE * (third - first)
   const isInside = (sample: number): boolean => sample >= first - reach && sample <= third + reach
   const inside = (side: number[]): number[] => {
@@ -169,17 +187,18 @@ function standardError(was: number[], now: number[]): number {
 }
 
 /** Of sorted values, without those at each end that may be stalls. */
-function rangeOf(values: number[]): number {
+function rangeOf(values: number[], onScale: (value: number) => number = Number): number {
   const cut = Math.floor(values.length * OUTLIER_SHARE)
-  return values[values.length - 1 - cut]! - values[cut]!
+  return onScale(values[values.length - 1 - cut]!) - onScale(values[cut]!)
 }
 
+/** Of sorted samples. */
 function hasRange(samples: number[]): boolean {
-  return samples.length > 1 && samples.every(isPositive)
+  return samples.length > 1 && samples[0]! > 0
 }
 
-function isPositive(sample: number): boolean {
-  return sample > 0
+export function middleOf(samples: readonly number[]): number {
+  return medianSorted(sorted(samples))
 }
 
 /** By insertion if they are few: a built-in sort then costs several times as much, and every metric needs one. */

@@ -9,6 +9,7 @@ import { rulesYaml } from '../../words/settings-yaml.ts'
 import { isFetchedName } from '../import/index.ts'
 import { suggestRules } from '../suggest.ts'
 import { trendOf } from '../trend/index.ts'
+import { USUAL_WINDOW } from '../window.ts'
 import { alarmOf, metricHistoriesOf, ReplayLog, sensitivityOf } from './hindsight.ts'
 import type { Backtest, Replay } from './result.ts'
 
@@ -16,9 +17,6 @@ export interface NamedRun {
   name: string
   run: Run
 }
-
-/** As many base-branch runs as the action learns from by default. */
-export const HISTORY_LENGTH = 30
 
 /** Judges each run as a pull request against the runs before it, then uses hindsight to tell noise from change. */
 export function backtestRuns(
@@ -35,7 +33,7 @@ export function backtestRuns(
   let warnings: string[] = []
 
   const judged = runs.slice(1).map((current, before) => {
-    const history = runs.slice(Math.max(0, before + 1 - HISTORY_LENGTH), before)
+    const history = runs.slice(Math.max(0, before + 1 - USUAL_WINDOW), before)
     // A step from imported values to our own is no change, so the first of ours has no baseline.
     const earlier = isAfterImport(runs, before + 1) ? {} : { baseline: runs[before], history }
     const report = compareRuns({ current, ...earlier }, replaySettings)

@@ -20,6 +20,8 @@ export interface TextFormat extends Named {
   syntax: 'text'
   /** A log with none of these texts has no results in this format, so its lines need not be tried. */
   marks: string[]
+  /** Whether only this format prints such a line. Other formats' marks are not looked for in those, which are most of a log. */
+  owns?: (line: string) => boolean
   /** The tool times another program. If the log has that program's own results, only those are read. */
   wraps?: boolean
   /** Gives no observations when the lines are not in this format. The last line is empty unless it was cut off. */

@@ -34,6 +34,7 @@ export const goBench: TextFormat = {
   aliases: ['go'],
   syntax: 'text',
   marks: ['Benchmark', 'goos: ', '--- ', 'FAIL'],
+  owns: (line) => line.startsWith('Benchmark') && line.includes('\t'),
   read: readGoOutput,
 }
 
@@ -112,7 +113,7 @@ class GoLog {
     if (!match || !last?.metrics) return false
     const name = match[1]!
     if (name === last.name && last.pkg === this.#pkg) {
-      last.metrics.forEach(({ samples }, i) => samples.push(Number(match[i + 2])))
+      for (let i = 0; i < last.metrics.length; i++) last.metrics[i]!.samples.push(Number(match[i + 2]))
     } else if (NAME.test(name)) {
       const metrics = last.metrics.map((above, i) => ({ ...above, samples: [Number(match[i + 2])] }))
       this.#package.push({ pkg: this.#pkg, name, metrics })
@@ -231,6 +232,15 @@ const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(na
  * `announced` holds the names that `-v` printed, which never have one.
  */
 function suffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
+  const [first] = results
+  const usual = first && suffixOf(first.name)
+  const isUniform = usual !== undefined && announced.size === 0 && results.every(({ name }) => name.endsWith(usual))
+  let mixed: ((entry: Entry) => string) | undefined
+  return (entry) =>
+    isUniform && entry.metrics ? entry.name.slice(0, -usual.length) : (mixed ??= mixedSuffixRemover(results, announced))(entry)
+}
+
+function mixedSuffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
   /** For each function, the suffix that all its results have. */
   const shared = new Map<string, string | undefined>()
   const everywhere = new Set<string | undefined>()

@@ -25,13 +25,14 @@ export function judgedStatus(match: Match, rules: RuleBook, circumstances: Circu
   const policy = crashed && lostCases ? { ...own, flaky: false } : own
   if (match.rounds?.caveat === 'not-reached' && !policy.ignore) {
     const finding: Finding = { outcome: 'unchanged', reason: 'the time limit came first', unchecked: 'not-reached' }
-    return [{ metric: 'time', area: 'speed', finding, figures: {} }]
+    return [{ metric: 'time', area: 'speed', finding, figures: {}, statuses: match.pastStatuses }]
   }
   const implied = current.status === undefined && baseline?.status === undefined && current.metrics?.length
   if (policy.ignore || (implied && !failsWhenRemeasured(match))) return []
-  const finding = { ...gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true), isBrokenBuild }
+  const finding = gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true)
+  if (isBrokenBuild) finding.isBrokenBuild = true
   const figures = { baseline: baseline && (baseline.status ?? 'pass'), current: current.status ?? 'pass' }
-  return [{ metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn }]
+  return [{ metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn, statuses: match.pastStatuses }]
 }
 
 export function judgedOutput(match: Match, rules: RuleBook): Judged[] {

@@ -1,4 +1,5 @@
 // A finding is what a judge decides. It becomes a row once everything that bears on it is known.
+import { copyOf } from '../model/collections.ts'
 import type { Row } from '../model/report.ts'
 import type { Area } from '../model/run.ts'
 import type { Match, StandIn } from './alignment.ts'
@@ -41,7 +42,12 @@ export interface Judged {
 /** A finding that does not gate is suspect at most. */
 export function gated(finding: Finding, gates: boolean): Finding {
   if (gates) return finding
-  const shown: Finding = { ...finding, informational: true, unsettled: false, unchecked: undefined }
-  if (finding.outcome !== 'regressed') return shown
-  return { ...shown, outcome: 'suspect', reason: `${finding.reason} (shown only: it does not gate)` }
+  const isRegressed = finding.outcome === 'regressed'
+  return copyOf(finding, {
+    outcome: isRegressed ? 'suspect' : finding.outcome,
+    reason: isRegressed ? `${finding.reason} (shown only: it does not gate)` : finding.reason,
+    informational: true,
+    unsettled: false,
+    unchecked: undefined,
+  })
 }

@@ -68,7 +68,7 @@ function judgeCase(match: Match, judges: Judges): Judged[] {
     const judged = judge(series)
     return suite ? { ...judged, finding: withinSuite(series, judged.finding, suite) } : judged
   })
-  const status = judgedStatus(match, rules, judges).map((judged) => ({ ...judged, statuses: match.pastStatuses }))
+  const status = judgedStatus(match, rules, judges)
   const statusGates = status.some(({ finding }) => !finding.informational)
   const all = [...metrics, ...status, ...judgedOutput(match, rules), ...judgeLostMetrics(match, rules, statusGates)]
   if (!all.some(isWrong)) return all

@@ -2,6 +2,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+/** `{ ...item, ...changes }`, for many items. On Node 20 a spread that adds a key gives each copy a hidden class of its own. */
+export function copyOf<T extends object>(item: T, changes?: Partial<T>): T {
+  return Object.assign({}, item, changes)
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>()
@@ -12,6 +17,12 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item])
   }
   return groups
+}
+
+/** Whether no two items have one key. It costs a fraction of grouping them. */
+export function areDistinct<T>(items: T[], keyOf: (item: T) => unknown): boolean {
+  const keys = new Set<unknown>()
+  return items.every((item) => keys.size < keys.add(keyOf(item)).size)
 }
 
 /** The columns of a table with this many. */

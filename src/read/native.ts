@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { isObject } from '../model/collections.ts'
+import { copyOf, isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Case, caseKey, caseSchema, listOf, type Metric, type Run, runSchema } from '../model/run.ts'
 import { parseUnit, toBase } from '../model/units.ts'
@@ -60,8 +60,7 @@ function isNormal({ unit, better }: Metric): boolean {
 
 function normalizeMetric(metric: Metric): Metric {
   const better = metric.better ?? directionOf(metric.name, metric.unit)
-  // On Node 20, a copy made by spreading gets a hidden class of its own once it gains a key, and is many times slower.
-  const normal = Object.assign({}, metric)
+  const normal = copyOf(metric)
   if (better) normal.better = better
   if (metric.unit === undefined) return normal
   const unit = parseUnit(metric.unit)

@@ -1,6 +1,6 @@
 // What formats and mappings find in a file, and how that becomes cases.
-import { allOf, groupBy } from '../model/collections.ts'
-import { type Case, caseKey, type Environment, type Metric, type Run, sameWork, type Status } from '../model/run.ts'
+import { allOf, areDistinct, copyOf, groupBy } from '../model/collections.ts'
+import { type Case, type Environment, keyOfCase, type Metric, type Run, sameWork, type Status } from '../model/run.ts'
 import { NUMERICAL_ERRORS } from '../words/lexicon/measures.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { has, wordsOf } from '../words/vocabulary.ts'
@@ -60,10 +60,29 @@ export function hasLostSample({ samples }: Metric): boolean {
 
 /** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
 export function mergeRepetitions(observations: Case[]): Case[] {
-  const groups = groupBy(observations, ({ id, variant }) => caseKey(id, variant))
-  return Array.from(groups.values(), (group) =>
-    group.length === 1 && isSettled(group[0]!) ? normalizeCase(group[0]!) : mergeCase(group.map(normalizeCase)),
-  )
+  const merged = (group: Case[]): Case => {
+    const plain = group.length === 1 ? group[0] : pooled(group)
+    return plain && isSettled(plain) ? normalizeCase(plain) : mergeCase(group.map(normalizeCase))
+  }
+  if (areDistinct(observations, keyOfCase)) return observations.map((item) => merged([item]))
+  return Array.from(groupBy(observations, keyOfCase).values(), merged)
+}
+
+/** Most repetitions differ only in their samples, which can then be joined before they are converted. */
+function pooled(repetitions: Case[]): Case | undefined {
+  const { id, metrics: first = [] } = repetitions[0]!
+  const metrics = first.map((metric) => copyOf(metric, { samples: [] }))
+  for (const repetition of repetitions) {
+    for (const key in repetition) if (key !== 'id' && key !== 'metrics') return undefined
+    if (repetition.metrics?.length !== metrics.length) return undefined
+    for (let i = 0; i < metrics.length; i++) {
+      const { name, unit, samples, reference, work } = repetition.metrics[i]!
+      const all = metrics[i]!
+      if (name !== all.name || unit !== all.unit || samples.length === 0 || (reference ?? work) !== undefined) return undefined
+      for (let j = 0; j < samples.length; j++) all.samples.push(samples[j]!)
+    }
+  }
+  return { id, metrics }
 }
 
 /** Most cases are one passing observation with distinct metrics, which merging would only copy. */

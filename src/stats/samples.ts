@@ -25,6 +25,7 @@ const RANGE_MARGIN = 1.25
 const LEAST_COMMON_SHARE = 0.1
 /** Sides whose samples lie within this of each other are all equally steady. */
 const STEADY_RANGE = 0.02
+const LEAST_EXPONENT = Math.floor(Math.log2(STEADY_RANGE))
 
 /** Given the chance of a false alarm, the value that the current median must pass in a direction (1 is up). */
 export type CriticalValue = (chance: number, direction: number) => number
@@ -62,6 +63,7 @@ export class SampleTest {
     const from = onScale(medianSorted(before))
     const to = onScale(medianSorted(after))
     const [was, now] = positive ? withoutOutliers(logsOf(before), logsOf(after)) : withoutOutliers(before, after)
+    const range = Math.max(rangeOf(was), rangeOf(now))
     let error: number | undefined
 
     return (chance, direction) => {
@@ -70,7 +72,7 @@ export class SampleTest {
       let margin = direction * (to - from) - proven
       if (rank === 0) {
         // The sides must not overlap, and that alone is too likely. Sides that are twice apart differ all the same.
-        const modes = positive ? RANGE_MARGIN * this.#commonRange(Math.max(rangeOf(was), rangeOf(now)), luckyShare) : 0
+        const modes = positive ? RANGE_MARGIN * this.#commonRange(range, luckyShare) : 0
         const assumed = Math.max(t * (error ??= standardError(was, now)), modes)
         margin = Math.max(margin, positive ? Math.min(assumed, margin + Math.log(SURE_FACTOR)) : assumed)
       }
@@ -95,12 +97,13 @@ export class SampleTest {
    * look about as steady as `range` on one side, this is the range that `share` exceed on the other.
    */
   #commonRange(range: number, share: number): number {
-    const steady = Math.max(STEADY_RANGE, 2 ** Math.ceil(Math.log2(2 * range)))
-    let ranges = this.#rangesBeside.get(steady)
+    const exponent = Math.max(LEAST_EXPONENT, Math.ceil(Math.log2(2 * range)))
+    let ranges = this.#rangesBeside.get(exponent)
     if (!ranges) {
+      const steady = Math.max(STEADY_RANGE, 2 ** exponent)
       this.#ranges ??= logRangesOf(this.#suite())
       ranges = this.#ranges.filter((_, side, all) => all[side ^ 1]! <= steady).sort()
-      this.#rangesBeside.set(steady, ranges)
+      this.#rangesBeside.set(exponent, ranges)
     }
     return ranges.length > 0 ? quantileOfSorted(ranges, 1 - share) : 0
   }

@@ -17,6 +17,7 @@ function isMeasurement(value: number | undefined): value is number {
 /** A metric of these values. One that is no measurement stays as NaN, for merging to weigh. */
 export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
   const made: Metric = { name, samples: samplesOf(values) }
+  if (!('spread' in details)) return Object.assign(made, details)
   const { spread, ...rest } = details
   Object.assign(made, rest)
   if (isMeasurement(spread) && spread >= 0) made.spread = spread

@@ -69,8 +69,13 @@ function parseElement(text: string, start: number, path: string): { element: Xml
     throw new DeltagateError(`${place}: broken XML (${reason}). Mend it, or write the file again.`)
   })
 
-  // Written a tag at a time, so as to stop where the element ends.
-  for (let at = start, end; (end = text.indexOf('>', at) + 1) > 0; at = end) {
+  // Written up to each place where the element may end, so as to stop there. One that is empty ends with its first tag.
+  const nextEnd = (at: number): number => {
+    const closing = top.children[0] ? text.indexOf(`</${top.children[0].name}`, at) : at
+    return closing < 0 ? text.length : text.indexOf('>', closing) + 1 || text.length
+  }
+  for (let at = start, end; at < text.length; at = end) {
+    end = nextEnd(at)
     parser.write(text.slice(at, end).replace(FORBIDDEN, (found) => (WHITESPACE_REFERENCE.test(found) ? found : '')))
     if (open.length === 1 && top.children[0]) return { element: top.children[0], end }
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { allOf, isObject } from '../../../model/collections.ts'
 import type { Metric } from '../../../model/run.ts'
 import { validate } from '../../../model/validate.ts'
 import { numberRepeats } from '../../ids.ts'
@@ -23,7 +24,7 @@ const rowSchema = z.looseObject({
   skipped: flag,
   skip_message: remark,
 })
-const fileSchema = z.object({ context: z.object({ num_cpus: figure }).optional(), benchmarks: z.array(rowSchema) })
+const fileSchema = z.object({ context: z.object({ num_cpus: figure }).optional(), benchmarks: z.array(z.unknown()) })
 type Row = z.infer<typeof rowSchema>
 
 const NOT_COUNTERS = new Set([
@@ -52,9 +53,18 @@ export const googleBenchmark: DataFormat = {
     isCsv(data),
   read(data, path) {
     const { context, benchmarks } = validate(fileSchema, isCsv(data) ? { benchmarks: data } : data, path)
-    const observations = numberRepeats(groupRows(benchmarks)).flatMap(readGroup)
+    const rows = benchmarks.map((row, i) => (isPlainRow(row) ? row : validate(rowSchema, row, path, ['benchmarks', i])))
+    const observations = allOf(numberRepeats(groupRows(rows)), readGroup)
     return { observations, environment: hardware({ cores: context?.num_cpus }) }
   },
+}
+
+/** A row that the schema would give back as it is. Nearly all are, and the schema costs more than parsing them does. */
+function isPlainRow(row: unknown): row is Row {
+  if (!isObject(row) || 'error_occurred' in row || 'skipped' in row) return false
+  const { name, run_name, run_type, aggregate_name = '', time_unit, real_time, family_index = 0 } = row
+  const texts = [name, run_name, run_type, aggregate_name, time_unit]
+  return name !== '' && texts.every((text) => typeof text === 'string') && Number.isFinite(real_time) && Number.isFinite(family_index)
 }
 
 interface Group {
@@ -64,7 +74,7 @@ interface Group {
 }
 
 function groupRows(rows: Row[]): Group[] {
-  const names = new Set(rows.map(({ name }) => name))
+  const names = new Set(rows.some(({ run_type }) => !run_type) ? rows.map(({ name }) => name) : [])
   const groups = new Map<string, Group>()
   for (const row of rows) {
     const { id, aggregate } = identify(row, names)
@@ -103,7 +113,7 @@ function readRow(id: string, row: Row, spread?: number): Observation {
   if (row.error_occurred) return { id, status: 'fail', message: messageFrom(row.error_message) }
   if (row.skipped) return { id, status: 'skip', message: messageFrom(row.skip_message) }
   const unit = row.time_unit || 'ns'
-  const metrics = [metric('time', row.real_time, { unit, spread })]
+  const metrics = [metric('time', row.real_time, spread === undefined ? { unit } : { unit, spread })]
   for (const name in row) {
     if (NOT_COUNTERS.has(name) || !name) continue
     const details = name === 'cpu_time' ? { unit, gate: false } : (KNOWN_COUNTERS.get(name) ?? { gate: false })

@@ -1,4 +1,6 @@
-import { type Configured, idOf, numberRepeats, portable, tellApart } from '../../ids.ts'
+import { allOf, areDistinct } from '../../../model/collections.ts'
+import { remembered } from '../../../words/remembered.ts'
+import { idOf, numberRepeats, portable, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { childrenNamed, type XmlElement } from '../../syntax/xml.ts'
@@ -18,11 +20,14 @@ export const junit: XmlFormat = {
   syntax: 'xml',
   roots: ['testsuites', 'testsuite'],
   read(root, path) {
-    const tests = tellApart<Observation>(readSuite(root, []))
+    const listed = readSuite(root, [])
     const suites = suitesIn(root)
     const [stopped] = suites.flatMap(stoppedIn)
     const incomplete = stopped === undefined ? [] : [stoppedEarly(path, portable(stopped) || 'tests')]
     if (stopped === undefined && suites.some(countsUnshown)) incomplete.push(unshownFailures(path))
+    if (areDistinct(listed, ({ id }) => id)) return { observations: listed, incomplete }
+
+    const tests = tellApart<Observation>(listed.map((test) => ({ settings: { file: test.source?.file }, ...test })))
     // Node's reporter calls every class `test`.
     const isNode = suites.some(({ children }) => children.some(({ attributes }) => attributes.classname === 'test'))
     const listsRetries = !isNode && !LISTS_NO_RETRIES.test(root.attributes.name ?? '')
@@ -75,18 +80,19 @@ function countsUnshown(suite: XmlElement): boolean {
   return (errors > 0 && shownErrors === 0) || (failures > 0 && shownFailures === 0)
 }
 
-function readSuite(suite: XmlElement, parents: string[]): Configured<Observation>[] {
+function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   const names = suite.name === 'testsuite' ? [...parents, suite.attributes.name ?? ''] : parents
   const { errors, failures } = totalsOf(suite)
   const countsNone = suite.attributes.failures === '0' && errors === 0
-  const listed = childrenNamed(suite, 'testsuite', 'testsuites', 'testcase').flatMap((child) =>
-    child.name === 'testcase' ? [readCase(child, names, countsNone)] : readSuite(child, names),
+  const pathOfClass = remembered((classname) => pathOf([...names, classname]))
+  const listed = allOf(childrenNamed(suite, 'testsuite', 'testsuites', 'testcase'), (child) =>
+    child.name === 'testcase' ? readCase(child, pathOfClass, countsNone) : readSuite(child, names),
   )
   const cases = suite.attributes.name === 'pytest' ? withoutBlankAttempts(listed) : listed
   // A suite that fails to load, or whose set-up throws, may have no failing case to show for it.
   const [failure] = childrenNamed(suite, 'failure', 'error')
   if (failure || (errors + failures > 0 && cases.length === 0))
-    cases.push({ id: pathOf(names) || 'tests', status: 'fail', message: failure && reasonOf(failure), settings: {} })
+    cases.push({ id: pathOf(names) || 'tests', status: 'fail', message: failure && reasonOf(failure) })
   return cases
 }
 
@@ -96,24 +102,24 @@ function withoutBlankAttempts<T extends Observation>(tests: T[]): T[] {
 }
 
 /** `countsNone` says that the suite's totals count no failure and no error. */
-function readCase(element: XmlElement, suites: string[], countsNone: boolean): Configured<Observation> {
+function readCase(element: XmlElement, pathOfClass: (classname: string) => string, countsNone: boolean): Observation {
   const { name = '', classname = '', file, line } = element.attributes
-  const id = idOf(pathOf([...suites, classname === name ? '' : classname]), portable(name).trim()) || 'test'
+  const id = idOf(pathOfClass(classname === name ? '' : classname), portable(name).trim()) || 'test'
   const source = sourceAt(file, Number(line))
   const outcome = outcomeOf(element, countsNone)
-  return source ? { id, source, settings: { file: source.file }, ...outcome } : { id, settings: {}, ...outcome }
+  return source ? { id, source, ...outcome } : { id, ...outcome }
 }
 
 function outcomeOf(element: XmlElement, countsNone: boolean): Omit<Observation, 'id'> {
   const { time = '', status = '', result = '' } = element.attributes
-  const [failure] = childrenNamed(element, ...FAILURES)
-  const [skipped] = childrenNamed(element, 'skipped')
+  const failure = element.children.find(({ name }) => FAILURES.includes(name))
+  const skipped = element.children.find(({ name }) => name === 'skipped')
   // Node's `todo` and Catch2's `!mayfail` allow a failure. In pytest the two together are a skip whose teardown failed.
   const { type, message = '' } = skipped?.attributes ?? {}
   const isAllowed = skipped !== undefined && (countsNone || type === 'todo' || /may ?fail/.test(message))
-  if ((failure && !isAllowed) || (!skipped && /^(?:fail|error)/i.test(status)))
+  if ((failure && !isAllowed) || (!skipped && status && /^(?:fail|error)/i.test(status)))
     return { status: 'fail', message: failure && reasonOf(failure) }
-  if (skipped || /\b(?:notrun|disabled|skipped|suppressed)\b/i.test(`${status} ${result}`))
+  if (skipped || ((status || result) && /\b(?:notrun|disabled|skipped|suppressed)\b/i.test(`${status} ${result}`)))
     return { status: 'skip', message: skipped && reasonOf(skipped) }
   return { status: 'pass', metrics: testDuration(parseNumber(time), 's') }
 }

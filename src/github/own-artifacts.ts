@@ -5,6 +5,7 @@ import type { IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import client from '@actions/artifact'
 import { context } from '@actions/github'
+import { compressionLevelFor } from '../model/compression.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
 import { failedAs, GitHubError } from './failure.ts'
@@ -67,8 +68,9 @@ export async function uploadArtifact(
   { days, skipArchive }: Keeping = {},
 ): Promise<number | undefined> {
   // The client warns of more days than the repository allows.
-  const options = { retentionDays: days && Math.min(days, retentionDays()), skipArchive }
+  const kept = days && Math.min(days, retentionDays())
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
+  const options = { retentionDays: kept, skipArchive, compressionLevel: compressionLevelFor(bytes) }
   try {
     const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root, options)
     return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id

@@ -56,7 +56,8 @@ export class Loop {
   }
 
   record(measurement: Measurement): void {
-    const kept = measurement.kind === 'alone' ? measurement : summarized(measurement)
+    // An id that was cut from a command's output keeps all of that text in memory. A clone's does not.
+    const kept = structuredClone(measurement.kind === 'alone' ? measurement : summarized(measurement))
     this.measurements.push(kept)
     this.#rounds.add({ ...kept, baseline: kept.baseline && renamed(kept.baseline, this.#renames) })
   }

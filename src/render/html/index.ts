@@ -4,6 +4,7 @@ import { constants, deflateSync } from 'node:zlib'
 import type { Backtest } from '../../history/backtest/result.ts'
 import type { Trend } from '../../history/trend/result.ts'
 import { groupBy } from '../../model/collections.ts'
+import { compressionLevelFor } from '../../model/compression.ts'
 import { type Report, type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
@@ -92,10 +93,12 @@ function withoutSeries(row: Row): Row {
 
 /** The document, and below it what the script builds from its data. */
 function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: Payload): string {
+  const json = JSON.stringify(payload)
   // Measured numbers repeat only in short stretches, which this strategy does not bother to match.
-  const packed = deflateSync(JSON.stringify(payload), {
+  const packed = deflateSync(json, {
     strategy: constants.Z_FILTERED,
     memLevel: constants.Z_MAX_MEMLEVEL,
+    level: compressionLevelFor(json.length),
   })
   return `<!doctype html>
 <html lang="en">

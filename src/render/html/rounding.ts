@@ -5,7 +5,7 @@ import { isTiming } from '../../model/units.ts'
 import type { ScaledMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
-const ALL_DIGITS = 17
+const KEPT = 10 ** SHOWN_DIGITS
 
 /** A row's baseline, current value and limit stay exact, since they are shown with as many digits as tell them apart. */
 export function roundedRow(row: Row): Row {
@@ -28,24 +28,35 @@ export function roundedSeries<T extends number | null>(
 
 /** A long history's values become whole numbers, which are shorter still. */
 export function scaledMetric(metric: TrendMetric): ScaledMetric {
-  const values = roundedSeries(metric.values, metric.unit)!
-  if (values.every((value) => value === null || Number.isInteger(value))) return { ...metric, values, exponent: 0 }
+  const { values, unit } = metric
+  const timing = isTiming(unit)
+  if (values.every((value) => value === null || Number.isInteger(value))) return { ...metric, exponent: 0 }
   const least = values.reduce<number>((low, value) => (value ? Math.min(low, Math.abs(value)) : low), Infinity)
   const exponent = Math.max(-300, Math.floor(Math.log10(least)) - SHOWN_DIGITS)
-  const scaled = (value: number): number => Number((value / 10 ** exponent).toPrecision(15))
+  const unitSize = 10 ** exponent
+  const scaled = (value: number): number =>
+    timing || !isExact(value) ? roundedWhole(value / unitSize) : Number((value / unitSize).toPrecision(15))
   return { ...metric, exponent, values: values.map((value) => value && scaled(value)) }
 }
 
-/**
- * The value with one digit more than is shown, or with more where rounding twice would change a shown digit.
- * Counts stay exact, and so do other large numbers that are written out in full.
- */
 function rounded(value: number, unit: string | undefined): number {
-  if (!isTiming(unit) && (Number.isInteger(value) || Math.abs(value) >= 10 ** SHOWN_DIGITS)) return value
-  const text = value.toPrecision(SHOWN_DIGITS)
-  for (let digits = SHOWN_DIGITS + 1; digits < ALL_DIGITS; digits++) {
-    const short = Number(value.toPrecision(digits))
-    if (short.toPrecision(SHOWN_DIGITS) === text) return short
-  }
-  return value
+  const exponent = Math.floor(Math.log10(Math.abs(value))) - SHOWN_DIGITS
+  if (!(exponent > -300 && exponent < 300) || (!isTiming(unit) && isExact(value))) return value
+  return Number(`${roundedWhole(value / 10 ** exponent)}e${exponent}`)
+}
+
+/** Counts stay exact, and so do other large numbers that are written out in full. */
+function isExact(value: number): boolean {
+  return Number.isInteger(value) || Math.abs(value) >= KEPT
+}
+
+/**
+ * A number of at least one digit more than is shown, rounded to that many. It never ends in a 5, which could round the
+ * other way when it is shown.
+ */
+function roundedWhole(value: number): number {
+  let step = 1
+  while (Math.abs(value) >= 10 * KEPT * step && step < Infinity) step *= 10
+  const digits = Math.round(value / step)
+  return (Math.abs(digits) % 10 === 5 ? digits + (value / step < digits ? -1 : 1) : digits) * step
 }

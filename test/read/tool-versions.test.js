@@ -128,3 +128,16 @@ test.each([
 ])('console text is refused with the flag %s', (flag, text) => {
   expect(() => read({ 'out.txt': text })).toThrow(flag)
 })
+
+test('an old NUnit report says success where a newer one says result', () => {
+  const report = `<test-results><test-suite name="Cart" success="False"><results>
+    <test-case name="Cart.Adds" executed="True" success="True" />
+    <test-case name="Cart.Totals" executed="True" success="False"><failure><message>was 3</message></failure></test-case>
+    <test-case name="Cart.Ships" executed="False" success="False" />
+  </results></test-suite></test-results>`
+  expect(outline({ 'r.xml': report })).toEqual({
+    'Cart.Adds': 'pass',
+    'Cart.Totals': 'fail: was 3',
+    'Cart.Ships': 'skip',
+  })
+})

@@ -32,7 +32,9 @@ function readTest(element: XmlElement): Observation {
   return testCase(id, statusOf(element), reason?.text, parseNumber(time ?? ''))
 }
 
-function statusOf({ attributes: { result = '', label } }: XmlElement): Status {
+/** The oldest reports have no `result`, only `executed` and `success`. */
+function statusOf({ attributes: { result = '', label, executed = '', success } }: XmlElement): Status {
+  if (!result && success && !/^false$/i.test(executed)) return /^true$/i.test(success) ? 'pass' : 'fail'
   if (/^(?:Passed|Success|Warning)$/.test(result)) return 'pass'
   return /^(?:Skipped|Ignored|Inconclusive|)$/.test(result) && label !== 'Invalid' ? 'skip' : 'fail'
 }

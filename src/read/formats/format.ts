@@ -15,7 +15,7 @@ interface Named {
   claims?: (path: string, other: Source) => boolean
 }
 
-/** Console output. One log may hold several such formats, and any other lines. */
+/** Console output. One log may hold several such formats, and any other lines. `lineFormat` makes one. */
 export interface TextFormat extends Named {
   syntax: 'text'
   /** A log with none of these texts has no results in this format, so its lines need not be tried. */

@@ -6,6 +6,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { mayBeCutOff, measured, metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, type TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 const entrySchema = z.object({ name: z.coerce.string(), ips: figure, stddev: figure })
 
@@ -27,14 +28,15 @@ export const benchmarkIpsJson: DataFormat = {
   }),
 }
 
-export const benchmarkIpsText: TextFormat = {
+export const benchmarkIpsText: TextFormat = lineFormat({
   name: 'benchmark-ips',
-  syntax: 'text',
   marks: ['%) i/s'],
-  read(lines, path) {
+  resultLike: /%\) +i\/s|\si\/s\s.*\sin +\d|\(±[ \d.]+%\).* in +\d/,
+  read(lines, path, ledger) {
     const observations = lines.flatMap((line, index) => {
       const result = RESULT.exec(line)
       if (!result) return []
+      ledger.take(index)
       const [, digits = '', suffix = '', percent] = result
       const rate = parseNumber(digits) * 1000 ** SUFFIXES.indexOf(suffix)
       // A long name has the line above to itself.
@@ -45,4 +47,4 @@ export const benchmarkIpsText: TextFormat = {
     const incomplete = warmedUp > observations.length ? [mayBeCutOff(path, 'a result for each warm-up')] : []
     return { observations: numberRepeats(observations), incomplete }
   },
-}
+})

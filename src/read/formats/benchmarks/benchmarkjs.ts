@@ -4,6 +4,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, deviationOf, messageFrom, metric } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // fib(20) x 11,465 ops/sec ±1.12% (91 runs sampled)
 const RESULT =
@@ -12,17 +13,18 @@ const RESULT =
 const THREW = /^(\S.{0,300}?):(?: ?| (\w*Error\b.*))$/
 const PART_OF_RESULT = /^(?!Fastest|Slowest).{0,300} x [\d,.]{1,30}(?: o.{0,40})?$/
 
-export const benchmarkJs: TextFormat = {
+export const benchmarkJs: TextFormat = lineFormat({
   name: 'benchmarkjs',
-  syntax: 'text',
   marks: ['ops/sec'],
-  read(lines, path) {
+  resultLike: / x +\S+ +ops\/sec|ops\/sec +±|\d runs? sampled\)/,
+  read(lines, path, ledger) {
     const results = lines.map((line) => (line.includes('ops/sec') ? RESULT.exec(line) : null))
     if (!results.some(Boolean)) return { observations: [] }
     if (!results.at(-1) && PART_OF_RESULT.test(lines.at(-1)!)) throw cutOff(path, lines.at(-1)!)
 
     const observations = lines.flatMap((line, i): Observation[] => {
       const result = results[i]
+      if (result) ledger.take(i)
       if (result) return [{ id: line.slice(0, result.index).trim() || 'benchmark', metrics: [throughputOf(result)] }]
       const [, id, error] = THREW.exec(line) ?? []
       // A heading also ends in a colon, but has no space after it and seldom comes straight after a result.
@@ -32,7 +34,7 @@ export const benchmarkJs: TextFormat = {
     })
     return { observations: numberRepeats(observations) }
   },
-}
+})
 
 function throughputOf([, digits = '', percent = '', runs]: RegExpExecArray): Metric {
   const rate = parseNumber(digits)

@@ -4,6 +4,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, messageFrom, metric, stoppedEarly } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // test parse::small ... bench:      37,174.25 ns/iter (+/- 7,527.43) = 44 MB/s
 const TEST = /^\s*test (.+?) \.\.\.(?: (.*))?$/
@@ -17,12 +18,12 @@ const RUN_FAILED = /^error: (?:(?:bench|test) failed|\d+ targets? failed|process
 const BUILD_FAILED =
   /^error: (?:could not compile `|failed to run custom build command|failed to (?:parse|load) manifest|failed to select a version|no bench target named)/
 
-export const cargoBench: TextFormat = {
+export const cargoBench: TextFormat = lineFormat({
   name: 'cargo-bench',
   aliases: ['cargo'],
-  syntax: 'text',
   marks: [' ...', 'error: '],
-  read(lines, path) {
+  resultLike: /\bbench: +\S+ \S+\/iter|\/iter \(\+\/-|\.\.\. (?:bench:|FAILED$)/,
+  read(lines, path, ledger) {
     const observations: Observation[] = []
     let binary: string | undefined
     /** The test that has printed its name; what it prints itself comes before its outcome. */
@@ -31,13 +32,14 @@ export const cargoBench: TextFormat = {
     let awaited = 0
     let hasStopped = false
 
-    for (const line of lines) {
+    for (const [index, line] of lines.entries()) {
       const [, name, rest = ''] = TEST.exec(line) ?? []
       // A documentation test's line number moves with every edit above it.
       if (name) running = idOf(binary, name.trim().replace(/ \(line \d+\)/, ''))
       const outcome = running === undefined ? undefined : outcomeOf(name ? rest : line, awaited > 0)
       if (outcome) {
         observations.push({ id: running!, ...outcome })
+        ledger.take(index)
         running = undefined
         awaited--
       } else if (BINARY.test(line)) binary = baseName(line).replace(/-[\da-f]{16}.*/, '')
@@ -56,7 +58,7 @@ export const cargoBench: TextFormat = {
     const incomplete = hasStopped ? [stoppedEarly(path, 'cargo')] : []
     return { observations: withPanics(numberRepeats(observations), lines), incomplete }
   },
-}
+})
 
 function outcomeOf(text: string, isLibtest: boolean): Omit<Observation, 'id'> | undefined {
   const [, time, unit, plusMinus = '', rate, rateUnit] = MEASURED.exec(text) ?? []

@@ -5,6 +5,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, mayBeCutOff, messageFrom, metric, NO_RESULT, sourceAt, stoppedEarly } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { type Ledger, lineFormat } from '../unread-lines.ts'
 
 // -------------------------
 // Test case
@@ -39,22 +40,28 @@ interface Heading {
   source?: Case['source']
 }
 
-export const catch2Console: TextFormat = {
+export const catch2Console: TextFormat = lineFormat({
   name: 'catch2-console',
   aliases: ['catch2'],
-  syntax: 'text',
   marks: ['benchmark name', ' is a Catch'],
-  read(untrimmed, path) {
+  resultLike: /\d [nuµμm]?s {2,}\S*\d\S* \S|\d {2,}\d+ {2,}\S+ [nuµμm]?s *$|\d\)?: FAILED:/,
+  read(untrimmed, path, ledger) {
     if (!untrimmed.some((line) => TABLE.test(line) || / is a Catch2? v\d/.test(line))) return { observations: [] }
     const lines = untrimmed.map((line) => line.trimEnd())
     const benchmarks: Observation[] = []
     const verdicts: Observation[] = []
-    let heading: Heading = { id: '' }
+    /** Undefined from the rule that opens a heading until the dots that close it, which are as wide. */
+    let heading: Heading | undefined = { id: '' }
+    let width = 0
     for (let i = 0; i < lines.length; i++) {
       const verdict = VERDICT.exec(lines[i]!)?.[1]
-      if (DOTS.test(lines[i]!)) heading = headingIn(lines.slice(Math.max(0, i - LONGEST_HEADING), i))
-      else if (TABLE.test(lines[i]!)) i = readTable(lines, i, heading, benchmarks, path) - 1
-      else if (verdict && heading.id) {
+      if (DOTS.test(lines[i]!)) {
+        heading = headingIn(lines.slice(Math.max(0, i - LONGEST_HEADING), i))
+        width = lines[i]!.length
+      } else if (RULE.test(lines[i]!) && lines[i]!.length === width) heading = undefined
+      else if (heading && TABLE.test(lines[i]!)) i = readTable(lines, i, heading, benchmarks, path, ledger) - 1
+      else if (verdict && heading?.id) {
+        ledger.take(i)
         const message = messageFrom(
           lines
             .slice(i + 1, i + 6)
@@ -70,7 +77,7 @@ export const catch2Console: TextFormat = {
     const outcomes = isAllowed ? verdicts.map((item): Observation => ({ ...item, status: 'skip' })) : verdicts
     return { observations: [...numberRepeats(benchmarks), ...outcomes], incomplete }
   },
-}
+})
 
 /** Only the totals tell an allowed failure from another: `test cases: 3 | 2 passed | 1 failed as expected`. */
 function failsOnlyAsExpected(lines: string[]): boolean {
@@ -91,7 +98,14 @@ function headingIn(lines: string[]): Heading {
 }
 
 /** Reads the table whose header is on line `start`, and returns the line after it. */
-function readTable(lines: string[], start: number, heading: Heading, found: Observation[], path: string): number {
+function readTable(
+  lines: string[],
+  start: number,
+  heading: Heading,
+  found: Observation[],
+  path: string,
+  ledger: Ledger,
+): number {
   // With --benchmark-no-analysis there is one row, which ends in the mean.
   const isAnalysed = TABLE.exec(lines[start]!)![1] !== 'mean'
   let pieces: string[] = []
@@ -106,8 +120,10 @@ function readTable(lines: string[], start: number, heading: Heading, found: Obse
   while (i < lines.length && !RULE.test(lines[i - 1]!)) i++
   for (; i < lines.length && ![RULE, TOTALS, TABLE, VERDICT].some((end) => end.test(lines[i]!)); i++) {
     const line = lines[i]!
+    if (counted && !ledger.continues(i)) [pieces, durations, counted] = [[], [], false]
     const failure = BENCHMARK_FAILED.exec(line)
     const numbers = failure ?? (counted ? ESTIMATES : COUNTS).exec(line)
+    if (numbers) ledger.take(i)
     if (!line && !counted) pieces = []
     // What a benchmark prints itself comes between its counts and its mean.
     else if (numbers || !counted) pieces.push(line.slice(0, numbers?.index))

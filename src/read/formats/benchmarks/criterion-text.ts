@@ -6,6 +6,7 @@ import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, deviationOf, messageFrom, metric, stoppedEarly } from '../cases.ts'
 import { withPrintedThroughput } from './criterion.ts'
 import type { TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // parse/small             time:   [320.62 ps 323.90 ps 327.55 ps]
 const ESTIMATE = /(?<!\S)(time|thrpt): +\[([\d.,]+) (\S+) +([\d.,]+) (\S+) +([\d.,]+) ([^\s\]]+) *\]/
@@ -14,12 +15,12 @@ const PROGRESS = /^Benchmarking (.+?): (?:Warming up for |Collecting (\d+) sampl
 const PANIC = /^thread '.{1,200}panicked at /
 const DEFAULT_SAMPLES = 100
 
-export const criterionText: TextFormat = {
+export const criterionText: TextFormat = lineFormat({
   name: 'criterion-text',
   aliases: ['criterion', 'cargo'],
-  syntax: 'text',
   marks: ['time: ', 'Benchmarking '],
-  read(lines, path) {
+  resultLike: /\btime: +\[\S+ +\p{L}|^(?!.*thrpt:).*\d \p{L}\S* +[\d.,]+ \p{L}\S* +[\d.,]+ \p{L}\S*\]/u,
+  read(lines, path, ledger) {
     const observations: Observation[] = []
     const incomplete: string[] = []
     let running: string | undefined
@@ -31,10 +32,11 @@ export const criterionText: TextFormat = {
         // A long name has the line above to itself.
         const id = line.slice(0, estimate.index).trim() || (running ?? (lines[i - 1] || lines[i - 2]))?.trim()
         observations.push({ id: id || 'benchmark', metrics: [timeOf(estimate, samples)] })
+        ledger.take(i)
         running = undefined
       } else if (estimate) {
         const metrics = observations.at(-1)?.metrics
-        if (metrics) addThroughput(metrics, parseNumber(estimate[4]!), estimate[5]!)
+        if (metrics && ledger.continues(i)) addThroughput(metrics, parseNumber(estimate[4]!), estimate[5]!)
       } else if (progress) {
         running = progress[1]
         samples = Number(progress[2] ?? samples)
@@ -50,7 +52,7 @@ export const criterionText: TextFormat = {
       throw cutOff(path, lines.findLast(Boolean)!)
     return { observations: numberRepeats(observations), incomplete }
   },
-}
+})
 
 /** A benchmark may declare both elements and bytes. The first gives its work. */
 function addThroughput(metrics: Metric[], rate: number, unit: string): void {

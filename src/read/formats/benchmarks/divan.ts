@@ -1,60 +1,101 @@
 // Divan prints a tree of names, with a table beside it.
+import type { Metric } from '../../../model/run.ts'
 import { idOf, numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { cutOff, metric, NO_RESULT, stoppedEarly } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // codec         fastest  │ slowest  │ median   │ mean     │ samples │ iters
 const HEADER = /(\S{1,200}) {1,200}fastest +│ slowest +│ median +│ mean +│ samples +│ iters/
 // │  ├─ 64      310 ns   │ 402.7 ns │ 320.4 ns │ 322.9 ns │ 100     │ 1600
-const BRANCH = /^((?:│ {2}| {3}){0,30})[├╰]─ +(\S.*?)(?: {2}|$)/
+const BRANCH = /^((?:│ {2}| {3}){0,30})([├╰])─ +(\S.*?)(?: {2}|$)/
 const TIMES = /│ ([\d.]{1,20}) (\S{1,2}) +│ [\d.]{1,20} \S{1,2} +│ \d+ +│ \d+\s*$/
 const NO_FIGURES = /(?:│\s*){5}$/
+// Under the times: a counter's rate, or a label of the allocation profiler with a count and a size below it.
+const DETAIL = /^[│ ]+(?:(max alloc|alloc|dealloc|grow|shrink): |(?:\d|inf)[^│]{0,40}│)/
 const UNITS: Record<string, string> = { m: 'min' }
 
-export const divan: TextFormat = {
+/** The benchmarks of one binary, which has the allocation profiler for all of them or for none. */
+interface Table {
+  observations: Observation[]
+  isProfiled: boolean
+}
+
+export const divan: TextFormat = lineFormat({
   name: 'divan',
-  syntax: 'text',
   marks: ['│ slowest'],
-  read(lines, path) {
-    const observations: Observation[] = []
+  resultLike: /(?:│[^│]*){3}│ +(?:[^\s│]+ +│ +[^\s│]+|│)\s*$|[├╰]─ .*│.*│.*\d/,
+  read(lines, path, ledger) {
+    const tables: Table[] = []
     const incomplete: string[] = []
-    let names: string[] = []
+    /** By depth, the id of the group that may still have a branch there. */
+    let groups: (string | undefined)[] = []
     /** The benchmark that has printed its name. What it prints itself comes before its times. */
     let running: string | undefined
+    const add = (observation: Observation): void => void tables.at(-1)!.observations.push(observation)
     const stop = (): void => {
       if (running === undefined) return
-      observations.push({ id: running, ...NO_RESULT })
+      add({ id: running, ...NO_RESULT })
       incomplete.push(stoppedEarly(path, running))
       running = undefined
     }
 
     for (const [index, line] of lines.entries()) {
-      const [, indent = '', name] = (names.length > 0 && BRANCH.exec(line)) || []
-      if (name) {
+      const [, indent = '', corner, name] = BRANCH.exec(line) ?? []
+      const depth = indent.length / 3
+      if (name && groups[depth] !== undefined) {
         stop()
-        names = [...names.slice(0, indent.length / 3 + 1), name]
-        if (line.includes('(ignored)')) observations.push({ id: idOf(...names), status: 'skip' })
-        else if (!NO_FIGURES.test(line)) running = idOf(...names)
+        const id = idOf(groups[depth], name)
+        groups = groups.slice(0, depth + 1)
+        if (corner === '╰') groups[depth] = undefined
+        if (line.includes('(ignored)')) add({ id, status: 'skip' })
+        else if (NO_FIGURES.test(line)) groups.push(id)
+        else running = id
+        ledger.take(index)
       }
       const [, median, unit = ''] = TIMES.exec(line) ?? []
+      const [detail, label] = DETAIL.exec(line) ?? []
       const root = HEADER.exec(line)?.[1]
       if (root) {
         stop()
-        names = [root]
+        groups = [root]
+        tables.push({ observations: [], isProfiled: false })
+        ledger.take(index)
       } else if (median && running !== undefined) {
-        observations.push({ id: running, metrics: [metric('time', Number(median), { unit: UNITS[unit] ?? unit })] })
+        add({ id: running, metrics: [metric('time', Number(median), { unit: UNITS[unit] ?? unit })] })
         running = undefined
-      } else if (/^[│ ]+alloc: /.test(line)) addAllocations(observations.at(-1), lines.slice(index + 1, index + 3))
+        ledger.take(index)
+      } else if (detail && !median && tables.length > 0 && ledger.continues(index)) {
+        const table = tables.at(-1)!
+        if (label) table.isProfiled = true
+        if (label === 'alloc') table.observations.at(-1)?.metrics?.push(...allocationsIn(lines, index))
+        ledger.take(index)
+      }
     }
     if (running !== undefined && lines.at(-1)!.includes('│')) throw cutOff(path, lines.at(-1)!)
     stop()
+    // A line that was not read may have been an `alloc:`.
+    const isWhole = ledger.gaps(path).length === 0
+    const observations = tables.flatMap((table) =>
+      table.isProfiled && isWhole ? table.observations.map(withZeroAllocations) : table.observations,
+    )
     return { observations: numberRepeats(observations), incomplete }
   },
+})
+
+/** The two rows under the `alloc:` on line `index` are a count and a size. */
+function allocationsIn(lines: string[], index: number): Metric[] {
+  const medianIn = (row = ''): string[] => row.split('│').at(-4)?.trim().split(' ') ?? []
+  const [[count], [size, unit]] = [medianIn(lines[index + 1]), medianIn(lines[index + 2])]
+  return allocations(Number(count || NaN), Number(size || NaN), unit)
 }
 
-/** The two rows under `alloc:` are a count and a size. */
-function addAllocations(observation: Observation | undefined, rows: string[]): void {
-  const [[count] = [], [size, unit] = []] = rows.map((row) => row.split('│').at(-4)?.trim().split(' '))
-  if (size) observation?.metrics?.push(metric('allocs', Number(count)), metric('allocated', Number(size), { unit }))
+function allocations(count: number, size: number, unit = 'B'): Metric[] {
+  return [metric('allocs', count), metric('allocated', size, { unit })]
+}
+
+/** The profiler prints no `alloc:` for a benchmark that allocates nothing. */
+function withZeroAllocations(item: Observation): Observation {
+  return item.metrics?.length === 1 ? { ...item, metrics: [...item.metrics, ...allocations(0, 0)] } : item
 }

@@ -4,6 +4,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, measured, metric } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // 	Command being timed: "sort big.txt"
 const COMMAND = /^\s*Command being timed: "(.*?)"?$/
@@ -11,12 +12,12 @@ const COMMAND = /^\s*Command being timed: "(.*?)"?$/
 const FIGURE = /^\s*(User time|System time|Elapsed|Maximum resident|Exit status).*: ([\d:.,]+)$/
 const SIGNAL = /^Command terminated by (signal \d+)/
 
-export const gnuTime: TextFormat = {
+export const gnuTime: TextFormat = lineFormat({
   name: 'gnu-time',
-  syntax: 'text',
   marks: ['Command being timed: '],
   wraps: true,
-  read(lines, path) {
+  resultLike: /Command being timed|\(wall clock\) time|(?<!Average) resident set size/,
+  read(lines, path, ledger) {
     const reports: { id: string; signal?: string; figures: Map<string, number> }[] = []
     for (const [index, line] of lines.entries()) {
       const command = COMMAND.exec(line)?.[1]
@@ -24,7 +25,11 @@ export const gnuTime: TextFormat = {
       if (command !== undefined) reports.push({ id: portable(command) || 'command', signal, figures: new Map() })
       const [, name, written = ''] = FIGURE.exec(line) ?? []
       const value = written.split(':').reduce((total, part) => total * 60 + parseNumber(part), 0)
-      if (name) reports.at(-1)?.figures.set(name, value)
+      const figures = reports.at(-1)?.figures
+      // The exit status ends a report.
+      const isFigure = name !== undefined && figures?.has('Exit status') === false
+      if (isFigure) figures.set(name, value)
+      if (isFigure || command !== undefined) ledger.take(index)
     }
     const observations = reports.map(({ id, signal, figures }): Observation => {
       const code = figures.get('Exit status')
@@ -41,4 +46,4 @@ export const gnuTime: TextFormat = {
     })
     return { observations }
   },
-}
+})

@@ -7,6 +7,7 @@ import { idOf, numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { cutOff, metric, NO_RESULT } from '../cases.ts'
 import { type DataFormat, figureOf, hasKeys, label, remark, rowsOf, type TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 type Counts = Map<string, number>
 
@@ -64,37 +65,60 @@ function newValueIn(value: unknown): number | undefined {
   return newValueIn(value.values ?? value.metrics ?? value.new ?? value.Left ?? value.Both ?? value.Int ?? value.Float)
 }
 
-// codec::group::encode small:(10)
-const HEADING = /^(\w{1,100}(?:::\w{1,100}){0,20})(?: (\w{1,200})(?::|$)|$)/
+// codec::group::encode small:(10)        cli::group::version () -> target/release/tool --version
+const HEADING = /^(\w{1,100}(?:::\w{1,100}){0,20})(?: (\w{1,200})(?::|$)|(?<=::\w{1,100}) \(|$)/
 //   ======= CACHEGRIND =======
 const TOOL = /^ {2}=+ ([A-Z]+) =/
 //   Instructions:      1802|1790     (+0.67039%) [+1.00670x]
-const COUNT = /^ {2}([A-Z][\w +-]{1,40}): +(\d+)(?:\||\s|$)/
+const COUNT = /^ {2}([A-Z][\w +-]{1,40}): +(?:(\d+)|\d+\.\d+|N\/A)(?:\||\s|$)/
+//   ## pid: 4120 thread: 2 part: 1        The last part is `## Total`.
+const PART = /^ {2}## /
+//   Comparison with encode_fast small:(10)
+const COMPARISON = /^ {2}Comparison with /
 
-export const gungraunText: TextFormat = {
+export const gungraunText: TextFormat = lineFormat({
   name: 'gungraun',
   aliases: ['iai-callgrind'],
-  syntax: 'text',
   marks: ['  Instructions: ', '  ======= '],
-  read(lines, path) {
+  resultLike: /^\s*Instructions: +\S|^(?! *##).*: +\S+\|(?:\d|N\/A)/,
+  read(lines, path, ledger) {
     const benchmarks: [id: string, tools: Map<string, Counts>][] = []
+    /** The counts of the heading above, unless another benchmark may have started since. */
+    let tools: Map<string, Counts> | undefined
     let tool = 'callgrind'
-    for (const line of lines) {
+    for (const [index, line] of lines.entries()) {
       const [, name, id] = HEADING.exec(line) ?? []
-      const [last, tools] = benchmarks.at(-1) ?? []
-      // A description may go on over several lines, of which one may look like a name.
-      if (name && (name.includes('::') || tools?.size !== 0 || !last!.includes('::'))) {
-        benchmarks.push([idOf(name, id), new Map()])
-        tool = 'callgrind'
-      }
-      tool = TOOL.exec(line)?.[1] ?? tool
+      const banner = TOOL.exec(line)?.[1]
       const [, key, digits] = COUNT.exec(line) ?? []
-      if (key) tools?.set(tool, (tools.get(tool) ?? new Map<string, number>()).set(key, Number(digits)))
+      // A description may go on over several lines, of which one may look like a name.
+      if (name && (name.includes('::') || tools?.size !== 0 || !benchmarks.at(-1)![0].includes('::'))) {
+        tools = new Map()
+        tool = 'callgrind'
+        benchmarks.push([idOf(name, id), tools])
+      } else if (banner) {
+        if (tools?.size && /^\S.*::/.test(lines[index - 1]!)) tools = undefined
+        tool = banner.toLowerCase()
+      } else if (PART.test(line)) tools?.get(tool)?.clear()
+      // The counts of a comparison repeat another benchmark's, so they go to a map that is not kept.
+      else if (COMPARISON.test(line)) tools = new Map([[tool, new Map()]])
+      else if (key && tools) {
+        const counts = tools.get(tool) ?? new Map<string, number>()
+        // A benchmark has each count once, so a second one is under a heading that was not understood.
+        if (counts.has(key) && meaningOf(key)) tools = undefined
+        else {
+          tools.set(tool, digits ? counts.set(key, Number(digits)) : counts)
+          ledger.take(index)
+        }
+      }
     }
     const observations = benchmarks.map(([id, tools]) => counted(id, tools)).filter(({ metrics }) => metrics)
     if (observations.length > 0 && /^ {2}[A-Z].*: +\d*$/.test(lines.at(-1)!)) throw cutOff(path, lines.at(-1)!)
     return { observations: numberRepeats(observations) }
   },
+})
+
+function meaningOf(key: string): (typeof COUNTS)[number] | undefined {
+  return COUNTS.find(([known]) => known.test(key.replaceAll(' ', '').toLowerCase()))
 }
 
 /** A count that a second tool gives too is named after that tool. */
@@ -102,7 +126,7 @@ function counted(id: string, tools: Map<string, Counts>): Observation {
   const metrics: Metric[] = []
   for (const [tool, counts] of tools) {
     for (const [key, value] of counts) {
-      const [, name, details] = COUNTS.find(([known]) => known.test(key.replaceAll(' ', '').toLowerCase())) ?? []
+      const [, name, details] = meaningOf(key) ?? []
       if (!name) continue
       const unique = metrics.some((other) => other.name === name) ? `${tool.toLowerCase()} ${name}` : name
       metrics.push(metric(unique, value, { better: 'lower', exact: true, ...details }))

@@ -6,6 +6,7 @@ import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, label, remark, rowsOf, type TextFormat } from '../format.ts'
+import { lineFormat } from '../unread-lines.ts'
 
 // 112.99,msec,task-clock,2.06%,112993202,100.00,0.148,CPUs utilized        The percentage comes with -r.
 const COUNTER =
@@ -21,18 +22,19 @@ const counterSchema = z.object({
   cpu: remark,
 })
 
-export const perfStatCsv: TextFormat = {
+export const perfStatCsv: TextFormat = lineFormat({
   name: 'perf-stat',
-  syntax: 'text',
   marks: ['-clock', 'duration_time', 'cycles', 'instructions', 'branch', 'cache-', '-faults', '# started on'],
   wraps: true,
-  read: (lines) => ({
-    observations: lines.flatMap((line) => {
+  resultLike: /[,;|\t](?:(?:task|cpu)-clock|instructions|cycles)\S*[,;|\t]\d|[,;|\t]\d{6,20}[,;|\t]100[.,]00[,;|\t]/,
+  read: (lines, _, ledger) => ({
+    observations: lines.flatMap((line, index) => {
       const [, value, , unit, event, percent = ''] = COUNTER.exec(line) ?? []
+      if (event) ledger.take(index)
       return event ? counted(event, value!, unit, parseNumber(percent)) : []
     }),
   }),
-}
+})
 
 const isCounter = (row: unknown): boolean => hasKeys(row, 'counter-value', 'event')
 

@@ -56,6 +56,8 @@ export const tap: TextFormat = {
 
 class Stream {
   readonly #levels: Level[] = [{ indent: 0, tests: [], points: 0 }]
+  /** Whether some subtests were not as many as their own plan. */
+  #isMiscounted = false
 
   plan(indent: number, points: number): void {
     const { level } = this.#returnTo(indent)
@@ -82,13 +84,15 @@ class Stream {
     return {
       ...level,
       tests: [...level.tests, ...children],
-      points: level.parent ? NaN : level.points + children.length,
+      points: level.parent || this.#isMiscounted ? NaN : level.points + children.length,
     }
   }
 
   #returnTo(indent: number): { level: Level; children: Observation[] } {
     const deeper = this.#levels.findIndex((level) => level.indent > indent)
-    const children = deeper < 0 ? [] : this.#levels.splice(deeper).flatMap(({ tests }) => tests)
+    const ended = deeper < 0 ? [] : this.#levels.splice(deeper)
+    const children = ended.flatMap(({ tests }) => tests)
+    this.#isMiscounted ||= ended.some(({ points, planned = points }) => points !== planned)
     if (this.#levels.at(-1)!.indent < indent) this.#levels.push({ indent, tests: [], points: 0 })
     return { level: this.#levels.at(-1)!, children }
   }

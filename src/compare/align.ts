@@ -2,6 +2,7 @@
 import { type Case, caseKey, differingKey, keyOfCase, type Metric, type Run, sameWork } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import type { Alignment, Match, RunValues, Series, StandIn } from './alignment.ts'
+import { emptySizesOf } from './empty-sizes.ts'
 import { levelImported } from './imported.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { RuleBook } from './rules.ts'
@@ -25,7 +26,8 @@ export interface Runs {
 
 /** Older runs leave only numbers behind, so a long history stays small. */
 export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment {
-  const { matches, series } = indexCurrent(runs, rules)
+  const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
+  const { matches, series } = indexCurrent(runs, rules, emptySizesOf(runs.current, baseline))
   const matchOf = matchFinder(matches)
   const hasReferences = series.some(({ metric }) => metric.reference !== undefined)
 
@@ -45,7 +47,6 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   }
 
   // The baseline run is offered first, so that older runs are kept only for what it lacks.
-  const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
   const gone = (baseline?.cases ?? []).filter((item, position) => {
     const match = matchOf(item, position)
     if (match) offerBaseline(match, item, baseline!, undefined)
@@ -79,7 +80,11 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   return { matches, series, gone, history, measurements }
 }
 
-function indexCurrent({ current: run, rounds }: Runs, rules: RuleBook): Pick<Alignment, 'matches' | 'series'> {
+function indexCurrent(
+  { current: run, rounds }: Runs,
+  rules: RuleBook,
+  emptySizes: Set<Metric>,
+): Pick<Alignment, 'matches' | 'series'> {
   const legs = new Map<string, number>()
   const series: Series[] = []
   const matches = run.cases.map((item) => {
@@ -104,7 +109,7 @@ function indexCurrent({ current: run, rounds }: Runs, rules: RuleBook): Pick<Ali
     const first = series.length
     for (const metric of item.metrics ?? []) {
       const entry = seriesOf(match, metric, series.length, rules)
-      if (entry) series.push(entry)
+      if (entry && !(emptySizes.has(metric) && wouldGainByNothing(entry))) series.push(entry)
     }
     match.series = series.slice(first)
     return match
@@ -121,6 +126,11 @@ function seriesOf(match: Match, metric: Metric, index: number, rules: RuleBook):
   const positive = gates && sign > 0 && isTime(metric)
   const series: Series = { match, metric, index, area, policy, better, sign, gates, positive, baseline: undefined }
   return !policy.ignore && measurementIn(match.current, series) ? series : undefined
+}
+
+/** Whether a value of zero would pass as the best there is. Under a `min` it fails instead. */
+function wouldGainByNothing({ gates, sign, policy }: Series): boolean {
+  return gates && sign > 0 && policy.min === undefined
 }
 
 function legKey({ shard = '', variant }: Case): string {

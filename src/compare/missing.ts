@@ -4,7 +4,7 @@ import { areaOf } from '../words/metric-names.ts'
 import type { Match } from './alignment.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { metricOf, valueOf } from './values.ts'
+import { isTime, metricOf, valueOf } from './values.ts'
 
 /** A metric that the current run has no value for. */
 interface Loss {
@@ -86,7 +86,7 @@ export function judgeMissingMetric(
   return finding.missing ? { ...finding, unchecked: gap } : finding
 }
 
-/** `now` is the metric as the current run states it: with no samples, or with a time of zero or less. */
+/** `now` is the metric as the current run states it: with no samples, with a time of zero or less, or with a size of zero. */
 function judgeLoss(
   { metric, policy, was }: Loss,
   now: Metric | undefined,
@@ -120,7 +120,8 @@ function boundOf({ tolerance }: Metric, { max, min }: Policy): 'budget' | 'toler
 function whyLost(now: Metric | undefined, { status }: Case): string {
   if (status === 'fail') return 'not measured, because the case fails'
   if (!now) return 'no longer measured'
-  return now.samples.length > 0 ? 'a time of zero or less is no measurement' : 'its value is NaN, infinite or null'
+  if (now.samples.length === 0) return 'its value is NaN, infinite or null'
+  return isTime(now) ? 'a time of zero or less is no measurement' : 'a size of zero is no measurement'
 }
 
 function lossOf(item: Case, metric: Metric, was: number | undefined, rules: RuleBook): Loss {

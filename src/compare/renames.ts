@@ -1,5 +1,6 @@
 // A case that is gone, and a new one with a like name, may be one case that was renamed and changed in the same commit.
 import { distance } from 'fastest-levenshtein'
+import { groupBy } from '../model/collections.ts'
 import type { PossibleRename } from '../model/report.ts'
 import { type Case, caseKey, type Run } from '../model/run.ts'
 import type { Alignment, Match, Series } from './alignment.ts'
@@ -13,24 +14,43 @@ const SHORTEST_STEM = 3
 /** What a harness requires a name to start with: `Benchmark`, `BM_`, `test_`. */
 const HARNESS_PREFIX = /^(?:benchmark|bench|bm|test)/
 
-/** The closest names are paired first. The result is worst first. */
+interface Candidate {
+  old: Case
+  match: Match
+  edits: number
+}
+
+/** Pairs two cases only if each is closer to the other than to any third. The result is worst first. */
 export function possibleRenamesOf({ matches, gone }: Alignment): PossibleRename[] {
   const added = gone.length > 0 ? matches.filter(({ baseline }) => !baseline).slice(0, MOST_CANDIDATES) : []
   const candidates = gone
     .slice(0, added.length > 0 ? MOST_CANDIDATES : 0)
     .flatMap((old) => added.filter((match) => isSameKind(old, match)).map((match) => ({ old, match })))
     .filter(({ old, match }) => areAlike(old.id, match.current.id))
-    .map((pair) => ({ ...pair, edits: distance(pair.old.id, pair.match.current.id) }))
-    .sort((a, b) => a.edits - b.edits)
+    .map((pair) => ({ ...pair, edits: editsBetween(pair.old.id, pair.match.current.id) }))
 
-  const paired = new Set<Case>()
-  const renames: PossibleRename[] = []
-  for (const { old, match } of candidates) {
-    if (paired.has(old) || paired.has(match.current)) continue
-    paired.add(old).add(match.current)
-    renames.push(renameOf(old, match))
-  }
-  return renames.sort((a, b) => worseningOf(b) - worseningOf(a))
+  const forOld = soleClosest(candidates, ({ old }) => old)
+  return soleClosest(candidates, ({ match }) => match.current)
+    .filter((candidate) => forOld.includes(candidate))
+    .map(({ old, match }) => renameOf(old, match))
+    .sort((a, b) => worseningOf(b) - worseningOf(a))
+}
+
+/** For each case, its candidate with the fewest edits, unless another has as few. */
+function soleClosest(candidates: Candidate[], caseOf: (candidate: Candidate) => Case): Candidate[] {
+  return [...groupBy(candidates, caseOf).values()].flatMap((rivals) => {
+    const [best, second] = rivals.toSorted((a, b) => a.edits - b.edits)
+    return best!.edits === second?.edits ? [] : best!
+  })
+}
+
+/** Parts added at the end count as no edit, so that a case that was split in several is as close to each. */
+function editsBetween(a: string, b: string): number {
+  return oneExtendsOther(a, b) ? 0 : distance(a, b)
+}
+
+function oneExtendsOther(a: string, b: string): boolean {
+  return a.startsWith(`${b}/`) || b.startsWith(`${a}/`)
 }
 
 /** Benchmarks must share a gating metric. A test has none, and is paired only with another test that ran alike. */
@@ -53,14 +73,23 @@ function sharedSeries(old: Case, { series }: Match): Series[] {
 
 /** Only the parts in which the ids differ count, since a shared package makes any two look alike. */
 function areAlike(a: string, b: string): boolean {
+  if (oneExtendsOther(a, b)) return true
   const [partsA, partsB] = [a.split(/\/|::/), b.split(/\/|::/)]
   const [ownA, ownB] = [ownPart(partsA, partsB), ownPart(partsB, partsA)]
   // Another size is another case.
+  if (!shareArguments(partsA, partsB)) return false
   if (ownA !== ownB && ownA.replace(/\d/g, '') === ownB.replace(/\d/g, '')) return false
   const wasMoved = partsA.at(-1) === partsB.at(-1) && HARNESS_PREFIX.test(partsA.at(-1)!.toLowerCase())
   const [shorter, longer] = ownA.length < ownB.length ? [ownA, ownB] : [ownB, ownA]
   if (wasMoved || ((shorter === '' || shorter.length >= SHORTEST_STEM) && longer.includes(shorter))) return true
   return distance(ownA, ownB) <= MOST_EDITED * longer.length
+}
+
+/** Whether the parts that are numbers agree in order, as far as both ids have them. */
+function shareArguments(partsA: string[], partsB: string[]): boolean {
+  const numbersIn = (parts: string[]): string[] => parts.filter((part) => /^\d+$/.test(part))
+  const others = numbersIn(partsB)
+  return numbersIn(partsA).every((number, i) => number === (others[i] ?? number))
 }
 
 /** The parts that the other id lacks, without case, punctuation or a harness's prefix. */

@@ -3,7 +3,9 @@ import { medianSorted } from 'simple-statistics'
 import { type Area, type Case, listOf, type Metric, type Status } from '../model/run.ts'
 import { isTiming } from '../model/units.ts'
 import { sorted } from '../stats/samples.ts'
+import { FILE_KINDS, MEASURED_MEMORY } from '../words/lexicon/measures.ts'
 import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
+import { mentions, wordsOf } from '../words/vocabulary.ts'
 
 /** Absorbs floating-point error, so that exactly 10% worse meets a 10% threshold. */
 export const ROUNDING = 1e-9
@@ -14,6 +16,8 @@ export const FINE_THRESHOLD = 0.02
 const PAST_ROUNDING = 2
 /** Bytes for each operation, where there is no allocation for each, are the runtime's own up to this. */
 const STRAY_BYTES = 16
+/** Words for bytes that a program can do without. */
+const MAY_BE_NONE = /^(?:m?alloc|leak|(?:op|per|used|copied|lost)$)/
 
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
@@ -68,6 +72,17 @@ export function followsMachine({ metric, area }: { metric: Metric; area: Area })
 
 export function isTime({ name, unit }: Metric): boolean {
   return unit === undefined ? isTimeName(name) : unit === 's' || unit.startsWith('s/')
+}
+
+/** Whether the metric is the size of a file or the like. Memory and bytes for each operation are not, and can be zero. */
+export function isSize(metric: Metric, { id }: Case): boolean {
+  const { name, unit } = metric
+  if (unit !== undefined && unit !== 'B') return false
+  // A list of names and values says in the id what was measured.
+  const words = wordsOf(name === 'value' ? id : name)
+  if (mentions(words, MEASURED_MEMORY) || words.some((word) => MAY_BE_NONE.test(word))) return false
+  if (unit === 'B') return isCounted(metric) || name === 'bytes' || name === 'value'
+  return words.includes('size') && (words.length === 1 || mentions(words, FILE_KINDS))
 }
 
 export function fails(status: Status | undefined): boolean {

@@ -7,7 +7,7 @@ import { levelImported } from './imported.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { RuleBook } from './rules.ts'
 import { renamed } from './renames.ts'
-import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
+import { counterpartIn, fails, isTime, outputsOf, referenceOf, valueOf } from './values.ts'
 
 const COARSE_SHARE = 0.25
 
@@ -149,14 +149,14 @@ function matchFinder(matches: Match[]): (item: Case, position: number) => Match 
 }
 
 function measurementIn(item: Case, series: Series): Metric | undefined {
-  const metric = metricOf(item, series.metric.name)
+  const metric = counterpartIn(item, series.metric)
   const isVoid = metric && series.positive && metric.samples.some((sample) => sample <= 0) && valueOf(metric) <= 0
   return isVoid ? undefined : metric
 }
 
 function fill(aligned: RunValues, match: Match, item: Case): void {
   for (const series of match.series) {
-    const metric = metricOf(item, series.metric.name)
+    const metric = counterpartIn(item, series.metric)
     if (!metric || metric.unit !== series.metric.unit || !sameWork(metric, series.metric)) continue
     aligned.values[series.index] = valueOf(metric)
     if (aligned.references) aligned.references[series.index] = referenceOf(metric)

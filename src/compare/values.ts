@@ -36,6 +36,12 @@ export function metricOf(item: Case | undefined, name: string): Metric | undefin
   return metric?.samples.length && (item!.status !== 'fail' || areaOf(metric) !== 'speed') ? metric : undefined
 }
 
+/** Another run's value for a metric of the current run. A case that ran without one that is omitted at zero had zero. */
+export function counterpartIn(item: Case, metric: Metric): Metric | undefined {
+  const isZero = metric.zeroIfAbsent && item.metrics?.length && item.metrics.every(({ name }) => name !== metric.name)
+  return isZero && item.status !== 'fail' ? { ...metric, samples: [0] } : metricOf(item, metric.name)
+}
+
 export function isCounted({ exact, name, unit }: Metric): boolean {
   return exact ?? isExactCount(name, unit)
 }

@@ -26,6 +26,10 @@ const metricSchema = z.strictObject({
     .describe("The same work timed with a fixed implementation in the same run, in the metric's unit."),
   work: fingerprint.optional().describe('What must be equal for two values to be comparable.'),
   exact: z.boolean().optional().describe('Counted rather than measured. Follows from the name and unit.'),
+  zeroIfAbsent: z
+    .boolean()
+    .optional()
+    .describe('The tool omits it at zero, so an older run of the case without it had 0.'),
   gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
 })
 

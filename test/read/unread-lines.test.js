@@ -115,6 +115,11 @@ describe('divan', () => {
     expect(judged(both, one).ticked).toBe(true)
   })
 
+  test('the first allocations of a suite fail', () => {
+    expect(judged(table(sort), table(sort, ...some)).findings).toEqual(['shelf/sort allocs', 'shelf/sort allocated'])
+    expect(judged(table(sort), table(sort, ...some)).verdict).toBe('fail')
+  })
+
   test('a binary without the profiler has no allocations', () => {
     const text = table(sort, ...some)['out.txt'] + table(sort)['out.txt'].replace('shelf', 'index')
     expect(outline({ 'out.txt': text })['index/sort']).toBe('time 9e-9 s lower')

@@ -92,7 +92,7 @@ function allocationsIn(lines: string[], index: number): Metric[] {
 }
 
 function allocations(count: number, size: number, unit = 'B'): Metric[] {
-  return [metric('allocs', count), metric('allocated', size, { unit })]
+  return [metric('allocs', count, { zeroIfAbsent: true }), metric('allocated', size, { unit, zeroIfAbsent: true })]
 }
 
 /** The profiler prints no `alloc:` for a benchmark that allocates nothing. */

@@ -25,6 +25,7 @@ const DAMAGED = [
   ['dart.txt', 'Sort(RunTime): 3.5 us.', '3.5', 'ready 3.5'],
   ['divan.txt', lines(HEADER, timed('╰─ sort', '9 ns')), 'fastest', 'quickest'],
   ['gnu-time.txt', FIXTURES['gnu-time.txt'].replace('shelf.db', 'big.db').replace('2048', '9000'), 'being', 'was'],
+  ['go-bench.txt', 'BenchmarkScan-4 \t 100 \t 21 ns/op\nPASS', '\t 100', '\tready 100'],
   ['gungraun.txt', counts('shelf::lookups::sort', 7), 'shelf', '> shelf'],
   ['perf-stat.txt', '9000,,instructions,250000000,100.00,,', '9000', 'ready 9000'],
   [

@@ -4,6 +4,7 @@ import type { FileResults, Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { cutOff, hardware, mayBeCutOff, messageFrom, metric, stoppedEarly } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
+import { type Ledger, lineFormat } from '../unread-lines.ts'
 
 // BenchmarkDecode/small-8   	 3000000	  43.6 ns/op	  16 B/op
 const NAME = /^\s*(Benchmark(?!\p{Ll})\S*)(.*)$/u
@@ -18,6 +19,9 @@ const UNIT = /^Unit\s+(\S+)((?:\s+\w+=\S+)+)\s*$/
 const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
 //     codec_test.go:12: unexpected EOF
 const LOGGED = /^\s+\S+\.go:\d+: /
+/** A count and a figure in one of Go's units, or a benchmark's name with figures. What a benchmark logs is neither. */
+export const GO_RESULT_LIKE =
+  /^(?!\s+\S+\.go:\d+: ).*\d\s+\S+ (?:ns|B|allocs)\/op\b|^\W*Benchmark[^\s\p{Ll}]\S*\s(?:\s*\d+\s+\d|.* ns\/op)/u
 const TIME_UNIT = /^(?:[pnuµμm]?s|sec)\/op$/
 /** More than any benchmark reports, and far less than a pattern can hold. */
 const LONGEST_UNITS = 1000
@@ -29,18 +33,22 @@ interface Entry extends Pick<Observation, 'metrics' | 'status' | 'message'> {
   name: string
 }
 
-export const goBench: TextFormat = {
+export const goBench: TextFormat = lineFormat({
   name: 'go-bench',
   aliases: ['go'],
-  syntax: 'text',
   marks: ['Benchmark', 'goos: ', '--- ', 'FAIL'],
+  resultLike: GO_RESULT_LIKE,
   read: readGoOutput,
-}
+})
 
 /** Reads what `go test` prints, for one package or many. */
-export function readGoOutput(lines: string[], path: string): FileResults {
+export function readGoOutput(lines: string[], path: string, ledger: Ledger): FileResults {
   const log = new GoLog()
-  for (const line of lines) log.add(line)
+  lines.forEach((line, index) => {
+    const { results } = log
+    log.add(line)
+    if (log.results > results) ledger.take(index)
+  })
   const unfinished = log.finish()
   if (log.entries.length === 0 && !log.settings.has('goos')) return { observations: [] }
   if (unfinished && (log.running || endsMidResult(lines.at(-1)!))) throw cutOff(path, lines.findLast(Boolean)!)
@@ -75,6 +83,8 @@ class GoLog {
   readonly stopped: string[] = []
   /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
   running?: string
+  /** How many lines were read as results. */
+  results = 0
   #package: Entry[] = []
   #pkg = ''
   #open = false
@@ -128,6 +138,7 @@ class GoLog {
   }
 
   #afterResult(): void {
+    this.results++
     this.running = this.#logged = this.#crash = undefined
     this.#open = true
   }

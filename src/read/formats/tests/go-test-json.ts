@@ -5,7 +5,8 @@ import { idOf } from '../../ids.ts'
 import { type FileResults, joinObservations, type Observation } from '../../observations.ts'
 import { cutOff, messageFrom, stoppedEarly, testDuration } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, remark, rowsOf } from '../format.ts'
-import { readGoOutput } from '../benchmarks/go-bench.ts'
+import { Ledger } from '../unread-lines.ts'
+import { GO_RESULT_LIKE, readGoOutput } from '../benchmarks/go-bench.ts'
 
 const eventSchema = z.object({
   Action: z.string(),
@@ -96,7 +97,9 @@ function readPackage(pkg: string, events: Event[], path: string): FileResults {
   const tests = readTests(pkg, events, failed)
 
   // A benchmark's line can be split over events and filed under any test, so benchmarks are read from the text.
-  const text = readGoOutput([`pkg: ${pkg}`, ...lines, 'PASS'], path)
+  const log = [`pkg: ${pkg}`, ...lines, 'PASS']
+  const ledger = new Ledger(log, GO_RESULT_LIKE)
+  const text = readGoOutput(log, path, ledger)
   const benchmarks = text.observations.filter(({ id, metrics }) => metrics ?? id.startsWith(idOf(pkg, 'Benchmark')))
 
   const observations = [...tests, ...benchmarks]
@@ -111,7 +114,10 @@ function readPackage(pkg: string, events: Event[], path: string): FileResults {
   }
   const benchmarkStopped = failed && tests.every(({ status }) => status !== 'fail') && text.incomplete?.length
   const hasStopped = isUnexplained || benchmarkStopped || reason !== undefined || (failed && leavesRunning(events))
-  const incomplete = hasStopped ? [stoppedEarly(path, pkg || 'go test')] : []
+  const incomplete = [
+    ...(hasStopped ? [stoppedEarly(path, pkg || 'go test')] : []),
+    ...ledger.gaps(`${path}, in the output of ${pkg}`),
+  ]
   return { observations, environment: text.environment, incomplete }
 }
 

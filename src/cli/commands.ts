@@ -102,7 +102,11 @@ function withinWindow(older: Entry[]): Entry[] {
   return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < USUAL_WINDOW)
 }
 
-export function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(result: T, reader: Reader, list: RunList): T {
+export function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(
+  result: T,
+  reader: Reader,
+  list: RunList,
+): T {
   const warnings = [...list.warnings, ...reader.warnings, ...reader.otherWarnings, ...result.warnings]
   return { ...result, warnings, notes: [...list.notes, ...reader.notes, ...result.notes] }
 }

@@ -63,4 +63,3 @@ function overRuns<T extends Pick<Report, 'warnings' | 'notes'>>(
   const repositoryUrl = hasLinks ? linkedRepository(options.repo, list.repositoryUrl) : undefined
   return { result: withMessages(work(runs(), settings), reader, list), repositoryUrl }
 }
-

@@ -2,11 +2,12 @@
 import { type Case, caseKey, differingKey, keyOfCase, type Metric, type Run, sameWork } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import type { Alignment, Match, RunValues, Series, StandIn } from './alignment.ts'
+import { emptySizesOf } from './empty-sizes.ts'
 import { levelImported } from './imported.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { RuleBook } from './rules.ts'
 import { renamed } from './renames.ts'
-import { fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
+import { counterpartIn, fails, isTime, outputsOf, referenceOf, valueOf } from './values.ts'
 
 const COARSE_SHARE = 0.25
 
@@ -25,7 +26,8 @@ export interface Runs {
 
 /** Older runs leave only numbers behind, so a long history stays small. */
 export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment {
-  const { matches, series } = indexCurrent(runs, rules)
+  const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
+  const { matches, series } = indexCurrent(runs, rules, emptySizesOf(runs.current, baseline))
   const matchOf = matchFinder(matches)
   const hasReferences = series.some(({ metric }) => metric.reference !== undefined)
 
@@ -45,7 +47,6 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   }
 
   // The baseline run is offered first, so that older runs are kept only for what it lacks.
-  const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
   const gone = (baseline?.cases ?? []).filter((item, position) => {
     const match = matchOf(item, position)
     if (match) offerBaseline(match, item, baseline!, undefined)
@@ -79,7 +80,11 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   return { matches, series, gone, history, measurements }
 }
 
-function indexCurrent({ current: run, rounds }: Runs, rules: RuleBook): Pick<Alignment, 'matches' | 'series'> {
+function indexCurrent(
+  { current: run, rounds }: Runs,
+  rules: RuleBook,
+  emptySizes: Set<Metric>,
+): Pick<Alignment, 'matches' | 'series'> {
   const legs = new Map<string, number>()
   const series: Series[] = []
   const matches = run.cases.map((item) => {
@@ -104,7 +109,7 @@ function indexCurrent({ current: run, rounds }: Runs, rules: RuleBook): Pick<Ali
     const first = series.length
     for (const metric of item.metrics ?? []) {
       const entry = seriesOf(match, metric, series.length, rules)
-      if (entry) series.push(entry)
+      if (entry && !(emptySizes.has(metric) && wouldGainByNothing(entry))) series.push(entry)
     }
     match.series = series.slice(first)
     return match
@@ -123,6 +128,11 @@ function seriesOf(match: Match, metric: Metric, index: number, rules: RuleBook):
   return !policy.ignore && measurementIn(match.current, series) ? series : undefined
 }
 
+/** Whether a value of zero would pass as the best there is. Under a `min` it fails instead. */
+function wouldGainByNothing({ gates, sign, policy }: Series): boolean {
+  return gates && sign > 0 && policy.min === undefined
+}
+
 function legKey({ shard = '', variant }: Case): string {
   return caseKey(shard, variant)
 }
@@ -139,14 +149,14 @@ function matchFinder(matches: Match[]): (item: Case, position: number) => Match 
 }
 
 function measurementIn(item: Case, series: Series): Metric | undefined {
-  const metric = metricOf(item, series.metric.name)
+  const metric = counterpartIn(item, series.metric)
   const isVoid = metric && series.positive && metric.samples.some((sample) => sample <= 0) && valueOf(metric) <= 0
   return isVoid ? undefined : metric
 }
 
 function fill(aligned: RunValues, match: Match, item: Case): void {
   for (const series of match.series) {
-    const metric = metricOf(item, series.metric.name)
+    const metric = counterpartIn(item, series.metric)
     if (!metric || metric.unit !== series.metric.unit || !sameWork(metric, series.metric)) continue
     aligned.values[series.index] = valueOf(metric)
     if (aligned.references) aligned.references[series.index] = referenceOf(metric)

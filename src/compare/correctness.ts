@@ -32,7 +32,9 @@ export function judgedStatus(match: Match, rules: RuleBook, circumstances: Circu
   const finding = gated(judgeStatus(match, policy, hasBaseline), policy.gate ?? true)
   if (isBrokenBuild) finding.isBrokenBuild = true
   const figures = { baseline: baseline && (baseline.status ?? 'pass'), current: current.status ?? 'pass' }
-  return [{ metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn, statuses: match.pastStatuses }]
+  return [
+    { metric: 'status', area: 'correctness', finding, figures, standIn: match.standIn, statuses: match.pastStatuses },
+  ]
 }
 
 export function judgedOutput(match: Match, rules: RuleBook): Judged[] {

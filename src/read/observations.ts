@@ -78,7 +78,8 @@ function pooled(repetitions: Case[]): Case | undefined {
     for (let i = 0; i < metrics.length; i++) {
       const { name, unit, samples, reference, work } = repetition.metrics[i]!
       const all = metrics[i]!
-      if (name !== all.name || unit !== all.unit || samples.length === 0 || (reference ?? work) !== undefined) return undefined
+      if (name !== all.name || unit !== all.unit || samples.length === 0 || (reference ?? work) !== undefined)
+        return undefined
       for (let j = 0; j < samples.length; j++) all.samples.push(samples[j]!)
     }
   }

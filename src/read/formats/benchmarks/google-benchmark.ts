@@ -64,7 +64,12 @@ function isPlainRow(row: unknown): row is Row {
   if (!isObject(row) || 'error_occurred' in row || 'skipped' in row) return false
   const { name, run_name, run_type, aggregate_name = '', time_unit, real_time, family_index = 0 } = row
   const texts = [name, run_name, run_type, aggregate_name, time_unit]
-  return name !== '' && texts.every((text) => typeof text === 'string') && Number.isFinite(real_time) && Number.isFinite(family_index)
+  return (
+    name !== '' &&
+    texts.every((text) => typeof text === 'string') &&
+    Number.isFinite(real_time) &&
+    Number.isFinite(family_index)
+  )
 }
 
 interface Group {

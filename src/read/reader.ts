@@ -9,7 +9,7 @@ import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
 
 /** Raise it when a change reads the same files into other ids or values, so that stored runs are read again. */
-const READER_REVISION = 2
+const READER_REVISION = 3
 
 /** The files of one run, or of one leg of its matrix. */
 export interface RunFiles {

@@ -3,6 +3,7 @@ import { mean } from 'simple-statistics'
 import type { Drift, Report, Row } from '../model/report.ts'
 import { quote } from '../model/validate.ts'
 import { findDrift } from '../stats/change-points.ts'
+import { MOST_RUNS } from '../stats/noise/index.ts'
 import { clamp, medianOf } from '../stats/series.ts'
 import { count } from '../words/numbers.ts'
 import type { Alignment, Series } from './alignment.ts'
@@ -30,7 +31,7 @@ export function summarize(
     comparedCases: matches.filter(({ baseline }) => baseline).length,
     regressions: counted('regressed'),
     improvements: counted('improved'),
-    learnedFromRuns: rows.some(({ evidence }) => evidence === 'history') ? history.length : 0,
+    learnedFromRuns: rows.some(({ evidence }) => evidence === 'history') ? Math.min(history.length, MOST_RUNS) : 0,
   }
   if (timings.length === 0) return summary
   const logSlowdown = ({ series: { index, sign }, slowdown }: Timing): number => {

@@ -15,7 +15,7 @@ import { fitSuite, inflationOf } from './suite.ts'
 export type { NoiseLeg } from './scale.ts'
 
 /** Older runs are left out, since every pair of runs is compared. */
-const MOST_RUNS = 100
+export const MOST_RUNS = 100
 
 /** What noise alone could have done to one leg. */
 export interface LegLimits {

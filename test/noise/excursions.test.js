@@ -109,14 +109,15 @@ test('a tenfold slowdown fails on noise of up to 30%, whatever spikes, spells, g
   expect(misses).toEqual([])
 })
 
-test('the ceiling of a very noisy metric rises as the false-alarm rate falls, so that legs do not add up', () => {
-  const history = [10, 16, 7, 14, 9, 6, 15].map((c0) => run({ c0 }))
-  const limitAt = (rate) => {
+test('the ceiling of a very noisy metric rises as the false-alarm rate falls, and as the history shortens', () => {
+  const limitAt = (rate, runs) => {
+    const history = times(runs - 1, (i) => run({ c0: [10, 16, 7, 14, 9, 6, 15][i % 7] * (1 + i / 1000) }))
     const sides = { history, baseline: run({ c0: 10 }), current: run({ c0: 10 }) }
     return compare({ ...sides, config: { 'false-alarm-rate': rate } }).rows[0].limit
   }
-  expect(limitAt('2%')).toBeCloseTo(0.05, 2)
-  expect(limitAt('0.25%')).toBeCloseTo(0.15, 1)
+  expect(limitAt('2%', 30)).toBeCloseTo(0.05, 2)
+  expect(limitAt('2%', 8)).toBeCloseTo(0.067, 2)
+  expect(limitAt('1%', 30)).toBeCloseTo(0.092, 2)
 })
 
 describe('what recurs is still noise', () => {

@@ -21,6 +21,11 @@ export function heavyTailed({ studentT3 }, size) {
   return () => suite(size, () => 0.01 * studentT3())
 }
 
+/** One value in fifty is slower by a Pareto-distributed amount, as on hosted runners. */
+export function spiky({ normal, uniform }, size) {
+  return () => suite(size, () => 0.01 * normal() + (uniform() < 0.02 ? 0.05 * uniform() ** -0.63 : 0))
+}
+
 /** Every run has its own overall speed. */
 export function wobbling({ normal }, size) {
   return () => {

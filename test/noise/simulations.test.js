@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { compare } from '../../src/index.ts'
 import { metric } from '../support/runs.js'
 import {
+  dice,
   gaussian,
   heavyTailed,
   judgeAfter,
@@ -11,6 +12,7 @@ import {
   runsOf,
   shareOf,
   slowed,
+  spiky,
   times,
   twoKinds,
   wobbling,
@@ -71,6 +73,18 @@ describe('false alarms stay within the rate', () => {
       return compare({ history: runsOf(next, 14), baseline: next(), current: next(), config }).verdict === 'fail'
     })
     expect(rate).toBeLessThanOrEqual(ceiling(0.1, 150))
+  })
+
+  test.for([3, 30])('each of eight spiky legs with %i runs gets an eighth of the rate', (length) => {
+    const random = dice(length)
+    const runs = times(length + 1, () => runsOf(spiky(random, 8), 8))
+    const firstLimit = (legs, rate) => {
+      const all = runs.map((each) => matrix(each.slice(0, legs)))
+      const sides = { history: all.slice(0, -2), baseline: all.at(-2), current: all.at(-1) }
+      const { rows } = compare({ ...sides, config: { 'false-alarm-rate': rate } })
+      return rows.find((row) => row.case === 'c0' && row.variant === 'leg-0').limit
+    }
+    expect(firstLimit(8, '4%')).toBeCloseTo(firstLimit(1, '0.5%'), 10)
   })
 
   test('for memory, which has no machine to lean on', () => {

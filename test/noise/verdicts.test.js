@@ -86,6 +86,24 @@ describe('the base branch', () => {
   })
 })
 
+test('a report counts only the runs that noise was learned from', () => {
+  const next = steady(3)
+  const [past, current] = [runsOf(next, 300), next()]
+  const [all, latest] = [judgeAfter(past, current), judgeAfter(past.slice(-100), current)]
+  expect(rowOf(all).limit).toBe(rowOf(latest).limit)
+  expect(all.summary.learnedFromRuns).toBe(100)
+})
+
+test('in a short history, a noisy metric that doubled once keeps that as noise, and a steady one does not', () => {
+  const verdictAfter = (values) =>
+    judgeAfter(
+      values.map((c0) => ({ c0 })),
+      { c0: 200 },
+    ).verdict
+  expect(verdictAfter([100, 109, 93, 104, 200, 95, 108, 91, 106, 99])).toBe('pass')
+  expect(verdictAfter([100, 100.9, 99.3, 100.4, 200, 99.5, 100.8, 99.1, 100.6, 99.9])).toBe('fail')
+})
+
 describe('groups', () => {
   test.for([2, 4, 5])('%i slowed cases of eight are named, and no others', (count) => {
     const next = steady()

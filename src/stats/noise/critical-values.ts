@@ -6,23 +6,32 @@ import type { Neighbours, PerRun } from './neighbours.ts'
 import { deviationWithout, type Fit } from './regression.ts'
 import type { SuiteFit } from './suite.ts'
 
-/** The false-alarm rate at which the laws below were fitted. */
+/** A number that grows as the false-alarm rate falls, and as the history shortens. */
+interface Law {
+  /** The number at the fitted rate, after a long history. */
+  value: number
+  /** Half the rate makes it 2 to this power times larger. */
+  ratePower: number
+  /** It is larger by this share, divided by the number of runs. */
+  short: number
+}
+
+/** The false-alarm rate at which a law gives its `value`. */
 const FITTED_RATE = 0.02
+/** A metric's critical value, as a multiple of its leg's tail. */
+const METRIC_LAW: Law = { value: 1.85, ratePower: 0.63, short: 0.6 }
+const SUITE_LAW: Law = { value: 2.8, ratePower: 0.33, short: 3.5 }
+/** The factor on the height of a ceiling. A spike past a ceiling is a false alarm too, so the ceilings keep the rate. */
+const CEILING_LAW: Law = { value: 0.9, ratePower: 0.5, short: 2.5 }
 /**
- * At that rate, a metric's critical value is `multiple` times the history's tail. It grows as the rate falls, and with
- * the number of gating metrics, by these powers.
+ * A leg's tail is this quantile of its base-branch runs' worst scores, with an allowance for spikes not yet seen. It
+ * grows by a power of the number of gating metrics, up to the largest suite that was fitted, lest a huge one go blind.
  */
-const METRIC_LAW = { multiple: 1.58, ratePower: 0.54, countPower: 0.15 }
-/** The largest suite that was fitted. Beyond it only the tail raises the critical value, lest a huge suite go blind. */
-const LARGEST_COUNT = 250
-/** The tail is this quantile of the base-branch runs' worst scores, with an allowance for spikes not yet seen. */
-const TAIL = { quantile: 0.8, unseen: 4 }
-/** The suite's critical value at the fitted rate, its power, and an added share, divided by the number of runs. */
-const SUITE_LAW = { value: 2.8, ratePower: 0.33, short: 2 }
-/** Below the fitted rate, as each leg of a matrix is, the ceilings rise by this power. Else their alarms would add up. */
-const CEILING_POWER = 0.25
+const TAIL = { quantile: 0.8, unseen: 3, countPower: 0.15, largestCount: 250 }
+/** A run spiked if its worst score is above `score`, which Gaussian noise never gives. Most legs do within `runs`. */
+const SPIKE = { score: 6, runs: 60 }
 /** Each of two measurements is held to this power of the rate, and to half of that with `halvedAt` runs of history. */
-const EACH_OF_TWO = { power: 0.44, halvedAt: 7 }
+const EACH_OF_TWO = { power: 0.46, halvedAt: 7 }
 
 /** Everything that one leg's history says, before any false-alarm rate is applied. */
 export interface Model {
@@ -50,44 +59,50 @@ export interface CriticalValues {
   twice: Critical
 }
 
-/** The worst that noise has done to some gating metrics. A score is a studentised residual. */
+/** The worst that noise has done to a leg's gating metrics. A score is a studentised residual. */
 interface Extremes {
   metrics: number
-  /** The worst score of each base-branch run, latest first; -Infinity where it has none. */
-  worstByAge: number[]
+  /** The worst score of each base-branch run that has any, and at least 0. */
+  worst: number[]
 }
 
-/**
- * For each leg; all share one rate. A leg may take an equal share of it (Bonferroni) or the critical value of all legs
- * as one suite, whichever is lower: the first spares a quiet leg the spikes of a noisy one, and the second spares a
- * wide and steady matrix.
- */
+/** For each leg. The legs run on separate machines, so their false alarms add up, and each gets a share of the rate. */
 export function criticalValuesOf(models: Model[], falseAlarmRate: number): CriticalValues[] {
   const extremes = models.map(extremesOf)
-  const pooled = extremes.reduce(pool, { metrics: 0, worstByAge: [] })
-  const legs = Math.max(1, extremes.filter(({ metrics }) => metrics > 0).length)
+  const gating = extremes.filter(({ metrics }) => metrics > 0)
+  const legs = Math.max(1, gating.length)
+  const shares = sharesOf(gating)
   const suites = Math.max(1, models.filter(({ suite }) => suite?.gating).length)
-  return models.map(({ suite }, leg) => {
-    const own = extremes[leg]!
+  return models.map(({ leg, suite }, i) => {
+    const runs = leg.history.length
+    const tail = tailOf(extremes[i]!)
     const at = (rate: number): Critical => ({
-      metric: Math.min(forMetric(own, rate / legs), forMetric(pooled, rate)),
-      suite: suite ? forSuite(suite, rate / suites) : NaN,
-      ceiling: Math.max(1, (FITTED_RATE * legs) / rate) ** CEILING_POWER,
+      metric: tail * valueAt(METRIC_LAW, rate / shares, runs),
+      suite: suite ? valueAt(SUITE_LAW, rate / suites, countOf(suite.residuals)) : NaN,
+      ceiling: Math.max(1, valueAt(CEILING_LAW, rate / legs, runs)),
     })
-    return { once: at(falseAlarmRate), twice: at(rateForEachOfTwo(falseAlarmRate, own.worstByAge.length)) }
+    return { once: at(falseAlarmRate), twice: at(rateForEachOfTwo(falseAlarmRate, runs)) }
   })
 }
 
-/** Real noise has tails like a power law's. This follows them out from the history's own bad runs. */
-function forMetric({ metrics, worstByAge }: Extremes, rate: number): number {
-  const { multiple, countPower, ratePower } = METRIC_LAW
-  const worst = worstByAge.filter(Number.isFinite).map((score) => Math.max(0, score))
-  const tail = Math.hypot(quantileOf(worst, TAIL.quantile), TAIL.unseen)
-  return multiple * tail * clamp(metrics, 1, LARGEST_COUNT) ** countPower * (FITTED_RATE / rate) ** ratePower
+function valueAt({ value, ratePower, short }: Law, rate: number, runs: number): number {
+  return value * (FITTED_RATE / rate) ** ratePower * (1 + short / runs)
 }
 
-function forSuite({ residuals }: SuiteFit, rate: number): number {
-  return SUITE_LAW.value * (FITTED_RATE / rate) ** SUITE_LAW.ratePower * (1 + SUITE_LAW.short / countOf(residuals))
+function tailOf({ metrics, worst }: Extremes): number {
+  const { quantile, unseen, countPower, largestCount } = TAIL
+  return Math.hypot(quantileOf(worst, quantile), unseen) * clamp(metrics, 1, largestCount) ** countPower
+}
+
+/**
+ * Into how many shares the metrics' rate is divided: one for each leg (Bonferroni). A matrix that has run long with
+ * hardly a spike needs fewer: as many as the legs that would have given its spikes, and one spike more.
+ */
+function sharesOf(legs: Extremes[]): number {
+  const scores = legs.flatMap(({ worst }) => worst)
+  const spikes = scores.filter((score) => score > SPIKE.score).length
+  const spikyShare = Math.min(1, ((spikes + 1) * SPIKE.runs) / scores.length)
+  return Math.max(1, legs.length * spikyShare)
 }
 
 /** Two measurements share one history, and so its errors: the shorter it is, the less the second one adds. */
@@ -104,15 +119,5 @@ function extremesOf({ fits, inflation }: Model): Extremes {
       if (score > worst[run]!) worst[run] = score
     }
   }
-  return { metrics: gating.length, worstByAge: worst.toReversed() }
-}
-
-function pool(a: Extremes, b: Extremes): Extremes {
-  const length = Math.max(a.worstByAge.length, b.worstByAge.length)
-  return {
-    metrics: a.metrics + b.metrics,
-    worstByAge: Array.from({ length }, (_, age) =>
-      Math.max(a.worstByAge[age] ?? -Infinity, b.worstByAge[age] ?? -Infinity),
-    ),
-  }
+  return { metrics: gating.length, worst: worst.filter(Number.isFinite).map((score) => Math.max(0, score)) }
 }

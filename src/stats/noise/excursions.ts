@@ -11,9 +11,10 @@ import { column, FEWEST_VALUES, type NoiseLeg } from './scale.ts'
 const INNER_FENCE = Math.log(1.75)
 /**
  * In a noisy metric it is farther: some standard deviations of the runs inside it. A few runs show little of the noise,
- * so their number is `short` divided by the history's length, from `least` to `most`.
+ * so their number is `short` divided by the history's length, from `least` to `most`. It never lies beyond the
+ * usual ceiling.
  */
-const INNER_DEVIATIONS = { least: 4, most: 12, short: 60 }
+const INNER_DEVIATIONS = { least: 4, most: 24, short: 120 }
 /** The outer fence: an excursion beyond it is no kind of runner. Real ones differ by nearly that in some cases. */
 const OUTER_FENCE = Math.log(8)
 /** A level is established once this share of the runs, and at least two, are within the inner fence of it. */
@@ -74,7 +75,7 @@ export interface Judging {
   at: number
   /** How much slower its timings ran than the baseline's. */
   machineOffset: number
-  /** The factor on the ceiling's height that a low false-alarm rate asks for. */
+  /** The factor on the ceiling's usual height that a low false-alarm rate or a short history asks for. */
   raised: number
 }
 
@@ -91,13 +92,13 @@ export function ceilingOf(leg: CleanLeg, index: number, { at, machineOffset, rai
   const sign = Math.sign(values[baseline]!)
   const worse = sign * leg.worse[index]!
   const kept = sizes.map((size) => worse * (size - today)).filter((height) => height <= OUTER_FENCE)
-  const height = clamp(Math.max(...kept) + CEILING.headroom, CEILING.usual, OUTER_FENCE)
+  const height = Math.max(raised * CEILING.usual, Math.min(Math.max(...kept) + CEILING.headroom, OUTER_FENCE))
 
   const { hardware, references } = leg
   const byHardware = mayShareHardware(hardware.measurements[at]!, hardware.history[baseline]!) ? 0 : machineOffset
   const referenceRatio = references ? references.measurements[at]![index]! / references.history[baseline]![index]! : 1
   const excused = timing ? Math.max(0, byHardware, worse * Math.log(referenceRatio) || 0) : 0
-  return sign * Math.exp(today + worse * (raised * height + excused))
+  return sign * Math.exp(today + worse * (height + excused))
 }
 
 /** The metrics whose values span the inner fence. This cheap test spares most metrics the search. */
@@ -156,7 +157,7 @@ function innerFenceOf(heights: number[]): number {
   const inside = heights.filter((height) => Math.abs(height) <= INNER_FENCE)
   const deviation = Math.hypot(...inside) / Math.sqrt(inside.length)
   const { least, most, short } = INNER_DEVIATIONS
-  return Math.max(INNER_FENCE, deviation * clamp(short / countOf(heights), least, most))
+  return clamp(deviation * clamp(short / countOf(heights), least, most), INNER_FENCE, CEILING.usual)
 }
 
 /** The stretches that stay farther than `least` from the level, on one side. A gap does not end one. */

@@ -14,7 +14,7 @@ import {
 import { FEWEST_VALUES, type ScaledMetric } from './scale.ts'
 
 /** The standard deviation always allowed to the suite's speed, and a further one divided by the number of runs. */
-const SUITE_FLOOR = { least: 0.022, short: 0.12 }
+const SUITE_FLOOR = { least: 0.022, short: 0.08 }
 /**
  * A timing's surprise is how far it is from its prediction, in standard deviations. These are the most that counts for
  * a fast timing and for a slow one, and the mean on a familiar machine.
@@ -22,8 +22,6 @@ const SUITE_FLOOR = { least: 0.022, short: 0.12 }
 const SURPRISE = { fast: 4, slow: 0.5, usual: 0.4 }
 /** This many timings of usual surprise are added to the panel's, to steady a small one. */
 const PRIOR_TIMINGS = 4
-/** Noise widens by this power of the mean surprise over the usual one. */
-const INFLATION_POWER = 0.7
 
 /** The noise in the speed of all timings together. */
 export interface SuiteFit {
@@ -87,8 +85,9 @@ function surpriseOf(residual: number, slowdown: number, deviation: number): numb
   return Math.min(-residual / deviation, Math.abs(residual + slowdown) / deviation, SURPRISE.fast)
 }
 
+/** The mean surprise over the usual one, and at least 1. */
 function inflationFrom(surprises: number[]): number {
   const relative = present(surprises).map((surprise) => surprise / SURPRISE.usual)
   const mean = relative.reduce((sum, surprise) => sum + surprise, PRIOR_TIMINGS) / (relative.length + PRIOR_TIMINGS)
-  return Math.max(1, mean) ** INFLATION_POWER
+  return Math.max(1, mean)
 }

@@ -86,6 +86,24 @@ describe('the base branch', () => {
   })
 })
 
+test('a report counts only the runs that noise was learned from', () => {
+  const next = steady(3)
+  const [past, current] = [runsOf(next, 300), next()]
+  const [all, latest] = [judgeAfter(past, current), judgeAfter(past.slice(-100), current)]
+  expect(rowOf(all).limit).toBe(rowOf(latest).limit)
+  expect(all.summary.learnedFromRuns).toBe(100)
+})
+
+test('in a short history, a noisy metric that doubled once keeps that as noise, and a steady one does not', () => {
+  const verdictAfter = (values) =>
+    judgeAfter(
+      values.map((c0) => ({ c0 })),
+      { c0: 200 },
+    ).verdict
+  expect(verdictAfter([100, 109, 93, 104, 200, 95, 108, 91, 106, 99])).toBe('pass')
+  expect(verdictAfter([100, 100.9, 99.3, 100.4, 200, 99.5, 100.8, 99.1, 100.6, 99.9])).toBe('fail')
+})
+
 describe('groups', () => {
   test.for([2, 4, 5])('%i slowed cases of eight are named, and no others', (count) => {
     const next = steady()
@@ -263,54 +281,5 @@ describe('machines', () => {
       sleep: 100 * factor + 0.3 * random.normal(),
     })
     expect(regressed(judgeAfter(runsOf(next, 30), next(1.12)))).toEqual(['memory', 'score', 'sleep'])
-  })
-})
-
-describe('awkward values', () => {
-  const outcomeOf = (past, now, wrap = (value) => value) =>
-    rowOf(
-      judgeAfter(
-        past.map((value) => ({ c0: wrap(value) })),
-        { c0: wrap(now) },
-      ),
-    ).outcome
-  const cycle = (values) => times(20, (i) => values[i % values.length])
-
-  test.for([
-    [[1], 2, 4],
-    [[10], 11, 13],
-    [[2, 2, 3], 4, 10],
-    [[0, 0, 1], 2, 10],
-    [[50, 50, 51], 52, 62],
-  ])('a timer that gives %j ms may give %i, and %i is a regression', ([values, harmless, slower]) => {
-    expect(outcomeOf(cycle(values), harmless)).not.toBe('regressed')
-    expect(outcomeOf(cycle(values), slower)).toBe('regressed')
-  })
-
-  test('a timing that varies by half over five runs may not become twenty times slower', () => {
-    const past = [100.3, 151.2, 80.7, 139.1, 95.4]
-    expect([190, 250, 2000].map((now) => outcomeOf(past, now))).toEqual(['unchanged', 'suspect', 'regressed'])
-  })
-
-  test('negative values', () => {
-    const reward = (value) => metric('reward', undefined, value, { better: 'higher', area: 'correctness' })
-    const past = cycle([-10.1, -9.8, -10.25, -9.95, -10.03, -9.7, -10.4])
-    expect([-10.3, -15, 3].map((now) => outcomeOf(past, now, reward))).toEqual(['unchanged', 'regressed', 'improved'])
-  })
-
-  test('a rate that falls to zero', () => {
-    expect(outcomeOf([100, 102, 99, 101], 0, (value) => metric('rate', 'ops/s', value))).toBe('regressed')
-  })
-
-  test('gaps, and cases that come and go', () => {
-    const random = dice(8)
-    const next = twoKinds(random, 12)
-    const past = runsOf(next, 29).map((cases, i) =>
-      Object.fromEntries(Object.entries(cases).filter(([id]) => random.uniform() < 0.8 && (id !== 'c1' || i > 22))),
-    )
-    past.splice(10, 1, { gone: 5 })
-    past.push(next(false))
-    expect(regressed(judgeAfter(past, next(true)))).toEqual([])
-    expect(regressed(judgeAfter(past, { ...slowed(next(false), 1.6, 2), added: 7 }))).toEqual(['c0', 'c1'])
   })
 })

@@ -1,5 +1,6 @@
 // Judges one metric of one case: is it comparable, what does the evidence say, and does it keep its bounds?
 import type { Metric } from '../model/run.ts'
+import { FLAG_UNIT } from '../words/numbers.ts'
 import type { RunValues, Series } from './alignment.ts'
 import { applyBudgets, judgeTolerance } from './bounds.ts'
 import { decide } from './decide.ts'
@@ -10,6 +11,9 @@ import { changePercent, followsMachine, metricOf, valueOf } from './values.ts'
 
 /** A number of unknown direction that moves this far, as a share of the smaller side, may well have regressed. */
 const FAR = 0.25
+/** Fewer far moves than this, or in a smaller share of the base branch's runs, are changes and their reverts. */
+const FEWEST_MOVES = 3
+const WANDERING_SHARE = 1 / 3
 
 interface Change {
   finding: Finding
@@ -59,7 +63,7 @@ function judgeChange(series: Series, values: number[], sources: NoiseSources): C
   }
   if (mismatch) return { finding: { outcome: 'incomparable', reason: mismatch } }
   if (!baseline) return { finding: judgeWithoutBaseline(series) }
-  if (!series.better) return { finding: judgeWithoutDirection(series, valueOf(baseline), values[0]!) }
+  if (!series.better) return { finding: judgeWithoutDirection(series, baseline, values[0]!, sources.history) }
 
   const evidence = evidenceFor(series, baseline, sources)
   return { finding: decide(series, values, evidence), evidence }
@@ -84,16 +88,32 @@ function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: S
   return { outcome: 'added', reason, unchecked: wasDue ? 'no-baseline' : 'new' }
 }
 
-function judgeWithoutDirection(series: Series, was: number, now: number): Finding {
+function judgeWithoutDirection(series: Series, baseline: Metric, now: number, history: RunValues[]): Finding {
   const { max, min, threshold = NOTEWORTHY } = series.policy
   if ((max ?? min) !== undefined) return { outcome: 'unchanged', reason: 'only its budget applies', evidence: 'budget' }
-  const noteworthy = Math.abs(was) * threshold
-  if (now === was || Math.abs(now - was) < noteworthy) {
+  const was = valueOf(baseline)
+  // A flag is a share of the repetitions. It has turned once they no longer all agree as they did.
+  const hasTurned = baseline.unit === FLAG_UNIT && Number.isInteger(was) && now !== was
+  if (!hasTurned && (now === was || Math.abs(now - was) < Math.abs(was) * threshold)) {
     return { outcome: 'unchanged', reason: now === was ? 'no change' : 'a small change', informational: true }
   }
-  const reason = 'it changed, but which way is better is unknown: set better in a rule'
-  const isFar = Math.abs(now - was) >= Math.min(Math.abs(was), Math.abs(now)) * FAR
-  return { outcome: 'incomparable', reason, informational: true, unchecked: isFar ? 'unknown-direction' : undefined }
+  const changed = (reason: string, unchecked?: 'unknown-direction'): Finding => {
+    return { outcome: 'incomparable', reason: `it changed, but ${reason}`, informational: true, unchecked }
+  }
+  if (wandersTo(now, history, series.index)) return changed('it moves as far between base-branch runs')
+  return changed('which way is better is unknown', hasTurned || isFar(was, now) ? 'unknown-direction' : undefined)
+}
+
+function isFar(a: number, b: number): boolean {
+  return a !== b && Math.abs(a - b) >= Math.min(Math.abs(a), Math.abs(b)) * FAR
+}
+
+/** Whether the number keeps moving far on the base branch, and has been on both sides of this value there. */
+function wandersTo(now: number, history: RunValues[], index: number): boolean {
+  const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
+  const moves = past.filter((value, run) => run > 0 && isFar(value, past[run - 1]!)).length
+  const isUsual = moves >= Math.max(FEWEST_MOVES, past.length * WANDERING_SHARE)
+  return isUsual && past.some((value) => value <= now) && past.some((value) => value >= now)
 }
 
 function figuresOf(

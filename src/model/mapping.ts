@@ -34,6 +34,7 @@ const idPart = z.union([
     ...selector,
     label: z.string().min(1).optional().describe('Writes the part as label=value.'),
     portable: z.boolean().optional().describe("true: a path loses the runner's workspace and its content hash."),
+    number: z.boolean().optional().describe('true: 100.0 is written 100.'),
   }),
   literal,
 ])
@@ -97,6 +98,7 @@ export const mappingSchema = z.strictObject({
     .enum(['repetitions', 'separate'])
     .optional()
     .describe('What records with equal ids are: repetitions (the default), or separate cases numbered in order.'),
+  latest: path.optional().describe("The field with each record's date, in a log of runs. Only the latest run is read."),
   arm: z.union([pathOrKey, selected, literal]).optional().describe('The configuration that a record belongs to.'),
   sides: z
     .tuple([z.string().min(1), z.string().min(1)])
@@ -119,6 +121,14 @@ export const mappingSchema = z.strictObject({
     .union([z.record(z.string().min(1), z.union([metric, path, z.null()])), z.array(path)])
     .optional()
     .describe("Each metric's name with its details or its field, or a list of fields."),
+  rest: z
+    .boolean()
+    .optional()
+    .describe('true: every other number and flag in a record is shown, and withholds the tick when it moves far.'),
+  ignore: z
+    .record(z.string().min(1), z.array(path))
+    .optional()
+    .describe('Fields that rest leaves out, in lists under any headings that say why.'),
   environment: z
     .union([z.array(path), z.record(z.string(), path), path])
     .optional()

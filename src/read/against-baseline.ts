@@ -1,7 +1,7 @@
 // What only the baseline can tell about how to read the current run.
-import { keyOfCase, type Run } from '../model/run.ts'
+import { type Case, keyOfCase, type Metric, type Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import { count } from '../words/numbers.ts'
+import { count, FLAG_UNIT } from '../words/numbers.ts'
 import type { Reading } from './reading.ts'
 
 /** Whether tests that look retried in the current run are different tests in the baseline. */
@@ -21,4 +21,33 @@ export function withLostStatuses(reading: Reading, baseline: Run): Reading {
   const where = `${count(lost.length, 'case')}, such as ${quote(lost[0]!.id)}`
   const gap = `The status that the baseline has is blank or gone in ${where}. Check that the harness still writes it.`
   return { ...reading, run: { ...run, incomplete: [...(run.incomplete ?? []), gap] }, warnings: [...warnings, gap] }
+}
+
+/**
+ * A log that a run appends to starts with the baseline's own samples, which would outvote the new ones. So where every
+ * metric of every case starts so, the cases that have grown keep only their new samples.
+ */
+export function withoutInheritedSamples(reading: Reading, baseline: Run): Reading {
+  const { run } = reading
+  const olds = new Map(baseline.cases.map((item) => [keyOfCase(item), item]))
+  const inheritedBy = (item: Case, { name }: Metric): number[] =>
+    olds.get(keyOfCase(item))?.metrics?.find((metric) => metric.name === name)?.samples ?? []
+  let hasGrown = false
+  for (const item of run.cases) {
+    for (const metric of item.metrics ?? []) {
+      const inherited = metric.unit === FLAG_UNIT ? [] : inheritedBy(item, metric)
+      if (inherited.some((sample, index) => sample !== metric.samples[index])) return reading
+      hasGrown ||= inherited.length > 0 && inherited.length < metric.samples.length
+    }
+  }
+  if (!hasGrown) return reading
+  const withNewSamples = (item: Case): Case => {
+    const metrics = item.metrics?.map((metric) => {
+      const added = metric.samples.slice(inheritedBy(item, metric).length)
+      return added.length > 0 ? { ...metric, samples: added } : metric
+    })
+    return metrics ? { ...item, metrics } : item
+  }
+  const note = "The results start with the baseline's, as a growing log does. Only what was added is compared."
+  return { ...reading, run: { ...run, cases: run.cases.map(withNewSamples) }, notes: [...reading.notes, note] }
 }

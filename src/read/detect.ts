@@ -66,8 +66,8 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
 /** A list of names and values is a project's own where another key is part of the id, a status, a direction or a metric. */
 function isOwnLayout(data: object[]): boolean {
   if (!hasOtherKeys(data)) return false
-  const { mappings } = inferMappings({ path: 'results', syntax: 'json', data })
-  return mappings.length !== 1 || !readsOnlyValue(mappings[0]!)
+  const { mappings, unplaced } = inferMappings({ path: 'results', syntax: 'json', data })
+  return mappings.length !== 1 || unplaced.length > 0 || !readsOnlyValue(mappings[0]!)
 }
 
 function readsOnlyValue({ id, status, error, exclude, arm, sides, metrics = [] }: Mapping): boolean {

@@ -3,7 +3,7 @@ import type { Mapping } from '../model/mapping.ts'
 import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
-import { hasNamesakesOf, withLostStatuses } from './against-baseline.ts'
+import { hasNamesakesOf, withLostStatuses, withoutInheritedSamples } from './against-baseline.ts'
 import { type Reading, readingOf, type ReadOptions, readResults } from './reading.ts'
 import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
@@ -100,6 +100,7 @@ export class Reader {
       const again = { ...this.#read(files, { like, asNamesakes }), notes: leg.notes }
       this.#legs.set(name, like ? withLostStatuses(again, baseline.run) : again)
     }
+    if (inferred.length > 0) this.#legs.set(name, withoutInheritedSamples(this.#legs.get(name)!, baseline.run))
     return this.#noteWarnings(baseline, side)
   }
 

@@ -40,7 +40,7 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   // A log can hold something like a table. It counts only when there is nothing better.
   const [data, logs] = [sources.filter(({ isData }) => isData), sources.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
-  const { read, mappings, reused, unshown } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
+  const { read, mappings, reused, unplaced } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
   if (given && known.length === 0 && !reused && sources.some(hasResults)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(sources)} is not that of the current results. ${cure}`)
@@ -48,22 +48,20 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   // What inference finds in `{ "results": [], "elapsed": 12.5 }` is no result.
   if (given && known.length === 0 && !reused) return { read: [], mappings: [], notes: [] }
   const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
-  return { read, mappings, notes: read.length > 0 ? [note, ...describeUnshown([...unshown])] : [] }
+  return { read, mappings, notes: read.length > 0 ? [note, ...describeUnplaced([...unplaced])] : [] }
 }
 
-function describeUnshown(names: string[]): string[] {
-  if (names.length === 0) return []
-  const cure = "To compare such a number, add it to the mapping's `metrics`."
-  return [`Left out, having no known direction: ${listSome(names.map((name) => quote(name)))}. ${cure}`]
+function describeUnplaced(names: string[]): string[] {
+  return names.length > 0 ? [`Not placed, and so only shown: ${listSome(names.map((name) => quote(name)))}.`] : []
 }
 
 function infer(
   sources: Source[],
   given: Mapping[] = [],
-): Omit<Inference, 'notes'> & { reused: boolean; unshown: Set<string> } {
+): Omit<Inference, 'notes'> & { reused: boolean; unplaced: Set<string> } {
   const read: ReadFile[] = []
   const layouts: { files: string; mappings: Mapping[] }[] = []
-  const unshown = new Set<string>()
+  const unplaced = new Set<string>()
   let reused = false
   for (const source of sources) {
     if (!source.table) continue
@@ -83,10 +81,10 @@ function infer(
       const inferred = inferMappings(source.table)
       if (!attempt(inferred.mappings, inferred)) continue
       layouts.push({ files, mappings: inferred.mappings })
-      for (const name of inferred.unshown) unshown.add(name)
+      for (const name of inferred.unplaced) unplaced.add(name)
     }
   }
-  return { read, reused, unshown, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+  return { read, reused, unplaced, mappings: [...(reused ? given : []), ...scoped(layouts)] }
 }
 
 /** The mappings, with whatever more inference finds in one of the baseline's files of each name. */

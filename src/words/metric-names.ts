@@ -31,10 +31,14 @@ const MEANINGS: [Set<string>, Meaning][] = [
   [EXACT_COUNTS, { better: 'lower', area: 'speed' }],
 ]
 
-export const isTimeName = remembered((name) => mentions(wordsOf(name), TIMES))
+/** Ends the name of a number that was not placed, whose words then say nothing of what it measures. */
+export const UNPLACED = ' (not placed)'
+
+export const isTimeName = remembered((name) => !name.endsWith(UNPLACED) && mentions(wordsOf(name), TIMES))
 
 /** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
 const meaningOf = remembered((name): Meaning | undefined => {
+  if (name.endsWith(UNPLACED)) return undefined
   const words = PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), wordsOf(name).join(' ')).split(' ')
   let meaning: Meaning | undefined
   for (const [index, word] of words.entries()) {
@@ -49,7 +53,7 @@ const meaningOf = remembered((name): Meaning | undefined => {
 
 const statedDirection = remembered((name): Direction | undefined => {
   const [stated, up, arrow = up] = STATES_DIRECTION.exec(name) ?? []
-  return stated === undefined ? undefined : arrow ? 'higher' : 'lower'
+  return stated === undefined || name.endsWith(UNPLACED) ? undefined : arrow ? 'higher' : 'lower'
 })
 
 /** Which way is better: as the name says outright, else by the unit, else by the name's words. */

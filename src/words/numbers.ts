@@ -4,6 +4,9 @@ import { isTiming } from '../model/units.ts'
 
 type Scale = [size: number, prefix: string][]
 
+/** The unit of a true or false, which is kept as 1 or 0. */
+export const FLAG_UNIT = 'flag'
+
 const LONGEST_UNIT = 40
 const USUAL_DIGITS = 3
 const MOST_DIGITS = 10
@@ -25,6 +28,7 @@ const COUNT_SCALE: Scale = [
 
 /** Three significant digits, or more, in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
 export function formatValue(value: number, written = '', digits = USUAL_DIGITS): string {
+  if (written === FLAG_UNIT) return value === 0 || value === 1 ? String(value === 1) : `${formatPercent(value * 100)} true`
   const unit = written.length > LONGEST_UNIT ? `${written.slice(0, LONGEST_UNIT)}…` : written
   if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
     const [number, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE, digits)
@@ -60,6 +64,7 @@ export function describeChange(row: Pick<Row, 'baseline' | 'current' | 'changePe
   if (typeof baseline !== 'number' || typeof current !== 'number') return ''
   if (current === baseline) return 'no change'
   const rose = current > baseline
+  if (unit === FLAG_UNIT) return rose ? 'turned true' : 'turned false'
   if (changePercent === undefined) return `${rose ? '+' : '−'}${formatValue(Math.abs(current - baseline), unit)}`
   const percent = formatPercent(changePercent)
   if (better && isTiming(unit)) return `${percent} ${rose === (better === 'lower') ? 'slower' : 'faster'}`

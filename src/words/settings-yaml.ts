@@ -40,7 +40,7 @@ export function mappingsYaml(mappings: Mapping[]): string {
   const entries = mappings.map((mapping) => {
     const keys = Object.entries(mapping).filter(([, value]) => value !== undefined)
     const text = keys.map(([key, value]) =>
-      yamlOf({ [key]: value }, key === 'metrics' && !Array.isArray(value) ? 2 : 1),
+      yamlOf({ [key]: value }, (key === 'metrics' || key === 'ignore') && !Array.isArray(value) ? 2 : 1),
     )
     return `  - ${text.join('').trimEnd().replaceAll('\n', '\n    ')}\n`
   })

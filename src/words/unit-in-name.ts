@@ -1,6 +1,6 @@
 // The unit that a name states.
 import { parseUnit } from '../model/units.ts'
-import { MEASURE_QUALIFIERS } from './lexicon/measures.ts'
+import { MEASURE_QUALIFIERS, STATES_DIRECTION } from './lexicon/measures.ts'
 import {
   AFTER_A_UNIT,
   COUNTED_THINGS,
@@ -44,6 +44,12 @@ export function isFieldName(name: string): boolean {
   const isMeasure = (word: string): boolean => hasDirection(word) || isUnitWord(word)
   const isKnown = (word: string): boolean => isMeasure(word) || MEASURE_QUALIFIERS.has(word)
   return rest.every(isKnown) && (rest.some(isMeasure) || !/plain|total/.test(statistic))
+}
+
+/** Whether a heading states a unit or a direction, or is a measure's name. One that only mentions memory does not. */
+export function statesMeasure(heading: string): boolean {
+  const isStated = unitInName(heading) !== undefined || STATES_DIRECTION.test(heading)
+  return hasDirection(heading) && (isStated || heading.split('/').some(isFieldName))
 }
 
 /** The unit of a cell such as `4.8MB`, which under `transfer_per_sec` is a rate. */

@@ -1,14 +1,13 @@
 // The fields of a group of records, each with its cells.
 import { groupBy } from '../../model/collections.ts'
 import type { Field } from '../../model/mapping.ts'
-import { parseUnit } from '../../model/units.ts'
 import { BOUNDS, NUMBERED_RUN } from '../../words/lexicon/roles.ts'
 import { directionOf } from '../../words/metric-names.ts'
 import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
-import { isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
-import { stepTo } from '../mapping/records.ts'
+import { isBlank, isNumber, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
+import { pathOf } from '../mapping/paths.ts'
 import { isLostNumber } from '../syntax/numbers.ts'
 
 export type ColumnKind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
@@ -70,13 +69,6 @@ function kindOf(sample: unknown[]): ColumnKind {
   return sample.some((cell) => typeof cell === 'object') ? 'other' : 'text'
 }
 
-/** A number, alone or with a unit that we know. `1080p` and `4x4` are names. */
-export function isNumber(cell: unknown): boolean {
-  const quantity = quantityOf(cell)
-  if (quantity?.unit === undefined) return quantity !== undefined
-  return quantity.unit === '%' || quantity.unit === 'x' || parseUnit(quantity.unit).better !== undefined
-}
-
 export function numbersOf({ sample }: Column): number[] {
   return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
 }
@@ -118,11 +110,4 @@ export function sparseField({ field, cells }: Column): Column['field'] {
 function standsForNumber(text: string): boolean {
   const status = statusOfText(text)
   return status === 'fail' || status === 'skip' || /^nan$/i.test(text)
-}
-
-function pathOf(keys: string[]): string {
-  if (keys.length === 0) return '@'
-  const dotted = keys.join('.')
-  const isPlain = keys.length === 1 ? dotted !== '' : !/[[*]|^[$^@.]|^$/.test(dotted)
-  return isPlain ? dotted : `@${keys.map(stepTo).join('')}`
 }

@@ -1,9 +1,8 @@
-// Decides which measures gate, which are only shown, and which repeat another.
+// Decides which measures gate, and which are only shown.
 import { max, min } from 'simple-statistics'
 import { parseUnit } from '../../model/units.ts'
-import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
-import { has, mentions, only } from '../../words/vocabulary.ts'
+import { has, mentions } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { numbersOf, pairsOf } from './columns.ts'
 import type { Category, Measure } from './measures.ts'
@@ -11,16 +10,6 @@ import type { Category, Measure } from './measures.ts'
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
 const ROUNDING = 0.01
-const MOST_UNKNOWN = 8
-
-/** Beside measures that have a direction, those that have none are details: only the first few near the top stay. */
-export function findUnshown(all: Measure[]): Measure[] {
-  const unknown = all.filter(({ better }) => !better)
-  const isNearTop = ({ column, spec }: Measure): boolean =>
-    column.above.length === 0 || only(column.above, CONTAINERS) || spec.unit !== undefined
-  const shown = unknown.filter(isNearTop).slice(0, MOST_UNKNOWN)
-  return unknown.length < all.length ? unknown.filter((measure) => !shown.includes(measure)) : []
-}
 
 type Test = (measure: Measure) => boolean
 const isTiming: Test = ({ category }) => category === 'time' || category === 'rate'
@@ -41,6 +30,7 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
   ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1],
   ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1],
   ['time', (measure) => measure.statistic === 'total' || isFixedLength(measure), isRate, 1],
+  ['time', ({ statistic, subject }) => /best|extreme/.test(statistic) && subject.length === 0, isRate, 1],
   ['time', isWholeRun, isAverage, 1],
   ['time', isWholeRun, isTiming, 2],
   // In a run of fixed length, a faster program moves more bytes.
@@ -48,8 +38,8 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
   ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1],
 ]
 
-/** Marks what must not gate, and leaves out what repeats another measure. */
-export function settleGates(measures: Measure[]): Measure[] {
+/** Marks what must not gate. */
+export function settleGates(measures: Measure[]): void {
   for (const [category, matches, isBetter, needed] of SHOWN_ONLY) {
     const matching = measures.filter((measure) => measure.category === category && matches(measure))
     const others = measures
@@ -60,14 +50,8 @@ export function settleGates(measures: Measure[]): Measure[] {
     }
   }
 
-  const kept: Measure[] = []
-  for (const measure of measures.toSorted((a, b) => rankOf(a) - rankOf(b))) {
-    const relations = kept.slice(-MOST_COMPARED).map((other) => relationOf(measure, other))
-    if (relations.includes('same')) continue
-    if (relations.includes('inverse')) measure.spec.gate = false
-    kept.push(measure)
-  }
-  return measures.filter((measure) => kept.includes(measure))
+  const times = measures.filter((measure) => measure.category === 'time' && gates(measure)).slice(0, MOST_COMPARED)
+  for (const rate of measures.filter(isRate)) if (times.some((time) => isInverse(rate, time))) rate.spec.gate = false
 }
 
 /** How long a test took is no benchmark. */
@@ -88,29 +72,14 @@ function covers(a: Measure, b: Measure): boolean {
   return filled(a) > filled(b) / 2
 }
 
-/** Of two that say the same, the one that gates, then the one nearer the top, then the time stays. */
-function rankOf(measure: Measure): number {
-  return (
-    (gates(measure) ? 0 : 100) + 10 * Math.min(measure.column.above.length, 1) + (measure.category === 'time' ? 0 : 1)
-  )
-}
-
-/** `same`: one is the other in another unit. `inverse`: a rate, and the time for a fixed amount of work. */
-function relationOf(a: Measure, b: Measure): 'same' | 'inverse' | undefined {
-  if (!a.better || !b.better || a.category === 'score' || b.category === 'score') return undefined
-
-  const isInverse = a.better !== b.better
-  const pairs = pairsOf(a.column, b.column).filter(([x, y]) => x !== 0 && y !== 0)
-  const factors = pairs.map(([x, y]) => (isInverse ? x * y : x / y))
-  const [first] = factors
-  if (first === undefined || pairs.length < pairsOf(a.column, a.column).length * 0.9) return undefined
-  if (!factors.every((factor) => Math.abs(factor / first - 1) < ROUNDING)) return undefined
-  const [scaleA, scaleB] = [a, b].map(({ unit }) => parseUnit(unit ?? '').factor) as [number, number]
-  const varies = pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)
+/** Whether the time is that of a fixed amount of work at the rate. */
+function isInverse(rate: Measure, time: Measure): boolean {
+  const pairs = pairsOf(rate.column, time.column).filter(([x, y]) => x !== 0 && y !== 0)
+  const [first] = pairs.map(([x, y]) => x * y)
+  if (first === undefined || pairs.length < pairsOf(rate.column, rate.column).length * 0.9) return false
+  if (!pairs.every(([x, y]) => Math.abs((x * y) / first - 1) < ROUNDING)) return false
+  if (pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)) return true
   // With few records, two unrelated numbers can multiply to about one.
-  const isReciprocal =
-    Math.abs(first * scaleA * scaleB - 1) < ROUNDING / 5 && a.column.above.join() === b.column.above.join()
-  if (isInverse) return varies || isReciprocal ? 'inverse' : undefined
-  const isExact = factors.every((factor) => Math.abs((factor * scaleA) / scaleB - 1) < 1e-6)
-  return a.category === b.category && isExact && (varies || a.subject.join() === b.subject.join()) ? 'same' : undefined
+  const product = first * parseUnit(rate.unit ?? '').factor * parseUnit(time.unit ?? '').factor
+  return Math.abs(product - 1) < ROUNDING / 5 && rate.column.above.join() === time.column.above.join()
 }

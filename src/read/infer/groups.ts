@@ -1,20 +1,20 @@
 // Finds the groups of records in a file, and their columns.
 import { allOf, groupBy, isObject } from '../../model/collections.ts'
-import { TOTALS_ROW } from '../../words/lexicon/layout.ts'
+import { HISTOGRAMS, TOTALS_ROW } from '../../words/lexicon/layout.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { count } from '../../words/numbers.ts'
-import { hasDirection } from '../../words/unit-in-name.ts'
+import { hasDirection, statesMeasure } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { isNumber } from '../mapping/cells.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import type { Table } from '../syntax/source.ts'
 import type { Row } from '../syntax/text-lines.ts'
 import { KIND, SECTION } from '../syntax/text.ts'
-import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
+import { type Column, columnOf, joinRepetitions } from './columns.ts'
 import {
   asidesOf,
   isAside,
   isGeneric,
-  isHistogram,
   isListOfRecords,
   isListOfSamples,
   isMapOfNumbers,
@@ -35,6 +35,8 @@ export interface Group {
   columns: Column[]
   /** The keys of a map that are not cases. */
   asides: string[]
+  /** The heading above a table in text, if it states a unit or a direction. */
+  heading?: string
 }
 
 export interface Found {
@@ -46,7 +48,6 @@ export interface Found {
 
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
-export const DEPTH_LIMIT = 'this depth'
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
@@ -62,16 +63,25 @@ export function findGroups({ syntax, data }: Table): Found {
   return found
 }
 
-/** Each kind of table is a group. Headings are a part of the id only in a text that has several. */
+/**
+ * Each kind of table is a group, or one for each heading if a heading says what is measured. Headings are a part of the
+ * id only in a text that has several.
+ */
 function addTextTables(found: Found, rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
-  for (const [kind, own] of groupBy(rows, (row) => row[KIND])) {
-    const records = own.map((row) => ({
-      value: Object.fromEntries(
-        Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
-      ),
-    }))
-    addGroup(found, { kind: 'list', path: `$[?@${stepTo(KIND)}==${JSON.stringify(kind)}]`, keys: [], records })
+  const is = (key: string, text: string | undefined): string => `@${stepTo(key)}==${JSON.stringify(text)}`
+  for (const [kind, ofKind] of groupBy(rows, (row) => row[KIND])) {
+    const sections = groupBy(ofKind, (row) => row[SECTION]!)
+    const isSplit = sections.size > 1 && kind !== 'lines' && [...sections.keys()].some(statesMeasure)
+    for (const own of isSplit ? sections.values() : [ofKind]) {
+      const title = own[0]![SECTION]!
+      const records = own.map((row) => ({
+        value: Object.fromEntries(Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION))),
+      }))
+      const path = `$[?${is(KIND, kind)}${isSplit ? ` && ${is(SECTION, title)}` : ''}]`
+      const heading = (isSplit || sections.size === 1) && statesMeasure(title) ? title : undefined
+      addGroup(found, { kind: 'list', path, keys: [], records, heading })
+    }
   }
 }
 
@@ -177,7 +187,7 @@ function addFields(found: Found, group: Group, keys: string[], objects: unknown[
   const limit = Math.floor(Math.min(MOST_KEYS, MOST_CELLS / objects.length))
   const { columns, beyond } = cellsByKey(objects, limit)
   if (beyond !== undefined) leaveUnread(found, count(limit, 'field'), pathTo(group, [...keys, beyond]))
-  for (const [key, cells] of columns) if (!isHistogram(key, cells[0])) addField(found, group, [...keys, key], cells)
+  for (const [key, cells] of columns) addField(found, group, [...keys, key], cells)
 }
 
 function addField(found: Found, group: Group, keys: string[], cells: unknown[]): void {
@@ -198,14 +208,12 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
     group.columns.push(columnOf(keys, cells))
     return
   }
+  if (isObject(cells[0]) && has(wordsOf(key), HISTOGRAMS) && Object.keys(cells[0]).every((bound) => /^[\d<>[(]/.test(bound))) return
   if (isPercentiles(key, cells[0])) return addFields(found, group, keys, cells)
   const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.records[index] }))
-  // A plain `info` may be the wrapper of the results.
-  const isWrapped = keys.length === 2 && keys[0] === 'info' && !isAside(key)
-  if ((isResult || isWrapped) && addCollection(found, place, holders)) return
+  if (isResult && addCollection(found, place, holders)) return
   if (isResult && isSingle && isSection(place.keys)) addSingle(found, place, cells[0])
   else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
-  else if (isResult) leaveUnread(found, DEPTH_LIMIT, place.path)
 }
 
 function pathTo(group: Group, keys: string[]): string {

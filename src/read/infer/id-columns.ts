@@ -15,17 +15,20 @@ import {
   VARIANTS,
 } from '../../words/lexicon/cases.ts'
 import { METADATA, SETTINGS } from '../../words/lexicon/layout.ts'
-import { ERRORS } from '../../words/lexicon/statuses.ts'
-import { has, only } from '../../words/vocabulary.ts'
+import { COUNTED_RESULTS } from '../../words/lexicon/roles.ts'
+import { CORRECT, ERRORS, FAILURES, PASSES } from '../../words/lexicon/statuses.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
 import { textOf } from '../mapping/cells.ts'
+import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 import { measureOf } from './measures.ts'
 import type { Role } from './roles.ts'
 
-// A hash or UUID, a date, or a path that belongs to one machine
+// A hash or UUID, or a date
 const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
+  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}/
+const MACHINE_PATH = /^\/(?:tmp|home|Users|var)\//
 // 0.12345, 3e-7, or a score such as 6/8
 const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
 /** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
@@ -66,20 +69,26 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   )
     return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
-  const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
-  if (
-    leaf.at(-1) === 'id' &&
-    has(leaf, OCCASIONS) &&
-    (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))
-  )
-    return false
+  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell)))) return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   if (
     !isName(column) &&
     sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
   )
     return false
-  return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
+  // A path that belongs to one machine is where a case left something, unless it is the case's name or its input.
+  const mayBePath = isFirst || isName(column) || isDescription(column)
+  const varies = (cell: unknown): boolean =>
+    typeof cell === 'string' && (isIncidental(cell) || (!mayBePath && MACHINE_PATH.test(cell)))
+  return !sample.every(varies) && !isOutcome(column)
+}
+
+/** Whether the column says how a case went. If it were in the id, a case that went wrong would be a new one. */
+export function isOutcome(column: Column): boolean {
+  const { kind, leaf, sample } = column
+  if (kind === 'boolean') return [PASSES, FAILURES, CORRECT].some((words) => mentions(leaf, words))
+  if (kind !== 'text') return has(leaf, COUNTED_RESULTS)
+  return !isName(column) && sample.every((cell) => flagOf(cell) !== undefined)
 }
 
 /** A nested field is mostly detail about the result. */
@@ -103,10 +112,10 @@ export function isNameInDigits(column: Column): boolean {
 }
 
 /** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
-export function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
+export function isSweep(column: Column): boolean {
   const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
   const isStep = (value: number, index: number): boolean =>
-    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
+    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * LEAST_STEP)
   return (
     column.kind === 'number' &&
     steps.length > 1 &&

@@ -1,9 +1,11 @@
 // Chooses the columns that tell one case from another.
-import type { IdPart } from '../../model/mapping.ts'
+import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
-import { GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
+import { EDITIONS, GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
+import { UNHEADED } from '../../words/lexicon/roles.ts'
 import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
+import { BETWEEN_RUNS, findEarlier, momentIn } from '../mapping/latest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, distinctTexts, numbersOf } from './columns.ts'
 import {
@@ -13,6 +15,7 @@ import {
   isDimension,
   isIncidental,
   isName,
+  isOutcome,
   isSweep,
   looksSet,
 } from './id-columns.ts'
@@ -22,8 +25,8 @@ import type { Role } from './roles.ts'
 export interface Identity {
   columns: Column[]
   partition: Partition
-  /** Equal ids are different cases that nothing in the file tells apart. */
-  separate: boolean
+  /** What records with equal ids are, if they are no repetitions. */
+  sameId?: Pick<Mapping, 'same-id' | 'latest'>
   doubt?: string
 }
 
@@ -52,7 +55,7 @@ export function chooseIdentity(
   const isStep = (column: Column): boolean => {
     const role = roles.get(column)
     if (role === undefined) return column.kind === 'boolean' && texts.includes(column)
-    if (!describesCase(column)) return false
+    if (!describesCase(column) || (isOutcome(column) && !comesFirst(column))) return false
     if (role === 'measure') return isSweep(column) && (!result || comesFirst(column))
     // What a case counted, such as its hits, tells it from the others less surely than its description does.
     const mayBeSet =
@@ -64,10 +67,13 @@ export function chooseIdentity(
   chooseParameters(choice, withRole('parameter').filter(describesCase), comesFirst)
   if (isNameless) choice.addNeeded(descriptions)
   const steps = columns.filter(isStep)
-  // Doubling steps in front of the results were set, even if the sweep does not try every combination.
-  choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column, 2) && !numbersOf(column).includes(0)))
+  // Steps in front of the results were set, even if the sweep does not try every combination.
+  choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column) && !numbersOf(column).includes(0)))
   choice.addEven(steps)
   choice.addNeeded(descriptions)
+  const latest = choice.repetitions.length === 0 ? findDate(columns, roles, choice.partition) : undefined
+  if (latest) return { columns: inIdOrder(choice.columns), partition: choice.partition, sameId: { latest } }
+  choice.addNeeded(columns.filter(({ leaf, above }) => above.length === 0 && has(leaf.slice(-1), EDITIONS)))
   const unused = columns.filter(
     (column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''),
   )
@@ -75,12 +81,18 @@ export function chooseIdentity(
 
   const { size, share } = usualSize(choice.partition)
   const separate = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
-  return {
-    columns: inIdOrder(choice.columns),
-    partition: choice.partition,
-    separate,
-    doubt: separate ? undefined : doubt,
+  const chosen = { columns: inIdOrder(choice.columns), partition: choice.partition }
+  return separate ? { ...chosen, sameId: { 'same-id': 'separate' } } : { ...chosen, doubt }
+}
+
+/** The field whose dates show that the records of a case are from several runs, as in a log that grows. */
+function findDate(columns: Column[], roles: Map<Column, Role>, { classes, count }: Partition): string | undefined {
+  const partsRuns = (column: Column): boolean => {
+    if (typeof column.field !== 'string' || (roles.get(column) ?? 'moment') !== 'moment') return false
+    const moments = column.sample.map(momentIn)
+    return Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS && findEarlier(classes, column.cells.map(momentIn)).size > 0
   }
+  return count < classes.length ? (columns.find(partsRuns)?.field as string | undefined) : undefined
 }
 
 /** Where supposed repetitions disagree widely, adds a column that explains it, or else gives a warning. */
@@ -91,7 +103,7 @@ function checkRepetitions(choice: Choice, result: Column, unused: Column[]): str
     sample.every((cell) => (kind === 'text' ? !isIncidental(String(cell)) : isRound(Number(cell)))) &&
     new Set(sample).size <= Math.max(2, sample.length / 2)
   const explains = (column: Column): boolean =>
-    isLabel(column) && isEven(refine(choice.partition, column)) && scatter(column) < Math.sqrt(scatter())
+    isLabel(column) && !isOutcome(column) && isEven(refine(choice.partition, column)) && scatter(column) < Math.sqrt(scatter())
   const cause = unused.find(explains)
   if (cause) choice.add(cause)
   return scatter() > WIDE
@@ -203,16 +215,14 @@ function isEven(partition: Partition): boolean {
 
 /** Numbers and flags say little alone, so they are written with their names. */
 export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
-  const label = kind === 'text' || kind === 'other' ? undefined : name.split('.').at(-1) || undefined
-  const optional = cells.includes(undefined)
-  const portable = sample.some((cell) => typeof cell === 'string' && portableFile(cell) !== cell)
-  if (!label && !optional && !portable) return field as string
-  return {
-    field: field as string,
+  const label = /text|other/.test(kind) || UNHEADED.test(name) ? undefined : name.split('.').at(-1)
+  const options = {
     ...(label && { label }),
-    ...(optional && { optional }),
-    ...(portable && { portable }),
+    ...(cells.includes(undefined) && { optional: true }),
+    ...(sample.some((cell) => typeof cell === 'string' && portableFile(cell) !== cell) && { portable: true }),
+    ...(kind === 'number' && typeof sample[0] === 'string' && { number: true }),
   }
+  return Object.keys(options).length > 0 ? { field: field as string, ...options } : (field as string)
 }
 
 /** An index that starts again for each case counts its repetitions. */

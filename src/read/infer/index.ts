@@ -1,27 +1,33 @@
-// Infers a mapping for a file, in four steps: find its groups of records (groups.ts), work out how to read each
-// (plan.ts), keep those that are results (select.ts), and write their mappings (write.ts).
+// Infers mappings for a file, in five steps: find its groups of records (groups.ts), work out how to read each (plan.ts),
+// choose those that are results (select.ts), write their mappings (write.ts), and account for the rest (left-out.ts).
+import { isObject } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
+import { listOf } from '../../model/run.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
+import { isOnlyRest } from '../mapping/observations.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
 import { gates } from './gating.ts'
-import { DEPTH_LIMIT, findGroups, type Group } from './groups.ts'
+import { findGroups, type Group } from './groups.ts'
+import { withIgnored } from './left-out.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
 import { type Outside, type Plan, planGroup } from './plan.ts'
-import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
+import { isComparison, isDirect, isSided, selectPlans } from './select.ts'
 import { mappingsOf } from './write.ts'
 
 export interface Inferred {
   mappings: Mapping[]
-  /** What the data puts in doubt, and what lies too deep to read: that is seldom more than detail. */
+  /** What the data puts in doubt. */
   warnings: string[]
-  /** The other limits that left something unread. */
+  /** The limits that left something unread. */
   incomplete: string[]
-  /** The names of the numbers with no direction that the mappings leave out. */
-  unshown: string[]
+  /** The fields that were not placed, and are only shown. */
+  unplaced: string[]
 }
+
+const NOTHING: Inferred = { mappings: [], warnings: [], incomplete: [], unplaced: [] }
 
 /** Writes the mappings that read a file; none when it does not look like results. */
 export function inferMappings(table: Table): Inferred {
@@ -30,36 +36,53 @@ export function inferMappings(table: Table): Inferred {
     .split('/')
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES))
-    return { mappings: [], warnings: [], incomplete: [], unshown: [] }
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return NOTHING
   const found = findGroups(table)
   const groups = found.groups.filter(({ records }) => records.length > 0)
   const aboutFile = outsideOf(groups, fileName)
-  const plansOf = (mayCompare: boolean, heedsWords = true): Plan[] => {
+  const plansOf = (mayCompare: boolean, heedsWords = true): { all: Plan[]; selected: Plan[] } => {
     const outside = { mayCompare, heedsWords, ...aboutFile }
     const plans = new Map<Group | undefined, Plan>()
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
-    return selectPlans([...plans.values()], fileName)
+    return { all: [...plans.values()], selected: selectPlans([...plans.values()], fileName) }
   }
-  let selected = plansOf(true)
-  if (selected.some(isSided)) selected = isComparison(selected) ? withoutCommentary(selected) : plansOf(false)
-  if (!selected.some(({ measures }) => measures.some(gates))) {
-    const unheeding = plansOf(false, false)
-    if (unheeding.some(({ measures }) => measures.some(gates))) selected = unheeding
-  }
-  const environment = findEnvironment(data)
-  const unread = [...found.unread]
+  const hasGates = ({ selected }: { selected: Plan[] }): boolean => selected.some(({ measures }) => measures.some(gates))
+  let plans = plansOf(true)
+  if (plans.all.some(isSided) && !isComparison(plans.selected)) plans = plansOf(false)
+  if (!hasGates(plans)) plans = [plansOf(false, false)].find(hasGates) ?? plans
+  if (plans.selected.length === 0) return NOTHING
+
+  const written = [...withIgnored(writeAll(plans.all, plans.selected, data), table)]
+  // A mapping with nothing to read is still needed if its id has numbers, which would otherwise be left over.
+  const isNeeded = ([mapping, unplaced]: [Mapping, string[]]): boolean =>
+    !isOnlyRest(mapping) || unplaced.length > 0 || (mapping.ignore ?? mapping.work) !== undefined || listOf(mapping.id).some(isLabelled)
   const describe = ([limit, place]: [string, string]): string =>
     `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`
   return {
-    mappings: selected.flatMap((plan, index) => mappingsOf(plan, selected, index === 0 ? environment : {})),
-    warnings: [
-      ...selected.flatMap(({ doubts }) => doubts.map((doubt) => `${path}: ${doubt}`)),
-      ...unread.filter(([limit]) => limit === DEPTH_LIMIT).map(describe),
-    ],
-    incomplete: unread.filter(([limit]) => limit !== DEPTH_LIMIT).map(describe),
-    unshown: selected.flatMap(({ unshown }) => unshown),
+    mappings: written.filter(isNeeded).map(([mapping]) => mapping),
+    warnings: plans.selected.flatMap(({ doubts }) => doubts.map((doubt) => `${path}: ${doubt}`)),
+    incomplete: [...found.unread].map(describe),
+    unplaced: written.flatMap(([, unplaced]) => unplaced),
   }
+}
+
+/** The mappings of the cases, and then those of all other records. */
+function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
+  // Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them.
+  const main = selected.some(isSided) ? selected.filter((plan) => isSided(plan) || plan.measures.some(isDirect)) : selected
+  const cases = main.flatMap((plan, index) => mappingsOf(plan, main, index === 0 ? findEnvironment(data) : {}))
+  const others = all.filter((plan) => !main.includes(plan)).flatMap((plan) => mappingsOf(plan, main, {}))
+  if (isObject(data) && !all.some(({ group }) => group.path === '$' && group.kind === 'single')) others.push({ records: '$', rest: true })
+  if (!main.some(isSided)) return [...cases, ...others]
+  // What belongs to neither side is the same for both. Arms have no such place for it.
+  const sides = cases.find((mapping) => mapping.sides)?.sides
+  const shared = ({ records, columns, id, exclude, ignore }: Mapping): Mapping[] =>
+    sides ? [{ records, columns, id, sides, exclude, rest: true, ignore }] : []
+  return [...cases, ...others.flatMap((mapping) => ((mapping.arm ?? mapping.sides) ? mapping : shared(mapping)))]
+}
+
+function isLabelled(part: unknown): boolean {
+  return isObject(part) && 'label' in part
 }
 
 /** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */

@@ -27,8 +27,8 @@ export interface Measure {
   spec: MetricMapping
 }
 
-/** How far a median may be from the mean that a rate was worked out from. */
-const SKEW = 0.2
+/** A mean and a median of the same samples are seldom this many times apart. */
+const SKEW = 2
 const FEWEST_IN_FAMILY = 3
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
@@ -56,67 +56,69 @@ function isMarginOfError({ words }: Column, unit: string | undefined): boolean {
   return /^score error\b/.test(name) || (name === 'error' && parseUnit(unit ?? '').base === 's')
 }
 
-/** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
-export function headlinesOf(measures: Measure[]): Measure[] {
-  return familiesOf(measures).flatMap((family) => {
-    const ranked = family.toSorted((a, b) => rankOf(a) - rankOf(b))
-    const headline = ranked[0]!
-    if (headline.statistic === 'spread') return []
-    const tails = ranked.filter((measure) => measure !== headline && measure.statistic === 'tail')
-    const standIns = standInsFor(headline, ranked)
+/**
+ * The headline of each family, with its spread, and its slowest percentiles and its total to be shown beside it. The
+ * `statistics` only describe a headline. A member that is neither is not placed.
+ */
+export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statistics: Measure[] } {
+  const statistics: Measure[] = []
+  const headlines = familiesOf(measures).flatMap((family) => {
+    const [headline, ...others] = family.toSorted((a, b) => rankOf(a) - rankOf(b)) as [Measure, ...Measure[]]
+    if (headline.statistic === 'spread') {
+      statistics.push(...family.filter(({ category }) => category !== 'score'))
+      return []
+    }
+    const shown = others.filter(({ statistic }) => statistic === 'tail' || statistic === 'total')
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
-    for (const measure of [headline, ...tails]) {
+    const own = others.filter((other) => isCentral(other) && standsAlone(other, headline))
+    statistics.push(...others.filter((other) => !shown.includes(other) && !own.includes(other) && describes(other, headline)))
+    for (const measure of [headline, ...shown]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
       measure.unit ??= stated.unit
     }
-    const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
+    const spread = others.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
-    for (const tail of tails) tail.spec.gate = false
-    return [headline, ...standIns, ...tails]
+    for (const measure of shown) measure.spec.gate = false
+    return [headline, ...own, ...shown]
   })
+  return { headlines, statistics }
 }
 
-/** Some records may give only a `value` or a `mean` where others give a median. */
-function standInsFor(headline: Measure, ranked: Measure[]): Measure[] {
-  const chosen = [headline]
-  for (const measure of ranked.filter(isCentral)) {
-    const isAlone = (cell: unknown, index: number): boolean =>
-      !isBlank(cell) && chosen.every(({ column }) => isBlank(column.cells[index]))
-    if (measure !== headline && measure.column.cells.some(isAlone)) chosen.push(measure)
-  }
-  return chosen.slice(1)
+/** Some records may give only a `value` or a `mean` where others give a median. Two plain names are two metrics. */
+function standsAlone({ column, statistic, better }: Measure, headline: Measure): boolean {
+  if (better && statistic === 'plain' && headline.statistic === 'plain') return true
+  return column.cells.some((cell, index) => isBlank(headline.column.cells[index]) && !isBlank(cell))
 }
 
-/**
- * High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. So is a
- * bare mean or median that is one over a rate.
- */
+/** Whether the member can be a statistic of the same samples. `high_ms` and `low_ms` with no centre may be two results. */
+function describes(member: Measure, headline: Measure): boolean {
+  if (!isCentral(member)) return member.statistic === 'spread' || headline.statistic !== 'extreme' || isPeak(headline)
+  const [own, other] = [member, headline].map(({ unit }) => parseUnit(unit ?? member.unit ?? headline.unit ?? '').factor)
+  const isNear = ([x, y]: [number, number]): boolean => x === y || Math.abs(Math.log((x * own!) / (y * other!))) < Math.log(SKEW)
+  return !isCentral(headline) || pairsOf(member.column, headline.column).every(isNear)
+}
+
+/** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
 export function assumeLatencies(measures: Measure[]): void {
-  const rate = measures.find(({ category }) => category === 'rate')
+  const hasRate = measures.some(({ category }) => category === 'rate')
   const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
-  const isLatency = ({ statistic, subject, column }: Measure): boolean =>
-    statistic === 'tail'
-      ? subject.length === 0 || (rate !== undefined && !has(subject, NOT_LATENCIES))
-      : subject.length === 0 && rate !== undefined && isPeriodOf(column, rate.column)
+  const isLatency = ({ statistic, subject }: Measure): boolean =>
+    statistic === 'tail' && (subject.length === 0 || (hasRate && !has(subject, NOT_LATENCIES)))
   const subjects = new Set(unknown.filter(isLatency).map(({ subject }) => subject.join()))
   for (const measure of unknown) {
     if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', category: 'time' })
   }
 }
 
-/** Whether the product of the two is about one second in every record, in some unit from seconds to nanoseconds. */
-function isPeriodOf(column: Column, rate: Column): boolean {
-  const products = pairsOf(column, rate).map(([period, perSecond]) => period * perSecond)
-  const isAbout = (second: number): boolean => products.every((product) => Math.abs(product / second - 1) < SKEW)
-  return products.length > 0 && [1, 1e3, 1e6, 1e9].some(isAbout)
+/** The worst case is the headline of an error or of memory. */
+function isPeak({ statistic, category, better, column }: Measure): boolean {
+  return statistic === 'extreme' && column.words.includes('max') && better === 'lower' && /score|size/.test(category)
 }
 
-/** The worst case is the headline of an error or of memory. Otherwise a centre that states its unit comes first. */
+/** After a peak, a centre that states its unit comes first. */
 function rankOf(measure: Measure): number {
-  const { statistic, category, better, column, unit } = measure
-  const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
-  if (isPeak && (category === 'score' || category === 'size')) return -Infinity
-  return STATISTICS.indexOf(statistic) - (unit && isCentral(measure) ? STATISTICS.length : 0)
+  if (isPeak(measure)) return -Infinity
+  return STATISTICS.indexOf(measure.statistic) - (measure.unit && isCentral(measure) ? STATISTICS.length : 0)
 }
 
 /** In `latency: { mean, p50, sd, kept }`, whatever has no meaning of its own describes the statistics beside it. */

@@ -1,7 +1,6 @@
 // Chooses a group's measures, and attaches the columns that describe each: its unit, reference, tolerance and work.
 import { parseUnit } from '../../model/units.ts'
 import {
-  COUNT_NAME,
   FILE_KINDS,
   LIBRARIES,
   MEASURED_MEMORY,
@@ -15,9 +14,8 @@ import {
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
-import { isBlank, textOf } from '../mapping/cells.ts'
 import { type Column, numbersOf, pairsOf } from './columns.ts'
-import { findUnshown, settleGates } from './gating.ts'
+import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm, shareOfMetrics } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
 import { meaningOf, type Role } from './roles.ts'
@@ -35,18 +33,12 @@ const MOST_DERIVED = 30
 export function chooseMeasures(
   roles: Map<Column, Role>,
   surroundings: Surroundings,
-): { measures: Measure[]; unshown: string[] } {
+): { measures: Measure[]; statistics: Column[] } {
   const withRole = (...wanted: Role[]): Column[] =>
     [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
   const hasMeasure = withRole('measure').length > 0
   const derived = withRole('derived').slice(0, MOST_DERIVED)
-  // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
-  const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
-  const columns = withRole('measure', 'size', 'unknown').filter(
-    (column) =>
-      !(describesModels && /^[mg]?flops$/.test(column.leaf[0] ?? '')) &&
-      !derived.some((other) => isCopy(column, other)),
-  )
+  const columns = withRole('measure', 'size', 'unknown').filter((column) => !derived.some((other) => isCopy(column, other)))
   // A row's own name for its metric comes before a name from around the rows.
   const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
   const all = columns.map((column) => measureOf(column, !hasMeasure || isBareValue(column) ? context : undefined))
@@ -55,18 +47,15 @@ export function chooseMeasures(
   const speedUps = derived.filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
   const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { gate: false } : {} }))
-  const measures = attachReferences(headlinesOf([...all, ...gains]))
+  const { headlines, statistics } = headlinesOf([...all, ...gains])
+  const measures = attachReferences(headlines)
   for (const measure of measures) attachCells(measure, measures, surroundings)
   assumeLatencies(measures)
   if (surroundings.areFiles) measures.forEach(markFileSize)
   attachTolerances(measures, withRole('tolerance'))
   attachWork(measures, withRole('counter', 'parameter'))
-  const unshown = new Set(findUnshown(measures))
-  const shown = measures.filter((measure) => !unshown.has(measure))
-  return {
-    measures: settleGates(shown),
-    unshown: Array.from(unshown, ({ column }) => column.name),
-  }
+  settleGates(measures)
+  return { measures, statistics: statistics.map(({ column }) => column) }
 }
 
 /** Beside a file's name, `bytes` is its size, and so is a bare `gzip`. */
@@ -104,18 +93,11 @@ function ownUnitColumn({ words }: Column, units: Column[]): Column | undefined {
   return units.filter((unit) => fitOf(unit) > 0).toSorted((a, b) => fitOf(b) - fitOf(a))[0]
 }
 
-/** A unit that is no measure's own is that of the bare values. One called just `unit` is also that of times or sizes. */
+/** A unit that is no measure's own is that of the bare values. One called just `unit` is also that of times. */
 function sharedUnitColumn({ column, category }: Measure, measures: Measure[], units: Column[]): Column | undefined {
-  const fits = (unit: Column): boolean => category === 'time' || (category === 'size' && isInBytes(column, unit))
   return units
     .filter((unit) => !measures.some((other) => ownUnitColumn(other.column, [unit])))
-    .find((unit) => isBareValue(column) || (unit.words.length === 1 && fits(unit)))
-}
-
-/** Whether the column's first record gives a unit of bytes, and the column is no count of something else. */
-function isInBytes({ cells, name }: Column, unit: Column): boolean {
-  const written = textOf(unit.cells[cells.findIndex((cell) => !isBlank(cell))])
-  return parseUnit(written ?? '').base === 'B' && !COUNT_NAME.test(name)
+    .find((unit) => isBareValue(column) || (unit.words.length === 1 && category === 'time'))
 }
 
 /** Returns the measures that are not another's reference. */

@@ -36,10 +36,10 @@ export interface Plan {
   context?: string
   hardware: Record<string, string>
   measures: Measure[]
-  /** The names of the numbers with no direction that are left out. */
-  unshown: string[]
+  /** The columns that only describe one of the measures. */
+  statistics: Column[]
   doubts: string[]
-  rest: Claims['mapping'] & Pick<Mapping, 'same-id'>
+  rest: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
 /** What is said of the records from outside them. */
@@ -72,7 +72,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
 
   // A number that both sides share cannot differ between them.
   const measured = new Map([...roles].filter(([{ field }]) => !isPaired || dependsOnSide(field)))
-  const context = group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
+  const context = group.heading ?? group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
   const units = [...longForm.units, ...(parent?.units.map(ofParent) ?? outside.units)]
   const name = longForm.name ?? [...listOf(key), ...idColumns].find((column) => namesMetrics(column, measured, units))
   const keyIsName = key && key !== arm && !(distinctTexts(key).size === 1 && isIncidental(String(key.cells[0])))
@@ -91,7 +91,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     hardware: claims.hardware,
     ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
     doubts: [...claims.doubts, ...listOf(identity?.doubt)],
-    rest: { ...(identity?.separate && { 'same-id': 'separate' }), ...claims.mapping },
+    rest: { ...identity?.sameId, ...claims.mapping },
   }
 }
 

@@ -9,16 +9,20 @@ import { statisticOf } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { quantityOf } from '../mapping/cells.ts'
+import { EPOCH_SECONDS } from '../mapping/latest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 
 /**
+ * A `moment` is a reading of the clock, a `label` names something, and a `fact` is about the machine or the run.
  * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
  * tell cases apart, and so may a `setting`, `counter`, `size` or `unknown` whose values look chosen. The last two are
  * metrics otherwise. `derived` is worked out from other numbers.
  */
 export type Role =
-  | 'ignored'
+  | 'moment'
+  | 'label'
+  | 'fact'
   | 'serial'
   | 'repetition'
   | 'effort'
@@ -44,20 +48,22 @@ interface Facts extends Column, Meaning {
   isChosen: boolean
 }
 
-/** 2008 to 2039. */
-const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 /** The moments of one run lie closer together than this share of their distance from 1970. */
 const ONE_RUN = 0.02
+
+/** Any more rows that are numbered from 1 are a log of samples. */
+const MOST_STEPS = 20
 
 /** The first row that holds gives the role. What the file states comes first, then its structure, then its words. */
 const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', ({ name }) => /^param(?:eter)?: /i.test(name)],
   ['measure', (c) => isTimed(c) && quantityOf(c.sample[0])?.unit !== undefined && !isSetting(c) && !isDerived(c)],
 
-  ['ignored', isMoment],
+  ['moment', isMoment],
+  ['parameter', isUnheadedSweep],
   ['serial', ({ leaf, field }) => leaf.length === 0 && field !== '@'],
 
-  ['ignored', ({ above }) => has(above, METADATA)],
+  ['fact', (c) => has(c.above, METADATA) || Words.MACHINE_STATE.test(c.words.join(' '))],
   ['repetition', ({ kind, leaf }) => kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)],
   [
     'serial',
@@ -68,9 +74,9 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
   ['setting', isSetting],
   // Labels are whole, so `timings.hash` may well be measured.
-  ['ignored', (c) => mentions(c.last, Words.LABELS) && !(isTimed(c) && !(c.isWhole && c.isChosen))],
+  ['label', (c) => mentions(c.last, Words.LABELS) && (c.last[0] === 'version' || c.isWhole) && (c.isChosen || !isTimed(c))],
   ['derived', isDerived],
-  ['ignored', (c) => isSize(c) && c.words.includes('total') && has(c.words, STORAGE) && new Set(c.sample).size === 1],
+  ['fact', (c) => isSize(c) && c.words.includes('total') && has(c.words, STORAGE) && new Set(c.sample).size === 1],
   ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
   ['parameter', (c) => isSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
   ['size', (c) => isSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
@@ -117,6 +123,13 @@ export function statedUnit({ sample }: Column, name: string): string | undefined
 const numbersRuns = (word: string): boolean => Words.REPETITIONS.has(word) || Words.SERIALS.has(word) || word === 'num'
 const isVague = (word: string): boolean => has([word], Words.EITHER_SIZES) || isUnitWord(word)
 
+/** A first column with no heading names its rows, unless it only counts them as a data frame's index does. */
+function isUnheadedSweep({ name, cells }: Facts): boolean {
+  if (!Words.UNHEADED.test(name)) return false
+  const first = Number(cells[0])
+  return !(cells.every((cell, index) => Number(cell) === first + index) && (first === 0 || cells.length > MOST_STEPS))
+}
+
 function isTimed({ unit, name }: Facts): boolean {
   return isTiming(parseUnit(unit ?? '').base) || isTimeName(name)
 }
@@ -161,6 +174,8 @@ function isDerived({ name, leaf, words, last }: Facts): boolean {
 function isMoment(column: Facts): boolean {
   const { leaf, last, cells, unit = '' } = column
   const numbers = numbersOf(column)
+  // `finished: 12` is a count.
+  if (column.isWhole && leaf.at(-1)?.endsWith('ed') && numbers.every((value) => value < EPOCH_SECONDS.from)) return false
   if (mentions(leaf, Words.MOMENTS) && !unit.includes('/')) return true
   if (mentions(last, Words.DATES) || Words.START_OR_END.test(leaf.join(' '))) return true
   // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.

@@ -2,7 +2,7 @@
 import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
 import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
 import { REPEATS } from '../../words/lexicon/roles.ts'
-import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { has, wordsOf } from '../../words/vocabulary.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { numbersOf } from './columns.ts'
 import { demoteTestDurations, gates } from './gating.ts'
@@ -13,7 +13,10 @@ import { isGeneric, isSummary } from './shapes.ts'
 /** Numbers under more keys than this are details, once the file has results nearer its top. */
 const DEEPEST_RESULT = 2
 
-/** The plans worth reading, with the measures that only sum up others left out or kept from gating. */
+/**
+ * The plans whose records are the file's cases. Measures that only sum up others are kept from gating. Any other plan
+ * loses the measures that would gate, which leaves them to the rest of its records.
+ */
 export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
@@ -28,13 +31,17 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
     }
     if (hasMainResults) plan.measures = plan.measures.filter((measure) => !isDetail(measure, plan))
   }
-  for (const plan of found) demoteSummaries(plan, found)
-  return found.filter((plan) => plan.measures.length > 0 || plan.rest.status !== undefined || isListOfTests(plan))
-}
-
-/** Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them. */
-export function withoutCommentary(plans: Plan[]): Plan[] {
-  return plans.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
+  const summaries = found.filter((plan) => demoteSummaries(plan, found))
+  const selected = found.filter((plan) => {
+    const isAside = summaries.includes(plan) || (plan.group.kind === 'single' && hasMainResults)
+    const counts = (measure: Measure): boolean => !isAside || gates(measure) || measure.category === 'score'
+    return plan.measures.some(counts) || plan.rest.status !== undefined
+  })
+  for (const plan of plans.filter((each) => !selected.includes(each))) {
+    plan.measures = plan.measures.filter(({ spec }) => spec.gate === false)
+    plan.rest = { 'same-id': plan.rest['same-id'], latest: plan.rest.latest }
+  }
+  return selected
 }
 
 export function isSided(plan: Plan): boolean {
@@ -57,16 +64,14 @@ function depthOf(plan: Plan): number {
 }
 
 /** Measured, with a known direction, and not worked out from other runs. */
-function isDirect(measure: Measure): boolean {
+export function isDirect(measure: Measure): boolean {
   return gates(measure) && !measure.column.words.includes('speedup')
 }
 
+/** Beside the main results, a speed-up is worked out from them, and what lies deep is detail unless it is timed. */
 function isDetail(measure: Measure, plan: Plan): boolean {
   const { category, column, spec } = measure
-  const isSingle = plan.group.kind === 'single'
-  if (column.words.includes('speedup')) return isSingle || gates(measure)
-  if (isSingle && column.above.length > DEEPEST_RESULT) return true
-  if (category === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
+  if (column.words.includes('speedup')) return gates(measure)
   return depthOf(plan) > DEEPEST_RESULT && category !== 'time' && category !== 'rate' && spec.tolerance === undefined
 }
 
@@ -84,7 +89,6 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
-  if (isListOfTests(plan)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
@@ -108,16 +112,10 @@ function isIrregular({ column }: Measure): boolean {
   return numbers.filter((value) => !isRound(value)).length > Math.max(2, numbers.length / 2)
 }
 
-/** Tests that have an error, or none, in place of a status. */
-function isListOfTests({ group, rest, id }: Plan): boolean {
-  return rest.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)
-}
-
-function isPassOrFail(plan: Plan): boolean {
-  const { group, rest } = plan
+function isPassOrFail({ group, rest }: Plan): boolean {
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
-  return (rest.status !== undefined && isVerdict) || isListOfTests(plan)
+  return rest.status !== undefined && isVerdict
 }
 
 /** A test is run once, and has no throughput. */
@@ -130,8 +128,11 @@ function isBenchmark({ group, measures, partition }: Plan): boolean {
   )
 }
 
-/** A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. */
-function demoteSummaries(plan: Plan, plans: Plan[]): void {
+/**
+ * A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. Returns
+ * whether the plan sums up the whole file.
+ */
+function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   const { group } = plan
   const sumsUp = (candidate: Plan): boolean => keysOf(candidate).some(isSummary)
   const sumsUpFile = sumsUp(plan) || (group.kind === 'single' && group.keys.length === 0)
@@ -140,21 +141,21 @@ function demoteSummaries(plan: Plan, plans: Plan[]): void {
   const covered = plans.filter(
     (other) => other.group.kind !== 'single' && !sumsUp(other) && (sumsUpFile || isWithin(other)),
   )
-  if (covered.length === 0) return
+  if (covered.length === 0) return false
   const parts = covered.flatMap(({ measures }) => measures.filter(gates))
   const categories = new Set(parts.map(({ category }) => category))
   const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
   for (const { category, spec, column, statistic, subject } of plan.measures) {
-    const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
+    const isOfParts = parts.some((part) => part.category === category && part.subject.join() === subject.join())
+    const isNamedSo = sumsUp(plan) || column.words.some(isSummary)
     // A score is what an evaluation is for. It gates unless the cases have that very score, or verdicts that it counts.
     const isCovered =
       category === 'score'
-        ? parts.some((part) => part.subject.join() === subject.join()) || hasVerdicts
-        : categories.has(category) && isAggregate
+        ? isOfParts || hasVerdicts
+        : (isNamedSo && categories.has(category)) || (isOfParts && (group.kind !== 'single' || statistic !== 'plain'))
     const isTotal = category === 'time' && categories.size > 0 && WHOLE_RUN_TIME.test(column.name)
     if (isTotal || (isCovered && category !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
   }
-  if (!sumsUpFile) return
-  plan.measures = plan.measures.filter((measure) => gates(measure) || measure.category === 'score')
-  if (hasVerdicts) plan.rest = {}
+  if (sumsUpFile && hasVerdicts) plan.rest = {}
+  return sumsUpFile
 }

@@ -1,14 +1,14 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
 import { isObject } from '../../model/collections.ts'
 import { NAMES, SUBJECTS } from '../../words/lexicon/cases.ts'
-import { CONTAINERS, HISTOGRAMS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
+import { CONTAINERS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
 import { ERRORS, STATUS_KEYS } from '../../words/lexicon/statuses.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only, wordsOf } from '../../words/vocabulary.ts'
-import { isBlank, quantityOf } from '../mapping/cells.ts'
+import { isBlank, isNumber, quantityOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { columnOf, isNumber } from './columns.ts'
+import { columnOf } from './columns.ts'
 import { roleOf } from './roles.ts'
 
 type Entry = [key: string, value: unknown]
@@ -46,12 +46,6 @@ export function isListOfSamples(key: string, value: unknown): value is unknown[]
     Array.isArray(item) && item.every((cell) => isNumber(cell) || cell === null)
   // In pairs such as `[size, time]` the first numbers are whole.
   return value.every(isSamples) && value.some(([first]) => typeof first === 'number' && !Number.isInteger(first))
-}
-
-/** Counts by bucket, whose bounds may move from run to run. */
-export function isHistogram(key: string, value: unknown): boolean {
-  if (!has(wordsOf(key), HISTOGRAMS) || !isObject(value)) return false
-  return Object.entries(value).every(([bound, hits]) => /^[\d<>[(]/.test(bound) && Number.isInteger(hits))
 }
 
 /** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */

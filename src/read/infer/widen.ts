@@ -1,16 +1,17 @@
 // Inference goes by values, so a column that broke in the current run could drop out of its mapping, and thereby out of
 // the baseline too. So each side is inferred, and the mappings are joined: values may add a column, and never remove one.
 import { isObject } from '../../model/collections.ts'
-import type { Field, IdPart, Mapping, MetricMapping } from '../../model/mapping.ts'
+import type { Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
+import { isNumber } from '../mapping/cells.ts'
 import { Fields, nameOf } from '../mapping/fields.ts'
 import { readIds } from '../mapping/ids.ts'
 import { selects } from '../mapping/index.ts'
+import { metricEntries, type MetricEntry } from '../mapping/metrics.ts'
+import { isOnlyRest } from '../mapping/observations.ts'
 import { selectRecords } from '../mapping/records.ts'
 import type { Table } from '../syntax/source.ts'
-
-type MetricEntry = [key: string, spec: MetricMapping]
 
 /** `found` is what inference finds in a baseline's `table`, whose name `files` matches. Gives `mappings` itself if nothing is new. */
 export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
@@ -21,12 +22,12 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
       .find(({ id }, _, alike) => alike.length === 1 || nameIn(listOf(id).at(-1)) === nameIn(listOf(mapping.id).at(-1)))
   const widened = mappings.map((mapping) => {
     const partner = applying.includes(mapping) && partnerOf(mapping, found)
-    return partner ? withChecksOf(partner, withIdOf(partner, mapping, table)) : mapping
+    return partner ? withRestOf(partner, withChecksOf(partner, withIdOf(partner, mapping, table)), table) : mapping
   })
 
   // Records that the current run reads under another path are not lost.
-  const regrouped = applying.filter((mapping) => !partnerOf(mapping, found))
-  const isShared = regrouped.length < applying.length
+  const regrouped = applying.filter((mapping) => !isOnlyRest(mapping) && !partnerOf(mapping, found))
+  const isShared = applying.some((mapping) => !isOnlyRest(mapping) && !regrouped.includes(mapping))
   const lost = found
     .filter((mapping) => !partnerOf(mapping, applying) && checksSomething(mapping))
     .filter((mapping) => !regrouped.some((other) => overlap(mapping, other)))
@@ -50,8 +51,20 @@ function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
     ...own.filter((part) => !isIn(theirs)(part)),
     ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
   ]
-  const metrics = entriesOf(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
+  const metrics = metricEntries(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
   return { ...withoutWork(mapping, isIn(id)), id, metrics: Object.fromEntries(metrics) }
+}
+
+/** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
+function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
+  const theirs = Object.values(other.ignore ?? {}).flat()
+  const suspects = Object.values(mapping.ignore ?? {}).flat().filter((field) => !theirs.some((path) => `${field}.`.startsWith(`${path}.`) || path.startsWith(`${field}.`)))
+  const records = suspects.length > 0 ? selectRecords(other, table.data) : []
+  const fields = new Fields(table, records)
+  const shown = suspects.filter((field) => records.map(fields.getter(field)).some((cell) => isNumber(cell) || typeof cell === 'boolean'))
+  if (shown.length === 0 && (mapping.latest || !other.latest)) return mapping
+  const lists = Object.entries(mapping.ignore ?? {}).map(([why, paths]) => [why, paths.filter((path) => !shown.includes(path))] as const)
+  return { ...mapping, latest: mapping.latest ?? other.latest, ignore: Object.fromEntries(lists) }
 }
 
 function countCases(mapping: Mapping, table: Table): number {
@@ -67,11 +80,11 @@ function withoutWork({ work, ...mapping }: Mapping, isTaken: (field: unknown) =>
 
 function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   if (String(other.sides) !== String(mapping.sides)) return mapping
-  const own = entriesOf(mapping)
+  const own = metricEntries(mapping)
   const used = new Set([...own.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
   const isLacking = (entry: MetricEntry): boolean =>
     !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
-  const metrics = entriesOf(other).filter(gates).filter(isLacking)
+  const metrics = metricEntries(other).filter(gates).filter(isLacking)
   // A word that is only presumed to be a pass is none if the baseline has real ones.
   const isSure = (status: unknown): boolean => !(isObject(status) && 'pass' in status)
   const isReplaced = (status: unknown): boolean =>
@@ -92,11 +105,6 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   return widened
 }
 
-function entriesOf({ metrics = [] }: Mapping): MetricEntry[] {
-  if (Array.isArray(metrics)) return metrics.map((key) => [key, {}])
-  return Object.entries(metrics).map(([key, spec]) => [key, typeof spec === 'string' ? { value: spec } : (spec ?? {})])
-}
-
 function fieldsOf([key, { value = key }]: MetricEntry): string[] {
   return listOf(value).map(nameIn)
 }
@@ -115,7 +123,7 @@ function gates(entry: MetricEntry): boolean {
 
 function checksSomething(mapping: Mapping): boolean {
   const { status, error, arm, sides } = mapping
-  return !(arm ?? sides) && ((status ?? error) !== undefined || entriesOf(mapping).some(gates))
+  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(gates))
 }
 
 function overlap({ records: a = '$' }: Mapping, { records: b = '$' }: Mapping): boolean {

@@ -11,14 +11,14 @@ import { statedUnit } from './roles.ts'
 import { isGeneric } from './shapes.ts'
 import { oneOrAll } from './statuses.ts'
 
-/** `selected` are all the plans of the file, among which its ids must be unique. */
+/** `selected` are the plans with cases, among which ids must be unique. Any other plan is named for its place. */
 export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<string, string>): Mapping[] {
   const named = plan.measures.filter(({ spec }) => spec.name)
   if (named.length < 2) return [mappingOf(plan, plan.measures, selected, environment)]
   // Columns that take their metric's name from the same row are different cases.
-  return plan.measures.map((measure) => {
-    const mapping = mappingOf(plan, [measure], selected, environment)
-    return { ...mapping, id: [...listOf(mapping.id), { text: measure.column.name }] }
+  return plan.measures.map((measure, index) => {
+    const { rest, ignore, ...mapping } = mappingOf(plan, [measure], selected, environment)
+    return { ...mapping, id: [...listOf(mapping.id), { text: measure.column.name }], ...(index === 0 && { rest, ignore }) }
   })
 }
 
@@ -37,6 +37,9 @@ function mappingOf(
   const sides = lineage.findLast((member) => member.sides)?.sides
   const exclude = gather((member) => member.exclude)
   const work = plan.work.length > 0 ? plan.work : gather((member) => member.work)
+  const statistics = plan.statistics
+    .filter(({ field }) => !measures.some(({ spec }) => spec.spread === field))
+    .flatMap(({ field, samples }) => samples ?? (typeof field === 'object' && 'sides' in field ? field.sides : field)) as string[]
   const environment = { ...fileEnvironment, ...plan.hardware }
   return {
     records: plan.group.path,
@@ -48,6 +51,8 @@ function mappingOf(
     ...plan.rest,
     ...(work.length > 0 && { work: oneOrAll(work) }),
     ...(measures.length > 0 && { metrics: metricsMapping(measures, plan.context) }),
+    rest: true,
+    ...(statistics.length > 0 && { ignore: { statistics } }),
     ...(Object.keys(environment).length > 0 && { environment }),
   }
 }
@@ -57,6 +62,7 @@ function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   const { keys, kind } = plan.group
   const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
   const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
+  if (!siblings.includes(plan)) return keys.length > 0 || (kind !== 'single' && !plan.parent) ? [{ text: keys.join('/') || 'other' }] : []
   const namesakes = siblings.filter(
     (other) => other.id.length > 0 && other.group.kind !== 'single' && telling(other) === telling(plan),
   )

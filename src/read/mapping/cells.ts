@@ -80,6 +80,13 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   return { value: quantity.value, unit, spread: Math.abs(valueIn(unit, spread) ?? 0) }
 }
 
+/** A number, alone or with a unit that we know. `1080p` and `4x4` are names. */
+export function isNumber(cell: unknown): boolean {
+  const quantity = quantityOf(cell)
+  if (quantity?.unit === undefined) return quantity !== undefined
+  return quantity.unit === '%' || quantity.unit === 'x' || parseUnit(quantity.unit).better !== undefined
+}
+
 /** The samples in a cell: a list, a list written into a CSV cell as `[1.2, 1.3]`, or one value. */
 export function samplesIn(cell: unknown): unknown[] {
   if (Array.isArray(cell)) return cell

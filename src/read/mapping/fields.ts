@@ -121,7 +121,7 @@ export function dependsOnSide(field: Field): boolean {
   return (typeof field === 'object' && field !== null && 'sides' in field) || nameOf(field).includes('{side}')
 }
 
-function pathsIn(field: Field, side: NamedSide | undefined): string[] {
+export function pathsIn(field: Field, side: NamedSide | undefined): string[] {
   if (typeof field !== 'object' || field === null) {
     const path = String(field ?? '~')
     return [side ? path.replaceAll('{side}', () => side.word) : path]

@@ -45,7 +45,7 @@ export function readIds(mapping: Mapping, records: DataRecord[], fields: Fields)
 
 function partReader(part: IdPart, records: DataRecord[], fields: Fields): PartReader {
   const get = fields.getter(part)
-  const { label, optional, portable } =
+  const { label, optional, portable, number } =
     typeof part === 'object' && part !== null && 'field' in part ? part : ({} as never)
   const absent = `the id's field ${quote(nameOf(part))} is absent. If that is meant, give it optional: true.`
   const shortened = portable ? portablePaths(records.map(get)) : undefined
@@ -53,7 +53,8 @@ function partReader(part: IdPart, records: DataRecord[], fields: Fields): PartRe
     isLacking: !optional && !fields.anyHas(get),
     read(record) {
       const cell = get(record)
-      const text = shortened?.get(cell) ?? textOf(cell)
+      const written = shortened?.get(cell) ?? textOf(cell)
+      const text = number && written?.includes('.') ? written.replace(/(?<=^-?\d+)\.0*$/, '') : written
       return label && text ? `${label}=${text}` : text
     },
     noteIfAbsent(record) {

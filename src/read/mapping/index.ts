@@ -5,8 +5,9 @@ import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { type FileResults, joinObservations, type Observation, withPlace } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
-import { readRecords } from './observations.ts'
-import { explainNoRecords, recordsPath, selectRecords } from './records.ts'
+import { isOnlyRest, readRecords, withoutExcludedKeys } from './observations.ts'
+import { type DataRecord, explainNoRecords, recordsPath, selectRecords } from './records.ts'
+import { Rest } from './rest.ts'
 
 /**
  * Reads a file with every mapping that selects it; undefined when none does. When they match nothing there are no
@@ -16,7 +17,13 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   const selected = mappings.filter((mapping) => selects(mapping, table.path))
   if (selected.length === 0) return undefined
   const sides = selected.find((mapping) => mapping.sides)?.sides
-  const parts = selected.map((mapping) => withSideNames(applyMapping(table, mapping), mapping.sides, sides))
+  const { rest, recordsOf } = restOf(table, selected)
+  const read = (mapping: Mapping): FileResults =>
+    withSideNames(applyMapping(table, mapping, recordsOf(mapping), rest), mapping.sides, sides)
+  const parts = selected.filter((mapping) => !isOnlyRest(mapping)).map(read)
+  // Any file has a rest, so the other mappings alone tell whether the file is of their layout.
+  if (parts.length === 0 || parts.some(({ observations }) => observations.length > 0))
+    parts.push(...selected.filter(isOnlyRest).map(read))
 
   const results: FileResults = { observations: joinObservations(parts) }
   const commit = parts.find((part) => part.commit)?.commit
@@ -37,11 +44,18 @@ export function selects({ files }: Mapping, path: string): boolean {
   return files === undefined || listOf(files).some(matches)
 }
 
-function applyMapping(table: Table, mapping: Mapping): FileResults {
+/** What the mappings leave over in a file, and each one's records, which are selected only once. */
+export function restOf(table: Table, mappings: Mapping[]): { rest: Rest; recordsOf: (of: Mapping) => DataRecord[] } {
+  const selected = new Map<Mapping, DataRecord[]>()
+  const recordsOf = (mapping: Mapping): DataRecord[] =>
+    selected.get(mapping) ?? selected.set(mapping, selectRecords(mapping, table.data)).get(mapping)!
+  return { rest: new Rest(mappings, (mapping) => withoutExcludedKeys(table, mapping, recordsOf(mapping))), recordsOf }
+}
+
+function applyMapping(table: Table, mapping: Mapping, records: DataRecord[], rest: Rest): FileResults {
   const path = recordsPath(mapping, table.data)
-  const records = selectRecords(mapping, table.data)
-  if (records.length === 0) return { observations: [], warnings: [`${path} ${explainNoRecords(path, table.data)}`] }
-  return withPlace(readRecords(table, mapping, records), path)
+  if (records.length > 0) return withPlace(readRecords(table, mapping, records, rest), path)
+  return { observations: [], warnings: isOnlyRest(mapping) ? [] : [`${path} ${explainNoRecords(path, table.data)}`] }
 }
 
 /** A file has one baseline and one current side, whatever each mapping calls them: the first one's names count. */

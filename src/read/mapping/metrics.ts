@@ -21,11 +21,16 @@ export type MetricReader = (record: DataRecord, observation: Observation) => Met
 
 const LOST: Quantity = { value: NaN }
 
-export function metricReaders({ metrics = {} }: Mapping, fields: Fields, side?: NamedSide): MetricReader[] {
-  const entries = Array.isArray(metrics) ? metrics.map((path) => [path, null] as const) : Object.entries(metrics)
-  return entries.map(([key, spec]) =>
-    metricReader(key, typeof spec === 'string' ? { value: spec } : (spec ?? {}), fields, side),
-  )
+export type MetricEntry = [key: string, spec: MetricMapping]
+
+/** A mapping's metrics in their longest form. */
+export function metricEntries({ metrics = [] }: Mapping): MetricEntry[] {
+  if (Array.isArray(metrics)) return metrics.map((key) => [key, {}])
+  return Object.entries(metrics).map(([key, spec]) => [key, typeof spec === 'string' ? { value: spec } : (spec ?? {})])
+}
+
+export function metricReaders(mapping: Mapping, fields: Fields, side?: NamedSide): MetricReader[] {
+  return metricEntries(mapping).map(([key, spec]) => metricReader(key, spec, fields, side))
 }
 
 function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: NamedSide): MetricReader {

@@ -7,14 +7,16 @@ import { numberer } from '../ids.ts'
 import type { FileResults, Observation } from '../observations.ts'
 import type { Table } from '../syntax/source.ts'
 import { isBlank, isOneOf, isTruthy, quantityOf, textOf } from './cells.ts'
-import { Fields, type NamedSide } from './fields.ts'
+import { Fields, type NamedSide, nameOf } from './fields.ts'
 import { readIds } from './ids.ts'
+import { findEarlier, momentIn } from './latest.ts'
 import { metricReaders } from './metrics.ts'
 import type { DataRecord } from './records.ts'
+import { poolFlags, type Rest } from './rest.ts'
 import { statusReader } from './status.ts'
 
 /** What one mapping reads in its records. With `sides` and no `arm`, each record is read once for each side. */
-export function readRecords(table: Table, mapping: Mapping, selected: DataRecord[]): FileResults {
+export function readRecords(table: Table, mapping: Mapping, selected: DataRecord[], rest: Rest): FileResults {
   const fields = new Fields(table, selected)
   const conditions = listOf(mapping.exclude).map((condition) => conditionReader(condition, fields))
   const records = selected.filter((record) => !conditions.some((holds) => holds(record)))
@@ -22,30 +24,64 @@ export function readRecords(table: Table, mapping: Mapping, selected: DataRecord
   const words = mapping.arm === undefined ? mapping.sides : undefined
   const sides = words ? ([0, 1] as const).map((index) => ({ index, word: words[index] })) : [undefined]
   const readers = sides.map((side) => observationReader(mapping, fields, side))
+  const restReaders = mapping.rest ? sides.map((side) => rest.reader(mapping, side)) : []
+  const earlier = earlierRecords(mapping, records, ids, fields)
   const readEnvironment = environmentReader(mapping, fields)
   const numbered = mapping['same-id'] === 'separate' ? numberer() : undefined
 
   const observations: Observation[] = []
+  let fits = isOnlyRest(mapping)
   for (const [index, id] of ids.entries()) {
-    if (id === undefined) continue
+    if (id === undefined || earlier?.has(index)) continue
     const environment = readEnvironment(records[index]!)
-    for (const read of readers) {
-      const observation = read(records[index]!, id)
+    for (let side = 0; side < readers.length; side++) {
+      const observation = readers[side]!(records[index]!, id)
       if (!observation) continue
+      fits ||= saysSomething(observation)
+      const hasRun = observation.status !== 'fail' && observation.status !== 'skip'
+      const others = hasRun ? restReaders[side]?.(records[index]!) : undefined
+      if (others?.length) observation.metrics = observation.metrics?.concat(others) ?? others
+      else if (isOnlyRest(mapping)) continue
       if (numbered) observation.id = numbered(id, observation.arm)
       if (environment) observation.environment = environment
       observations.push(observation)
     }
   }
+  if (mapping.rest) poolFlags(observations)
   const [commit, time] = [mapping.commit, mapping.time].map((field) =>
     textOf(fields.getter(field, undefined, 'expected')(selected[0]!)),
   )
   const [warnings, incomplete] = [fields.warnings(), fields.incomplete()]
-  if (records.length === 0) warnings.push('exclude leaves out every record.')
-  if (observations.some(saysSomething)) return { observations, commit, time, warnings, incomplete }
+  if (records.length === 0 && !fits) warnings.push('exclude leaves out every record.')
+  if (fits) return { observations, commit, time, warnings, incomplete }
   warnings.push(...incomplete)
   if (warnings.length === 0) warnings.push('no record has a metric, a status or an output. Name them in the mapping.')
   return { observations: [], warnings }
+}
+
+/** Whether the mapping names no result, and only shows what the others leave over. */
+export function isOnlyRest(mapping: Mapping): boolean {
+  const { rest, metrics, status, error, output } = mapping
+  return rest === true && (metrics ?? status ?? error ?? output ?? mapping['same-output']) === undefined
+}
+
+/** An entry of a map that is excluded by its key is no record at all, unlike a warm-up. It is a part of what holds it. */
+export function withoutExcludedKeys(table: Table, { exclude }: Mapping, records: DataRecord[]): DataRecord[] {
+  const byKey = listOf(exclude).filter((condition) => nameOf(condition).endsWith('~'))
+  const conditions = byKey.map((condition) => conditionReader(condition, new Fields(table, records)))
+  return conditions.length > 0 ? records.filter((record) => !conditions.some((holds) => holds(record))) : records
+}
+
+function earlierRecords(
+  { latest, arm }: Mapping,
+  records: DataRecord[],
+  ids: (string | undefined)[],
+  fields: Fields,
+): Set<number> | undefined {
+  if (latest === undefined) return undefined
+  const [getDate, getArm] = [fields.getter(latest), fields.fingerprint(arm)]
+  const cases = records.map((record, index) => `${getArm(record)}\0${ids[index]}`)
+  return findEarlier(cases, records.map(getDate).map(momentIn))
 }
 
 function saysSomething({ metrics, status, output }: Observation): boolean {

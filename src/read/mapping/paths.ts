@@ -1,7 +1,7 @@
 // The paths that name a record's fields.
 import { compile, JSONPathError, type JSONPathQuery, type JSONValue } from 'json-p3'
 import { isObject } from '../../model/collections.ts'
-import type { DataRecord } from './records.ts'
+import { type DataRecord, stepTo } from './records.ts'
 
 /** Undefined means that the field is absent; an empty one is null or blank. */
 export type Getter = (record: DataRecord) => unknown
@@ -18,6 +18,14 @@ export function getterOf(path: string, root: unknown, ignoreCase: boolean): Gett
     const value = whole(record.value)
     return value === undefined ? special(record) : value
   }
+}
+
+/** How a mapping writes the field that these keys lead to. */
+export function pathOf(keys: string[]): string {
+  if (keys.length === 0) return '@'
+  const dotted = keys.join('.')
+  const isPlain = keys.length === 1 ? dotted !== '' : !/[[*]|^[$^@.]|^$/.test(dotted)
+  return isPlain ? dotted : `@${keys.map(stepTo).join('')}`
 }
 
 /** The paths that some of the records have, as a mapping would write them. */

@@ -62,18 +62,10 @@ export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string 
 /** What would let the next comparison check more. */
 export function accountAdvice(report: Report, subject: ReportOptions['subject']): Phrase[] {
   const { tooCoarse, unchecked } = report.account
-  const direction = [
-    'Which way is better? A rule with ',
-    code('better: lower'),
-    ' or ',
-    code('better: higher'),
-    ' makes it gate.',
-  ]
   const decide = ['To decide the rest, allow more ', code('rounds'), ' and a longer ', code('time-limit'), '.']
   const threads = ['To judge the cases with threads, leave ', code('pairing'), ' out: it then suits each case.']
   return [
     tooCoarse ? sharpen(report, subject === 'local') : [],
-    unchecked.some(({ why }) => why === 'unknown-direction') ? direction : [],
     unchecked.some(({ why }) => why === 'undecided') ? decide : [],
     unchecked.some(({ why }) => why === 'shared-core') ? threads : [],
   ]

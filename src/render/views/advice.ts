@@ -1,6 +1,10 @@
 // What the author can do next.
 import { suggestRules } from '../../history/suggest.ts'
+import { groupBy } from '../../model/collections.ts'
+import { globFor } from '../../model/glob.ts'
 import { isSuiteRow, type Report, type Row } from '../../model/report.ts'
+import type { Rule } from '../../model/settings.ts'
+import { count } from '../../words/numbers.ts'
 import { ruleYaml } from '../../words/settings-yaml.ts'
 import { code, type Phrase } from '../document.ts'
 import { accountAdvice } from './account.ts'
@@ -8,6 +12,8 @@ import type { Findings } from './findings.ts'
 import type { ReportOptions } from './options.ts'
 
 const LONGEST_RULE = 500
+const MOST_NUMBERS_ADVISED = 3
+const BARE_NAME = 'value'
 
 export function adviceFor(report: Report, findings: Findings, options: ReportOptions): Phrase[] {
   const { verdict } = report
@@ -46,8 +52,30 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
       '.',
     ])
   }
-  if (verdict === 'pass') advice.push(...accountAdvice(report, subject))
+  if (verdict === 'pass') advice.push(...placeOrSilence(report.rows), ...accountAdvice(report, subject))
   return advice.filter((phrase) => phrase.length > 0)
+}
+
+/** For each number of unknown direction that moved far: the rule by which such a move is worse, and the one that hides it. */
+function placeOrSilence(rows: Row[]): Phrase[] {
+  const moved = rows.filter(({ unchecked }) => unchecked === 'unknown-direction')
+  const groups = [...groupBy(moved, (row) => JSON.stringify(selectionOf(row))).values()]
+  const advice = groups.slice(0, MOST_NUMBERS_ADVISED).flatMap(([row]): Phrase[] => {
+    const better = Number(row!.current) > Number(row!.baseline) ? 'lower' : 'higher'
+    const [gate, silence] = [ruleYaml({ ...selectionOf(row!), better }), ruleYaml({ ...selectionOf(row!), ignore: true })]
+    if (gate.length > LONGEST_RULE) return []
+    const lead = ['Is ', code(row!.metric === BARE_NAME ? row!.case : row!.metric), ' a result? To make it gate, add under ']
+    const otherwise = ` (or ${better === 'lower' ? 'higher' : 'lower'}, if this change is for the better). To silence it: `
+    return [[...lead, code('rules'), ': ', code(gate), otherwise, code(silence)]]
+  })
+  const others = groups.length - advice.length
+  const rest = [`A rule with `, code('better'), ' or ', code('ignore'), ` also settles ${count(others, 'other number')}.`]
+  return others > 0 ? [...advice, rest] : advice
+}
+
+/** A metric means the same in every case, unless the case's name is all that says what it is. */
+function selectionOf({ case: id, metric }: Row): Rule {
+  return { ...(metric === BARE_NAME && { case: globFor(id) }), metric: globFor(metric) }
 }
 
 function measureAgain(subject: ReportOptions['subject']): Phrase {

@@ -1,6 +1,7 @@
 // What was read from some result files, as a document.
 import { median } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
+import type { Mapping } from '../../model/mapping.ts'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
 import { areaOf, isExactCount } from '../../words/metric-names.ts'
 import { count, formatValue } from '../../words/numbers.ts'
@@ -21,16 +22,18 @@ import { shortenIds } from './names.ts'
 import type { Truncation } from './options.ts'
 
 const LONGEST_DETAIL = 100
+const LONGEST_LIST = 300
 
 export interface Inspection {
   run: Run
   files: { path: string; format: string }[]
   arms: string[]
-  /** The mapping that read the files, ready to paste. */
+  /** The mappings that read the files, and the same ready to paste. */
+  mappings?: Mapping[]
   mappingYaml?: string
 }
 
-export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection, truncation: Truncation): Document {
+export function inspectionDocument({ run, files, arms, mappings = [], mappingYaml }: Inspection, truncation: Truncation): Document {
   const statuses = groupBy(run.cases, (each) => each.status ?? '')
   statuses.delete('')
   const environment = Object.entries(run.environment ?? {})
@@ -42,6 +45,7 @@ export function inspectionDocument({ run, files, arms, mappingYaml }: Inspection
     ...section(environment.length > 0 ? 'Environment' : '', [list(environment, truncation.mostRows, environmentLine)]),
     metricsTable(run.cases, truncation),
     casesTable(run.cases, truncation),
+    leftOutTable(mappings, truncation),
     ...mappingBlocks(mappingYaml),
   ]
   return {
@@ -64,6 +68,28 @@ function environmentLine([key, value]: [string, unknown]): Phrase {
 function mappingBlocks(yaml: string | undefined): Block[] {
   if (!yaml) return []
   return [paragraph('This mapping reads it. To correct it, paste it into deltagate.yml:'), { kind: 'yaml', text: yaml }]
+}
+
+/** What the mappings ignore, and the records that they pass over. */
+function leftOutTable(mappings: Mapping[], { mostRows }: Truncation): Block {
+  const rows = mappings.flatMap(({ records = '$', ignore = {}, exclude, latest }) => {
+    const excluded = listOf(exclude).map((each) => (typeof each === 'string' ? each : JSON.stringify(each)))
+    const lists = {
+      ...ignore,
+      'excluded records': excluded.map((condition) => `records with ${condition}`),
+      'earlier runs': listOf(latest).map((field) => `records with an older ${field}`),
+    }
+    return Object.entries(lists).flatMap(([why, fields]) => (fields.length > 0 ? { records, why, fields } : []))
+  })
+  return table(
+    rows.slice(0, mostRows),
+    [
+      { title: 'Left out of', cell: ({ records }) => [code(clip(records, LONGEST_DETAIL))] },
+      { title: 'Why', cell: ({ why }) => clip(why, LONGEST_DETAIL) },
+      { title: 'What', prose: true, cell: ({ fields }) => clip(fields.join(', '), LONGEST_LIST) },
+    ],
+    rows.length,
+  )
 }
 
 function metricsTable(cases: Case[], { mostRows }: Truncation): Block {
@@ -90,6 +116,7 @@ function traits(group: Metric[]): string {
     'has a reference': ({ reference }) => reference !== undefined,
     'compared at equal work': ({ work }) => work !== undefined,
     'does not gate': ({ gate }) => gate === false,
+    'only shown; no tick if it moves far': ({ better, gate }) => !better && gate !== false,
   }
   return Object.keys(tests)
     .filter((trait) => group.some(tests[trait]!))

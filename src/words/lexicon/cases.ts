@@ -26,6 +26,9 @@ export const DESCRIPTIONS = vocabulary(`
 /** Keys of an object whose fields describe the case. */
 export const LABEL_SETS = vocabulary('label tag attribute dimension spec')
 
+/** Part of the id only where records would otherwise merge: a change may well raise a version. */
+export const EDITIONS = vocabulary('version revision branch range')
+
 // Part of an id only if nothing else explains why repetitions disagree
 
 /** Text that may change from run to run while the case stays the same. */

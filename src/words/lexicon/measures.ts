@@ -87,8 +87,6 @@ export const SNAPSHOTS = vocabulary('idle last before after start end initial fi
 export const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
 /** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
 export const MEASURED_SIZE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
-/** In the name of a count, which a unit of bytes beside it does not apply to. */
-export const COUNT_NAME = /allocs|allocations|instructions|cycles|count/i
 /** In the name of a number that was measured, however round it is. */
 export const MEASURED_NAME =
   /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i

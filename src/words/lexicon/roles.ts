@@ -4,9 +4,15 @@ import { vocabulary } from '../vocabulary.ts'
 // Labels and moments
 
 export const LABELS = vocabulary(`
-  id uuid pid port version schema revision inode line code hash checksum crc status index idx`)
+  id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha seed ppid tid`)
+/** A label that says how a case ended. */
+export const VERDICT_CODES = vocabulary('status code')
+/** The state of the machine or of the checkout. */
+export const MACHINE_STATE = /\b(?:load ?(?:avg|average|1m?|5m?|15m?)|[mg]hz|(?:cpu|gpu) temp\w*|dirty)\b/
 /** These number the records, as pandas' `Unnamed: 0` does. */
 export const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
+/** What the readers of CSV and text call a first column that has no heading, and what pandas does. */
+export const UNHEADED = /^(?:column 1|Unnamed: 0)$/
 export const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')
 /** The last word of a moment's name: `created_at`. */
 export const DATES = vocabulary('at date year created updated')
@@ -22,9 +28,12 @@ export const REPETITIONS = vocabulary(`
 /** In the name of a column that holds one repetition: `run2_ms`. */
 export const NUMBERED_RUN = /(?<![a-z])(run|rep|trial|iter|iteration|sample|attempt|round)[-_ #]?\d+/i
 /** Counts that a benchmark has and a test has not. */
-export const REPEATS = vocabulary('iteration iter repetition rep run loop round trial sample warmup')
+export const REPEATS = vocabulary('iteration iter repetition repeat rep run loop round trial sample warmup')
+/** These may stand beside one of `REPEATS`, which is then still how often a case was run. */
+export const EFFORT_QUALIFIERS = vocabulary(`
+  n num nb count number of total per inner outer measured measurement timed bench benchmark min max warm up size`)
 /** How hard the harness tried, which it often decides as it goes. */
-export const EFFORTS = vocabulary('repeat retry restart', REPEATS)
+export const EFFORTS = vocabulary('retry restart', REPEATS)
 
 // Parameters
 
@@ -53,13 +62,16 @@ export const COUNTERS = vocabulary(
 )
 /** A count of these came out of a run, so `num_errors` is no parameter. */
 export const COUNTED_RESULTS = vocabulary(`
-  error failed failure passed success successful correct completed skipped hit miss token peak`)
+  error failed failure passed success successful correct completed skipped hit miss token peak result match found`)
 
 // Numbers worked out from others
 
 export const CHANGES = vocabulary(`
   speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized saved saving
   degradation`)
+/** Near zero, one of these moves far with the least noise. */
+export const DIFFERENCES = vocabulary(`
+  delta change diff improvement gain reduction slower faster saved saving degradation drop pct percent %`)
 /** Ratios that are results in their own right. */
 export const MEASURED_RATIO = /(?:compression|hit|pass|success)\W?_?ratio/i
 /** In percent, one of these is a share or a change. */

@@ -6,6 +6,11 @@ import { vocabulary } from '../vocabulary.ts'
 export const BLANKS = vocabulary('- -- – — n/a na none null nil undefined')
 export const YESES = vocabulary('true yes y 1')
 export const NOES = vocabulary('false no n 0')
+/** The words that are a flag in a field of any name. */
+export const FLAG_WORDS = new Map([
+  ...Array.from(vocabulary('true yes pass passed ok success ✓ ✔ ✅'), (word) => [word, true] as const),
+  ...Array.from(vocabulary('false no fail failed failure error timeout ✗ ✘ ❌'), (word) => [word, false] as const),
+])
 export const NOT_FINITE = /^[-+]?(?:nan|inf|infinity|∞)$/i
 export const SUCCEEDED = vocabulary('success successful succeeded ok')
 export const SKIPPED = vocabulary('skip skipped')

@@ -1,0 +1,111 @@
+// Completes the mappings of a file, so that every number and flag in it is accounted for. What no mapping reads is
+// ignored only if it is known to be no result. The rest is shown, so a wrong guess elsewhere hides nothing.
+import { groupBy } from '../../model/collections.ts'
+import type { Mapping } from '../../model/mapping.ts'
+import { ANSWERS, INCIDENTAL } from '../../words/lexicon/cases.ts'
+import { HISTOGRAMS, METADATA } from '../../words/lexicon/layout.ts'
+import { MEASURED_SIZE } from '../../words/lexicon/measures.ts'
+import { DIFFERENCES, EFFORT_QUALIFIERS, MACHINE_STATE, REPEATS, VERDICT_CODES } from '../../words/lexicon/roles.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { samplesIn } from '../mapping/cells.ts'
+import { momentIn } from '../mapping/latest.ts'
+import { restOf } from '../mapping/index.ts'
+import { pathOf } from '../mapping/paths.ts'
+import { flagOf, numberOf, type Place } from '../mapping/rest.ts'
+import { isRound } from '../syntax/numbers.ts'
+import type { Table } from '../syntax/source.ts'
+import { type Column, columnOf, numbersOf } from './columns.ts'
+import { measureOf } from './measures.ts'
+import { type Role, roleOf } from './roles.ts'
+import { isAside } from './shapes.ts'
+
+/** A field that only other records have is shown, which is the safe side. */
+const RECORDS_EXAMINED = 2000
+
+interface Leftover extends Column {
+  keys: string[]
+  role?: Role
+  /** Whether a metric of its record gates. */
+  hasMetrics: boolean
+  /** How many records each mapping of the file has. */
+  counts: number[]
+}
+
+/** The first row that holds says why a field is no result. Each is something that a harmless run may change. */
+const REASONS: [reason: string, holds: (field: Leftover) => boolean][] = [
+  ['times of day', (c) => c.role === 'moment' || c.sample.every((cell) => typeof cell === 'string' && momentIn(cell))],
+  ['text', (c) => !c.sample.every(isValue) && c.role === undefined],
+  ['text', (c) => has(c.leaf.slice(-1), ANSWERS) || (c.role !== undefined && isWritten(c))],
+  ['facts about the run', (c) => MACHINE_STATE.test(c.words.join(' ')) || (c.role === 'fact' && !looksMeasured(c))],
+  ['labels', (c) => /label|serial|repetition/.test(c.role ?? '') && !has(c.leaf, VERDICT_CODES)],
+  ['repetition counts', (c) => c.role !== undefined && isEffort(c)],
+  ['counts of the cases', (c) => c.role === 'counter' && c.cells.length === 1 && c.counts.includes(Number(c.cells[0]))],
+  ['differences of other numbers', (c) => c.role === 'derived' && c.hasMetrics && has(c.leaf, DIFFERENCES)],
+]
+
+/** The mappings with `ignore` lists, and the fields that they leave to `rest`, by each mapping. */
+export function withIgnored(mappings: Mapping[], table: Table): Map<Mapping, string[]> {
+  const { rest, recordsOf } = restOf(table, mappings)
+  const counts = mappings.map((mapping) => recordsOf(mapping).length).filter((count) => count > 1)
+  return new Map(
+    mappings.map((mapping) => {
+      const [walk, records] = [rest.walker(mapping), mapping.rest ? recordsOf(mapping) : []]
+      const cells = new Map<Place, unknown[]>()
+      for (let index = 0; index < records.length; index += Math.ceil(records.length / RECORDS_EXAMINED))
+        walk(records[index]!, (place, cell) => cells.get(place)?.push(cell) ?? cells.set(place, [cell]))
+      const fields = Array.from(cells, ([{ keys }, own]) => {
+        const column = columnOf(keys, own)
+        const role = /number/.test(column.kind) ? roleOf(column) : undefined
+        return { ...column, keys, role, counts, hasMetrics: mapping.metrics !== undefined }
+      })
+      const { shown = [], ...ignore } = { ...mapping.ignore, ...sortFields(fields) }
+      return [Object.keys(ignore).length > 0 ? { ...mapping, ignore } : mapping, shown]
+    }),
+  )
+}
+
+/** The fields' paths under each reason, or under `shown`. A section with no result in it is named as a whole. */
+function sortFields(fields: Leftover[]): Record<string, string[]> {
+  const sorted: Record<string, string[]> = {}
+  const sectionOf = ({ keys }: Leftover): string =>
+    JSON.stringify(keys.slice(0, keys.slice(0, -1).findIndex(reasonOfSection) + 1))
+  for (const [section, members] of groupBy(fields, sectionOf)) {
+    const keys = JSON.parse(section) as string[]
+    const common = keys.length > 0 ? reasonOfSection(keys.at(-1)!) : undefined
+    const reasonOf = (field: Leftover): string =>
+      common && !(common !== 'histograms' && looksMeasured(field))
+        ? common
+        : (REASONS.find(([, holds]) => holds(field))?.[0] ?? 'shown')
+    if (common && !members.map(reasonOf).includes('shown')) (sorted[common] ??= []).push(pathOf(keys))
+    else for (const field of members) (sorted[reasonOf(field)] ??= []).push(field.field as string)
+  }
+  return sorted
+}
+
+function reasonOfSection(key: string): string | undefined {
+  if (has(wordsOf(key), HISTOGRAMS)) return 'histograms'
+  if (!isAside(key)) return undefined
+  return has(wordsOf(key), METADATA) ? 'facts about the run' : 'settings'
+}
+
+/** A time, a rate, a score or memory in use that nobody would have chosen may be a result, wherever it stands. */
+function looksMeasured(column: Column): boolean {
+  const { category } = measureOf(column)
+  const isResult = category === 'size' ? MEASURED_SIZE.test(column.name) : category !== 'unknown'
+  return isResult && !numbersOf(column).every(isRound) && !/total|free|avail/i.test(column.leaf.join())
+}
+
+function isValue(cell: unknown): boolean {
+  return flagOf(cell) !== undefined || samplesIn(cell).some((sample) => numberOf(sample) !== undefined)
+}
+
+/** A note, a commit or an output is text, even where it happens to be all digits. */
+function isWritten({ leaf, sample, role }: Leftover): boolean {
+  return role === 'unknown' && has(leaf.slice(-1), INCIDENTAL) && sample.every((cell) => typeof cell === 'string')
+}
+
+/** `iterations` and `num_warmup_runs`, but not `failed_runs`. */
+function isEffort({ leaf, above, role }: Leftover): boolean {
+  const countsSamples = /^(?:n|count)$/.test(leaf.join()) && above.length > 0 && role !== 'parameter'
+  return countsSamples || (has(leaf, REPEATS) && only(leaf, REPEATS, EFFORT_QUALIFIERS))
+}

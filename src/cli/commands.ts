@@ -132,7 +132,10 @@ export function inspectCommand(path: string, options: Options): void {
   const read = [...settings.read, ...inferred]
   const mappingYaml = read.length > 0 ? mappingsYaml(read) : undefined
   emit(
-    renderInspectionText({ run, files, arms: [...arms.keys()], mappings: read, mappingYaml }, terminalOf(options.output)),
+    renderInspectionText(
+      { run, files, arms: [...arms.keys()], mappings: read, mappingYaml },
+      terminalOf(options.output),
+    ),
     options.output,
   )
 }

@@ -28,7 +28,8 @@ const COUNT_SCALE: Scale = [
 
 /** Three significant digits, or more, in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
 export function formatValue(value: number, written = '', digits = USUAL_DIGITS): string {
-  if (written === FLAG_UNIT) return value === 0 || value === 1 ? String(value === 1) : `${formatPercent(value * 100)} true`
+  if (written === FLAG_UNIT)
+    return value === 0 || value === 1 ? String(value === 1) : `${formatPercent(value * 100)} true`
   const unit = written.length > LONGEST_UNIT ? `${written.slice(0, LONGEST_UNIT)}…` : written
   if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
     const [number, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE, digits)

@@ -9,7 +9,7 @@ import type { Category, Measure } from './measures.ts'
 
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
-const ROUNDING = 0.01
+export const ROUNDING = 0.01
 
 type Test = (measure: Measure) => boolean
 const isTiming: Test = ({ category }) => category === 'time' || category === 'rate'

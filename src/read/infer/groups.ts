@@ -76,7 +76,9 @@ function addTextTables(found: Found, rows: Row[]): void {
     for (const own of isSplit ? sections.values() : [ofKind]) {
       const title = own[0]![SECTION]!
       const records = own.map((row) => ({
-        value: Object.fromEntries(Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION))),
+        value: Object.fromEntries(
+          Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
+        ),
       }))
       const path = `$[?${is(KIND, kind)}${isSplit ? ` && ${is(SECTION, title)}` : ''}]`
       const heading = (isSplit || sections.size === 1) && statesMeasure(title) ? title : undefined
@@ -208,10 +210,17 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
     group.columns.push(columnOf(keys, cells))
     return
   }
-  if (isObject(cells[0]) && has(wordsOf(key), HISTOGRAMS) && Object.keys(cells[0]).every((bound) => /^[\d<>[(]/.test(bound))) return
+  if (
+    isObject(cells[0]) &&
+    has(wordsOf(key), HISTOGRAMS) &&
+    Object.keys(cells[0]).every((bound) => /^[\d<>[(]/.test(bound))
+  )
+    return
   if (isPercentiles(key, cells[0])) return addFields(found, group, keys, cells)
   const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.records[index] }))
-  if (isResult && addCollection(found, place, holders)) return
+  // A plain `info` may be the wrapper of the results.
+  const isWrapped = keys.length === 2 && keys[0] === 'info' && !isAside(key)
+  if ((isResult || isWrapped) && addCollection(found, place, holders)) return
   if (isResult && isSingle && isSection(place.keys)) addSingle(found, place, cells[0])
   else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
 }

@@ -26,8 +26,7 @@ import { measureOf } from './measures.ts'
 import type { Role } from './roles.ts'
 
 // A hash or UUID, or a date
-const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}/
+const INCIDENTAL_VALUE = /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}/
 const MACHINE_PATH = /^\/(?:tmp|home|Users|var)\//
 // 0.12345, 3e-7, or a score such as 6/8
 const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
@@ -69,7 +68,8 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   )
     return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
-  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell)))) return false
+  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell))))
+    return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   if (
     !isName(column) &&

@@ -90,7 +90,10 @@ function findDate(columns: Column[], roles: Map<Column, Role>, { classes, count 
   const partsRuns = (column: Column): boolean => {
     if (typeof column.field !== 'string' || (roles.get(column) ?? 'moment') !== 'moment') return false
     const moments = column.sample.map(momentIn)
-    return Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS && findEarlier(classes, column.cells.map(momentIn)).size > 0
+    return (
+      Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS &&
+      findEarlier(classes, column.cells.map(momentIn)).size > 0
+    )
   }
   return count < classes.length ? (columns.find(partsRuns)?.field as string | undefined) : undefined
 }
@@ -103,7 +106,10 @@ function checkRepetitions(choice: Choice, result: Column, unused: Column[]): str
     sample.every((cell) => (kind === 'text' ? !isIncidental(String(cell)) : isRound(Number(cell)))) &&
     new Set(sample).size <= Math.max(2, sample.length / 2)
   const explains = (column: Column): boolean =>
-    isLabel(column) && !isOutcome(column) && isEven(refine(choice.partition, column)) && scatter(column) < Math.sqrt(scatter())
+    isLabel(column) &&
+    !isOutcome(column) &&
+    isEven(refine(choice.partition, column)) &&
+    scatter(column) < Math.sqrt(scatter())
   const cause = unused.find(explains)
   if (cause) choice.add(cause)
   return scatter() > WIDE

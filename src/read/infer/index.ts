@@ -46,7 +46,8 @@ export function inferMappings(table: Table): Inferred {
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
     return { all: [...plans.values()], selected: selectPlans([...plans.values()], fileName) }
   }
-  const hasGates = ({ selected }: { selected: Plan[] }): boolean => selected.some(({ measures }) => measures.some(gates))
+  const hasGates = ({ selected }: { selected: Plan[] }): boolean =>
+    selected.some(({ measures }) => measures.some(gates))
   let plans = plansOf(true)
   if (plans.all.some(isSided) && !isComparison(plans.selected)) plans = plansOf(false)
   if (!hasGates(plans)) plans = [plansOf(false, false)].find(hasGates) ?? plans
@@ -55,7 +56,10 @@ export function inferMappings(table: Table): Inferred {
   const written = [...withIgnored(writeAll(plans.all, plans.selected, data), table)]
   // A mapping with nothing to read is still needed if its id has numbers, which would otherwise be left over.
   const isNeeded = ([mapping, unplaced]: [Mapping, string[]]): boolean =>
-    !isOnlyRest(mapping) || unplaced.length > 0 || (mapping.ignore ?? mapping.work) !== undefined || listOf(mapping.id).some(isLabelled)
+    !isOnlyRest(mapping) ||
+    unplaced.length > 0 ||
+    (mapping.ignore ?? mapping.work) !== undefined ||
+    listOf(mapping.id).some(isLabelled)
   const describe = ([limit, place]: [string, string]): string =>
     `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`
   return {
@@ -69,10 +73,13 @@ export function inferMappings(table: Table): Inferred {
 /** The mappings of the cases, and then those of all other records. */
 function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
   // Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them.
-  const main = selected.some(isSided) ? selected.filter((plan) => isSided(plan) || plan.measures.some(isDirect)) : selected
+  const main = selected.some(isSided)
+    ? selected.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
+    : selected
   const cases = main.flatMap((plan, index) => mappingsOf(plan, main, index === 0 ? findEnvironment(data) : {}))
   const others = all.filter((plan) => !main.includes(plan)).flatMap((plan) => mappingsOf(plan, main, {}))
-  if (isObject(data) && !all.some(({ group }) => group.path === '$' && group.kind === 'single')) others.push({ records: '$', rest: true })
+  if (isObject(data) && !all.some(({ group }) => group.path === '$' && group.kind === 'single'))
+    others.push({ records: '$', rest: true })
   if (!main.some(isSided)) return [...cases, ...others]
   // What belongs to neither side is the same for both. Arms have no such place for it.
   const sides = cases.find((mapping) => mapping.sides)?.sides

@@ -36,8 +36,11 @@ const REASONS: [reason: string, holds: (field: Leftover) => boolean][] = [
   ['times of day', (c) => c.role === 'moment' || c.sample.every((cell) => typeof cell === 'string' && momentIn(cell))],
   ['text', (c) => !c.sample.every(isValue) && c.role === undefined],
   ['text', (c) => has(c.leaf.slice(-1), ANSWERS) || (c.role !== undefined && isWritten(c))],
-  ['facts about the run', (c) => MACHINE_STATE.test(c.words.join(' ')) || (c.role === 'fact' && !looksMeasured(c))],
-  ['labels', (c) => /label|serial|repetition/.test(c.role ?? '') && !has(c.leaf, VERDICT_CODES)],
+  ['facts about the run', (c) => (c.role === 'fact' || MACHINE_STATE.test(c.words.join(' '))) && !looksMeasured(c)],
+  [
+    'labels',
+    (c) => (/label|serial|repetition/.test(c.role ?? '') || c.leaf.at(-1) === 'seed') && !has(c.leaf, VERDICT_CODES),
+  ],
   ['repetition counts', (c) => c.role !== undefined && isEffort(c)],
   ['counts of the cases', (c) => c.role === 'counter' && c.cells.length === 1 && c.counts.includes(Number(c.cells[0]))],
   ['differences of other numbers', (c) => c.role === 'derived' && c.hasMetrics && has(c.leaf, DIFFERENCES)],
@@ -91,8 +94,9 @@ function reasonOfSection(key: string): string | undefined {
 /** A time, a rate, a score or memory in use that nobody would have chosen may be a result, wherever it stands. */
 function looksMeasured(column: Column): boolean {
   const { category } = measureOf(column)
-  const isResult = category === 'size' ? MEASURED_SIZE.test(column.name) : category !== 'unknown'
-  return isResult && !numbersOf(column).every(isRound) && !/total|free|avail/i.test(column.leaf.join())
+  const isResult =
+    category === 'size' ? MEASURED_SIZE.test(column.name) && !column.words.includes('total') : category !== 'unknown'
+  return isResult && !numbersOf(column).every(isRound) && !MACHINE_STATE.test(column.words.join(' '))
 }
 
 function isValue(cell: unknown): boolean {

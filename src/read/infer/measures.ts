@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
-import { DEVIATION, FILLERS } from '../../words/lexicon/statistics.ts'
+import { DEVIATION, FILLERS, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
 import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
 import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.ts'
@@ -65,13 +65,15 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
   const headlines = familiesOf(measures).flatMap((family) => {
     const [headline, ...others] = family.toSorted((a, b) => rankOf(a) - rankOf(b)) as [Measure, ...Measure[]]
     if (headline.statistic === 'spread') {
-      statistics.push(...family.filter(({ category }) => category !== 'score'))
+      statistics.push(...family.filter(({ column }) => has(column.words, SURE_SPREADS)))
       return []
     }
     const shown = others.filter(({ statistic }) => statistic === 'tail' || statistic === 'total')
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
     const own = others.filter((other) => isCentral(other) && standsAlone(other, headline))
-    statistics.push(...others.filter((other) => !shown.includes(other) && !own.includes(other) && describes(other, headline)))
+    statistics.push(
+      ...others.filter((other) => !shown.includes(other) && !own.includes(other) && describes(other, headline)),
+    )
     for (const measure of [headline, ...shown]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
       measure.unit ??= stated.unit
@@ -92,9 +94,19 @@ function standsAlone({ column, statistic, better }: Measure, headline: Measure):
 
 /** Whether the member can be a statistic of the same samples. `high_ms` and `low_ms` with no centre may be two results. */
 function describes(member: Measure, headline: Measure): boolean {
-  if (!isCentral(member)) return member.statistic === 'spread' || headline.statistic !== 'extreme' || isPeak(headline)
-  const [own, other] = [member, headline].map(({ unit }) => parseUnit(unit ?? member.unit ?? headline.unit ?? '').factor)
-  const isNear = ([x, y]: [number, number]): boolean => x === y || Math.abs(Math.log((x * own!) / (y * other!))) < Math.log(SKEW)
+  const { words, leaf } = member.column
+  if (member.statistic === 'spread')
+    return (
+      has(words, SURE_SPREADS) ||
+      statisticOf(leaf).statistic === 'spread' ||
+      isMarginOfError(member.column, member.unit)
+    )
+  if (!isCentral(member)) return headline.statistic !== 'extreme' || isPeak(headline)
+  const [own, other] = [member, headline].map(
+    ({ unit }) => parseUnit(unit ?? member.unit ?? headline.unit ?? '').factor,
+  )
+  const isNear = ([x, y]: [number, number]): boolean =>
+    x === y || Math.abs(Math.log((x * own!) / (y * other!))) < Math.log(SKEW)
   return !isCentral(headline) || pairsOf(member.column, headline.column).every(isNear)
 }
 

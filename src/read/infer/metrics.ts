@@ -38,7 +38,12 @@ export function chooseMeasures(
     [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
   const hasMeasure = withRole('measure').length > 0
   const derived = withRole('derived').slice(0, MOST_DERIVED)
-  const columns = withRole('measure', 'size', 'unknown').filter((column) => !derived.some((other) => isCopy(column, other)))
+  // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
+  const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
+  const isWork = ({ leaf }: Column): boolean => describesModels && /^[mg]?flops$/.test(leaf[0] ?? '')
+  const columns = withRole('measure', 'size', 'unknown').filter(
+    (column) => !isWork(column) && !derived.some((other) => isCopy(column, other)),
+  )
   // A row's own name for its metric comes before a name from around the rows.
   const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
   const all = columns.map((column) => measureOf(column, !hasMeasure || isBareValue(column) ? context : undefined))

@@ -63,7 +63,13 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', isUnheadedSweep],
   ['serial', ({ leaf, field }) => leaf.length === 0 && field !== '@'],
 
-  ['fact', (c) => has(c.above, METADATA) || Words.MACHINE_STATE.test(c.words.join(' '))],
+  [
+    'fact',
+    (c) =>
+      has(c.above.slice(-1), METADATA) ||
+      only(c.above.slice(0, 2), METADATA) ||
+      Words.MACHINE_STATE.test(c.words.join(' ')),
+  ],
   ['repetition', ({ kind, leaf }) => kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)],
   [
     'serial',
@@ -74,7 +80,10 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
   ['setting', isSetting],
   // Labels are whole, so `timings.hash` may well be measured.
-  ['label', (c) => mentions(c.last, Words.LABELS) && (c.last[0] === 'version' || c.isWhole) && (c.isChosen || !isTimed(c))],
+  [
+    'label',
+    (c) => mentions(c.last, Words.LABELS) && (c.last[0] === 'version' || c.isWhole) && (c.isChosen || !isTimed(c)),
+  ],
   ['derived', isDerived],
   ['fact', (c) => isSize(c) && c.words.includes('total') && has(c.words, STORAGE) && new Set(c.sample).size === 1],
   ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
@@ -175,7 +184,8 @@ function isMoment(column: Facts): boolean {
   const { leaf, last, cells, unit = '' } = column
   const numbers = numbersOf(column)
   // `finished: 12` is a count.
-  if (column.isWhole && leaf.at(-1)?.endsWith('ed') && numbers.every((value) => value < EPOCH_SECONDS.from)) return false
+  if (column.isWhole && leaf.at(-1)?.endsWith('ed') && numbers.every((value) => value < EPOCH_SECONDS.from))
+    return false
   if (mentions(leaf, Words.MOMENTS) && !unit.includes('/')) return true
   if (mentions(last, Words.DATES) || Words.START_OR_END.test(leaf.join(' '))) return true
   // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.

@@ -1,11 +1,13 @@
 // Chooses which groups of a file are its results, and how much each counts.
+import { max, mean, median, min, sum } from 'simple-statistics'
 import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
 import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
 import { REPEATS } from '../../words/lexicon/roles.ts'
-import { has, wordsOf } from '../../words/vocabulary.ts'
+import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { numbersOf } from './columns.ts'
-import { demoteTestDurations, gates } from './gating.ts'
+import { type Column, numbersOf } from './columns.ts'
+import { demoteTestDurations, gates, ROUNDING } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { lineageOf, type Plan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
@@ -35,7 +37,7 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const selected = found.filter((plan) => {
     const isAside = summaries.includes(plan) || (plan.group.kind === 'single' && hasMainResults)
     const counts = (measure: Measure): boolean => !isAside || gates(measure) || measure.category === 'score'
-    return plan.measures.some(counts) || plan.rest.status !== undefined
+    return plan.measures.some(counts) || (plan.rest.status ?? plan.rest.error) !== undefined
   })
   for (const plan of plans.filter((each) => !selected.includes(each))) {
     plan.measures = plan.measures.filter(({ spec }) => spec.gate === false)
@@ -88,6 +90,7 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
       measure.category !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
+  if (rest.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)) return true
   if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
@@ -115,7 +118,7 @@ function isIrregular({ column }: Measure): boolean {
 function isPassOrFail({ group, rest }: Plan): boolean {
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
-  return rest.status !== undefined && isVerdict
+  return rest.status === undefined ? rest.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
 }
 
 /** A test is run once, and has no throughput. */
@@ -143,19 +146,34 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   )
   if (covered.length === 0) return false
   const parts = covered.flatMap(({ measures }) => measures.filter(gates))
-  const categories = new Set(parts.map(({ category }) => category))
   const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
-  for (const { category, spec, column, statistic, subject } of plan.measures) {
-    const isOfParts = parts.some((part) => part.category === category && part.subject.join() === subject.join())
+  plan.measures = plan.measures.filter(({ category, spec, column, statistic, subject }) => {
+    const alike = parts.filter((part) => part.category === category)
+    const isOfParts = alike.some((part) => part.subject.join() === subject.join())
     const isNamedSo = sumsUp(plan) || column.words.some(isSummary)
-    // A score is what an evaluation is for. It gates unless the cases have that very score, or verdicts that it counts.
-    const isCovered =
+    const seemsSo =
       category === 'score'
         ? isOfParts || hasVerdicts
-        : (isNamedSo && categories.has(category)) || (isOfParts && (group.kind !== 'single' || statistic !== 'plain'))
-    const isTotal = category === 'time' && categories.size > 0 && WHOLE_RUN_TIME.test(column.name)
-    if (isTotal || (isCovered && category !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
-  }
+        : (isNamedSo && alike.length > 0) || (isOfParts && (group.kind !== 'single' || statistic !== 'plain'))
+    const isTotal = category === 'time' && parts.length > 0 && WHOLE_RUN_TIME.test(column.name)
+    if (spec.gate === false || !(isTotal || (seemsSo && category !== 'unknown' && spec.tolerance === undefined)))
+      return true
+    const columns = covered.flatMap((other) => other.group.columns)
+    if (isTotal || group.kind !== 'single' || isAggregateOf(columns, numbersOf(column)[0]!)) spec.gate = false
+    // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
+    return spec.gate === false || category === 'score'
+  })
   if (sumsUpFile && hasVerdicts) plan.rest = {}
   return sumsUpFile
+}
+
+/** Whether the value, in any decimal unit, is a column's sum, centre or extreme, or counts its flags of either kind. */
+function isAggregateOf(columns: Column[], value: number): boolean {
+  const isIt = (aggregate: number): boolean =>
+    value === aggregate || [1, 1e-3, 1e2, 1e3].some((unit) => Math.abs(value / unit / aggregate - 1) < ROUNDING)
+  return columns.some((column) => {
+    const flags = column.sample.flatMap((cell) => flagOf(cell) ?? [])
+    const lists = flags.length > 0 ? [flags.map(Number), flags.map((flag) => Number(!flag))] : [numbersOf(column)]
+    return lists.some((list) => list.length > 0 && [sum, mean, median, min, max].some((of) => isIt(of(list))))
+  })
 }

@@ -58,12 +58,18 @@ function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
 /** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
 function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   const theirs = Object.values(other.ignore ?? {}).flat()
-  const suspects = Object.values(mapping.ignore ?? {}).flat().filter((field) => !theirs.some((path) => `${field}.`.startsWith(`${path}.`) || path.startsWith(`${field}.`)))
+  const suspects = Object.values(mapping.ignore ?? {})
+    .flat()
+    .filter((field) => !theirs.some((path) => `${field}.`.startsWith(`${path}.`) || path.startsWith(`${field}.`)))
   const records = suspects.length > 0 ? selectRecords(other, table.data) : []
   const fields = new Fields(table, records)
-  const shown = suspects.filter((field) => records.map(fields.getter(field)).some((cell) => isNumber(cell) || typeof cell === 'boolean'))
+  const shown = suspects.filter((field) =>
+    records.map(fields.getter(field)).some((cell) => isNumber(cell) || typeof cell === 'boolean'),
+  )
   if (shown.length === 0 && (mapping.latest || !other.latest)) return mapping
-  const lists = Object.entries(mapping.ignore ?? {}).map(([why, paths]) => [why, paths.filter((path) => !shown.includes(path))] as const)
+  const lists = Object.entries(mapping.ignore ?? {}).map(
+    ([why, paths]) => [why, paths.filter((path) => !shown.includes(path))] as const,
+  )
   return { ...mapping, latest: mapping.latest ?? other.latest, ignore: Object.fromEntries(lists) }
 }
 

@@ -18,7 +18,11 @@ export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<str
   // Columns that take their metric's name from the same row are different cases.
   return plan.measures.map((measure, index) => {
     const { rest, ignore, ...mapping } = mappingOf(plan, [measure], selected, environment)
-    return { ...mapping, id: [...listOf(mapping.id), { text: measure.column.name }], ...(index === 0 && { rest, ignore }) }
+    return {
+      ...mapping,
+      id: [...listOf(mapping.id), { text: measure.column.name }],
+      ...(index === 0 && { rest, ignore }),
+    }
   })
 }
 
@@ -39,7 +43,9 @@ function mappingOf(
   const work = plan.work.length > 0 ? plan.work : gather((member) => member.work)
   const statistics = plan.statistics
     .filter(({ field }) => !measures.some(({ spec }) => spec.spread === field))
-    .flatMap(({ field, samples }) => samples ?? (typeof field === 'object' && 'sides' in field ? field.sides : field)) as string[]
+    .flatMap(
+      ({ field, samples }) => samples ?? (typeof field === 'object' && 'sides' in field ? field.sides : field),
+    ) as string[]
   const environment = { ...fileEnvironment, ...plan.hardware }
   return {
     records: plan.group.path,
@@ -62,7 +68,8 @@ function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   const { keys, kind } = plan.group
   const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
   const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
-  if (!siblings.includes(plan)) return keys.length > 0 || (kind !== 'single' && !plan.parent) ? [{ text: keys.join('/') || 'other' }] : []
+  if (!siblings.includes(plan))
+    return keys.length > 0 || (kind !== 'single' && !plan.parent) ? [{ text: keys.join('/') || 'other' }] : []
   const namesakes = siblings.filter(
     (other) => other.id.length > 0 && other.group.kind !== 'single' && telling(other) === telling(plan),
   )

@@ -62,14 +62,27 @@ function placeOrSilence(rows: Row[]): Phrase[] {
   const groups = [...groupBy(moved, (row) => JSON.stringify(selectionOf(row))).values()]
   const advice = groups.slice(0, MOST_NUMBERS_ADVISED).flatMap(([row]): Phrase[] => {
     const better = Number(row!.current) > Number(row!.baseline) ? 'lower' : 'higher'
-    const [gate, silence] = [ruleYaml({ ...selectionOf(row!), better }), ruleYaml({ ...selectionOf(row!), ignore: true })]
+    const [gate, silence] = [
+      ruleYaml({ ...selectionOf(row!), better }),
+      ruleYaml({ ...selectionOf(row!), ignore: true }),
+    ]
     if (gate.length > LONGEST_RULE) return []
-    const lead = ['Is ', code(row!.metric === BARE_NAME ? row!.case : row!.metric), ' a result? To make it gate, add under ']
+    const lead = [
+      'Is ',
+      code(row!.metric === BARE_NAME ? row!.case : row!.metric),
+      ' a result? To make it gate, add under ',
+    ]
     const otherwise = ` (or ${better === 'lower' ? 'higher' : 'lower'}, if this change is for the better). To silence it: `
     return [[...lead, code('rules'), ': ', code(gate), otherwise, code(silence)]]
   })
   const others = groups.length - advice.length
-  const rest = [`A rule with `, code('better'), ' or ', code('ignore'), ` also settles ${count(others, 'other number')}.`]
+  const rest = [
+    `A rule with `,
+    code('better'),
+    ' or ',
+    code('ignore'),
+    ` also settles ${count(others, 'other number')}.`,
+  ]
   return others > 0 ? [...advice, rest] : advice
 }
 

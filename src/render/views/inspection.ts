@@ -33,7 +33,10 @@ export interface Inspection {
   mappingYaml?: string
 }
 
-export function inspectionDocument({ run, files, arms, mappings = [], mappingYaml }: Inspection, truncation: Truncation): Document {
+export function inspectionDocument(
+  { run, files, arms, mappings = [], mappingYaml }: Inspection,
+  truncation: Truncation,
+): Document {
   const statuses = groupBy(run.cases, (each) => each.status ?? '')
   statuses.delete('')
   const environment = Object.entries(run.environment ?? {})

@@ -29,7 +29,7 @@ export const PHRASES: [RegExp, string][] = [
   [/\b(?:pass|success|win|solved?|resolved?|accept|acceptance) (?:rate|ratio|at|k|\d+)\b/g, 'score'],
   [/\b(?:exact match|m ap\d*|(?:map|hits?) (?:at )?\d+|cos(?:ine)? sim(?:ilarity)?|correct (?:pct|%))(?!\S)/g, 'score'],
   [
-    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b/g,
+    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b|\bfalse (?:posi|nega)tives?$/g,
     'error',
   ],
   [/\b(?:instructions per cycle|hit (?:rate|ratio)|per (?:joule|watt|dollar))\b/g, 'throughput'],

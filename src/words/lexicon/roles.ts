@@ -8,7 +8,8 @@ export const LABELS = vocabulary(`
 /** A label that says how a case ended. */
 export const VERDICT_CODES = vocabulary('status code')
 /** The state of the machine or of the checkout. */
-export const MACHINE_STATE = /\b(?:load ?(?:avg|average|1m?|5m?|15m?)|[mg]hz|(?:cpu|gpu) temp\w*|dirty)\b/
+export const MACHINE_STATE =
+  /\b(?:load ?(?:avg|average|1m?|5m?|15m?)|(?:cpu|gpu) (?:temp|freq|mhz)\w*|(?:free|available) (?:mem|ram)\w*|dirty$)\b/
 /** These number the records, as pandas' `Unnamed: 0` does. */
 export const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
 /** What the readers of CSV and text call a first column that has no heading, and what pandas does. */

@@ -9,6 +9,10 @@ export const TOTALS = vocabulary('total sum summed cumulative')
 export const SPREADS = vocabulary(`
   std stddev stdev sd dev deviation sigma mad iqr var variance stderr sem cv rsd rme moe margin ci ci95 ci99
   jitter spread range df dof aad critical skew skewness kurtosis outliers`)
+/** Spreads that can be nothing else. A `range`, a `margin` or a `dev` set may be a result. */
+export const SURE_SPREADS = vocabulary(
+  'std stddev stdev sd deviation sigma mad iqr variance stderr sem cv rsd rme moe ci ci95 ci99',
+)
 /** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
 export const DEVIATION = /std|sd|sigma|mad|sem|moe/i
 /** Part of a statistic's name, though none by themselves. */

@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.ts'
 import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
-import { inferMappings, type Inferred } from './infer/index.ts'
+import { inferMappings } from './infer/index.ts'
 import { widen } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
 import { type ReadFile, withPlace } from './observations.ts'
@@ -66,11 +66,10 @@ function infer(
   for (const source of sources) {
     if (!source.table) continue
     const files = patternOf(source)
-    const attempt = (mappings: Mapping[], limits?: Inferred): boolean => {
+    const attempt = (mappings: Mapping[], doubts: string[] = []): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
       if (!found?.results.observations.length) return false
-      found.results.warnings?.push(...(limits?.warnings ?? []))
-      found.results.incomplete?.push(...(limits?.incomplete ?? []))
+      found.results.warnings?.push(...doubts)
       if (source.advice) found.results.warnings?.push(`${source.path} was read by inference. ${source.advice}`)
       read.push(found)
       return true
@@ -79,7 +78,7 @@ function infer(
     if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
       const inferred = inferMappings(source.table)
-      if (!attempt(inferred.mappings, inferred)) continue
+      if (!attempt(inferred.mappings, inferred.warnings)) continue
       layouts.push({ files, mappings: inferred.mappings })
       for (const name of inferred.unplaced) unplaced.add(name)
     }

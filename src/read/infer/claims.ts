@@ -23,7 +23,6 @@ export interface Claims {
   input?: Column
   hardware: Record<string, string>
   longForm: LongForm
-  doubts: string[]
   mapping: Pick<Mapping, 'status' | 'error' | 'message' | 'output' | 'same-output' | 'gate-output'>
 }
 
@@ -80,7 +79,6 @@ export function claimColumns(group: Group, key: Column | undefined, mayCompare: 
     input,
     hardware: Object.fromEntries(hardware.map(([fact, { field }]) => [fact, field as string])),
     longForm,
-    doubts: statuses.doubts,
     mapping: {
       ...statuses.mapping,
       ...(output && { output: sparseField(output) }),

@@ -1,10 +1,9 @@
 // Decides which measures gate, and which are only shown.
-import { max, min } from 'simple-statistics'
 import { parseUnit } from '../../model/units.ts'
 import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
 import { has, mentions } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
-import { numbersOf, pairsOf } from './columns.ts'
+import { pairsOf } from './columns.ts'
 import type { Category, Measure } from './measures.ts'
 
 const MOST_COMPARED = 30
@@ -17,11 +16,6 @@ const isRate: Test = ({ category }) => category === 'rate'
 const isAverage: Test = (measure) => isTiming(measure) && /samples|median|mean/.test(measure.statistic)
 const isWholeRun: Test = ({ statistic, subject }) =>
   statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
-/** A load test lasts as long as it was told to. */
-const isFixedLength: Test = (measure) => {
-  const numbers = numbersOf(measure.column)
-  return isWholeRun(measure) && numbers.length > 1 && max(numbers) / min(numbers) < 1 + 5 * ROUNDING
-}
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
 /** What does not gate, as long as the same records have so many better measures that do. */
@@ -29,8 +23,7 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
   ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1],
   ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1],
   ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1],
-  ['time', (measure) => measure.statistic === 'total' || isFixedLength(measure), isRate, 1],
-  ['time', ({ statistic, subject }) => /best|extreme/.test(statistic) && subject.length === 0, isRate, 1],
+  ['time', ({ statistic }) => statistic === 'total', isRate, 1],
   ['time', isWholeRun, isAverage, 1],
   ['time', isWholeRun, isTiming, 2],
   // In a run of fixed length, a faster program moves more bytes.
@@ -51,7 +44,15 @@ export function settleGates(measures: Measure[]): void {
   }
 
   const times = measures.filter((measure) => measure.category === 'time' && gates(measure)).slice(0, MOST_COMPARED)
-  for (const rate of measures.filter(isRate)) if (times.some((time) => isInverse(rate, time))) rate.spec.gate = false
+  for (const rate of measures.filter(isRate)) {
+    // Of a rate and its inverse, the one nearer the top gates, or else the time.
+    for (const time of times.filter((each) => isInverse(rate, each)))
+      (time.column.above.length > rate.column.above.length ? time : rate).spec.gate = false
+  }
+  // The fastest or slowest operation says less than a rate that was measured over all of them.
+  if (!measures.some((measure) => isRate(measure) && gates(measure))) return
+  for (const { statistic, subject, spec } of times)
+    if (/best|extreme/.test(statistic) && subject.length === 0) spec.gate = false
 }
 
 /** How long a test took is no benchmark. */

@@ -1,8 +1,7 @@
 // Finds the groups of records in a file, and their columns.
 import { allOf, groupBy, isObject } from '../../model/collections.ts'
-import { HISTOGRAMS, TOTALS_ROW } from '../../words/lexicon/layout.ts'
+import { HISTOGRAMS } from '../../words/lexicon/layout.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
-import { count } from '../../words/numbers.ts'
 import { hasDirection, statesMeasure } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { isNumber } from '../mapping/cells.ts'
@@ -16,7 +15,6 @@ import {
   isAside,
   isGeneric,
   isListOfRecords,
-  isListOfSamples,
   isMapOfNumbers,
   isMapOfRecords,
   isPercentiles,
@@ -39,15 +37,9 @@ export interface Group {
   heading?: string
 }
 
-export interface Found {
-  /** Every group, each after its parent. */
-  groups: Group[]
-  /** For each limit that was reached, the first place that it left unread. */
-  unread: Map<string, string>
-}
-
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
+// What lies beyond these limits is not placed, and so only shown.
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
@@ -55,19 +47,20 @@ const MOST_GROUPS = 200
 const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
-export function findGroups({ syntax, data }: Table): Found {
-  const found: Found = { groups: [], unread: new Map() }
+/** Every group that has records, each after its parent. */
+export function findGroups({ syntax, data }: Table): Group[] {
+  const found: Group[] = []
   const root = { path: '$', keys: [] }
   if (syntax === 'text') addTextTables(found, data as Row[])
   else if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
-  return found
+  return found.filter(({ records }) => records.length > 0)
 }
 
 /**
  * Each kind of table is a group, or one for each heading if a heading says what is measured. Headings are a part of the
  * id only in a text that has several.
  */
-function addTextTables(found: Found, rows: Row[]): void {
+function addTextTables(found: Group[], rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
   const is = (key: string, text: string | undefined): string => `@${stepTo(key)}==${JSON.stringify(text)}`
   for (const [kind, ofKind] of groupBy(rows, (row) => row[KIND])) {
@@ -87,12 +80,8 @@ function addTextTables(found: Found, rows: Row[]): void {
   }
 }
 
-function leaveUnread({ unread }: Found, limit: string, path: string): void {
-  if (!unread.has(limit)) unread.set(limit, path)
-}
-
 /** Adds the records that the holders' values hold, if they are lists, maps or tables. */
-function addCollection(found: Found, place: Place, holders: DataRecord[]): boolean {
+function addCollection(found: Group[], place: Place, holders: DataRecord[]): boolean {
   if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
@@ -117,7 +106,7 @@ function addCollection(found: Found, place: Place, holders: DataRecord[]): boole
 }
 
 /** Adds `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the places in each row. */
-function addHeadedTable(found: Found, place: Place, object: Record<string, unknown>): boolean {
+function addHeadedTable(found: Group[], place: Place, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
   const fits = (record: unknown): boolean => Array.isArray(record) && record.length === header.length
@@ -131,11 +120,11 @@ function addHeadedTable(found: Found, place: Place, object: Record<string, unkno
     ),
     field: String(index),
   }))
-  found.groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
+  found.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
   return true
 }
 
-function addMap(found: Found, place: Place, holders: DataRecord[]): void {
+function addMap(found: Group[], place: Place, holders: DataRecord[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
@@ -152,14 +141,14 @@ function addMap(found: Found, place: Place, holders: DataRecord[]): void {
   if (rest.length > 0) addSingle(found, place, Object.fromEntries(rest))
 }
 
-function addSingle(found: Found, place: Place, value: unknown): void {
+function addSingle(found: Group[], place: Place, value: unknown): void {
   addGroup(found, { ...place, kind: 'single', records: [{ value }] })
 }
 
-function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
-  if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, members.path)
-  const group: Group = { asides: [], ...members, records: withoutTotals(members.records), columns: [] }
-  found.groups.push(group)
+function addGroup(found: Group[], members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
+  if (found.length >= MOST_GROUPS) return
+  const group: Group = { asides: [], ...members, columns: [] }
+  found.push(group)
   const values = group.records.map(({ value }) => value)
   const holdsCollection = (): boolean =>
     addCollection(
@@ -173,38 +162,21 @@ function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Par
   group.columns = joinRepetitions(group.columns)
 }
 
-/** A row of totals is read like the others, but says nothing of what their columns are for. */
-function withoutTotals(records: DataRecord[]): DataRecord[] {
-  const [last, label] = [
-    records.at(-1)?.value,
-    (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell),
-  ]
-  const key = isObject(last) ? Object.keys(last).find((each) => label(last[each])) : undefined
-  const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && label(value[key])))
-  return others.length > records.length / 2 ? others : records
-}
-
 /** Makes columns of the objects' fields, and groups of the collections among them. */
-function addFields(found: Found, group: Group, keys: string[], objects: unknown[]): void {
+function addFields(found: Group[], group: Group, keys: string[], objects: unknown[]): void {
   const limit = Math.floor(Math.min(MOST_KEYS, MOST_CELLS / objects.length))
-  const { columns, beyond } = cellsByKey(objects, limit)
-  if (beyond !== undefined) leaveUnread(found, count(limit, 'field'), pathTo(group, [...keys, beyond]))
-  for (const [key, cells] of columns) addField(found, group, [...keys, key], cells)
+  for (const [key, cells] of cellsByKey(objects, limit)) addField(found, group, [...keys, key], cells)
 }
 
-function addField(found: Found, group: Group, keys: string[], cells: unknown[]): void {
+function addField(found: Group[], group: Group, keys: string[], cells: unknown[]): void {
   const key = keys.at(-1)!
   const isSingle = group.kind === 'single'
   const place = {
-    path: pathTo(group, keys),
+    path: group.path + keys.map(stepTo).join(''),
     keys: isSingle ? [...group.keys, ...keys] : keys,
     parent: isSingle ? undefined : group,
   }
   const isResult = !keys.some(isAside) && !only(wordsOf(key), ERRORS)
-  if (isResult && isSingle && isListOfSamples(key, cells[0])) {
-    const records = cells[0].map((value, index) => ({ value, key: index }))
-    return addGroup(found, { ...place, kind: 'map', path: `${place.path}[*]`, records })
-  }
   const isNested = cells.some((cell) => isObject(cell) || isListOfRecords(cell))
   if (!isNested || isErrorObject(key, cells) || group.kind === 'columns') {
     group.columns.push(columnOf(keys, cells))
@@ -225,14 +197,8 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
   else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
 }
 
-function pathTo(group: Group, keys: string[]): string {
-  return group.path + keys.map(stepTo).join('')
-}
-
-/** `beyond` is the first key that the limit leaves out. */
-function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, unknown[]>; beyond?: string } {
+function cellsByKey(objects: unknown[], limit: number): Map<string, unknown[]> {
   const columns = new Map<string, unknown[]>()
-  let beyond: string | undefined
   for (let index = 0; index < objects.length; index++) {
     const object = objects[index]
     if (!isObject(object)) continue
@@ -240,10 +206,9 @@ function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, u
       let cells = columns.get(key)
       if (!cells && columns.size < limit) columns.set(key, (cells = objects.map(() => undefined)))
       if (cells) cells[index] = object[key]
-      else beyond ??= key
     }
   }
-  return { columns, beyond }
+  return columns
 }
 
 /** `error: { message }` is one value, where `error: { max, mean }` holds measurements. */

@@ -3,6 +3,7 @@ import {
   ANSWERS,
   DESCRIPTIONS,
   DIMENSIONS,
+  EDITIONS,
   INCIDENTAL,
   LABEL_SETS,
   NAME_QUALIFIERS,
@@ -28,8 +29,8 @@ import type { Role } from './roles.ts'
 // A hash or UUID, or a date
 const INCIDENTAL_VALUE = /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}/
 const MACHINE_PATH = /^\/(?:tmp|home|Users|var)\//
-// 0.12345, 3e-7, or a score such as 6/8
-const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
+// 0.12345, 3e-7, ± 2, or a score such as 6/8
+const MEASURED_VALUE = /\d\.\d{4}|\de-\d|±|\+\/-|^\d+ ?\/ ?\d+$/
 /** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
 const LEAST_STEP = 1.25
 
@@ -49,6 +50,12 @@ export function isDimension(column: Column): boolean {
     above.length === 0 &&
     (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
   )
+}
+
+/** A version or a state is part of an id only where records would otherwise merge, since a change may well alter it. */
+export function isEdition(column: Column): boolean {
+  const isStable = !isOutcome(column) && !column.sample.some((cell) => isIncidental(String(cell)))
+  return column.above.length === 0 && has(column.leaf.slice(-1), EDITIONS) && isStable
 }
 
 export function isDescription({ leaf }: Column): boolean {

@@ -1,7 +1,7 @@
 // Chooses the columns that tell one case from another.
 import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
-import { EDITIONS, GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
+import { GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
 import { UNHEADED } from '../../words/lexicon/roles.ts'
 import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
@@ -13,7 +13,7 @@ import {
   isCandidateText,
   isDescription,
   isDimension,
-  isIncidental,
+  isEdition,
   isName,
   isOutcome,
   isSweep,
@@ -72,17 +72,16 @@ export function chooseIdentity(
   choice.addEven(steps)
   choice.addNeeded(descriptions)
   const latest = choice.repetitions.length === 0 ? findDate(columns, roles, choice.partition) : undefined
-  if (latest) return { columns: inIdOrder(choice.columns), partition: choice.partition, sameId: { latest } }
-  choice.addNeeded(columns.filter(({ leaf, above }) => above.length === 0 && has(leaf.slice(-1), EDITIONS)))
-  const unused = columns.filter(
-    (column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''),
-  )
-  const doubt = result && checkRepetitions(choice, result, unused)
+  if (!latest) choice.addEven(columns.filter(isEdition))
+  const chosen = { columns: inIdOrder(choice.columns), partition: choice.partition }
+  if (latest) return { ...chosen, sameId: { latest } }
 
   const { size, share } = usualSize(choice.partition)
-  const separate = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
-  const chosen = { columns: inIdOrder(choice.columns), partition: choice.partition }
-  return separate ? { ...chosen, sameId: { 'same-id': 'separate' } } : { ...chosen, doubt }
+  const areFewAlike = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
+  if (areFewAlike) return { ...chosen, sameId: { 'same-id': 'separate' } }
+  const scatter = result ? scatterWithin(refine(choice.partition, ...choice.repetitions), result) : 1
+  const doubt = `records with one id are taken for repetitions, but their ${quote(result?.name)} is typically ${scatter.toPrecision(2)} times apart. If they are different cases, give each its own name.`
+  return scatter > WIDE ? { ...chosen, doubt } : chosen
 }
 
 /** The field whose dates show that the records of a case are from several runs, as in a log that grows. */
@@ -90,31 +89,10 @@ function findDate(columns: Column[], roles: Map<Column, Role>, { classes, count 
   const partsRuns = (column: Column): boolean => {
     if (typeof column.field !== 'string' || (roles.get(column) ?? 'moment') !== 'moment') return false
     const moments = column.sample.map(momentIn)
-    return (
-      Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS &&
-      findEarlier(classes, column.cells.map(momentIn)).size > 0
-    )
+    const isLong = Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS
+    return isLong && findEarlier(classes, column.cells.map(momentIn)).size > 0
   }
   return count < classes.length ? (columns.find(partsRuns)?.field as string | undefined) : undefined
-}
-
-/** Where supposed repetitions disagree widely, adds a column that explains it, or else gives a warning. */
-function checkRepetitions(choice: Choice, result: Column, unused: Column[]): string | undefined {
-  const scatter = (...more: Column[]): number => scatterWithin(refine(choice.partition, ...more), result)
-  if (scatter(...choice.repetitions) <= WIDE) return undefined
-  const isLabel = ({ kind, sample }: Column): boolean =>
-    sample.every((cell) => (kind === 'text' ? !isIncidental(String(cell)) : isRound(Number(cell)))) &&
-    new Set(sample).size <= Math.max(2, sample.length / 2)
-  const explains = (column: Column): boolean =>
-    isLabel(column) &&
-    !isOutcome(column) &&
-    isEven(refine(choice.partition, column)) &&
-    scatter(column) < Math.sqrt(scatter())
-  const cause = unused.find(explains)
-  if (cause) choice.add(cause)
-  return scatter() > WIDE
-    ? `records with one id are taken for repetitions, but their ${quote(result.name)} is typically ${scatter().toPrecision(2)} times apart. If they are different cases, give each its own name.`
-    : undefined
 }
 
 /** The columns chosen so far, and what they tell apart. */
@@ -165,22 +143,16 @@ class Choice {
 }
 
 function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
-  const records = choice.start.classes.length
-  const names = texts.filter(isName).toSorted((a, b) => rankOfName(a) - rankOfName(b))
+  const byName = (column: Column): number => (column.leaf.includes('name') ? 0 : 1)
+  const names = texts.filter(isName).toSorted((a, b) => byName(a) - byName(b))
   const others = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
   const fixed = hasKey ? [] : others.filter(isDimension)
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
   // A lone record may have had siblings in the baseline.
-  const standIn = others[0] ?? texts.find((column) => isDescription(column) && !column.leaf.includes('label'))
-  if (records === 1 && !hasKey && choice.columns.length === 0 && standIn) choice.add(standIn)
-
-  const named = { columns: [...choice.columns], partition: choice.partition }
+  const isLone = choice.start.classes.length === 1 && !hasKey && choice.columns.length === 0
+  if (isLone) choice.replace([...others, ...texts.filter(isDescription)].slice(0, 1))
   choice.addNeeded(others)
-  const isRepeated = names.length > 0 && isEven(named.partition) && usualSize(named.partition).size > 1
-  // A text that parts evenly repeated cases unevenly is something that happened to them.
-  if (isRepeated && !isEven(choice.partition) && usualSize(choice.partition).size >= usualSize(named.partition).size)
-    choice.replace(named.columns)
 
   // Of texts that say the same, the last to be needed stays: a unique title makes its category needless.
   for (const column of choice.columns.filter((text) => !fixed.includes(text))) {
@@ -215,10 +187,6 @@ function inIdOrder(columns: Column[]): Column[] {
   return columns.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1))
 }
 
-function isEven(partition: Partition): boolean {
-  return usualSize(partition).share >= EVEN_SHARE
-}
-
 /** Numbers and flags say little alone, so they are written with their names. */
 export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   const label = /text|other/.test(kind) || UNHEADED.test(name) ? undefined : name.split('.').at(-1)
@@ -234,8 +202,4 @@ export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
 /** An index that starts again for each case counts its repetitions. */
 function restarts(column: Column): boolean {
   return column.leaf.at(-1) !== 'id' && distinctTexts(column).size <= column.cells.length / 2
-}
-
-function rankOfName({ leaf }: Column): number {
-  return leaf.includes('name') ? 0 : 1
 }

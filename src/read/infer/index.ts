@@ -2,14 +2,11 @@
 // choose those that are results (select.ts), write their mappings (write.ts), and account for the rest (left-out.ts).
 import { isObject } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
-import { listOf } from '../../model/run.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
-import { isOnlyRest } from '../mapping/observations.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
-import { gates } from './gating.ts'
 import { findGroups, type Group } from './groups.ts'
 import { withIgnored } from './left-out.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
@@ -21,13 +18,11 @@ export interface Inferred {
   mappings: Mapping[]
   /** What the data puts in doubt. */
   warnings: string[]
-  /** The limits that left something unread. */
-  incomplete: string[]
   /** The fields that were not placed, and are only shown. */
   unplaced: string[]
 }
 
-const NOTHING: Inferred = { mappings: [], warnings: [], incomplete: [], unplaced: [] }
+const NOTHING: Inferred = { mappings: [], warnings: [], unplaced: [] }
 
 /** Writes the mappings that read a file; none when it does not look like results. */
 export function inferMappings(table: Table): Inferred {
@@ -37,36 +32,21 @@ export function inferMappings(table: Table): Inferred {
     .at(-1)!
     .replace(/(?:\.\w+){1,2}$/, '')
   if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return NOTHING
-  const found = findGroups(table)
-  const groups = found.groups.filter(({ records }) => records.length > 0)
+  const groups = findGroups(table)
   const aboutFile = outsideOf(groups, fileName)
-  const plansOf = (mayCompare: boolean, heedsWords = true): { all: Plan[]; selected: Plan[] } => {
-    const outside = { mayCompare, heedsWords, ...aboutFile }
+  const plansOf = (mayCompare: boolean): { all: Plan[]; selected: Plan[] } => {
+    const outside = { mayCompare, ...aboutFile }
     const plans = new Map<Group | undefined, Plan>()
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
     return { all: [...plans.values()], selected: selectPlans([...plans.values()], fileName) }
   }
-  const hasGates = ({ selected }: { selected: Plan[] }): boolean =>
-    selected.some(({ measures }) => measures.some(gates))
   let plans = plansOf(true)
   if (plans.all.some(isSided) && !isComparison(plans.selected)) plans = plansOf(false)
-  if (!hasGates(plans)) plans = [plansOf(false, false)].find(hasGates) ?? plans
   if (plans.selected.length === 0) return NOTHING
 
-  const written = [...withIgnored(writeAll(plans.all, plans.selected, data), table)]
-  // A mapping with nothing to read is still needed if its id has numbers, which would otherwise be left over.
-  const isNeeded = ([mapping, unplaced]: [Mapping, string[]]): boolean =>
-    !isOnlyRest(mapping) ||
-    unplaced.length > 0 ||
-    (mapping.ignore ?? mapping.work) !== undefined ||
-    listOf(mapping.id).some(isLabelled)
-  const describe = ([limit, place]: [string, string]): string =>
-    `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`
   return {
-    mappings: written.filter(isNeeded).map(([mapping]) => mapping),
-    warnings: plans.selected.flatMap(({ doubts }) => doubts.map((doubt) => `${path}: ${doubt}`)),
-    incomplete: [...found.unread].map(describe),
-    unplaced: written.flatMap(([, unplaced]) => unplaced),
+    ...withIgnored(writeAll(plans.all, plans.selected, data), table),
+    warnings: plans.selected.flatMap(({ doubt }) => (doubt ? `${path}: ${doubt}` : [])),
   }
 }
 
@@ -77,8 +57,10 @@ function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
     ? selected.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
     : selected
   const cases = main.flatMap((plan, index) => mappingsOf(plan, main, index === 0 ? findEnvironment(data) : {}))
-  const others = all.filter((plan) => !main.includes(plan)).flatMap((plan) => mappingsOf(plan, main, {}))
-  if (isObject(data) && !all.some(({ group }) => group.path === '$' && group.kind === 'single'))
+  const others = all
+    .filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
+    .flatMap((plan) => mappingsOf(plan, main, {}))
+  if (isObject(data) && ![...cases, ...others].some(({ records, columns }) => records === '$' && !columns))
     others.push({ records: '$', rest: true })
   if (!main.some(isSided)) return [...cases, ...others]
   // What belongs to neither side is the same for both. Arms have no such place for it.
@@ -88,12 +70,8 @@ function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
   return [...cases, ...others.flatMap((mapping) => ((mapping.arm ?? mapping.sides) ? mapping : shared(mapping)))]
 }
 
-function isLabelled(part: unknown): boolean {
-  return isObject(part) && 'label' in part
-}
-
 /** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */
-function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare' | 'heedsWords'> {
+function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare'> {
   const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
   const columns = root?.columns.map((column) => ({ ...column, field: `$.${column.name}` })) ?? []
   const texts = columns.filter(({ kind }) => kind === 'text')

@@ -2,7 +2,7 @@
 // ignored only if it is known to be no result. The rest is shown, so a wrong guess elsewhere hides nothing.
 import { groupBy } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
-import { ANSWERS, INCIDENTAL } from '../../words/lexicon/cases.ts'
+import { ANSWERS } from '../../words/lexicon/cases.ts'
 import { HISTOGRAMS, METADATA } from '../../words/lexicon/layout.ts'
 import { MEASURED_SIZE } from '../../words/lexicon/measures.ts'
 import { DIFFERENCES, EFFORT_QUALIFIERS, MACHINE_STATE, REPEATS, VERDICT_CODES } from '../../words/lexicon/roles.ts'
@@ -19,13 +19,13 @@ import { measureOf } from './measures.ts'
 import { type Role, roleOf } from './roles.ts'
 import { isAside } from './shapes.ts'
 
-/** A field that only other records have is shown, which is the safe side. */
+// Any other field is shown, which is the safe side.
 const RECORDS_EXAMINED = 2000
+const FIELDS_EXAMINED = 5000
 
 interface Leftover extends Column {
   keys: string[]
   role?: Role
-  /** Whether a metric of its record gates. */
   hasMetrics: boolean
   /** How many records each mapping of the file has. */
   counts: number[]
@@ -34,37 +34,34 @@ interface Leftover extends Column {
 /** The first row that holds says why a field is no result. Each is something that a harmless run may change. */
 const REASONS: [reason: string, holds: (field: Leftover) => boolean][] = [
   ['times of day', (c) => c.role === 'moment' || c.sample.every((cell) => typeof cell === 'string' && momentIn(cell))],
-  ['text', (c) => !c.sample.every(isValue) && c.role === undefined],
-  ['text', (c) => has(c.leaf.slice(-1), ANSWERS) || (c.role !== undefined && isWritten(c))],
+  ['text', (c) => (!c.role && !c.sample.every(isValue)) || has(c.leaf.slice(-1), ANSWERS)],
   ['facts about the run', (c) => (c.role === 'fact' || MACHINE_STATE.test(c.words.join(' '))) && !looksMeasured(c)],
-  [
-    'labels',
-    (c) => (/label|serial|repetition/.test(c.role ?? '') || c.leaf.at(-1) === 'seed') && !has(c.leaf, VERDICT_CODES),
-  ],
+  ['labels', (c) => /label|serial|repetition/.test(c.role ?? '') && !has(c.leaf, VERDICT_CODES)],
   ['repetition counts', (c) => c.role !== undefined && isEffort(c)],
   ['counts of the cases', (c) => c.role === 'counter' && c.cells.length === 1 && c.counts.includes(Number(c.cells[0]))],
   ['differences of other numbers', (c) => c.role === 'derived' && c.hasMetrics && has(c.leaf, DIFFERENCES)],
 ]
 
-/** The mappings with `ignore` lists, and the fields that they leave to `rest`, by each mapping. */
-export function withIgnored(mappings: Mapping[], table: Table): Map<Mapping, string[]> {
-  const { rest, recordsOf } = restOf(table, mappings)
-  const counts = mappings.map((mapping) => recordsOf(mapping).length).filter((count) => count > 1)
-  return new Map(
-    mappings.map((mapping) => {
-      const [walk, records] = [rest.walker(mapping), mapping.rest ? recordsOf(mapping) : []]
-      const cells = new Map<Place, unknown[]>()
-      for (let index = 0; index < records.length; index += Math.ceil(records.length / RECORDS_EXAMINED))
-        walk(records[index]!, (place, cell) => cells.get(place)?.push(cell) ?? cells.set(place, [cell]))
-      const fields = Array.from(cells, ([{ keys }, own]) => {
-        const column = columnOf(keys, own)
-        const role = /number/.test(column.kind) ? roleOf(column) : undefined
-        return { ...column, keys, role, counts, hasMetrics: mapping.metrics !== undefined }
-      })
-      const { shown = [], ...ignore } = { ...mapping.ignore, ...sortFields(fields) }
-      return [Object.keys(ignore).length > 0 ? { ...mapping, ignore } : mapping, shown]
-    }),
-  )
+/** The mappings with their `ignore` lists, and the fields that they leave to `rest`. */
+export function withIgnored(written: Mapping[], table: Table): { mappings: Mapping[]; unplaced: string[] } {
+  const { rest, recordsOf } = restOf(table, written)
+  const counts = written.map((mapping) => recordsOf(mapping).length).filter((count) => count > 1)
+  const unplaced: string[] = []
+  const mappings = written.map((mapping) => {
+    const [walk, records] = [rest.walker(mapping), mapping.rest ? recordsOf(mapping) : []]
+    const cells = new Map<Place, unknown[]>()
+    for (let index = 0; index < records.length; index += Math.ceil(records.length / RECORDS_EXAMINED))
+      walk(records[index]!, (place, cell) => cells.get(place)?.push(cell) ?? cells.set(place, [cell]))
+    const fields = [...cells].slice(0, FIELDS_EXAMINED).map(([{ keys }, own]) => {
+      const column = columnOf(keys, own)
+      const role = /number/.test(column.kind) ? roleOf(column) : undefined
+      return { ...column, keys, role, counts, hasMetrics: mapping.metrics !== undefined }
+    })
+    const { shown = [], ...ignore } = { ...mapping.ignore, ...sortFields(fields) }
+    unplaced.push(...shown)
+    return Object.keys(ignore).length > 0 ? { ...mapping, ignore } : mapping
+  })
+  return { mappings, unplaced }
 }
 
 /** The fields' paths under each reason, or under `shown`. A section with no result in it is named as a whole. */
@@ -101,11 +98,6 @@ function looksMeasured(column: Column): boolean {
 
 function isValue(cell: unknown): boolean {
   return flagOf(cell) !== undefined || samplesIn(cell).some((sample) => numberOf(sample) !== undefined)
-}
-
-/** A note, a commit or an output is text, even where it happens to be all digits. */
-function isWritten({ leaf, sample, role }: Leftover): boolean {
-  return role === 'unknown' && has(leaf.slice(-1), INCIDENTAL) && sample.every((cell) => typeof cell === 'string')
 }
 
 /** `iterations` and `num_warmup_runs`, but not `failed_runs`. */

@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
-import { DEVIATION, FILLERS, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
+import { DEVIATION, FILLERS, LOOSE_EXTREMES, SPREADS, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
 import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
 import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.ts'
@@ -29,7 +29,6 @@ export interface Measure {
 
 /** A mean and a median of the same samples are seldom this many times apart. */
 const SKEW = 2
-const FEWEST_IN_FAMILY = 3
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {
@@ -71,9 +70,8 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
     const shown = others.filter(({ statistic }) => statistic === 'tail' || statistic === 'total')
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
     const own = others.filter((other) => isCentral(other) && standsAlone(other, headline))
-    statistics.push(
-      ...others.filter((other) => !shown.includes(other) && !own.includes(other) && describes(other, headline)),
-    )
+    const members = others.filter((other) => !shown.includes(other) && !own.includes(other))
+    statistics.push(...members.filter((member) => describes(member, headline)))
     for (const measure of [headline, ...shown]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
       measure.unit ??= stated.unit
@@ -86,28 +84,22 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
   return { headlines, statistics }
 }
 
-/** Some records may give only a `value` or a `mean` where others give a median. Two plain names are two metrics. */
-function standsAlone({ column, statistic, better }: Measure, headline: Measure): boolean {
+/** Some records may give only a `value` or a `mean` where others give a median. `gflops` and `gbps` are two metrics. */
+function standsAlone({ column, statistic, better, unit }: Measure, headline: Measure): boolean {
   if (better && statistic === 'plain' && headline.statistic === 'plain') return true
+  if (unit && headline.unit && parseUnit(unit).base !== parseUnit(headline.unit).base)
+    return statistic === headline.statistic
   return column.cells.some((cell, index) => isBlank(headline.column.cells[index]) && !isBlank(cell))
 }
 
-/** Whether the member can be a statistic of the same samples. `high_ms` and `low_ms` with no centre may be two results. */
-function describes(member: Measure, headline: Measure): boolean {
-  const { words, leaf } = member.column
-  if (member.statistic === 'spread')
-    return (
-      has(words, SURE_SPREADS) ||
-      statisticOf(leaf).statistic === 'spread' ||
-      isMarginOfError(member.column, member.unit)
-    )
-  if (!isCentral(member)) return headline.statistic !== 'extreme' || isPeak(headline)
-  const [own, other] = [member, headline].map(
-    ({ unit }) => parseUnit(unit ?? member.unit ?? headline.unit ?? '').factor,
-  )
-  const isNear = ([x, y]: [number, number]): boolean =>
-    x === y || Math.abs(Math.log((x * own!) / (y * other!))) < Math.log(SKEW)
-  return !isCentral(headline) || pairsOf(member.column, headline.column).every(isNear)
+/** Whether the member can be a statistic of the same samples as the headline. */
+function describes({ column, statistic, unit }: Measure, headline: Measure): boolean {
+  const isBesideCentre = /samples|median|mean/.test(headline.statistic)
+  if (/best|extreme/.test(statistic)) return isBesideCentre || !has(column.words, LOOSE_EXTREMES)
+  if (statistic === 'spread') return has(column.words, SURE_SPREADS) || !has(column.above, SPREADS)
+  const scale = unit && headline.unit ? parseUnit(unit).factor / parseUnit(headline.unit).factor : 1
+  const isNear = ([x, y]: [number, number]): boolean => x === y || Math.abs(Math.log((x * scale) / y)) < Math.log(SKEW)
+  return !isCentral(headline) || pairsOf(column, headline.column).every(isNear)
 }
 
 /** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
@@ -122,24 +114,19 @@ export function assumeLatencies(measures: Measure[]): void {
   }
 }
 
-/** The worst case is the headline of an error or of memory. */
-function isPeak({ statistic, category, better, column }: Measure): boolean {
-  return statistic === 'extreme' && column.words.includes('max') && better === 'lower' && /score|size/.test(category)
-}
-
-/** After a peak, a centre that states its unit comes first. */
+/** The worst case is the headline of an error or of memory. Otherwise a centre that states its unit comes first. */
 function rankOf(measure: Measure): number {
-  if (isPeak(measure)) return -Infinity
-  return STATISTICS.indexOf(measure.statistic) - (measure.unit && isCentral(measure) ? STATISTICS.length : 0)
+  const { statistic, category, better, column, unit } = measure
+  const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
+  if (isPeak && (category === 'score' || category === 'size')) return -Infinity
+  return STATISTICS.indexOf(statistic) - (unit && isCentral(measure) ? STATISTICS.length : 0)
 }
 
-/** In `latency: { mean, p50, sd, kept }`, whatever has no meaning of its own describes the statistics beside it. */
-function isAboutStatistics({ column, statistic }: Measure, measures: Measure[]): boolean {
-  const { above, leaf } = column
+/** In `latency: { mean, p50, sd, kept }`, a key with no meaning of its own is no latency. */
+function isAboutStatistics({ column: { above, leaf }, statistic }: Measure, measures: Measure[]): boolean {
   if (above.length === 0 || statistic !== 'plain' || hasDirection(leaf.join(' ')) || only(leaf, FILLERS)) return false
-  const isStatistic = (other: Measure): boolean =>
-    other.column.above.join() === above.join() && statisticOf(other.column.leaf).rest.length === 0
-  return measures.filter(isStatistic).length >= FEWEST_IN_FAMILY
+  const beside = measures.filter(({ column }) => column.above.join() === above.join())
+  return beside.filter(({ column }) => statisticOf(column.leaf).rest.length === 0).length > 2
 }
 
 function familiesOf(measures: Measure[]): Measure[][] {
@@ -159,17 +146,7 @@ function familiesOf(measures: Measure[]): Measure[][] {
     owner.push(...bare)
     families.delete('time ')
   }
-  return [...families.values()].flatMap(byDimension)
-}
-
-/** `tflops` and `gbps` are two rates, though neither name says of what. */
-function byDimension(family: Measure[]): Measure[][] {
-  const usual = family.find(({ unit }) => unit)?.unit
-  return [
-    ...groupBy(family, ({ unit, category }) =>
-      category === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
-    ).values(),
-  ]
+  return [...families.values()]
 }
 
 function isCentral({ statistic }: Measure): boolean {

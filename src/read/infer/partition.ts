@@ -1,8 +1,8 @@
 // Counts how many cases some columns tell apart, by partition refinement.
 import { median, quantile } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
-import { parseUnit } from '../../model/units.ts'
-import { quantityOf, textOf } from '../mapping/cells.ts'
+import { textOf } from '../mapping/cells.ts'
+import { numberOf } from '../mapping/rest.ts'
 
 /** Which records count as the same: each record's class, numbered from zero in the order that they first appear. */
 export interface Partition {
@@ -38,15 +38,10 @@ export function usualSize({ classes, count }: Partition): { size: number; share:
 export function scatterWithin({ classes, count }: Partition, { cells }: { cells: unknown[] }): number {
   if (count === cells.length) return 1
   const ratios = Array.from(groupBy(cells.keys(), (index) => classes[index]).values()).flatMap((indexes) => {
-    const values = indexes.map((index) => baseValueOf(cells[index])).filter((value) => value > 0)
+    const values = indexes.map((index) => numberOf(cells[index]) ?? 0).filter((value) => value > 0)
     return values.length > 1 ? quantile(values, 0.75) / quantile(values, 0.25) : []
   })
   return ratios.length > 0 ? median(ratios) : 1
-}
-
-function baseValueOf(cell: unknown): number {
-  const { value = NaN, unit = '' } = quantityOf(cell) ?? {}
-  return value * parseUnit(unit).factor
 }
 
 function partitionBy(cells: unknown[]): Partition {

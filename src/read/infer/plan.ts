@@ -38,7 +38,7 @@ export interface Plan {
   measures: Measure[]
   /** The columns that only describe one of the measures. */
   statistics: Column[]
-  doubts: string[]
+  doubt?: string
   rest: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
@@ -46,8 +46,6 @@ export interface Plan {
 export interface Outside {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
-  /** False for a second try, after words have ruled out every measure. */
-  heedsWords: boolean
   units: Column[]
   better?: Column
   context?: string
@@ -60,7 +58,7 @@ export function lineageOf(plan: Plan): Plan[] {
 export function planGroup(group: Group, parent: Plan | undefined, outside: Outside): Plan {
   const key = keyColumn(group)
   const { free, arm, longForm, isPaired, ...claims } = claimColumns(group, key, outside.mayCompare)
-  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column, outside.heedsWords)]))
+  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column)]))
   const inherited = refine(inheritedPartition(group, parent), ...listOf(key), ...listOf(arm))
   const start = refine(inherited, ...listOf(longForm.name))
   const identity = group.kind === 'single' ? undefined : chooseIdentity(free, roles, start, key !== undefined)
@@ -90,7 +88,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     context,
     hardware: claims.hardware,
     ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
-    doubts: [...claims.doubts, ...listOf(identity?.doubt)],
+    doubt: identity?.doubt,
     rest: { ...identity?.sameId, ...claims.mapping },
   }
 }
@@ -115,13 +113,9 @@ function inheritedPartition({ records }: Group, parent: Plan | undefined): Parti
 
 /** Records that have a verdict each and no name, as in an evaluation, are told apart by their number. */
 function serialOf(roles: Map<Column, Role>): Column[] {
-  const isSerial = ([column, role]: [Column, Role]): boolean =>
-    role === 'serial' || (role === 'repetition' && column.leaf[0] === 'sample')
-  return [...roles]
-    .filter(isSerial)
-    .map(([column]) => column)
-    .filter(({ leaf }) => !leaf.includes('request'))
-    .slice(0, 1)
+  const isSerial = ({ leaf }: Column, role?: Role): boolean =>
+    role === 'serial' ? !leaf.includes('request') : role === 'repetition' && leaf[0] === 'sample'
+  return listOf([...roles.keys()].find((column) => isSerial(column, roles.get(column))))
 }
 
 /** Parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
@@ -137,13 +131,10 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
 
 /** Round sizes beside a measure were given to the case, unless one with a unit is written among the results. */
 function findGivenSizes(roles: Map<Column, Role>): Column[] {
-  const columns = [...roles.keys()]
-  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
+  const first = [...roles.values()].indexOf('measure')
   const isGiven = (column: Column, index: number): boolean =>
-    roles.get(column) === 'size' &&
-    numbersOf(column).every(isRound) &&
-    (index < firstMeasure || !meaningOf(column).unit)
-  return firstMeasure < 0 ? [] : columns.filter(isGiven)
+    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !meaningOf(column).unit)
+  return first < 0 ? [] : [...roles.keys()].filter(isGiven)
 }
 
 function namesFiles({ kind, leaf, sample }: Column): boolean {

@@ -75,6 +75,7 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
     'serial',
     ({ leaf, last }) => last[0] === 'id' || (leaf.length > 0 && leaf.every((word) => Words.SERIALS.has(word))),
   ],
+  ['label', ({ last }) => last[0] === 'seed'],
   ['tolerance', ({ leaf }) => mentions(leaf, TOLERANCES)],
   ['effort', (c) => isSetting(c) && (has(c.leaf, Words.EFFORTS) || has(c.leaf, Words.REPETITIONS))],
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
@@ -85,7 +86,6 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
     (c) => mentions(c.last, Words.LABELS) && (c.last[0] === 'version' || c.isWhole) && (c.isChosen || !isTimed(c)),
   ],
   ['derived', isDerived],
-  ['fact', (c) => isSize(c) && c.words.includes('total') && has(c.words, STORAGE) && new Set(c.sample).size === 1],
   ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
   ['parameter', (c) => isSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
   ['size', (c) => isSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
@@ -100,12 +100,10 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['counter', (c) => c.isWhole && !c.unit && has(c.words, Words.COUNTERS)],
 ]
 
-/** Without `heedsWords`, any irregular number that has a direction is a measure, whatever else its name says. */
-export function roleOf(column: Column, heedsWords = true): Role {
+export function roleOf(column: Column): Role {
   const numbers = numbersOf(column)
   const [isWhole, isChosen] = [numbers.every(Number.isInteger), numbers.every(isRound)]
   const facts = { ...column, ...meaningOf(column), last: column.leaf.slice(-1), isWhole, isChosen }
-  if (!heedsWords && facts.better && !isChosen && !isMoment(facts)) return 'measure'
   return ROLES.find(([, holds]) => holds(facts))?.[0] ?? 'unknown'
 }
 

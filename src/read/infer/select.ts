@@ -12,7 +12,6 @@ import type { Measure } from './measures.ts'
 import { lineageOf, type Plan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
-/** Numbers under more keys than this are details, once the file has results nearer its top. */
 const DEEPEST_RESULT = 2
 
 /**
@@ -22,9 +21,7 @@ const DEEPEST_RESULT = 2
 export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
-  const hasMainResults = found.some(
-    (plan) => plan.group.kind !== 'single' && depthOf(plan) <= DEEPEST_RESULT && plan.measures.some(isDirect),
-  )
+  const hasMainResults = found.some((plan) => plan.group.kind !== 'single' && plan.measures.some(isDirect))
   for (const plan of found) {
     const words = wordsAround(plan)
     const isSection = plan.group.kind === 'single' && hasMainResults
@@ -61,20 +58,18 @@ function keysOf(plan: Plan): string[] {
   return lineageOf(plan).flatMap(({ group }) => group.keys)
 }
 
-function depthOf(plan: Plan): number {
-  return keysOf(plan).filter((key) => !isGeneric(key)).length
+/** Beside the main results, a speed-up is worked out from them, and what lies deep is detail unless it is timed. */
+function isDetail(measure: Measure, plan: Plan): boolean {
+  const { category, column, spec } = measure
+  if (column.words.includes('speedup')) return gates(measure)
+  if (plan.group.kind === 'single' && column.above.length > DEEPEST_RESULT) return !/time|rate/.test(category)
+  const depth = keysOf(plan).filter((key) => !isGeneric(key)).length
+  return depth > DEEPEST_RESULT && !/time|rate/.test(category) && spec.tolerance === undefined
 }
 
 /** Measured, with a known direction, and not worked out from other runs. */
 export function isDirect(measure: Measure): boolean {
   return gates(measure) && !measure.column.words.includes('speedup')
-}
-
-/** Beside the main results, a speed-up is worked out from them, and what lies deep is detail unless it is timed. */
-function isDetail(measure: Measure, plan: Plan): boolean {
-  const { category, column, spec } = measure
-  if (column.words.includes('speedup')) return gates(measure)
-  return depthOf(plan) > DEEPEST_RESULT && category !== 'time' && category !== 'rate' && spec.tolerance === undefined
 }
 
 function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
@@ -146,6 +141,7 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   )
   if (covered.length === 0) return false
   const parts = covered.flatMap(({ measures }) => measures.filter(gates))
+  const verdicts = covered.flatMap((other) => other.group.columns).filter(({ kind }) => /boolean|text/.test(kind))
   const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
   plan.measures = plan.measures.filter(({ category, spec, column, statistic, subject }) => {
     const alike = parts.filter((part) => part.category === category)
@@ -158,7 +154,7 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
     const isTotal = category === 'time' && parts.length > 0 && WHOLE_RUN_TIME.test(column.name)
     if (spec.gate === false || !(isTotal || (seemsSo && category !== 'unknown' && spec.tolerance === undefined)))
       return true
-    const columns = covered.flatMap((other) => other.group.columns)
+    const columns = [...alike.map((part) => part.column), ...verdicts]
     if (isTotal || group.kind !== 'single' || isAggregateOf(columns, numbersOf(column)[0]!)) spec.gate = false
     // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
     return spec.gate === false || category === 'score'

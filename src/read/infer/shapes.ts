@@ -39,15 +39,6 @@ export function isListOfRecords(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
 }
 
-/** `results: [[0.4, 0.5], [1.2, 1.3]]`: the samples of cases that have only their place to go by. */
-export function isListOfSamples(key: string, value: unknown): value is unknown[][] {
-  if (!Array.isArray(value) || !(hasDirection(key) || isGeneric(key))) return false
-  const isSamples = (item: unknown): boolean =>
-    Array.isArray(item) && item.every((cell) => isNumber(cell) || cell === null)
-  // In pairs such as `[size, time]` the first numbers are whole.
-  return value.every(isSamples) && value.some(([first]) => typeof first === 'number' && !Number.isInteger(first))
-}
-
 /** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
 export function isPercentiles(key: string, value: unknown): boolean {
   return /^(?:percentile|quantile)s?$/i.test(key) && isObject(value) && Object.values(value).every(isNumber)

@@ -1,6 +1,5 @@
 // Finds the columns that say whether a record counts, whether it passed and what it produced.
 import type { Condition, Mapping, StatusMapping } from '../../model/mapping.ts'
-import { quote } from '../../model/validate.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
 import { TOLERANCES } from '../../words/lexicon/measures.ts'
 import {
@@ -36,7 +35,6 @@ export interface StatusColumns {
   used: Column[]
   /** A number that would fail most records. That is what they are meant to give, so only a change in it is news. */
   expected?: Column
-  doubts: string[]
 }
 
 const LONGEST_STATUS_PHRASE = 4
@@ -69,11 +67,9 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
     (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),
   )
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE_NAME.test(leaf.join(' ')))
-  const checks = flags(CORRECT)
   // An answer that gives the right result when it is run need not match word for word.
-  const correct = checks.some(({ leaf }) => leaf.includes('execution'))
-    ? checks.filter(({ leaf }) => !leaf.includes('exact'))
-    : checks
+  const isRun = near.some(({ leaf }) => leaf.includes('execution'))
+  const correct = flags(CORRECT).filter(({ leaf }) => !(isRun && leaf.includes('exact')))
   // Beside a flag for correctness, success often also means "fast enough".
   const succeeded = flags(SUCCEEDED)
   const statuses = new Set([
@@ -94,22 +90,13 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   const message = messages.find(({ leaf }) => has(leaf, ERRORS)) ?? messages[0]
 
   const mapping: StatusColumns['mapping'] = {}
-  if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map(statusMappingOf))
+  if (statuses.size > 0) mapping.status = oneOrAll([...statuses].map((column) => sparseField(column) as StatusMapping))
   if (errors.length > 0) mapping.error = oneOrAll(errors.map(({ field }) => field))
   if (message && statuses.size + errors.length > 0) mapping.message = message.field
-  const doubts = [...statuses].flatMap((column) =>
-    presumedPasses(column)
-      .slice(0, 1)
-      .map(
-        (word) =>
-          `the field ${quote(column.name)} has an unknown status such as ${quote(word)}, which counts as a pass. Say what it means in a \`read:\` mapping.`,
-      ),
-  )
   return {
     mapping,
-    used: [...statuses, ...expected, ...checks, ...succeeded, ...errors, ...messages],
+    used: [...statuses, ...expected, ...correct, ...succeeded, ...errors, ...messages],
     expected: expected[0],
-    doubts,
   }
 }
 
@@ -173,19 +160,6 @@ function failsMost({ kind, name, leaf, sample }: Column): boolean {
   const failed = sample.filter((cell) => meaning(String(cell)) === 'fail').length
   const isExitCode = EXIT_CODE_NAME.test(leaf.join(' '))
   return kind === 'number' && sample.length > 2 && (isExitCode ? failed > sample.length / 2 : failed === sample.length)
-}
-
-/** An unknown word is a failure, of which the engine warns, unless no other word is a pass. */
-function presumedPasses(column: Column): string[] {
-  const meaning = statusMeaning(column.name)
-  const texts = [...distinctTexts(column)].filter((text) => !isBlank(text)) as string[]
-  const isInDoubt = typeof column.field === 'string' && texts.every((text) => meaning(text) !== 'pass')
-  return isInDoubt ? texts.filter((text) => meaning(text) === undefined).toSorted() : []
-}
-
-function statusMappingOf(column: Column): StatusMapping {
-  const [field, pass] = [sparseField(column) as StatusMapping, presumedPasses(column)]
-  return pass.length === 0 ? field : { ...(typeof field === 'object' && field), field: column.field as string, pass }
 }
 
 function isErrorColumn(column: Column, siblings: Column[]): boolean {

@@ -52,25 +52,21 @@ function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
     ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
   ]
   const metrics = metricEntries(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
-  return { ...withoutWork(mapping, isIn(id)), id, metrics: Object.fromEntries(metrics) }
+  return { ...withoutWork(mapping, isIn(id)), id, ...(mapping.metrics && { metrics: Object.fromEntries(metrics) }) }
 }
 
 /** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
 function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   const theirs = Object.values(other.ignore ?? {}).flat()
-  const suspects = Object.values(mapping.ignore ?? {})
-    .flat()
-    .filter((field) => !theirs.some((path) => `${field}.`.startsWith(`${path}.`) || path.startsWith(`${field}.`)))
-  const records = suspects.length > 0 ? selectRecords(other, table.data) : []
-  const fields = new Fields(table, records)
-  const shown = suspects.filter((field) =>
-    records.map(fields.getter(field)).some((cell) => isNumber(cell) || typeof cell === 'boolean'),
-  )
-  if (shown.length === 0 && (mapping.latest || !other.latest)) return mapping
-  const lists = Object.entries(mapping.ignore ?? {}).map(
-    ([why, paths]) => [why, paths.filter((path) => !shown.includes(path))] as const,
-  )
-  return { ...mapping, latest: mapping.latest ?? other.latest, ignore: Object.fromEntries(lists) }
+  const isResult = (path: string): boolean => {
+    if (theirs.some((each) => `${path}.`.startsWith(`${each}.`))) return false
+    const records = selectRecords(other, table.data)
+    return records.map(new Fields(table, records).getter(path)).some(isNumber)
+  }
+  const lists = Object.entries(mapping.ignore ?? {})
+  if (!lists.some(([, paths]) => paths.some(isResult)) && (mapping.latest || !other.latest)) return mapping
+  const ignore = Object.fromEntries(lists.map(([why, paths]) => [why, paths.filter((path) => !isResult(path))]))
+  return { ...mapping, latest: mapping.latest ?? other.latest, ignore }
 }
 
 function countCases(mapping: Mapping, table: Table): number {
@@ -91,13 +87,8 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   const isLacking = (entry: MetricEntry): boolean =>
     !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
   const metrics = metricEntries(other).filter(gates).filter(isLacking)
-  // A word that is only presumed to be a pass is none if the baseline has real ones.
-  const isSure = (status: unknown): boolean => !(isObject(status) && 'pass' in status)
-  const isReplaced = (status: unknown): boolean =>
-    !isSure(status) && listOf(other.status).some((each) => isSure(each) && nameIn(each) === nameIn(status))
-  const kept = listOf(mapping.status).filter((status) => !isReplaced(status))
-  const isNew = (field: unknown): boolean =>
-    !used.has(nameIn(field)) && ![...kept, ...listOf(mapping.error)].some((known) => nameIn(known) === nameIn(field))
+  const checks = [...listOf(mapping.status), ...listOf(mapping.error)].map(nameIn)
+  const isNew = (field: unknown): boolean => !used.has(nameIn(field)) && !checks.includes(nameIn(field))
   const [statuses, errors] = [listOf(other.status).filter(isNew), listOf(other.error).filter(isNew)]
   const lacksOutput = other.output !== undefined && (mapping.output ?? mapping['same-output']) === undefined
   if (metrics.length + statuses.length + errors.length === 0 && !lacksOutput) return mapping
@@ -105,7 +96,7 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   // A metric that became a constant may have been taken for a parameter.
   const widened = withoutWork(mapping, (field) => metrics.flatMap(fieldsOf).includes(nameIn(field)))
   if (metrics.length > 0) widened.metrics = Object.fromEntries([...own, ...metrics])
-  if (statuses.length > 0) widened.status = [...kept, ...statuses]
+  if (statuses.length > 0) widened.status = [...listOf(mapping.status), ...statuses]
   if (errors.length > 0) widened.error = [...listOf(mapping.error), ...errors]
   if (lacksOutput) Object.assign(widened, { output: other.output, 'gate-output': other['gate-output'] })
   return widened

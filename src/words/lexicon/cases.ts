@@ -26,16 +26,16 @@ export const DESCRIPTIONS = vocabulary(`
 /** Keys of an object whose fields describe the case. */
 export const LABEL_SETS = vocabulary('label tag attribute dimension spec')
 
-/** Part of the id only where records would otherwise merge: a change may well raise a version. */
-export const EDITIONS = vocabulary('version revision branch range')
+/** Part of the id only where records would otherwise merge. */
+export const EDITIONS = vocabulary('version revision branch state')
 
-// Part of an id only if nothing else explains why repetitions disagree
+// Never part of an id, unless `EDITIONS` has it too
 
 /** Text that may change from run to run while the case stays the same. */
 export const INCIDENTAL = vocabulary(
   `version revision rev commit sha sha1 sha256 md5 hash digest checksum uuid guid branch date timestamp time at host
   hostname note comment status state result output response answer prediction predicted actual completion stdout
-  stderr log trace range summary winner fastest verdict unit`,
+  stderr log trace summary winner fastest verdict unit`,
   MESSAGES,
 )
 /** What a model wrote, and what it should have. */

@@ -4,7 +4,7 @@ import { vocabulary } from '../vocabulary.ts'
 // Labels and moments
 
 export const LABELS = vocabulary(`
-  id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha seed ppid tid`)
+  id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha ppid tid`)
 /** A label that says how a case ended. */
 export const VERDICT_CODES = vocabulary('status code')
 /** The state of the machine or of the checkout. */
@@ -57,7 +57,7 @@ export const EITHER_SIZES = vocabulary('size filesize file page payload message 
 
 export const COUNT_WORDS = vocabulary('n num nb count')
 export const COUNTERS = vocabulary(
-  `total token call request req op operation item row record event hit miss query message sample passed failed skipped
+  `total token call request req op operation item row record event hit miss misses query message sample passed failed skipped
   succeeded successful completed ok warning violation numel element task test case`,
   COUNT_WORDS,
 )

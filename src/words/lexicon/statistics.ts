@@ -5,6 +5,8 @@ export const MEDIANS = vocabulary('median med p50 50th 50% q50')
 export const MEANS = vocabulary('mean avg average')
 export const MINIMA = vocabulary('min minimum best fastest')
 export const EXTREMES = vocabulary('max maximum worst slowest q1 q3 lower upper low high lb ub')
+/** Statistics only beside a mean or a median: `worst_case_ms` and `q3_ms` may be results of their own. */
+export const LOOSE_EXTREMES = vocabulary('best worst q1 q3 lower upper low high')
 export const TOTALS = vocabulary('total sum summed cumulative')
 export const SPREADS = vocabulary(`
   std stddev stdev sd dev deviation sigma mad iqr var variance stderr sem cv rsd rme moe margin ci ci95 ci99

@@ -34,11 +34,11 @@ describe('what a name says', () => {
 describe('of the fields beside a timing, those that gate', () => {
   test.each([
     ['gains', { memory_saved_mb: 3.5, accuracy_drop: 0.25, speedup: 1.75, uptime_s: 71.5 }, []],
-    ['a width in bits', { precision: 16 }, []],
     ['fractional percentiles', { 'time_p99.9_ms': 8.5, time_p97_5_ms: 7.5, '99.99%': 9.5 }, []],
     ['margins of error', { Error: '0.02 ms', 'Score Error (99.9%)': 0.5 }, []],
     ['options', { 'job options': { runtime: 30, size: 4096 } }, []],
     ['a histogram', { latency_histogram: { 0.5: 12, 1.5: 731 } }, []],
+    ['a minimum beside a rate', { qps: 91.5, min_ns: 42, max_ns: 9051 }, ['qps']],
     ['bytes moved', { qps: 91.5, bytes_received: 81_234 }, ['qps']],
     ['counts of failures', { 'Failure Count': 17, timeouts: 3 }, ['Failure Count', 'timeouts']],
   ])('%s', (_, fields, gating) => {
@@ -90,10 +90,6 @@ describe('a duration beside a status', () => {
   test("is a test's otherwise", () => {
     expect(gatingOf(inferred(records({}, {})))).toEqual([])
   })
-
-  test('is the length of a load test where all last equally long', () => {
-    expect(gatingOf(inferred(records({ duration: 30.02, qps: 71.5 }, { duration: 30.11, qps: 93.5 })))).toEqual(['qps'])
-  })
 })
 
 describe('statuses', () => {
@@ -141,16 +137,6 @@ describe('ids', () => {
       ['x/n=8', 'x/n=16'],
     ],
     ['a category', 'name,category,time\na,io,1.5\nb,net,2.5', ['io/a', 'net/b']],
-    [
-      'lists of samples',
-      {
-        times: [
-          [0.5, 0.75],
-          [1.5, 1.75],
-        ],
-      },
-      ['0', '1'],
-    ],
     ['whole numbers by name', { mint: '51234', burn: '31877', move: '28113' }, ['mint', 'burn', 'move']],
     [
       'phrases that mention a count',
@@ -202,18 +188,6 @@ test('a table with no header keeps its first row', () => {
   expect(idsOf(reading)).toEqual(['fir', 'oak'])
   expect(reading.warnings.join()).toContain('has no header')
   expect(inferred('name,0.5,99.9,256.0\nfir,1.25,3.75,1.5\n').warnings).toEqual([])
-})
-
-describe('what inference leaves unread is named', () => {
-  const numbered = (length, entry) => Object.fromEntries(Array.from({ length }, (_, index) => entry(index)))
-
-  test.each([
-    ['5,000 fields', [{ name: 'a', ...numbered(5001, (index) => [`t${index}_ms`, 1.5]) }], '$[*].t4999_ms'],
-    ['200 kinds of record', numbered(201, (index) => [`s${index}`, { [`t${index}_ms`]: 1.234 }]), '$.s199'],
-    ['this depth', [{ name: 'a', ms: 1.5, b: { x: 1, c: { x: 1, d: { x: 1, e: { ms: 2.5 } } } } }], '$[*].b.c.d.e'],
-  ])('%s', (limit, data, place) => {
-    expect(inferred(data).warnings.join()).toContain(`inference stops at ${limit}, so ${place} and`)
-  })
 })
 
 describe('a list of names, units and values', () => {

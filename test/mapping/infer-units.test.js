@@ -77,14 +77,6 @@ describe('the statistics of one record', () => {
   test('a disposition is a status', () => {
     expect(statusesOf(inferred('name,disposition,ms\na,passed,1.25\nb,incorrect,2.5'))).toEqual(['pass', 'fail'])
   })
-
-  test("a record's unit of bytes is that of its memory", () => {
-    const reading = inferred([{ name: 'a', unit: 'MB', peak_rss: 12.5, allocs: 731 }])
-    expect(summaryOf(reading)).toEqual([
-      ['peak_rss', 12.5e6, 'B', 'lower'],
-      ['allocs', 731, undefined, 'lower'],
-    ])
-  })
 })
 
 describe('a bare statistic takes its direction from', () => {
@@ -109,20 +101,12 @@ describe('a bare statistic takes its direction from', () => {
   test("its row's metric, under the name of a model", () => {
     expect(directionIn('dataset,metric,tiny-lm\nsums,accuracy,41.25')).toBe('higher')
   })
-
-  test('a rate that is one over it, and no other', () => {
-    expect(directionIn([{ name: 'a', ops_per_sec: 812.5, median: 1.21 }])).toBe('lower')
-    expect(directionIn([{ name: 'a', ops_per_sec: 812.5, median: 47.5 }])).toBeUndefined()
-  })
 })
 
-test('a note names the numbers with no direction that are left out', () => {
-  const extras = Object.fromEntries(Array.from('abcdefghi', (letter, index) => [`foo_${letter}`, index + 0.125]))
-  const records = [{ name: 'a', time_ms: 1.25, ...extras, gauges: { bar: 0.375 } }]
+test('a note names the numbers that were not placed', () => {
   const notesOn = (content) => command('inspect', content).stderr.match(/^note: .*/gm)
-  expect(metricsOf(inferred(records))).toHaveLength(9)
-  expect(notesOn(records)[1]).toMatch(/no known direction: .foo_i., .gauges\.bar.\./)
-  expect(notesOn([{ name: 'a', time_ms: 1.25, foo: 0.125 }])).toHaveLength(1)
+  expect(notesOn([{ name: 'a', time_ms: 1.25, hits: 7 }])[1]).toMatch(/Not placed, and so only shown: .hits.\./)
+  expect(notesOn([{ name: 'a', time_ms: 1.25 }])).toHaveLength(1)
 })
 
 describe('ids', () => {

@@ -48,7 +48,11 @@ describe('a mapping inferred from the current run reads the baseline', () => {
       results: times.map((ms, index) => ({ name: `c${index}`, ms })),
       summary: { avg_ms: times.reduce((a, b) => a + b) / times.length },
     })
-    expect(findings(compared(file([1.5, 2.5]), file([1.5, 2.5, 90.5])))).toEqual(['c2 ms added'])
+    expect(findings(compared(file([1.5, 2.5]), file([1.5, 2.5, 90.5])))).toEqual([
+      'summary avg_ms suspect',
+      'c2 ms added',
+    ])
+    expect(compared(file([1.5, 2.5]), file([1.5, 2.5, 90.5])).verdict).toBe('pass')
   })
 })
 

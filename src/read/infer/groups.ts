@@ -113,13 +113,8 @@ function addHeadedTable(found: Group[], place: Place, object: Record<string, unk
   const [key, list] = Object.entries(object).find(([, value]) => Array.isArray(value) && fits(value[0])) ?? []
   if (key === undefined) return false
   const records = (list as unknown[][]).map((value) => ({ value }))
-  const columns = header.map((name, index) => ({
-    ...columnOf(
-      [name],
-      records.map(({ value }) => value?.[index]),
-    ),
-    field: String(index),
-  }))
+  const cellsAt = (index: number): unknown[] => records.map(({ value }) => value?.[index])
+  const columns = header.map((name, index) => ({ ...columnOf([name], cellsAt(index)), field: String(index) }))
   found.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
   return true
 }

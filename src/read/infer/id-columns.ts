@@ -20,6 +20,7 @@ import { COUNTED_RESULTS } from '../../words/lexicon/roles.ts'
 import { CORRECT, ERRORS, FAILURES, PASSES } from '../../words/lexicon/statuses.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { textOf } from '../mapping/cells.ts'
+import { WRITTEN_DATE } from '../mapping/latest.ts'
 import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
@@ -35,7 +36,7 @@ const MEASURED_VALUE = /\d\.\d{4}|\de-\d|±|\+\/-|^\d+ ?\/ ?\d+$/
 const LEAST_STEP = 1.25
 
 export function isIncidental(text: string): boolean {
-  return INCIDENTAL_VALUE.test(text)
+  return INCIDENTAL_VALUE.test(text) || WRITTEN_DATE.test(text)
 }
 
 /** The name of a file that is one case. Its `id` is more likely the run's. */
@@ -67,22 +68,14 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
   const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
-  if (
-    (has(leaf.slice(-1), INCIDENTAL) && !namesRows) ||
-    has(leaf, ERRORS) ||
-    has(leaf, ANSWERS) ||
-    !describesCase(column)
-  )
-    return false
+  const isRuledOut = (has(leaf.slice(-1), INCIDENTAL) && !namesRows) || has(leaf, ERRORS) || has(leaf, ANSWERS)
+  if (isRuledOut || !describesCase(column)) return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
   if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell))))
     return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
-  if (
-    !isName(column) &&
-    sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
-  )
-    return false
+  const measured = sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length
+  if (!isName(column) && measured > (kind === 'other' ? 0 : sample.length / 2)) return false
   // A path that belongs to one machine is where a case left something, unless it is the case's name or its input.
   const mayBePath = isFirst || isName(column) || isDescription(column)
   const varies = (cell: unknown): boolean =>

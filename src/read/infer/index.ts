@@ -5,6 +5,7 @@ import type { Mapping } from '../../model/mapping.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
+import { baseName } from '../ids.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
 import { findGroups, type Group } from './groups.ts'
@@ -27,10 +28,7 @@ const NOTHING: Inferred = { mappings: [], warnings: [], unplaced: [] }
 /** Writes the mappings that read a file; none when it does not look like results. */
 export function inferMappings(table: Table): Inferred {
   const { path, data } = table
-  const fileName = path
-    .split('/')
-    .at(-1)!
-    .replace(/(?:\.\w+){1,2}$/, '')
+  const fileName = baseName(path).replace(/(?:\.\w+){1,2}$/, '')
   if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return NOTHING
   const groups = findGroups(table)
   const aboutFile = outsideOf(groups, fileName)

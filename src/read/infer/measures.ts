@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
-import { DEVIATION, FILLERS, LOOSE_EXTREMES, SPREADS, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
+import { DEVIATION, FILLERS, LOOSE_EXTREMES, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
 import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
 import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.ts'
@@ -96,7 +96,7 @@ function standsAlone({ column, statistic, better, unit }: Measure, headline: Mea
 function describes({ column, statistic, unit }: Measure, headline: Measure): boolean {
   const isBesideCentre = /samples|median|mean/.test(headline.statistic)
   if (/best|extreme/.test(statistic)) return isBesideCentre || !has(column.words, LOOSE_EXTREMES)
-  if (statistic === 'spread') return has(column.words, SURE_SPREADS) || !has(column.above, SPREADS)
+  if (statistic === 'spread') return isBesideCentre || has(column.words, SURE_SPREADS) || isMarginOfError(column, unit)
   const scale = unit && headline.unit ? parseUnit(unit).factor / parseUnit(headline.unit).factor : 1
   const isNear = ([x, y]: [number, number]): boolean => x === y || Math.abs(Math.log((x * scale) / y)) < Math.log(SKEW)
   return !isCentral(headline) || pairsOf(column, headline.column).every(isNear)

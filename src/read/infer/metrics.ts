@@ -41,9 +41,8 @@ export function chooseMeasures(
   // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
   const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
   const isWork = ({ leaf }: Column): boolean => describesModels && /^[mg]?flops$/.test(leaf[0] ?? '')
-  const columns = withRole('measure', 'size', 'unknown').filter(
-    (column) => !isWork(column) && !derived.some((other) => isCopy(column, other)),
-  )
+  const isApart = (column: Column): boolean => isWork(column) || derived.some((other) => isCopy(column, other))
+  const columns = withRole('measure', 'size', 'unknown').filter((column) => !isApart(column))
   // A row's own name for its metric comes before a name from around the rows.
   const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
   const all = columns.map((column) => measureOf(column, !hasMeasure || isBareValue(column) ? context : undefined))

@@ -61,36 +61,21 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
 
   ['moment', isMoment],
   ['parameter', isUnheadedSweep],
-  ['serial', ({ leaf, field }) => leaf.length === 0 && field !== '@'],
 
-  [
-    'fact',
-    (c) =>
-      has(c.above.slice(-1), METADATA) ||
-      only(c.above.slice(0, 2), METADATA) ||
-      Words.MACHINE_STATE.test(c.words.join(' ')),
-  ],
-  ['repetition', ({ kind, leaf }) => kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)],
-  [
-    'serial',
-    ({ leaf, last }) => last[0] === 'id' || (leaf.length > 0 && leaf.every((word) => Words.SERIALS.has(word))),
-  ],
-  ['label', ({ last }) => last[0] === 'seed'],
+  ['fact', ({ above, words }) => isAboutRun(above) || Words.MACHINE_STATE.test(words.join(' '))],
+  ['repetition', (c) => c.isWhole && isRunNumber(c)],
+  ['serial', (c) => c.isWhole && c.field !== '@' && (c.last[0] === 'id' || Words.SERIAL_NAME.test(c.leaf.join(' ')))],
+  // Labels are whole, so `timings.hash` may well be measured.
+  ['label', (c) => mentions(c.last, Words.LABELS) && (c.isWhole ? c.isChosen || !isTimed(c) : c.last[0] === 'version')],
   ['tolerance', ({ leaf }) => mentions(leaf, TOLERANCES)],
   ['effort', (c) => isSetting(c) && (has(c.leaf, Words.EFFORTS) || has(c.leaf, Words.REPETITIONS))],
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
   ['setting', isSetting],
-  // Labels are whole, so `timings.hash` may well be measured.
-  [
-    'label',
-    (c) => mentions(c.last, Words.LABELS) && (c.last[0] === 'version' || c.isWhole) && (c.isChosen || !isTimed(c)),
-  ],
   ['derived', isDerived],
   ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
   ['parameter', (c) => isSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
   ['size', (c) => isSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
-  // A whole `precision` is a number of bits, and `flops` with no "per second" are work.
-  ['setting', (c) => c.isWhole && !c.unit && c.words.includes('precision') && numbersOf(c).some((value) => value > 1)],
+  // With no "per second", `flops` are work.
   ['counter', (c) => c.leaf[0] === 'flops' && !c.unit && (c.isWhole || c.leaf.length > 1)],
   ['measure', (c) => c.better !== undefined && !isCount(c)],
   ['setting', (c) => c.kind === 'numbers' && c.isWhole && c.leaf.length > 0 && !only(c.leaf, SAMPLES, Words.EFFORTS)],
@@ -127,7 +112,10 @@ export function statedUnit({ sample }: Column, name: string): string | undefined
   return written === undefined ? unitInName(name) : unitOfCell(written, unitInName(name))
 }
 
-const numbersRuns = (word: string): boolean => Words.REPETITIONS.has(word) || Words.SERIALS.has(word) || word === 'num'
+const isAboutRun = (above: string[]): boolean => has(above.slice(-1), METADATA) || only(above.slice(0, 2), METADATA)
+const numbersRuns = (word: string): boolean => Words.REPETITIONS.has(word) || Words.SERIAL_NAME.test(word)
+const isRunNumber = ({ kind, leaf }: Facts): boolean =>
+  kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)
 const isVague = (word: string): boolean => has([word], Words.EITHER_SIZES) || isUnitWord(word)
 
 /** A first column with no heading names its rows, unless it only counts them as a data frame's index does. */
@@ -181,9 +169,9 @@ function isDerived({ name, leaf, words, last }: Facts): boolean {
 function isMoment(column: Facts): boolean {
   const { leaf, last, cells, unit = '' } = column
   const numbers = numbersOf(column)
-  // `finished: 12` is a count.
-  if (column.isWhole && leaf.at(-1)?.endsWith('ed') && numbers.every((value) => value < EPOCH_SECONDS.from))
-    return false
+  // `finished: 12` is a count, and nobody takes the mean of a clock.
+  const isCounted = column.isWhole && last.join().endsWith('ed') && numbers[0]! < EPOCH_SECONDS.from
+  if (isCounted || statisticOf(leaf).statistic !== 'plain') return false
   if (mentions(leaf, Words.MOMENTS) && !unit.includes('/')) return true
   if (mentions(last, Words.DATES) || Words.START_OR_END.test(leaf.join(' '))) return true
   // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.

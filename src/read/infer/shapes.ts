@@ -84,9 +84,10 @@ export function isMapOfNumbers(object: Record<string, unknown>): boolean {
   if (entries.length === 0 || !entries.every(([, value]) => isMeasured(value))) return false
   if (entries.length > MOST_FIELDS) return true
   const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
+  // `mint 1 token` names a case, though `tokens` would be a counter.
   const isField = ([key, value]: Entry): boolean =>
     hasDirection(key) ||
-    (!isPhrase(key) && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
+    (!key.includes(' ') && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
   return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
 }
 
@@ -107,22 +108,13 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   // A column holds one kind of value, and a record several.
   const isOfOneKind = ([, value]: Entry): boolean =>
-    new Set(
-      Object.values(value as object)
-        .filter((cell) => !isBlank(cell))
-        .map((cell) => typeof cell),
-    ).size <= 1
+    new Set(Object.values(value as object).flatMap((cell) => (isBlank(cell) ? [] : typeof cell))).size <= 1
   return (
     isParallel &&
     most(entries, isOfOneKind) &&
     most(entries, ([key]) => isFieldName(key)) &&
     !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
   )
-}
-
-/** `mint 1 token` names a case, though `tokens` would be a counter. */
-function isPhrase(key: string): boolean {
-  return key.split(' ').length > 2
 }
 
 function namesRows([key, list]: [string, unknown[]]): boolean {

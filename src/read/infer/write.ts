@@ -1,4 +1,5 @@
 // Writes a plan as the mapping that a person could have written.
+import { isObject } from '../../model/collections.ts'
 import type { IdPart, Mapping, MetricMapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { CONTAINERS } from '../../words/lexicon/layout.ts'
@@ -18,11 +19,8 @@ export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<str
   // Columns that take their metric's name from the same row are different cases.
   return plan.measures.map((measure, index) => {
     const { rest, ignore, ...mapping } = mappingOf(plan, [measure], selected, environment)
-    return {
-      ...mapping,
-      id: [...listOf(mapping.id), { text: measure.column.name }],
-      ...(index === 0 && { rest, ignore }),
-    }
+    const id = [...listOf(mapping.id), { text: measure.column.name }]
+    return { ...mapping, id, ...(index === 0 && { rest, ignore }) }
   })
 }
 
@@ -43,9 +41,7 @@ function mappingOf(
   const work = plan.work.length > 0 ? plan.work : gather((member) => member.work)
   const statistics = plan.statistics
     .filter(({ field }) => !measures.some(({ spec }) => spec.spread === field))
-    .flatMap(
-      ({ field, samples }) => samples ?? (typeof field === 'object' && 'sides' in field ? field.sides : field),
-    ) as string[]
+    .flatMap(({ field, samples }) => samples ?? (isObject(field) && 'sides' in field ? field.sides : field)) as string[]
   const environment = { ...fileEnvironment, ...plan.hardware }
   return {
     records: plan.group.path,

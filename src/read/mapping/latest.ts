@@ -7,7 +7,7 @@ export const BETWEEN_RUNS = 12 * 3_600_000
 // 2025-01-31, 2025/01/31 12:00:00 or 20250131T120000
 const NUMERIC_DATE = /^(20\d\d)[-/]?([01]\d)[-/]?([0-3]\d)(?:[T_ -]?(\d\d)[-:]?(\d\d).*)?$/
 // Tue Aug 16 2016 14:26:05      16 Aug 2016
-const WRITTEN_DATE = /^(?:\w{3},? )?(?:[A-Z][a-z]{2} \d\d?,?|\d\d? [A-Z][a-z]{2}) 20\d\d(?: \d\d:\d\d)?/
+export const WRITTEN_DATE = /^(?:\w{3},? )?(?:[A-Z][a-z]{2} \d\d?,?|\d\d? [A-Z][a-z]{2}) 20\d\d(?: \d\d:\d\d)?/
 /** 2008 to 2039. */
 export const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 

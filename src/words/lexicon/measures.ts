@@ -89,7 +89,7 @@ export const TRAFFIC = vocabulary('io sent received transferred transfer read wr
 export const MEASURED_SIZE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
 /** In the name of a number that was measured, however round it is. */
 export const MEASURED_NAME =
-  /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
+  /time|latenc|throughput|elapsed|accuracy|recall|f1|auc|ndcg|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
 
 // Errors of a calculation
 

@@ -4,14 +4,14 @@ import { vocabulary } from '../vocabulary.ts'
 // Labels and moments
 
 export const LABELS = vocabulary(`
-  id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha ppid tid`)
+  id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha seed ppid tid`)
 /** A label that says how a case ended. */
 export const VERDICT_CODES = vocabulary('status code')
 /** The state of the machine or of the checkout. */
 export const MACHINE_STATE =
   /\b(?:load ?(?:avg|average|1m?|5m?|15m?)|(?:cpu|gpu) (?:temp|freq|mhz)\w*|(?:free|available) (?:mem|ram)\w*|dirty$)\b/
 /** These number the records, as pandas' `Unnamed: 0` does. */
-export const SERIALS = vocabulary('id index idx i no number unnamed column 0 1 row')
+export const SERIAL_NAME = /^(?:(?:id|index|idx|i|no|num|number|row|unnamed 0|column 1)(?: |$))*$/
 /** What the readers of CSV and text call a first column that has no heading, and what pandas does. */
 export const UNHEADED = /^(?:column 1|Unnamed: 0)$/
 export const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')

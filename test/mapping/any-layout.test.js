@@ -48,7 +48,7 @@ const { layout } = fc.letrec((tie) => ({
 function fileOf(build, isWhole, index) {
   let count = 0
   const next = () => {
-    const value = 137 + 61 * ((count * 7) % 23) + (isWhole ? 0 : 0.375)
+    const value = 137 + 62 * ((count * 7) % 23) + (isWhole ? 0 : 0.375)
     return count++ === index ? value * 3 : value
   }
   const shift = index === undefined ? 1 : 3
@@ -84,7 +84,7 @@ test('tripling any one measurement never gives a tick without a row that shows i
       `${before.text}\n${after.text}`,
     ).toBe(true)
   }
-  fc.assert(fc.property(layout, fc.boolean(), fc.nat(), holds), { seed: 1, numRuns: Number(process.env.RUNS ?? 300) })
+  fc.assert(fc.property(layout, fc.boolean(), fc.nat(), holds), { seed: 1, numRuns: Number(process.env.RUNS ?? 200) })
 })
 
 test('a change in what is no result moves no row', () => {

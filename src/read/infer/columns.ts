@@ -33,6 +33,7 @@ export interface Column {
 
 const SAMPLE_SIZE = 500
 const RECORDS_COMPARED = 200
+const GROWTH = 1.5
 /** A column of numbers may hold some other text, which the engine then warns of. */
 const SHARE_OF_NUMBERS = 0.6
 
@@ -95,6 +96,27 @@ export function joinRepetitions(columns: Column[]): Column[] {
     if (set.length === 1 || !set.every((column) => NUMBERED_RUN.test(column.name))) return set
     const records = set[0]!.cells.map((_, index) => set.map(({ cells }) => cells[index]))
     return { ...columnOf([name], records), samples: set.map(({ field }) => field as string) }
+  })
+}
+
+/** A list as long as an axis has a result for each step, and no samples, if it stands beside the axis or grows with it. */
+export function splitSweeps(columns: Column[], axes: Column[]): Column[] {
+  return columns.flatMap((column) => {
+    const { name, field, kind, cells, sample, samples } = column
+    if (kind !== 'numbers' || samples || axes.includes(column) || !sample.every(Array.isArray)) return column
+    const grows = sample.every((list) => list.at(-1) > GROWTH * list[0])
+    const steps = axes
+      .filter((axis) => grows || columns.includes(axis))
+      .map((axis) => axis.sample[0] as number[])
+      .find(({ length }) => sample.every((list) => list.length === length))
+    const cellsAt = (index: number): unknown[] => cells.map((list) => (list as unknown[] | undefined)?.[index])
+    const fieldAt = (index: number): string => `${field as string}.${index}`.replace(/^@\./, '')
+    return (
+      steps?.map((step, i) => ({
+        ...columnOf([`${name.replace(/^value$/, '')} @${step}`.trim()], cellsAt(i)),
+        field: fieldAt(i),
+      })) ?? column
+    )
   })
 }
 

@@ -9,10 +9,11 @@ import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts
 import type { Table } from '../syntax/source.ts'
 import type { Row } from '../syntax/text-lines.ts'
 import { KIND, SECTION } from '../syntax/text.ts'
-import { type Column, columnOf, joinRepetitions } from './columns.ts'
+import { type Column, columnOf, joinRepetitions, splitSweeps } from './columns.ts'
 import {
   asidesOf,
   isAside,
+  isAxis,
   isGeneric,
   isListOfRecords,
   isMapOfNumbers,
@@ -53,6 +54,8 @@ export function findGroups({ syntax, data }: Table): Group[] {
   const root = { path: '$', keys: [] }
   if (syntax === 'text') addTextTables(found, data as Row[])
   else if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
+  const axes = found.flatMap(({ columns }) => columns).filter(isAxis)
+  for (const group of found) group.columns = splitSweeps(group.columns, axes)
   return found.filter(({ records }) => records.length > 0)
 }
 

@@ -45,12 +45,9 @@ export function findOwnName(columns: Column[]): Column[] {
   return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
 }
 
-export function isDimension(column: Column): boolean {
-  const { leaf, above } = column
-  return (
-    above.length === 0 &&
-    (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
-  )
+export function isDimension({ leaf, above, sample }: Column): boolean {
+  const isVaried = only(leaf, VARIANTS, NAMES) && new Set(sample).size > 1
+  return above.length === 0 && (isVaried || only(leaf, DIMENSIONS, NAMES))
 }
 
 /** A version or a state is part of an id only where records would otherwise merge, since a change may well alter it. */
@@ -76,19 +73,16 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   const measured = sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length
   if (!isName(column) && measured > (kind === 'other' ? 0 : sample.length / 2)) return false
-  // A path that belongs to one machine is where a case left something, unless it is the case's name or its input.
-  const mayBePath = isFirst || isName(column) || isDescription(column)
-  const varies = (cell: unknown): boolean =>
-    typeof cell === 'string' && (isIncidental(cell) || (!mayBePath && MACHINE_PATH.test(cell)))
-  return !sample.every(varies) && !isOutcome(column)
+  if (sample.every((cell) => typeof cell === 'string' && isIncidental(cell))) return false
+  // A path on one machine, or a word such as `error`, tells what became of a case, unless it stands where a name does.
+  if (isFirst || isName(column) || isDescription(column)) return true
+  return !isOutcome(column) && !sample.every((cell) => MACHINE_PATH.test(String(cell)))
 }
 
 /** Whether the column says how a case went. If it were in the id, a case that went wrong would be a new one. */
-export function isOutcome(column: Column): boolean {
-  const { kind, leaf, sample } = column
+export function isOutcome({ kind, leaf, sample }: Column): boolean {
   if (kind === 'boolean') return [PASSES, FAILURES, CORRECT].some((words) => mentions(leaf, words))
-  if (kind !== 'text') return has(leaf, COUNTED_RESULTS)
-  return !isName(column) && sample.every((cell) => flagOf(cell) !== undefined)
+  return kind === 'text' ? sample.every((cell) => flagOf(cell) !== undefined) : has(leaf, COUNTED_RESULTS)
 }
 
 /** A nested field is mostly detail about the result. */
@@ -116,12 +110,8 @@ export function isSweep(column: Column): boolean {
   const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
   const isStep = (value: number, index: number): boolean =>
     Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * LEAST_STEP)
-  return (
-    column.kind === 'number' &&
-    steps.length > 1 &&
-    steps.every(isStep) &&
-    /size|unknown/.test(measureOf(column).category)
-  )
+  if (column.kind !== 'number' || steps.length < 2 || !steps.every(isStep)) return false
+  return /size|unknown/.test(measureOf(column).category)
 }
 
 /** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */

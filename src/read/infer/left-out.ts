@@ -72,10 +72,10 @@ function sortFields(fields: Leftover[]): Record<string, string[]> {
   for (const [section, members] of groupBy(fields, sectionOf)) {
     const keys = JSON.parse(section) as string[]
     const common = keys.length > 0 ? reasonOfSection(keys.at(-1)!) : undefined
+    const mayBeResult = (field: Leftover): boolean =>
+      common === 'settings' ? !numbersOf(field).every(isRound) : common !== 'histograms' && looksMeasured(field)
     const reasonOf = (field: Leftover): string =>
-      common && !(common !== 'histograms' && looksMeasured(field))
-        ? common
-        : (REASONS.find(([, holds]) => holds(field))?.[0] ?? 'shown')
+      common && !mayBeResult(field) ? common : (REASONS.find(([, holds]) => holds(field))?.[0] ?? 'shown')
     if (common && !members.map(reasonOf).includes('shown')) (sorted[common] ??= []).push(pathOf(keys))
     else for (const field of members) (sorted[reasonOf(field)] ??= []).push(field.field as string)
   }

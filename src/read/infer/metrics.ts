@@ -72,7 +72,7 @@ function markFileSize(measure: Measure): void {
 /** A `score` that mostly equals the speed-up is the speed-up. */
 function isCopy(column: Column, original: Column): boolean {
   const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
-  return pairs.length > 0 && pairs.filter(([x, y]) => x === y).length > pairs.length / 2
+  return pairs.filter(([x, y]) => x === y).length > pairs.length / 2
 }
 
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {
@@ -164,12 +164,8 @@ function attachWork(measures: Measure[], counters: Column[]): void {
 
 /** An error rate, a count of errors or a model's mean error is a score, not a rounding error. */
 function isScored(column: Column): boolean {
-  const isCounted = numbersOf(column).every(Number.isInteger) && !column.leaf.includes('max')
-  return (
-    has(column.leaf, SCORED_ERRORS) ||
-    /(?:error|failure)s$/i.test(column.name) ||
-    (isCounted && column.leaf.join() === 'err')
-  )
+  if (has(column.leaf, SCORED_ERRORS) || /(?:error|failure)s$/i.test(column.name)) return true
+  return column.leaf.join() === 'err' && numbersOf(column).every(Number.isInteger)
 }
 
 function baseOf({ unit }: Measure): string {

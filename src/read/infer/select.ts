@@ -12,6 +12,7 @@ import type { Measure } from './measures.ts'
 import { lineageOf, type Plan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
+/** Numbers under more keys than this are details, once the file has other results. */
 const DEEPEST_RESULT = 2
 
 /**
@@ -90,18 +91,12 @@ function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
-  const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
-  const isSnapshot =
-    group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@' && measures.some(isIrregular)
+  if (measures.length === 0) return false
+  if (isAnnounced || measures.some(({ statistic }) => /samples|median|mean/.test(statistic))) return true
+  if (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) return true
   const isKeyed = isNamed || (id.length > 0 && partition.count === group.records.length)
-  return (
-    measures.length > 0 &&
-    (isAnnounced ||
-      isSummarised ||
-      isSnapshot ||
-      (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) ||
-      (isKeyed && measures.some(isFractional)))
-  )
+  const isSnapshot = group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@'
+  return (isKeyed && measures.some(isFractional)) || (isSnapshot && measures.some(isIrregular))
 }
 
 /** Whether there are several numbers, and most are not ones that someone would choose. */

@@ -8,7 +8,7 @@ import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only, wordsOf } from '../../words/vocabulary.ts'
 import { isBlank, isNumber, quantityOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { columnOf } from './columns.ts'
+import { type Column, columnOf } from './columns.ts'
 import { roleOf } from './roles.ts'
 
 type Entry = [key: string, value: unknown]
@@ -109,12 +109,13 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   // A column holds one kind of value, and a record several.
   const isOfOneKind = ([, value]: Entry): boolean =>
     new Set(Object.values(value as object).flatMap((cell) => (isBlank(cell) ? [] : typeof cell))).size <= 1
-  return (
-    isParallel &&
-    most(entries, isOfOneKind) &&
-    most(entries, ([key]) => isFieldName(key)) &&
-    !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
-  )
+  if (!isParallel || keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)) return false
+  return most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key))
+}
+
+/** `sizes: [10, 100]` */
+export function isAxis({ kind, name, sample: [list] }: Column): boolean {
+  return kind === 'numbers' && Array.isArray(list) && list.length <= MOST_FIELDS && namesRows([name, list])
 }
 
 function namesRows([key, list]: [string, unknown[]]): boolean {

@@ -146,13 +146,10 @@ function holdsStatuses(column: Column): boolean {
   const meaning = statusMeaning(column.name)
   const texts = column.sample.map((cell) => textOf(cell) ?? '')
   if (column.kind === 'number') return column.leaf.includes('status') && texts.every((text) => /^[2-5]\d\d$/.test(text))
-  const known = texts.filter((text) => meaning(text.split(/[:(]/)[0]!) && !isProse(text)).length
+  const heads = texts.map((text) => text.split(/[:(]/)[0]!)
+  const known = heads.filter((head) => meaning(head) && head.split(' ').length <= LONGEST_STATUS_PHRASE).length
   // A field called status needs one word that we know. A `result` may be any text, so it needs more.
   return known > (column.leaf.includes('status') ? 0 : texts.length / 2)
-}
-
-function isProse(text: string): boolean {
-  return text.split(/[:(]/)[0]!.split(' ').length > LONGEST_STATUS_PHRASE
 }
 
 function failsMost({ kind, name, leaf, sample }: Column): boolean {

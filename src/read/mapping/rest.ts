@@ -59,7 +59,8 @@ export class Rest {
       if (typeof value !== 'object' || value === null) return mayBeValue(value) ? visit(place, value) : undefined
       const claims = mayHoldRecords ? (this.#claims ??= this.#findClaims()) : undefined
       const claimedKeys = claims?.keys.get(value)
-      const isPooled = Array.isArray(value) && (value.length > MOST_INDEXED || !isTuples(value, place))
+      const isPooled =
+        Array.isArray(value) && !childOf(place, '0').isTaken && (value.length > MOST_INDEXED || !isTuples(value, place))
       for (const key in value) {
         const child = value[key as keyof object] as unknown
         if (claimedKeys?.has(key) || (typeof child === 'object' && claims?.whole.has(child))) continue

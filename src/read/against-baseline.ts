@@ -29,6 +29,7 @@ export function withLostStatuses(reading: Reading, baseline: Run): Reading {
  */
 export function withoutInheritedSamples(reading: Reading, baseline: Run): Reading {
   const { run } = reading
+  if (!run.cases.some(({ metrics }) => metrics?.some(({ samples }) => samples.length > 1))) return reading
   const olds = new Map(baseline.cases.map((item) => [keyOfCase(item), item]))
   const inheritedBy = (item: Case, { name }: Metric): number[] =>
     olds.get(keyOfCase(item))?.metrics?.find((metric) => metric.name === name)?.samples ?? []

@@ -19,6 +19,7 @@ describe('what is not placed withholds the tick when it moves far', () => {
     ['a count', (k) => cases({ launch_count: 37 * k })],
     ['a number deep in a record', (k) => cases({ a: { x: 1, b: { x: 1, c: { x: 1, d: { ms: 2.75 * k } } } } })],
     ['a number beside the table', (k) => ({ spills: 17 * k, results: cases() })],
+    ['a number beside arms', (k) => ({ spills: 17 * k, results: [...cases({ arm: 'A' }), ...cases({ arm: 'B' })] })],
     ['a section beside the table', (k) => ({ results: cases(), planner: { passes: 3, widgets: 17 * k } })],
     ['a list beside the table', (k) => ({ results: cases(), pools: [{ name: 'a', refills: 17 * k }] })],
     ['a field of the enclosing record', (k) => [{ suite: 'io', stalls: 17 * k, results: cases() }]],

@@ -1,6 +1,6 @@
 // Finds the groups of records in a file, and their columns.
 import { allOf, groupBy, isObject } from '../../model/collections.ts'
-import { HISTOGRAMS } from '../../words/lexicon/layout.ts'
+import { HISTOGRAMS, TOTALS_ROW } from '../../words/lexicon/layout.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { hasDirection, statesMeasure } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
@@ -145,7 +145,7 @@ function addSingle(found: Group[], place: Place, value: unknown): void {
 
 function addGroup(found: Group[], members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
   if (found.length >= MOST_GROUPS) return
-  const group: Group = { asides: [], ...members, columns: [] }
+  const group: Group = { asides: [], ...members, records: withoutTotals(members.records), columns: [] }
   found.push(group)
   const values = group.records.map(({ value }) => value)
   const holdsCollection = (): boolean =>
@@ -158,6 +158,15 @@ function addGroup(found: Group[], members: Omit<Group, 'columns' | 'asides'> & P
   if (values.some(isObject)) addFields(found, group, [], values)
   else group.columns.push(columnOf([], values))
   group.columns = joinRepetitions(group.columns)
+}
+
+/** A row of totals is read like the others, but says nothing of what their columns are for. */
+function withoutTotals(records: DataRecord[]): DataRecord[] {
+  const isLabel = (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell)
+  const last = records.at(-1)?.value
+  const key = isObject(last) ? Object.keys(last).find((each) => isLabel(last[each])) : undefined
+  const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && isLabel(value[key])))
+  return others.length > records.length / 2 ? others : records
 }
 
 /** Makes columns of the objects' fields, and groups of the collections among them. */

@@ -48,24 +48,21 @@ export function inferMappings(table: Table): Inferred {
   }
 }
 
-/** The mappings of the cases, and then those of all other records. */
+/** The mappings of the cases, and then those of all other records, in which nothing gates. */
 function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
+  const hasSides = selected.some(isSided)
   // Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them.
-  const main = selected.some(isSided)
-    ? selected.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
-    : selected
-  const cases = main.flatMap((plan, index) => mappingsOf(plan, main, index === 0 ? findEnvironment(data) : {}))
-  const others = all
-    .filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
-    .flatMap((plan) => mappingsOf(plan, main, {}))
-  if (isObject(data) && ![...cases, ...others].some(({ records, columns }) => records === '$' && !columns))
-    others.push({ records: '$', rest: true })
-  if (!main.some(isSided)) return [...cases, ...others]
-  // What belongs to neither side is the same for both. Arms have no such place for it.
-  const sides = cases.find((mapping) => mapping.sides)?.sides
-  const shared = ({ records, columns, id, exclude, ignore }: Mapping): Mapping[] =>
-    sides ? [{ records, columns, id, sides, exclude, rest: true, ignore }] : []
-  return [...cases, ...others.flatMap((mapping) => ((mapping.arm ?? mapping.sides) ? mapping : shared(mapping)))]
+  const main = selected.filter((plan) => !hasSides || isSided(plan) || plan.measures.some(isDirect))
+  const others = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
+  for (const plan of others) {
+    plan.measures = plan.measures.filter(({ spec }) => spec.gate === false && (!hasSides || isSided(plan)))
+    plan.rest = { 'same-id': plan.rest['same-id'], latest: plan.rest.latest }
+  }
+  const mappings = [...main, ...others].flatMap((plan, i) =>
+    mappingsOf(plan, main, i === 0 ? findEnvironment(data) : {}),
+  )
+  const lacksRoot = isObject(data) && !mappings.some(({ records, columns }) => records === '$' && !columns)
+  return lacksRoot ? [...mappings, { records: '$', rest: true }] : mappings
 }
 
 /** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */

@@ -15,10 +15,7 @@ import { isGeneric, isSummary } from './shapes.ts'
 /** Numbers under more keys than this are details, once the file has other results. */
 const DEEPEST_RESULT = 2
 
-/**
- * The plans whose records are the file's cases. Measures that only sum up others are kept from gating. Any other plan
- * loses the measures that would gate, which leaves them to the rest of its records.
- */
+/** The plans whose records are the file's cases, with the measures that only sum up others kept from gating. */
 export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
@@ -32,16 +29,11 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
     if (hasMainResults) plan.measures = plan.measures.filter((measure) => !isDetail(measure, plan))
   }
   const summaries = found.filter((plan) => demoteSummaries(plan, found))
-  const selected = found.filter((plan) => {
+  return found.filter((plan) => {
     const isAside = summaries.includes(plan) || (plan.group.kind === 'single' && hasMainResults)
     const counts = (measure: Measure): boolean => !isAside || gates(measure) || measure.category === 'score'
     return plan.measures.some(counts) || (plan.rest.status ?? plan.rest.error) !== undefined
   })
-  for (const plan of plans.filter((each) => !selected.includes(each))) {
-    plan.measures = plan.measures.filter(({ spec }) => spec.gate === false)
-    plan.rest = { 'same-id': plan.rest['same-id'], latest: plan.rest.latest }
-  }
-  return selected
 }
 
 export function isSided(plan: Plan): boolean {

@@ -22,8 +22,11 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
     withSideNames(applyMapping(table, mapping, recordsOf(mapping), rest), mapping.sides, sides)
   const parts = selected.filter((mapping) => !isOnlyRest(mapping)).map(read)
   // Any file has a rest, so the other mappings alone tell whether the file is of their layout.
-  if (parts.length === 0 || parts.some(({ observations }) => observations.length > 0))
-    parts.push(...selected.filter(isOnlyRest).map(read))
+  if (parts.length === 0 || parts.some(({ observations }) => observations.length > 0)) {
+    const hasArms = selected.some((mapping) => (mapping.arm ?? mapping.sides) !== undefined)
+    const arms = hasArms ? [...new Set(joinObservations(parts).flatMap(({ arm }) => arm ?? []))] : []
+    parts.push(...selected.filter(isOnlyRest).map((mapping) => inEachArm(read(mapping), arms)))
+  }
 
   const results: FileResults = { observations: joinObservations(parts) }
   const commit = parts.find((part) => part.commit)?.commit
@@ -56,6 +59,13 @@ function applyMapping(table: Table, mapping: Mapping, records: DataRecord[], res
   const path = recordsPath(mapping, table.data)
   if (records.length > 0) return withPlace(readRecords(table, mapping, records, rest), path)
   return { observations: [], warnings: isOnlyRest(mapping) ? [] : [`${path} ${explainNoRecords(path, table.data)}`] }
+}
+
+/** What belongs to no arm is the same for all of them. */
+function inEachArm(results: FileResults, arms: string[]): FileResults {
+  if (arms.length === 0) return results
+  const observations = results.observations.flatMap((item) => (item.arm ? item : arms.map((arm) => ({ ...item, arm }))))
+  return { ...results, observations }
 }
 
 /** A file has one baseline and one current side, whatever each mapping calls them: the first one's names count. */

@@ -107,7 +107,10 @@ export class Rest {
   #findClaims(): { whole: Set<unknown>; keys: Map<unknown, Set<string>> } {
     const [whole, keys] = [new Set<unknown>(), new Map<unknown, Set<string>>()]
     for (const mapping of this.#mappings) {
-      for (const { value, key, parent } of this.#recordsOf(mapping)) {
+      const records = this.#recordsOf(mapping)
+      const list = listOfAll(records)
+      if (list) whole.add(list)
+      for (const { value, key, parent } of list ? [] : records) {
         const holder = parent?.value
         if (mapping.columns) for (const column of columnsOf(holder, value)) whole.add(column)
         else if (typeof value === 'object' && value !== null) whole.add(value)
@@ -158,6 +161,14 @@ function mayBeValue(cell: unknown): boolean {
 /** Whether a list's members have a meaning each: it holds lists or objects, or it is a row of such a list. */
 function isTuples(list: unknown[], { keys }: Place): boolean {
   return /^\d+$/.test(keys.at(-1) ?? '0') || list.some((item) => typeof item === 'object' && item !== null)
+}
+
+/** The list that holds just these records, if there is one. Claiming it saves claiming each of them. */
+function listOfAll(records: DataRecord[]): unknown {
+  const holder = records[0]?.parent?.value
+  const isIt = (list: unknown): boolean =>
+    Array.isArray(list) && list.length === records.length && records.every(({ value }, index) => value === list[index])
+  return isObject(holder) && isObject(records[0]!.value) ? Object.values(holder).find(isIt) : undefined
 }
 
 function columnsOf(table: unknown, row: unknown): unknown[] {

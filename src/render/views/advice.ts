@@ -72,7 +72,7 @@ function placeOrSilence(rows: Row[]): Phrase[] {
       code(row!.metric === BARE_NAME ? row!.case : row!.metric),
       ' a result? To make it gate, add under ',
     ]
-    const otherwise = ` (or ${better === 'lower' ? 'higher' : 'lower'}, if this change is for the better). To silence it: `
+    const otherwise = ` (write ${better === 'lower' ? 'higher' : 'lower'} if this change is for the better). To silence it: `
     return [[...lead, code('rules'), ': ', code(gate), otherwise, code(silence)]]
   })
   const others = groups.length - advice.length

@@ -10,6 +10,7 @@ export const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
 export const RESULTS = vocabulary('result metric measurement eval evaluation score stat size', BENCHMARKS)
 export const TESTS = vocabulary('test check spec')
 export const SUMMARIES = vocabulary('summary total overall aggregate aggregated geomean')
+export const TOTALS_ROW = /^\W*(?:(?:grand |sub)?totals?|sum|overall|average|(?:geo)?mean)\W*$/i
 export const FILES = vocabulary('file filename bundle asset chunk')
 export const HISTOGRAMS = vocabulary('histogram hist distribution bucket')
 /** Keys of settings even at the end of a longer name: `job options`. */

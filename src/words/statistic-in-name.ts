@@ -1,5 +1,16 @@
 // The statistic that a name states.
-import { EXTREMES, MEANS, MEDIANS, MINIMA, SPREADS, STATISTIC_QUALIFIERS, TOTALS } from './lexicon/statistics.ts'
+import { HIGHER_SCORES } from './lexicon/measures.ts'
+import {
+  DATA_SPLITS,
+  EXTREMES,
+  MEANS,
+  MEDIANS,
+  MINIMA,
+  SPREADS,
+  STATISTIC_QUALIFIERS,
+  TOTALS,
+} from './lexicon/statistics.ts'
+import { mentions } from './vocabulary.ts'
 
 /** How a number sums up its measurements, the best headline first. `plain` says nothing about it. */
 export const STATISTICS = ['samples', 'median', 'mean', 'plain', 'best', 'tail', 'total', 'extreme', 'spread'] as const
@@ -23,6 +34,9 @@ export function statisticOf(written: string[]): { statistic: Statistic; rest: st
   // A bare number is a percentile in `value_50` and `percentiles.99`, and not in `recall_at_10` or `sort_100`.
   const numbered = words.findIndex((word) => STATISTIC_QUALIFIERS.has(word) || word === 'value')
   const found = words.map((word, index) => {
+    // The `cv` of `cv_f1_mean` is cross-validation, and the `dev` of `dev_accuracy` a data set.
+    if (index === 0 && DATA_SPLITS.has(word) && (mentions(words, HIGHER_SCORES) || mentions(words, MEANS)))
+      return undefined
     const isPercentile = numbered >= 0 && /^\d+$/.test(word) && (word.length > 1 || index > numbered + 1)
     return statisticOfWord(isPercentile ? `p${word}` : word)
   })

@@ -70,6 +70,8 @@ test.each([
     (k) => ({ sizes: [1, 10, 100], time_ms: { a: [1.25, 2.25, 7.25 * k], b: [1.75, 3.25, 9.25] } }),
   ],
   ['a step of a list in a record', (k) => [{ name: 'a', threads: [1, 2, 4], times: [8.25 * k, 4.25, 2.25] }]],
+  ['a cross-validated score', (k) => ({ f1: 0.912, cv_f1_mean: 0.903 / k, cv_f1_std: 0.012 })],
+  ['a score beside its namesake', (k) => ({ precision: 0.912 - (k - 1) / 10, avg_precision: 0.953 })],
   ['a section of timings', (k) => ({ latency: { p50_us: 20.25 * k }, results: cases() })],
   ['a score beside statuses that it does not count', (k) => ({ recall: 0.87 / k, results: cases({ status: 'ok' }) })],
   [

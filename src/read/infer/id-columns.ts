@@ -81,7 +81,7 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
 
 /** Whether the column says how a case went. If it were in the id, a case that went wrong would be a new one. */
 export function isOutcome({ kind, leaf, sample }: Column): boolean {
-  if (kind === 'boolean') return [PASSES, FAILURES, CORRECT].some((words) => mentions(leaf, words))
+  if (kind === 'boolean' || kind === 'other') return [PASSES, FAILURES, CORRECT].some((words) => mentions(leaf, words))
   return kind === 'text' ? sample.every((cell) => flagOf(cell) !== undefined) : has(leaf, COUNTED_RESULTS)
 }
 

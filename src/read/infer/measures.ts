@@ -84,9 +84,12 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
   return { headlines, statistics }
 }
 
-/** Some records may give only a `value` or a `mean` where others give a median. `gflops` and `gbps` are two metrics. */
-function standsAlone({ column, statistic, better, unit }: Measure, headline: Measure): boolean {
-  if (better && statistic === 'plain' && headline.statistic === 'plain') return true
+/**
+ * Some records may give only a `value` or a `mean` where others give a median. `gflops` and `gbps` are two metrics,
+ * and so are `precision` and `avg_precision`.
+ */
+function standsAlone({ column, statistic, better, unit, category }: Measure, headline: Measure): boolean {
+  if (better && statistic === 'plain' && (headline.statistic === 'plain' || category === 'score')) return true
   if (unit && headline.unit && parseUnit(unit).base !== parseUnit(headline.unit).base)
     return statistic === headline.statistic
   return column.cells.some((cell, index) => isBlank(headline.column.cells[index]) && !isBlank(cell))

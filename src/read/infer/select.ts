@@ -133,16 +133,18 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   plan.measures = plan.measures.filter(({ category, spec, column, statistic, subject }) => {
     const alike = parts.filter((part) => part.category === category)
     const isOfParts = alike.some((part) => part.subject.join() === subject.join())
-    const isNamedSo = sumsUp(plan) || column.words.some(isSummary)
+    const isNamedSo = group.kind !== 'single' || sumsUp(plan) || column.words.some(isSummary)
     const seemsSo =
       category === 'score'
         ? isOfParts || hasVerdicts
-        : (isNamedSo && alike.length > 0) || (isOfParts && (group.kind !== 'single' || statistic !== 'plain'))
+        : (isNamedSo && alike.length > 0) || (isOfParts && statistic !== 'plain')
     const isTotal = category === 'time' && parts.length > 0 && WHOLE_RUN_TIME.test(column.name)
     if (spec.gate === false || !(isTotal || (seemsSo && category !== 'unknown' && spec.tolerance === undefined)))
       return true
     const columns = [...alike.map((part) => part.column), ...verdicts]
-    if (isTotal || group.kind !== 'single' || isAggregateOf(columns, numbersOf(column)[0]!)) spec.gate = false
+    const isSure =
+      group.kind === 'single' ? isAggregateOf(columns, numbersOf(column)[0]!) : isOfParts || category === 'score'
+    if (isTotal || isSure) spec.gate = false
     // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
     return spec.gate === false || category === 'score'
   })

@@ -62,7 +62,7 @@ export const NOT_LATENCIES = vocabulary(`
   rate speed count request req op token len length cpu gpu util utilization usage load power temp temperature
   depth batch similarity confidence quality efficiency ratio`)
 /** Time spent around the work, and not on it. */
-export const OVERHEADS = vocabulary('setup teardown warmup sleep idle gap cleanup')
+export const OVERHEADS = vocabulary('setup teardown warmup queue wait sleep idle gap overhead cleanup')
 export const WALL_CLOCKS = vocabulary('wall walltime clock real')
 export const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
 /** In the name of a time that covers all of a file's cases. */

@@ -15,6 +15,8 @@ export const SPREADS = vocabulary(`
 export const SURE_SPREADS = vocabulary(
   'std stddev stdev sd deviation sigma mad iqr variance stderr sem cv rsd rme moe ci ci95 ci99',
 )
+/** Spreads that also name the data on which a model was scored. */
+export const DATA_SPLITS = vocabulary('cv dev')
 /** Spreads in the measure's own unit. A `margin` or `rme` is often a percentage that does not say so. */
 export const DEVIATION = /std|sd|sigma|mad|sem|moe/i
 /** Part of a statistic's name, though none by themselves. */

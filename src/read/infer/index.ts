@@ -56,7 +56,7 @@ function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
   const others = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
   for (const plan of others) {
     plan.measures = plan.measures.filter(({ spec }) => spec.gate === false && (!hasSides || isSided(plan)))
-    plan.rest = { 'same-id': plan.rest['same-id'], latest: plan.rest.latest }
+    plan.checks = { 'same-id': plan.checks['same-id'], latest: plan.checks.latest }
   }
   const mappings = [...main, ...others].flatMap((plan, i) =>
     mappingsOf(plan, main, i === 0 ? findEnvironment(data) : {}),

@@ -39,7 +39,8 @@ export interface Plan {
   /** The columns that only describe one of the measures. */
   statistics: Column[]
   doubt?: string
-  rest: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
+  /** The mapping's keys for statuses and outputs, and for records with one id. */
+  checks: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
 /** What is said of the records from outside them. */
@@ -89,7 +90,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     hardware: claims.hardware,
     ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
     doubt: identity?.doubt,
-    rest: { ...identity?.sameId, ...claims.mapping },
+    checks: { ...identity?.sameId, ...claims.mapping },
   }
 }
 

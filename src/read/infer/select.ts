@@ -32,7 +32,7 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   return found.filter((plan) => {
     const isAside = summaries.includes(plan) || (plan.group.kind === 'single' && hasMainResults)
     const counts = (measure: Measure): boolean => !isAside || gates(measure) || measure.category === 'score'
-    return plan.measures.some(counts) || (plan.rest.status ?? plan.rest.error) !== undefined
+    return plan.measures.some(counts) || (plan.checks.status ?? plan.checks.error) !== undefined
   })
 }
 
@@ -66,20 +66,20 @@ export function isDirect(measure: Measure): boolean {
 }
 
 function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
-  const { group, measures, rest, isNamed, id, partition } = plan
+  const { group, measures, checks, isNamed, id, partition } = plan
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
   const isMeasured = (measure: Measure): boolean =>
     isAnnounced || MEASURED_NAME.test(measure.column.name) || !numbersOf(measure.column).every(isRound)
   const directed = measures.filter(gates)
   if (group.kind === 'single') {
-    const isSection = group.keys.length > 0 && rest.status !== undefined
+    const isSection = group.keys.length > 0 && checks.status !== undefined
     const isUsed = (measure: Measure): boolean =>
       measure.category !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
-  if (rest.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)) return true
-  if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
+  if (checks.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)) return true
+  if (checks.status !== undefined && (id.length > 0 || measures.length > 0)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
@@ -97,10 +97,10 @@ function isIrregular({ column }: Measure): boolean {
   return numbers.filter((value) => !isRound(value)).length > Math.max(2, numbers.length / 2)
 }
 
-function isPassOrFail({ group, rest }: Plan): boolean {
+function isPassOrFail({ group, checks }: Plan): boolean {
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
-  return rest.status === undefined ? rest.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
+  return checks.status === undefined ? checks.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
 }
 
 /** A test is run once, and has no throughput. */
@@ -129,7 +129,7 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   if (covered.length === 0) return false
   const parts = covered.flatMap(({ measures }) => measures.filter(gates))
   const verdicts = covered.flatMap((other) => other.group.columns).filter(({ kind }) => /boolean|text/.test(kind))
-  const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
+  const hasVerdicts = covered.some(({ checks }) => checks.status !== undefined || checks.error !== undefined)
   plan.measures = plan.measures.filter(({ category, spec, column, statistic, subject }) => {
     const alike = parts.filter((part) => part.category === category)
     const isOfParts = alike.some((part) => part.subject.join() === subject.join())
@@ -148,7 +148,7 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
     // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
     return spec.gate === false || category === 'score'
   })
-  if (sumsUpFile && hasVerdicts) plan.rest = {}
+  if (sumsUpFile && hasVerdicts) plan.checks = {}
   return sumsUpFile
 }
 

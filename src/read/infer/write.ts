@@ -50,7 +50,7 @@ function mappingOf(
     ...(arm !== undefined && { arm }),
     ...(sides && { sides }),
     ...(exclude.length > 0 && { exclude: oneOrAll(exclude) }),
-    ...plan.rest,
+    ...plan.checks,
     ...(work.length > 0 && { work: oneOrAll(work) }),
     ...(measures.length > 0 && { metrics: metricsMapping(measures, plan.context) }),
     rest: true,

@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.ts'
 import { LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { quote } from '../model/validate.ts'
-import { inferMappings, type Inferred } from './infer/index.ts'
+import { inferMappings } from './infer/index.ts'
 import { widen } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
 import { type ReadFile, withPlace } from './observations.ts'
@@ -40,7 +40,7 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   // A log can hold something like a table. It counts only when there is nothing better.
   const [data, logs] = [sources.filter(({ isData }) => isData), sources.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
-  const { read, mappings, reused, unshown } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
+  const { read, mappings, reused, unplaced } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
   if (given && known.length === 0 && !reused && sources.some(hasResults)) {
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(sources)} is not that of the current results. ${cure}`)
@@ -48,31 +48,28 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
   // What inference finds in `{ "results": [], "elapsed": 12.5 }` is no result.
   if (given && known.length === 0 && !reused) return { read: [], mappings: [], notes: [] }
   const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
-  return { read, mappings, notes: read.length > 0 ? [note, ...describeUnshown([...unshown])] : [] }
+  return { read, mappings, notes: read.length > 0 ? [note, ...describeUnplaced([...unplaced])] : [] }
 }
 
-function describeUnshown(names: string[]): string[] {
-  if (names.length === 0) return []
-  const cure = "To compare such a number, add it to the mapping's `metrics`."
-  return [`Left out, having no known direction: ${listSome(names.map((name) => quote(name)))}. ${cure}`]
+function describeUnplaced(names: string[]): string[] {
+  return names.length > 0 ? [`Not placed, and so only shown: ${listSome(names.map((name) => quote(name)))}.`] : []
 }
 
 function infer(
   sources: Source[],
   given: Mapping[] = [],
-): Omit<Inference, 'notes'> & { reused: boolean; unshown: Set<string> } {
+): Omit<Inference, 'notes'> & { reused: boolean; unplaced: Set<string> } {
   const read: ReadFile[] = []
   const layouts: { files: string; mappings: Mapping[] }[] = []
-  const unshown = new Set<string>()
+  const unplaced = new Set<string>()
   let reused = false
   for (const source of sources) {
     if (!source.table) continue
     const files = patternOf(source)
-    const attempt = (mappings: Mapping[], limits?: Inferred): boolean => {
+    const attempt = (mappings: Mapping[], doubts: string[] = []): boolean => {
       const found = readByMapping(source, mappings, 'inferred')
       if (!found?.results.observations.length) return false
-      found.results.warnings?.push(...(limits?.warnings ?? []))
-      found.results.incomplete?.push(...(limits?.incomplete ?? []))
+      found.results.warnings?.push(...doubts)
       if (source.advice) found.results.warnings?.push(`${source.path} was read by inference. ${source.advice}`)
       read.push(found)
       return true
@@ -81,12 +78,12 @@ function infer(
     if (attempt(given.filter((mapping) => mapping.files === files)) || attempt(given)) reused = true
     else if (!attempt(layouts.filter((layout) => layout.files === files).flatMap(({ mappings }) => mappings))) {
       const inferred = inferMappings(source.table)
-      if (!attempt(inferred.mappings, inferred)) continue
+      if (!attempt(inferred.mappings, inferred.warnings)) continue
       layouts.push({ files, mappings: inferred.mappings })
-      for (const name of inferred.unshown) unshown.add(name)
+      for (const name of inferred.unplaced) unplaced.add(name)
     }
   }
-  return { read, reused, unshown, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+  return { read, reused, unplaced, mappings: [...(reused ? given : []), ...scoped(layouts)] }
 }
 
 /** The mappings, with whatever more inference finds in one of the baseline's files of each name. */

@@ -4,8 +4,9 @@ import { isObject } from '../../model/collections.ts'
 import type { Condition, Mapping } from '../../model/mapping.ts'
 import { ARCH_KEY, CORES_KEY, CPU_KEY, GPU_KEY, ISA_KEY } from '../../words/lexicon/layout.ts'
 import { wordsOf } from '../../words/vocabulary.ts'
+import { isNumber } from '../mapping/cells.ts'
 import { stepTo } from '../mapping/records.ts'
-import { type Column, distinctTexts, isNumber, sparseField } from './columns.ts'
+import { type Column, distinctTexts, sparseField } from './columns.ts'
 import type { Group } from './groups.ts'
 import { findLongForm, type LongForm } from './long-form.ts'
 import { findArm, pairSides, type SideNames, sidesAmong } from './sides.ts'
@@ -22,7 +23,6 @@ export interface Claims {
   input?: Column
   hardware: Record<string, string>
   longForm: LongForm
-  doubts: string[]
   mapping: Pick<Mapping, 'status' | 'error' | 'message' | 'output' | 'same-output' | 'gate-output'>
 }
 
@@ -79,7 +79,6 @@ export function claimColumns(group: Group, key: Column | undefined, mayCompare: 
     input,
     hardware: Object.fromEntries(hardware.map(([fact, { field }]) => [fact, field as string])),
     longForm,
-    doubts: statuses.doubts,
     mapping: {
       ...statuses.mapping,
       ...(output && { output: sparseField(output) }),

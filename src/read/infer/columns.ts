@@ -1,14 +1,13 @@
 // The fields of a group of records, each with its cells.
 import { groupBy } from '../../model/collections.ts'
 import type { Field } from '../../model/mapping.ts'
-import { parseUnit } from '../../model/units.ts'
 import { BOUNDS, NUMBERED_RUN } from '../../words/lexicon/roles.ts'
 import { directionOf } from '../../words/metric-names.ts'
 import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { unitInName } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
-import { isBlank, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
-import { stepTo } from '../mapping/records.ts'
+import { isBlank, isNumber, quantityOf, samplesIn, textOf } from '../mapping/cells.ts'
+import { pathOf } from '../mapping/paths.ts'
 import { isLostNumber } from '../syntax/numbers.ts'
 
 export type ColumnKind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | 'empty'
@@ -34,6 +33,7 @@ export interface Column {
 
 const SAMPLE_SIZE = 500
 const RECORDS_COMPARED = 200
+const GROWTH = 1.5
 /** A column of numbers may hold some other text, which the engine then warns of. */
 const SHARE_OF_NUMBERS = 0.6
 
@@ -70,13 +70,6 @@ function kindOf(sample: unknown[]): ColumnKind {
   return sample.some((cell) => typeof cell === 'object') ? 'other' : 'text'
 }
 
-/** A number, alone or with a unit that we know. `1080p` and `4x4` are names. */
-export function isNumber(cell: unknown): boolean {
-  const quantity = quantityOf(cell)
-  if (quantity?.unit === undefined) return quantity !== undefined
-  return quantity.unit === '%' || quantity.unit === 'x' || parseUnit(quantity.unit).better !== undefined
-}
-
 export function numbersOf({ sample }: Column): number[] {
   return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
 }
@@ -106,6 +99,27 @@ export function joinRepetitions(columns: Column[]): Column[] {
   })
 }
 
+/** A list as long as an axis has a result for each step, and no samples, if it stands beside the axis or grows with it. */
+export function splitSweeps(columns: Column[], axes: Column[]): Column[] {
+  return columns.flatMap((column) => {
+    const { name, field, kind, cells, sample, samples } = column
+    if (kind !== 'numbers' || samples || axes.includes(column) || !sample.every(Array.isArray)) return column
+    const grows = sample.every((list) => list.at(-1) > GROWTH * list[0])
+    const steps = axes
+      .filter((axis) => grows || columns.includes(axis))
+      .map((axis) => axis.sample[0] as number[])
+      .find(({ length }) => sample.every((list) => list.length === length))
+    const cellsAt = (index: number): unknown[] => cells.map((list) => (list as unknown[] | undefined)?.[index])
+    const fieldAt = (index: number): string => `${field as string}.${index}`.replace(/^@\./, '')
+    return (
+      steps?.map((step, i) => ({
+        ...columnOf([`${name.replace(/^value$/, '')} @${step}`.trim()], cellsAt(i)),
+        field: fieldAt(i),
+      })) ?? column
+    )
+  })
+}
+
 export function distinctTexts({ cells }: Column): Set<string | undefined> {
   return new Set(cells.map(textOf))
 }
@@ -118,11 +132,4 @@ export function sparseField({ field, cells }: Column): Column['field'] {
 function standsForNumber(text: string): boolean {
   const status = statusOfText(text)
   return status === 'fail' || status === 'skip' || /^nan$/i.test(text)
-}
-
-function pathOf(keys: string[]): string {
-  if (keys.length === 0) return '@'
-  const dotted = keys.join('.')
-  const isPlain = keys.length === 1 ? dotted !== '' : !/[[*]|^[$^@.]|^$/.test(dotted)
-  return isPlain ? dotted : `@${keys.map(stepTo).join('')}`
 }

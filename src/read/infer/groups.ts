@@ -1,22 +1,21 @@
 // Finds the groups of records in a file, and their columns.
 import { allOf, groupBy, isObject } from '../../model/collections.ts'
-import { TOTALS_ROW } from '../../words/lexicon/layout.ts'
+import { HISTOGRAMS, TOTALS_ROW } from '../../words/lexicon/layout.ts'
 import { ERRORS } from '../../words/lexicon/statuses.ts'
-import { count } from '../../words/numbers.ts'
-import { hasDirection } from '../../words/unit-in-name.ts'
+import { hasDirection, statesMeasure } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { isNumber } from '../mapping/cells.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
 import type { Table } from '../syntax/source.ts'
 import type { Row } from '../syntax/text-lines.ts'
 import { KIND, SECTION } from '../syntax/text.ts'
-import { type Column, columnOf, isNumber, joinRepetitions } from './columns.ts'
+import { type Column, columnOf, joinRepetitions, splitSweeps } from './columns.ts'
 import {
   asidesOf,
   isAside,
+  isAxis,
   isGeneric,
-  isHistogram,
   isListOfRecords,
-  isListOfSamples,
   isMapOfNumbers,
   isMapOfRecords,
   isPercentiles,
@@ -35,18 +34,13 @@ export interface Group {
   columns: Column[]
   /** The keys of a map that are not cases. */
   asides: string[]
-}
-
-export interface Found {
-  /** Every group, each after its parent. */
-  groups: Group[]
-  /** For each limit that was reached, the first place that it left unread. */
-  unread: Map<string, string>
+  /** The heading above a table in text, if it states a unit or a direction. */
+  heading?: string
 }
 
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
-export const DEPTH_LIMIT = 'this depth'
+// What lies beyond these limits is not placed, and so only shown.
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
@@ -54,33 +48,43 @@ const MOST_GROUPS = 200
 const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
-export function findGroups({ syntax, data }: Table): Found {
-  const found: Found = { groups: [], unread: new Map() }
+/** Every group that has records, each after its parent. */
+export function findGroups({ syntax, data }: Table): Group[] {
+  const found: Group[] = []
   const root = { path: '$', keys: [] }
   if (syntax === 'text') addTextTables(found, data as Row[])
   else if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
-  return found
+  const axes = found.flatMap(({ columns }) => columns).filter(isAxis)
+  for (const group of found) group.columns = splitSweeps(group.columns, axes)
+  return found.filter(({ records }) => records.length > 0)
 }
 
-/** Each kind of table is a group. Headings are a part of the id only in a text that has several. */
-function addTextTables(found: Found, rows: Row[]): void {
+/**
+ * Each kind of table is a group, or one for each heading if a heading says what is measured. Headings are a part of the
+ * id only in a text that has several.
+ */
+function addTextTables(found: Group[], rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
-  for (const [kind, own] of groupBy(rows, (row) => row[KIND])) {
-    const records = own.map((row) => ({
-      value: Object.fromEntries(
-        Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
-      ),
-    }))
-    addGroup(found, { kind: 'list', path: `$[?@${stepTo(KIND)}==${JSON.stringify(kind)}]`, keys: [], records })
+  const is = (key: string, text: string | undefined): string => `@${stepTo(key)}==${JSON.stringify(text)}`
+  for (const [kind, ofKind] of groupBy(rows, (row) => row[KIND])) {
+    const sections = groupBy(ofKind, (row) => row[SECTION]!)
+    const isSplit = sections.size > 1 && kind !== 'lines' && [...sections.keys()].some(statesMeasure)
+    for (const own of isSplit ? sections.values() : [ofKind]) {
+      const title = own[0]![SECTION]!
+      const records = own.map((row) => ({
+        value: Object.fromEntries(
+          Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
+        ),
+      }))
+      const path = `$[?${is(KIND, kind)}${isSplit ? ` && ${is(SECTION, title)}` : ''}]`
+      const heading = (isSplit || sections.size === 1) && statesMeasure(title) ? title : undefined
+      addGroup(found, { kind: 'list', path, keys: [], records, heading })
+    }
   }
 }
 
-function leaveUnread({ unread }: Found, limit: string, path: string): void {
-  if (!unread.has(limit)) unread.set(limit, path)
-}
-
 /** Adds the records that the holders' values hold, if they are lists, maps or tables. */
-function addCollection(found: Found, place: Place, holders: DataRecord[]): boolean {
+function addCollection(found: Group[], place: Place, holders: DataRecord[]): boolean {
   if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
@@ -105,25 +109,20 @@ function addCollection(found: Found, place: Place, holders: DataRecord[]): boole
 }
 
 /** Adds `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the places in each row. */
-function addHeadedTable(found: Found, place: Place, object: Record<string, unknown>): boolean {
+function addHeadedTable(found: Group[], place: Place, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
   const fits = (record: unknown): boolean => Array.isArray(record) && record.length === header.length
   const [key, list] = Object.entries(object).find(([, value]) => Array.isArray(value) && fits(value[0])) ?? []
   if (key === undefined) return false
   const records = (list as unknown[][]).map((value) => ({ value }))
-  const columns = header.map((name, index) => ({
-    ...columnOf(
-      [name],
-      records.map(({ value }) => value?.[index]),
-    ),
-    field: String(index),
-  }))
-  found.groups.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
+  const cellsAt = (index: number): unknown[] => records.map(({ value }) => value?.[index])
+  const columns = header.map((name, index) => ({ ...columnOf([name], cellsAt(index)), field: String(index) }))
+  found.push({ ...place, kind: 'list', path: `${place.path}${stepTo(key)}[*]`, records, columns, asides: [] })
   return true
 }
 
-function addMap(found: Found, place: Place, holders: DataRecord[]): void {
+function addMap(found: Group[], place: Place, holders: DataRecord[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
@@ -140,14 +139,14 @@ function addMap(found: Found, place: Place, holders: DataRecord[]): void {
   if (rest.length > 0) addSingle(found, place, Object.fromEntries(rest))
 }
 
-function addSingle(found: Found, place: Place, value: unknown): void {
+function addSingle(found: Group[], place: Place, value: unknown): void {
   addGroup(found, { ...place, kind: 'single', records: [{ value }] })
 }
 
-function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
-  if (found.groups.length >= MOST_GROUPS) return leaveUnread(found, `${MOST_GROUPS} kinds of record`, members.path)
+function addGroup(found: Group[], members: Omit<Group, 'columns' | 'asides'> & Partial<Group>): void {
+  if (found.length >= MOST_GROUPS) return
   const group: Group = { asides: [], ...members, records: withoutTotals(members.records), columns: [] }
-  found.groups.push(group)
+  found.push(group)
   const values = group.records.map(({ value }) => value)
   const holdsCollection = (): boolean =>
     addCollection(
@@ -163,41 +162,39 @@ function addGroup(found: Found, members: Omit<Group, 'columns' | 'asides'> & Par
 
 /** A row of totals is read like the others, but says nothing of what their columns are for. */
 function withoutTotals(records: DataRecord[]): DataRecord[] {
-  const [last, label] = [
-    records.at(-1)?.value,
-    (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell),
-  ]
-  const key = isObject(last) ? Object.keys(last).find((each) => label(last[each])) : undefined
-  const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && label(value[key])))
+  const isLabel = (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell)
+  const last = records.at(-1)?.value
+  const key = isObject(last) ? Object.keys(last).find((each) => isLabel(last[each])) : undefined
+  const others = key === undefined ? records : records.filter(({ value }) => !(isObject(value) && isLabel(value[key])))
   return others.length > records.length / 2 ? others : records
 }
 
 /** Makes columns of the objects' fields, and groups of the collections among them. */
-function addFields(found: Found, group: Group, keys: string[], objects: unknown[]): void {
+function addFields(found: Group[], group: Group, keys: string[], objects: unknown[]): void {
   const limit = Math.floor(Math.min(MOST_KEYS, MOST_CELLS / objects.length))
-  const { columns, beyond } = cellsByKey(objects, limit)
-  if (beyond !== undefined) leaveUnread(found, count(limit, 'field'), pathTo(group, [...keys, beyond]))
-  for (const [key, cells] of columns) if (!isHistogram(key, cells[0])) addField(found, group, [...keys, key], cells)
+  for (const [key, cells] of cellsByKey(objects, limit)) addField(found, group, [...keys, key], cells)
 }
 
-function addField(found: Found, group: Group, keys: string[], cells: unknown[]): void {
+function addField(found: Group[], group: Group, keys: string[], cells: unknown[]): void {
   const key = keys.at(-1)!
   const isSingle = group.kind === 'single'
   const place = {
-    path: pathTo(group, keys),
+    path: group.path + keys.map(stepTo).join(''),
     keys: isSingle ? [...group.keys, ...keys] : keys,
     parent: isSingle ? undefined : group,
   }
   const isResult = !keys.some(isAside) && !only(wordsOf(key), ERRORS)
-  if (isResult && isSingle && isListOfSamples(key, cells[0])) {
-    const records = cells[0].map((value, index) => ({ value, key: index }))
-    return addGroup(found, { ...place, kind: 'map', path: `${place.path}[*]`, records })
-  }
   const isNested = cells.some((cell) => isObject(cell) || isListOfRecords(cell))
   if (!isNested || isErrorObject(key, cells) || group.kind === 'columns') {
     group.columns.push(columnOf(keys, cells))
     return
   }
+  if (
+    isObject(cells[0]) &&
+    has(wordsOf(key), HISTOGRAMS) &&
+    Object.keys(cells[0]).every((bound) => /^[\d<>[(]/.test(bound))
+  )
+    return
   if (isPercentiles(key, cells[0])) return addFields(found, group, keys, cells)
   const holders = cells.map((value, index) => ({ value, parent: isSingle ? undefined : group.records[index] }))
   // A plain `info` may be the wrapper of the results.
@@ -205,17 +202,10 @@ function addField(found: Found, group: Group, keys: string[], cells: unknown[]):
   if ((isResult || isWrapped) && addCollection(found, place, holders)) return
   if (isResult && isSingle && isSection(place.keys)) addSingle(found, place, cells[0])
   else if (keys.length < DEEPEST_FIELD) addFields(found, group, keys, cells)
-  else if (isResult) leaveUnread(found, DEPTH_LIMIT, place.path)
 }
 
-function pathTo(group: Group, keys: string[]): string {
-  return group.path + keys.map(stepTo).join('')
-}
-
-/** `beyond` is the first key that the limit leaves out. */
-function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, unknown[]>; beyond?: string } {
+function cellsByKey(objects: unknown[], limit: number): Map<string, unknown[]> {
   const columns = new Map<string, unknown[]>()
-  let beyond: string | undefined
   for (let index = 0; index < objects.length; index++) {
     const object = objects[index]
     if (!isObject(object)) continue
@@ -223,10 +213,9 @@ function cellsByKey(objects: unknown[], limit: number): { columns: Map<string, u
       let cells = columns.get(key)
       if (!cells && columns.size < limit) columns.set(key, (cells = objects.map(() => undefined)))
       if (cells) cells[index] = object[key]
-      else beyond ??= key
     }
   }
-  return { columns, beyond }
+  return columns
 }
 
 /** `error: { message }` is one value, where `error: { max, mean }` holds measurements. */

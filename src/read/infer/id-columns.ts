@@ -3,6 +3,7 @@ import {
   ANSWERS,
   DESCRIPTIONS,
   DIMENSIONS,
+  EDITIONS,
   INCIDENTAL,
   LABEL_SETS,
   NAME_QUALIFIERS,
@@ -15,24 +16,27 @@ import {
   VARIANTS,
 } from '../../words/lexicon/cases.ts'
 import { METADATA, SETTINGS } from '../../words/lexicon/layout.ts'
-import { ERRORS } from '../../words/lexicon/statuses.ts'
-import { has, only } from '../../words/vocabulary.ts'
+import { COUNTED_RESULTS } from '../../words/lexicon/roles.ts'
+import { CORRECT, ERRORS, FAILURES, PASSES } from '../../words/lexicon/statuses.ts'
+import { has, mentions, only } from '../../words/vocabulary.ts'
 import { textOf } from '../mapping/cells.ts'
+import { WRITTEN_DATE } from '../mapping/latest.ts'
+import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 import { measureOf } from './measures.ts'
 import type { Role } from './roles.ts'
 
-// A hash or UUID, a date, or a path that belongs to one machine
-const INCIDENTAL_VALUE =
-  /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}|^\/(?:tmp|home|Users|var)\//
-// 0.12345, 3e-7, or a score such as 6/8
-const MEASURED_VALUE = /\d\.\d{4}|\de-\d|^\d+ ?\/ ?\d+$/
+// A hash or UUID, or a date
+const INCIDENTAL_VALUE = /^(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[a-f\d-]{12,}$|20\d\d-\d\d-\d\d|20\d{6}[T_-]?\d{4}/
+const MACHINE_PATH = /^\/(?:tmp|home|Users|var)\//
+// 0.12345, 3e-7, ± 2, or a score such as 6/8
+const MEASURED_VALUE = /\d\.\d{4}|\de-\d|±|\+\/-|^\d+ ?\/ ?\d+$/
 /** The steps of a sweep are at least this far apart, unlike the readings of a coarse measure. */
 const LEAST_STEP = 1.25
 
 export function isIncidental(text: string): boolean {
-  return INCIDENTAL_VALUE.test(text)
+  return INCIDENTAL_VALUE.test(text) || WRITTEN_DATE.test(text)
 }
 
 /** The name of a file that is one case. Its `id` is more likely the run's. */
@@ -41,12 +45,15 @@ export function findOwnName(columns: Column[]): Column[] {
   return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
 }
 
-export function isDimension(column: Column): boolean {
-  const { leaf, above } = column
-  return (
-    above.length === 0 &&
-    (only(leaf, DIMENSIONS, NAMES) || (only(leaf, VARIANTS, NAMES) && new Set(column.sample).size > 1))
-  )
+export function isDimension({ leaf, above, sample }: Column): boolean {
+  const isVaried = only(leaf, VARIANTS, NAMES) && new Set(sample).size > 1
+  return above.length === 0 && (isVaried || only(leaf, DIMENSIONS, NAMES))
+}
+
+/** A version or a state is part of an id only where records would otherwise merge, since a change may well alter it. */
+export function isEdition(column: Column): boolean {
+  const isStable = !isOutcome(column) && !column.sample.some((cell) => isIncidental(String(cell)))
+  return column.above.length === 0 && has(column.leaf.slice(-1), EDITIONS) && isStable
 }
 
 export function isDescription({ leaf }: Column): boolean {
@@ -58,28 +65,24 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
   const namesRows = isFirst && new Set(sample).size > 1 && sample.every((cell) => /^\p{L}{3}/u.test(String(cell)))
-  if (
-    (has(leaf.slice(-1), INCIDENTAL) && !namesRows) ||
-    has(leaf, ERRORS) ||
-    has(leaf, ANSWERS) ||
-    !describesCase(column)
-  )
-    return false
+  const isRuledOut = (has(leaf.slice(-1), INCIDENTAL) && !namesRows) || has(leaf, ERRORS) || has(leaf, ANSWERS)
+  if (isRuledOut || !describesCase(column)) return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
-  const areNumbered = new Set(sample.map((cell) => String(cell).replace(/[a-f]*\d[a-f\d]*/gi, ''))).size === 1
-  if (
-    leaf.at(-1) === 'id' &&
-    has(leaf, OCCASIONS) &&
-    (areNumbered || !/[a-z]{3}[-_/]|[-_/][a-z]{3}/i.test(String(sample[0])))
-  )
+  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell))))
     return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
-  if (
-    !isName(column) &&
-    sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length > (kind === 'other' ? 0 : sample.length / 2)
-  )
-    return false
-  return !sample.every((cell) => typeof cell === 'string' && isIncidental(cell))
+  const measured = sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length
+  if (!isName(column) && measured > (kind === 'other' ? 0 : sample.length / 2)) return false
+  if (sample.every((cell) => typeof cell === 'string' && isIncidental(cell))) return false
+  // A path on one machine, or a word such as `error`, tells what became of a case, unless it stands where a name does.
+  if (isFirst || isName(column) || isDescription(column)) return true
+  return !isOutcome(column) && !sample.every((cell) => MACHINE_PATH.test(String(cell)))
+}
+
+/** Whether the column says how a case went. If it were in the id, a case that went wrong would be a new one. */
+export function isOutcome({ kind, leaf, sample }: Column): boolean {
+  if (kind === 'boolean' || kind === 'other') return [PASSES, FAILURES, CORRECT].some((words) => mentions(leaf, words))
+  return kind === 'text' ? sample.every((cell) => flagOf(cell) !== undefined) : has(leaf, COUNTED_RESULTS)
 }
 
 /** A nested field is mostly detail about the result. */
@@ -103,16 +106,12 @@ export function isNameInDigits(column: Column): boolean {
 }
 
 /** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
-export function isSweep(column: Column, leastStep = LEAST_STEP): boolean {
+export function isSweep(column: Column): boolean {
   const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
   const isStep = (value: number, index: number): boolean =>
-    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * leastStep)
-  return (
-    column.kind === 'number' &&
-    steps.length > 1 &&
-    steps.every(isStep) &&
-    /size|unknown/.test(measureOf(column).category)
-  )
+    Number.isInteger(value) && isRound(value) && (index === 0 || value >= steps[index - 1]! * LEAST_STEP)
+  if (column.kind !== 'number' || steps.length < 2 || !steps.every(isStep)) return false
+  return /size|unknown/.test(measureOf(column).category)
 }
 
 /** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */

@@ -1,9 +1,11 @@
 // Chooses the columns that tell one case from another.
-import type { IdPart } from '../../model/mapping.ts'
+import type { IdPart, Mapping } from '../../model/mapping.ts'
 import { quote } from '../../model/validate.ts'
 import { GROUPINGS, NAMES } from '../../words/lexicon/cases.ts'
+import { UNHEADED } from '../../words/lexicon/roles.ts'
 import { has, only } from '../../words/vocabulary.ts'
 import { portableFile } from '../ids.ts'
+import { BETWEEN_RUNS, findEarlier, momentIn } from '../mapping/latest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, distinctTexts, numbersOf } from './columns.ts'
 import {
@@ -11,8 +13,9 @@ import {
   isCandidateText,
   isDescription,
   isDimension,
-  isIncidental,
+  isEdition,
   isName,
+  isOutcome,
   isSweep,
   looksSet,
 } from './id-columns.ts'
@@ -22,8 +25,8 @@ import type { Role } from './roles.ts'
 export interface Identity {
   columns: Column[]
   partition: Partition
-  /** Equal ids are different cases that nothing in the file tells apart. */
-  separate: boolean
+  /** What records with equal ids are, if they are no repetitions. */
+  sameId?: Pick<Mapping, 'same-id' | 'latest'>
   doubt?: string
 }
 
@@ -52,7 +55,7 @@ export function chooseIdentity(
   const isStep = (column: Column): boolean => {
     const role = roles.get(column)
     if (role === undefined) return column.kind === 'boolean' && texts.includes(column)
-    if (!describesCase(column)) return false
+    if (!describesCase(column) || (isOutcome(column) && !comesFirst(column))) return false
     if (role === 'measure') return isSweep(column) && (!result || comesFirst(column))
     // What a case counted, such as its hits, tells it from the others less surely than its description does.
     const mayBeSet =
@@ -64,39 +67,32 @@ export function chooseIdentity(
   chooseParameters(choice, withRole('parameter').filter(describesCase), comesFirst)
   if (isNameless) choice.addNeeded(descriptions)
   const steps = columns.filter(isStep)
-  // Doubling steps in front of the results were set, even if the sweep does not try every combination.
-  choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column, 2) && !numbersOf(column).includes(0)))
+  // Steps in front of the results were set, even if the sweep does not try every combination.
+  choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column) && !numbersOf(column).includes(0)))
   choice.addEven(steps)
   choice.addNeeded(descriptions)
-  const unused = columns.filter(
-    (column) => /text|number$/.test(column.kind) && !/measure|derived|serial|repetition/.test(roles.get(column) ?? ''),
-  )
-  const doubt = result && checkRepetitions(choice, result, unused)
+  const latest = choice.repetitions.length === 0 ? findDate(columns, roles, choice.partition) : undefined
+  if (!latest) choice.addEven(columns.filter(isEdition))
+  const chosen = { columns: inIdOrder(choice.columns), partition: choice.partition }
+  if (latest) return { ...chosen, sameId: { latest } }
 
   const { size, share } = usualSize(choice.partition)
-  const separate = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
-  return {
-    columns: inIdOrder(choice.columns),
-    partition: choice.partition,
-    separate,
-    doubt: separate ? undefined : doubt,
-  }
+  const areFewAlike = choice.repetitions.length === 0 && size === 1 && share < 1 && share > EVEN_SHARE
+  if (areFewAlike) return { ...chosen, sameId: { 'same-id': 'separate' } }
+  const scatter = result ? scatterWithin(refine(choice.partition, ...choice.repetitions), result) : 1
+  const doubt = `records with one id are taken for repetitions, but their ${quote(result?.name)} is typically ${scatter.toPrecision(2)} times apart. If they are different cases, give each its own name.`
+  return scatter > WIDE ? { ...chosen, doubt } : chosen
 }
 
-/** Where supposed repetitions disagree widely, adds a column that explains it, or else gives a warning. */
-function checkRepetitions(choice: Choice, result: Column, unused: Column[]): string | undefined {
-  const scatter = (...more: Column[]): number => scatterWithin(refine(choice.partition, ...more), result)
-  if (scatter(...choice.repetitions) <= WIDE) return undefined
-  const isLabel = ({ kind, sample }: Column): boolean =>
-    sample.every((cell) => (kind === 'text' ? !isIncidental(String(cell)) : isRound(Number(cell)))) &&
-    new Set(sample).size <= Math.max(2, sample.length / 2)
-  const explains = (column: Column): boolean =>
-    isLabel(column) && isEven(refine(choice.partition, column)) && scatter(column) < Math.sqrt(scatter())
-  const cause = unused.find(explains)
-  if (cause) choice.add(cause)
-  return scatter() > WIDE
-    ? `records with one id are taken for repetitions, but their ${quote(result.name)} is typically ${scatter().toPrecision(2)} times apart. If they are different cases, give each its own name.`
-    : undefined
+/** The field whose dates show that the records of a case are from several runs, as in a log that grows. */
+function findDate(columns: Column[], roles: Map<Column, Role>, { classes, count }: Partition): string | undefined {
+  const partsRuns = (column: Column): boolean => {
+    if (typeof column.field !== 'string' || (roles.get(column) ?? 'moment') !== 'moment') return false
+    const moments = column.sample.map(momentIn)
+    const isLong = Math.max(...moments) - Math.min(...moments) >= BETWEEN_RUNS
+    return isLong && findEarlier(classes, column.cells.map(momentIn)).size > 0
+  }
+  return count < classes.length ? (columns.find(partsRuns)?.field as string | undefined) : undefined
 }
 
 /** The columns chosen so far, and what they tell apart. */
@@ -147,22 +143,16 @@ class Choice {
 }
 
 function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
-  const records = choice.start.classes.length
-  const names = texts.filter(isName).toSorted((a, b) => rankOfName(a) - rankOfName(b))
+  const byName = (column: Column): number => (column.leaf.includes('name') ? 0 : 1)
+  const names = texts.filter(isName).toSorted((a, b) => byName(a) - byName(b))
   const others = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
   const fixed = hasKey ? [] : others.filter(isDimension)
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
   // A lone record may have had siblings in the baseline.
-  const standIn = others[0] ?? texts.find((column) => isDescription(column) && !column.leaf.includes('label'))
-  if (records === 1 && !hasKey && choice.columns.length === 0 && standIn) choice.add(standIn)
-
-  const named = { columns: [...choice.columns], partition: choice.partition }
+  const isLone = choice.start.classes.length === 1 && !hasKey && choice.columns.length === 0
+  if (isLone) choice.replace([...others, ...texts.filter(isDescription)].slice(0, 1))
   choice.addNeeded(others)
-  const isRepeated = names.length > 0 && isEven(named.partition) && usualSize(named.partition).size > 1
-  // A text that parts evenly repeated cases unevenly is something that happened to them.
-  if (isRepeated && !isEven(choice.partition) && usualSize(choice.partition).size >= usualSize(named.partition).size)
-    choice.replace(named.columns)
 
   // Of texts that say the same, the last to be needed stays: a unique title makes its category needless.
   for (const column of choice.columns.filter((text) => !fixed.includes(text))) {
@@ -197,29 +187,19 @@ function inIdOrder(columns: Column[]): Column[] {
   return columns.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1))
 }
 
-function isEven(partition: Partition): boolean {
-  return usualSize(partition).share >= EVEN_SHARE
-}
-
 /** Numbers and flags say little alone, so they are written with their names. */
 export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
-  const label = kind === 'text' || kind === 'other' ? undefined : name.split('.').at(-1) || undefined
-  const optional = cells.includes(undefined)
-  const portable = sample.some((cell) => typeof cell === 'string' && portableFile(cell) !== cell)
-  if (!label && !optional && !portable) return field as string
-  return {
-    field: field as string,
+  const label = /text|other/.test(kind) || UNHEADED.test(name) ? undefined : name.split('.').at(-1)
+  const options = {
     ...(label && { label }),
-    ...(optional && { optional }),
-    ...(portable && { portable }),
+    ...(cells.includes(undefined) && { optional: true }),
+    ...(sample.some((cell) => typeof cell === 'string' && portableFile(cell) !== cell) && { portable: true }),
+    ...(kind === 'number' && typeof sample[0] === 'string' && { number: true }),
   }
+  return Object.keys(options).length > 0 ? { field: field as string, ...options } : (field as string)
 }
 
 /** An index that starts again for each case counts its repetitions. */
 function restarts(column: Column): boolean {
   return column.leaf.at(-1) !== 'id' && distinctTexts(column).size <= column.cells.length / 2
-}
-
-function rankOfName({ leaf }: Column): number {
-  return leaf.includes('name') ? 0 : 1
 }

@@ -1,69 +1,72 @@
-// Infers a mapping for a file, in four steps: find its groups of records (groups.ts), work out how to read each
-// (plan.ts), keep those that are results (select.ts), and write their mappings (write.ts).
+// Infers mappings for a file, in five steps: find its groups of records (groups.ts), work out how to read each (plan.ts),
+// choose those that are results (select.ts), write their mappings (write.ts), and account for the rest (left-out.ts).
+import { isObject } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
+import { baseName } from '../ids.ts'
 import type { Table } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
-import { gates } from './gating.ts'
-import { DEPTH_LIMIT, findGroups, type Group } from './groups.ts'
+import { findGroups, type Group } from './groups.ts'
+import { withIgnored } from './left-out.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
 import { type Outside, type Plan, planGroup } from './plan.ts'
-import { isComparison, isSided, selectPlans, withoutCommentary } from './select.ts'
+import { isComparison, isDirect, isSided, selectPlans } from './select.ts'
 import { mappingsOf } from './write.ts'
 
 export interface Inferred {
   mappings: Mapping[]
-  /** What the data puts in doubt, and what lies too deep to read: that is seldom more than detail. */
+  /** What the data puts in doubt. */
   warnings: string[]
-  /** The other limits that left something unread. */
-  incomplete: string[]
-  /** The names of the numbers with no direction that the mappings leave out. */
-  unshown: string[]
+  /** The fields that were not placed, and are only shown. */
+  unplaced: string[]
 }
+
+const NOTHING: Inferred = { mappings: [], warnings: [], unplaced: [] }
 
 /** Writes the mappings that read a file; none when it does not look like results. */
 export function inferMappings(table: Table): Inferred {
   const { path, data } = table
-  const fileName = path
-    .split('/')
-    .at(-1)!
-    .replace(/(?:\.\w+){1,2}$/, '')
-  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES))
-    return { mappings: [], warnings: [], incomplete: [], unshown: [] }
-  const found = findGroups(table)
-  const groups = found.groups.filter(({ records }) => records.length > 0)
+  const fileName = baseName(path).replace(/(?:\.\w+){1,2}$/, '')
+  if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return NOTHING
+  const groups = findGroups(table)
   const aboutFile = outsideOf(groups, fileName)
-  const plansOf = (mayCompare: boolean, heedsWords = true): Plan[] => {
-    const outside = { mayCompare, heedsWords, ...aboutFile }
+  const plansOf = (mayCompare: boolean): { all: Plan[]; selected: Plan[] } => {
+    const outside = { mayCompare, ...aboutFile }
     const plans = new Map<Group | undefined, Plan>()
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
-    return selectPlans([...plans.values()], fileName)
+    return { all: [...plans.values()], selected: selectPlans([...plans.values()], fileName) }
   }
-  let selected = plansOf(true)
-  if (selected.some(isSided)) selected = isComparison(selected) ? withoutCommentary(selected) : plansOf(false)
-  if (!selected.some(({ measures }) => measures.some(gates))) {
-    const unheeding = plansOf(false, false)
-    if (unheeding.some(({ measures }) => measures.some(gates))) selected = unheeding
-  }
-  const environment = findEnvironment(data)
-  const unread = [...found.unread]
-  const describe = ([limit, place]: [string, string]): string =>
-    `${path}: inference stops at ${limit}, so ${place} and any more like it were not read. If they are results, name them in a \`read:\` mapping.`
+  let plans = plansOf(true)
+  if (plans.all.some(isSided) && !isComparison(plans.selected)) plans = plansOf(false)
+  if (plans.selected.length === 0) return NOTHING
+
   return {
-    mappings: selected.flatMap((plan, index) => mappingsOf(plan, selected, index === 0 ? environment : {})),
-    warnings: [
-      ...selected.flatMap(({ doubts }) => doubts.map((doubt) => `${path}: ${doubt}`)),
-      ...unread.filter(([limit]) => limit === DEPTH_LIMIT).map(describe),
-    ],
-    incomplete: unread.filter(([limit]) => limit !== DEPTH_LIMIT).map(describe),
-    unshown: selected.flatMap(({ unshown }) => unshown),
+    ...withIgnored(writeAll(plans.all, plans.selected, data), table),
+    warnings: plans.selected.flatMap(({ doubt }) => (doubt ? `${path}: ${doubt}` : [])),
   }
 }
 
+/** The mappings of the cases, and then those of all other records, in which nothing gates. */
+function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
+  const hasSides = selected.some(isSided)
+  // Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them.
+  const main = selected.filter((plan) => !hasSides || isSided(plan) || plan.measures.some(isDirect))
+  const others = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
+  for (const plan of others) {
+    plan.measures = plan.measures.filter(({ spec }) => spec.gate === false && (!hasSides || isSided(plan)))
+    plan.checks = { 'same-id': plan.checks['same-id'], latest: plan.checks.latest }
+  }
+  const mappings = [...main, ...others].flatMap((plan, i) =>
+    mappingsOf(plan, main, i === 0 ? findEnvironment(data) : {}),
+  )
+  const lacksRoot = isObject(data) && !mappings.some(({ records, columns }) => records === '$' && !columns)
+  return lacksRoot ? [...mappings, { records: '$', rest: true }] : mappings
+}
+
 /** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */
-function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare' | 'heedsWords'> {
+function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare'> {
   const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
   const columns = root?.columns.map((column) => ({ ...column, field: `$.${column.name}` })) ?? []
   const texts = columns.filter(({ kind }) => kind === 'text')

@@ -3,7 +3,7 @@ import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
 import { NOT_LATENCIES } from '../../words/lexicon/measures.ts'
-import { DEVIATION, FILLERS } from '../../words/lexicon/statistics.ts'
+import { DEVIATION, FILLERS, LOOSE_EXTREMES, SURE_SPREADS } from '../../words/lexicon/statistics.ts'
 import { directionOf, isScore, isTimeName } from '../../words/metric-names.ts'
 import { type Statistic, statisticOf, STATISTICS } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.ts'
@@ -27,9 +27,8 @@ export interface Measure {
   spec: MetricMapping
 }
 
-/** How far a median may be from the mean that a rate was worked out from. */
-const SKEW = 0.2
-const FEWEST_IN_FAMILY = 3
+/** A mean and a median of the same samples are seldom this many times apart. */
+const SKEW = 2
 
 /** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
 export function measureOf(column: Column, context?: string): Measure {
@@ -56,59 +55,66 @@ function isMarginOfError({ words }: Column, unit: string | undefined): boolean {
   return /^score error\b/.test(name) || (name === 'error' && parseUnit(unit ?? '').base === 's')
 }
 
-/** The headline of each family, with its spread, and its slowest percentiles to be shown beside it. */
-export function headlinesOf(measures: Measure[]): Measure[] {
-  return familiesOf(measures).flatMap((family) => {
-    const ranked = family.toSorted((a, b) => rankOf(a) - rankOf(b))
-    const headline = ranked[0]!
-    if (headline.statistic === 'spread') return []
-    const tails = ranked.filter((measure) => measure !== headline && measure.statistic === 'tail')
-    const standIns = standInsFor(headline, ranked)
+/**
+ * The headline of each family, with its spread, and its slowest percentiles and its total to be shown beside it. The
+ * `statistics` only describe a headline. A member that is neither is not placed.
+ */
+export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statistics: Measure[] } {
+  const statistics: Measure[] = []
+  const headlines = familiesOf(measures).flatMap((family) => {
+    const [headline, ...others] = family.toSorted((a, b) => rankOf(a) - rankOf(b)) as [Measure, ...Measure[]]
+    if (headline.statistic === 'spread') {
+      statistics.push(...family.filter(({ column }) => has(column.words, SURE_SPREADS)))
+      return []
+    }
+    const shown = others.filter(({ statistic }) => statistic === 'tail' || statistic === 'total')
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
-    for (const measure of [headline, ...tails]) {
+    const own = others.filter((other) => isCentral(other) && standsAlone(other, headline))
+    const members = others.filter((other) => !shown.includes(other) && !own.includes(other))
+    statistics.push(...members.filter((member) => describes(member, headline)))
+    for (const measure of [headline, ...shown]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
       measure.unit ??= stated.unit
     }
-    const spread = ranked.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
+    const spread = others.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
-    for (const tail of tails) tail.spec.gate = false
-    return [headline, ...standIns, ...tails]
+    for (const measure of shown) measure.spec.gate = false
+    return [headline, ...own, ...shown]
   })
-}
-
-/** Some records may give only a `value` or a `mean` where others give a median. */
-function standInsFor(headline: Measure, ranked: Measure[]): Measure[] {
-  const chosen = [headline]
-  for (const measure of ranked.filter(isCentral)) {
-    const isAlone = (cell: unknown, index: number): boolean =>
-      !isBlank(cell) && chosen.every(({ column }) => isBlank(column.cells[index]))
-    if (measure !== headline && measure.column.cells.some(isAlone)) chosen.push(measure)
-  }
-  return chosen.slice(1)
+  return { headlines, statistics }
 }
 
 /**
- * High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. So is a
- * bare mean or median that is one over a rate.
+ * Some records may give only a `value` or a `mean` where others give a median. `gflops` and `gbps` are two metrics,
+ * and so are `precision` and `avg_precision`.
  */
+function standsAlone({ column, statistic, better, unit, category }: Measure, headline: Measure): boolean {
+  if (better && statistic === 'plain' && (headline.statistic === 'plain' || category === 'score')) return true
+  if (unit && headline.unit && parseUnit(unit).base !== parseUnit(headline.unit).base)
+    return statistic === headline.statistic
+  return column.cells.some((cell, index) => isBlank(headline.column.cells[index]) && !isBlank(cell))
+}
+
+/** Whether the member can be a statistic of the same samples as the headline. */
+function describes({ column, statistic, unit }: Measure, headline: Measure): boolean {
+  const isBesideCentre = /samples|median|mean/.test(headline.statistic)
+  if (/best|extreme/.test(statistic)) return isBesideCentre || !has(column.words, LOOSE_EXTREMES)
+  if (statistic === 'spread') return isBesideCentre || has(column.words, SURE_SPREADS) || isMarginOfError(column, unit)
+  const scale = unit && headline.unit ? parseUnit(unit).factor / parseUnit(headline.unit).factor : 1
+  const isNear = ([x, y]: [number, number]): boolean => x === y || Math.abs(Math.log((x * scale) / y)) < Math.log(SKEW)
+  return !isCentral(headline) || pairsOf(column, headline.column).every(isNear)
+}
+
+/** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
 export function assumeLatencies(measures: Measure[]): void {
-  const rate = measures.find(({ category }) => category === 'rate')
+  const hasRate = measures.some(({ category }) => category === 'rate')
   const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
-  const isLatency = ({ statistic, subject, column }: Measure): boolean =>
-    statistic === 'tail'
-      ? subject.length === 0 || (rate !== undefined && !has(subject, NOT_LATENCIES))
-      : subject.length === 0 && rate !== undefined && isPeriodOf(column, rate.column)
+  const isLatency = ({ statistic, subject }: Measure): boolean =>
+    statistic === 'tail' && (subject.length === 0 || (hasRate && !has(subject, NOT_LATENCIES)))
   const subjects = new Set(unknown.filter(isLatency).map(({ subject }) => subject.join()))
   for (const measure of unknown) {
     if (subjects.has(measure.subject.join())) Object.assign(measure, { better: 'lower', category: 'time' })
   }
-}
-
-/** Whether the product of the two is about one second in every record, in some unit from seconds to nanoseconds. */
-function isPeriodOf(column: Column, rate: Column): boolean {
-  const products = pairsOf(column, rate).map(([period, perSecond]) => period * perSecond)
-  const isAbout = (second: number): boolean => products.every((product) => Math.abs(product / second - 1) < SKEW)
-  return products.length > 0 && [1, 1e3, 1e6, 1e9].some(isAbout)
 }
 
 /** The worst case is the headline of an error or of memory. Otherwise a centre that states its unit comes first. */
@@ -119,13 +125,11 @@ function rankOf(measure: Measure): number {
   return STATISTICS.indexOf(statistic) - (unit && isCentral(measure) ? STATISTICS.length : 0)
 }
 
-/** In `latency: { mean, p50, sd, kept }`, whatever has no meaning of its own describes the statistics beside it. */
-function isAboutStatistics({ column, statistic }: Measure, measures: Measure[]): boolean {
-  const { above, leaf } = column
+/** In `latency: { mean, p50, sd, kept }`, a key with no meaning of its own is no latency. */
+function isAboutStatistics({ column: { above, leaf }, statistic }: Measure, measures: Measure[]): boolean {
   if (above.length === 0 || statistic !== 'plain' || hasDirection(leaf.join(' ')) || only(leaf, FILLERS)) return false
-  const isStatistic = (other: Measure): boolean =>
-    other.column.above.join() === above.join() && statisticOf(other.column.leaf).rest.length === 0
-  return measures.filter(isStatistic).length >= FEWEST_IN_FAMILY
+  const beside = measures.filter(({ column }) => column.above.join() === above.join())
+  return beside.filter(({ column }) => statisticOf(column.leaf).rest.length === 0).length > 2
 }
 
 function familiesOf(measures: Measure[]): Measure[][] {
@@ -145,17 +149,7 @@ function familiesOf(measures: Measure[]): Measure[][] {
     owner.push(...bare)
     families.delete('time ')
   }
-  return [...families.values()].flatMap(byDimension)
-}
-
-/** `tflops` and `gbps` are two rates, though neither name says of what. */
-function byDimension(family: Measure[]): Measure[][] {
-  const usual = family.find(({ unit }) => unit)?.unit
-  return [
-    ...groupBy(family, ({ unit, category }) =>
-      category === 'rate' ? parseUnit(unit ?? usual ?? '').base : '',
-    ).values(),
-  ]
+  return [...families.values()]
 }
 
 function isCentral({ statistic }: Measure): boolean {

@@ -36,18 +36,17 @@ export interface Plan {
   context?: string
   hardware: Record<string, string>
   measures: Measure[]
-  /** The names of the numbers with no direction that are left out. */
-  unshown: string[]
-  doubts: string[]
-  rest: Claims['mapping'] & Pick<Mapping, 'same-id'>
+  /** The columns that only describe one of the measures. */
+  statistics: Column[]
+  doubt?: string
+  /** The mapping's keys for statuses and outputs, and for records with one id. */
+  checks: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
 /** What is said of the records from outside them. */
 export interface Outside {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
-  /** False for a second try, after words have ruled out every measure. */
-  heedsWords: boolean
   units: Column[]
   better?: Column
   context?: string
@@ -60,7 +59,7 @@ export function lineageOf(plan: Plan): Plan[] {
 export function planGroup(group: Group, parent: Plan | undefined, outside: Outside): Plan {
   const key = keyColumn(group)
   const { free, arm, longForm, isPaired, ...claims } = claimColumns(group, key, outside.mayCompare)
-  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column, outside.heedsWords)]))
+  const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column)]))
   const inherited = refine(inheritedPartition(group, parent), ...listOf(key), ...listOf(arm))
   const start = refine(inherited, ...listOf(longForm.name))
   const identity = group.kind === 'single' ? undefined : chooseIdentity(free, roles, start, key !== undefined)
@@ -72,7 +71,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
 
   // A number that both sides share cannot differ between them.
   const measured = new Map([...roles].filter(([{ field }]) => !isPaired || dependsOnSide(field)))
-  const context = group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
+  const context = group.heading ?? group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
   const units = [...longForm.units, ...(parent?.units.map(ofParent) ?? outside.units)]
   const name = longForm.name ?? [...listOf(key), ...idColumns].find((column) => namesMetrics(column, measured, units))
   const keyIsName = key && key !== arm && !(distinctTexts(key).size === 1 && isIncidental(String(key.cells[0])))
@@ -90,8 +89,8 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     context,
     hardware: claims.hardware,
     ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
-    doubts: [...claims.doubts, ...listOf(identity?.doubt)],
-    rest: { ...(identity?.separate && { 'same-id': 'separate' }), ...claims.mapping },
+    doubt: identity?.doubt,
+    checks: { ...identity?.sameId, ...claims.mapping },
   }
 }
 
@@ -115,13 +114,9 @@ function inheritedPartition({ records }: Group, parent: Plan | undefined): Parti
 
 /** Records that have a verdict each and no name, as in an evaluation, are told apart by their number. */
 function serialOf(roles: Map<Column, Role>): Column[] {
-  const isSerial = ([column, role]: [Column, Role]): boolean =>
-    role === 'serial' || (role === 'repetition' && column.leaf[0] === 'sample')
-  return [...roles]
-    .filter(isSerial)
-    .map(([column]) => column)
-    .filter(({ leaf }) => !leaf.includes('request'))
-    .slice(0, 1)
+  const isSerial = ({ leaf }: Column, role?: Role): boolean =>
+    role === 'serial' ? !leaf.includes('request') : role === 'repetition' && leaf[0] === 'sample'
+  return listOf([...roles.keys()].find((column) => isSerial(column, roles.get(column))))
 }
 
 /** Parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
@@ -137,13 +132,10 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
 
 /** Round sizes beside a measure were given to the case, unless one with a unit is written among the results. */
 function findGivenSizes(roles: Map<Column, Role>): Column[] {
-  const columns = [...roles.keys()]
-  const firstMeasure = columns.findIndex((column) => roles.get(column) === 'measure')
+  const first = [...roles.values()].indexOf('measure')
   const isGiven = (column: Column, index: number): boolean =>
-    roles.get(column) === 'size' &&
-    numbersOf(column).every(isRound) &&
-    (index < firstMeasure || !meaningOf(column).unit)
-  return firstMeasure < 0 ? [] : columns.filter(isGiven)
+    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !meaningOf(column).unit)
+  return first < 0 ? [] : [...roles.keys()].filter(isGiven)
 }
 
 function namesFiles({ kind, leaf, sample }: Column): boolean {

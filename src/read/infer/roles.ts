@@ -9,16 +9,20 @@ import { statisticOf } from '../../words/statistic-in-name.ts'
 import { hasDirection, isUnitWord, unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
 import { quantityOf } from '../mapping/cells.ts'
+import { EPOCH_SECONDS } from '../mapping/latest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 
 /**
+ * A `moment` is a reading of the clock, a `label` names something, and a `fact` is about the machine or the run.
  * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
  * tell cases apart, and so may a `setting`, `counter`, `size` or `unknown` whose values look chosen. The last two are
  * metrics otherwise. `derived` is worked out from other numbers.
  */
 export type Role =
-  | 'ignored'
+  | 'moment'
+  | 'label'
+  | 'fact'
   | 'serial'
   | 'repetition'
   | 'effort'
@@ -44,38 +48,34 @@ interface Facts extends Column, Meaning {
   isChosen: boolean
 }
 
-/** 2008 to 2039. */
-const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 /** The moments of one run lie closer together than this share of their distance from 1970. */
 const ONE_RUN = 0.02
+
+/** Any more rows that are numbered from 1 are a log of samples. */
+const MOST_STEPS = 20
 
 /** The first row that holds gives the role. What the file states comes first, then its structure, then its words. */
 const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', ({ name }) => /^param(?:eter)?: /i.test(name)],
   ['measure', (c) => isTimed(c) && quantityOf(c.sample[0])?.unit !== undefined && !isSetting(c) && !isDerived(c)],
 
-  ['ignored', isMoment],
-  ['serial', ({ leaf, field }) => leaf.length === 0 && field !== '@'],
+  ['moment', isMoment],
+  ['parameter', isUnheadedSweep],
 
-  ['ignored', ({ above }) => has(above, METADATA)],
-  ['repetition', ({ kind, leaf }) => kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)],
-  [
-    'serial',
-    ({ leaf, last }) => last[0] === 'id' || (leaf.length > 0 && leaf.every((word) => Words.SERIALS.has(word))),
-  ],
+  ['fact', ({ above, words }) => isAboutRun(above) || Words.MACHINE_STATE.test(words.join(' '))],
+  ['repetition', (c) => c.isWhole && isRunNumber(c)],
+  ['serial', (c) => c.isWhole && c.field !== '@' && (c.last[0] === 'id' || Words.SERIAL_NAME.test(c.leaf.join(' ')))],
+  // Labels are whole, so `timings.hash` may well be measured.
+  ['label', (c) => mentions(c.last, Words.LABELS) && (c.isWhole ? c.isChosen || !isTimed(c) : c.last[0] === 'version')],
   ['tolerance', ({ leaf }) => mentions(leaf, TOLERANCES)],
   ['effort', (c) => isSetting(c) && (has(c.leaf, Words.EFFORTS) || has(c.leaf, Words.REPETITIONS))],
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
   ['setting', isSetting],
-  // Labels are whole, so `timings.hash` may well be measured.
-  ['ignored', (c) => mentions(c.last, Words.LABELS) && !(isTimed(c) && !(c.isWhole && c.isChosen))],
   ['derived', isDerived],
-  ['ignored', (c) => isSize(c) && c.words.includes('total') && has(c.words, STORAGE) && new Set(c.sample).size === 1],
   ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
   ['parameter', (c) => isSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
   ['size', (c) => isSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
-  // A whole `precision` is a number of bits, and `flops` with no "per second" are work.
-  ['setting', (c) => c.isWhole && !c.unit && c.words.includes('precision') && numbersOf(c).some((value) => value > 1)],
+  // With no "per second", `flops` are work.
   ['counter', (c) => c.leaf[0] === 'flops' && !c.unit && (c.isWhole || c.leaf.length > 1)],
   ['measure', (c) => c.better !== undefined && !isCount(c)],
   ['setting', (c) => c.kind === 'numbers' && c.isWhole && c.leaf.length > 0 && !only(c.leaf, SAMPLES, Words.EFFORTS)],
@@ -85,12 +85,10 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['counter', (c) => c.isWhole && !c.unit && has(c.words, Words.COUNTERS)],
 ]
 
-/** Without `heedsWords`, any irregular number that has a direction is a measure, whatever else its name says. */
-export function roleOf(column: Column, heedsWords = true): Role {
+export function roleOf(column: Column): Role {
   const numbers = numbersOf(column)
   const [isWhole, isChosen] = [numbers.every(Number.isInteger), numbers.every(isRound)]
   const facts = { ...column, ...meaningOf(column), last: column.leaf.slice(-1), isWhole, isChosen }
-  if (!heedsWords && facts.better && !isChosen && !isMoment(facts)) return 'measure'
   return ROLES.find(([, holds]) => holds(facts))?.[0] ?? 'unknown'
 }
 
@@ -114,8 +112,18 @@ export function statedUnit({ sample }: Column, name: string): string | undefined
   return written === undefined ? unitInName(name) : unitOfCell(written, unitInName(name))
 }
 
-const numbersRuns = (word: string): boolean => Words.REPETITIONS.has(word) || Words.SERIALS.has(word) || word === 'num'
+const isAboutRun = (above: string[]): boolean => has(above.slice(-1), METADATA) || only(above.slice(0, 2), METADATA)
+const numbersRuns = (word: string): boolean => Words.REPETITIONS.has(word) || Words.SERIAL_NAME.test(word)
+const isRunNumber = ({ kind, leaf }: Facts): boolean =>
+  kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)
 const isVague = (word: string): boolean => has([word], Words.EITHER_SIZES) || isUnitWord(word)
+
+/** A first column with no heading names its rows, unless it only counts them as a data frame's index does. */
+function isUnheadedSweep({ name, cells }: Facts): boolean {
+  if (!Words.UNHEADED.test(name)) return false
+  const first = Number(cells[0])
+  return !(cells.every((cell, index) => Number(cell) === first + index) && (first === 0 || cells.length > MOST_STEPS))
+}
 
 function isTimed({ unit, name }: Facts): boolean {
   return isTiming(parseUnit(unit ?? '').base) || isTimeName(name)
@@ -161,6 +169,9 @@ function isDerived({ name, leaf, words, last }: Facts): boolean {
 function isMoment(column: Facts): boolean {
   const { leaf, last, cells, unit = '' } = column
   const numbers = numbersOf(column)
+  // `finished: 12` is a count, and nobody takes the mean of a clock.
+  const isCounted = column.isWhole && last.join().endsWith('ed') && numbers[0]! < EPOCH_SECONDS.from
+  if (isCounted || statisticOf(leaf).statistic !== 'plain') return false
   if (mentions(leaf, Words.MOMENTS) && !unit.includes('/')) return true
   if (mentions(last, Words.DATES) || Words.START_OR_END.test(leaf.join(' '))) return true
   // `start_ms` is a moment if it rises from record to record, and otherwise the time that starting took.

@@ -1,25 +1,25 @@
 // Chooses which groups of a file are its results, and how much each counts.
+import { max, mean, median, min, sum } from 'simple-statistics'
 import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
 import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
 import { REPEATS } from '../../words/lexicon/roles.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
+import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { numbersOf } from './columns.ts'
-import { demoteTestDurations, gates } from './gating.ts'
+import { type Column, numbersOf } from './columns.ts'
+import { demoteTestDurations, gates, ROUNDING } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { lineageOf, type Plan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
-/** Numbers under more keys than this are details, once the file has results nearer its top. */
+/** Numbers under more keys than this are details, once the file has other results. */
 const DEEPEST_RESULT = 2
 
-/** The plans worth reading, with the measures that only sum up others left out or kept from gating. */
+/** The plans whose records are the file's cases, with the measures that only sum up others kept from gating. */
 export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
-  const hasMainResults = found.some(
-    (plan) => plan.group.kind !== 'single' && depthOf(plan) <= DEEPEST_RESULT && plan.measures.some(isDirect),
-  )
+  const hasMainResults = found.some((plan) => plan.group.kind !== 'single' && plan.measures.some(isDirect))
   for (const plan of found) {
     const words = wordsAround(plan)
     const isSection = plan.group.kind === 'single' && hasMainResults
@@ -28,13 +28,12 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
     }
     if (hasMainResults) plan.measures = plan.measures.filter((measure) => !isDetail(measure, plan))
   }
-  for (const plan of found) demoteSummaries(plan, found)
-  return found.filter((plan) => plan.measures.length > 0 || plan.rest.status !== undefined || isListOfTests(plan))
-}
-
-/** Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them. */
-export function withoutCommentary(plans: Plan[]): Plan[] {
-  return plans.filter((plan) => isSided(plan) || plan.measures.some(isDirect))
+  const summaries = found.filter((plan) => demoteSummaries(plan, found))
+  return found.filter((plan) => {
+    const isAside = summaries.includes(plan) || (plan.group.kind === 'single' && hasMainResults)
+    const counts = (measure: Measure): boolean => !isAside || gates(measure) || measure.category === 'score'
+    return plan.measures.some(counts) || (plan.checks.status ?? plan.checks.error) !== undefined
+  })
 }
 
 export function isSided(plan: Plan): boolean {
@@ -52,54 +51,44 @@ function keysOf(plan: Plan): string[] {
   return lineageOf(plan).flatMap(({ group }) => group.keys)
 }
 
-function depthOf(plan: Plan): number {
-  return keysOf(plan).filter((key) => !isGeneric(key)).length
+/** Beside the main results, a speed-up is worked out from them, and what lies deep is detail unless it is timed. */
+function isDetail(measure: Measure, plan: Plan): boolean {
+  const { category, column, spec } = measure
+  if (column.words.includes('speedup')) return gates(measure)
+  if (plan.group.kind === 'single' && column.above.length > DEEPEST_RESULT) return !/time|rate/.test(category)
+  const depth = keysOf(plan).filter((key) => !isGeneric(key)).length
+  return depth > DEEPEST_RESULT && !/time|rate/.test(category) && spec.tolerance === undefined
 }
 
 /** Measured, with a known direction, and not worked out from other runs. */
-function isDirect(measure: Measure): boolean {
+export function isDirect(measure: Measure): boolean {
   return gates(measure) && !measure.column.words.includes('speedup')
 }
 
-function isDetail(measure: Measure, plan: Plan): boolean {
-  const { category, column, spec } = measure
-  const isSingle = plan.group.kind === 'single'
-  if (column.words.includes('speedup')) return isSingle || gates(measure)
-  if (isSingle && column.above.length > DEEPEST_RESULT) return true
-  if (category === 'unknown' && !gates(measure)) return isSingle || depthOf(plan) > DEEPEST_RESULT
-  return depthOf(plan) > DEEPEST_RESULT && category !== 'time' && category !== 'rate' && spec.tolerance === undefined
-}
-
 function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
-  const { group, measures, rest, isNamed, id, partition } = plan
+  const { group, measures, checks, isNamed, id, partition } = plan
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
   const isMeasured = (measure: Measure): boolean =>
     isAnnounced || MEASURED_NAME.test(measure.column.name) || !numbersOf(measure.column).every(isRound)
   const directed = measures.filter(gates)
   if (group.kind === 'single') {
-    const isSection = group.keys.length > 0 && rest.status !== undefined
+    const isSection = group.keys.length > 0 && checks.status !== undefined
     const isUsed = (measure: Measure): boolean =>
       measure.category !== 'size' || isAnnounced || MEASURED_SIZE.test(measure.column.name)
     return isSection || directed.filter(isUsed).some(isMeasured) || (isAnnounced && measures.some(isFractional))
   }
-  if (rest.status !== undefined && (id.length > 0 || measures.length > 0)) return true
-  if (isListOfTests(plan)) return true
+  if (checks.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)) return true
+  if (checks.status !== undefined && (id.length > 0 || measures.length > 0)) return true
   const isTable = group.kind === 'list' && !group.parent && group.keys.length === 0
   const isTelling = id.length > 0 || directed.some(({ category }) => category !== 'size')
   if (directed.length > 0 && isTelling && (isTable || directed.some(isMeasured))) return true
-  const isSummarised = measures.some(({ statistic }) => /samples|median|mean/.test(statistic))
-  const isSnapshot =
-    group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@' && measures.some(isIrregular)
+  if (measures.length === 0) return false
+  if (isAnnounced || measures.some(({ statistic }) => /samples|median|mean/.test(statistic))) return true
+  if (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) return true
   const isKeyed = isNamed || (id.length > 0 && partition.count === group.records.length)
-  return (
-    measures.length > 0 &&
-    (isAnnounced ||
-      isSummarised ||
-      isSnapshot ||
-      (id.length > 0 && isTable && (isNamed || group.columns.length === 2)) ||
-      (isKeyed && measures.some(isFractional)))
-  )
+  const isSnapshot = group.kind === 'map' && group.keys.length === 0 && group.columns[0]?.field === '@'
+  return (isKeyed && measures.some(isFractional)) || (isSnapshot && measures.some(isIrregular))
 }
 
 /** Whether there are several numbers, and most are not ones that someone would choose. */
@@ -108,16 +97,10 @@ function isIrregular({ column }: Measure): boolean {
   return numbers.filter((value) => !isRound(value)).length > Math.max(2, numbers.length / 2)
 }
 
-/** Tests that have an error, or none, in place of a status. */
-function isListOfTests({ group, rest, id }: Plan): boolean {
-  return rest.error !== undefined && id.length > 0 && only(group.keys.flatMap(wordsOf), TESTS)
-}
-
-function isPassOrFail(plan: Plan): boolean {
-  const { group, rest } = plan
+function isPassOrFail({ group, checks }: Plan): boolean {
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
-  return (rest.status !== undefined && isVerdict) || isListOfTests(plan)
+  return checks.status === undefined ? checks.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
 }
 
 /** A test is run once, and has no throughput. */
@@ -130,8 +113,11 @@ function isBenchmark({ group, measures, partition }: Plan): boolean {
   )
 }
 
-/** A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. */
-function demoteSummaries(plan: Plan, plans: Plan[]): void {
+/**
+ * A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. Returns
+ * whether the plan sums up the whole file.
+ */
+function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
   const { group } = plan
   const sumsUp = (candidate: Plan): boolean => keysOf(candidate).some(isSummary)
   const sumsUpFile = sumsUp(plan) || (group.kind === 'single' && group.keys.length === 0)
@@ -140,21 +126,39 @@ function demoteSummaries(plan: Plan, plans: Plan[]): void {
   const covered = plans.filter(
     (other) => other.group.kind !== 'single' && !sumsUp(other) && (sumsUpFile || isWithin(other)),
   )
-  if (covered.length === 0) return
+  if (covered.length === 0) return false
   const parts = covered.flatMap(({ measures }) => measures.filter(gates))
-  const categories = new Set(parts.map(({ category }) => category))
-  const hasVerdicts = covered.some(({ rest }) => rest.status !== undefined || rest.error !== undefined)
-  for (const { category, spec, column, statistic, subject } of plan.measures) {
-    const isAggregate = sumsUp(plan) || group.kind !== 'single' || statistic !== 'plain' || column.words.some(isSummary)
-    // A score is what an evaluation is for. It gates unless the cases have that very score, or verdicts that it counts.
-    const isCovered =
+  const verdicts = covered.flatMap((other) => other.group.columns).filter(({ kind }) => /boolean|text/.test(kind))
+  const hasVerdicts = covered.some(({ checks }) => checks.status !== undefined || checks.error !== undefined)
+  plan.measures = plan.measures.filter(({ category, spec, column, statistic, subject }) => {
+    const alike = parts.filter((part) => part.category === category)
+    const isOfParts = alike.some((part) => part.subject.join() === subject.join())
+    const isNamedSo = group.kind !== 'single' || sumsUp(plan) || column.words.some(isSummary)
+    const seemsSo =
       category === 'score'
-        ? parts.some((part) => part.subject.join() === subject.join()) || hasVerdicts
-        : categories.has(category) && isAggregate
-    const isTotal = category === 'time' && categories.size > 0 && WHOLE_RUN_TIME.test(column.name)
-    if (isTotal || (isCovered && category !== 'unknown' && spec.tolerance === undefined)) spec.gate = false
-  }
-  if (!sumsUpFile) return
-  plan.measures = plan.measures.filter((measure) => gates(measure) || measure.category === 'score')
-  if (hasVerdicts) plan.rest = {}
+        ? isOfParts || hasVerdicts
+        : (isNamedSo && alike.length > 0) || (isOfParts && statistic !== 'plain')
+    const isTotal = category === 'time' && parts.length > 0 && WHOLE_RUN_TIME.test(column.name)
+    if (spec.gate === false || !(isTotal || (seemsSo && category !== 'unknown' && spec.tolerance === undefined)))
+      return true
+    const columns = [...alike.map((part) => part.column), ...verdicts]
+    const isSure =
+      group.kind === 'single' ? isAggregateOf(columns, numbersOf(column)[0]!) : isOfParts || category === 'score'
+    if (isTotal || isSure) spec.gate = false
+    // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
+    return spec.gate === false || category === 'score'
+  })
+  if (sumsUpFile && hasVerdicts) plan.checks = {}
+  return sumsUpFile
+}
+
+/** Whether the value, in any decimal unit, is a column's sum, centre or extreme, or counts its flags of either kind. */
+function isAggregateOf(columns: Column[], value: number): boolean {
+  const isIt = (aggregate: number): boolean =>
+    value === aggregate || [1, 1e-3, 1e2, 1e3].some((unit) => Math.abs(value / unit / aggregate - 1) < ROUNDING)
+  return columns.some((column) => {
+    const flags = column.sample.flatMap((cell) => flagOf(cell) ?? [])
+    const lists = flags.length > 0 ? [flags.map(Number), flags.map((flag) => Number(!flag))] : [numbersOf(column)]
+    return lists.some((list) => list.length > 0 && [sum, mean, median, min, max].some((of) => isIt(of(list))))
+  })
 }

@@ -1,14 +1,14 @@
 // Tells what an object is: a record with fields, a map from names to records, or a table of columns.
 import { isObject } from '../../model/collections.ts'
 import { NAMES, SUBJECTS } from '../../words/lexicon/cases.ts'
-import { CONTAINERS, HISTOGRAMS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
+import { CONTAINERS, METADATA, SETTINGS, SUMMARIES } from '../../words/lexicon/layout.ts'
 import { ERRORS, STATUS_KEYS } from '../../words/lexicon/statuses.ts'
 import { statisticOf } from '../../words/statistic-in-name.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only, wordsOf } from '../../words/vocabulary.ts'
-import { isBlank, quantityOf } from '../mapping/cells.ts'
+import { isBlank, isNumber, quantityOf } from '../mapping/cells.ts'
 import { isRound } from '../syntax/numbers.ts'
-import { columnOf, isNumber } from './columns.ts'
+import { type Column, columnOf } from './columns.ts'
 import { roleOf } from './roles.ts'
 
 type Entry = [key: string, value: unknown]
@@ -37,21 +37,6 @@ export function isSummary(key: string): boolean {
 
 export function isListOfRecords(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
-}
-
-/** `results: [[0.4, 0.5], [1.2, 1.3]]`: the samples of cases that have only their place to go by. */
-export function isListOfSamples(key: string, value: unknown): value is unknown[][] {
-  if (!Array.isArray(value) || !(hasDirection(key) || isGeneric(key))) return false
-  const isSamples = (item: unknown): boolean =>
-    Array.isArray(item) && item.every((cell) => isNumber(cell) || cell === null)
-  // In pairs such as `[size, time]` the first numbers are whole.
-  return value.every(isSamples) && value.some(([first]) => typeof first === 'number' && !Number.isInteger(first))
-}
-
-/** Counts by bucket, whose bounds may move from run to run. */
-export function isHistogram(key: string, value: unknown): boolean {
-  if (!has(wordsOf(key), HISTOGRAMS) || !isObject(value)) return false
-  return Object.entries(value).every(([bound, hits]) => /^[\d<>[(]/.test(bound) && Number.isInteger(hits))
 }
 
 /** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
@@ -99,9 +84,10 @@ export function isMapOfNumbers(object: Record<string, unknown>): boolean {
   if (entries.length === 0 || !entries.every(([, value]) => isMeasured(value))) return false
   if (entries.length > MOST_FIELDS) return true
   const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
+  // `mint 1 token` names a case, though `tokens` would be a counter.
   const isField = ([key, value]: Entry): boolean =>
     hasDirection(key) ||
-    (!isPhrase(key) && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
+    (!key.includes(' ') && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
   return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
 }
 
@@ -122,22 +108,14 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   // A column holds one kind of value, and a record several.
   const isOfOneKind = ([, value]: Entry): boolean =>
-    new Set(
-      Object.values(value as object)
-        .filter((cell) => !isBlank(cell))
-        .map((cell) => typeof cell),
-    ).size <= 1
-  return (
-    isParallel &&
-    most(entries, isOfOneKind) &&
-    most(entries, ([key]) => isFieldName(key)) &&
-    !keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)
-  )
+    new Set(Object.values(value as object).flatMap((cell) => (isBlank(cell) ? [] : typeof cell))).size <= 1
+  if (!isParallel || keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)) return false
+  return most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key))
 }
 
-/** `mint 1 token` names a case, though `tokens` would be a counter. */
-function isPhrase(key: string): boolean {
-  return key.split(' ').length > 2
+/** `sizes: [10, 100]` */
+export function isAxis({ kind, name, sample: [list] }: Column): boolean {
+  return kind === 'numbers' && Array.isArray(list) && list.length <= MOST_FIELDS && namesRows([name, list])
 }
 
 function namesRows([key, list]: [string, unknown[]]): boolean {

@@ -1,16 +1,17 @@
 // Inference goes by values, so a column that broke in the current run could drop out of its mapping, and thereby out of
 // the baseline too. So each side is inferred, and the mappings are joined: values may add a column, and never remove one.
 import { isObject } from '../../model/collections.ts'
-import type { Field, IdPart, Mapping, MetricMapping } from '../../model/mapping.ts'
+import type { Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
+import { isNumber } from '../mapping/cells.ts'
 import { Fields, nameOf } from '../mapping/fields.ts'
 import { readIds } from '../mapping/ids.ts'
 import { selects } from '../mapping/index.ts'
+import { metricEntries, type MetricEntry } from '../mapping/metrics.ts'
+import { isOnlyRest } from '../mapping/observations.ts'
 import { selectRecords } from '../mapping/records.ts'
 import type { Table } from '../syntax/source.ts'
-
-type MetricEntry = [key: string, spec: MetricMapping]
 
 /** `found` is what inference finds in a baseline's `table`, whose name `files` matches. Gives `mappings` itself if nothing is new. */
 export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
@@ -21,12 +22,12 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
       .find(({ id }, _, alike) => alike.length === 1 || nameIn(listOf(id).at(-1)) === nameIn(listOf(mapping.id).at(-1)))
   const widened = mappings.map((mapping) => {
     const partner = applying.includes(mapping) && partnerOf(mapping, found)
-    return partner ? withChecksOf(partner, withIdOf(partner, mapping, table)) : mapping
+    return partner ? withRestOf(partner, withChecksOf(partner, withIdOf(partner, mapping, table)), table) : mapping
   })
 
   // Records that the current run reads under another path are not lost.
-  const regrouped = applying.filter((mapping) => !partnerOf(mapping, found))
-  const isShared = regrouped.length < applying.length
+  const regrouped = applying.filter((mapping) => !isOnlyRest(mapping) && !partnerOf(mapping, found))
+  const isShared = applying.some((mapping) => !isOnlyRest(mapping) && !regrouped.includes(mapping))
   const lost = found
     .filter((mapping) => !partnerOf(mapping, applying) && checksSomething(mapping))
     .filter((mapping) => !regrouped.some((other) => overlap(mapping, other)))
@@ -50,8 +51,22 @@ function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
     ...own.filter((part) => !isIn(theirs)(part)),
     ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
   ]
-  const metrics = entriesOf(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
-  return { ...withoutWork(mapping, isIn(id)), id, metrics: Object.fromEntries(metrics) }
+  const metrics = metricEntries(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
+  return { ...withoutWork(mapping, isIn(id)), id, ...(mapping.metrics && { metrics: Object.fromEntries(metrics) }) }
+}
+
+/** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
+function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
+  const theirs = Object.values(other.ignore ?? {}).flat()
+  const isResult = (path: string): boolean => {
+    if (theirs.some((each) => `${path}.`.startsWith(`${each}.`))) return false
+    const records = selectRecords(other, table.data)
+    return records.map(new Fields(table, records).getter(path)).some(isNumber)
+  }
+  const lists = Object.entries(mapping.ignore ?? {})
+  if (!lists.some(([, paths]) => paths.some(isResult)) && (mapping.latest || !other.latest)) return mapping
+  const ignore = Object.fromEntries(lists.map(([why, paths]) => [why, paths.filter((path) => !isResult(path))]))
+  return { ...mapping, latest: mapping.latest ?? other.latest, ignore }
 }
 
 function countCases(mapping: Mapping, table: Table): number {
@@ -67,18 +82,13 @@ function withoutWork({ work, ...mapping }: Mapping, isTaken: (field: unknown) =>
 
 function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   if (String(other.sides) !== String(mapping.sides)) return mapping
-  const own = entriesOf(mapping)
+  const own = metricEntries(mapping)
   const used = new Set([...own.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
   const isLacking = (entry: MetricEntry): boolean =>
     !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
-  const metrics = entriesOf(other).filter(gates).filter(isLacking)
-  // A word that is only presumed to be a pass is none if the baseline has real ones.
-  const isSure = (status: unknown): boolean => !(isObject(status) && 'pass' in status)
-  const isReplaced = (status: unknown): boolean =>
-    !isSure(status) && listOf(other.status).some((each) => isSure(each) && nameIn(each) === nameIn(status))
-  const kept = listOf(mapping.status).filter((status) => !isReplaced(status))
-  const isNew = (field: unknown): boolean =>
-    !used.has(nameIn(field)) && ![...kept, ...listOf(mapping.error)].some((known) => nameIn(known) === nameIn(field))
+  const metrics = metricEntries(other).filter(gates).filter(isLacking)
+  const checks = [...listOf(mapping.status), ...listOf(mapping.error)].map(nameIn)
+  const isNew = (field: unknown): boolean => !used.has(nameIn(field)) && !checks.includes(nameIn(field))
   const [statuses, errors] = [listOf(other.status).filter(isNew), listOf(other.error).filter(isNew)]
   const lacksOutput = other.output !== undefined && (mapping.output ?? mapping['same-output']) === undefined
   if (metrics.length + statuses.length + errors.length === 0 && !lacksOutput) return mapping
@@ -86,15 +96,10 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   // A metric that became a constant may have been taken for a parameter.
   const widened = withoutWork(mapping, (field) => metrics.flatMap(fieldsOf).includes(nameIn(field)))
   if (metrics.length > 0) widened.metrics = Object.fromEntries([...own, ...metrics])
-  if (statuses.length > 0) widened.status = [...kept, ...statuses]
+  if (statuses.length > 0) widened.status = [...listOf(mapping.status), ...statuses]
   if (errors.length > 0) widened.error = [...listOf(mapping.error), ...errors]
   if (lacksOutput) Object.assign(widened, { output: other.output, 'gate-output': other['gate-output'] })
   return widened
-}
-
-function entriesOf({ metrics = [] }: Mapping): MetricEntry[] {
-  if (Array.isArray(metrics)) return metrics.map((key) => [key, {}])
-  return Object.entries(metrics).map(([key, spec]) => [key, typeof spec === 'string' ? { value: spec } : (spec ?? {})])
 }
 
 function fieldsOf([key, { value = key }]: MetricEntry): string[] {
@@ -115,7 +120,7 @@ function gates(entry: MetricEntry): boolean {
 
 function checksSomething(mapping: Mapping): boolean {
   const { status, error, arm, sides } = mapping
-  return !(arm ?? sides) && ((status ?? error) !== undefined || entriesOf(mapping).some(gates))
+  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(gates))
 }
 
 function overlap({ records: a = '$' }: Mapping, { records: b = '$' }: Mapping): boolean {

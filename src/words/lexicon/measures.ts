@@ -29,7 +29,7 @@ export const PHRASES: [RegExp, string][] = [
   [/\b(?:pass|success|win|solved?|resolved?|accept|acceptance) (?:rate|ratio|at|k|\d+)\b/g, 'score'],
   [/\b(?:exact match|m ap\d*|(?:map|hits?) (?:at )?\d+|cos(?:ine)? sim(?:ilarity)?|correct (?:pct|%))(?!\S)/g, 'score'],
   [
-    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b/g,
+    /\b(?:fail|failure|miss|hallucination|false positive|false negative) (?:rate|ratio)\b|\bfail(?:ure)? count\b|\bfalse (?:posi|nega)tives?$/g,
     'error',
   ],
   [/\b(?:instructions per cycle|hit (?:rate|ratio)|per (?:joule|watt|dollar))\b/g, 'throughput'],
@@ -87,11 +87,9 @@ export const SNAPSHOTS = vocabulary('idle last before after start end initial fi
 export const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
 /** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
 export const MEASURED_SIZE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
-/** In the name of a count, which a unit of bytes beside it does not apply to. */
-export const COUNT_NAME = /allocs|allocations|instructions|cycles|count/i
 /** In the name of a number that was measured, however round it is. */
 export const MEASURED_NAME =
-  /time|latenc|throughput|elapsed|accuracy|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
+  /time|latenc|throughput|elapsed|accuracy|recall|f1|auc|ndcg|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
 
 // Errors of a calculation
 

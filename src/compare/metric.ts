@@ -1,5 +1,6 @@
 // Judges one metric of one case: is it comparable, what does the evidence say, and does it keep its bounds?
 import type { Metric } from '../model/run.ts'
+import { SURE_FACTOR } from '../stats/samples.ts'
 import { FLAG_UNIT } from '../words/numbers.ts'
 import type { RunValues, Series } from './alignment.ts'
 import { applyBudgets, judgeTolerance } from './bounds.ts'
@@ -35,7 +36,14 @@ export function judgeSeries(series: Series, measurements: RunValues[], sources: 
   }
   const finding = applyBudgets(withCaveat(change, series), series, values[0]!, figures.baseline, evidence)
   const gates = finding.evidence === 'budget' ? policy.gate !== false : series.gates
-  return { metric: metric.name, area, finding: gated(finding, gates), figures, standIn: series.baseline?.standIn }
+  const final = gated(finding, gates)
+  if (!gates && final.outcome === 'suspect' && isWatchedAndFarWorse(series, figures)) final.unchecked = 'shown-only'
+  return { metric: metric.name, area, finding: final, figures, standIn: series.baseline?.standIn }
+}
+
+/** A rule that says `gate: false` is the user's own word that the metric does not matter. */
+function isWatchedAndFarWorse({ metric, policy, sign }: Series, { changePercent = 0 }: Figures): boolean {
+  return metric.watch === true && policy.gate === undefined && (1 + changePercent / 100) ** sign >= SURE_FACTOR
 }
 
 /** What could have hidden a regression withholds the tick. It excuses none that was found. */

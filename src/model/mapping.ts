@@ -81,6 +81,7 @@ const metric = z.strictObject({
   area: areaSchema.optional().describe('Follows from the name: scores and numerical errors are correctness.'),
   exact: z.boolean().optional().describe('Counted rather than measured. Follows from the name and unit.'),
   gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
+  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
 })
 
 export const mappingSchema = z.strictObject({

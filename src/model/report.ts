@@ -17,6 +17,7 @@ export const GAPS = [
   'incomparable',
   'other-hardware',
   'unknown-direction',
+  'shown-only',
   'other-benchmark',
   'shared-core',
   'not-reached',

@@ -31,6 +31,7 @@ const metricSchema = z.strictObject({
     .optional()
     .describe('The tool omits it at zero, so an older run of the case without it had 0.'),
   gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
+  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
 })
 
 export const caseSchema = z.strictObject({

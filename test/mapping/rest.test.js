@@ -114,6 +114,9 @@ describe('the comment gives a line that gates and one that silences', () => {
     ['a name that was marked', (k) => ({ meta: { index_time: 731.25 * k }, results: cases() })],
     ['a name with the syntax of globs, YAML and Markdown', (k) => cases({ 'a*{b,c}: `#x` <i>': 37 * k })],
     ['a case that is only a number', (k) => ({ results: cases(), stats: { foo: 17.25 * k, bar: 3.25 } })],
+    ['a high percentile beside a median', (k) => [{ name: 'a', p50_ms: 12.25, p99_ms: 31.75 * k }]],
+    ['a wall clock beside a latency', (k) => [{ name: 'a', latency_ms: 12.25, wall_ms: 731.75 * k }]],
+    ['a speed-up beside a time', (k) => cases({ speedup: 3.75 / k })],
   ])('%s', (_, make) => {
     const [baseline, current] = readSides([filesOf(make(1)), filesOf(make(3))]).runs
     const reportWith = (rules) => compare({ baseline, current, config: { threshold: '10%', rules } })
@@ -121,10 +124,22 @@ describe('the comment gives a line that gates and one that silences', () => {
     const [gate, silence, ...others] = Array.from(comment.matchAll(/(`+) ?(- \{ .*? \}) ?\1/g), (found) =>
       load(found[2]),
     )
+    expect(comment).not.toMatch(/^### ✅/)
     expect(others).toEqual([])
     expect(reportWith(gate)).toMatchObject({ verdict: 'fail', warnings: [] })
     expect(render(reportWith(silence), 'markdown')).toMatch(/^### ✅/)
   })
+})
+
+test.each([
+  ['a high percentile that is less than twice as bad', { p99_ms: 31.75 }, { p99_ms: 55.25 }],
+  ['a high percentile that is three times better', { p99_ms: 95.25 }, { p99_ms: 31.75 }],
+  ['a set-up time that triples', { setup_ms: 31.75 }, { setup_ms: 95.25 }],
+])('%s keeps the tick', (_, before, after) => {
+  const [baseline, current] = readSides(
+    [before, after].map((own) => filesOf([{ name: 'a', p50_ms: 12.25, ...own }])),
+  ).runs
+  expect(compare({ baseline, current, config: { threshold: '10%' } }).account.checked).toBe(true)
 })
 
 describe('rest in a mapping', () => {

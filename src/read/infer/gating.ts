@@ -1,10 +1,11 @@
 // Decides which measures gate, and which are only shown.
+import type { MetricMapping } from '../../model/mapping.ts'
 import { parseUnit } from '../../model/units.ts'
 import { LATENCIES, OVERHEADS, PROCESSOR_TIMES, SNAPSHOTS, TRAFFIC, WALL_CLOCKS } from '../../words/lexicon/measures.ts'
 import { has, mentions } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { pairsOf } from './columns.ts'
-import type { Category, Measure } from './measures.ts'
+import { type Category, type Measure, SHOWN, WATCHED } from './measures.ts'
 
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
@@ -19,27 +20,27 @@ const isWholeRun: Test = ({ statistic, subject }) =>
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
 /** What does not gate, as long as the same records have so many better measures that do. */
-const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: number][] = [
-  ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1],
-  ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1],
-  ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1],
-  ['time', ({ statistic }) => statistic === 'total', isRate, 1],
-  ['time', isWholeRun, isAverage, 1],
-  ['time', isWholeRun, isTiming, 2],
+const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: number, spec: MetricMapping][] = [
+  ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1, SHOWN],
+  ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1, WATCHED],
+  ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1, WATCHED],
+  ['time', ({ statistic }) => statistic === 'total', isRate, 1, WATCHED],
+  ['time', isWholeRun, isAverage, 1, WATCHED],
+  ['time', isWholeRun, isTiming, 2, WATCHED],
   // In a run of fixed length, a faster program moves more bytes.
-  ['size', ({ column }) => mentions(column.words, TRAFFIC), isRate, 1],
-  ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1],
+  ['size', ({ column }) => mentions(column.words, TRAFFIC), isRate, 1, SHOWN],
+  ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1, WATCHED],
 ]
 
 /** Marks what must not gate. */
 export function settleGates(measures: Measure[]): void {
-  for (const [category, matches, isBetter, needed] of SHOWN_ONLY) {
+  for (const [category, matches, isBetter, needed, spec] of SHOWN_ONLY) {
     const matching = measures.filter((measure) => measure.category === category && matches(measure))
     const others = measures
       .filter((other) => gates(other) && isBetter(other) && !matching.includes(other))
       .slice(0, MOST_COMPARED)
     for (const measure of matching) {
-      if (others.filter((other) => covers(other, measure)).length >= needed) measure.spec.gate = false
+      if (others.filter((other) => covers(other, measure)).length >= needed) Object.assign(measure.spec, spec)
     }
   }
 
@@ -47,7 +48,7 @@ export function settleGates(measures: Measure[]): void {
   for (const rate of measures.filter(isRate)) {
     // Of a rate and its inverse, the one nearer the top gates, or else the time.
     for (const time of times.filter((each) => isInverse(rate, each)))
-      (time.column.above.length > rate.column.above.length ? time : rate).spec.gate = false
+      Object.assign((time.column.above.length > rate.column.above.length ? time : rate).spec, WATCHED)
   }
   // The fastest or slowest operation says less than a rate that was measured over all of them.
   if (!measures.some((measure) => isRate(measure) && gates(measure))) return

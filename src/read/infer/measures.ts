@@ -13,6 +13,11 @@ import { type Column, pairsOf } from './columns.ts'
 import { meaningOf } from './roles.ts'
 
 /** What sort of thing is measured. A `size` is any cost other than a time. */
+/** What a harmless run may change at will. */
+export const SHOWN = { gate: false }
+/** What is too noisy to gate, or says again what another measure does, but is still a result. */
+export const WATCHED = { gate: false, watch: true }
+
 export type Category = 'time' | 'rate' | 'size' | 'score' | 'unknown'
 
 export interface Measure {
@@ -78,7 +83,7 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
     }
     const spread = others.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
-    for (const measure of shown) measure.spec.gate = false
+    for (const { statistic, spec } of shown) Object.assign(spec, statistic === 'tail' ? WATCHED : SHOWN)
     return [headline, ...own, ...shown]
   })
   return { headlines, statistics }

@@ -17,7 +17,7 @@ import { has, mentions, only } from '../../words/vocabulary.ts'
 import { type Column, numbersOf, pairsOf } from './columns.ts'
 import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm, shareOfMetrics } from './long-form.ts'
-import { assumeLatencies, headlinesOf, type Measure, measureOf } from './measures.ts'
+import { assumeLatencies, headlinesOf, type Measure, measureOf, WATCHED } from './measures.ts'
 import { meaningOf, type Role } from './roles.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
@@ -50,7 +50,7 @@ export function chooseMeasures(
     hasMeasure ? column.name.toLowerCase() === 'speedup' : meaningOf(column).better === 'higher'
   const speedUps = derived.filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
-  const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { gate: false } : {} }))
+  const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { ...WATCHED } : {} }))
   const { headlines, statistics } = headlinesOf([...all, ...gains])
   const measures = attachReferences(headlines)
   for (const measure of measures) attachCells(measure, measures, surroundings)

@@ -74,6 +74,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
     if (spec.area) metric.area = spec.area
     if (spec.exact !== undefined) metric.exact = spec.exact
     if (spec.gate !== undefined) metric.gate = spec.gate
+    if (spec.watch) metric.watch = true
     // A blank may only mean that the metric does not apply to this record.
     if (samples.length === 0) metric.gate = false
     return metric

@@ -21,6 +21,8 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   incomparable: ({ metrics }) => count(metrics, 'not comparable', 'not comparable'),
   'other-hardware': ({ metrics }) => count(metrics, 'timing is from other hardware', 'timings are from other hardware'),
   'unknown-direction': ({ metrics }) => `${count(metrics, 'number')} of unknown direction moved far`,
+  'shown-only': ({ metrics }) =>
+    `${count(metrics, 'metric that does not gate', 'metrics that do not gate')} got far worse`,
   'other-benchmark': ({ cases }) => count(cases, 'case is not like for like', 'cases are not like for like'),
   'shared-core': ({ cases }) => count(cases, 'case with threads ran on one core', 'cases with threads ran on one core'),
   'not-reached': ({ cases }) => count(cases, 'benchmark was not reached', 'benchmarks were not reached'),

@@ -14,6 +14,7 @@ import type { ReportOptions } from './options.ts'
 const LONGEST_RULE = 500
 const MOST_NUMBERS_ADVISED = 3
 const BARE_NAME = 'value'
+const DIRECTIONS = ['lower', 'higher'] as const
 
 export function adviceFor(report: Report, findings: Findings, options: ReportOptions): Phrase[] {
   const { verdict } = report
@@ -56,34 +57,36 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   return advice.filter((phrase) => phrase.length > 0)
 }
 
-/** For each number of unknown direction that moved far: the rule by which such a move is worse, and the one that hides it. */
+/** For each number that withholds the tick though it does not gate: the rule that makes it gate, and the one that silences it. */
 function placeOrSilence(rows: Row[]): Phrase[] {
-  const moved = rows.filter(({ unchecked }) => unchecked === 'unknown-direction')
+  const moved = rows.filter(({ unchecked }) => unchecked === 'unknown-direction' || unchecked === 'shown-only')
   const groups = [...groupBy(moved, (row) => JSON.stringify(selectionOf(row))).values()]
-  const advice = groups.slice(0, MOST_NUMBERS_ADVISED).flatMap(([row]): Phrase[] => {
-    const better = Number(row!.current) > Number(row!.baseline) ? 'lower' : 'higher'
-    const [gate, silence] = [
-      ruleYaml({ ...selectionOf(row!), better }),
-      ruleYaml({ ...selectionOf(row!), ignore: true }),
-    ]
-    if (gate.length > LONGEST_RULE) return []
-    const lead = [
-      'Is ',
-      code(row!.metric === BARE_NAME ? row!.case : row!.metric),
-      ' a result? To make it gate, add under ',
-    ]
-    const otherwise = ` (write ${better === 'lower' ? 'higher' : 'lower'} if this change is for the better). To silence it: `
-    return [[...lead, code('rules'), ': ', code(gate), otherwise, code(silence)]]
-  })
+  const advice = groups
+    .slice(0, MOST_NUMBERS_ADVISED)
+    .map(([row]) => rulesFor(row!))
+    .filter((phrase) => phrase.length > 0)
   const others = groups.length - advice.length
-  const rest = [
-    `A rule with `,
-    code('better'),
-    ' or ',
-    code('ignore'),
-    ` also settles ${count(others, 'other number')}.`,
+  return others > 0 ? [...advice, [`A like rule settles ${count(others, 'other number')}.`]] : advice
+}
+
+function rulesFor(row: Row): Phrase {
+  const isKnown = row.unchecked === 'shown-only'
+  const [better, opposite] = Number(row.current) > Number(row.baseline) ? DIRECTIONS : DIRECTIONS.toReversed()
+  const gate = ruleYaml({ ...selectionOf(row), ...(isKnown ? { gate: true } : { better }) })
+  const silence = ruleYaml({ ...selectionOf(row), ...(isKnown ? { gate: false } : { ignore: true }) })
+  if (gate.length > LONGEST_RULE) return []
+  const name = code(row.metric === BARE_NAME ? row.case : row.metric)
+  const question = isKnown ? ['Does ', name, ' matter?'] : ['Is ', name, ' a result?']
+  const aside = isKnown ? '' : ` (write ${opposite} if this change is for the better)`
+  const cures = [
+    ' To make it gate, add under ',
+    code('rules'),
+    ': ',
+    code(gate),
+    `${aside}. To silence it: `,
+    code(silence),
   ]
-  return others > 0 ? [...advice, rest] : advice
+  return [...question, ...cures]
 }
 
 /** A metric means the same in every case, unless the case's name is all that says what it is. */

@@ -121,6 +121,7 @@ function sectionOf(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'
   if (isKnownFailure(row)) return 'knownFailures'
+  if (row.unchecked === 'shown-only') return 'unchecked'
   if (UNCHECKED.has(row.unchecked) && outcome !== 'suspect')
     return outcome === 'regressed' ? regressionOf(row) : 'unchecked'
   if (outcome === 'unchanged') return typeof row.current === 'number' ? 'steady' : undefined

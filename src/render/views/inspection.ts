@@ -119,6 +119,7 @@ function traits(group: Metric[]): string {
     'has a reference': ({ reference }) => reference !== undefined,
     'compared at equal work': ({ work }) => work !== undefined,
     'does not gate': ({ gate }) => gate === false,
+    'no tick if twice as bad': ({ watch }) => watch === true,
     'only shown; no tick if it moves far': ({ better, gate }) => !better && gate !== false,
   }
   return Object.keys(tests)

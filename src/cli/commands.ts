@@ -14,6 +14,7 @@ import { renderInspectionText } from '../render/text.ts'
 import { RENDERERS } from '../render/index.ts'
 import { headline } from '../render/views/headline.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
+import { tuneForShortRun } from './engine.ts'
 import { emit, say, terminalOf } from './output.ts'
 
 export type ReportFormat = keyof typeof RENDERERS | 'json'
@@ -42,6 +43,7 @@ export function compareCommand(first: string, second: string | undefined, option
   if (second !== undefined && options.arms !== undefined) {
     throw new DeltagateError('--arms compares two arms of one run. Give it one path, or leave it out.')
   }
+  tuneForShortRun()
   const settings = settingsOf(options)
   const list = new RunList(settings, options.suite)
   const reader = list.readerOf(second ?? first)

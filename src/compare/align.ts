@@ -7,7 +7,7 @@ import { levelImported } from './imported.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { RuleBook } from './rules.ts'
 import { renamed } from './renames.ts'
-import { counterpartIn, fails, isTime, outputsOf, referenceOf, valueOf } from './values.ts'
+import { counterpartIn, fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
 const COARSE_SHARE = 0.25
 
@@ -124,8 +124,10 @@ function seriesOf(match: Match, metric: Metric, index: number, rules: RuleBook):
   const sign = better === 'higher' ? -1 : 1
   const gates = policy.gate ?? metric.gate ?? true
   const positive = gates && sign > 0 && isTime(metric)
-  const series: Series = { match, metric, index, area, policy, better, sign, gates, positive, baseline: undefined }
-  return !policy.ignore && measurementIn(match.current, series) ? series : undefined
+  if (policy.ignore || !metricOf(match.current, metric.name)) return undefined
+  const value = valueOf(metric)
+  if (positive && value <= 0) return undefined
+  return { match, metric, value, index, area, policy, better, sign, gates, positive, baseline: undefined }
 }
 
 /** Whether a value of zero would pass as the best there is. Under a `min` it fails instead. */
@@ -148,17 +150,12 @@ function matchFinder(matches: Match[]): (item: Case, position: number) => Match 
   }
 }
 
-function measurementIn(item: Case, series: Series): Metric | undefined {
-  const metric = counterpartIn(item, series.metric)
-  const isVoid = metric && series.positive && metric.samples.some((sample) => sample <= 0) && valueOf(metric) <= 0
-  return isVoid ? undefined : metric
-}
-
 function fill(aligned: RunValues, match: Match, item: Case): void {
   for (const series of match.series) {
     const metric = counterpartIn(item, series.metric)
     if (!metric || metric.unit !== series.metric.unit || !sameWork(metric, series.metric)) continue
-    aligned.values[series.index] = valueOf(metric)
+    const known = metric === series.metric ? series : series.baseline
+    aligned.values[series.index] = known?.metric === metric ? known.value : valueOf(metric)
     if (aligned.references) aligned.references[series.index] = referenceOf(metric)
   }
 }
@@ -179,8 +176,11 @@ function offerBaseline(match: Match, item: Case, run: Run, standIn: StandIn | un
     match.standIn = standIn
   }
   for (const series of match.series) {
-    const metric = !series.baseline || series.baseline.standIn ? measurementIn(item, series) : undefined
-    if (metric) series.baseline = { metric, item, environment: item.environment ?? run.environment, standIn }
+    const metric = !series.baseline || series.baseline.standIn ? counterpartIn(item, series.metric) : undefined
+    if (!metric) continue
+    const value = valueOf(metric)
+    if (series.positive && value <= 0) continue
+    series.baseline = { metric, value, item, environment: item.environment ?? run.environment, standIn }
   }
 }
 

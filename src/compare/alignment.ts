@@ -42,6 +42,8 @@ export interface Match {
 export interface Series {
   match: Match
   metric: Metric
+  /** The metric's one value, which takes a sort to find. */
+  value: number
   /** Its place in every `RunValues`. */
   index: number
   area: Area
@@ -54,7 +56,7 @@ export interface Series {
   positive: boolean
   /** The metric in the nearest base-branch run that measured it. */
   baseline:
-    { metric: Metric; item: Case; environment: Environment | undefined; standIn: StandIn | undefined } | undefined
+    { metric: Metric; value: number; item: Case; environment: Environment | undefined; standIn: StandIn | undefined } | undefined
 }
 
 /** One run's value for every series, with NaN where it has none that is comparable. */

@@ -61,7 +61,7 @@ export function judgeTolerance(
     limit: tolerance,
     evidence: 'tolerance',
   })
-  const now = Math.abs(valueOf(series.metric))
+  const now = Math.abs(series.value)
   const was = baseline ? Math.abs(valueOf(baseline)) : 0
   const allowed = `its tolerance of ${boundText(tolerance, [now, was], series)}`
   const oldTolerance = baseline?.tolerance ?? tolerance

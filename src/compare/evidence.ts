@@ -9,7 +9,7 @@ import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/sampl
 import type { RunValues, Series } from './alignment.ts'
 import { unfamiliarHardware } from './timings.ts'
 import { isPaired, levelsOf, type Trial } from './trial.ts'
-import { FINE_THRESHOLD, floorOf, followsMachine, isCounted, referenceOf, valueOf, varies, wanders } from './values.ts'
+import { FINE_THRESHOLD, floorOf, followsMachine, isCounted, referenceOf, varies, wanders } from './values.ts'
 
 /** For several samples a side from one machine. */
 const SAME_MACHINE_THRESHOLD = 0.1
@@ -76,7 +76,7 @@ export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSour
   const trial = sources.trials[series.index]
   if (trial) return evidenceOfRounds(trial, sources)
   const { sign, policy } = series
-  const was = valueOf(baseline)
+  const was = series.baseline!.value
   const source = sourceOf(series, baseline, sources)
   const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric, sources.samples) : undefined
   const noise = source === 'history' ? sources.learned[series.index]! : limitsAround(was, sign, scatter, sources)
@@ -167,8 +167,8 @@ export function isExact(series: Series, baseline: Metric, history: RunValues[]):
 }
 
 /** `line` is the least that counts as worse. Recorded hardware or a reference that differs explains the value instead. */
-function isRelanded({ metric, match, baseline, index, sign }: Series, line: number, history: RunValues[]): boolean {
-  const now = valueOf(metric)
+function isRelanded(series: Series, line: number, history: RunValues[]): boolean {
+  const { metric, value: now, match, baseline, index, sign } = series
   if (sign * (now - line) < 0 || metric.reference !== undefined) return false
   if (differingKey(match.environment, baseline?.environment) !== undefined) return false
   const past = history.map(({ values }) => sign * Math.log(values[index]!))

@@ -18,8 +18,9 @@ export function levelImported(series: Series, history: RunValues[]): void {
   const factor = ours.length > 0 ? stepBetween(valuesIn(imported), ours) : areMeans ? medianOverMean(series) : 1
   if (!(factor > 0 && factor < Infinity) || factor === 1) return
   for (const { values } of imported) values[index]! *= factor
-  if (baseline && ours.length === 0)
-    baseline.metric = { ...baseline.metric, samples: [valueOf(baseline.metric) * factor] }
+  if (!baseline || ours.length > 0) return
+  baseline.value *= factor
+  baseline.metric = { ...baseline.metric, samples: [baseline.value] }
 }
 
 /** 1 unless ours all lie so far to one side that chance would put them there once in thirty times (a sign test). */

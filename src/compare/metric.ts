@@ -23,10 +23,12 @@ interface Change {
 
 export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): Judged {
   const { match, metric, area, policy } = series
-  const values = measurements.map((run) => run.values[series.index]!).filter((value) => !Number.isNaN(value))
+  const values: number[] = []
+  for (const run of measurements) if (!Number.isNaN(run.values[series.index])) values.push(run.values[series.index]!)
   // A time of zero is no baseline to judge by, but it is shown.
-  const shown = series.baseline?.metric ?? metricOf(match.baseline, metric.name)
-  const figures = figuresOf(series, shown?.unit === metric.unit ? shown : undefined, values, sources.history)
+  const voided = series.baseline ? undefined : metricOf(match.baseline, metric.name)
+  const shown = voided ? { metric: voided, value: valueOf(voided) } : series.baseline
+  const figures = figuresOf(series, shown?.metric.unit === metric.unit ? shown : undefined, values, sources.history)
 
   const { finding: change, evidence } = judgeChange(series, values, sources)
   if (evidence?.rounds) {
@@ -99,7 +101,7 @@ function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: S
 function judgeWithoutDirection(series: Series, baseline: Metric, now: number, history: RunValues[]): Finding {
   const { max, min, threshold = NOTEWORTHY } = series.policy
   if ((max ?? min) !== undefined) return { outcome: 'unchanged', reason: 'only its budget applies', evidence: 'budget' }
-  const was = valueOf(baseline)
+  const was = series.baseline!.value
   // A flag is a share of the repetitions. It has turned once they no longer all agree as they did.
   const hasTurned = baseline.unit === FLAG_UNIT && Number.isInteger(was) && now !== was
   if (!hasTurned && (now === was || Math.abs(now - was) < Math.abs(was) * threshold)) {
@@ -126,11 +128,11 @@ function wandersTo(now: number, history: RunValues[], index: number): boolean {
 
 function figuresOf(
   { metric, better, index }: Series,
-  baseline: Metric | undefined,
+  baseline: { metric: Metric; value: number } | undefined,
   [now = NaN, ...remeasured]: number[],
   history: RunValues[],
 ): Figures & { baseline: number | undefined } {
-  const was = baseline && valueOf(baseline)
+  const was = baseline?.value
   const change = was === undefined ? undefined : changePercent(was, now)
   const figures: ReturnType<typeof figuresOf> = {
     unit: metric.unit,
@@ -141,7 +143,7 @@ function figuresOf(
   }
   if (history.length > 1)
     figures.history = history.map(({ values }) => (Number.isNaN(values[index]) ? null : values[index]!))
-  if (baseline && baseline.samples.length > 1) figures.baselineSamples = baseline.samples
+  if (baseline && baseline.metric.samples.length > 1) figures.baselineSamples = baseline.metric.samples
   if (metric.samples.length > 1) figures.currentSamples = metric.samples
   if (remeasured.length > 0) figures.remeasured = remeasured
   return figures

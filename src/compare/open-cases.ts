@@ -9,7 +9,7 @@ import { type CaseRounds, isRound, pooledCase, type Rounds, SIDES } from './roun
 import { RuleBook } from './rules.ts'
 import { whyIncomparable } from './timings.ts'
 import { isPaired, latestRounds, type Trial, trialOf, valueIn } from './trial.ts'
-import { isRoundedCount, valueOf } from './values.ts'
+import { isRoundedCount } from './values.ts'
 
 /** After this many rounds of results from a cache, no fresh ones are to be expected. */
 const MOST_REPEATS = 3
@@ -122,10 +122,10 @@ function roundsNeededBy(series: Series, chance: number): number {
     !((gates && better) || hasBudget)
   )
     return 0
-  const now = valueOf(metric)
+  const now = series.value
   const values = match.rounds!.entries.flatMap((entry) => SIDES.map((side) => valueIn(entry, side, series)))
   if (values.every((value) => value === now || Number.isNaN(value))) return 0
   // A count that is rounded down can land on the higher of two values several times running.
-  const mayBeStreak = isRoundedCount(metric) && now !== valueOf(baseline!.metric)
+  const mayBeStreak = isRoundedCount(metric) && now !== baseline!.value
   return mayBeStreak ? roundsToRuleOutLuck(chance) : FEWEST_ROUNDS
 }

@@ -7,7 +7,7 @@ import { count, formatPercent } from '../words/numbers.ts'
 import type { Series } from './alignment.ts'
 import type { Finding, Judged } from './finding.ts'
 import { slowdownOf, type Timing, unfamiliarHardware } from './timings.ts'
-import { FINE_THRESHOLD, valueOf } from './values.ts'
+import { FINE_THRESHOLD } from './values.ts'
 
 /** Without history, this share of at least this many timings must look worse on their own. */
 export const MOST_OF_THE_SUITE = 0.8
@@ -76,8 +76,8 @@ function judgeAgainstHistory(members: Timing[], limits: SuiteLimits): Finding | 
   return { outcome, reason, evidence: 'history', unsettled: true }
 }
 
-function isOverThreshold({ series: { policy, metric, baseline }, slowdown }: Timing): boolean {
-  const change = Math.abs(valueOf(metric) - valueOf(baseline!.metric))
+function isOverThreshold({ series: { policy, value, baseline }, slowdown }: Timing): boolean {
+  const change = Math.abs(value - baseline!.value)
   return slowdown - 1 >= (policy.threshold ?? FINE_THRESHOLD) && change >= (policy['min-change'] ?? 0)
 }
 

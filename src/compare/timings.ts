@@ -3,7 +3,7 @@ import { groupBy } from '../model/collections.ts'
 import { differingKey, sameWork } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import type { Series } from './alignment.ts'
-import { followsMachine, valueOf } from './values.ts'
+import { followsMachine } from './values.ts'
 
 /** Between machines that are alike on the whole, one case can differ this much: only one may have its instructions. */
 const MOST_FOR_ONE_CASE = 4
@@ -24,9 +24,9 @@ export function timingsOf(all: Series[]): Timing[] {
 
 /** Current over baseline, turned so that above 1 is slower. Undefined unless it is a gating timing on both sides. */
 export function slowdownOf(series: Series): number | undefined {
-  const { gates, better, metric, baseline, sign } = series
+  const { gates, better, value, baseline, sign } = series
   if (!gates || !better || !baseline || !followsMachine(series) || whyIncomparable(series)) return undefined
-  const slowdown = (valueOf(metric) / valueOf(baseline.metric)) ** sign
+  const slowdown = (value / baseline.value) ** sign
   return slowdown > 0 && slowdown < Infinity ? slowdown : undefined
 }
 

@@ -1,3 +1,4 @@
+import { copyOf } from '../../../model/collections.ts'
 import type { Metric } from '../../../model/run.ts'
 import { idOf } from '../../ids.ts'
 import type { FileResults, Observation } from '../../observations.ts'
@@ -118,14 +119,14 @@ class GoLog {
 
   /** Most lines are a result in the same units as the one above. Under the same name, they only add samples to it. */
   #addLikeLast(line: string): boolean {
-    const last = this.#package.at(-1)
+    const last = this.#package[this.#package.length - 1]
     const match = this.#expected?.pattern.exec(line)
     if (!match || !last?.metrics) return false
     const name = match[1]!
     if (name === last.name && last.pkg === this.#pkg) {
-      for (let i = 0; i < last.metrics.length; i++) last.metrics[i]!.samples.push(Number(match[i + 2]))
+      for (let i = 0; i < last.metrics.length; i++) last.metrics[i]!.samples.push(parseFloat(match[i + 2]!))
     } else if (NAME.test(name)) {
-      const metrics = last.metrics.map((above, i) => ({ ...above, samples: [Number(match[i + 2])] }))
+      const metrics = last.metrics.map((above, i) => copyOf(above, { samples: [parseFloat(match[i + 2]!)] }))
       this.#package.push({ pkg: this.#pkg, name, metrics })
     } else return false
     this.#afterResult()

@@ -56,7 +56,8 @@ export interface Series {
   positive: boolean
   /** The metric in the nearest base-branch run that measured it. */
   baseline:
-    { metric: Metric; value: number; item: Case; environment: Environment | undefined; standIn: StandIn | undefined } | undefined
+    | { metric: Metric; value: number; item: Case; environment: Environment | undefined; standIn: StandIn | undefined }
+    | undefined
 }
 
 /** One run's value for every series, with NaN where it has none that is comparable. */

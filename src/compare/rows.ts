@@ -49,7 +49,9 @@ export function rowsOf({ matches, gone, history }: Alignment, judges: Judges): R
   let unsettled = [...judges.suites.values()].some(({ judged }) => judged.finding.unsettled)
 
   for (const match of matches) {
-    for (const [i, judged] of judgeCase(match, judges).entries()) {
+    const all = judgeCase(match, judges)
+    for (let i = 0; i < all.length; i++) {
+      const judged = all[i]!
       const row = rowOf(match.current, judged, context)
       rows.push(row)
       if (i < match.series.length) ofSeries.push(row)

@@ -50,27 +50,29 @@ export function parseRun(value: unknown, source: string, schema: z.ZodType<Case>
 }
 
 /** The case with every metric in its base unit and with its direction; the same object if it already is. */
-export function normalizeCase<T extends Case>(item: T): T {
-  return !item.metrics || item.metrics.every(isNormal) ? item : { ...item, metrics: item.metrics.map(normalizeMetric) }
+export function normalizeCase(item: Case): Case {
+  if (!item.metrics || item.metrics.every(isNormal)) return item
+  return { ...item, metrics: item.metrics.map((metric) => normalize(copyOf(metric))) }
 }
 
 function isNormal({ unit, better }: Metric): boolean {
   return better !== undefined && (unit === undefined || unit === 's' || parseUnit(unit).base === unit)
 }
 
-function normalizeMetric(metric: Metric): Metric {
+/** Brings the metric itself to its base unit, and gives it its direction. A second call changes nothing. */
+export function normalize(metric: Metric): Metric {
   const better = metric.better ?? directionOf(metric.name, metric.unit)
-  const normal = copyOf(metric)
-  if (better) normal.better = better
-  if (metric.unit === undefined) return normal
+  if (better) metric.better = better
+  if (metric.unit === undefined) return metric
   const unit = parseUnit(metric.unit)
-  normal.unit = unit.base
-  if (unit.factor !== 1) normal.samples = metric.samples.map((sample) => toBase(sample, unit))
-  if (metric.spread !== undefined) normal.spread = toBase(metric.spread, unit)
-  if (metric.mean !== undefined) normal.mean = toBase(metric.mean, unit)
-  if (metric.tolerance !== undefined) normal.tolerance = toBase(metric.tolerance, unit)
-  if (metric.reference !== undefined) normal.reference = listOf(metric.reference).map((time) => toBase(time, unit))
-  return normal
+  metric.unit = unit.base
+  if (unit.factor === 1) return metric
+  metric.samples = metric.samples.map((sample) => toBase(sample, unit))
+  if (metric.spread !== undefined) metric.spread = toBase(metric.spread, unit)
+  if (metric.mean !== undefined) metric.mean = toBase(metric.mean, unit)
+  if (metric.tolerance !== undefined) metric.tolerance = toBase(metric.tolerance, unit)
+  if (metric.reference !== undefined) metric.reference = listOf(metric.reference).map((time) => toBase(time, unit))
+  return metric
 }
 
 function repeatedName(metrics: Metric[] | undefined): string | undefined {

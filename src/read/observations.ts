@@ -4,7 +4,7 @@ import { type Case, type Environment, keyOfCase, type Metric, type Run, sameWork
 import { NUMERICAL_ERRORS } from '../words/lexicon/measures.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { has, wordsOf } from '../words/vocabulary.ts'
-import { normalizeCase } from './native.ts'
+import { normalize } from './native.ts'
 
 /**
  * One observation of a case, in the units it was written in. Those with equal ids and arms are repetitions. A sample
@@ -58,11 +58,16 @@ export function hasLostSample({ samples }: Metric): boolean {
   return false
 }
 
-/** Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. */
+/**
+ * Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. The
+ * observations' own metrics may be converted too, which saves a copy of each.
+ */
 export function mergeRepetitions(observations: Case[]): Case[] {
   const merged = (group: Case[]): Case => {
     const plain = group.length === 1 ? group[0] : pooled(group)
-    return plain && isSettled(plain) ? normalizeCase(plain) : mergeCase(group.map(normalizeCase))
+    const isDone = plain !== undefined && isSettled(plain)
+    for (const { metrics } of isDone ? [plain] : group) metrics?.forEach(normalize)
+    return isDone ? plain : mergeCase(group)
   }
   if (areDistinct(observations, keyOfCase)) return observations.map((item) => merged([item]))
   return Array.from(groupBy(observations, keyOfCase).values(), merged)

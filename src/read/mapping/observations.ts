@@ -31,7 +31,8 @@ export function readRecords(table: Table, mapping: Mapping, selected: DataRecord
 
   const observations: Observation[] = []
   let fits = isOnlyRest(mapping)
-  for (const [index, id] of ids.entries()) {
+  for (let index = 0; index < ids.length; index++) {
+    const id = ids[index]
     if (id === undefined || earlier?.has(index)) continue
     const environment = readEnvironment(records[index]!)
     for (let side = 0; side < readers.length; side++) {
@@ -112,7 +113,10 @@ function observationReader(
 
   return (record, id) => {
     const observation: Observation = { id, ...readStatus(record) }
-    const [arm, output, work, file] = [getArm(record), readOutput(record), getWork(record), getFile(record)]
+    const arm = getArm(record)
+    const output = readOutput(record)
+    const work = getWork(record)
+    const file = getFile(record)
     if (arm !== undefined) observation.arm = arm
     else if (mapping.arm !== undefined) {
       fields.leaveOut('the arm is empty')
@@ -154,6 +158,7 @@ function environmentReader({ environment }: Mapping, fields: Fields): (record: D
   const named = isObject(environment)
     ? Object.entries(environment)
     : listOf(environment).map((path) => [path.replace(/^(?:[$^]\.)+/, ''), path] as const)
+  if (named.length === 0) return () => undefined
   const getters = named.map(([, path]) => fields.getter(path, undefined, 'expected'))
   let lastCells: unknown[] = []
   let last: Environment | undefined

@@ -58,11 +58,9 @@ function recordsAt(query: JSONPathQuery, data: unknown): DataRecord[] {
 
   const holders = new JSONPathQuery(query.environment, query.segments.slice(0, -1)).lazyQuery(data as JSONValue)
   return allOf([...holders], (holder) => {
-    const members = last.lazyResolve([holder])
-    if (!Array.isArray(holder.value)) return Array.from(members, (node) => recordAt(node, depths))
+    if (!Array.isArray(holder.value)) return Array.from(last.lazyResolve([holder]), (node) => recordAt(node, depths))
     // The members of a list share one parent, and need no nodes of their own.
-    const [first] = members
-    const parent = first && recordAt(first, depths).parent
+    const { parent } = recordAt({ root: holder.root, location: [...holder.location, 0], value: null }, depths)
     return holder.value.map((value, key): DataRecord => ({ value, key, parent }))
   })
 }
@@ -75,7 +73,10 @@ function recordDepths(query: JSONPathQuery): number[] {
 }
 
 /** A record's parent is what the previous wildcard selected. Above the first wildcard, every object is a parent. */
-function recordAt({ root, location, value }: JSONPathNode, depths: number[]): DataRecord {
+function recordAt(
+  { root, location, value }: Pick<JSONPathNode, 'root' | 'location' | 'value'>,
+  depths: number[],
+): DataRecord {
   const outermost = depths[0] ?? location.length
   const own = depths.at(-1) ?? location.length
   let parent: DataRecord | undefined

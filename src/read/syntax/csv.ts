@@ -107,8 +107,10 @@ function parseRows(text: string, delimiter: string, path: string): string[][] {
   }
 }
 
+/** In place. */
 function trimmed(cells: string[]): string[] {
-  return cells.map((cell) => cell.trim())
+  for (let i = 0; i < cells.length; i++) cells[i] = cells[i]!.trim()
+  return cells
 }
 
 function dialectOf(text: string, delimiter: string): Dialect | undefined {

@@ -106,8 +106,7 @@ function readCase(element: XmlElement, pathOfClass: (classname: string) => strin
   const { name = '', classname = '', file, line } = element.attributes
   const id = idOf(pathOfClass(classname === name ? '' : classname), portable(name).trim()) || 'test'
   const source = sourceAt(file, Number(line))
-  const outcome = outcomeOf(element, countsNone)
-  return source ? { id, source, ...outcome } : { id, ...outcome }
+  return Object.assign(source ? { id, source } : { id }, outcomeOf(element, countsNone))
 }
 
 function outcomeOf(element: XmlElement, countsNone: boolean): Omit<Observation, 'id'> {

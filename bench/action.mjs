@@ -1,4 +1,4 @@
-// CPU time and peak memory of the action's own process, with a large carried history. Build first.
+// CPU time and peak memory of the action's own process, with a large stored history. Build first.
 // Usage: node bench/action.mjs [CASES...]
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
@@ -42,8 +42,8 @@ async function measure(size) {
     for (let i = 0; i < RUNS; i++) hub.push(results())
     await report('Pull request, raw artifacts', pullRequest)
     await push()
-    await report('Pull request, carried history', pullRequest)
-    await report('Push, carried history', push)
+    await report('Pull request, stored history', pullRequest)
+    await report('Push, stored history', push)
   } finally {
     hub.stop()
   }

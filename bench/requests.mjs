@@ -1,4 +1,4 @@
-// API requests and wall time of a pull request's step, with and without carried history. Build first.
+// API requests and wall time of a pull request's step, with and without stored history. Build first.
 import { median } from 'simple-statistics'
 import { filesOf, jittered } from '../test/action/results.js'
 import { LocalGitHub } from '../test/local-github/index.js'
@@ -32,7 +32,7 @@ async function measure(legs, isCarried) {
   hub.stop()
   return {
     legs,
-    history: isCarried ? 'carried' : 'raw artifacts',
+    history: isCarried ? 'stored history' : 'raw artifacts',
     'runs used': step.report.history.length,
     'API requests': step.requests.length,
     seconds: Number(median(seconds).toFixed(1)),

@@ -2,7 +2,7 @@
 import { groupBy } from '../model/collections.ts'
 import { type Case, keyOfCase, listOf, type Metric, type Run, type Status } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
-import { fails, followsMachine, metricOf, valueOf } from './values.ts'
+import { fails, followsMachine, metricOf, valueOf, varies } from './values.ts'
 
 /** Timings repeat by chance only if they are coarse: together they must have fewer digits than this, after their first two. */
 const TELLING_DIGITS = 3
@@ -138,7 +138,7 @@ function pooledMetric(latest: Metric, entries: Entry[], side: Side): Metric {
   })
   const isLost = values.length < (tolerance === undefined ? counted.length / 2 : counted.length)
   if (isLost) return { ...latest, samples: [] }
-  return { ...latest, samples: values.every((value) => value === values[0]) ? values.slice(0, 1) : values }
+  return { ...latest, samples: varies(values) ? values : values.slice(0, 1) }
 }
 
 /**

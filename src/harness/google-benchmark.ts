@@ -1,6 +1,7 @@
 // Google Benchmark, 1.7 and later. Its program is the user's to build, in `setup`.
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
+import { loadStart } from '../files/load.ts'
 import { googleBenchmark as format } from '../read/formats/benchmarks/google-benchmark.ts'
 import { anyOf, flagValue, literal } from './command-line.ts'
 import { BrokenBuild, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
@@ -70,5 +71,5 @@ export const googleBenchmark: Harness = {
 /** Whether it is a compiled program, and not a wrapper's script. */
 function isElf(path: string): boolean {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
-  return isFile && readFileSync(path).toString('latin1', 1, 4) === 'ELF'
+  return isFile && Buffer.from(loadStart(path)).toString('latin1', 1, 4) === 'ELF'
 }

@@ -10,7 +10,7 @@ import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { Checkout, Crash, type Workspace } from './sides/checkout.ts'
 import { undoAfter } from './process/cleanup.ts'
-import { checkOut, FetchError } from './sides/clone.ts'
+import { checkOut, FetchError, WITHOUT_LFS } from './sides/clone.ts'
 import { Command, type Results } from './whole/command.ts'
 import { Edits } from './sides/edits.ts'
 import { removeFolder, twinOf } from './sides/folders.ts'
@@ -122,9 +122,7 @@ export class Session {
       sides: { baseline: new Checkout('baseline', root, this.#workspace), current: this.#change },
       hide: { baseline: [byMoving(root)], current: hideTree },
       resetBaseline: () =>
-        ['reset --quiet --hard', 'clean --quiet -xdff'].forEach((words) =>
-          git.ask(words.split(' '), { env: { GIT_LFS_SKIP_SMUDGE: '1' } }),
-        ),
+        ['reset --quiet --hard', 'clean --quiet -xdff'].forEach((words) => git.ask(words.split(' '), WITHOUT_LFS)),
       edits,
       installs: this.#installs,
       suite: this.#suite,

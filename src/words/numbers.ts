@@ -8,6 +8,7 @@ type Scale = [size: number, prefix: string][]
 export const FLAG_UNIT = 'flag'
 
 const LONGEST_UNIT = 40
+const NEARLY_ALL = 99.9
 const USUAL_DIGITS = 3
 const MOST_DIGITS = 10
 
@@ -53,9 +54,9 @@ export function digitsToTell(limit: number | undefined, values: unknown[], unit:
   return USUAL_DIGITS
 }
 
-/** The size of a change, without its sign: `130%`, `31.5%`, `0.42%`. */
+/** The size of a change, without its sign: `130%`, `31.5%`, `0.42%`. Only a fall to nothing is a fall of `100%`. */
 export function formatPercent(percent: number): string {
-  const size = Math.abs(percent)
+  const size = percent < 0 && percent > -100 ? Math.min(-percent, NEARLY_ALL) : Math.abs(percent)
   return `${size >= 100 ? grouped(Math.round(size)) : Number(size.toPrecision(size < 10 ? 2 : 3))}%`
 }
 

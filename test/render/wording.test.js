@@ -34,3 +34,8 @@ test.each([
 ])('%d to %d %s, where %s is better, is %s', (baseline, current, unit, better, expected) => {
   expect(cellOf(timing('a', 'suspect', baseline, current, { unit, better }), 'Change')).toBe(expected)
 })
+
+test('only a fall to nothing is one of 100%', () => {
+  expect(cellOf(timing('cached', 'improved', 1, 1e-5), 'Change')).toBe('99.9% faster')
+  expect(cellOf(timing('cached', 'improved', 1, 0, { changePercent: -100 }), 'Change')).toBe('100% faster')
+})

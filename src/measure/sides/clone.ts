@@ -9,7 +9,7 @@ import { Git, type GitConfig } from './git.ts'
 // 160000 commit 3f2a…<tab>vendor/zlib
 const SUBMODULE = /^160000 commit (\w+)\t(.*)$/s
 const LFS_POINTER = 'version https://git-lfs'
-const WITHOUT_LFS = { env: { GIT_LFS_SKIP_SMUDGE: '1' } }
+export const WITHOUT_LFS = { env: { GIT_LFS_SKIP_SMUDGE: '1' } }
 
 /** Git could not get a commit. `complaint` is for the log. */
 export class FetchError extends DeltagateError {

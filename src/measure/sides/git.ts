@@ -79,7 +79,7 @@ export class Git {
   /** The settings with which another repository can fetch as this one does. Its own credentials come before `others`. */
   fetchConfig(others: GitConfig): GitConfig {
     const own = this.list(['config', '-z', '--get-regexp', String.raw`^(http\..*extraheader|core\.sshcommand)$`])
-    const config = own.length > 0 ? own.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]) : []
+    const config = own.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string])
     const isOwn = (key: string): boolean =>
       config.some(([other]) => other === key || (other === 'core.sshcommand' && key.startsWith('url.')))
     const all = [...config, ...others.filter(([key]) => !isOwn(key))]

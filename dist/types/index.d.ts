@@ -7,7 +7,7 @@ import type { Run } from './model/run.ts';
 import { type Config } from './model/settings.ts';
 export { DeltagateError };
 export type { Backtest, Config, Report, Run, Trend };
-export type { Change } from './history/trend/result.ts';
+export type { Change, Since } from './history/trend/result.ts';
 export type { Row } from './model/report.ts';
 export type { Case, Metric } from './model/run.ts';
 export interface CompareInput {
@@ -51,11 +51,16 @@ export declare function backtest({ runs, config }: {
     runs: readonly Run[];
     config?: Config;
 }): Backtest;
-/** Finds the lasting changes in runs, oldest first, and the run in which each began. */
-export declare function trend({ runs, config }: {
+export interface TrendInput {
+    /** Oldest first. */
     runs: readonly Run[];
+    /** The same keys as `deltagate.yml`. */
     config?: Config;
-}): Trend;
+    /** A run's commit, which may be abbreviated, or a date as YYYY-MM-DD, to compare the latest runs with. */
+    since?: string;
+}
+/** Finds the lasting changes in runs, and the run in which each began. */
+export declare function trend({ runs, config, since }: TrendInput): Trend;
 /** Reads a file or a folder in any supported format. What may need mending is emitted as a process warning. */
 export declare function readRun(path: string, config?: Config): Run;
 /**

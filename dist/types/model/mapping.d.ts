@@ -16,6 +16,7 @@ declare const idPart: z.ZodUnion<readonly [z.ZodUnion<readonly [z.ZodString, z.Z
     optional: z.ZodOptional<z.ZodBoolean>;
     label: z.ZodOptional<z.ZodString>;
     portable: z.ZodOptional<z.ZodBoolean>;
+    number: z.ZodOptional<z.ZodBoolean>;
 }, z.core.$strict>, z.ZodObject<{
     text: z.ZodString;
 }, z.core.$strict>]>;
@@ -132,6 +133,7 @@ declare const metric: z.ZodObject<{
     }>>;
     exact: z.ZodOptional<z.ZodBoolean>;
     gate: z.ZodOptional<z.ZodBoolean>;
+    watch: z.ZodOptional<z.ZodBoolean>;
 }, z.core.$strict>;
 export declare const mappingSchema: z.ZodObject<{
     files: z.ZodOptional<z.ZodUnion<[z.ZodString, z.ZodArray<z.ZodString>]>>;
@@ -144,6 +146,7 @@ export declare const mappingSchema: z.ZodObject<{
         optional: z.ZodOptional<z.ZodBoolean>;
         label: z.ZodOptional<z.ZodString>;
         portable: z.ZodOptional<z.ZodBoolean>;
+        number: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodObject<{
         text: z.ZodString;
     }, z.core.$strict>]>, z.ZodArray<z.ZodUnion<readonly [z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodObject<{
@@ -153,6 +156,7 @@ export declare const mappingSchema: z.ZodObject<{
         optional: z.ZodOptional<z.ZodBoolean>;
         label: z.ZodOptional<z.ZodString>;
         portable: z.ZodOptional<z.ZodBoolean>;
+        number: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodObject<{
         text: z.ZodString;
     }, z.core.$strict>]>>]>>;
@@ -160,6 +164,7 @@ export declare const mappingSchema: z.ZodObject<{
         repetitions: "repetitions";
         separate: "separate";
     }>>;
+    latest: z.ZodOptional<z.ZodString>;
     arm: z.ZodOptional<z.ZodUnion<readonly [z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodObject<{
         field: z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>>]>;
         after: z.ZodOptional<z.ZodString>;
@@ -399,7 +404,10 @@ export declare const mappingSchema: z.ZodObject<{
         }>>;
         exact: z.ZodOptional<z.ZodBoolean>;
         gate: z.ZodOptional<z.ZodBoolean>;
+        watch: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodString, z.ZodNull]>>, z.ZodArray<z.ZodString>]>>;
+    rest: z.ZodOptional<z.ZodBoolean>;
+    ignore: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodArray<z.ZodString>>>;
     environment: z.ZodOptional<z.ZodUnion<readonly [z.ZodArray<z.ZodString>, z.ZodRecord<z.ZodString, z.ZodString>, z.ZodString]>>;
     commit: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodObject<{
         field: z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>>]>;

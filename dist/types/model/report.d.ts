@@ -2,7 +2,7 @@ import * as z from 'zod';
 /** The `case` of a row about the whole suite. */
 export declare const WHOLE_SUITE = "*";
 /** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
-export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'other-benchmark', 'shared-core', 'not-reached', 'undecided', 'known-failure', 'new'];
+export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'shown-only', 'other-benchmark', 'shared-core', 'not-reached', 'undecided', 'known-failure', 'new'];
 declare const gapSchema: z.ZodEnum<{
     "case-missing": "case-missing";
     failing: "failing";
@@ -16,6 +16,7 @@ declare const gapSchema: z.ZodEnum<{
     "other-benchmark": "other-benchmark";
     "other-hardware": "other-hardware";
     "shared-core": "shared-core";
+    "shown-only": "shown-only";
     undecided: "undecided";
     "unknown-direction": "unknown-direction";
     "variant-missing": "variant-missing";
@@ -74,6 +75,7 @@ declare const rowSchema: z.ZodObject<{
         "other-benchmark": "other-benchmark";
         "other-hardware": "other-hardware";
         "shared-core": "shared-core";
+        "shown-only": "shown-only";
         undecided: "undecided";
         "unknown-direction": "unknown-direction";
         "variant-missing": "variant-missing";
@@ -128,6 +130,7 @@ declare const accountSchema: z.ZodObject<{
             "other-benchmark": "other-benchmark";
             "other-hardware": "other-hardware";
             "shared-core": "shared-core";
+            "shown-only": "shown-only";
             undecided: "undecided";
             "unknown-direction": "unknown-direction";
             "variant-missing": "variant-missing";
@@ -203,6 +206,7 @@ export declare const reportSchema: z.ZodObject<{
                 "other-benchmark": "other-benchmark";
                 "other-hardware": "other-hardware";
                 "shared-core": "shared-core";
+                "shown-only": "shown-only";
                 undecided: "undecided";
                 "unknown-direction": "unknown-direction";
                 "variant-missing": "variant-missing";
@@ -311,6 +315,7 @@ export declare const reportSchema: z.ZodObject<{
             "other-benchmark": "other-benchmark";
             "other-hardware": "other-hardware";
             "shared-core": "shared-core";
+            "shown-only": "shown-only";
             undecided: "undecided";
             "unknown-direction": "unknown-direction";
             "variant-missing": "variant-missing";

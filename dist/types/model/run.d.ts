@@ -30,7 +30,9 @@ declare const metricSchema: z.ZodObject<{
     reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
     work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
     exact: z.ZodOptional<z.ZodBoolean>;
+    zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
     gate: z.ZodOptional<z.ZodBoolean>;
+    watch: z.ZodOptional<z.ZodBoolean>;
 }, z.core.$strict>;
 export declare const caseSchema: z.ZodObject<{
     id: z.ZodString;
@@ -69,7 +71,9 @@ export declare const caseSchema: z.ZodObject<{
         reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
         work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
         exact: z.ZodOptional<z.ZodBoolean>;
+        zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
         gate: z.ZodOptional<z.ZodBoolean>;
+        watch: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>>>;
 }, z.core.$strict>;
 export declare const runSchema: z.ZodObject<{
@@ -121,7 +125,9 @@ export declare const runSchema: z.ZodObject<{
             reference: z.ZodOptional<z.ZodUnion<readonly [z.ZodNumber, z.ZodArray<z.ZodNumber>]>>;
             work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
             exact: z.ZodOptional<z.ZodBoolean>;
+            zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
             gate: z.ZodOptional<z.ZodBoolean>;
+            watch: z.ZodOptional<z.ZodBoolean>;
         }, z.core.$strict>>>;
     }, z.core.$strict>>;
 }, z.core.$strict>;

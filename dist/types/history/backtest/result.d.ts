@@ -1,9 +1,13 @@
 import type { Report, Row } from '../../model/report.ts';
 import type { Rule } from '../../model/settings.ts';
+import type { Change } from '../trend/result.ts';
 type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>;
 /** A regression that would have failed a replayed run. */
 export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'evidence' | 'reason'> {
-    /** Whether the following runs still show it. Absent when no later run measured it. */
+    /**
+     * True if it began one of `lastingChanges`, or if the next runs keep a failure that is no change of level. False if
+     * they went back. Absent if they cannot tell.
+     */
     lasted?: boolean;
 }
 /** One run of the history, judged as if it were a pull request against the run before it. */
@@ -11,7 +15,7 @@ export interface Replay {
     /** Its index in `runs`. */
     run: number;
     failed: boolean;
-    /** It failed, and of the alarms that later runs measured again, none lasted. */
+    /** It failed, and the next runs went back on every one of its alarms. */
     falseAlarm: boolean;
     remeasureAdvised: boolean;
     alarms: Alarm[];
@@ -24,15 +28,8 @@ export interface MetricHistory extends MetricName, Pick<Row, 'unit' | 'better'> 
     noisePercent: number;
     /** The smallest worsening that would fail, typical of the latest replays. */
     detectablePercent?: number;
-    /** Alarms that did not last. */
+    /** Its alarms in the replays that were false alarms. */
     falseAlarms: number;
-}
-export interface LastingChange extends MetricName, Pick<Row, 'unit' | 'better'> {
-    /** The first run at the new level, as an index in `runs`. */
-    run: number;
-    baseline: number;
-    current: number;
-    changePercent: number;
 }
 /** What some settings would have done over a history, and how finely they would have judged its timings. */
 export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
@@ -46,7 +43,7 @@ export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 
     /** Noisiest first. */
     metrics: MetricHistory[];
     /** In the order of their runs, then largest first. */
-    lastingChanges: LastingChange[];
+    lastingChanges: Change[];
     /** Rules that would have prevented the false alarms of single cases. */
     rules: Rule[];
     /** The same, as a `rules:` block ready to paste. */

@@ -18,14 +18,16 @@ export interface Onset {
 /** A lasting change. One of all a variant's timings together has the case `*`. */
 export interface Change extends MetricName, Onset {
     outcome: 'regressed' | 'improved';
-    /** Without what the machine did. Absent for a change from zero. */
+    /** From `baseline` to `current`, less `machinePercent`. Of a whole suite, its typical case's. Absent from zero. */
     changePercent?: number;
-    /** The levels before and after. */
+    /** How much slower the machine was after the change. Present only where `changePercent` leaves that share out. */
+    machinePercent?: number;
+    /** The medians of the measured values before and after. */
     baseline?: number;
     current?: number;
     /** How many runs have measured it from `run` on. */
     runsSince: number;
-    /** Of a whole suite: nothing records that its hardware stayed the same. */
+    /** The machine changed at the same time, or the whole suite moved and nothing records that it stayed the same. */
     mayBeHardware?: true;
 }
 /** A lasting move of a variant's timings that the machine explains. */
@@ -41,11 +43,28 @@ export interface MachineChange extends Onset {
 export interface TrendMetric extends MetricName {
     /** It does not gate, and is not searched for changes. */
     informational?: true;
+    /** It is a time or a rate, which follows the machine's speed. */
+    timing?: true;
     /** Its place in `machines`. */
     machine: number;
     /** One value for each run from `firstRun` to its last. */
     firstRun: number;
     values: (number | null)[];
+}
+/** The latest runs against those at an earlier commit or date. */
+export interface Since {
+    /** The geometric mean over the timings that both ends have. Above zero is slower. Absent if they share none. */
+    changePercent?: number;
+    /** The runs of each end, as indexes in `runs`. */
+    baselineRuns: number[];
+    currentRuns: number[];
+    rows: SinceRow[];
+}
+/** Each end is the median of a few runs. An end that lacks the metric is absent. */
+export interface SinceRow extends MetricName {
+    baseline?: number;
+    current?: number;
+    changePercent?: number;
 }
 /** What changed over a series of runs, and when. */
 export interface Trend {
@@ -60,6 +79,8 @@ export interface Trend {
     hardware: string[];
     /** For each variant or shard, and each run, a place in `hardware`. */
     machines: (number | null)[][];
+    /** Present if an earlier commit or date was asked for. */
+    since?: Since;
     warnings: string[];
     notes: string[];
 }

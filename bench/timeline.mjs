@@ -28,7 +28,7 @@ function measure(run) {
 }
 
 function timeline() {
-  const measured = Array.from({ length: runs - 1 }, (_, run) => measure(run))
+  const measured = Array.from({ length: runs - 2 }, (_, run) => measure(run))
   const stored = ({ runner }, run) => ({
     id: run - runs,
     attempt: 1,
@@ -66,19 +66,35 @@ writeFileSync(probe, `process.on('exit', () => ${writeUsage})`)
 const hub = await LocalGitHub.start()
 try {
   hub.upload(hub.push(), TIMELINE, { 'timeline.json': timeline() })
-  const { values } = measure(runs)
-  const run = hub.push({ [RESULTS]: filesOf(Object.fromEntries(ids.map((id, i) => [id, values[i]]))) })
-  const { page, log } = await hub.step(run, { nodeFlags: ['--require', probe] })
-  if (!page) throw new Error(`There is no trend page: ${log}`)
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(usageFile, 'utf8'))
+  const push = async (number) => {
+    const { values } = measure(number)
+    const run = hub.push({ [RESULTS]: filesOf(Object.fromEntries(ids.map((id, i) => [id, values[i]]))) })
+    const { page, log } = await hub.step(run, { nodeFlags: ['--require', probe] })
+    if (!page) throw new Error(`There is no trend page: ${log}`)
+    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(usageFile, 'utf8'))
+    return { run, page, seconds: (userCPUTime + systemCPUTime) / 1e6, maxRSS }
+  }
+  // The first push has no stored searches, as after an import.
+  const first = await push(runs - 1)
+  const { run, page, seconds, maxRSS } = await push(runs)
   writeFileSync(pageFile, page)
 
   console.log(`${bench.MACHINE}; one run; ${/<title>(.*) ·/.exec(page)[1]}\n`)
-  bench.printHead(['Runs', 'Metrics', 'Artifact', 'CPU time', 'Peak memory', 'Page', 'Page opens', 'A chart opens'])
+  bench.printHead([
+    'Runs',
+    'Metrics',
+    'Artifact',
+    'CPU time',
+    'CPU time of a first push',
+    'Peak memory',
+    'Page',
+    'Page opens',
+    'A chart opens',
+  ])
   bench.printRow([
     ...[runs, metrics].map((number) => number.toLocaleString('en')),
     megabytes(hub.artifactOf(run, TIMELINE).size),
-    `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s`,
+    ...[seconds, first.seconds].map((each) => `${each.toFixed(1)} s`),
     `${(maxRSS / 1024).toFixed(0)} MB`,
     megabytes(Buffer.byteLength(page)),
     ...(await secondsToDraw(pageFile)),

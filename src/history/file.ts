@@ -8,6 +8,7 @@ import { migrated } from './migrations.ts'
 import { NO_VALUE, type Numbers, type PackedLeg, type Shape } from './packed.ts'
 import { type ReadWith, toReadWith } from './read-with.ts'
 import type { StoredRun } from './runs.ts'
+import { searchesSchema } from './trend/searches.ts'
 import { MOST_RUNS, USUAL_WINDOW } from './window.ts'
 
 const VERSION = 2
@@ -44,6 +45,7 @@ const aboutSchema = z.object({
   hasLostRuns: z.boolean().default(false),
   importedUntil: z.record(z.string(), z.string()).default({}),
   told: z.array(toldSchema).default([]),
+  searches: searchesSchema,
 })
 
 const legSchema = z.object({

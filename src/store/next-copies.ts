@@ -57,6 +57,7 @@ export function nextTimeline(found: Found, additions: Additions, position: Posit
       string
     >,
     told: [...told.values()],
+    searches: Object.fromEntries(taken.flatMap(({ searches }) => Object.entries(searches))),
     readWith: additions.own?.readWith ?? found.latest?.readWith,
     runs: withAdditions(found.runs, additions, position).map(summarized),
   }

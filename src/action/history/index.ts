@@ -72,8 +72,7 @@ async function carryOn(step: Step, branch: string, toKeep: ToKeep): Promise<stri
   const { lasting } = brief(timeline) ?? timeline
   await store(step, found, { ...recent, lasting })
   const about = { warnings, notes, isKeptLong: lasting === id }
-  const told = settings && (await orWarn(() => showTrend(step, timeline, settings, about)))
-  const final = { ...timeline, told: told ?? timeline.told }
+  const final = (settings && (await orWarn(() => showTrend(step, timeline, settings, about)))) ?? timeline
   setOutput('timeline-path', await store(step, found, brief(final) ?? final))
   return warnings
 }

@@ -1,11 +1,10 @@
 // Charts a branch's timeline, and tells of the slowdowns that have lasted.
 import { setOutput, summary } from '@actions/core'
 import { writeTempFile } from '../../files/file-set.ts'
-import type { NamedRun } from '../../history/backtest/index.ts'
-import type { History, Told } from '../../history/file.ts'
+import type { History } from '../../history/file.ts'
 import { joinedRuns } from '../../history/readings.ts'
-import { nativeRunOf, type StoredRun } from '../../history/runs.ts'
 import { trendOf } from '../../history/trend/index.ts'
+import { Searches } from '../../history/trend/searches.ts'
 import type { Settings } from '../../model/settings.ts'
 import { renderTrendHtml } from '../../render/html/index.ts'
 import { renderNewsMarkdown } from '../../render/markdown.ts'
@@ -24,11 +23,12 @@ interface Remarks {
   isKeptLong: boolean
 }
 
-/** Returns the timeline's `told`, with what was told now. */
-export async function showTrend(step: Step, timeline: History, settings: Settings, remarks: Remarks): Promise<Told[]> {
+/** Returns the timeline with what was told now, and with the searches that the next push can use again. */
+export async function showTrend(step: Step, timeline: History, settings: Settings, remarks: Remarks): Promise<History> {
   const { run, name, uploads } = step
   const { warnings, notes, isKeptLong } = remarks
-  const trend = { ...trendOf(namedRuns(joinedRuns(timeline)), settings), warnings, notes }
+  const searches = new Searches(timeline.searches)
+  const trend = { ...trendOf(joinedRuns(timeline), settings, searches), warnings, notes }
   const about: TrendOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     branch: run.branch,
@@ -43,10 +43,6 @@ export async function showTrend(step: Step, timeline: History, settings: Setting
   const { news, told } = await tellMerges(step, slowdowns, trend, options)
   await summary.addRaw(`\n${renderNewsMarkdown(trend, news, options, MOST_SUMMARY_BYTES)}`).write()
   const commits = new Set(timeline.runs.map(({ commit }) => commit))
-  return [...timeline.told.filter(({ commit }) => commits.has(commit)), ...told]
-}
-
-/** One at a time, so that the timeline is never unpacked whole. */
-function* namedRuns(runs: StoredRun[]): Generator<NamedRun> {
-  for (const run of runs) yield { name: run.commit, run: nativeRunOf(run) }
+  const earlier = timeline.told.filter(({ commit }) => commits.has(commit))
+  return { ...timeline, told: [...earlier, ...told], searches: searches.used }
 }

@@ -13,7 +13,9 @@ import type { SuiteShift } from '../../stats/trend/suite.ts'
 import { medianOf } from '../../stats/series.ts'
 import { areaOf } from '../../words/metric-names.ts'
 import type { NamedRun } from '../backtest/index.ts'
+import type { StoredRun } from '../runs.ts'
 import type { Change, MachineChange, Onset, Trend, TrendMetric } from './result.ts'
+import type { Searches } from './searches.ts'
 import { type Leg, type Stretch, Table } from './table.ts'
 
 /** One metric of one case, with what the settings say of it. */
@@ -26,10 +28,13 @@ interface Tracked extends Pick<Stretch, 'item' | 'metric'> {
   isSearched: boolean
 }
 
-/** `named` is oldest first, and is read once. */
-export function trendOf(named: Iterable<NamedRun>, settings: Settings): Trend {
+/** `runs` is oldest first, and is read once. */
+export function trendOf(runs: Iterable<NamedRun | StoredRun>, settings: Settings, searches?: Searches): Trend {
   const table = new Table(settings.renames)
-  for (const { name, run } of named) table.add(name, run)
+  for (const each of runs) {
+    if ('legs' in each) table.addStored(each)
+    else table.add(each.name, each.run)
+  }
   if (table.runs.length === 0) throw new DeltagateError('A trend needs runs, oldest first; ten or more tell most.')
   const tracked = trackedIn(table, new RuleBook(settings))
   const searched = tracked.filter(({ isSearched }) => isSearched)
@@ -37,7 +42,7 @@ export function trendOf(named: Iterable<NamedRun>, settings: Settings): Trend {
     groupBy(searched, ({ item }) => table.legOf(item)),
     ([leg, members]) =>
       // Imported values may all sit a factor away from ours, which is no change of the suite either.
-      [true, false].map((isImported) => new LegSearch(table, leg, members, isImported).find(searched.length)),
+      [true, false].map((isImported) => new LegSearch(table, leg, members, isImported).find(searched.length, searches)),
   ).flat()
 
   const legs = [...table.legs.values()]
@@ -103,18 +108,19 @@ class LegSearch {
         .filter((stretch) => stretch.isImported === isImported && stretch.values.length > CONFIRMING_RUNS)
         .map((stretch) => {
           const { firstRun, values } = stretch
-          const within = this.#runs.filter((run) => run >= firstRun && run < firstRun + values.length)
+          const from = this.#runs.indexOf(firstRun)
+          const within = this.#runs.slice(from, this.#runs.lastIndexOf(firstRun + values.length - 1) + 1)
           const own = within.length === values.length ? values : within.map((run) => values[run - firstRun]!)
           const about = { case: tracked.case, worse: tracked.better === 'higher' ? -1 : 1, timing: tracked.timing }
-          return { ...about, firstRun: this.#runs.indexOf(within[0]!), values: own, tracked, stretch }
+          return { ...about, firstRun: from, values: own, tracked, stretch }
         }),
     )
   }
 
-  find(tested: number): Pick<Trend, 'changes' | 'machineChanges'> {
+  find(tested: number, searches: Searches | undefined): Pick<Trend, 'changes' | 'machineChanges'> {
     const inOrder = (kinds: number[]): number[] => this.#runs.map((run) => kinds[run]!)
     const machines = { hardware: inOrder(this.#leg.hardware), runners: inOrder(this.#leg.runners) }
-    const { metrics, suite } = findShifts(this.#series, machines, tested)
+    const { metrics, suite } = findShifts(this.#series, machines, tested, searches?.shiftsIn)
     const ofSuite = suite.filter(({ cause }) => cause !== 'hardware').flatMap((shift) => this.#suiteChange(shift))
     return {
       changes: [...ofSuite, ...metrics.flatMap((shift) => this.#change(shift))],

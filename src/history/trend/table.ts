@@ -3,6 +3,8 @@ import { renamed } from '../../compare/renames.ts'
 import { isTime, metricOf, valueOf } from '../../compare/values.ts'
 import { type Case, caseKey, differingKey, type Environment, type Metric, type Run, sameWork } from '../../model/run.ts'
 import type { Machines } from '../../stats/trend/suite.ts'
+import { NO_VALUE, type Numbers, type Shape } from '../packed.ts'
+import { nativeRunOf, type StoredRun } from '../runs.ts'
 import type { TrendRun } from './result.ts'
 
 /** A metric for as long as its values are comparable. Another unit, other work or the end of an import starts a new one. */
@@ -30,45 +32,76 @@ export class Table {
   readonly #renames: Map<string, string>
   readonly #environments: Environment[] = []
   readonly #runners: string[] = []
+  /** The last stored run that was unpacked, and the stretch that each of its numbers went to. */
+  #unpacked: { run: StoredRun; stretches: (Stretch | undefined)[] } | undefined
 
   constructor(renames: Map<string, string>) {
     this.#renames = renames
   }
 
-  add(name: string, run: Run): void {
-    const index =
-      this.runs.push({ name, commit: run.commit, time: run.time, ...(run.imported && { imported: true }) }) - 1
+  /** Returns the stretch that each metric's value went to, in the run's order. */
+  add(name: string, run: Run): (Stretch | undefined)[] {
+    const index = this.#start(name, run)
+    const taken: (Stretch | undefined)[] = []
     for (const item of renamed(run, this.#renames).cases) {
       if (!item.metrics) continue
-      this.#noteMachine(index, item, run)
+      this.#noteMachine(index, item, item.environment ?? run.environment, run.runner)
       const key = caseKey(item.id, item.variant)
       const metrics = this.cases.get(key) ?? this.cases.set(key, new Map()).get(key)!
       for (const metric of item.metrics) {
         const value = metricOf(item, metric.name) ? valueOf(metric) : NaN
-        if (Number.isNaN(value) || (value < 0 && isTime(metric))) continue
+        if (Number.isNaN(value) || (value < 0 && isTime(metric))) {
+          taken.push(undefined)
+          continue
+        }
         const stretches = metrics.get(metric.name) ?? metrics.set(metric.name, []).get(metric.name)!
-        const stretch = continued(stretches, {
-          item,
-          metric,
-          firstRun: index,
-          values: [],
-          isImported: Boolean(run.imported),
-        })
-        while (stretch.firstRun + stretch.values.length < index) stretch.values.push(null)
-        stretch.values.push(value)
+        const isImported = Boolean(run.imported)
+        const stretch = continued(stretches, { item, metric, firstRun: index, values: [], isImported })
+        append(stretch, index, value)
+        taken.push(stretch)
+      }
+    }
+    return taken
+  }
+
+  /** As `add`. Most runs have the cases of the run before, so their numbers go to the same stretches without unpacking. */
+  addStored(run: StoredRun): void {
+    const last = this.#unpacked
+    if (!last || !continues(run, last.run, last.stretches)) {
+      this.#unpacked = { run, stretches: this.add(run.commit, nativeRunOf(run)) }
+      return
+    }
+    const index = this.#start(run.commit, run)
+    let at = 0
+    for (const { shapes, numbers, environment } of run.legs) {
+      let noted: Shape | undefined
+      for (const shape of shapes) {
+        if (!shape.metrics || (noted && noted.variant === shape.variant && noted.shard === shape.shard)) continue
+        this.#noteMachine(index, (noted = shape), shape.environment ?? environment, run.legs[0]!.runner)
+      }
+      for (const value of numbers) {
+        if (value !== NO_VALUE) append(last.stretches[at]!, index, value as number)
+        at++
       }
     }
   }
 
-  legOf({ shard = '', variant }: Case): Leg {
+  legOf({ shard = '', variant }: Shape): Leg {
     const key = caseKey(shard, variant)
     return this.legs.get(key) ?? this.legs.set(key, { variant, hardware: [], runners: [], names: [] }).get(key)!
   }
 
-  #noteMachine(index: number, item: Case, { runner, environment: ofRun }: Run): void {
+  /** Returns the new run's index. */
+  #start(
+    name: string,
+    { commit, time, imported }: Omit<TrendRun, 'name' | 'imported'> & Pick<Run, 'imported'>,
+  ): number {
+    return this.runs.push({ name, commit, time, ...(imported && { imported: true }) }) - 1
+  }
+
+  #noteMachine(index: number, item: Shape, environment: Environment | undefined, runner: string | undefined): void {
     const leg = this.legOf(item)
     if (leg.hardware[index] !== undefined) return
-    const environment = item.environment ?? ofRun
     const [environments, runners] = [this.#environments, this.#runners]
     const known = environments.findIndex((other) => differingKey(environment, other) === undefined)
     leg.hardware[index] = environment ? known + 1 || environments.push(environment) : 0
@@ -80,6 +113,23 @@ export class Table {
     const named = models.length > 0 || runner ? models : facts
     leg.names[index] = [runner, ...named.map(({ text }) => text)].filter(Boolean).join(', ') || undefined
   }
+}
+
+function append({ firstRun, values }: Stretch, run: number, value: number): void {
+  while (firstRun + values.length < run) values.push(null)
+  values.push(value)
+}
+
+/** Whether `run` has the cases of `last`, and only gaps and plain values that belong in the `stretches` of `last`. */
+function continues(run: StoredRun, last: StoredRun, stretches: (Stretch | undefined)[]): boolean {
+  let at = 0
+  const fits = (value: Numbers): boolean =>
+    (stretches[at++] !== undefined && typeof value === 'number' && value >= 0) || value === NO_VALUE
+  return (
+    Boolean(run.imported) === Boolean(last.imported) &&
+    run.legs.length === last.legs.length &&
+    run.legs.every(({ shapes, numbers }, leg) => shapes === last.legs[leg]!.shapes && numbers.every(fits))
+  )
 }
 
 /** The last stretch if `next` is comparable with it, and otherwise `next` as a new one. */

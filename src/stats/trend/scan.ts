@@ -18,8 +18,11 @@ const CAUCHY_WIDTH = 4
 /** Another first run is plausible unless it is twenty times less likely. */
 const PLAUSIBLE = Math.log(20)
 
-/** No shift of fewer standard deviations than this passes, even if they were estimated so many runs ago. */
-const QUIET = 0.9
+/**
+ * A shift passes only if it has this many standard deviations for each unit of its critical value, even when they were
+ * estimated `REFRESH_RUNS` ago.
+ */
+const QUIET = 0.2
 const REFRESH_RUNS = 10
 
 const FADING = Array.from({ length: RUNS_BEFORE + 1 }, (_, back) => Math.exp(-back / NOISE_MEMORY))
@@ -59,6 +62,12 @@ export interface Located extends Place, Pick<Contrast, 'shift' | 'score'> {
   hasPassed: boolean
 }
 
+/** The score that a shift needs: the `least` anywhere in a series, and `at` one split. */
+interface Critical {
+  least: number
+  at: (contrast: Contrast) => number
+}
+
 /** The contrast at every split, with no shift taken out. */
 export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | undefined)[] {
   const scan = new Scan(series, likeness, 0)
@@ -66,13 +75,13 @@ export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | un
 }
 
 /**
- * The `plain` steps, and the other shifts that pass their `criticalAt`, oldest first. Each is taken out before the next
+ * The `plain` steps, and the other shifts that are past their critical value, oldest first. Each is taken out before the next
  * is looked for.
  */
 export function scanForShifts(
   series: Scanned,
   likeness: Likeness,
-  criticalAt: (contrast: Contrast) => number,
+  { least, at: criticalAt }: Critical,
   plain: Place[],
 ): Located[] {
   const found: Located[] = []
@@ -100,7 +109,7 @@ export function scanForShifts(
       plainSoFar++
     }
     // Runs that include a plain step would show a part of that step.
-    if ((next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet()) continue
+    if ((next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet(least)) continue
     const contrast = scan.contrast()
     if (contrast?.score && (!best || isRival(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
   }
@@ -161,12 +170,12 @@ class Scan {
   }
 
   /** Spares most splits the work of a contrast: the next runs are too near their predictions for the noise last seen. */
-  isQuiet(): boolean {
+  isQuiet(critical: number): boolean {
     if (this.#split + FEWEST_RUNS > this.#values.length) return true
     if (this.#split % REFRESH_RUNS === 0) this.#deviation = this.#noise()
     let sum = 0
     for (let run = this.#split; run < this.#split + FEWEST_RUNS; run++) sum += this.#residual(run)
-    return Math.abs(sum) < QUIET * FEWEST_RUNS * this.#deviation
+    return Math.abs(sum) < QUIET * critical * FEWEST_RUNS * this.#deviation
   }
 
   /** Of the runs of the latest contrast. It needs no estimate of the noise. */

@@ -29,7 +29,7 @@ export interface Series {
   timing: boolean
 }
 
-type Block = NoiseLeg & { runners: number[] }
+export type Block = NoiseLeg & { runners: number[] }
 
 export interface MetricShift extends Place, MachinePart {
   /** Its place among the series. */
@@ -44,8 +44,11 @@ export interface Shifts {
   suite: SuiteShift[]
 }
 
-/** The shifts in the series of one machine a run. `tested` is how many series there are on all machines together. */
-export function findShifts(series: Series[], machines: Machines, tested: number): Shifts {
+/**
+ * The shifts in the series of one machine a run. `tested` is how many series there are on all machines together.
+ * `search` must give what `shiftsIn` would.
+ */
+export function findShifts(series: Series[], machines: Machines, tested: number, search = shiftsIn): Shifts {
   const critical = CRITICAL.score * (clamp(tested, CRITICAL.fewest, CRITICAL.most) / CRITICAL.metrics) ** 0.25
   const { length } = machines.hardware
   const found: Shifts = { metrics: [], suite: [] }
@@ -56,7 +59,7 @@ export function findShifts(series: Series[], machines: Machines, tested: number)
       shifts
         .map((each) => ({ ...each, run: from + each.run, earliest: from + each.earliest, latest: from + each.latest }))
         .filter(({ run }) => run >= start && run < start + BLOCK_RUNS)
-    const { metrics, suite } = shiftsIn(blockOf(membersOf(active, series), machines, from, to), critical)
+    const { metrics, suite } = search(blockOf(membersOf(active, series), machines, from, to), critical)
     found.metrics = found.metrics.concat(own(metrics).map((shift) => ({ ...shift, metric: active[shift.metric]! })))
     found.suite = found.suite.concat(own(suite))
   }
@@ -89,7 +92,7 @@ function blockOf(series: Series[], machines: Machines, from: number, to: number)
   }
 }
 
-function shiftsIn(block: Block, critical: number): Shifts {
+export function shiftsIn(block: Block, critical: number): Shifts {
   const { metrics, panel } = choosePanel(toCommonScale(block), block.cases)
   const machines = { hardware: block.hardware.history, runners: block.runners }
   const suite = new Suite(metrics.filter(isOfSuite), membersOf(panel, metrics), machines)
@@ -100,7 +103,12 @@ function shiftsIn(block: Block, critical: number): Shifts {
   }
   const found = metrics.map((metric) => {
     const values = column(block.history, metric.index)
-    const shifts = scanForShifts(scanned(metric), suite.likeness, criticalFor(metric), plainStepsOf(values))
+    const shifts = scanForShifts(
+      scanned(metric),
+      suite.likeness,
+      { least: critical, at: criticalFor(metric) },
+      plainStepsOf(values),
+    )
     return { metric, values, shifts }
   })
   const ofSuite = suite.shifts(found.flatMap(({ shifts }) => shifts.filter(({ hasPassed }) => hasPassed)))

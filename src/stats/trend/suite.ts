@@ -110,7 +110,7 @@ export class Suite {
     const plain = plainStepsOf(speeds.map(Math.exp)).filter(({ run }, _, all) =>
       movedTogether(this.movesOver(sidesOf(speeds, run, all))),
     )
-    const together = scanForShifts(this.#speed, this.likeness, () => CRITICAL, plain)
+    const together = scanForShifts(this.#speed, this.likeness, { least: CRITICAL, at: () => CRITICAL }, plain)
     const measured = ({ run, earliest, latest }: Place, shift?: number): SuiteShift => {
       const sides = sidesOf(speeds, run, together)
       const move = medianOf(this.movesOver(sides))

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { causesSchema, profileSchema } from './profile.ts'
 import { areaSchema, caseKey, directionSchema, sourceSchema } from './run.ts'
 
 /** The `case` of a row about the whole suite. */
@@ -71,6 +72,8 @@ const rowSchema = z.object({
     .optional()
     .describe('Of a paired measurement: the 95% interval of changePercent, and the change in each round.'),
   source: sourceSchema.optional(),
+  causes: causesSchema.optional(),
+  profile: profileSchema.optional().describe('Of a timing that regressed and was profiled on both sides.'),
 })
 
 const runInfoSchema = z.object({ commit: z.string().optional(), time: z.string().optional() })

@@ -30,6 +30,9 @@ inputs:
   time-limit:
     description: The most time to spend measuring, such as `90s`, `15m` or `1h`.
     default: 15m
+  profile:
+    description: Whether to profile the worst slowdowns on both sides, and name the functions that caused them. It takes a minute at most.
+    default: 'true'
   pair-when:
     description: When to measure the base too, `always`, or `in-doubt` only if history finds something worse or cannot tell.
     default: always

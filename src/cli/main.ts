@@ -65,6 +65,7 @@ async function main(argv: string[]): Promise<number> {
     .option('--pairing <mode>', 'auto (the default), turns, or together: both sides at once on one core')
     .option('--rounds <number>', 'the most rounds of each case (default: 100, or 30 if the harness is not driven)')
     .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
+    .option('--no-profile', 'do not profile the worst slowdowns to find their causes')
     .action(async (command: string, options: RunOptions) => {
       const { runCommand } = await import('./run.ts')
       if ((await runCommand(command, options, reports)) === 'fail') status = EXIT.regression

@@ -19,11 +19,21 @@ export interface RunOptions extends Options {
   pairing?: string
   rounds?: string
   timeLimit?: string
+  profile: boolean
 }
 
 export async function runCommand(run: string, options: RunOptions, reports: Partial<Destination>[]): Promise<Verdict> {
   const { base, setup, path, harness, pairing, rounds, timeLimit } = options
-  const flags = { run, setup, path: path?.join('\n'), harness, pairing, rounds, 'time-limit': timeLimit }
+  const flags = {
+    run,
+    setup,
+    path: path?.join('\n'),
+    harness,
+    pairing,
+    rounds,
+    'time-limit': timeLimit,
+    profile: String(options.profile),
+  }
   const plan = validate(planSchema, flags, 'the command line')
   const settings = settingsOf(options)
   if (reports.filter(({ output }) => output === undefined).length > 1)

@@ -1,5 +1,6 @@
 // Collects the runs of a paired measurement by case, and pools each side's runs into one that can be compared.
 import { groupBy } from '../model/collections.ts'
+import type { Row } from '../model/report.ts'
 import { type Case, keyOfCase, listOf, type Metric, type Run, type Status } from '../model/run.ts'
 import { areaOf } from '../words/metric-names.ts'
 import { fails, followsMachine, metricOf, valueOf, varies } from './values.ts'
@@ -48,6 +49,8 @@ export interface CaseRounds {
   /** The most rounds that it could have had. */
   mostRounds: number
   caveat?: Caveat
+  /** What profiles say of its slowdown. */
+  profiled?: Pick<Row, 'causes' | 'profile'>
 }
 
 export function isRound({ kind }: Conditions): boolean {

@@ -53,6 +53,7 @@ export function rowsOf({ matches, gone, history }: Alignment, judges: Judges): R
     for (let i = 0; i < all.length; i++) {
       const judged = all[i]!
       const row = rowOf(match.current, judged, context)
+      if (row.metric === 'time' && row.outcome === 'regressed') Object.assign(row, match.rounds?.profiled)
       rows.push(row)
       if (i < match.series.length) ofSeries.push(row)
       unsettled ||= judged.finding.unsettled === true

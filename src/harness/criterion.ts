@@ -15,6 +15,7 @@ import {
   type Target,
   timeOfLine,
 } from './harness.ts'
+import { underPerf } from './perf.ts'
 import { renew } from './renew.ts'
 
 // parse/small: benchmark          Before 0.4: parse/small: bench
@@ -22,9 +23,11 @@ const LISTED = /^(.+): bench(?:mark)?$/gm
 const TIME_FLAGS = ['--warm-up-time', '--measurement-time', '--sample-size']
 const FEWEST_SAMPLES = 10
 const TIME_IN_CODE = /Criterion::default\(\)[^;]*\.measurement_time\(/
+// The line tables let a profile name inlined functions and their files. They do not change the code.
 const ALIGNER = `#!/bin/sh
 case "$*" in *align-all-functions*) exec "$@" ;; esac
-exec "$@" -Cllvm-args=-align-all-functions=${Math.log2(FUNCTION_ALIGNMENT)}
+case "$*" in *debuginfo=[12lf]*) ;; *) set -- "$@" -Cdebuginfo=1 ;; esac
+exec "$@" -Cstrip=none -Cllvm-args=-align-all-functions=${Math.log2(FUNCTION_ALIGNMENT)}
 `
 const filterOf = (ids: string[]): string => `^(${anyOf(ids)})$`
 
@@ -92,6 +95,11 @@ export const criterion: Harness = {
             endedAt: timeOfLine(execution, new RegExp(`^${literal(id)}\\s+time:`, 'm')),
           }),
         )
+      },
+      profile({ group, name }, { ms }, runner) {
+        const call = calls.find(({ program }) => program === group)!
+        const flags = ['--bench', '--noplot', `--profile-time=${Math.ceil(ms / 1000)}`, filterOf([name])]
+        return underPerf(runner, (traced) => execute(call, flags, home, traced))
       },
     }
   },

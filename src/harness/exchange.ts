@@ -13,7 +13,7 @@ export class Exchange<Note> {
 
   /** Removes what the last call left. Returns the variable that tells the hook where its job is. */
   begin(job: object): NodeJS.ProcessEnv {
-    for (const name of ['notes', 'results']) rmSync(this.path(name), { force: true })
+    for (const name of ['notes', 'results', 'profile']) rmSync(this.path(name), { force: true })
     writeFileSync(this.path('job'), JSON.stringify({ ...job, notes: this.path('notes') }))
     return { DELTAGATE_JOB: this.path('job') }
   }

@@ -1,5 +1,8 @@
 // `go test -bench`. A test binary lists its functions; their sub-benchmarks are known only once they have run.
+import { join } from 'node:path'
 import { dirname } from 'node:path/posix'
+import { readPprof } from '../profile/formats/pprof.ts'
+import type { Frame, Samples } from '../profile/samples.ts'
 import { goBench } from '../read/formats/benchmarks/go-bench.ts'
 import { goTestJson } from '../read/formats/tests/go-test-json.ts'
 import { type Call, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
@@ -8,6 +11,7 @@ import {
   BrokenBuild,
   type Effort,
   type Harness,
+  profileAt,
   type Program,
   type Results,
   resultsOf,
@@ -92,22 +96,39 @@ async function functionsOf(pkg: Package, shell: Shell): Promise<Target[]> {
 
 function programOf(packages: Package[], targets: Target[]): Program {
   const runsTests = ({ args }: Package): boolean => flagValue(args, '-test.run') !== '^$'
+  const packageOf = ({ group }: Target): Package => packages.find(({ name }) => name === dirname(group))!
   return {
     targets,
     tests: packages.filter(runsTests).map(({ name }) => ({ id: name, name: '', symbol: '', group: name })),
     isTimeSet: packages.some(({ args }) => flagValue(args, '-test.benchtime')),
     run(some, effort, shell) {
-      const { group } = some[0]!
-      const ofTests = packages.find(({ name }) => name === group)
+      const ofTests = packages.find(({ name }) => name === some[0]!.group)
       if (ofTests) return runTests(ofTests, some[0]!, shell)
-      return runBenchmarks(
-        packages.find(({ name }) => name === dirname(group))!,
-        some,
-        effort,
-        shell,
-      )
+      return runBenchmarks(packageOf(some[0]!), some, effort, shell)
     },
+    profile: (target, effort, shell) => profile(packageOf(target), target, effort, shell),
   }
+}
+
+async function profile(pkg: Package, { name }: Target, { ms }: Effort, shell: Shell): Promise<Samples> {
+  const file = join(shell.newFolder(), 'cpu.pprof')
+  const flags = ['-test.run=^$', `-test.bench=${name}`, `-test.benchtime=${ms}ms`, '-test.count=1']
+  const execution = await shell.execute(commandOf(pkg, [...flags, `-test.cpuprofile=${file}`]), { cwd: pkg.cwd })
+  const { stacks, busy } = readPprof(profileAt(file, execution))
+  return {
+    stacks: stacks.map(({ frames, count }) => ({ frames: frames.map((frame) => untrimmed(frame, pkg)), count })),
+    busy,
+  }
+}
+
+/** With `-trimpath`, a file's path starts with its module's name in place of the module's folder. */
+function untrimmed(frame: Frame, { name, cwd }: Package): Frame {
+  const [names, folders] = [name.split('/'), cwd.split(/[/\\]/)]
+  while (names.length > 1 && names.at(-1) === folders.at(-1)) for (const path of [names, folders]) path.pop()
+  const prefix = `${names.join('/')}/`
+  return frame.file?.startsWith(prefix)
+    ? { ...frame, file: `${folders.join('/')}/${frame.file.slice(prefix.length)}` }
+    : frame
 }
 
 async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, shell: Shell): Promise<Results> {

@@ -5,6 +5,7 @@ import { loadStart } from '../files/load.ts'
 import { googleBenchmark as format } from '../read/formats/benchmarks/google-benchmark.ts'
 import { anyOf, flagValue, literal } from './command-line.ts'
 import { BrokenBuild, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
+import { underPerf } from './perf.ts'
 import { renew } from './renew.ts'
 
 const filterOf = (ids: string[]): string => `^(${anyOf(ids.map((id) => id.replace(/ #\d+$/, '')))})$`
@@ -36,6 +37,16 @@ export const googleBenchmark: Harness = {
     const file = join(shell.newFolder(), 'benchmarks.json')
     const program = resolve(shell.cwd, words[0]!)
     const isBuiltHere = program.startsWith(shell.cwd + sep) && isElf(program)
+    const commandFor = (some: Target[], ms: number | undefined): string[] => [
+      ...words,
+      `--benchmark_filter=${filterOf(some.map(({ name }) => name))}`,
+      // 1.7 refuses a unit, and later versions only warn without one.
+      ...(ms === undefined ? [] : [`--benchmark_min_time=${ms / 1000}`]),
+      '--benchmark_repetitions=1',
+      '--benchmark_format=console',
+      '--benchmark_color=false',
+      ...writing(file),
+    ]
 
     return {
       targets,
@@ -45,16 +56,7 @@ export const googleBenchmark: Harness = {
       async run(some, { ms }, runner) {
         rmSync(file, { force: true })
         if (isBuiltHere) renew(program)
-        const execution = await runner.execute([
-          ...words,
-          `--benchmark_filter=${filterOf(some.map(({ name }) => name))}`,
-          // 1.7 refuses a unit, and later versions only warn without one.
-          ...(isTimeSet ? [] : [`--benchmark_min_time=${ms / 1000}`]),
-          '--benchmark_repetitions=1',
-          '--benchmark_format=console',
-          '--benchmark_color=false',
-          ...writing(file),
-        ])
+        const execution = await runner.execute(commandFor(some, isTimeSet ? undefined : ms))
         const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
         return resultsOf(runIn(files, format.name), execution, ({ id }) => {
           const name = id.replace(/ #\d+$/, '')
@@ -64,6 +66,7 @@ export const googleBenchmark: Harness = {
           }
         })
       },
+      profile: (target, { ms }, runner) => underPerf(runner, (traced) => traced.execute(commandFor([target], ms))),
     }
   },
 }

@@ -1,7 +1,9 @@
 // What a harness is: a benchmark tool that we can build once, ask for its cases, and have run some of them for a time.
+import { existsSync, readFileSync } from 'node:fs'
 import { DeltagateError } from '../model/error.ts'
 import type { Case, Run } from '../model/run.ts'
 import { resolveSettings } from '../model/settings.ts'
+import type { Samples } from '../profile/samples.ts'
 import { readResults } from '../read/reading.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
 
@@ -50,6 +52,8 @@ export interface Program {
   startMs?: number
   /** The targets are of one group. */
   run(targets: Target[], effort: Effort, shell: Shell): Promise<Results>
+  /** Runs one case under a profiler, for about `effort.ms` whatever time the user chose. Throws `NoProfile`. */
+  profile(target: Target, effort: Effort, shell: Shell): Promise<Samples>
 }
 
 /** The smallest thing that a harness can be asked to run. */
@@ -110,6 +114,16 @@ export interface Execution {
 
 /** The benchmarks do not compile, or do not load. The compiler's words are in the log. */
 export class BrokenBuild extends DeltagateError {}
+
+/** A case cannot be profiled. The message says why, as a clause with no full stop. */
+export class NoProfile extends DeltagateError {}
+
+/** What a profiler wrote to `path` in this execution. */
+export function profileAt(path: string, { failure }: Execution): Buffer {
+  if (failure) throw new NoProfile(`under the profiler the benchmark ${failure}`)
+  if (!existsSync(path)) throw new NoProfile('the profiler did not start')
+  return readFileSync(path)
+}
 
 /** What files in one of the harness's formats hold. They hold no case if it crashed before its first result. */
 export function runIn(files: ResultFile[], format: string): Run {

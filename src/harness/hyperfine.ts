@@ -5,6 +5,7 @@ import { hyperfine as format } from '../read/formats/benchmarks/hyperfine.ts'
 import { portable } from '../read/ids.ts'
 import { anyOf, flagValue, programName, takeFlag, withoutFlags } from './command-line.ts'
 import { type Harness, resultsOf, runIn, type Target } from './harness.ts'
+import { underPerf } from './perf.ts'
 
 const EXPORTS = ['json', 'csv', 'markdown', 'asciidoc', 'orgmode'].map((kind) => `--export-${kind}`)
 const RUNS = [
@@ -65,6 +66,11 @@ export const hyperfine: Harness = {
         const execution = await runner.execute([program!, ...runs, '--export-json', file, ...words])
         const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
         return resultsOf(runIn(files, format.name), execution, () => ({ target }))
+      },
+      profile({ group }, { ms, iterationMs = ms }, runner) {
+        const words = withoutFlags(commands[Number(group)]!.words, ...RUNS.flat())
+        const runs = ['--runs', String(Math.ceil(ms / iterationMs))]
+        return underPerf(runner, (traced) => traced.execute([program!, ...runs, ...words]))
       },
     }
   },

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { basename, delimiter, join } from 'node:path'
 import type { Case } from '../model/run.ts'
+import type { Samples } from '../profile/samples.ts'
 import { pytestBenchmark as format } from '../read/formats/benchmarks/pytest-benchmark.ts'
 import { junit } from '../read/formats/tests/junit.ts'
 import { portable } from '../read/ids.ts'
@@ -11,6 +12,7 @@ import {
   BrokenBuild,
   type Execution,
   type Harness,
+  profileAt,
   type Results,
   resultsOf,
   runIn,
@@ -39,7 +41,7 @@ def is_benchmark(item):
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     option = config.option
-    if float(getattr(option, "benchmark_max_time", 1)) != 1:
+    if float(getattr(option, "benchmark_max_time", 1)) != 1 and not job.get("profile"):
         note(isTimeSet=True)
     elif "seconds" in job:
         option.benchmark_max_time = str(job["seconds"])
@@ -73,6 +75,57 @@ def pytest_benchmark_generate_commit_info():
     return {}
 `
 
+// Python needs no tool to sample itself: a timer's signal runs a handler with the current frame. The handler waits for any
+// call into C to return, so a sample counts for the processor time since the one before. `runner` is the timed loop.
+const SAMPLER = `import collections, json, os, signal, time
+import pytest
+
+PERIOD = 0.002
+with open(os.environ["DELTAGATE_JOB"]) as file:
+    path = json.load(file)["profile"]
+seconds = collections.Counter()
+last = 0
+
+def sample(_, frame):
+    global last
+    elapsed = time.process_time() - last
+    # Signals are handled on entering a function, whose caller spent the time.
+    if frame.f_lineno == frame.f_code.co_firstlineno and frame.f_lasti <= 4:
+        frame = frame.f_back
+    stack = []
+    while frame and not (frame.f_code.co_name == "runner" and "pytest_benchmark" in frame.f_code.co_filename):
+        stack.append((frame.f_code, frame.f_lineno))
+        frame = frame.f_back
+    if frame:
+        seconds[tuple(stack)] += elapsed
+    last = time.process_time()
+
+def described(code, line):
+    name = getattr(code, "co_qualname", code.co_name).replace(".<locals>", "")
+    file = code.co_filename if code.co_filename.startswith("<") else os.path.abspath(code.co_filename)
+    return {"name": name, "file": file, "line": line or code.co_firstlineno, "start": code.co_firstlineno}
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_call():
+    global last
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    last = cpu = time.process_time()
+    wall = time.perf_counter()
+    signal.signal(signal.SIGPROF, sample)
+    signal.setitimer(signal.ITIMER_PROF, PERIOD, PERIOD)
+    yield
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    busy = (time.process_time() - cpu) / (time.perf_counter() - wall)
+    stacks = [
+        {"frames": [described(*frame) for frame in reversed(stack)], "count": spent / (2 * PERIOD)}
+        for stack, spent in seconds.items()
+    ]
+    with open(path, "w") as file:
+        json.dump({"stacks": stacks, "busy": busy}, file)
+`
+
 interface Note {
   id?: string
   isBenchmark?: boolean
@@ -101,6 +154,7 @@ export const pytestBenchmark: Harness = {
   async build(words, shell) {
     const exchange = new Exchange<Note>(shell.newFolder())
     writeFileSync(exchange.path('deltagate_plugin.py'), PLUGIN)
+    writeFileSync(exchange.path('deltagate_sampler.py'), SAMPLER)
     const pytest = (job: object, flags: string[], runner: Shell): Promise<Execution> => {
       const PYTHONPATH = [runner.env.PYTHONPATH, exchange.folder].filter(Boolean).join(delimiter)
       const own = withoutFlags(words, '--benchmark-json', ...JUNIT_FLAGS)
@@ -144,6 +198,15 @@ export const pytestBenchmark: Harness = {
           target: some.find((target) => target.id === id),
           endedAt: notes.get(id)!.endedAt,
         }))
+      },
+      async profile({ name }, { ms }, runner) {
+        const profile = exchange.path('profile')
+        const execution = await pytest(
+          { only: [name], seconds: ms / 1000, profile },
+          ['-p', 'deltagate_sampler'],
+          runner,
+        )
+        return JSON.parse(profileAt(profile, execution).toString()) as Samples
       },
     }
   },

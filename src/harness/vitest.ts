@@ -4,11 +4,21 @@ import { createRequire } from 'node:module'
 import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Case } from '../model/run.ts'
+import { readV8 } from '../profile/formats/v8.ts'
 import { vitestBench } from '../read/formats/benchmarks/vitest-bench.ts'
 import { jest } from '../read/formats/tests/jest.ts'
 import { anyOf, calls, flagValue, literal, withoutFlags } from './command-line.ts'
 import { Exchange } from './exchange.ts'
-import { BrokenBuild, type Execution, type Harness, resultsOf, runIn, type Shell, type Target } from './harness.ts'
+import {
+  BrokenBuild,
+  type Execution,
+  type Harness,
+  profileAt,
+  resultsOf,
+  runIn,
+  type Shell,
+  type Target,
+} from './harness.ts'
 
 const REPORT_FLAGS = ['--outputJson', '--compare', '--reporter', '--outputFile', '--outputFile.json']
 /** Their values can look like the name of a benchmark's file. */
@@ -24,20 +34,54 @@ const usual = new Bench()
 const counts = job.ms > 0 ? { iterations: 5, warmupIterations: 2 } : { iterations: 1, warmupIterations: 0 }
 const ours = { time: job.ms, warmupTime: Math.min(job.ms, 200), ...counts }
 const tune = (bench) => {
-  for (const key in ours) if (bench && (bench[key] === usual[key] || job.ms === 0)) bench[key] = ours[key]
+  for (const key in ours) if (bench && (bench[key] === usual[key] || job.ms === 0 || job.profile)) bench[key] = ours[key]
 }
 const wrap = (type, method, before, after) => {
   const original = type.prototype[method]
   type.prototype[method] = async function (...args) {
-    before?.(this)
+    await before?.(this)
     const result = await original.apply(this, args)
-    after?.(this)
+    await after?.(this)
     return result
   }
 }
 wrap(Bench, 'run', tune)
 wrap(Task, 'warmup', (task) => tune(task.bench))
 wrap(Task, 'run', undefined, ({ name }) => appendFileSync(job.notes, JSON.stringify({ name, endedAt: Date.now() }) + '\\n'))
+if (job.profile) {
+  const { start, stop } = await import('./profiler.mjs')
+  wrap(Task, 'run', start, () => stop(job.profile))
+}
+`
+
+// Vite compiles each module, so a function's place is looked up in the source map at the end of its script.
+const PROFILER = String.raw`import { writeFileSync } from 'node:fs'
+import { Session } from 'node:inspector/promises'
+import { SourceMap } from 'node:module'
+const session = new Session()
+export async function start() {
+  session.connect()
+  await session.post('Profiler.enable')
+  await session.post('Profiler.start')
+}
+export async function stop(file) {
+  const { profile } = await session.post('Profiler.stop')
+  await session.post('Debugger.enable')
+  const maps = new Map()
+  for (const { callFrame } of profile.nodes) {
+    const { scriptId, url, lineNumber, columnNumber } = callFrame
+    if (!url || url.startsWith('node:') || url.includes('/node_modules/')) continue
+    if (!maps.has(scriptId)) maps.set(scriptId, await mapOf(scriptId).catch(() => undefined))
+    callFrame.lineNumber = maps.get(scriptId)?.findEntry(lineNumber, columnNumber).originalLine ?? lineNumber
+  }
+  session.disconnect()
+  writeFileSync(file, JSON.stringify(profile))
+}
+async function mapOf(scriptId) {
+  const { scriptSource } = await session.post('Debugger.getScriptSource', { scriptId })
+  const [, encoded] = [...scriptSource.matchAll(/^\/\/# sourceMappingURL=data:\S*?base64,([\w+/=]+)/gm)].at(-1)
+  return new SourceMap(JSON.parse(Buffer.from(encoded, 'base64')))
+}
 `
 
 interface Note {
@@ -68,14 +112,15 @@ export const vitest: Harness = {
     if (!installed) return undefined
     const exchange = new Exchange<Note>(shell.newFolder())
     writeFileSync(exchange.path('hook.mjs'), HOOK)
-    const bench = (own: string[], ms: number, runner: Shell): Promise<Execution> => {
+    writeFileSync(exchange.path('profiler.mjs'), PROFILER)
+    const bench = (own: string[], job: { ms: number; profile?: string }, runner: Shell): Promise<Execution> => {
       const NODE_OPTIONS = `${runner.env.NODE_OPTIONS ?? ''} --import=${pathToFileURL(exchange.path('hook.mjs')).href}`
-      const env = { ...exchange.begin({ ms, tinybench: installed.tinybench }), NODE_OPTIONS }
+      const env = { ...exchange.begin({ ...job, tinybench: installed.tinybench }), NODE_OPTIONS }
       return runner.execute(reportingTo(own, exchange.path('results'), installed.major), { env })
     }
 
     // Nothing lists benchmarks, so each is run for one iteration.
-    const listing = await bench(words, 0, shell)
+    const listing = await bench(words, { ms: 0 }, shell)
     const [file] = exchange.results()
     const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as Report) : []
     const { incomplete } = runIn(exchange.results(), 'vitest-bench')
@@ -100,7 +145,7 @@ export const vitest: Harness = {
       startMs: listing.ms / files.length,
       async run(some, { ms }, runner) {
         const pattern = some.map(({ name }) => name).join('|')
-        const execution = await bench([...unselected, some[0]!.group, '-t', pattern], ms, runner)
+        const execution = await bench([...unselected, some[0]!.group, '-t', pattern], { ms }, runner)
         const notes = exchange.notes()
         const isOf = ({ id }: Case, target: Target): boolean =>
           id.replace(/ #\d+$/, '') === target.id || id.startsWith(`${target.id}/`)
@@ -108,6 +153,11 @@ export const vitest: Harness = {
           target: some.find((target) => isOf(item, target)),
           endedAt: notes.find(({ name }) => item.id.endsWith(`/${name}`))?.endedAt,
         }))
+      },
+      async profile({ group, name }, { ms }, runner) {
+        const profile = exchange.path('profile')
+        const execution = await bench([...unselected, group, '-t', name], { ms, profile }, runner)
+        return readV8(profileAt(profile, execution).toString())
       },
     }
   },

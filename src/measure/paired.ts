@@ -1,5 +1,6 @@
 // Measures any two checkouts against each other. Each is set up, and is run once with the other out of reach. Then a
 // harness is driven case by case, or the whole command is run in rounds.
+import { compareRuns } from '../compare/index.ts'
 import type { Measurement, Side } from '../compare/rounds.ts'
 import { BrokenBuild, type Harness } from '../harness/harness.ts'
 import type { Run } from '../model/run.ts'
@@ -9,6 +10,7 @@ import { CommandRounds, threadedCases } from './whole/command-rounds.ts'
 import type { Results } from './whole/command.ts'
 import { Drive } from './driven/drive.ts'
 import { Driver } from './driven/driver.ts'
+import { profileWorst } from './driven/profiling.ts'
 import type { Edits } from './sides/edits.ts'
 import type { Hide } from './sides/hide.ts'
 import type { Host } from './host.ts'
@@ -18,7 +20,7 @@ import { Loan } from './driven/loan.ts'
 import { Loop, SUITE_ROUNDS } from './loop.ts'
 import { canPin } from './process/pairing.ts'
 import { mostRounds } from './plan.ts'
-import type { Recording } from './recording.ts'
+import { type Recording, replay } from './recording.ts'
 import { CASE_ROUNDS } from './driven/schedule.ts'
 import type { SuiteRuns } from './whole/suite-runs.ts'
 import type { TimeLimit } from './process/time-limit.ts'
@@ -59,17 +61,23 @@ export async function measureDriven(pair: Pair, harness: Harness): Promise<Measu
   installs.refuseBuildOfChange(sides.baseline)
 
   const loop = new Loop(settings, { mostRounds: mostRounds(sides.current.plan, CASE_ROUNDS), legs: host.mostLegs })
-  const told = await new Drive({
-    harness,
-    drivers: { baseline: driver, current },
-    loan,
-    loop,
-    limit,
-    settings,
-    host,
-  }).measure()
+  const drive = new Drive({ harness, drivers: { baseline: driver, current }, loan, loop, limit, settings, host })
+  const told = await drive.measure()
   if (!told && loan.isMade) await loan.callIn()
-  return told && measured(pair, loop, told)
+  const recording = told && measured(pair, loop, told)
+  if (!recording || sides.current.plan.profile === 'false') return recording
+
+  const { rows } = compareRuns(replay(new Map([['', recording]]), settings), settings)
+  const { drivers, targetsOf } = drive
+  const { profiles, notes } = await profileWorst(rows, {
+    harness,
+    drivers,
+    targetsOf,
+    edits,
+    host,
+    leftMs: limit.leftMs,
+  })
+  return { ...recording, profiles, notes: [...recording.notes, ...notes] }
 }
 
 /** Throws `Crash` if the baseline cannot run the benchmark. */

@@ -29,6 +29,11 @@ export const planSchema = z.object({
       'write a time such as 90s, 15m or 1h',
     )
     .default(DEFAULT_TIME_LIMIT),
+  profile: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['true', 'false']))
+    .default('true'),
 })
 
 export type Plan = z.infer<typeof planSchema>
@@ -45,11 +50,12 @@ export function mostRounds({ rounds }: Plan, usual: number): number {
  * The `deltagate run` line for a plan, for bash. `flags` go before those of the plan that are no default. The commands
  * may hold secrets, so the reader gets placeholders for them.
  */
-export function commandLine({ run, setup, ...options }: Plan, flags: string[]): string {
+export function commandLine({ run, setup, profile, ...options }: Plan, flags: string[]): string {
   const usual: Record<string, unknown> = planSchema.parse({ run })
   const own = Object.entries(options).filter(([flag, value]) => value !== usual[flag])
   const placeholders = [...(setup ? ["--setup '<setup>'"] : []), "'<run>'"]
-  return ['deltagate run', ...flags, ...flagsOf(Object.fromEntries(own)), ...placeholders].join(' ')
+  const switches = profile === 'false' ? ['--no-profile'] : []
+  return ['deltagate run', ...flags, ...flagsOf(Object.fromEntries(own)), ...switches, ...placeholders].join(' ')
 }
 
 export function flagsOf(values: Record<string, string | undefined>): string[] {

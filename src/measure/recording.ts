@@ -4,7 +4,8 @@ import type { Runs } from '../compare/index.ts'
 import { renamed } from '../compare/renames.ts'
 import { CAVEATS, type CaseRounds, KINDS, type Measurement, Rounds, type Side } from '../compare/rounds.ts'
 import { DeltagateError } from '../model/error.ts'
-import { listOf, type Run, runSchema } from '../model/run.ts'
+import { causesSchema, profileSchema } from '../model/profile.ts'
+import { keyOfCase, listOf, type Run, runSchema } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { validate } from '../model/validate.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
@@ -27,6 +28,7 @@ const measurementSchema = z.object({
   baseline: runSchema.optional(),
   current: runSchema.optional(),
 })
+const caseProfileSchema = z.object({ case: z.string(), causes: causesSchema, profile: profileSchema })
 const storedSchema = z.discriminatedUnion('deltagate', [
   z.object({ deltagate: z.literal(1), ...about, rounds: z.int().min(0).max(MOST_ROUNDS) }),
   z.object({
@@ -34,8 +36,12 @@ const storedSchema = z.discriminatedUnion('deltagate', [
     ...about,
     identical: z.literal(true).optional(),
     measurements: z.array(measurementSchema),
+    // Profiles never change a verdict, so rounds whose profiles do not fit are still judged.
+    profiles: z.array(caseProfileSchema).optional().catch(undefined),
   }),
 ])
+
+export type CaseProfile = z.infer<typeof caseProfileSchema>
 
 export interface Recording {
   /** The base commit. */
@@ -48,6 +54,8 @@ export interface Recording {
   notes: string[]
   /** None has a baseline if the base cannot run the benchmark. A warning then says why. */
   measurements: Measurement[]
+  /** Of the worst slowdowns. */
+  profiles?: CaseProfile[]
 }
 
 export function hasBaseline({ measurements }: Recording): boolean {
@@ -61,7 +69,7 @@ export function replay(
   place: (leg: string, run: Run) => Run = (_, run) => run,
 ): Runs {
   const cases = new Map<string, CaseRounds>()
-  const legs = Array.from(recordings, ([leg, { mostRounds, measurements }]) => {
+  const legs = Array.from(recordings, ([leg, { mostRounds, measurements, profiles = [] }]) => {
     const rounds = new Rounds(mostRounds)
     for (const { baseline, current, ...measurement } of measurements) {
       rounds.add({
@@ -71,6 +79,10 @@ export function replay(
       })
     }
     for (const [key, each] of rounds.cases) cases.set(key, each)
+    for (const { case: id, ...profiled } of profiles) {
+      const own = rounds.cases.get(keyOfCase(place(leg, { deltagate: 1, cases: [{ id }] }).cases[0]!))
+      if (own) own.profiled = profiled
+    }
     return rounds
   })
   const pooled = (side: Side): Run | undefined => {

@@ -10,7 +10,11 @@ const causeSchema = z.object({
   function: z.string().max(LONGEST_NAME),
   file: z.string().max(LONGEST_PATH).describe("From the repository's root."),
   line: z.int().min(1).describe('The edited line under which most time is spent, or else where the function starts.'),
-  percent: z.number().min(0).max(100).describe('Its share of the slowdown, with what it calls. Shares can overlap.'),
+  percent: z
+    .number()
+    .min(0)
+    .max(100)
+    .describe('Its share of the slowdown. That of an edited function includes what it calls.'),
   edited: z.literal(true).optional().describe('The change edits this function.'),
 })
 

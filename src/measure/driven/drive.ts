@@ -82,6 +82,15 @@ export class Drive {
     return this.#keepCaveats(unreached)
   }
 
+  /** As they are after measuring. */
+  get drivers(): Record<Side, Driver> {
+    return this.#drivers
+  }
+
+  /** What runs a case on each side. */
+  readonly targetsOf = (id: string): Partial<Record<Side, Target>> =>
+    this.#schedule.units.find(({ ids }) => ids.has(id))!.targets
+
   /** The baseline's own tests run only if there is something to compare, and before it is lent any file. */
   async #test(): Promise<void> {
     const { host, loan, loop } = this.#setting

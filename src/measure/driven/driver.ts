@@ -3,6 +3,7 @@ import type { Side } from '../../compare/rounds.ts'
 import { fails, metricOf, valueOf } from '../../compare/values.ts'
 import type { Effort, Harness, Program, Results, Shell, Target } from '../../harness/harness.ts'
 import type { Case, Run } from '../../model/run.ts'
+import type { Samples } from '../../profile/samples.ts'
 import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
 import { shellWord } from '../plan.ts'
 import { withoutOutput } from '../sides/secrets.ts'
@@ -88,6 +89,11 @@ export class Driver {
     })
     const hasFailed = failure !== undefined || run.cases.some(({ status }) => fails(status))
     return { run: hasFailed ? withoutOutput(run) : run, cases: new Map(cases), hasFailed, ms }
+  }
+
+  /** Throws `NoProfile` or `OutOfTime`. */
+  profile(target: Target, effort: Effort, call: Call): Promise<Samples> {
+    return this.program.profile(target, effort, shellOf(this.checkout, this.#env, call))
   }
 }
 

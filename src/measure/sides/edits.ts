@@ -31,21 +31,29 @@ export class Edits {
       const [was, now] = [this.#base, this.#tree].map(({ root }) => textOf(join(root, path)))
       const text = [was, now].join('\n')
       if ((was ?? now) === undefined || !harness.isBenchmarkFile({ path, text })) return []
-      const files = [this.#base, this.#tree].map(({ root }) => join(root, path))
-      // It ends with 1 when the files differ, so its output goes to a file.
-      const diffFile = join(this.#base.root, '.git', 'benchmark.diff')
-      this.#base.ask([
-        'diff',
-        '--no-index',
-        '--no-ext-diff',
-        '--no-color',
-        '-W',
-        '-U0',
-        `--output=${diffFile}`,
-        ...files,
-      ])
-      return { path, text, diff: was !== undefined && now !== undefined ? (textOf(diffFile) ?? '') : '' }
+      return { path, text, diff: was !== undefined && now !== undefined ? this.diffOf(path, '-W') : '' }
     }))
+  }
+
+  /** The change to one file, with no lines of context unless `flags` ask for some. */
+  diffOf(path: string, ...flags: string[]): string {
+    if (!this.paths.includes(path)) return ''
+    const files = [this.#base, this.#tree].map(({ root }) =>
+      isFile(join(root, path)) ? join(root, path) : '/dev/null',
+    )
+    // Git ends with 1 when the files differ, so its output goes to a file.
+    const output = join(this.#base.root, '.git', 'edit.diff')
+    this.#base.ask([
+      'diff',
+      '--no-index',
+      '--no-ext-diff',
+      '--no-color',
+      ...flags,
+      '-U0',
+      `--output=${output}`,
+      ...files,
+    ])
+    return textOf(output) ?? ''
   }
 
   /** The files that the baseline has as the change has them. */

@@ -1,0 +1,64 @@
+// Finds the source of a profile's frames in one side's checkout.
+import { readFileSync, realpathSync } from 'node:fs'
+import { isAbsolute, join, relative } from 'node:path'
+import { withSlashes } from '../../files/file-set.ts'
+import { literal } from '../../harness/command-line.ts'
+import type { Harness } from '../../harness/harness.ts'
+import type { Locator, ProjectFile } from '../../profile/case-stacks.ts'
+import type { Frame } from '../../profile/samples.ts'
+import { type EditedLine, SourceText } from '../../profile/source.ts'
+import { remembered } from '../../words/remembered.ts'
+import { Git } from './git.ts'
+import { isFile, isWithin } from './named-files.ts'
+
+const DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages|vendor|third[-_]?party|_deps|\.cargo|\.venv|pkg\/mod)\//i
+const OF_LIBRARY = /^(?:[<[_]|(?:std|core|alloc|criterion|benchmark)::)/
+const COMPILED_SOURCES = ['c', 'cc', 'cpp', 'cxx', 'h', 'hh', 'hpp', 'rs', 'go'].map((ending) => `*.${ending}`)
+
+/** `editsOf` gives the edited lines of a file, by its path from `root`. */
+export function locatorFor(root: string, harness: Harness, editsOf: (path: string) => EditedLine[]): Locator {
+  const realRoot = realpathSync(root)
+  const fileAt = remembered((path): ProjectFile | undefined => {
+    if (DEPENDENCY.test(path) || !isFile(join(root, path))) return undefined
+    const text = readFileSync(join(root, path), 'utf8')
+    return {
+      path,
+      text: new SourceText(text),
+      isBenchmark: harness.isBenchmarkFile({ path, text }),
+      edits: editsOf(path),
+    }
+  })
+  const pathOf = (file: string): string | undefined => {
+    const base = isAbsolute(file) ? [root, realRoot].find((each) => isWithin(file, each)) : undefined
+    return base && withSlashes(relative(base, file))
+  }
+  const locate = ({ name, file, line, start, binary }: Frame): ReturnType<Locator> => {
+    const isBuiltHere = binary !== undefined && pathOf(binary) !== undefined
+    const found = file ? { path: pathOf(file), start } : isBuiltHere ? definitionOf(name, new Git(root)) : undefined
+    const own = found?.path === undefined ? undefined : fileAt(found.path)
+    return own && { file: own, start: found!.start ?? (line ? own.text.startOf(name, line) : undefined) }
+  }
+  const known = new Map<string, ReturnType<Locator>>()
+  return (frame) => {
+    const key = JSON.stringify(frame)
+    return (known.has(key) ? known : known.set(key, locate(frame))).get(key)
+  }
+}
+
+/** For a program built without a line table: the one place in the repository that defines a function of this name. */
+function definitionOf(symbol: string, git: Git): { path: string; start: number } | undefined {
+  const [name = '', scope] = symbol.split('::').reverse()
+  if (OF_LIBRARY.test(symbol) || !/^~?\w+$/.test(name)) return undefined
+  const lines = git.ask(['grep', '-I', '-n', '-z', '-w', '-F', '-e', name, '--', ...COMPILED_SOURCES]) ?? ''
+  // A definition has a type, `fn` or a scope before its name, and is no statement.
+  const defines = new RegExp(
+    String.raw`^(?!\s*(?:return|else|//|\*))[^=(]*(?:[\w>*&] +[*&]?|::)${literal(name)} *(?:<.*>)?\((?!.*;\s*$(?<!\}\s*;?\s*))`,
+  )
+  const found = lines
+    .split('\n')
+    .map((line) => line.split('\0'))
+    .filter(([path = '', , text = '']) => !DEPENDENCY.test(path) && defines.test(text))
+  const scoped = found.filter(([, , text]) => text!.includes(`${scope}::${name}`))
+  const [first, ...others] = scoped.length > 0 ? scoped : found
+  return first && others.every(([path]) => path === first[0]) ? { path: first[0]!, start: Number(first[1]) } : undefined
+}

@@ -5,7 +5,7 @@ import { failedRuns, type Failures, howOften, keepsFailing, wrongOutputs } from 
 import { type Finding, gated, type Judged } from './finding.ts'
 import { judgeMissing, judgeMissingMetric } from './missing.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { fails, outputsOf, wanders } from './values.ts'
+import { fails, isFar, outputsOf, wanders } from './values.ts'
 
 export interface Circumstances {
   hasBaseline: boolean
@@ -45,15 +45,12 @@ export function judgedOutput(match: Match, rules: RuleBook): Judged[] {
   if (!finding) return []
   const [was, now] = [baseline!, current].map((item) => outputsOf(item).join(', ') || undefined)
   const gates = policy.gate ?? current.gateOutput ?? true
-  return [
-    {
-      metric: 'output',
-      area: 'correctness',
-      finding: gated(finding, gates),
-      figures: { baseline: was, current: now },
-      standIn: match.standIn,
-    },
-  ]
+  const final = gated(finding, gates)
+  // A rule that says `gate: false` is the user's own word that the output does not matter.
+  const isNumberFarOff = finding.outcome === 'regressed' && isFar(Number(was), Number(now))
+  if (!gates && policy.gate === undefined && isNumberFarOff) final.unchecked = 'shown-only'
+  const figures = { baseline: was, current: now }
+  return [{ metric: 'output', area: 'correctness', finding: final, figures, standIn: match.standIn }]
 }
 
 /** A case with no status ran, so it passed. */

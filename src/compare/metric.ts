@@ -8,10 +8,8 @@ import { decide } from './decide.ts'
 import { type Evidence, evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
 import { type Figures, type Finding, gated, type Judged } from './finding.ts'
 import { whyIncomparable } from './timings.ts'
-import { changePercent, followsMachine, metricOf, valueOf } from './values.ts'
+import { changePercent, followsMachine, isFar, metricOf, valueOf } from './values.ts'
 
-/** A number of unknown direction that moves this far, as a share of the smaller side, may well have regressed. */
-const FAR = 0.25
 /** Fewer far moves than this, or in a smaller share of the base branch's runs, are changes and their reverts. */
 const FEWEST_MOVES = 3
 const WANDERING_SHARE = 1 / 3
@@ -112,10 +110,6 @@ function judgeWithoutDirection(series: Series, baseline: Metric, now: number, hi
   }
   if (wandersTo(now, history, series.index)) return changed('it moves as far between base-branch runs')
   return changed('which way is better is unknown', hasTurned || isFar(was, now) ? 'unknown-direction' : undefined)
-}
-
-function isFar(a: number, b: number): boolean {
-  return a !== b && Math.abs(a - b) >= Math.min(Math.abs(a), Math.abs(b)) * FAR
 }
 
 /** Whether the number keeps moving far on the base branch, and has been on both sides of this value there. */

@@ -4,7 +4,7 @@ import { areaOf } from '../words/metric-names.ts'
 import type { Match } from './alignment.ts'
 import { type Finding, gated, type Judged } from './finding.ts'
 import type { Policy, RuleBook } from './rules.ts'
-import { isTime, metricOf, valueOf } from './values.ts'
+import { fails, isTime, metricOf, valueOf } from './values.ts'
 
 /** A metric that the current run has no value for. */
 interface Loss {
@@ -110,7 +110,11 @@ function judgeLoss(
     return gated({ outcome: 'regressed', reason: `${reason}, which breaks its ${bound}`, evidence: bound }, gates)
   if (!matters(policy)) return undefined
   if (gates) return judgeMissingMetric(policy, reason, now ? 'no-value' : 'metric-missing')
-  return was === undefined ? undefined : { outcome: 'removed', reason, informational: true }
+  if (was === undefined) return undefined
+  // A number that would withhold the tick by moving far does so by vanishing too.
+  const mayMatter = policy.gate === undefined && (metric.watch === true || metric.better === undefined)
+  const unchecked = mayMatter && !fails(current.status) ? (now ? 'no-value' : 'metric-missing') : undefined
+  return { outcome: 'removed', reason, informational: true, unchecked }
 }
 
 function boundOf({ tolerance }: Metric, { max, min }: Policy): 'budget' | 'tolerance' | undefined {

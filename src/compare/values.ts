@@ -24,6 +24,11 @@ export function valueOf({ samples, tolerance }: Metric): number {
   return samples.length > 0 && !varies(samples) ? samples[0]! : middleOf(samples)
 }
 
+/** Whether two numbers differ by a quarter of the smaller. One of unknown direction that moves so far may have regressed. */
+export function isFar(a: number, b: number): boolean {
+  return a !== b && Math.abs(a - b) >= Math.min(Math.abs(a), Math.abs(b)) / 4
+}
+
 export function referenceOf({ reference }: Metric): number {
   const samples = listOf(reference)
   return samples.length > 0 ? middleOf(samples) : NaN

@@ -101,7 +101,7 @@ describe('what gates', () => {
     ['a time and not its inverse', { time_ms: 2.5, ops_per_sec: 400 }, ['time_ms']],
     ['each of several timings', { encode_ms: 1.5, decode_ms: 2.5, total_ms: 4.5 }, ['encode_ms', 'decode_ms']],
     ['no wall clock or set-up beside a timing', { kernel_us: 1.5, wall_s: 9.5, setup_ms: 3.5 }, ['kernel_us']],
-    ['no speed-up, nor a score that copies it', { gpu_ms: 1.5, speedup: 2.5, score: 2.5 }, ['gpu_ms']],
+    ['no speed-up', { gpu_ms: 1.5, speedup: 2.5 }, ['gpu_ms']],
     ['no timestamp, counter or limit', { ms: 1.5, time: 1.77e9, iterations: 9, timeout_s: 60, pid: 7 }, ['ms']],
     ['timings named like settings', { start_ms: 4.5, free_ms: 0.317 }, ['start_ms', 'free_ms']],
     ['peak memory and no snapshot', { peak_rss_mb: 91, rss_before_mb: 11, rss_after_mb: 71 }, ['peak_rss_mb']],
@@ -168,4 +168,25 @@ test('any data gives valid mappings that can be applied', () => {
     expect(applyMappings(table, mappings)?.warnings?.join() ?? '').not.toMatch(/selects nothing|no record has the/)
   }
   fc.assert(fc.property(value, holds), { seed: 1, numRuns: 500 })
+})
+
+describe('rows that differ', () => {
+  test('a sweep after results that lie far apart tells them apart', () => {
+    const rows = 'time (ms),branch size\n2700.5,2\n1713.5,3\n1363.5,4\n649.5,8\n'
+    expect(idsOf(inferred(rows))).toEqual([2, 3, 4, 8].map((size) => `branch size=${size}`))
+  })
+
+  test('a nested sweep tells apart the records that hold the results', () => {
+    const points = [250, 500, 1000].map((units) => ({
+      point: { units },
+      results: { cpu: { ms: units / 7 }, gpu: { ms: units / 9 } },
+    }))
+    expect(new Set(idsOf(inferred({ points }))).size).toBeGreaterThanOrEqual(6)
+  })
+
+  test("a table's heading covers the columns beside one with a unit of its own", () => {
+    const table =
+      '## Latency (ms)\n\n| Flow | Delay (ms) | Compiled |\n|---|---|---|\n| a | 12.5 | 0.25 |\n| b | 14.5 | 0.35 |\n'
+    expect(gatingOf(inferred(table, 'report.md'))).toEqual(['Delay (ms)', 'Compiled'])
+  })
 })

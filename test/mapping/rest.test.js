@@ -3,7 +3,7 @@ import { load } from 'js-yaml'
 import { describe, expect, test } from 'vitest'
 import { compare, render } from '../../src/index.ts'
 import { judged, lines, outline, readInDetail, readSides } from '../read/reading.js'
-import { command, filesOf, idsOf, inferred, mapped, metricsOf } from './support.js'
+import { command, compared, filesOf, idsOf, inferred, mapped, metricsOf } from './support.js'
 
 const cases = (extra = {}) => [
   { name: 'load', time_ms: 12.25, ...extra },
@@ -208,5 +208,23 @@ describe('rows that differ are not merged', () => {
       'Time (ms) 0.0905 s lower',
       'Points (higher is better) 90.5 higher',
     ])
+  })
+})
+
+describe('what does not gate, and goes wrong, withholds the tick', () => {
+  const ROW = { name: 'a', p50_ms: 1.25, p99_ms: 4.75, residual: 0.317, result: 1904.486 }
+  const gapsOf = (changes) => compared([ROW], [{ ...ROW, ...changes }]).account.unchecked.map(({ why }) => why)
+
+  test.each([
+    ['a tail that turns null', { p99_ms: null }],
+    ['a number of unknown direction that turns null', { residual: null }],
+    ['a number of unknown direction that is gone', { residual: undefined }],
+    ['a computed result that triples', { result: 5713.458 }],
+  ])('%s', (_, changes) => {
+    expect(gapsOf(changes)).toEqual([expect.stringMatching(/^(?:no-value|metric-missing|shown-only)$/)])
+  })
+
+  test('a computed result that differs in its last digit does not', () => {
+    expect(gapsOf({ result: 1904.487 })).toEqual([])
   })
 })

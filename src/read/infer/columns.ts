@@ -61,6 +61,7 @@ function kindOfLost(sample: unknown[], { name, leaf }: Pick<Column, 'name' | 'le
 
 function kindOf(sample: unknown[]): ColumnKind {
   if (sample.length === 0) return 'empty'
+  const standsForNumber = (text: string): boolean => /^(?:fail|skip|nan)$/i.test(statusOfText(text) ?? text)
   const measured = sample.filter((cell) => typeof cell !== 'string' || !standsForNumber(cell))
   const mostly = (holds: (cell: unknown) => boolean): boolean =>
     measured.length > 0 && measured.filter(holds).length >= SHARE_OF_NUMBERS * measured.length
@@ -127,9 +128,4 @@ export function distinctTexts({ cells }: Column): Set<string | undefined> {
 /** The column's field, marked optional when some records lack it. */
 export function sparseField({ field, cells }: Column): Column['field'] {
   return typeof field === 'string' && cells.includes(undefined) ? { field, optional: true } : field
-}
-
-function standsForNumber(text: string): boolean {
-  const status = statusOfText(text)
-  return status === 'fail' || status === 'skip' || /^nan$/i.test(text)
 }

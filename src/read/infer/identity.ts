@@ -32,7 +32,8 @@ export interface Identity {
 
 /** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
 const EVEN_SHARE = 0.7
-/** Repetitions whose quartiles are further apart than this are more likely different cases. */
+/** Repetitions whose quartiles are further apart than this may be different cases, and beyond `WIDE` they likely are. */
+const APART = 1.25
 const WIDE = 2
 
 /** `start` is what the parents, keys and arms already tell apart. */
@@ -71,6 +72,10 @@ export function chooseIdentity(
   choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column) && !numbersOf(column).includes(0)))
   choice.addEven(steps)
   choice.addNeeded(descriptions)
+  // Results that lie far apart are no repetitions, so then a sweep counts wherever it stands and whatever it is called.
+  const isSwept = (column: Column): boolean => roles.has(column) && isSweep(column) && !isOutcome(column)
+  const isWide = !result || scatterWithin(choice.partition, result) > APART
+  if (isWide && choice.repetitions.length === 0) choice.addEven(columns.filter(isSwept))
   const latest = choice.repetitions.length === 0 ? findDate(columns, roles, choice.partition) : undefined
   if (!latest) choice.addEven(columns.filter(isEdition))
   const chosen = { columns: inIdOrder(choice.columns), partition: choice.partition }

@@ -12,12 +12,12 @@ import { isBlank } from '../mapping/cells.ts'
 import { type Column, pairsOf } from './columns.ts'
 import { meaningOf } from './roles.ts'
 
-/** What sort of thing is measured. A `size` is any cost other than a time. */
 /** What a harmless run may change at will. */
 export const SHOWN = { gate: false }
 /** What is too noisy to gate, or says again what another measure does, but is still a result. */
 export const WATCHED = { gate: false, watch: true }
 
+/** What sort of thing is measured. A `size` is any cost other than a time. */
 export type Category = 'time' | 'rate' | 'size' | 'score' | 'unknown'
 
 export interface Measure {

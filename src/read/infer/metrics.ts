@@ -14,7 +14,7 @@ import {
 import { ERRORS } from '../../words/lexicon/statuses.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, mentions, only } from '../../words/vocabulary.ts'
-import { type Column, numbersOf, pairsOf } from './columns.ts'
+import { type Column, numbersOf } from './columns.ts'
 import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm, shareOfMetrics } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf, WATCHED } from './measures.ts'
@@ -23,11 +23,13 @@ import { meaningOf, type Role } from './roles.ts'
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
   context?: string
+  /** The context is a table's own heading, which also covers fractions that stand beside a column with a unit. */
+  isHeaded: boolean
   /** The records are files, whose sizes have no noise. */
   areFiles: boolean
 }
 
-const MOST_DERIVED = 30
+const WORK = /^[mg]?flops$/
 
 /** `roles` has the columns of numbers that are no part of the id. */
 export function chooseMeasures(
@@ -37,18 +39,17 @@ export function chooseMeasures(
   const withRole = (...wanted: Role[]): Column[] =>
     [...roles].filter(([, role]) => wanted.includes(role)).map(([column]) => column)
   const hasMeasure = withRole('measure').length > 0
-  const derived = withRole('derived').slice(0, MOST_DERIVED)
   // Beside a model's number of parameters, `gflops` is the work that it takes and not a rate.
-  const describesModels = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
-  const isWork = ({ leaf }: Column): boolean => describesModels && /^[mg]?flops$/.test(leaf[0] ?? '')
-  const isApart = (column: Column): boolean => isWork(column) || derived.some((other) => isCopy(column, other))
-  const columns = withRole('measure', 'size', 'unknown').filter((column) => !isApart(column))
+  const isModel = [...roles.keys()].some(({ leaf }) => leaf.includes('params'))
+  const columns = withRole('measure', 'size', 'unknown').filter(({ leaf }) => !(isModel && WORK.test(leaf[0] ?? '')))
   // A row's own name for its metric comes before a name from around the rows.
   const context = surroundings.name && shareOfMetrics(surroundings.name) > 0.5 ? undefined : surroundings.context
-  const all = columns.map((column) => measureOf(column, !hasMeasure || isBareValue(column) ? context : undefined))
+  const takesContext = (column: Column): boolean =>
+    !hasMeasure || isBareValue(column) || (surroundings.isHeaded && !numbersOf(column).every(Number.isInteger))
+  const all = columns.map((column) => measureOf(column, takesContext(column) ? context : undefined))
   const isSpeedUp = (column: Column): boolean =>
     hasMeasure ? column.name.toLowerCase() === 'speedup' : meaningOf(column).better === 'higher'
-  const speedUps = derived.filter(isSpeedUp)
+  const speedUps = withRole('derived').filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
   const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { ...WATCHED } : {} }))
   const { headlines, statistics } = headlinesOf([...all, ...gains])
@@ -67,12 +68,6 @@ function markFileSize(measure: Measure): void {
   const { column, better, spec } = measure
   if (!better && only(column.leaf, FILE_KINDS)) Object.assign(measure, { unit: 'B', better: 'lower', category: 'size' })
   if (parseUnit(measure.unit ?? '').base === 'B' && !mentions(column.words, MEASURED_MEMORY)) spec.exact = true
-}
-
-/** A `score` that mostly equals the speed-up is the speed-up. */
-function isCopy(column: Column, original: Column): boolean {
-  const pairs = pairsOf(column, original).filter(([x]) => !Number.isInteger(x))
-  return pairs.filter(([x, y]) => x === y).length > pairs.length / 2
 }
 
 function attachCells(measure: Measure, measures: Measure[], { name, units, better }: Surroundings): void {

@@ -74,6 +74,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
   const context = group.heading ?? group.keys.findLast(hasDirection) ?? parent?.context ?? outside.context
   const units = [...longForm.units, ...(parent?.units.map(ofParent) ?? outside.units)]
   const name = longForm.name ?? [...listOf(key), ...idColumns].find((column) => namesMetrics(column, measured, units))
+  const better = longForm.better ?? outside.better
   const keyIsName = key && key !== arm && !(distinctTexts(key).size === 1 && isIncidental(String(key.cells[0])))
   return {
     group,
@@ -88,7 +89,7 @@ export function planGroup(group: Group, parent: Plan | undefined, outside: Outsi
     units,
     context,
     hardware: claims.hardware,
-    ...chooseMeasures(measured, { name, units, better: longForm.better ?? outside.better, context, areFiles }),
+    ...chooseMeasures(measured, { name, units, better, context, isHeaded: group.heading !== undefined, areFiles }),
     doubt: identity?.doubt,
     checks: { ...identity?.sameId, ...claims.mapping },
   }

@@ -1,6 +1,7 @@
 // What to run and for how long, as the action's inputs and the command's flags both say it.
 import * as z from 'zod'
 import { HARNESS_NAMES } from '../model/harness-names.ts'
+import { shellWord } from '../words/shell.ts'
 
 const DEFAULT_TIME_LIMIT = '15m'
 export const MOST_ROUNDS = 1000
@@ -54,11 +55,4 @@ export function commandLine({ run, setup, ...options }: Plan, flags: string[]): 
 
 export function flagsOf(values: Record<string, string | undefined>): string[] {
   return Object.entries(values).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, shellWord(value)]))
-}
-
-/** On one line, even if the text has several. */
-export function shellWord(text: string): string {
-  if (/^[\w%./:-]+$/.test(text)) return text
-  if (!/['\n]/.test(text)) return `'${text}'`
-  return `$'${text.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n')}'`
 }

@@ -4,7 +4,7 @@ import { fails, metricOf, valueOf } from '../../compare/values.ts'
 import type { Effort, Harness, Program, Results, Shell, Target } from '../../harness/harness.ts'
 import type { Case, Run } from '../../model/run.ts'
 import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
-import { shellWord } from '../plan.ts'
+import { shellWord } from '../../words/shell.ts'
 import { withoutOutput } from '../sides/secrets.ts'
 import type { Outcome } from '../process/shell.ts'
 

@@ -10,7 +10,7 @@ import { quote } from '../../model/validate.ts'
 import { Reader } from '../../read/reader.ts'
 import type { ResultFile } from '../../read/syntax/source.ts'
 import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
-import { shellWord } from '../plan.ts'
+import { shellWord } from '../../words/shell.ts'
 import { withoutOutput } from '../sides/secrets.ts'
 import type { Outcome } from '../process/shell.ts'
 

@@ -32,6 +32,10 @@ export function fullName(row: Named, shorten: Shorten): Phrase {
   return joined([joined([caseName(row, shorten), metricName(row)], ' '), variantName(row)], ' on ')
 }
 
+export function caseOnVariant(row: Named, shorten: Shorten): Phrase {
+  return joined([caseName(row, shorten), variantName(row)], ' on ')
+}
+
 export function label(text: string): Phrase {
   return [code(clip(text, LONGEST_LABEL))]
 }

@@ -1,9 +1,10 @@
 // What a push has just confirmed, for its job summary, and what one merge did, for its pull request.
-import type { Change, Onset, Trend } from '../../history/trend/result.ts'
+import type { Change, Trend } from '../../history/trend/result.ts'
 import { isSuiteRow } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Block, type Document, joined, paragraph, type Phrase, section } from '../document.ts'
+import { bisectAdvice, sharedRange } from './bisect.ts'
 import { oneRunBlocks, runsAround, type Source } from './changes.ts'
 import { fullName, label, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
@@ -19,10 +20,14 @@ export function newsDocument(trend: Trend, news: News[], options: TrendOptions, 
   // A job summary is read in its repository, so it need not name that.
   const overview = trendOverview(trend, { ...options, repositoryUrl: undefined }, truncation)
   const source = sourceOf(trend, options)
-  const blocks = news.flatMap((each) => [
-    paragraph(...newsWords(each, trend, source.runs, options)),
-    ...oneRunBlocks(each.changes, source, truncation),
-  ])
+  const blocks = news.flatMap((each) => {
+    const bisect = each.cause === 'several commits' ? bisectAdvice(each.changes, trend.runs) : []
+    return [
+      paragraph(...newsWords(each, trend, source.runs, options)),
+      ...oneRunBlocks(each.changes, source, truncation),
+      ...(bisect.length > 0 ? [paragraph(...bisect)] : []),
+    ]
+  })
   return {
     ...overview,
     emoji: news.length > 0 ? '⚠️' : '📈',
@@ -44,31 +49,23 @@ export function mergeDocument(
   const which = changes.some(isSuiteRow) ? 'The whole suite has' : count(cases, 'case has', 'cases have')
   const how = changes.every((change) => isSuiteRow(change) || isTiming(change.unit)) ? 'slower' : 'worse'
   const began = joined([source.runs.name(run), options.branch && label(options.branch)], ' on ')
+  const doubt = source.runs.doubt(sharedRange(changes))
   return {
     emoji: '⚠️',
     tone: 'warn',
     title: titled(options, `${which} been ${how} since this was merged`),
     subtitle: joined(
-      [
-        joined([began, source.runs.doubt(sharedRange(changes))], ', '),
-        `seen in the ${count(runsSince, 'run')} since`,
-        pageLink(options),
-      ],
+      [joined([began, doubt], ', '), `seen in the ${count(runsSince, 'run')} since`, pageLink(options)],
       ' · ',
     ),
     blocks: [
       ...oneRunBlocks(changes, source, truncation),
       ...section('The runs before and after', [runTable(changes, trend, source, truncation)]),
     ],
-    advice: [['One run on a noisy machine can miss what several show. If this was intended, there is nothing to do.']],
-  }
-}
-
-/** The changes share their first run, so the surest of them places it. */
-function sharedRange(changes: Change[]): Pick<Onset, 'lastBefore' | 'firstAfter'> {
-  return {
-    lastBefore: Math.max(...changes.map((change) => change.lastBefore)),
-    firstAfter: Math.min(...changes.map((change) => change.firstAfter)),
+    advice: [
+      doubt.length > 0 ? bisectAdvice(changes, trend.runs) : [],
+      ['One run on a noisy machine can miss what several show. If this was intended, there is nothing to do.'],
+    ].filter((step) => step.length > 0),
   }
 }
 

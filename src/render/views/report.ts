@@ -18,6 +18,7 @@ import {
 import { clip } from '../printable.ts'
 import { MOST_VARIANTS_NAMED } from './account.ts'
 import { adviceFor } from './advice.ts'
+import { causeBlocks } from './causes.ts'
 import { type Findings, findingsOf, largestChanges } from './findings.ts'
 import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
@@ -99,11 +100,20 @@ function leadOf({ blocking, excused, missingAndBlocking, suspect }: Findings): L
 function findingsInView(findings: Findings, lead: Lead, style: TableStyle): Block[] {
   const { blocking, excused, missing, missingAndBlocking } = findings
   if (lead !== 'regressed') return inView(findings[lead], style)
+  const folded = [...findings.alongside, ...findings.partOfSuite].filter(({ outcome }) => outcome === 'regressed')
+  const withCauses = (rows: Row[], areBlocking: boolean): Block[] => [
+    ...inView(rows, style),
+    ...causeBlocks(
+      [...rows, ...folded.filter((row) => row.blocking === areBlocking)],
+      [...blocking, ...excused],
+      style,
+    ),
+  ]
   return [
-    ...inView(blocking, style),
+    ...withCauses(blocking, true),
     ...(missingAndBlocking.length > 0 ? caseTable(missing, { ...style, mostRows: style.openRows }, 'baseline') : []),
     ...(excused.length > 0 ? [paragraph('Not blocking, because of ', code('fail-on'), ':')] : []),
-    ...inView(excused, style),
+    ...withCauses(excused, false),
   ]
 }
 

@@ -15,14 +15,16 @@ import {
   tally,
   toned,
 } from '../document.ts'
+import { bisectAdvice, sharedRange } from './bisect.ts'
 import { changesTable, type Source } from './changes.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { label, nameColumns, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
 import { RunWords } from './runs.ts'
-import { endsWords, levelText, machineWords, overallText, sinceCells } from './trend-words.ts'
+import { changesByRun, endsWords, levelText, machineWords, overallText, sinceCells } from './trend-words.ts'
 
 const FEWEST_TO_TELL = 9
+const MOST_RANGES_ADVISED = 5
 
 /** Slowdowns that began in one run, and what is known of their cause. */
 export interface News {
@@ -77,9 +79,19 @@ export function trendDocument(trend: Trend, options: TrendOptions, truncation: T
     ...section(tally(machineChanges, 'change of machine', 'changes of machine'), [machines]),
     ...noteBlocks(trend.notes, truncation),
   ]
-  if (!since) return { ...overview, blocks }
+  const advice = rangeAdvice(trend, source.runs)
+  if (!since) return { ...overview, blocks, advice }
   const title = titled(options, ['Since ', ...label(options.since ?? 'then'), `, ${overallText(since)}`])
-  return { ...overview, emoji: 'ℹ️', tone: 'quiet', title, blocks }
+  return { ...overview, emoji: 'ℹ️', tone: 'quiet', title, blocks, advice }
+}
+
+/** How to find the commit of each of the newest slowdowns that began somewhere in a range of commits. */
+function rangeAdvice({ changes, runs }: Trend, words: RunWords): Phrase[] {
+  return [...changesByRun(changes.filter(({ outcome }) => outcome === 'regressed')).values()]
+    .filter((slowdowns) => words.doubt(sharedRange(slowdowns)).length > 0)
+    .map((slowdowns) => bisectAdvice(slowdowns, runs))
+    .filter((step) => step.length > 0)
+    .slice(0, MOST_RANGES_ADVISED)
 }
 
 export function sourceOf({ runs, metrics }: Trend, { repositoryUrl }: TrendOptions): Source {

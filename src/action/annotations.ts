@@ -72,7 +72,12 @@ function sourceMark(row: Row): Mark | undefined {
   const path = inRepository(row.source.file)
   if (!path) return undefined
   const change = describeChange(row) || [row.baseline, row.current].filter((value) => value !== undefined).join(' → ')
-  return { row, path, line: row.source.line, message: [change, row.reason].filter(Boolean).join(': ') }
+  return {
+    row,
+    path,
+    line: row.source.line,
+    message: [change, row.unchecked === 'undecided' && 'undecided', row.reason].filter(Boolean).join(': '),
+  }
 }
 
 /** Undefined for a file outside the repository, which GitHub could not show. */

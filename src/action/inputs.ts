@@ -168,10 +168,15 @@ function readPlan(): Plan | undefined {
     if (input('setup')) log.warning('`setup` did not run: it prepares for `run`, which is not given.')
     return undefined
   }
-  const isSet = (key: string): boolean => (input(key) ?? 'false').toLowerCase() !== 'false'
-  const rival = ['baseline-path', 'arms', 'remeasure', 'remeasure-artifact'].find(isSet)
+  const [rival] = conflictsWithRun()
   if (rival) throw new DeltagateError(`\`run\` measures both sides as often as it takes. Remove \`${rival}\`.`)
   return validate(planSchema, inputsNamed(Object.keys(planSchema.shape)), SOURCE)
+}
+
+/** The inputs that are set and cannot stand beside `run`. */
+export function conflictsWithRun(): string[] {
+  const isSet = (key: string): boolean => (input(key) ?? 'false').toLowerCase() !== 'false'
+  return ['baseline-path', 'arms', 'remeasure', 'remeasure-artifact'].filter(isSet)
 }
 
 function inputsNamed(keys: string[]): Record<string, string | undefined> {

@@ -30,6 +30,8 @@ export interface Judgement {
   report: Report
   /** A command that repeats the comparison on the author's machine. */
   reproduce?: string
+  /** Present with the input `run`. */
+  plan?: Inputs['plan']
   /** Names the results, in the same words for every step that judges them. Undefined with none, and after an error. */
   about?: string
   /** How many artifacts the results came in, if they were looked for. */
@@ -49,7 +51,7 @@ export async function judge(step: Step): Promise<Judgement> {
   const results = await (measurer?.measure() ?? findResults(step, inputs, expiry))
   const { storedBy } = results
   const toKeep: ToKeep = { window: inputs.branch.history }
-  const found = { legs: results.legs.length, storedBy, toKeep }
+  const found = { legs: results.legs.length, storedBy, toKeep, plan: inputs.plan }
 
   try {
     const settings = readSettings()

@@ -1,7 +1,8 @@
 import { isProposal } from '../github/event.ts'
+import { longerLimits } from '../measure/longer.ts'
 import { renderHtml } from '../render/html/index.ts'
 import { type MarkdownOptions, renderMarkdown } from '../render/markdown.ts'
-import { DEFAULT_NAME } from './inputs.ts'
+import { conflictsWithRun, DEFAULT_NAME } from './inputs.ts'
 import type { Judgement } from './judge.ts'
 import type { Step } from './step.ts'
 import { hasNews, withWarnings } from './verdict.ts'
@@ -14,7 +15,7 @@ export interface Presentation extends Judgement {
 
 /** Ends the uploads first, so that the Markdown can link to the HTML report and tell of those that failed. */
 export async function present(step: Step, judgement: Judgement): Promise<Presentation> {
-  const { report: judged, reproduce } = judgement
+  const { report: judged, reproduce, plan } = judgement
   const { name, acceptLabel, subject, run, uploads } = step
   const about: MarkdownOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
@@ -22,6 +23,8 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
     subject: isProposal(subject) ? 'pull request' : 'commit',
     runUrl: run.url,
     reproduce,
+    run: plan && { longerLimits: longerLimits(plan) },
+    conflictsWithRun: conflictsWithRun(),
   }
   const page = judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, about), hasNews(judged)))
   const report = withWarnings(judged, await uploads.finish())

@@ -13,6 +13,7 @@ import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text.ts'
 import { RENDERERS } from '../render/index.ts'
 import { headline } from '../render/views/headline.ts'
+import type { ReportOptions } from '../render/views/options.ts'
 import { mappingsYaml } from '../words/settings-yaml.ts'
 import { tuneForShortRun } from './engine.ts'
 import { emit, say, terminalOf } from './output.ts'
@@ -68,8 +69,11 @@ export function compareCommand(first: string, second: string | undefined, option
   return report.verdict
 }
 
-export function emitReport(report: Report, { report: format, output }: Destination): void {
-  emit(format === 'json' ? jsonChunks(report) : RENDERERS[format].report(report, terminalOf(output)), output)
+export function emitReport(report: Report, { report: format, output }: Destination, run?: ReportOptions['run']): void {
+  emit(
+    format === 'json' ? jsonChunks(report) : RENDERERS[format].report(report, { ...terminalOf(output), run }),
+    output,
+  )
   if (output !== undefined) say(`${headline(report)} (written to ${output})`)
 }
 

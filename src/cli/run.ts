@@ -2,6 +2,7 @@
 import { compareRuns } from '../compare/index.ts'
 import { resolveBase } from '../measure/sides/git.ts'
 import type { Host } from '../measure/host.ts'
+import { longerLimits } from '../measure/longer.ts'
 import { planSchema } from '../measure/plan.ts'
 import { replay } from '../measure/recording.ts'
 import { Session } from '../measure/session.ts'
@@ -49,6 +50,6 @@ export async function runCommand(run: string, options: RunOptions, reports: Part
   const report = compareRuns(replay(new Map([['', recording]]), settings), settings)
   report.warnings.unshift(...recording.warnings)
   report.notes.unshift(...recording.notes)
-  for (const each of reports) emitReport(report, { report: 'text', ...each })
+  for (const each of reports) emitReport(report, { report: 'text', ...each }, { longerLimits: longerLimits(plan) })
   return report.verdict
 }

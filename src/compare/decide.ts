@@ -16,6 +16,8 @@ const toFail = remembered((change) => `it would have to be ${change} worse to fa
 /** Kinds of runner seldom differ by this factor. */
 const FAR_OUT = 4
 const NO_CHANGE: Decision = ['unchanged', 'no change']
+/** The reason of an undecided row that more rounds would not help. */
+export const SAME_IN_EVERY_RUN = 'every run printed the same value, so it was measured only once'
 const TOO_SMALL = 'one side was too small to measure'
 
 /** `values` is the first measurement and any further ones: a change counts only if all of them show it. */
@@ -56,12 +58,21 @@ function decideByRounds({ sign }: Series, evidence: Evidence, rounds: RoundsEvid
   if (reaches(current, gain, baseline, -sign))
     return found('improved', isFew ? 'at least twice as good as the baseline' : `better ${beyond}`)
   const size = baseline > 0 ? `${percent(margin / baseline - 1)} worse` : 'worse'
-  if (isCleared) return found('unchanged', `${all} show that it is not ${size}`)
-  if (isCached) return found('unchanged', 'every run printed the same value, so it was measured only once', 'undecided')
+  const tooFew = `${count(rounds.count, 'round is', 'rounds are')} too few`
+  if (isCleared) {
+    const isUnder = Math.abs(current - baseline) < threshold * Math.abs(baseline)
+    if (isUnder) return found('unchanged', `under the ${percent(threshold)} threshold`)
+    const looksBetter = sign * (current - baseline) < 0
+    return found(
+      'unchanged',
+      looksBetter ? `looks better, but ${tooFew} to prove it` : `${all} show that it is not ${size}`,
+    )
+  }
+  if (isCached) return found('unchanged', SAME_IN_EVERY_RUN, 'undecided')
   if (reaches(current, doubt, baseline, sign))
-    return found('suspect', `looks worse, but ${all} cannot prove it`, 'undecided')
+    return found('suspect', `looks worse, but ${tooFew} to prove it`, 'undecided')
   if (rounds.count === 0) return found('unchanged', 'no round measured it on both sides', 'undecided')
-  return found('unchanged', `${all} cannot rule out that it is ${size}`, 'undecided')
+  return found('unchanged', `${tooFew} to rule out that it is ${size}`, 'undecided')
 }
 
 /** A change past a limit, either way. */

@@ -31,7 +31,8 @@ export function closestTo(word: string, candidates: Iterable<string>): string | 
 /** A value as it would be typed, cut short for use in a message. */
 export function quote(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing')
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text
+  if (text.length <= LONGEST_QUOTE) return text
+  return `${text.slice(0, LONGEST_QUOTE)}…${typeof value === 'string' ? '"' : ''}`
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

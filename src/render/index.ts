@@ -5,10 +5,10 @@ import type { Report } from '../model/report.ts'
 import { renderBacktestHtml, renderHtml, renderTrendHtml } from './html/index.ts'
 import { renderBacktestMarkdown, renderMarkdown, renderTrendMarkdown } from './markdown.ts'
 import { renderBacktestText, renderText, renderTrendText, type Terminal } from './text.ts'
-import type { TrendOptions } from './views/options.ts'
+import type { ReportOptions, TrendOptions } from './views/options.ts'
 
 interface Renderer {
-  report: (report: Report, terminal: Terminal) => string
+  report: (report: Report, options: Terminal & Pick<ReportOptions, 'run'>) => string
   backtest: (backtest: Backtest, options: TrendOptions & Terminal) => string
   trend: (trend: Trend, options: TrendOptions & Terminal) => string
 }
@@ -17,12 +17,12 @@ interface Renderer {
 export const RENDERERS: Record<'text' | 'markdown' | 'html', Renderer> = {
   text: { report: renderText, backtest: renderBacktestText, trend: renderTrendText },
   markdown: {
-    report: (report) => renderMarkdown(report, { subject: 'local' }),
+    report: (report, { run }) => renderMarkdown(report, { subject: 'local', run }),
     backtest: renderBacktestMarkdown,
     trend: renderTrendMarkdown,
   },
   html: {
-    report: (report) => renderHtml(report, { subject: 'local' }),
+    report: (report, { run }) => renderHtml(report, { subject: 'local', run }),
     backtest: renderBacktestHtml,
     trend: renderTrendHtml,
   },

@@ -22,11 +22,14 @@ import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts
 import { reportDocument } from './views/report.ts'
 import { type News, trendDocument } from './views/trend.ts'
 
-const TRUNCATION: Truncation = { openRows: 10, mostRows: 100, cleanRows: 0, idLength: 56 }
+const TRUNCATION: Truncation = { openRows: 10, mostRows: 100, cleanRows: 10, idLength: 56 }
 const CUT_SHORT = 'The rest did not fit.'
 
-/** A `quoted` stretch between spaces, or else a word, the punctuation that ends it, or white space. */
-const WORD = /(?<!\S)`([^`]+)`(?=[.,;:)]*(?!\S))|\S*[^\s.,;:]|\S+|\s+/g
+/**
+ * The next piece of prose: a stretch in backticks or in double quotes that stands as a word, a bracket that opens one,
+ * any other word, the punctuation that ends a word, or white space.
+ */
+const PIECE = /(?<![^\s(])(?:`([^`]+)`|"((?:[^"\\]|\\.){1,500})")(?=[.,;:?)]*(?!\S))|\((?=["`])|\S*[^\s.,;:]|\S+|\s+/g
 /** Markdown and HTML syntax, then what GitHub links or replaces: URLs, :emoji:, GH-12 and commit ids. */
 const ACTIVE = /[\\`*_[\]<>&|~$@#]|:[\w/+-]|www\.|[a-z]{2}-\d|\b(?=[a-f]*\d)[\da-f]{7,}\b/i
 /** What would start a list or a rule at the beginning of a line. */
@@ -198,13 +201,14 @@ function spanMarkdown(span: Span): string {
   }
 }
 
-/** Harmless words stay as they are, and each run of others becomes code. */
+/** Harmless words stay as they are, and each run of others becomes code. A name that becomes code loses its quotes. */
 function prose(text: string): string {
-  const parts: { text: string; code?: 'quoted' | 'active' }[] = []
-  for (const [word, quoted] of oneLine(text).matchAll(WORD)) {
+  const parts: { text: string; code?: 'name' | 'active' }[] = []
+  for (const [word, inBackticks, inQuotes] of oneLine(text).matchAll(PIECE)) {
     const [previous, gap] = [parts.at(-2), parts.at(-1)]
-    if (quoted !== undefined) parts.push({ text: quoted, code: 'quoted' })
+    if (inBackticks !== undefined) parts.push({ text: inBackticks, code: 'name' })
     else if (!ACTIVE.test(word)) parts.push({ text: word })
+    else if (inQuotes !== undefined) parts.push({ text: inQuotes.replace(/\\(["\\])/g, '$1'), code: 'name' })
     else if (previous?.code === 'active' && !gap!.code && !gap!.text.trim()) previous.text += parts.pop()!.text + word
     else parts.push({ text: word, code: 'active' })
   }

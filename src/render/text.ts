@@ -18,7 +18,7 @@ import {
 import { oneLine, printable } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
 import { type Inspection, inspectionDocument } from './views/inspection.ts'
-import type { TrendOptions, Truncation } from './views/options.ts'
+import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
 import { trendDocument } from './views/trend.ts'
 
@@ -42,8 +42,8 @@ interface TextStyle {
 }
 
 /** The verdict is repeated at the end if it may have scrolled out of sight. */
-export function renderText(report: Report, terminal: Terminal): string {
-  const document = reportDocument(report, { subject: 'local' }, truncationFor(terminal, MINOR_ROWS))
+export function renderText(report: Report, terminal: Terminal & Pick<ReportOptions, 'run'>): string {
+  const document = reportDocument(report, { subject: 'local', run: terminal.run }, truncationFor(terminal, MINOR_ROWS))
   const text = documentText(document, terminal)
   const lines = text.split('\n')
   return lines.length > SCREEN_LINES ? `${text}\n${lines[0]}\n` : text

@@ -3,6 +3,7 @@
 import type { Area, Metric } from '../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../model/units.ts'
 import {
+  ALLOCATIONS,
   EXACT_COUNTS,
   FILE_KINDS,
   HIGHER_SCORES,
@@ -75,11 +76,19 @@ export function isExactCount(name: string, unit: string | undefined): boolean {
   return named.isCounted || stated.isCounted || named.isBytesPerOperation || (unit === 'B' && named.isFile)
 }
 
+/** Whether the metric is memory in use or a number of allocations, and not a file's size. `unit` is a base unit. */
+export function isMemory(name: string, unit: string | undefined): boolean {
+  if (isTiming(unit)) return false
+  const [named, stated] = [countingIn(name), countingIn(unit ?? '')]
+  return named.isAllocation || stated.isAllocation || named.isBytesPerOperation || (unit === 'B' && named.isMeasured)
+}
+
 const countingIn = remembered((text) => {
   const words = wordsOf(text)
   return {
     isMeasured: mentions(words, MEASURED_MEMORY) || mentions(words, TIMES),
     isCounted: mentions(words, EXACT_COUNTS),
+    isAllocation: mentions(words, ALLOCATIONS),
     isFile: mentions(words, FILE_KINDS),
     // B/op, bytes_per_op
     isBytesPerOperation: /^(?:B|bytes)\W?(?:\/|_?per_?)op$/i.test(text),

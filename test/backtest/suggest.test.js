@@ -6,6 +6,7 @@ import { backtest, compare, render } from '../../src/index.ts'
 import { htmlOf, textOf } from '../render/github-html.js'
 import { deltagate, scratch } from '../support/command.js'
 
+const STRICT = { threshold: '10%', noise: 'off' }
 const metric = (name, unit, value, more) => ({ metrics: [{ name, unit, samples: [value], ...more }] })
 const time = (value) => metric('time', 'ms', value)
 const error = (value) => metric('max_diff', undefined, value, { tolerance: 1 })
@@ -13,25 +14,21 @@ const runOf = (result, ids) => ({ deltagate: 1, cases: ids.map((id) => ({ id, va
 
 /** Each case goes from `before` to `after`. */
 const judged = (ids, before, after, config) =>
-  compare({ baseline: runOf(before, ids), current: runOf(after, ids), config })
+  compare({ baseline: runOf(before, ids), current: runOf(after, ids), config: { ...STRICT, ...config } })
 /** The same change for one run, among steady ones. */
 const spike = (ids, before, after) => [before, after, before, before].map((result) => runOf(result, ids))
 
-const adviceOf = (report) => load(/- \{ case.*\}/.exec(textOf(htmlOf(render(report, 'markdown'))))[0])
+const adviceOf = (report) => load(/- \{ case.*\}/.exec(textOf(htmlOf(render(report, 'markdown'))))?.[0] ?? '[]')
 const blocked = ({ rows }) => rows.filter((row) => row.blocking).map((row) => row.case)
 const failedRuns = ({ replays }) => replays.filter(({ failed }) => failed).map(({ run }) => run)
 
 describe.each([
-  ['plain/id', time(1), time(2.5), { threshold: '170%' }],
-  ['a*{b,c}? \\ "d": #e', time(1), time(2.5), { threshold: '170%' }],
-  ['two\nlines ##[x] `y`', time(1), time(2.5), { threshold: '170%' }],
-  ['true', time(1), time(2.5), { threshold: '170%' }],
-  ['far slower', time(1), time(9), { threshold: '885%' }],
-  ['beyond any threshold', time(1e-12), time(1e12), { gate: false }],
-  ['rate', metric('rate', 'ops/s', 100), metric('rate', 'ops/s', 40), { threshold: '70%' }],
-  ['collapse', metric('rate', 'ops/s', 100), metric('rate', 'ops/s', 1), { gate: false }],
-  ['from zero', metric('allocs/op', 'allocs/op', 0), metric('allocs/op', 'allocs/op', 1), { gate: false }],
-  ['a number called output', metric('output', 'ms', 1), metric('output', 'ms', 2.5), { threshold: '170%' }],
+  ['plain/id', time(1), time(1.3), { threshold: '35%' }],
+  ['a*{b,c}? \\ "d": #e', time(1), time(1.3), { threshold: '35%' }],
+  ['two\nlines ##[x] `y`', time(1), time(1.3), { threshold: '35%' }],
+  ['true', time(1), time(1.3), { threshold: '35%' }],
+  ['rate', metric('rate', 'ops/s', 100), metric('rate', 'ops/s', 70), { threshold: '35%' }],
+  ['a number called output', metric('output', 'ms', 1), metric('output', 'ms', 1.3), { threshold: '35%' }],
   ['status', { status: 'pass' }, { status: 'fail' }, { flaky: true }],
   ['output', { output: 'a' }, { output: 'b' }, { flaky: true }],
   ['error', error(0.1), error(2), { flaky: true }],
@@ -45,24 +42,57 @@ describe.each([
 
   test('a backtest suggests the same rule, which clears the false alarm', () => {
     const runs = spike([id], before, after)
-    const result = backtest({ runs })
+    const result = backtest({ runs, config: STRICT })
     expect(failedRuns(result)).toContain(1)
     expect(result.rules).toEqual(advised())
-    expect(failedRuns(backtest({ runs, config: load(result.rulesYaml) }))).not.toContain(1)
+    expect(failedRuns(backtest({ runs, config: { ...STRICT, ...load(result.rulesYaml) } }))).not.toContain(1)
   })
 })
 
-test('the rule for a case called * selects that case alone', () => {
-  const rules = adviceOf(judged(['*'], time(1), time(3)))
-  expect(blocked(judged(['*', 'bystander'], time(1), time(3), { rules }))).toEqual(['bystander'])
+test.each([
+  ['far slower', time(1), time(9), { threshold: '885%' }],
+  ['beyond any threshold', time(1e-12), time(1e12), { gate: false }],
+  ['collapse', metric('rate', 'ops/s', 100), metric('rate', 'ops/s', 1), { gate: false }],
+  ['from zero', metric('allocs/op', 'allocs/op', 0), metric('allocs/op', 'allocs/op', 1), { gate: false }],
+])('%s: only a backtest, which has seen it go away, suggests a rule', (id, before, after, remedy) => {
+  expect(adviceOf(judged([id], before, after))).toEqual([])
+  const runs = spike([id], before, after)
+  const result = backtest({ runs })
+  expect(result.rules).toMatchObject([remedy])
+  expect(failedRuns(backtest({ runs, config: load(result.rulesYaml) }))).not.toContain(1)
 })
 
-test('a rule clears a change of any size, whatever the id', () => {
+const several = (...results) => ({ metrics: results.flatMap(({ metrics }) => metrics) })
+const allocs = (value) => metric('allocs/op', 'allocs/op', value)
+
+test.each([
+  ['time and allocations', several(time(1), allocs(10)), several(time(1.2), allocs(13))],
+  [
+    'timings that moved together',
+    several(time(1), metric('cpu', 'ms', 1)),
+    several(time(1.2), metric('cpu', 'ms', 1.3)),
+  ],
+  ['a status and an output', { status: 'pass', output: 'a' }, { status: 'fail', output: 'b' }],
+  ['a metric that is gone', several(time(1), allocs(10)), time(1)],
+  ['a metric with no value', several(time(1), allocs(10)), several(time(0), allocs(10))],
+])("the comment's rule clears the whole case: %s", (_, before, after) => {
+  const rules = adviceOf(judged(['a'], before, after, { missing: 'fail' }))
+  expect(new Set(blocked(judged(['a', 'bystander'], before, after, { missing: 'fail', rules })))).toEqual(
+    new Set(['bystander']),
+  )
+})
+
+test('the rule for a case called * selects that case alone', () => {
+  const rules = adviceOf(judged(['*'], time(1), time(1.3)))
+  expect(blocked(judged(['*', 'bystander'], time(1), time(1.3), { rules }))).toEqual(['bystander'])
+})
+
+test('a rule clears any modest change, whatever the id', () => {
   const pieces = fc.constantFrom(...'a1/*?{},:#"\'\\`%- \n\u0085\u202e\u001b'.split(''), '##[', 'null', '🙂')
   const ids = fc.array(pieces, { minLength: 1, maxLength: 6 }).map((parts) => `a${parts.join('')}`)
   const config = { threshold: '0%', noise: 'off' }
   fc.assert(
-    fc.property(ids, fc.double({ min: 1.001, max: 1e6, noNaN: true }), (id, slower) => {
+    fc.property(ids, fc.double({ min: 1.001, max: 1.45, noNaN: true }), (id, slower) => {
       const rules = adviceOf(judged([id], time(1), time(slower), config))
       expect(blocked(judged([id], time(1), time(slower), { ...config, rules }))).toEqual([])
     }),

@@ -261,8 +261,8 @@ test('on mixed hardware the expected value is drawn, and the change is told agai
 test("it has the comment's next steps", async () => {
   await open(renderFor(mixed, { acceptLabel: 'meant', reproduce: 'deltagate run make' }))
   expect(await page.locator('header li').allTextContents()).toEqual([
-    'Intended? A maintainer can add the label meant.',
+    expect.stringContaining('To find the cause'),
     "To reproduce locally, with your workflow's commands filled in: deltagate run make",
-    expect.stringContaining('Too strict?'),
+    'Intended? A maintainer can add the label meant.',
   ])
 })

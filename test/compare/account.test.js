@@ -135,7 +135,7 @@ describe('a comparison that could not show a slowdown of half', () => {
     for (const value of [time(10), metric('rate', 'ops/s', 10)]) {
       const report = judge({ a: value }, { a: value }, { 'same-machine': false })
       expect(headlineOf(report)).toBe('⚠️ Too early to tell · a timing typically has to be 100% slower to fail')
-      expect(render(report, 'text')).toContain('wait for 3 base-branch runs')
+      expect(render(report, 'text')).toContain('give 2 more base-branch runs with --history')
       expect(render(report, 'text')).not.toContain('within noise')
     }
   })
@@ -144,7 +144,7 @@ describe('a comparison that could not show a slowdown of half', () => {
     const history = Array.from({ length: 10 }, () => ({ a: wild(10), b: wild(20) }))
     const report = judge({ a: 10, b: 20 }, { a: 10, b: 20 }, { history, 'same-machine': false })
     expect(headlineOf(report)).toMatch(/^⚠️ Too noisy to tell · a timing typically has to be [\d,]+% slower to fail$/)
-    expect(render(report, 'text')).toContain('steadier runner')
+    expect(render(report, 'text')).toContain('steadier machine')
   })
 
   test('says so if the threshold is the cause', () => {

@@ -42,14 +42,14 @@ test('later rounds ask for the undecided cases, in both orders, and a skipped ca
   const { report, requests } = await pair({ a: 10, b: 10 }, { a: 10, b: wild }, { rounds: 12 })
   expect([requests.length, requests[0].cases, requests.at(-1).cases]).toEqual([12, undefined, ['b']])
   expect(new Set(requests.map(({ first }) => first))).toEqual(new Set(['baseline', 'current']))
-  expect(headlineOf(report)).toBe('⚠️ No regression found · 1 timing is undecided')
-  expect(render(report, 'markdown')).toContain('To decide the rest, allow more `rounds`')
+  expect(headlineOf(report)).toBe('⚠️ No regression found · 1 case is undecided')
+  expect(render(report, 'markdown')).toContain('To decide, allow more `rounds`')
 })
 
 test('the rounds give the direction, whatever the first one showed', async () => {
   const { report } = await pair({ a: 10 }, { a: (round) => (round === 1 ? 9 : 13) })
   expect(report.verdict).toBe('fail')
-  expect(render(report, 'markdown')).toMatch(/\d% slower, ±/)
+  expect(render(report, 'markdown')).toMatch(/\d% slower/)
 })
 
 test('a streak on the slower of two speeds is no proof', async () => {
@@ -88,7 +88,7 @@ test.each([1, 2, 3, 4, 5, 6])('with %i rounds a factor of two is proof, and less
 
 test('a timing that later rounds lose gets no tick', async () => {
   const { row } = await pair({ a: 10 }, { a: (round) => (round === 1 ? 10 : { status: 'skip' }) }, { rounds: 5 })
-  expect(row).toMatchObject({ unchecked: 'undecided', reason: '1 round cannot rule out that it is 10% worse' })
+  expect(row).toMatchObject({ unchecked: 'undecided', reason: '1 round is too few to rule out that it is 10% worse' })
 })
 
 test('the values agree with the change, however the machine drifts and however cold it starts', async () => {
@@ -104,8 +104,9 @@ test('the values agree with the change, however the machine drifts and however c
 
 test('a result that is printed again from a cache is one measurement', async () => {
   const { report, requests } = await pair({ a: 10.2371 }, { a: 11.4913 }, { noise: 0 })
-  expect([headlineOf(report), requests.length]).toEqual(['⚠️ Nothing was compared · 1 timing is undecided', 4])
+  expect([headlineOf(report), requests.length]).toEqual(['⚠️ Nothing was decided · 1 case is undecided', 4])
   expect(report.warnings[0]).toContain('cache')
+  expect(render(report, 'text')).toContain('To decide, turn off whatever caches the results.')
 })
 
 describe('counts', () => {

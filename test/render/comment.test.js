@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { renderMarkdown } from '../../src/render/markdown.ts'
-import { inView, tablesOf } from './github-html.js'
+import { inView, tablesOf, textOf } from './github-html.js'
 import { emptyReport, many, report, status, suite, timing } from './reports.js'
 
 const steady = timing('steady', 'unchanged', 1, 1.01)
 const slow = timing('gemm/128', 'regressed', 0.1, 0.23)
-const secondLine = (...given) => renderMarkdown(...given).split('\n')[1]
+const secondLine = (...given) => renderMarkdown(...given).split(/\n+/)[1]
 
 describe('timings of one case', () => {
   const of = (metric, baseline, current, more) => timing('login', 'regressed', baseline, current, { metric, ...more })
@@ -26,9 +26,57 @@ describe('timings of one case', () => {
   test.each([
     ['moved far less', of('connect', 0.01, 0.0112)],
     ['broke a budget', of('client', 0.12, 0.22, { evidence: 'budget' })],
-    ['is no timing', of('memory', 100, 200, { unit: 'B' })],
   ])('stay apart where one %s', (_, other) => {
     expect(titleOf(of('server', 0.1, 0.2), other)).toContain('2 speed regressions')
+  })
+})
+
+describe('memory', () => {
+  const allocs = timing(slow.case, 'regressed', 2, 90, { metric: 'allocs/op', unit: 'allocs/op' })
+  const bytes = timing(slow.case, 'regressed', 64, 900, { metric: 'B/op', unit: 'B' })
+
+  test.each([
+    ['1 speed regression', [allocs, bytes, slow]],
+    ['1 memory regression', [allocs, bytes]],
+    ['1 speed regression, 1 memory regression', [{ ...allocs, case: 'other' }, slow]],
+    ['1 speed regression, 1 memory regression', [{ ...allocs, evidence: 'budget' }, slow]],
+    ['1 speed regression, 1 size regression', [{ ...bytes, metric: 'gzip size' }, slow]],
+    ['1 possibly slower', [allocs, slow].map((row) => ({ ...row, outcome: 'suspect', blocking: false }))],
+  ])('counts with the time of its case, and is not speed: %s', (words, rows) => {
+    expect(renderMarkdown(report(rows)).split('\n')[0]).toMatch(new RegExp(`[❌·] ${words}$`, 'u'))
+  })
+
+  test('stands under the time of its case, or in a table of its own name', () => {
+    const names = (...rows) => tablesOf(renderMarkdown(report(rows)))[0].map(([name]) => name)
+    expect(names(allocs, bytes, slow)).toEqual(['Case', 'gemm/128 time', '↳ allocs/op', '↳ B/op'])
+    expect(names(allocs)).toEqual(['Memory', 'gemm/128 allocs/op'])
+  })
+})
+
+describe('an undecided case', () => {
+  const undecided = (id, outcome, more) =>
+    timing(id, outcome, 1, 1.08, { unchecked: 'undecided', evidence: 'paired', ...more })
+  const bytes = (id) => undecided(id, 'unchanged', { metric: 'B/op', unit: 'B' })
+
+  test('is in view with its next step, also beside a regression', () => {
+    const markdown = renderMarkdown(report([slow, undecided('likely', 'suspect'), undecided('open', 'unchanged')]))
+    expect(inView(markdown)).toMatch(/gemm\/128[^]*Undecided: .*To decide, [^]*`likely`[^]*`open`/)
+    expect(markdown).not.toMatch(/not checked|possibly slower|unchanged/)
+  })
+
+  test.each([
+    ['No regression found · 1 case is undecided', [undecided('a', 'unchanged'), bytes('a')]],
+    [
+      'No regression proven · 2 cases are undecided (1 looks worse)',
+      [undecided('a', 'suspect'), undecided('b', 'unchanged')],
+    ],
+    ['No regression found · memory is undecided in 1 case', [bytes('a')]],
+    [
+      'No regression found · 1 case is undecided, and so is memory in 1 more',
+      [undecided('a', 'unchanged'), bytes('b')],
+    ],
+  ])('is counted once: %s', (words, rows) => {
+    expect(renderMarkdown(report([steady, ...rows])).split('\n')[0]).toBe(`### ⚠️ ${words}`)
   })
 })
 
@@ -59,8 +107,8 @@ test('a failing comment, whole', () => {
 
     </details>
 
+    - To find the cause, profile the code that \`gemm/128\` measures, before and after the change.
     - Intended? A maintainer can add the label \`regression accepted\`.
-    - Too strict? For one case, add under \`rules\`: \`- { case: gemm/128, metric: time, threshold: 145% }\`
     "
   `)
 })
@@ -69,10 +117,19 @@ describe('a clean run', () => {
   const clean = report([steady, status('steady', 'unchanged', 'pass', 'pass')], { summary: { detectablePercent: 18 } })
 
   test('is two lines, and says what it could have seen', () => {
-    expect(renderMarkdown(clean, { acceptLabel: 'ok', reproduce: 'make bench' })).toBe(
-      '### ✅ No regression found · slowdowns above about 18% would typically show\n' +
-        '`a1b2c3d` against `main` at `9f8e7d6` · 1 case · noise from 30 runs\n',
+    expect(textOf(inView(renderMarkdown(clean, { acceptLabel: 'ok', reproduce: 'make bench' })))).toBe(
+      '### ✅ No regression found · slowdowns above about 18% would typically show\n\n' +
+        'a1b2c3d against main at 9f8e7d6 · 1 case · noise from 30 runs · 1 value within its limit\n',
     )
+  })
+
+  test('folds away the timings that moved most', () => {
+    const timings = many(30, (i) => timing(`case ${i}`, 'unchanged', 1, 1 + i / 1000))
+    const bytes = timing('case 0', 'unchanged', 3, 9, { metric: 'B/op', unit: 'B' })
+    const markdown = renderMarkdown(report([bytes, ...timings]))
+    expect(markdown).toContain('The 10 timings that moved most:')
+    expect(tablesOf(markdown)[0].map(([name]) => name)).toEqual(['Speed', ...many(10, (i) => `case ${29 - i}`)])
+    expect(tablesOf(inView(markdown))).toEqual([])
   })
 
   test('keeps notes and known failures behind its second line', () => {
@@ -105,8 +162,8 @@ describe('the second line', () => {
       steady,
       ...many(2, (i) => timing(`m${i}`, 'unchanged', 1, 1, { variant: 'mac', baselineRunsBack: i + 1 })),
     ]
-    expect(secondLine(report(rows, { baseline: { ref: 'main', commitsBack: 4 } }))).toContain(
-      'against `main` (4 commits behind) · 3 cases · 2 cases of `mac` against a baseline up to 2 runs older',
+    expect(textOf(secondLine(report(rows, { baseline: { ref: 'main', commitsBack: 4 } })))).toContain(
+      'against main (4 commits behind) · 3 cases · 2 cases of mac against a baseline up to 2 runs older',
     )
   })
 
@@ -149,7 +206,7 @@ describe('rows', () => {
 
   test("a case's metrics stay together", () => {
     const rows = [slow, timing('other', 'regressed', 1, 2), { ...slow, metric: 'memory', unit: 'B' }]
-    expect(firstTable(rows).map(([name]) => name)).toEqual(['Speed', 'gemm/128 time', '↳ memory', 'other time'])
+    expect(firstTable(rows).map(([name]) => name)).toEqual(['Case', 'gemm/128 time', '↳ memory', 'other time'])
   })
 
   test('long outputs that differ only in the middle still look different', () => {
@@ -202,10 +259,10 @@ describe('what is in view', () => {
 })
 
 describe('folds', () => {
-  test('list the largest moves among many rows within noise', () => {
+  test('list the largest moves among many unchanged rows', () => {
     const rows = [slow, ...many(300, (i) => timing(`case ${i}`, 'unchanged', 1, i === 200 ? 0.9 : 1.01))]
     const markdown = renderMarkdown(report(rows))
-    expect(markdown).toContain('<summary>300 within noise</summary>')
+    expect(markdown).toContain('<summary>300 values within their limits</summary>')
     expect(tablesOf(markdown)[1][1].slice(0, 2)).toEqual(['case 200', '10% faster'])
   })
 

@@ -23,11 +23,12 @@ describe('a report', () => {
       Speed        Change  Baseline  Current  Fails above
       gemm   33.3% slower   12.0 ms  16.0 ms      13.2 ms
 
-      1 within noise
+      1 value within its limit
         Speed     Change  Baseline  Current  Fails above
         sort   no change    1.00 s   1.00 s       1.10 s
 
-      Too strict? For one case, add under rules: - { case: gemm, metric: time, threshold: 40% }
+      To find the cause, profile the code that gemm measures, before and after the change.
+      Too strict? For one case, add at the end of rules: - { case: gemm, metric: time, threshold: 40% }
       "
     `)
   })

@@ -1,17 +1,18 @@
-// What was not checked, and how finely the rest was, in words: for the headline, and for the advice that goes with it.
-import type { Account, Gap, Report } from '../../model/report.ts'
+// What was not checked, and how finely the rest was, in words for the headline.
+import type { Account, Gap, Report, Row } from '../../model/report.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
-import { code, joined, type Phrase } from '../document.ts'
+import { joined, type Phrase } from '../document.ts'
+import { onePerCase } from './findings.ts'
 import { label } from './names.ts'
-import type { ReportOptions } from './options.ts'
+import { resourceOf } from './resources.ts'
 
 export const MOST_VARIANTS_NAMED = 3
-const RUNS_TO_LEARN_NOISE = 3
+export const RUNS_TO_LEARN_NOISE = 3
 
 type Tally = Account['unchecked'][number]
 type Sensitivity = Pick<Report['summary'], 'detectablePercent' | 'coarse'>
 
-const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => string> = {
+const GAP_WORDS: Record<Exclude<Gap, 'variant-missing' | 'undecided'>, (tally: Tally) => string> = {
   'case-missing': ({ cases }) => count(cases, 'case no longer runs', 'cases no longer run'),
   'metric-missing': ({ metrics }) => count(metrics, 'metric is gone', 'metrics are gone'),
   'no-value': ({ metrics }) => count(metrics, 'metric has no value', 'metrics have no value'),
@@ -26,20 +27,37 @@ const GAP_WORDS: Record<Exclude<Gap, 'variant-missing'>, (tally: Tally) => strin
   'other-benchmark': ({ cases }) => count(cases, 'case is not like for like', 'cases are not like for like'),
   'shared-core': ({ cases }) => count(cases, 'case with threads ran on one core', 'cases with threads ran on one core'),
   'not-reached': ({ cases }) => count(cases, 'benchmark was not reached', 'benchmarks were not reached'),
-  undecided: ({ metrics }) => count(metrics, 'timing is undecided', 'timings are undecided'),
   'known-failure': ({ cases }) => count(cases, 'known failure'),
   new: ({ cases }) => count(cases, 'new, not compared', 'new, not compared'),
 }
 
 /** One phrase for each reason that something was not checked. */
-export function gapPhrases({ unchecked, incomplete }: Account, missingVariants: string[]): (Phrase | string)[] {
+export function gapPhrases(
+  { unchecked, incomplete }: Account,
+  missingVariants: string[],
+  undecided: Row[],
+): (Phrase | string)[] {
   const named = missingVariants.length <= MOST_VARIANTS_NAMED
   const variants = named ? joined(missingVariants.map(label), ', ') : [count(missingVariants.length, 'variant')]
   return [
     incomplete.length > 0 ? 'the results are incomplete' : '',
     variants.length > 0 ? [...variants, ' did not run'] : '',
-    ...unchecked.map((tally) => (tally.why === 'variant-missing' ? '' : GAP_WORDS[tally.why](tally))),
+    ...unchecked.map((tally) => {
+      if (tally.why === 'variant-missing') return ''
+      return tally.why === 'undecided' ? undecidedWords(undecided) : GAP_WORDS[tally.why](tally)
+    }),
   ]
+}
+
+/** `3 cases are undecided (1 looks worse)`. A case in which only memory is undecided is counted apart. */
+function undecidedWords(rows: Row[]): string {
+  const cases = onePerCase(rows.filter((row) => resourceOf(row) !== 'memory')).length
+  const memoryOnly = onePerCase(rows).length - cases
+  const worse = onePerCase(rows.filter(({ outcome }) => outcome === 'suspect')).length
+  const aside = worse > 0 ? ` (${count(worse, 'looks worse', 'look worse')})` : ''
+  if (cases === 0) return memoryOnly > 0 ? `memory is undecided in ${count(memoryOnly, 'case')}${aside}` : ''
+  const memory = memoryOnly > 0 ? `, and so is memory in ${count(memoryOnly, 'more', 'more')}` : ''
+  return `${count(cases, 'case is', 'cases are')} undecided${memory}${aside}`
 }
 
 /** `slowdowns above about 18% would typically show, but 2 cases need 70% or more`. It is a median, and no promise. */
@@ -59,32 +77,6 @@ export function whyTooCoarse(report: Report): string {
 /** `a timing typically has to be 100% slower to fail`. */
 export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string {
   return `a timing typically has to be ${about(detectablePercent)} slower to fail`
-}
-
-/** What would let the next comparison check more. */
-export function accountAdvice(report: Report, subject: ReportOptions['subject']): Phrase[] {
-  const { tooCoarse, unchecked } = report.account
-  const decide = ['To decide the rest, allow more ', code('rounds'), ' and a longer ', code('time-limit'), '.']
-  const threads = ['To judge the cases with threads, leave ', code('pairing'), ' out: it then suits each case.']
-  return [
-    tooCoarse ? sharpen(report, subject === 'local') : [],
-    unchecked.some(({ why }) => why === 'undecided') ? decide : [],
-    unchecked.some(({ why }) => why === 'shared-core') ? threads : [],
-  ]
-}
-
-function sharpen(report: Report, isLocal: boolean): Phrase {
-  const lead = 'To see smaller slowdowns, '
-  const cause = report.summary.limitedBy
-  if (cause === 'settings') return [lead, 'lower ', code('threshold'), ' or ', code('min-change'), '.']
-  const samples = cause === 'noise' ? 'more samples' : 'three or more samples'
-  if (report.summary.sameMachine) {
-    const history = isLocal ? [', or give earlier runs with ', code('--history')] : []
-    return [lead, `take ${samples} of each case`, ...history, '.']
-  }
-  const oneJob = ['measure both commits, with ', code('run'), ' and ', code('pair-when: in-doubt'), '.']
-  if (cause === 'noise') return [lead, 'use a steadier runner, or ', ...oneJob]
-  return [lead, `wait for ${RUNS_TO_LEARN_NOISE} base-branch runs to learn the noise from, or `, ...oneJob]
 }
 
 /** `noise from 30 runs`, or how far learning has come. */

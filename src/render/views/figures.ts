@@ -7,6 +7,10 @@ export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect
 
 const BARS = '▁▂▃▄▅▆▇█'
 const FAR_FROM_BASELINE = 0.15
+/** In percent. A wider interval written with ± would be read as a share of the change. */
+const WIDEST_PLUS_MINUS = 25
+/** An interval is lopsided if its middle lies further from the change than this share of its half-width. */
+const MOST_OFF_CENTRE = 0.1
 const LEAST_VALUES = 3
 /** The full height stands for at least this share of the largest value, so that a steady series looks steady. */
 const LEAST_RANGE = 0.1
@@ -21,13 +25,36 @@ export function percentText(percent: number | undefined): string {
   return percent === undefined ? '' : formatPercent(percent)
 }
 
-export function changeText(
-  row: Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better' | 'paired'>,
-): string {
-  if (row.paired)
-    return `${describeChange(row)}, ±${formatPercent((row.paired.highPercent - row.paired.lowPercent) / 2)}`
-  if (row.current !== undefined || row.changePercent === undefined) return describeChange(row)
-  return `${formatPercent(row.changePercent)} ${row.changePercent > 0 ? 'slower' : 'faster'}`
+/**
+ * A row's change, with the interval of a paired measurement. Values that do not measure the same thing have no change,
+ * unless all that they lack is a direction.
+ */
+export function changeText(row: Row): string {
+  const { outcome, unchecked, current, changePercent, paired } = row
+  if (outcome === 'incomparable' ? unchecked !== 'unknown-direction' : unchecked === 'no-value') return ''
+  if (current === undefined && changePercent !== undefined) return slowdownText(changePercent)
+  return describeChange(row) + (paired ? intervalText(row, paired) : '')
+}
+
+/** `12% slower`, of a change in time. */
+export function slowdownText(percent: number): string {
+  return `${formatPercent(percent)} ${percent > 0 ? 'slower' : 'faster'}`
+}
+
+/** `, ±2.9%` for a narrow interval that is centred on the change, and otherwise both ends: ` (8% faster to 300% slower)`. */
+function intervalText(row: Row, { lowPercent, highPercent }: NonNullable<Row['paired']>): string {
+  const { changePercent = 0 } = row
+  const reach = (highPercent - lowPercent) / 2
+  const offCentre = Math.abs(lowPercent + reach - changePercent)
+  if (reach <= WIDEST_PLUS_MINUS && offCentre <= MOST_OFF_CENTRE * reach + 1e-9) return `, ±${formatPercent(reach)}`
+  // The interval of a small count can reach below zero, which no count can.
+  const ends = [Math.max(lowPercent, -100), highPercent]
+  if (ends.every((end) => end * changePercent > 0)) {
+    const [near, far] = ends.sort((a, b) => Math.abs(a) - Math.abs(b)).map(formatPercent)
+    return near === far ? '' : ` (${near} to ${far})`
+  }
+  const [low, high] = ends.map((end) => describeChange({ ...row, baseline: 0, current: end, changePercent: end }))
+  return ` (${row.better === 'higher' ? `${high} to ${low}` : `${low} to ${high}`})`
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Report, Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
 import { isTiming } from '../../model/units.ts'
 import { isKnownFailure } from './figures.ts'
+import { groupByFinding } from './resources.ts'
 
 const UNCHECKED = new Set<Row['unchecked']>([
   'metric-missing',
@@ -11,7 +12,6 @@ const UNCHECKED = new Set<Row['unchecked']>([
   'other-benchmark',
   'shared-core',
   'not-reached',
-  'undecided',
 ])
 
 /** Two timings moved together if one's change, as a ratio or in seconds, is within this factor of the other's. */
@@ -24,6 +24,8 @@ export interface Findings {
   /** Regressions that `fail-on` excludes. */
   excused: Row[]
   suspect: Row[]
+  /** Rows that the rounds neither blamed nor cleared, whether or not they look worse. */
+  undecided: Row[]
   /** Timings that moved with another of their case, which stands for them. */
   alongside: Row[]
   /** Rows that their variant's whole-suite row explains. */
@@ -51,6 +53,7 @@ export function findingsOf(report: Report): Findings {
     blocking: [],
     excused: [],
     suspect: [],
+    undecided: [],
     alongside: [],
     partOfSuite: [],
     missing: [],
@@ -70,16 +73,17 @@ export function findingsOf(report: Report): Findings {
     if (section) findings[section].push(row)
     if (row.baselineRunsBack) findings.stale.push(row)
   }
-  const leads = new Map<string, Row[]>()
+  const earlierOfCase = new Map<string, Row[]>()
   for (const section of ['blocking', 'excused', 'suspect', 'improved'] as const) {
-    findings[section] = findings[section].filter((row) => {
+    const distinct = findings[section].filter((row) => {
       const key = caseKey(row.case, row.variant)
-      const earlier = leads.get(key) ?? []
-      const isLead = !earlier.some((lead) => movedTogether(lead, row))
-      if (isLead) leads.set(key, [...earlier, row])
+      const earlier = earlierOfCase.get(key) ?? []
+      const isDistinct = !earlier.some((other) => movedTogether(other, row))
+      if (isDistinct) earlierOfCase.set(key, [...earlier, row])
       else findings.alongside.push(row)
-      return isLead
+      return isDistinct
     })
+    findings[section] = groupByFinding(distinct).flat()
   }
   const missingVariants = new Set(report.missingVariants)
   findings.missingAndBlocking = findings.missing.filter((row) => row.blocking)
@@ -95,9 +99,9 @@ export function onePerCase(rows: Row[]): Row[] {
   })
 }
 
-/** The `most` rows that moved most, largest first; or all the rows as they are, if they are no more. */
+/** Up to `most` rows with the largest changes, largest first. */
 export function largestChanges(rows: Row[], most: number): Row[] {
-  if (rows.length <= most || most === 0) return rows.slice(0, most)
+  if (most === 0) return []
   const size = (row: Row): number => Math.abs(row.changePercent ?? 0)
   const bySize = (a: Row, b: Row): number => size(b) - size(a)
   let largest = rows.slice(0, most).sort(bySize)
@@ -121,6 +125,7 @@ function sectionOf(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'
   if (isKnownFailure(row)) return 'knownFailures'
+  if (row.unchecked === 'undecided' && !row.informational && outcome !== 'regressed') return 'undecided'
   if (row.unchecked === 'shown-only') return 'unchecked'
   if (UNCHECKED.has(row.unchecked) && outcome !== 'suspect')
     return outcome === 'regressed' ? regressionOf(row) : 'unchecked'

@@ -7,6 +7,7 @@ import { clip, printable } from '../printable.ts'
 import { coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
 import { type Findings, findingsOf, onePerCase } from './findings.ts'
 import { label } from './names.ts'
+import { onePerFinding, resourceOf, RESOURCES } from './resources.ts'
 import { shortCommit } from './runs.ts'
 import type { ReportOptions } from './options.ts'
 
@@ -28,13 +29,13 @@ export function titleOf(report: Report, findings: Findings): Title {
   const excused = regressions(findings.excused)
   const regressed = line(regressions(findings.blocking), excused.length > 0 ? [...excused, ' (not blocking)'] : '')
   const { account } = report
-  const gaps = line(...gapPhrases(account, report.missingVariants))
+  const gaps = line(...gapPhrases(account, report.missingVariants, findings.undecided))
   switch (report.verdict) {
     case 'error':
       return { emoji: '🛑', tone: 'bad', title: ['Could not compare the results'] }
     case 'no-baseline': {
       const failing = tally(findings.knownFailures, 'case fails', 'cases fail')
-      const incomplete = gapPhrases({ ...account, unchecked: [] }, [])
+      const incomplete = gapPhrases({ ...account, unchecked: [] }, [], [])
       return {
         emoji: 'ℹ️',
         tone: 'quiet',
@@ -61,23 +62,26 @@ export function titleOf(report: Report, findings: Findings): Title {
 /** `2 possibly slower`, or nothing. */
 export function suspicions(rows: Row[]): string {
   const suite = rows.find(isSuiteRow)
-  const single = rows.filter((row) => !isSuiteRow(row))
+  const single = onePerFinding(rows.filter((row) => !isSuiteRow(row)))
   const others = tally(single, single.every((row) => isTiming(row.unit)) ? 'possibly slower' : 'possibly worse')
   return [suite && `the whole suite may be ${slower(suite)}`, others].filter(Boolean).join(', ')
 }
 
 /** `3 faster`, or nothing. */
 export function improvements(rows: Row[]): string {
-  return tally(rows, rows.every((row) => isTiming(row.unit)) ? 'faster' : 'improved')
+  const improved = onePerFinding(rows)
+  return tally(improved, improved.every((row) => isTiming(row.unit)) ? 'faster' : 'improved')
 }
 
 /** The tick needs an account without gaps and nothing in doubt. Even then it says what it could have seen. */
 function passTitle(report: Report, findings: Findings, account: Account, gaps: Phrase): Title {
   const suspects = suspicions(findings.suspect)
   const improved = improvements(findings.improved)
-  if (account.compared === 0) return caution('Nothing was compared', suspects, gaps)
+  if (account.compared === 0)
+    return caution(findings.undecided.length > 0 ? 'Nothing was decided' : 'Nothing was compared', suspects, gaps)
   if (account.identical) return caution('Both sides are identical, so no change was measured', suspects, gaps)
-  if (suspects) return caution('No regression proven', suspects, gaps, account.tooCoarse ? whyTooCoarse(report) : '')
+  if (suspects || findings.undecided.some(({ outcome }) => outcome === 'suspect'))
+    return caution('No regression proven', suspects, gaps, account.tooCoarse ? whyTooCoarse(report) : '')
   if (account.tooCoarse) return caution(whyTooCoarse(report), coarsenessWords(report.summary), improved, gaps)
   if (!account.checked) return caution('No regression found', improved, gaps)
   return {
@@ -95,7 +99,7 @@ function otherCauses({ baseline, rows }: Report): string {
 }
 
 function beyondAccepted({ rows }: Report): string {
-  const beyond = rows.filter((row) => row.beyondAccepted && !row.partOfSuite)
+  const beyond = onePerFinding(rows.filter((row) => row.beyondAccepted && !row.partOfSuite))
   return tally(beyond, 'goes beyond what was accepted', 'go beyond what was accepted')
 }
 
@@ -110,14 +114,17 @@ function line(...parts: (Phrase | string)[]): Phrase {
 function regressions(rows: Row[]): Phrase {
   const wrong = rows.filter((row) => row.area === 'correctness')
   const suites = rows.filter(isSuiteRow)
-  const slow = rows.filter((row) => row.area === 'speed' && !isSuiteRow(row))
-  const other = suites.length > 0 ? 'other ' : ''
+  const single = onePerFinding(rows.filter((row) => row.area === 'speed' && !isSuiteRow(row)))
+  const byResource = RESOURCES.map((resource) => {
+    const name = `${resource === 'speed' && suites.length > 0 ? 'other ' : ''}${resource} regression`
+    return tally(
+      single.filter((row) => resourceOf(row) === resource),
+      name,
+      `${name}s`,
+    )
+  })
   return joined(
-    [
-      tally(wrong, 'correctness regression', 'correctness regressions'),
-      suiteSlowdown(suites),
-      tally(slow, `${other}speed regression`, `${other}speed regressions`),
-    ],
+    [tally(wrong, 'correctness regression', 'correctness regressions'), suiteSlowdown(suites), ...byResource],
     ', ',
   )
 }

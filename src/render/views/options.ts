@@ -9,6 +9,13 @@ export interface ReportOptions {
   runUrl?: string
   /** A command that repeats the comparison on the author's machine. */
   reproduce?: string
+  /** Present if this step or command has `run`. */
+  run?: {
+    /** Higher values than those in use. `rounds` is absent if it cannot be raised. */
+    longerLimits: { rounds?: string; 'time-limit': string }
+  }
+  /** The step's inputs that cannot stand beside `run`. */
+  conflictsWithRun?: string[]
 }
 
 /** Where a medium cuts tables, lists and ids short. */
@@ -17,7 +24,7 @@ export interface Truncation {
   openRows: number
   /** Rows of a table or list in a fold. */
   mostRows: number
-  /** Rows within noise that a report with no findings lists. */
+  /** Unchanged rows that a report with no findings lists. */
   cleanRows: number
   /** Longer ids are shortened. */
   idLength: number

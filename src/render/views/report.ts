@@ -1,6 +1,7 @@
 // A report as a document: the verdict first, the worst findings in view, the rest folded.
 import { groupBy } from '../../model/collections.ts'
 import { isSuiteRow, type Report, type Row } from '../../model/report.ts'
+import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { renamesYaml } from '../../words/settings-yaml.ts'
 import {
@@ -21,16 +22,18 @@ import { adviceFor } from './advice.ts'
 import { causeBlocks } from './causes.ts'
 import { type Findings, findingsOf, largestChanges } from './findings.ts'
 import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
+import { howToDecide } from './measuring-advice.ts'
 import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
 import { groupOf, sharedFolder } from './groups.ts'
 import { label, shortenIds } from './names.ts'
 import type { ReportOptions, Truncation } from './options.ts'
+import { groupByFinding, onePerFinding } from './resources.ts'
 import { caseTable, correctnessTable, driftTable, renameTable, speedTable, type TableStyle } from './tables.ts'
 
 const LONGEST_SUITE_REASON = 400
 const MOST_STEADY_ROWS = 20
-const MOST_FAMILIES = 5
-const FEWEST_MEMBERS = 3
+const MOST_CLUSTERS = 5
+const FEWEST_IN_CLUSTER = 3
 const CURRENT_TITLES = { 'pull request': 'This PR', commit: 'This commit', local: 'Current' }
 
 /** The worst kind of finding in a report, which alone is in plain view. */
@@ -40,19 +43,21 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
   const findings = findingsOf(report)
   const { title, ...look } = titleOf(report, findings)
   const lead = leadOf(findings)
-  const clean = lead === 'improved' && findings.improved.length === 0
-  const steady = largestChanges(
+  const clean = lead === 'improved' && findings.improved.length + findings.undecided.length === 0
+  const steady = steadyToShow(
     findings.steady,
     clean ? truncation.cleanRows : Math.min(truncation.mostRows, MOST_STEADY_ROWS),
   )
   const style = tableStyleFor(report, { ...findings, steady }, options, truncation)
+  const worst = findingsInView(findings, lead, style)
+  const undecided = undecidedInView(findings.undecided, howToDecide(report, findings.undecided, options), style)
   return {
     ...look,
     title: joined([options.name && label(options.name), title], ': '),
     subtitle: subtitleOf(report, findings, options),
     blocks: [
       ...errorBlocks(report.error),
-      ...findingsInView(findings, lead, style),
+      ...(lead === 'improved' ? [...undecided, ...worst] : [...worst, ...undecided]),
       ...possibleRenames(report, style),
       ...warningBlocks(warningsIn(report), truncation),
       ...foldedFindings(report, findings, lead, style),
@@ -78,7 +83,9 @@ export function reportOverview(report: Report, options: ReportOptions, truncatio
       ...drift(report, { mostRows: truncation.mostRows, shorten }),
       ...noteBlocks(report.notes, truncation),
     ],
-    advice: adviceFor(report, findings, options),
+    advice: [...adviceFor(report, findings, options), howToDecide(report, findings.undecided, options)].filter(
+      (step) => step.length > 0,
+    ),
   }
 }
 
@@ -117,27 +124,38 @@ function findingsInView(findings: Findings, lead: Lead, style: TableStyle): Bloc
   ]
 }
 
-/** The worst rows of each area, each followed by a fold with its other rows. */
+/** The worst rows of each area, under a line that says where they cluster if they are many. */
 function inView(rows: Row[], style: TableStyle): Block[] {
-  const { openRows } = style
-  const open = { ...style, mostRows: openRows }
-  const grouped = (some: Row[]): Block[] => {
-    if (some.length <= openRows) return tables(some, open)
-    if (style.mostRows <= openRows) return [...familiesOf(some), ...tables(some, open)]
-    const rest = some.slice(openRows)
-    return [
-      ...familiesOf(some),
-      ...tables(some.slice(0, openRows), open),
-      ...section(tally(rest, 'more'), tables(rest, style)),
-    ]
-  }
+  const clustered = (some: Row[]): Block[] => [
+    ...(some.length > style.openRows ? clusterLine(onePerFinding(some)) : []),
+    ...openTables(some, style),
+  ]
   const [wrong, slow] = byArea(rows)
   const suites = slow.filter(isSuiteRow)
   return [
-    ...grouped(wrong),
-    ...(suites.length > 0 ? [list(suites, openRows, suiteFinding)] : []),
-    ...grouped(slow.filter((row) => !isSuiteRow(row))),
+    ...clustered(wrong),
+    ...(suites.length > 0 ? [list(suites, style.openRows, suiteFinding)] : []),
+    ...clustered(slow.filter((row) => !isSuiteRow(row))),
   ]
+}
+
+/** In plain view whatever else was found, since any of these rows may hide a regression. */
+function undecidedInView(rows: Row[], nextStep: Phrase, style: TableStyle): Block[] {
+  if (rows.length === 0) return []
+  const meaning = ' the rounds neither proved a regression nor ruled one out. '
+  return [
+    paragraph(toned('warn', 'Undecided:'), meaning, ...nextStep),
+    ...openTables(groupByFinding(rows).flat(), style),
+  ]
+}
+
+/** The first rows in plain view. A medium that can fold has the others in a fold. */
+function openTables(rows: Row[], style: TableStyle): Block[] {
+  const { openRows, mostRows } = style
+  const open = { ...style, mostRows: openRows }
+  if (mostRows <= openRows) return tables(rows, open)
+  const rest = rows.slice(openRows)
+  return [...tables(rows.slice(0, openRows), open), ...section(tally(rest, 'more'), tables(rest, style))]
 }
 
 function suiteFinding({ variant, reason, outcome }: Row): Phrase {
@@ -182,14 +200,21 @@ function background({ baseline }: Report, findings: Findings, style: TableStyle)
   ]
 }
 
+/** All the unchanged rows if they fit, and otherwise those that moved most: the timings, if there are any. */
+function steadyToShow(rows: Row[], most: number): Row[] {
+  const timings = rows.filter(({ unit }) => isTiming(unit))
+  const hasMoved = ({ baseline, current }: Row): boolean => baseline !== current
+  if (rows.length > most) return largestChanges((timings.length > 0 ? timings : rows).filter(hasMoved), most)
+  return [...largestChanges(timings, most), ...rows.filter(({ unit }) => !isTiming(unit))]
+}
+
 function steadyRows(shown: Row[], all: Row[], style: TableStyle): Block[] {
   if (shown.length === 0) return []
-  const which = shown.length < all.length ? [paragraph(`The ${shown.length} that moved most:`)] : []
-  const isNoiseKnown = all.every(
-    ({ evidence }) => evidence === 'paired' || evidence === 'history' || evidence === 'samples' || evidence === 'exact',
-  )
-  return section(tally(all, isNoiseKnown ? 'within noise' : 'within limits'), [
-    ...which,
+  const timings = all.filter(({ unit }) => isTiming(unit)).length
+  const some = count(shown.length, timings > 0 ? 'timing' : 'value')
+  const caption = shown.length === timings ? `The ${some} among them:` : `The ${some} that moved most:`
+  return section(tally(all, 'value within its limit', 'values within their limits'), [
+    ...(shown.length < all.length ? [paragraph(caption)] : []),
     ...tables(shown, { ...style, mostRows: shown.length }),
   ])
 }
@@ -231,17 +256,17 @@ function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
 }
 
 /** Where many findings cluster, by the first part of the id in which they differ: `12 in gemm/, 4 in conv/`. */
-function familiesOf(rows: Row[]): Block[] {
+function clusterLine(rows: Row[]): Block[] {
   const shared = sharedFolder(rows)
-  const families = [...groupBy(rows, ({ case: id }) => groupOf(id, shared))]
-    .filter(([folder, members]) => folder && members.length >= FEWEST_MEMBERS)
+  const clusters = [...groupBy(rows, ({ case: id }) => groupOf(id, shared))]
+    .filter(([folder, members]) => folder && members.length >= FEWEST_IN_CLUSTER)
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, MOST_FAMILIES)
-  const grouped = families.reduce((sum, [, members]) => sum + members.length, 0)
+    .slice(0, MOST_CLUSTERS)
+  const grouped = clusters.reduce((sum, [, members]) => sum + members.length, 0)
   if (grouped * 2 < rows.length) {
     return shared ? [paragraph(`${count(rows.length, 'finding')}, all in `, ...label(shared), '.')] : []
   }
-  const parts = families.map(([folder, members]) => [`${count(members.length, 'in', 'in')} `, ...label(folder)])
+  const parts = clusters.map(([folder, members]) => [`${count(members.length, 'in', 'in')} `, ...label(folder)])
   const rest = rows.length > grouped && count(rows.length - grouped, 'elsewhere', 'elsewhere')
   return [paragraph(`${count(rows.length, 'finding')}: `, ...joined([...parts, rest], ', '), '.')]
 }

@@ -16,11 +16,13 @@ import {
 } from './figures.ts'
 import { label, LONGEST_LABEL, nameColumns, type Shorten, shortenIds } from './names.ts'
 import type { Truncation } from './options.ts'
+import { type Resource, resourceOf } from './resources.ts'
 
 const LONGEST_REASON = 240
 const OUTPUT_LENGTH = 20
 const HASH_DIGITS = 8
 const TREND_LENGTH = 10
+const RESOURCE_TITLES: Record<Resource, string> = { speed: 'Speed', memory: 'Memory', size: 'Size' }
 const STATUS_EMOJI = new Map([
   ['pass', '✅'],
   ['fail', '❌'],
@@ -47,7 +49,7 @@ export function correctnessTable(rows: Row[], style: TableStyle): Block[] {
 export function speedTable(rows: Row[], style: TableStyle): Block[] {
   const shown = worstOf(rows, style)
   return explained(shown, rows.length, [
-    ...nameColumns('Speed', shown, style.shorten),
+    ...nameColumns(speedTitle(shown), shown, style.shorten),
     { title: 'Change', numeric: true, cell: change },
     { title: 'Baseline', numeric: true, cell: baselineCell },
     { title: style.current, numeric: true, cell: currentValues },
@@ -55,6 +57,11 @@ export function speedTable(rows: Row[], style: TableStyle): Block[] {
     { title: 'Rounds', numeric: true, cell: ({ paired }) => String(paired?.roundPercents.length ?? '') },
     { title: 'Trend', cell: trend },
   ])
+}
+
+function speedTitle(rows: Row[]): string {
+  const [resource, another] = new Set(rows.map(resourceOf))
+  return resource && !another ? RESOURCE_TITLES[resource] : 'Case'
 }
 
 /** For rows that are on one side only. */
@@ -116,10 +123,14 @@ function explained(rows: Row[], total: number, columns: ColumnOf<Row>[]): Block[
 
 /** Nothing where the figures say it all. */
 function reasonOf(row: Row): string {
-  const { outcome, area, current } = row
+  const { outcome, area, current, paired } = row
   const proven = outcome === 'regressed' || outcome === 'improved' || row.partOfSuite
   if (row.unchecked && row.unchecked !== 'new') return clip(row.reason, LONGEST_REASON)
-  if (typeof current === 'number' && outcome === 'unchanged') return ''
+  if (typeof current === 'number' && outcome === 'unchanged') {
+    // An interval that leaves out zero shows a real change, so the row says why that passes.
+    const hasMoved = paired !== undefined && paired.lowPercent * paired.highPercent > 0
+    return hasMoved ? clip(row.reason, LONGEST_REASON) : ''
+  }
   if (typeof current === 'number' && proven && area === 'speed') return row.partOfSuite ? '' : whyExpected(row)
   return outcome === 'added' && !isKnownFailure(row) ? '' : clip(row.reason, LONGEST_REASON)
 }
@@ -149,9 +160,6 @@ function outputText(output: string, { baseline = '', current = '' }: Row): strin
 }
 
 function change(row: Row): Phrase {
-  const isNoChange =
-    row.outcome === 'incomparable' ? row.unchecked !== 'unknown-direction' : row.unchecked === 'no-value'
-  if (isNoChange) return []
   const overBudget = row.evidence === 'budget' && row.outcome === 'regressed'
   const text = [changeText(row), overBudget && 'breaks its budget'].filter(Boolean).join(', ')
   return text ? [toned(TONES[row.outcome], text)] : []

@@ -2,14 +2,10 @@
 import type { Change, MachineChange, Since, SinceRow } from '../../history/trend/result.ts'
 import { changesByMetric, END_RUNS, isOfSuite } from '../../history/trend/since.ts'
 import { groupBy } from '../../model/collections.ts'
-import { count, describeChange, formatPercent, formatValue } from '../../words/numbers.ts'
+import { count, describeChange, formatValue } from '../../words/numbers.ts'
 import { code, joined, type Phrase, tally, type Tone } from '../document.ts'
+import { slowdownText } from './figures.ts'
 import type { RunWords } from './runs.ts'
-
-/** `12% slower`, of a change in time. */
-function slowdownText(percent: number): string {
-  return `${formatPercent(percent)} ${percent > 0 ? 'slower' : 'faster'}`
-}
 
 /** Wherever this is shown, `caveatText` belongs beside it. */
 export function sizeText(change: Change): string {

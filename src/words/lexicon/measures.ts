@@ -16,9 +16,10 @@ export const TIMES = vocabulary(`
   time times timing timings latency latencies duration durations elapsed runtime wall walltime cputime rtt ttfb
   ttft tpot itl lag delay took makespan runtimes e2el tbt rtf fcp lcp inp tti`)
 const MEMORY_NAMES = vocabulary('memory mem ram vram')
+export const ALLOCATIONS = vocabulary('alloc allocs allocations allocated')
 export const RESOURCES = vocabulary('rss maxrss heap cycles energy joules cost', MEMORY_NAMES)
 /** What is counted, and so has no noise. */
-export const EXACT_COUNTS = vocabulary('alloc allocs allocations allocated instructions size gas')
+export const EXACT_COUNTS = vocabulary('instructions size gas', ALLOCATIONS)
 /** With a unit of bytes, these make the metric a file's size. */
 export const FILE_KINDS = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
 /** Memory in use, which is no exact count even as a `heap_size`. */

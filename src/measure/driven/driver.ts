@@ -5,7 +5,7 @@ import type { Effort, Harness, Program, Results, Shell, Target } from '../../har
 import type { Case, Run } from '../../model/run.ts'
 import type { Samples } from '../../profile/samples.ts'
 import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
-import { shellWord } from '../plan.ts'
+import { shellWord } from '../../words/shell.ts'
 import { withoutOutput } from '../sides/secrets.ts'
 import type { Outcome } from '../process/shell.ts'
 

@@ -6,7 +6,7 @@ import { HARNESS_NAMES } from '../model/harness-names.ts'
 import type { CompareOptions, Destination, Options, ReportFormat } from './commands.ts'
 import type { FetchOptions } from './fetch.ts'
 import { say } from './output.ts'
-import type { RunOptions } from './run.ts'
+import type { BisectOptions, RunOptions } from './run.ts'
 
 const EXIT = { pass: 0, regression: 1, error: 2 }
 
@@ -20,6 +20,7 @@ Examples:
   deltagate compare arms.json --arms A,B
   deltagate run 'go test -bench . -benchmem ./...'
   deltagate run --setup make --pairing together './bench "$DELTAGATE_FILTER"'
+  deltagate bisect --good v1.2.0 'go test -bench Parse ./...'
   deltagate inspect results/
   deltagate fetch --output runs && deltagate backtest runs/*
   deltagate trend data.js --report html --output trend.html
@@ -50,26 +51,22 @@ async function main(argv: string[]): Promise<number> {
   const run = program
     .command('run')
     .description('measure the working tree and a base commit in rounds, and judge the change')
-    .argument('<command>', 'the bash command that runs your benchmarks')
     .option('--base <ref>', 'the commit to compare with (default: the merge-base with the default branch)')
-    .option('--setup <command>', "a bash command that installs and builds, run once in each side's checkout")
-    .option(
-      '--path <glob>',
-      'where the command writes its results, if it does not print them; repeat it for more',
-      collect,
-    )
-    .option(
-      '--harness <name>',
-      `the tool to drive one case at a time: auto (the default), none, ${HARNESS_NAMES.join(', ')}`,
-    )
-    .option('--pairing <mode>', 'auto (the default), turns, or together: both sides at once on one core')
-    .option('--rounds <number>', 'the most rounds of each case (default: 100, or 30 if the harness is not driven)')
-    .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
-    .option('--no-profile', 'do not profile the worst slowdowns to find their causes')
     .action(async (command: string, options: RunOptions) => {
       const { runCommand } = await import('./run.ts')
       if ((await runCommand(command, options, reports)) === 'fail') status = EXIT.regression
     })
+  const bisect = program
+    .command('bisect')
+    .description('find the commit that made a benchmark slower, and the function that it slowed')
+    .requiredOption('--good <ref>', 'a commit from before the slowdown')
+    .option('--bad <ref>', 'a commit that has it', 'HEAD')
+    .option('--case <glob>', 'the ids of the cases to look at; repeat it for more (default: all)', collect)
+    .action(async (command: string, options: BisectOptions) => {
+      const { bisectCommand } = await import('./run.ts')
+      if (await bisectCommand(command, options, reports)) status = EXIT.regression
+    })
+  for (const command of [run, bisect]) addMeasuringOptions(command)
   const inspect = program
     .command('inspect')
     .description('show what was read, and the mapping that reads it')
@@ -104,14 +101,14 @@ async function main(argv: string[]): Promise<number> {
     command.option('--repo <owner/name>', "the repository that commits link to (default: data.js's, or the git remote)")
   }
   addFileOptions(trend, ['text', 'markdown', 'json', 'html'])
-  for (const command of [compare, run, backtest]) {
+  for (const command of [compare, run, bisect, backtest]) {
     command
       .option('--threshold <percent>', 'changes smaller than this never fail, such as 5%')
       .option('--false-alarm-rate <percent>', 'the share of harmless changes that noise may fail (default: 2%)')
       .option('--fail-on <areas>', 'speed, correctness, both with a comma (the default), or none')
     addFileOptions(command, ['text', 'markdown', 'json', 'html'])
   }
-  const reports = collectReports(run)
+  const reports = collectReports([run, bisect])
   addFileOptions(inspect, ['text', 'json'])
 
   try {
@@ -125,6 +122,25 @@ async function main(argv: string[]): Promise<number> {
   }
 }
 
+function addMeasuringOptions(command: Command): void {
+  command
+    .argument('<command>', 'the bash command that runs your benchmarks')
+    .option('--setup <command>', "a bash command that installs and builds, run once in each side's checkout")
+    .option(
+      '--path <glob>',
+      'where the command writes its results, if it does not print them; repeat it for more',
+      collect,
+    )
+    .option(
+      '--harness <name>',
+      `the tool to drive one case at a time: auto (the default), none, ${HARNESS_NAMES.join(', ')}`,
+    )
+    .option('--pairing <mode>', 'auto (the default), turns, or together: both sides at once on one core')
+    .option('--rounds <number>', 'the most rounds of each case (default: 100, or 30 if the harness is not driven)')
+    .option('--time-limit <time>', 'the most time to spend measuring (default: 15m)')
+    .option('--no-profile', 'do not profile the worst slowdowns to find their causes')
+}
+
 function addFileOptions(command: Command, reports: ReportFormat[]): void {
   command
     .option('--config <file>', 'settings as YAML (default: deltagate.yml, if present)')
@@ -133,15 +149,17 @@ function addFileOptions(command: Command, reports: ReportFormat[]): void {
     .option('--output <file>', 'write the report here instead')
 }
 
-/** A measurement takes long, so `run` can write several reports of it. Each `--output` belongs to the `--report` before it. */
-function collectReports(command: Command): Partial<Destination>[] {
+/** A measurement takes long, so one command can write several reports of it. Each `--output` belongs to the `--report` before it. */
+function collectReports(commands: Command[]): Partial<Destination>[] {
   const reports: Partial<Destination>[] = [{}]
   const add = (key: keyof Destination) => (value: string) => {
     if (reports.at(-1)![key] !== undefined) reports.push({})
     Object.assign(reports.at(-1)!, { [key]: value })
   }
-  command.on('option:report', add('report')).on('option:output', add('output'))
-  command.addHelpText('after', '\nFor several reports, repeat --report KIND --output FILE.')
+  for (const command of commands) {
+    command.on('option:report', add('report')).on('option:output', add('output'))
+    command.addHelpText('after', '\nFor several reports, repeat --report KIND --output FILE.')
+  }
   return reports
 }
 

@@ -40,18 +40,34 @@ export interface Pair {
   limit: TimeLimit
   settings: Settings
   host: Host
+  /** By a checkout's root: what is built there already. New builds are added. */
+  builds?: Map<string, Driver>
+  /** Globs of the only cases that a driven harness needs to run. */
+  cases?: string[]
 }
 
 type Measured = Omit<Recording, 'commit' | 'ref'>
 
-/** Throws `Crash` if the baseline cannot run the benchmark. Undefined if the command cannot be driven after all. */
-export async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | undefined> {
+/** Throws `Crash` if the baseline cannot run the benchmark. */
+export async function measurePair(pair: Pair, harness: Harness | undefined): Promise<Measured> {
+  const { installs, sides } = pair
+  // Setting up before each turn would take far longer than one case.
+  const driven = harness && !installs.shared ? await measureDriven(pair, harness) : undefined
+  if (!driven) await installs.install(sides.current)
+  return driven ?? measureCommand(pair)
+}
+
+/** Undefined if the command cannot be driven after all. */
+async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | undefined> {
   const { sides, installs, host, settings, limit, edits } = pair
-  host.progress('Building the change')
-  const current = await crashOr(buildIsolated(pair, harness, 'current'))
+  const build = (side: Side): Promise<Driver | Crash | undefined> | Driver => {
+    const built = pair.builds?.get(sides[side].root)
+    if (!built) host.progress(`Building ${sides[side].name}`)
+    return built?.as(sides[side], pair.cases) ?? crashOr(buildIsolated(pair, harness, side))
+  }
+  const current = await build('current')
   if (!current) return undefined
-  host.progress('Building the baseline')
-  const baseline = await crashOr(buildIsolated(pair, harness, 'baseline'))
+  const baseline = await build('baseline')
   // What builds on neither side may be a known failure among packages that do. The whole command tells.
   if (current instanceof Crash) return baseline instanceof Crash ? undefined : brokenBuild(pair)
   const loan = new Loan(harness, edits, () => rebuild(pair, harness))
@@ -80,8 +96,7 @@ export async function measureDriven(pair: Pair, harness: Harness): Promise<Measu
   return { ...recording, profiles, notes: [...recording.notes, ...notes] }
 }
 
-/** Throws `Crash` if the baseline cannot run the benchmark. */
-export async function measureCommand(pair: Pair): Promise<Measured> {
+async function measureCommand(pair: Pair): Promise<Measured> {
   const { sides, hide, installs, suite, host, settings, limit } = pair
   const { plan } = sides.current
   const kind = plan.pairing === 'together' && canPin() && !installs.shared ? 'together' : 'turns'
@@ -138,7 +153,11 @@ function setUpEachTime(path: string): string {
 }
 
 /** A build loads the code, and a first case runs it. The change can only reach the baseline's through `setup`. */
-function buildIsolated({ sides, hide }: Pair, harness: Harness, side: Side): Promise<Driver | undefined> {
+async function buildIsolated(
+  { sides, hide, builds, cases }: Pair,
+  harness: Harness,
+  side: Side,
+): Promise<Driver | undefined> {
   const checkout = sides[side]
   const ways = side === 'baseline' ? hide.current : checkout.plan.setup === undefined ? [] : hide.baseline
   const work = async (through: string[]): Promise<{ driver: Driver | undefined; runs: boolean }> => {
@@ -147,15 +166,15 @@ function buildIsolated({ sides, hide }: Pair, harness: Harness, side: Side): Pro
     })
     return { driver, runs: ways.length === 0 || (await driver?.runsFirstCase(through)) !== false }
   }
-  return isolated(checkout, ways, work, { scoreOf: ({ runs }) => Number(runs), expected: 1 }).then(
-    ({ driver }) => driver,
-  )
+  const { driver } = await isolated(checkout, ways, work, { scoreOf: ({ runs }) => Number(runs), expected: 1 })
+  if (driver) builds?.set(checkout.root, driver)
+  return driver?.as(checkout, cases)
 }
 
 /** Undefined if the baseline does not build as it now is. */
 async function rebuild(pair: Pair, harness: Harness): Promise<Driver | undefined> {
   const { sides, installs, resetBaseline, edits, host } = pair
-  host.progress(`Building the baseline with ${edits.lent.length > 0 ? "the change's" : 'its own'} benchmarks`)
+  host.progress(`Building ${sides.baseline.name} with ${edits.lent.length > 0 ? "the change's" : 'its own'} benchmarks`)
   const build = async (): Promise<Driver | undefined> => {
     if (harness.isBuiltBySetup) await installs.setUp(sides.baseline, () => (resetBaseline(), edits.lend(edits.lent)))
     return buildIsolated(pair, harness, 'baseline')

@@ -10,7 +10,7 @@ import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { Checkout, Crash, type Workspace } from './sides/checkout.ts'
 import { undoAfter } from './process/cleanup.ts'
-import { checkOut, FetchError, WITHOUT_LFS } from './sides/clone.ts'
+import { checkOut, FetchError, reset } from './sides/clone.ts'
 import { Command, type Results } from './whole/command.ts'
 import { Edits } from './sides/edits.ts'
 import { removeFolder, twinOf } from './sides/folders.ts'
@@ -21,7 +21,7 @@ import { Installs } from './sides/installs.ts'
 import { INSTALL_INTO_CHECKOUT } from './sides/isolation.ts'
 import { SUITE_ROUNDS } from './loop.ts'
 import { isWithin, pathsIn } from './sides/named-files.ts'
-import { measureCommand, measureDriven, type Pair } from './paired.ts'
+import { measurePair, type Pair } from './paired.ts'
 import { type Plan, timeLimitMs } from './plan.ts'
 import { hasBaseline, type Recording } from './recording.ts'
 import { SuiteRuns } from './whole/suite-runs.ts'
@@ -121,8 +121,7 @@ export class Session {
     const pair: Pair = {
       sides: { baseline: new Checkout('baseline', root, this.#workspace), current: this.#change },
       hide: { baseline: [byMoving(root)], current: hideTree },
-      resetBaseline: () =>
-        ['reset --quiet --hard', 'clean --quiet -xdff'].forEach((words) => git.ask(words.split(' '), WITHOUT_LFS)),
+      resetBaseline: () => reset(git),
       edits,
       installs: this.#installs,
       suite: this.#suite,
@@ -153,10 +152,7 @@ export class Session {
     try {
       if (sides.baseline.plan.setup !== undefined) host.progress('Setting up the baseline')
       await installs.setUp(sides.baseline, pair.resetBaseline)
-      // Setting up before each turn would take far longer than one case.
-      const driven = this.#harness && !installs.shared ? await measureDriven(pair, this.#harness) : undefined
-      if (!driven) await installs.install(this.#change)
-      return driven ?? (await measureCommand(pair))
+      return await measurePair(pair, this.#harness)
     } catch (error) {
       if (!(error instanceof Crash) || error.side !== 'baseline') throw error
       await installs.install(this.#change)

@@ -23,6 +23,13 @@ function toPattern(glob: string, flat: boolean): string {
   })
 }
 
+/** Whether the glob could match this id, or one that goes on from it as a sub-benchmark's does. */
+export function mayMatchUnder(glob: string, id: string): boolean {
+  const [, written = '', wildcards] = /^((?:\\.|[^*?{])*)(.*)/s.exec(glob)!
+  const start = written.replace(/\\(.)/gs, '$1')
+  return (start.startsWith(id) && !/\w/.test(start.charAt(id.length))) || (wildcards !== '' && id.startsWith(start))
+}
+
 /** A glob that selects this name alone. */
 export function globFor(name: string): string {
   return name.replace(/[*?{}\\]/g, '\\$&')

@@ -1,6 +1,7 @@
 // GitHub's Markdown, within a size. Nothing untrusted in it becomes markup, a link, a mention or an emoji.
 import type { Backtest } from '../history/backtest/result.ts'
 import type { Change, Trend } from '../history/trend/result.ts'
+import type { Bisection } from '../model/bisection.ts'
 import type { Report } from '../model/report.ts'
 import {
   type Block,
@@ -17,6 +18,7 @@ import {
 import { foldStart } from './html/markup.ts'
 import { oneLine } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
+import { bisectionDocument } from './views/bisection.ts'
 import { mergeDocument, newsDocument } from './views/news.ts'
 import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
@@ -51,6 +53,10 @@ export function renderBacktestMarkdown(backtest: Backtest, options: TrendOptions
 
 export function renderTrendMarkdown(trend: Trend, options: TrendOptions): string {
   return documentMarkdown(trendDocument(trend, options, TRUNCATION), Infinity)
+}
+
+export function renderBisectionMarkdown(bisection: Bisection): string {
+  return documentMarkdown(bisectionDocument(bisection, { subject: 'local' }, TRUNCATION), Infinity)
 }
 
 export function renderNewsMarkdown(trend: Trend, news: News[], options: TrendOptions, maxBytes: number): string {

@@ -3,6 +3,7 @@ import stringWidth from 'fast-string-width'
 import picocolors from 'picocolors'
 import type { Backtest } from '../history/backtest/result.ts'
 import type { Trend } from '../history/trend/result.ts'
+import type { Bisection } from '../model/bisection.ts'
 import type { Report } from '../model/report.ts'
 import {
   type Block,
@@ -17,6 +18,7 @@ import {
 } from './document.ts'
 import { oneLine, printable } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
+import { bisectionDocument } from './views/bisection.ts'
 import { type Inspection, inspectionDocument } from './views/inspection.ts'
 import type { ReportOptions, TrendOptions, Truncation } from './views/options.ts'
 import { reportDocument } from './views/report.ts'
@@ -65,6 +67,10 @@ function truncationFor({ width }: Terminal, mostRows = 40): Truncation {
   // The figures beside an id take about 70 characters.
   const idLength = width ? Math.max(32, width - 70) : 120
   return { openRows: 40, mostRows, cleanRows: 40, idLength }
+}
+
+export function renderBisectionText(bisection: Bisection, terminal: Terminal): string {
+  return documentText(bisectionDocument(bisection, { subject: 'local' }, truncationFor(terminal, MINOR_ROWS)), terminal)
 }
 
 function documentText({ tone, title, subtitle, blocks, advice }: Document, terminal: Terminal): string {

@@ -2,6 +2,7 @@
 import type { Side } from '../../compare/rounds.ts'
 import { fails, metricOf, valueOf } from '../../compare/values.ts'
 import type { Effort, Harness, Program, Results, Shell, Target } from '../../harness/harness.ts'
+import { mayMatchUnder } from '../../model/glob.ts'
 import type { Case, Run } from '../../model/run.ts'
 import type { Samples } from '../../profile/samples.ts'
 import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
@@ -56,6 +57,15 @@ export class Driver {
     this.#env = env
   }
 
+  /** The same build as either side. Given `cases`, it has no tests, and only the targets that could hold one of them. */
+  as(checkout: Checkout, cases: string[] | undefined): Driver {
+    const { targets, tests } = this.program
+    const wanted = targets.filter(({ id }) => cases?.some((glob) => mayMatchUnder(glob, id)))
+    // A target's id may be a pattern, such as a command with parameters.
+    const some = { targets: wanted.length > 0 ? wanted : targets, tests: cases ? [] : tests }
+    return new Driver(checkout, { ...this.program, ...some }, this.#env)
+  }
+
   /** False if it fails. One that takes long has loaded its code by then, so it is not waited for. */
   async runsFirstCase(through: string[]): Promise<boolean> {
     const signal = AbortSignal.timeout(Math.ceil(FIRST_CASE_MS + 2 * (this.program.startMs ?? 0)))
@@ -92,8 +102,15 @@ export class Driver {
   }
 
   /** Throws `NoProfile` or `OutOfTime`. */
-  profile(target: Target, effort: Effort, call: Call): Promise<Samples> {
-    return this.program.profile(target, effort, shellOf(this.checkout, this.#env, call))
+  async profile(target: Target, effort: Effort, call: Call): Promise<Samples> {
+    let longest: Outcome | undefined
+    const shell = shellOf(this.checkout, this.#env, { ...call, isWatched: true }, (outcome) => {
+      if (outcome.ms > (longest?.ms ?? 0)) longest = outcome
+    })
+    const { stacks, busy } = await this.program.profile(target, effort, shell)
+    // A process that is kept from a core by other load gives fewer samples too, though it does not wait.
+    const runnable = 1 - (longest?.activity?.idleMs ?? Infinity) / effort.ms
+    return { stacks, busy: Math.min(1, Math.max(busy, runnable)) }
   }
 }
 

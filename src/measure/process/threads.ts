@@ -47,6 +47,14 @@ export class Activity {
     clearInterval(this.#timer)
   }
 
+  /** For how long no thread was running or waiting for a core. */
+  get idleMs(): number {
+    return this.#samples.reduce(
+      (sum, { time, runnable }, i) => sum + (runnable || i === 0 ? 0 : time - this.#samples[i - 1]!.time),
+      0,
+    )
+  }
+
   /** The last time that the output was shorter than this. */
   timeOfOutput(bytes: number): number | undefined {
     return this.#samples.findLast(({ written }) => written < bytes)?.time

@@ -68,6 +68,8 @@ export interface Workspace {
   scratch: string
   plan: Plan
   host: Host
+  /** What `DELTAGATE_FILTER` is when every case is wanted, if only some ever are. */
+  filter?: string
 }
 
 export class Checkout {
@@ -84,12 +86,17 @@ export class Checkout {
   readonly #workspace: Workspace
   readonly #logged = new Set<string>()
 
-  constructor(side: Side, root: string, workspace: Workspace) {
+  constructor(
+    side: Side,
+    root: string,
+    workspace: Workspace,
+    name = side === 'baseline' ? 'the baseline' : 'the change',
+  ) {
     const { tree, prefix, scratch, plan, host } = workspace
     const own = (text: string | undefined): string | undefined => text && turned(text, tree, root)
     const [relative, masked] = [relativeTo(root), masking([plan.run, plan.setup ?? ''], host.env)]
     this.side = side
-    this.name = side === 'baseline' ? 'the baseline' : 'the change'
+    this.name = name
     this.root = root
     this.cwd = join(root, prefix)
     this.env = root === tree ? host.env : environmentFor(root, tree, host.env, scratch)
@@ -127,7 +134,8 @@ export class Checkout {
     { round = 0, filter = EVERY_CASE, env: more, isLogged, ...launch }: Call,
   ): Promise<Outcome> {
     mkdirSync(this.cwd, { recursive: true })
-    const ours = { DELTAGATE_SIDE: this.side, DELTAGATE_ROUND: String(round), DELTAGATE_FILTER: filter }
+    const DELTAGATE_FILTER = filter === EVERY_CASE ? (this.#workspace.filter ?? filter) : filter
+    const ours = { DELTAGATE_SIDE: this.side, DELTAGATE_ROUND: String(round), DELTAGATE_FILTER }
     const outcome = await shell(script, { ...launch, cwd: this.cwd, env: { ...this.env, ...ours, ...more } })
     if (isLogged ?? (outcome.failure && !outcome.wasStopped)) this.log(outcome.output, outcome.failure !== undefined)
     return outcome

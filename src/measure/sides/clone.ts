@@ -9,7 +9,7 @@ import { Git, type GitConfig } from './git.ts'
 // 160000 commit 3f2a…<tab>vendor/zlib
 const SUBMODULE = /^160000 commit (\w+)\t(.*)$/s
 const LFS_POINTER = 'version https://git-lfs'
-export const WITHOUT_LFS = { env: { GIT_LFS_SKIP_SMUDGE: '1' } }
+const WITHOUT_LFS = { env: { GIT_LFS_SKIP_SMUDGE: '1' } }
 
 /** Git could not get a commit. `complaint` is for the log. */
 export class FetchError extends DeltagateError {
@@ -81,6 +81,11 @@ export function checkOut(commit: string, from: Git, folder: string, config: GitC
     }
   }
   return git
+}
+
+/** Puts a working tree of ours back as it was checked out. */
+export function reset(git: Git): void {
+  for (const words of ['reset --quiet --hard', 'clean --quiet -xdff']) git.ask(words.split(' '), WITHOUT_LFS)
 }
 
 /** Returns whether it could be fetched from the address that this commit names. */

@@ -95,15 +95,15 @@ export function workingTree(): Git {
   throw new DeltagateError(`\`run\` needs git and a git checkout, and ${process.cwd()} is none. ${cure}`)
 }
 
+export function commitNamed(git: Git, ref: string, flag: string): string {
+  const commit = git.commitOf(ref)
+  if (commit) return commit
+  throw new DeltagateError(`${flag} is ${quote(ref)}, which is no branch, tag or commit here. Correct it, or fetch it.`)
+}
+
 /** The commit that `ref` names, or without one the merge-base with the default branch. A full SHA may be unfetched. */
 export function resolveBase(git: Git, ref: string | undefined): string {
-  if (ref !== undefined) {
-    const commit = FULL_SHA.test(ref) ? ref : git.commitOf(ref)
-    if (commit) return commit
-    throw new DeltagateError(
-      `--base is ${quote(ref)}, which is no branch, tag or commit here. Correct it, or fetch it.`,
-    )
-  }
+  if (ref !== undefined) return FULL_SHA.test(ref) ? ref : commitNamed(git, ref, '--base')
   for (const branch of DEFAULT_BRANCHES) {
     const commit = git.ask(['merge-base', 'HEAD', branch])
     if (commit) return commit

@@ -89,12 +89,13 @@ export function steadyHistory(hub, names = [RESULTS]) {
   }
 }
 
-export const CLI = [join(ROOT, 'dist/cli.js'), 'run', '--report', 'json']
+export const PROFILING = [join(ROOT, 'dist/cli.js'), 'run', '--report', 'json']
+export const CLI = [...PROFILING, '--no-profile']
 
 /** Runs `deltagate run` in a project. */
-export function measure({ folder }, words, env = {}, through = []) {
+export function measure({ folder }, words, env = {}, through = [], command = CLI) {
   const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: Infinity }
-  const [program, ...args] = [...through, process.execPath, ...CLI, ...words]
+  const [program, ...args] = [...through, process.execPath, ...command, ...words]
   const { status, stdout, stderr } = spawnSync(program, args, options)
   return { status, stderr, report: status < 2 ? JSON.parse(stdout) : undefined }
 }

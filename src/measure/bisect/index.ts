@@ -91,7 +91,7 @@ async function search(setting: Setting, cases: string[] | undefined): Promise<Bi
   if (!isOneCommit) await revisions.narrowTo([followed.case], bad, settings)
   for (let place = found.next(); place !== undefined; place = found.next()) {
     const commit = line[place]!
-    enter(`Step ${steps.length + 1} of about ${steps.length + found.stepsLeft}, ${commit.slice(0, 7)}`)
+    enter(`Step ${steps.length + 1} of about ${steps.length + found.stepsLeft}`)
     const step = { commit, subject: subjectOf(tree, commit), ...(await markOf(commit, followed, setting)) }
     host.progress(`${commit.slice(0, 7)} is ${step.mark}${step.reason ? `: ${step.reason}` : ''}`)
     steps.push(step)

@@ -14,9 +14,11 @@ import type { ReportOptions, TrendOptions, Truncation } from '../views/options.t
 import { reportOverview } from '../views/report.ts'
 import { runLabel, RunWords } from '../views/runs.ts'
 import { trendOverview } from '../views/trend.ts'
-import backtestScript from './browser/backtest-table.ts?bundled'
+import backtestScript from './browser/backtest-page.ts?bundled'
+import flameStyle from './browser/flame/flame.css?bundled'
 import pageStyle from './browser/page.css?bundled'
-import reportScript from './browser/report-table.ts?bundled'
+import profiledScript from './browser/profiled-page.ts?bundled'
+import reportScript from './browser/report-page.ts?bundled'
 import tableStyle from './browser/table.css?bundled'
 import trendScript from './browser/trend-page.ts?bundled'
 import trendStyle from './browser/trend.css?bundled'
@@ -42,7 +44,9 @@ export function renderHtml(report: Report, options: ReportOptions): string {
   }
   const rows = findingsFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
   const data = { runs: report.history.map(runLabel), rows: rows.map(roundedRow) }
-  return pageHtml(overview, { style: tableStyle, script: reportScript, data })
+  return rows.some((row) => row.profile)
+    ? pageHtml(overview, { style: tableStyle + flameStyle, script: profiledScript, data })
+    : pageHtml(overview, { style: tableStyle, script: reportScript, data })
 }
 
 /** A page with every metric's history. */

@@ -2,6 +2,7 @@
 import type { MetricHistory } from '../../history/backtest/result.ts'
 import type { Since, TrendMetric } from '../../history/trend/result.ts'
 import type { Charted } from '../../history/trend/since.ts'
+import type { CallCost, Profile } from '../../model/profile.ts'
 import type { Row } from '../../model/report.ts'
 
 /** What a page holds compressed. */
@@ -14,7 +15,20 @@ export interface Payload {
 export interface ReportData {
   /** A label for each base-branch run, oldest first. */
   runs: string[]
-  rows: Row[]
+  rows: PageRow[]
+}
+
+export interface PageRow extends Row {
+  profile?: PageProfile
+}
+
+export interface PageProfile extends Profile {
+  calls: PageCall[]
+}
+
+export interface PageCall extends CallCost {
+  /** The call's growth as a whole percentage of the whole case's. Absent if the profile shows no slowdown. */
+  sharePercent?: number
 }
 
 export interface ChartedMetric extends MetricHistory {

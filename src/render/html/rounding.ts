@@ -1,22 +1,41 @@
 // Numbers are most of a page's size, so a page's data keeps only the digits that it shows, and one more.
 import type { TrendMetric } from '../../history/trend/result.ts'
+import type { Profile } from '../../model/profile.ts'
 import type { Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
-import type { ScaledMetric } from './page-data.ts'
+import type { PageProfile, PageRow, ScaledMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
 const KEPT = 10 ** SHOWN_DIGITS
 
 /** A row's baseline, current value and limit stay exact, since they are shown with as many digits as tell them apart. */
-export function roundedRow(row: Row): Row {
-  const { unit, changePercent, history, baselineSamples, currentSamples } = row
+export function roundedRow(row: Row): PageRow {
+  const { unit, changePercent, history, baselineSamples, currentSamples, causes, profile } = row
   return {
     ...row,
     changePercent: changePercent && rounded(changePercent, '%'),
     history: roundedSeries(history, unit),
     baselineSamples: roundedSeries(baselineSamples, unit),
     currentSamples: roundedSeries(currentSamples, unit),
+    causes: causes?.map((cause) => ({ ...cause, percent: Math.round(cause.percent) })),
+    profile: profile && roundedProfile(profile),
   }
+}
+
+/** Shares are computed before rounding, since the difference of two rounded times can be far off. */
+function roundedProfile(profile: Profile): PageProfile {
+  const [whole] = profile.calls
+  const slowdown = whole ? whole.current - whole.baseline : 0
+  const calls = profile.calls.map((call) => {
+    const share = Math.round(((call.current - call.baseline) / slowdown) * 100)
+    return {
+      ...call,
+      baseline: rounded(call.baseline, 's'),
+      current: rounded(call.current, 's'),
+      sharePercent: slowdown > 0 && Number.isSafeInteger(share) ? share : undefined,
+    }
+  })
+  return { ...profile, calls }
 }
 
 export function roundedSeries<T extends number | null>(

@@ -1,6 +1,6 @@
 // Line charts. Series differ in shape as well as colour, and each chart's numbers are there as text too.
 import { formatValue } from '../../../words/numbers.ts'
-import { element } from './dom.ts'
+import { element, legendItem } from './dom.ts'
 import { colour, keepDrawn, padded, Plot, type Range } from './plot.ts'
 
 const LONGEST_TICK = 12
@@ -46,15 +46,13 @@ export function chartFigure(chart: Chart): HTMLElement {
     'aria-label': `${title}. Its values are in the table below.`,
   })
   const readout = element('p', { class: 'readout quiet' })
-  const key = (look: string, glyph: string, text: string): HTMLElement =>
-    element('li', {}, element('span', { class: `key ${look}`, 'aria-hidden': 'true' }, glyph), text)
   const legend = element(
     'ul',
     { class: 'legend' },
-    ...series.map(({ look, name }) => key(look, GLYPHS[look], name)),
-    band && key('band', '', `${band.name}: ${formatValue(band.from, unit)} to ${formatValue(band.to, unit)}`),
-    expected !== undefined && key('expected', '', `Expected ${formatValue(expected, unit)}`),
-    limit && key('limit', '', `${limit.name} ${formatValue(limit.value, unit)}`),
+    ...series.map(({ look, name }) => legendItem(look, GLYPHS[look], name)),
+    band && legendItem('band', '', `${band.name}: ${formatValue(band.from, unit)} to ${formatValue(band.to, unit)}`),
+    expected !== undefined && legendItem('expected', '', `Expected ${formatValue(expected, unit)}`),
+    limit && legendItem('limit', '', `${limit.name} ${formatValue(limit.value, unit)}`),
   )
   const values = element('details', {}, element('summary', {}, 'Values'))
   values.addEventListener('click', () => values.append(valuesTable(chart)), { once: true })

@@ -41,6 +41,11 @@ export function facts(entries: Record<string, string | undefined>): HTMLElement 
   )
 }
 
+/** An entry of a legend: a key, drawn by its classes and its glyph, and what the key means. */
+export function legendItem(classes: string, glyph: string, meaning: string): HTMLElement {
+  return element('li', {}, element('span', { class: `key ${classes}`, 'aria-hidden': 'true' }, glyph), oneLine(meaning))
+}
+
 /** A sparkline, hidden from screen readers, which get the values in the opened row. */
 export function trend(values: (number | null)[], length: number): HTMLElement | undefined {
   const bars = sparkline(values, length)

@@ -1,4 +1,4 @@
-// The report page's script: a table of every row.
+// A report's table, which has every row.
 import type { Outcome, Row } from '../../../model/report.ts'
 import { oneLine } from '../../printable.ts'
 import {
@@ -13,8 +13,7 @@ import {
 import type { ReportData } from '../page-data.ts'
 import { dataTable, type SortableColumn } from './data-table.ts'
 import { element, trend } from './dom.ts'
-import { showPage } from './page.ts'
-import { rowDetails } from './row-details.ts'
+import { type DrawProfile, rowDetails } from './row-details.ts'
 
 const TREND_LENGTH = 12
 const MARKS: Record<Outcome, string> = {
@@ -28,7 +27,7 @@ const MARKS: Record<Outcome, string> = {
 }
 const WORST_FIRST = Object.keys(MARKS)
 
-function reportTable({ rows, runs }: ReportData): HTMLElement {
+export function reportTable({ rows, runs }: ReportData, drawProfile?: DrawProfile): HTMLElement {
   const [worst] = rows
   return dataTable({
     entries: rows,
@@ -37,7 +36,7 @@ function reportTable({ rows, runs }: ReportData): HTMLElement {
       { title: 'Outcome', valueOf: outcomeText },
       { title: 'Area', valueOf: (row) => row.area },
     ],
-    details: (row) => rowDetails(row, runs),
+    details: (row) => rowDetails(row, runs, drawProfile),
     opensFirst: worst?.outcome === 'regressed' || worst?.outcome === 'suspect',
   })
 }
@@ -103,5 +102,3 @@ function worsening({ changePercent, better, outcome }: Row): number | undefined 
   if (outcome === 'regressed') return Infinity
   return outcome === 'improved' ? -Infinity : undefined
 }
-
-showPage(reportTable)

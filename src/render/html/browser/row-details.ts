@@ -1,8 +1,11 @@
-// What an opened row shows: why, its history and its samples.
+// What an opened row shows: its reason, its causes, its history and its samples.
+import type { Cause } from '../../../model/profile.ts'
 import type { Row } from '../../../model/report.ts'
 import { count } from '../../../words/numbers.ts'
 import { oneLine } from '../../printable.ts'
 import { failingSide, gatingLimit, valueText, whyExpected } from '../../views/figures.ts'
+import type { PageProfile, PageRow } from '../page-data.ts'
+import { causesSection } from './causes.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { element, facts } from './dom.ts'
 
@@ -23,7 +26,9 @@ const STATUS_MARKS = new Map<string | null, [sign: string, tone: string]>([
   ['flaky', ['?', 'warn']],
 ])
 
-export function rowDetails(row: Row, runs: string[]): HTMLElement {
+export type DrawProfile = (profile: PageProfile, causes: Cause[]) => HTMLElement | undefined
+
+export function rowDetails(row: PageRow, runs: string[], drawProfile?: DrawProfile): HTMLElement {
   const { source, baselineRunsBack } = row
   const charts = [roundsChart(row) ?? historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
   return element(
@@ -41,6 +46,8 @@ export function rowDetails(row: Row, runs: string[]): HTMLElement {
       Source: source && [source.file, source.line].filter(Boolean).join(':'),
     }),
     statusHistory(row, runs),
+    causesSection(row),
+    row.profile && drawProfile?.(row.profile, row.causes ?? []),
     element('div', { class: 'charts' }, ...charts.map(chartFigure)),
   )
 }

@@ -2,23 +2,21 @@
 import type { TrendMetric } from '../../../history/trend/result.ts'
 import { isOfSuite, lastRunOf } from '../../../history/trend/since.ts'
 import { oneLine } from '../../printable.ts'
-import { element } from './dom.ts'
+import { element, legendItem } from './dom.ts'
 import { lookOf, LOOKS } from './trend-chart.ts'
 import type { TrendView } from './trend-view.ts'
 
 export function legendOf({ hardware, runs, changes, machineChanges, words }: TrendView): HTMLElement {
-  const key = (look: string, glyph: string, text: string): HTMLElement =>
-    element('li', {}, element('span', { class: `key ${look}`, 'aria-hidden': 'true' }, glyph), oneLine(text))
   return element(
     'ul',
     { class: 'legend' },
-    key('bad', '│', 'Regressed'),
-    key('good', '│', 'Improved'),
-    changes.some((change) => words.doubt(change).length > 0) && key('doubt', '', 'Where it may have begun'),
-    changes.some(isOfSuite) && key('suite', '┊', 'Whole suite moved'),
-    machineChanges.length > 0 && key('past', '╎', 'Other machine'),
-    runs[0]!.imported && !runs.at(-1)!.imported && key('band', '', 'Imported'),
-    ...hardware.map((name, kind) => key(`kind-${lookOf(kind)}`, LOOKS[lookOf(kind)]!, name)),
+    legendItem('bad', '│', 'Regressed'),
+    legendItem('good', '│', 'Improved'),
+    changes.some((change) => words.doubt(change).length > 0) && legendItem('doubt', '', 'Where it may have begun'),
+    changes.some(isOfSuite) && legendItem('suite', '┊', 'Whole suite moved'),
+    machineChanges.length > 0 && legendItem('past', '╎', 'Other machine'),
+    runs[0]!.imported && !runs.at(-1)!.imported && legendItem('band', '', 'Imported'),
+    ...hardware.map((name, kind) => legendItem(`kind-${lookOf(kind)}`, LOOKS[lookOf(kind)]!, name)),
   )
 }
 

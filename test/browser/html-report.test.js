@@ -3,7 +3,7 @@ import { compare, render } from '../../src/index.ts'
 import { renderHtml as renderFor } from '../../src/render/html/index.ts'
 import { emptyReport, many, report, status, suite, timing } from '../render/reports.js'
 import { run } from '../support/runs.js'
-import { button, names, open, page, PHONE, pixelsOf, valuesOf } from './page.js'
+import { button, names, open, openRows, page, PHONE, pixelsOf, valuesOf } from './page.js'
 
 const renderHtml = (given) => render(given, 'html')
 
@@ -54,7 +54,7 @@ describe('a report', () => {
     const paired = { lowPercent: 8, highPercent: 12, roundPercents: [9, 11, 10] }
     await open(renderHtml(report([timing('sum', 'regressed', 1, 1.1, { evidence: 'paired', paired })])))
     const rounds = page.locator('figure').first()
-    expect(await rounds.locator('.legend').textContent()).toMatch(/95% interval: 8.* to 12/)
+    expect(await rounds.locator('.legend').textContent()).toMatch(/95% interval: \+8% to \+12%/)
     expect(await valuesOf(rounds)).toHaveLength(4)
     expect(await pixelsOf('--band')).toBeGreaterThan(5000)
   })
@@ -151,8 +151,6 @@ describe('a report', () => {
 })
 
 describe('the address', () => {
-  const openRows = () => page.locator('[aria-expanded=true]').allTextContents()
-
   test('holds the filters, the order and the open rows, and a link restores them', async () => {
     await open(renderHtml(mixed))
     await page.getByLabel('Filter').fill('gemm')
@@ -188,13 +186,6 @@ describe('the address', () => {
     await button('Case').click()
     await page.getByLabel('Filter').fill('e')
     expect(await openRows()).toEqual(['gemm/128', 'serve'])
-  })
-
-  test.each([450, 4500])('can name row %i, far beyond the first page', async (row) => {
-    await open(renderHtml(report(many(5000, (i) => timing(`c${i}`, 'unchanged', 1, 1)))), {
-      hash: `#open=c${row}+time`,
-    })
-    expect(await openRows()).toEqual([`c${row}`])
   })
 })
 

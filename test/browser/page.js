@@ -40,7 +40,14 @@ export async function open(html, { hash = '', ...options } = {}) {
 
 export const addressed = (key) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(key)
 export const names = () => page.getByRole('rowheader').allTextContents()
+export const openRows = () => page.locator('[aria-expanded=true]').allTextContents()
 export const button = (name) => page.getByRole('button', { name, exact: true })
+
+/** Whether all of an element is in the window, without scrolling. */
+export async function isInView(locator) {
+  const [{ x, y, width, height }, window] = [await locator.boundingBox(), page.viewportSize()]
+  return x >= 0 && y >= 0 && x + width <= window.width && y + height <= window.height
+}
 
 /** How many pixels of the first chart have the colour of a CSS variable. */
 export function pixelsOf(variable, canvases = 'canvas') {

@@ -26,6 +26,7 @@ import unpackScript from './browser/unpack.ts?bundled'
 import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
 import type { Payload, TrendData } from './page-data.ts'
 import { roundedRow, roundedSeries, scaledMetric } from './rounding.ts'
+import { attentionFirst } from './standing.ts'
 
 const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200, foldsWarnings: true }
 /** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
@@ -42,7 +43,7 @@ export function renderHtml(report: Report, options: ReportOptions): string {
       paragraph(`To keep this page small, only the first ${count(MOST_ROWS_CHARTED, 'row')} have charts.`),
     )
   }
-  const rows = findingsFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
+  const rows = attentionFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
   const data = { runs: report.history.map(runLabel), rows: rows.map(roundedRow) }
   return rows.some((row) => row.profile)
     ? pageHtml(overview, { style: tableStyle + flameStyle, script: profiledScript, data })
@@ -82,13 +83,6 @@ export function renderTrendHtml(trend: Trend, options: TrendOptions): string {
     rows: metrics.map(scaledMetric),
   }
   return pageHtml(trendOverview(trend, options, TRUNCATION), { style: trendStyle, script: trendScript, data })
-}
-
-/** The rows that a slower suite explains go after the other findings, so that they bury none. */
-function findingsFirst(rows: Row[]): Row[] {
-  const ownFinding = (row: Row): boolean =>
-    !row.partOfSuite && (row.outcome === 'regressed' || row.outcome === 'suspect')
-  return rows.filter(ownFinding).concat(rows.filter((row) => !ownFinding(row)))
 }
 
 function withoutSeries(row: Row): Row {

@@ -3,6 +3,8 @@ import type { TrendMetric } from '../../history/trend/result.ts'
 import type { Profile } from '../../model/profile.ts'
 import type { Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
+import { formatValue } from '../../words/numbers.ts'
+import { valueText } from '../views/figures.ts'
 import type { PageProfile, PageRow, ScaledMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
@@ -11,15 +13,26 @@ const KEPT = 10 ** SHOWN_DIGITS
 /** A row's baseline, current value and limit stay exact, since they are shown with as many digits as tell them apart. */
 export function roundedRow(row: Row): PageRow {
   const { unit, changePercent, history, baselineSamples, currentSamples, causes, profile } = row
+  const hasSeries = Boolean(history ?? baselineSamples ?? currentSamples)
   return {
     ...row,
     changePercent: changePercent && rounded(changePercent, '%'),
-    history: roundedSeries(history, unit),
-    baselineSamples: roundedSeries(baselineSamples, unit),
-    currentSamples: roundedSeries(currentSamples, unit),
+    ...(hasSeries &&
+      !showsMoreDigits(row) && {
+        history: roundedSeries(history, unit),
+        baselineSamples: roundedSeries(baselineSamples, unit),
+        currentSamples: roundedSeries(currentSamples, unit),
+      }),
     causes: causes?.map((cause) => ({ ...cause, percent: Math.round(cause.percent) })),
     profile: profile && roundedProfile(profile),
   }
+}
+
+/** A row that is close to its limit shows all its values with more digits than usual, so its series stay exact. */
+function showsMoreDigits(row: Row): boolean {
+  return [row.limit, row.current].some(
+    (value) => typeof value === 'number' && valueText(value, row) !== formatValue(value, row.unit),
+  )
 }
 
 /** Shares are computed before rounding, since the difference of two rounded times can be far off. */

@@ -1,40 +1,44 @@
 // What a page shows is in its address after the #, so that it can be linked to, and Back and Forward restore it.
 
-const listeners: (() => void)[] = []
-let shown = location.hash
+/** `isNavigation` is true on loading, for a pasted link, and for Back and Forward. It is false for `setAddress`. */
+type Listener = (isNavigation: boolean) => void
 
-export function addressed(): URLSearchParams {
+const listeners: Listener[] = []
+let shownHash = location.hash
+
+export function addressParameters(): URLSearchParams {
   return new URLSearchParams(location.hash.slice(1))
 }
 
-/** Calls `show` now, and whenever the address changes. */
-export function follow(show: () => void): void {
-  listeners.push(show)
-  show()
+/** Calls `listener` now, and whenever the address changes. */
+export function onAddressChange(listener: Listener): void {
+  listeners.push(listener)
+  listener(true)
 }
 
-/** An empty value removes its key. `replaces` makes no new step for Back, as suits typing. */
-export function go(changes: Record<string, string | string[] | undefined>, { replaces = false } = {}): void {
-  const parameters = addressed()
+/** Sets some parameters, and removes those whose value is empty. With `replaces`, Back skips the change, as suits typing. */
+export function setAddress(changes: Record<string, string | string[] | undefined>, { replaces = false } = {}): void {
+  const parameters = addressParameters()
   for (const [key, values] of Object.entries(changes)) {
     parameters.delete(key)
     for (const value of [values || []].flat()) parameters.append(key, value)
   }
+  // An empty fragment would scroll the page to its top.
   const hash = `#${parameters.toString() || '-'}`
   if (replaces) location.replace(hash)
   else location.assign(hash)
-  update()
+  notifyListeners(false)
 }
 
 /** A row's name in the address. */
-export function keyOf(entry: { case: string; variant?: string; metric: string }): string {
+export function addressKey(entry: { case: string; variant?: string; metric: string }): string {
   return [entry.case, entry.metric, entry.variant].filter(Boolean).join(' ')
 }
 
-function update(): void {
-  if (shown === location.hash) return
-  shown = location.hash
-  for (const show of listeners) show()
+function notifyListeners(isNavigation: boolean): void {
+  if (shownHash === location.hash) return
+  shownHash = location.hash
+  for (const listener of listeners) listener(isNavigation)
 }
 
-addEventListener('hashchange', update)
+addEventListener('hashchange', () => notifyListeners(true))

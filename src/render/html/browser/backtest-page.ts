@@ -1,23 +1,16 @@
 // The backtest page's script: a table of every metric.
-import { oneLine } from '../../printable.ts'
+import { digitsToTell, formatValue } from '../../../words/numbers.ts'
 import { percentText } from '../../views/figures.ts'
 import type { BacktestData, ChartedMetric } from '../page-data.ts'
 import { bandAround, chartFigure } from './chart.ts'
-import { dataTable, type SortableColumn } from './data-table.ts'
-import { element, trend } from './dom.ts'
+import { dataTable } from './data-table.ts'
+import { trend } from './dom.ts'
 import { showPage } from './page.ts'
+import type { SortableColumn } from './table-header.ts'
 
 const TREND_LENGTH = 30
 
 const COLUMNS: SortableColumn<ChartedMetric>[] = [
-  { title: 'Case', cell: (entry) => oneLine(entry.case), sortKey: (entry) => entry.case },
-  { title: 'Metric', essential: true, cell: (entry) => oneLine(entry.metric), sortKey: (entry) => entry.metric },
-  {
-    title: 'Variant',
-    essential: true,
-    cell: (entry) => oneLine(entry.variant ?? ''),
-    sortKey: (entry) => entry.variant,
-  },
   numberColumn('Noise', (entry) => entry.noisePercent, percentText),
   numberColumn('Detects', (entry) => entry.detectablePercent, percentText),
   numberColumn(
@@ -38,7 +31,7 @@ function backtestTable({ rows, runs }: BacktestData): HTMLElement {
     entries: rows,
     columns: COLUMNS,
     facets: [],
-    details: (entry) => element('div', { class: 'panel' }, historyFigure(entry, runs)),
+    details: (entry) => [historyFigure(entry, runs)],
     opensFirst: true,
   })
 }
@@ -66,6 +59,7 @@ function historyFigure(
   return chartFigure({
     title: 'History',
     unit,
+    format: (value) => formatValue(value, unit, digitsToTell(limit, [latest], unit)),
     axis: 'Run',
     labels: runs,
     series: [

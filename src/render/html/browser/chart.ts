@@ -1,11 +1,11 @@
 // Line charts. Series differ in shape as well as colour, and each chart's numbers are there as text too.
-import { formatValue } from '../../../words/numbers.ts'
 import { element, legendItem } from './dom.ts'
 import { colour, keepDrawn, padded, Plot, type Range } from './plot.ts'
 
 const LONGEST_TICK = 12
-/** A guide widens the scale by at most this many times the span of the values, which counts as at least a share of them. */
+/** A far guide widens the scale by at most this many times the values' span. */
 const GUIDE_REACH = 0.75
+/** The span of steady values counts as this share of the highest. */
 const LEAST_SPAN = 0.1
 const MOST_POINTS_DRAWN = 120
 
@@ -21,13 +21,23 @@ export interface Series {
 export interface Chart {
   title: string
   unit: string | undefined
+  /** Writes a value in the legend, the readout and the table of values. */
+  format: (value: number) => string
   /** What the horizontal axis counts, and a label for each place on it. */
   axis: string
   labels: string[]
   series: Series[]
   band?: { name: string; from: number; to: number }
-  limit?: { name: string; value: number }
-  expected?: number
+  limit?: Level
+  expected?: Level
+  /** The scale takes in the guides, which are the band and the two levels, however far they are from the values. */
+  fitsGuides?: boolean
+}
+
+/** A horizontal line, and its words in the legend. */
+interface Level {
+  label: string
+  value: number
 }
 
 const GLYPHS: Record<Look, string> = { past: '○', present: '●', marked: '●' }
@@ -39,7 +49,7 @@ export function bandAround(name: string, centre: number, limit: number): Chart['
 }
 
 export function chartFigure(chart: Chart): HTMLElement {
-  const { title, series, band, limit, expected, unit } = chart
+  const { title, series, band, limit, expected, format } = chart
   const area = element('div', {
     class: 'plot',
     role: 'img',
@@ -50,9 +60,9 @@ export function chartFigure(chart: Chart): HTMLElement {
     'ul',
     { class: 'legend' },
     ...series.map(({ look, name }) => legendItem(look, GLYPHS[look], name)),
-    band && legendItem('band', '', `${band.name}: ${formatValue(band.from, unit)} to ${formatValue(band.to, unit)}`),
-    expected !== undefined && legendItem('expected', '', `Expected ${formatValue(expected, unit)}`),
-    limit && legendItem('limit', '', `${limit.name} ${formatValue(limit.value, unit)}`),
+    band && legendItem('band', '', `${band.name}: ${format(band.from)} to ${format(band.to)}`),
+    expected && legendItem('expected', '', expected.label),
+    limit && legendItem('limit', '', limit.label),
   )
   const values = element('details', {}, element('summary', {}, 'Values'))
   values.addEventListener('click', () => values.append(valuesTable(chart)), { once: true })
@@ -62,11 +72,9 @@ export function chartFigure(chart: Chart): HTMLElement {
 
 function draw(chart: Chart, area: HTMLElement, readout: HTMLElement): void {
   const { labels, series, unit, band, limit, expected } = chart
-  const guides = [band?.from, band?.to, limit?.value, expected].filter((value) => value !== undefined)
-  const measured = series.flatMap(({ values }) => values.filter((value) => value !== null))
   const plot = new Plot(area, {
     places: [0, labels.length - 1],
-    values: rangeOf(measured, guides),
+    values: rangeOf(chart),
     unit,
     labelOf: (place) => [tickLabel(labels[place] ?? '')],
   })
@@ -76,7 +84,7 @@ function draw(chart: Chart, area: HTMLElement, readout: HTMLElement): void {
     context.fillStyle = colour('band')
     context.fillRect(box.left, top, box.width, Math.max(0, bottom - top))
   }
-  if (expected !== undefined) plot.level(expected, { tone: 'expected' })
+  if (expected) plot.level(expected.value, { tone: 'expected' })
   if (limit) plot.level(limit.value, { tone: 'bad', dash: [8, 5] })
   for (const each of series) drawSeries(plot, each)
   const read = (event: MouseEvent): void =>
@@ -104,16 +112,16 @@ function drawSeries(plot: Plot, { look, values }: Series): void {
   }
 }
 
-function readoutAt({ labels, series, unit }: Chart, index: number): string {
+function readoutAt({ labels, series, format }: Chart, index: number): string {
   const values = series.flatMap(({ name, values }) => {
     const value = values[index]
-    return typeof value === 'number' ? [`${name} ${formatValue(value, unit)}`] : []
+    return typeof value === 'number' ? [`${name} ${format(value)}`] : []
   })
   return [labels[index], ...values].join(' · ')
 }
 
-function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
-  const text = (value: number | null | undefined): string => (typeof value === 'number' ? formatValue(value, unit) : '')
+function valuesTable({ axis, labels, series, format }: Chart): HTMLElement {
+  const text = (value: number | null | undefined): string => (typeof value === 'number' ? format(value) : '')
   const table = element(
     'table',
     {},
@@ -127,16 +135,20 @@ function valuesTable({ axis, labels, series, unit }: Chart): HTMLElement {
   return table
 }
 
-/** The values, and the guides as far as they leave the values a good part of the height. */
-function rangeOf(values: number[], guides: number[]): Range {
-  const sorted = Float64Array.from(values).sort()
-  const [low = 0, high = 0] = [sorted[0], sorted.at(-1)]
-  const reach = GUIDE_REACH * Math.max(high - low, Math.abs(high) * LEAST_SPAN)
-  const near = guides.map((guide) => Math.max(low - reach, Math.min(high + reach, guide)))
-  return padded(Math.min(low, ...near), Math.max(high, ...near))
+/** The vertical scale. It takes in every value, and the guides as far as that leaves the values most of the height. */
+function rangeOf({ series, band, limit, expected, fitsGuides }: Chart): Range {
+  const sorted = Float64Array.from(series.flatMap(({ values }) => values.filter((value) => value !== null))).sort()
+  const [least = 0, most = 0] = [sorted[0], sorted.at(-1)]
+  const reach = fitsGuides ? Infinity : GUIDE_REACH * Math.max(most - least, Math.abs(most) * LEAST_SPAN)
+  const guides = [band?.from, band?.to, limit?.value, expected?.value]
+    .filter((guide) => guide !== undefined)
+    .map((guide) => Math.max(least - reach, Math.min(most + reach, guide)))
+  const [low, high] = [Math.min(least, ...guides), Math.max(most, ...guides)]
+  // A limit gives the scale its meaning, so a scale that has one is not widened to make steady values look flat.
+  return limit && high > low ? padded(low, high, 0) : padded(low, high)
 }
 
-/** The part before a comma. Of a long name, the end differs most. */
+/** A label up to its first comma, without a file extension. A long one keeps its end, where names differ most. */
 function tickLabel(label: string): string {
   const [first = ''] = label.replace(/\.\w+(?=,|$)/, '').split(',')
   return first.length <= LONGEST_TICK ? first : `…${first.slice(1 - LONGEST_TICK)}`

@@ -1,181 +1,120 @@
 // A table that sorts, filters and opens its rows. It draws a page of rows at a time, so its size hardly matters.
-import { count } from '../../../words/numbers.ts'
+import { count, formatValue } from '../../../words/numbers.ts'
 import type { Named } from '../../views/names.ts'
-import { addressed, follow, go, keyOf } from './address.ts'
-import { type Child, element } from './dom.ts'
+import { addressKey, addressParameters, onAddressChange, setAddress } from './address.ts'
+import { button, type Child, element } from './dom.ts'
 import { type Facet, filters } from './filters.ts'
+import { headerRow, type SortableColumn, sorted } from './table-header.ts'
+import { nameColumns, type TableRow, tableRow } from './table-row.ts'
 
 const PAGE_ROWS = 100
-/** An open row further down than this is put first, and not paged to. */
-const MOST_PAGED_TO = 2000
-/** Says that every row was closed, where no word would open the first. */
-const NONE_OPEN = '-'
-
-export interface SortableColumn<T> {
-  title: string
-  numeric?: boolean
-  /** A narrow screen shows only the first column and these. */
-  essential?: boolean
-  /** A narrow screen puts its title before each of its cells, which would otherwise be bare numbers. */
-  labelled?: boolean
-  cell: (entry: T) => Child
-  /** Entries without a key come last in either direction. */
-  sortKey?: (entry: T) => string | number | undefined
-}
 
 export interface TableSpec<T> {
   entries: T[]
-  /** The first column's cell is the button that opens the row. */
+  /** The columns after the case, the metric and the variant. One that is empty throughout is left out. */
   columns: SortableColumn<T>[]
-  /** Besides the group, the metric and the variant. */
+  /** The menus besides the group, the metric and the variant. */
   facets: Facet<T>[]
-  details: (entry: T) => HTMLElement
+  details: (entry: T) => Child[]
+  /** The first entry starts open, unless the address names a row. */
   opensFirst: boolean
 }
 
-interface Order<T> {
-  column: SortableColumn<T>
-  descending: boolean
-}
-
-export function dataTable<T extends Named>({
-  entries,
-  facets,
-  details,
-  opensFirst,
-  ...spec
-}: TableSpec<T>): HTMLElement {
-  const columns = spec.columns.filter(({ cell }) => entries.some((entry) => cell(entry)))
+export function dataTable<T extends Named>({ entries, facets, details, ...spec }: TableSpec<T>): HTMLElement {
+  const columns = [...nameColumns(entries), ...spec.columns].filter(({ cell }) => entries.some((entry) => cell(entry)))
   const { controls, matching } = filters(entries, facets)
   const body = element('tbody')
   const status = element('p', { role: 'status', class: 'quiet' })
-  const more = element('button', { class: 'more' }, 'Show more')
-  const openKeys = (): string[] => {
-    const named = addressed().getAll('open')
-    return named.length === 0 && opensFirst ? [keyOf(entries[0]!)] : named.filter((key) => key !== NONE_OPEN)
+  /** `ordered` is `matched` in the order of `sort`. `rows` are drawn for its entries from the index `start` on. */
+  let view = { matched: [] as T[], sort: null as string | null, ordered: [] as T[], start: 0, rows: [] as TableRow[] }
+  /** The row that opened by itself. It stays out of the address, so that a link names only rows that the reader chose. */
+  let defaultKey = spec.opensFirst ? addressKey(entries[0]!) : undefined
+
+  const refresh = (): void => {
+    const { ordered, start, rows } = view
+    const open = new Set([defaultKey, ...chosenKeys()])
+    for (const row of rows) row.setOpen(open.has(row.key))
+    status.textContent = statusText(start, rows.length, ordered.length)
+    earlier.hidden = start === 0
+    more.hidden = start + rows.length === ordered.length
   }
   const toggle = (key: string): void => {
-    const open = openKeys().includes(key) ? openKeys().filter((other) => other !== key) : [...openKeys(), key]
-    go({ open: open.length > 0 ? open : NONE_OPEN }, { replaces: true })
+    const wasOpen = key === defaultKey || chosenKeys().includes(key)
+    if (key === defaultKey) defaultKey = undefined
+    const others = chosenKeys().filter((other) => other !== key)
+    setAddress({ open: wasOpen ? others : [...others, key] }, { replaces: true })
+    refresh()
   }
-  let view: { found: T[]; sort: string | null; listed: T[] } | undefined
-  let rows: TableRow[] = []
+  const pageAt = (start: number): TableRow[] =>
+    view.ordered.slice(start, start + PAGE_ROWS).map((entry) => {
+      const row = tableRow(entry, columns, details)
+      row.button.addEventListener('click', () => toggle(row.key))
+      return row
+    })
+  const showOnlyPage = (start: number): void => {
+    view = { ...view, start, rows: pageAt(start) }
+    body.replaceChildren(...view.rows.map(({ node }) => node))
+  }
+  const earlier = button('Show earlier rows', () => {
+    view.start -= PAGE_ROWS
+    const page = pageAt(view.start)
+    view.rows.unshift(...page)
+    body.prepend(...page.map(({ node }) => node))
+    refresh()
+    page.at(-1)!.button.focus()
+  })
+  const more = button('Show more', () => {
+    const page = pageAt(view.start + view.rows.length)
+    view.rows.push(...page)
+    body.append(...page.map(({ node }) => node))
+    refresh()
+    page[0]!.button.focus()
+  })
 
-  const showUpTo = (length: number): void => {
-    const { listed } = view!
-    for (const entry of listed.slice(rows.length, length)) rows.push(appendRow(body, entry, columns, details, toggle))
-    for (const row of rows) row.setOpen(openKeys().includes(row.key))
-    status.textContent =
-      listed.length > 0 ? `Showing ${count(rows.length, 'of', 'of')} ${count(listed.length, 'row')}` : 'No row matches.'
-    more.hidden = rows.length === listed.length
+  /** Shows the row that a link's author opened last, among those that pass the filters. */
+  const revealLinkedRow = (): void => {
+    const keys = chosenKeys()
+    if (keys.length === 0) return
+    defaultKey = undefined
+    const allKeys = view.ordered.map(addressKey)
+    const index = keys.map((key) => allKeys.indexOf(key)).findLast((found) => found >= 0)
+    if (index === undefined) return
+    if (!view.rows[index - view.start]) showOnlyPage(index - (index % PAGE_ROWS))
+    const row = view.rows[index - view.start]!
+    // On the first call the table is not yet on the page.
+    requestAnimationFrame(() => {
+      row.node.scrollIntoView()
+      row.button.focus({ preventScroll: true })
+    })
   }
-  const head = headerRow(columns)
-  follow(() => {
-    const [found, sort, open] = [matching(), addressed().get('sort'), new Set(openKeys())]
-    if (view?.found !== found || view.sort !== sort) {
-      const order = orderOf(columns)
-      const listed = order ? sorted(found, order) : found
-      const far = new Set(listed.slice(MOST_PAGED_TO).filter((entry) => open.has(keyOf(entry))))
-      view = { found, sort, listed: [...far, ...listed.filter((entry) => !far.has(entry))] }
-      rows = []
-      body.replaceChildren()
+  onAddressChange((isNavigation) => {
+    const [matched, sort] = [matching(), addressParameters().get('sort')]
+    if (view.matched !== matched || view.sort !== sort) {
+      view = { ...view, matched, sort, ordered: sorted(matched, columns) }
+      showOnlyPage(0)
     }
-    const lastOpen = view.listed.slice(0, MOST_PAGED_TO).findLastIndex((entry) => open.has(keyOf(entry)))
-    showUpTo(Math.max(PAGE_ROWS, lastOpen + 1))
+    if (isNavigation) revealLinkedRow()
+    refresh()
   })
-  more.addEventListener('click', () => {
-    const { length } = rows
-    showUpTo(length + PAGE_ROWS)
-    rows[length]?.button.focus()
-  })
-  const linked = addressed().get('open')
-  requestAnimationFrame(() =>
-    rows
-      .find(({ key }) => key === linked)
-      ?.button.closest('tr')!
-      .nextElementSibling?.scrollIntoView({ block: 'nearest' }),
-  )
 
-  const table = element('table', { class: 'rows' }, element('thead', {}, head), body)
+  const table = element('table', { class: 'rows' }, element('thead', {}, headerRow(columns)), body)
   return element(
     'section',
     {},
     controls,
+    earlier,
     element('div', { class: 'scroll' }, table),
     element('footer', {}, status, more),
   )
 }
 
-/** `sort=change` is ascending, and `sort=-change` descending. */
-function orderOf<T>(columns: SortableColumn<T>[]): Order<T> | undefined {
-  const sort = addressed().get('sort') ?? ''
-  const column = columns.find(({ title }) => title.toLowerCase() === sort.replace(/^-/, ''))
-  return column && { column, descending: sort.startsWith('-') }
+/** The rows that the reader opened, in the order of opening. */
+function chosenKeys(): string[] {
+  return addressParameters().getAll('open')
 }
 
-function classOf({ numeric, essential }: Pick<SortableColumn<never>, 'numeric' | 'essential'>, index: number): string {
-  return [numeric && 'numeric', index > 0 && !essential && 'detail'].filter(Boolean).join(' ')
-}
-
-/** A click on a title sorts by it, a second reverses that, and a third restores the first order. */
-function headerRow<T>(columns: SortableColumn<T>[]): HTMLElement {
-  const cells = columns.map((column, index) => {
-    const title = column.sortKey ? element('button', {}, column.title) : column.title
-    const cell = element('th', { scope: 'col', class: classOf(column, index) }, title)
-    if (typeof title === 'string') return cell
-    const name = column.title.toLowerCase()
-    const cycle = column.numeric ? [`-${name}`, name] : [name, `-${name}`]
-    title.addEventListener('click', () => go({ sort: cycle[cycle.indexOf(addressed().get('sort') ?? '') + 1] }))
-    follow(() => {
-      const order = orderOf([column])
-      cell.ariaSort = order ? (order.descending ? 'descending' : 'ascending') : null
-    })
-    return cell
-  })
-  return element('tr', {}, ...cells)
-}
-
-function sorted<T>(entries: T[], { column, descending }: Order<T>): T[] {
-  const collator = new Intl.Collator('en', { numeric: true })
-  const keyed = entries.map((entry) => ({ entry, key: column.sortKey?.(entry) }))
-  keyed.sort(({ key: a }, { key: b }) => {
-    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined)
-    const difference =
-      typeof a === 'number' && typeof b === 'number' ? a - b || 0 : collator.compare(String(a), String(b))
-    return descending ? -difference : difference
-  })
-  return keyed.map(({ entry }) => entry)
-}
-
-interface TableRow {
-  key: string
-  button: HTMLElement
-  setOpen: (isOpen: boolean) => void
-}
-
-function appendRow<T extends Named>(
-  body: HTMLElement,
-  entry: T,
-  columns: SortableColumn<T>[],
-  details: TableSpec<T>['details'],
-  toggle: (key: string) => void,
-): TableRow {
-  const key = keyOf(entry)
-  const button = element('button', { 'aria-expanded': 'false' }, columns[0]!.cell(entry))
-  const cells = columns.slice(1).map((column, index) => {
-    const label = column.labelled && { 'data-title': column.title }
-    return element('td', { class: classOf(column, index + 1), ...label }, column.cell(entry))
-  })
-  const row = element('tr', {}, element('th', { scope: 'row' }, button), ...cells)
-  button.addEventListener('click', () => toggle(key))
-  body.append(row)
-  let panel: HTMLElement | undefined
-  const setOpen = (isOpen: boolean): void => {
-    if (button.ariaExpanded === String(isOpen)) return
-    button.ariaExpanded = String(isOpen)
-    panel ??= element('tr', { class: 'details' }, element('td', { colspan: String(columns.length) }, details(entry)))
-    if (isOpen) row.after(panel)
-    else panel.remove()
-  }
-  return { key, button, setOpen }
+function statusText(start: number, drawn: number, total: number): string {
+  if (total === 0) return 'No row matches.'
+  const range = start > 0 ? `${formatValue(start + 1)} to ${formatValue(start + drawn)}` : formatValue(drawn)
+  return `Showing ${range} of ${count(total, 'row')}`
 }

@@ -2,7 +2,7 @@ import { count } from '../../../words/numbers.ts'
 import { oneLine } from '../../printable.ts'
 import { groupOf, sharedFolder } from '../../views/groups.ts'
 import type { Named } from '../../views/names.ts'
-import { addressed, follow, go } from './address.ts'
+import { addressParameters, onAddressChange, setAddress } from './address.ts'
 import { element } from './dom.ts'
 
 /** Stands in the address for the entries that have no such property. */
@@ -44,8 +44,8 @@ export function filters<T extends Named>(entries: T[], ownFacets: Facet<T>[]): F
     element('label', { class: 'search' }, 'Filter', search),
     ...menus.map(({ title, menu }) => element('label', {}, title, menu)),
   )
-  follow(() => {
-    const parameters = addressed()
+  onAddressChange(() => {
+    const parameters = addressParameters()
     search.value = parameters.get('q') ?? ''
     for (const { key, menu } of menus) menu.value = parameters.get(key) ?? ''
   })
@@ -67,7 +67,7 @@ export function filters<T extends Named>(entries: T[], ownFacets: Facet<T>[]): F
 /** The address holds the value, so the browser must not restore one of its own. */
 function searchBox(): HTMLInputElement {
   const search = element('input', { type: 'search', placeholder: 'Press / to search', autocomplete: 'off' })
-  search.addEventListener('input', () => go({ q: search.value }, { replaces: addressed().has('q') }))
+  search.addEventListener('input', () => setAddress({ q: search.value }, { replaces: addressParameters().has('q') }))
   document.addEventListener('keydown', (event) => {
     if (event.key !== '/' || event.target instanceof HTMLInputElement) return
     event.preventDefault()
@@ -82,6 +82,6 @@ function menuFor(key: string, values: string[]): HTMLSelectElement {
   const menu = element('select', { autocomplete: 'off' }, element('option', { value: '' }, 'All'))
   for (const [value, total] of counts)
     menu.append(element('option', { value }, `${oneLine(value)} (${count(total, 'row')})`))
-  menu.addEventListener('input', () => go({ [key]: menu.value }))
+  menu.addEventListener('input', () => setAddress({ [key]: menu.value }))
   return menu
 }

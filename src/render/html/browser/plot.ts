@@ -5,7 +5,8 @@ import { element } from './dom.ts'
 const FONT = { size: 11, lineHeight: 15 }
 /** In pixels: the least room for each tick, and the margins around the plotting area. */
 const TICK_SPACE = { value: 32, place: 100 }
-const MARGIN = { top: 8, left: 60, right: 6, rightOfLabels: 36, bottom: 8 }
+const MARGIN = { top: 8, left: 60, ofTicks: 5, right: 6, rightOfLabels: 36, bottom: 8 }
+const TICK_DIGITS = { least: 3, most: 12 }
 
 export type Range = [low: number, high: number]
 
@@ -16,6 +17,11 @@ export interface Frame {
   unit: string | undefined
   /** A place's label, as lines. Without this the places have no axis. */
   labelOf?: (place: number) => string[]
+}
+
+interface Tick {
+  value: number
+  text: string
 }
 
 export interface Stroke {
@@ -43,14 +49,21 @@ export class Plot {
     const lines = frame.labelOf?.(frame.places[1]).length ?? 0
     const right = lines > 0 ? MARGIN.rightOfLabels : MARGIN.right
     const bottom = MARGIN.bottom + lines * FONT.lineHeight
-    const box = new DOMRect(MARGIN.left, MARGIN.top, width - MARGIN.left - right, height - MARGIN.top - bottom)
+    const context = canvas.getContext('2d')!
+    context.font = `${FONT.size}px system-ui`
+    const ticks = valueTicks(frame, (height - MARGIN.top - bottom) / TICK_SPACE.value)
+    const left = Math.max(
+      MARGIN.left,
+      ...ticks.map(({ text }) => Math.ceil(context.measureText(text).width) + MARGIN.ofTicks),
+    )
+    const box = new DOMRect(left, MARGIN.top, width - left - right, height - MARGIN.top - bottom)
     this.box = box
     this.#frame = frame
     this.over.style.inset = `${box.top}px ${right}px ${bottom}px ${box.left}px`
     area.replaceChildren(canvas, this.over)
-    this.context = canvas.getContext('2d')!
+    this.context = context
     this.context.scale(devicePixelRatio, devicePixelRatio)
-    this.#drawAxes()
+    this.#drawAxes(ticks)
     this.context.beginPath()
     this.context.rect(box.left, box.top - MARGIN.top / 2, box.width + MARGIN.right, box.height + MARGIN.top)
     this.context.clip()
@@ -83,9 +96,9 @@ export class Plot {
     context.stroke()
   }
 
-  /** A horizontal line at a value. */
+  /** Draws a horizontal line at a value, through the middle of a pixel so that it is sharp. */
   level(value: number, stroke: Stroke): void {
-    const y = this.y(value)
+    const y = Math.floor(this.y(value)) + 0.5
     this.line(
       [
         [this.box.left, y],
@@ -101,14 +114,14 @@ export class Plot {
     return values.flatMap((value, i) => (value === null ? [] : [[this.x(first + i), this.y(value)]]))
   }
 
-  #drawAxes(): void {
+  #drawAxes(ticks: Tick[]): void {
     const { context, box } = this
-    const { values, places, unit, labelOf } = this.#frame
-    Object.assign(context, { font: `${FONT.size}px system-ui`, fillStyle: colour('quiet'), textBaseline: 'middle' })
+    const { places, labelOf } = this.#frame
+    Object.assign(context, { fillStyle: colour('quiet'), textBaseline: 'middle' })
     context.textAlign = 'right'
-    for (const value of roundTicks(values, box.height / TICK_SPACE.value)) {
+    for (const { value, text } of ticks) {
       this.level(value, { tone: 'grid', width: 1 })
-      context.fillText(formatValue(value, tickUnit(unit)), box.left - 5, this.y(value), box.left - 5)
+      context.fillText(text, box.left - MARGIN.ofTicks, this.y(value))
     }
     if (!labelOf) return
     context.textAlign = 'center'
@@ -120,14 +133,22 @@ export class Plot {
   }
 }
 
-/** About `wanted` multiples of 1, 2 or 5 times a power of ten. */
-function roundTicks([low, high]: Range, wanted: number): number[] {
+/** About `wanted` multiples of 1, 2 or 5 times a power of ten, written with enough digits to tell them apart. */
+function valueTicks({ values: [low, high], unit }: Frame, wanted: number): Tick[] {
   const least = (high - low) / Math.ceil(wanted + 1)
   const power = 10 ** Math.floor(Math.log10(least))
   const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10)
   const first = Math.ceil(low / step)
   const length = Math.floor(high / step) - first + 1
-  return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(12)))
+  const magnitude = (value: number): number => Math.floor(Math.log10(value))
+  const digits = Math.min(
+    TICK_DIGITS.most,
+    Math.max(TICK_DIGITS.least, magnitude(Math.max(high, -low)) - magnitude(step) + 1),
+  )
+  return Array.from({ length }, (_, i) => {
+    const value = Number(((first + i) * step).toPrecision(TICK_DIGITS.most))
+    return { value, text: formatValue(value, tickUnit(unit), digits) }
+  })
 }
 
 /** Draws while `area` is in or near view, and again when its width or the colour scheme changes. Returns a way to redraw. */
@@ -157,9 +178,9 @@ export function keepDrawn(area: HTMLElement, draw: () => void): () => void {
   return redraw
 }
 
-/** At least a few percent tall, so that the ticks differ in their three digits. */
-export function padded(low: number, high: number): Range {
-  const margin = Math.max((high - low) * 0.1, Math.abs(high) * 0.03) || 1
+/** A range with a margin at each end. The margin is at least `leastShare` of `high`, so that steady values look flat. */
+export function padded(low: number, high: number, leastShare = 0.03): Range {
+  const margin = Math.max((high - low) * 0.1, Math.abs(high) * leastShare) || 1
   return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin]
 }
 

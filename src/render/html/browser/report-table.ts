@@ -1,6 +1,6 @@
 // A report's table, which has every row.
-import type { Outcome, Row } from '../../../model/report.ts'
-import { oneLine } from '../../printable.ts'
+import type { Row } from '../../../model/report.ts'
+import { clip, oneLine } from '../../printable.ts'
 import {
   beyondExpected,
   changeText,
@@ -11,24 +11,27 @@ import {
   valueText,
 } from '../../views/figures.ts'
 import type { ReportData } from '../page-data.ts'
-import { dataTable, type SortableColumn } from './data-table.ts'
+import { needsAttention, type Standing, standingOf, WORST_FIRST } from '../standing.ts'
+import { dataTable } from './data-table.ts'
 import { element, trend } from './dom.ts'
+import { limitText } from './limit.ts'
 import { type DrawProfile, rowDetails } from './row-details.ts'
+import type { SortableColumn } from './table-header.ts'
 
 const TREND_LENGTH = 12
-const MARKS: Record<Outcome, string> = {
+const MARKS: Record<Standing, string> = {
   regressed: '✖',
   suspect: '?',
+  undecided: '?',
   incomparable: '≠',
   removed: '−',
   improved: '✔',
   added: '+',
   unchanged: '=',
 }
-const WORST_FIRST = Object.keys(MARKS)
+const LONGEST_VALUE = 60
 
 export function reportTable({ rows, runs }: ReportData, drawProfile?: DrawProfile): HTMLElement {
-  const [worst] = rows
   return dataTable({
     entries: rows,
     columns: COLUMNS,
@@ -37,22 +40,19 @@ export function reportTable({ rows, runs }: ReportData, drawProfile?: DrawProfil
       { title: 'Area', valueOf: (row) => row.area },
     ],
     details: (row) => rowDetails(row, runs, drawProfile),
-    opensFirst: worst?.outcome === 'regressed' || worst?.outcome === 'suspect',
+    opensFirst: needsAttention(rows[0]!),
   })
 }
 
 const COLUMNS: SortableColumn<Row>[] = [
-  { title: 'Case', cell: (row) => (row.case === '*' ? 'Whole suite' : oneLine(row.case)), sortKey: (row) => row.case },
-  { title: 'Metric', essential: true, cell: (row) => oneLine(row.metric), sortKey: (row) => row.metric },
-  { title: 'Variant', essential: true, cell: (row) => oneLine(row.variant ?? ''), sortKey: (row) => row.variant },
-  { title: 'Outcome', essential: true, cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(row.outcome) },
+  { title: 'Outcome', essential: true, cell: outcomeCell, sortKey: (row) => WORST_FIRST.indexOf(standingOf(row)) },
   { title: 'Change', essential: true, numeric: true, cell: changeCell, sortKey: worsening },
   valueColumn('Baseline', 'baseline'),
   valueColumn('Current', 'current'),
   {
     title: 'Fails',
     numeric: true,
-    cell: (row) => gatingLimit(row) !== undefined && `${failingSide(row)} ${valueText(row.limit, row)}`,
+    cell: (row) => gatingLimit(row) !== undefined && `${failingSide(row)} ${limitText(row)}`,
     sortKey: gatingLimit,
   },
   {
@@ -65,13 +65,15 @@ function valueColumn(title: string, side: 'baseline' | 'current'): SortableColum
   return {
     title,
     numeric: true,
-    cell: (row) => oneLine(valueText(row[side], row)),
+    cell: (row) => oneLine(clip(valueText(row[side], row), LONGEST_VALUE)),
     sortKey: (row) => (typeof row[side] === 'number' ? row[side] : undefined),
   }
 }
 
 function outcomeText(row: Row): string {
   if (isKnownFailure(row)) return 'known failure'
+  if (standingOf(row) === 'undecided') return 'undecided'
+  if (row.outcome === 'incomparable') return 'not comparable'
   if (row.unchecked && row.unchecked !== 'new' && row.outcome !== 'regressed') return `${row.outcome}, not checked`
   if (row.outcome === 'unchanged') return 'unchanged'
   if (row.partOfSuite) return 'with the suite'
@@ -80,24 +82,33 @@ function outcomeText(row: Row): string {
 }
 
 function outcomeCell(row: Row): HTMLElement {
-  const mark = element('span', { class: 'sign', 'aria-hidden': 'true' }, MARKS[row.outcome])
-  return element('span', { class: `outcome ${TONES[row.outcome] ?? 'quiet'}` }, mark, outcomeText(row))
+  const mark = element('span', { class: 'sign', 'aria-hidden': 'true' }, MARKS[standingOf(row)])
+  return element('span', { class: `outcome ${toneOf(row)}` }, mark, outcomeText(row))
+}
+
+function toneOf(row: Row): string {
+  return standingOf(row) === 'undecided' ? 'warn' : (TONES[row.outcome] ?? 'quiet')
 }
 
 function changeCell(row: Row): HTMLElement | undefined {
-  const text = changeText(row)
-  const beyond = beyondExpected(row)
+  const text = hasChange(row) && changeText(row)
   if (!text) return undefined
-  return element(
-    'span',
-    { class: TONES[row.outcome] ?? 'quiet' },
-    text,
-    beyond !== '' && element('small', { class: 'quiet' }, beyond),
-  )
+  const remark = row.evidence === 'budget' && row.outcome === 'regressed' ? 'breaks its budget' : beyondExpected(row)
+  return element('span', { class: toneOf(row) }, text, remark !== '' && element('small', { class: 'quiet' }, remark))
 }
 
-/** As a ratio, so that a rate that halves weighs as much as a time that doubles. What has none goes to its outcome's end. */
-function worsening({ changePercent, better, outcome }: Row): number | undefined {
+/** Values that do not measure the same thing have no change. A metric that only lacks a direction has one. */
+function hasChange({ outcome, unchecked }: Row): boolean {
+  return outcome === 'incomparable' ? unchecked === 'unknown-direction' : unchecked !== 'no-value'
+}
+
+/**
+ * How much worse a row is, as a log ratio, so that a rate that halves weighs as much as a time that doubles. Without a
+ * percentage, a regression is the worst of all and an improvement the best.
+ */
+function worsening(row: Row): number | undefined {
+  const { changePercent, better, outcome } = row
+  if (!hasChange(row)) return undefined
   if (changePercent !== undefined) return Math.log1p(Math.max(-1, changePercent / 100)) * (better === 'higher' ? -1 : 1)
   if (outcome === 'regressed') return Infinity
   return outcome === 'improved' ? -Infinity : undefined

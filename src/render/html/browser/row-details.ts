@@ -1,13 +1,14 @@
 // What an opened row shows: its reason, its causes, its history and its samples.
 import type { Cause } from '../../../model/profile.ts'
 import type { Row } from '../../../model/report.ts'
-import { count } from '../../../words/numbers.ts'
+import { count, formatPercent } from '../../../words/numbers.ts'
 import { oneLine } from '../../printable.ts'
 import { failingSide, gatingLimit, valueText, whyExpected } from '../../views/figures.ts'
 import type { PageProfile, PageRow } from '../page-data.ts'
 import { causesSection } from './causes.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
-import { element, facts } from './dom.ts'
+import { type Child, element, facts } from './dom.ts'
+import { limitText } from './limit.ts'
 
 const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
   exact: 'an exact count',
@@ -28,19 +29,18 @@ const STATUS_MARKS = new Map<string | null, [sign: string, tone: string]>([
 
 export type DrawProfile = (profile: PageProfile, causes: Cause[]) => HTMLElement | undefined
 
-export function rowDetails(row: PageRow, runs: string[], drawProfile?: DrawProfile): HTMLElement {
+export function rowDetails(row: PageRow, runs: string[], drawProfile?: DrawProfile): Child[] {
   const { source, baselineRunsBack } = row
   const charts = [roundsChart(row) ?? historyChart(row, runs), samplesChart(row)].filter((chart) => chart !== undefined)
-  return element(
-    'div',
-    { class: 'panel' },
+  return [
     element('p', { class: 'reason' }, row.reason.split('\n').map(oneLine).join('\n')),
     whyExpected(row) !== '' && element('p', {}, `It is ${whyExpected(row)}.`),
     facts({
       Was: valueText(row.baseline, row),
       Now: valueText(row.current, row),
-      Expected: valueText(row.expected, row),
-      'Limit set by': row.evidence && EVIDENCE[row.evidence],
+      Expected: row.expected === row.baseline ? '' : valueText(row.expected, row),
+      [`Fails ${failingSide(row)}`]: limitText(row),
+      'Judged by': row.evidence && EVIDENCE[row.evidence],
       'Measured again': row.remeasured?.map((value) => valueText(value, row)).join(', '),
       Baseline: baselineRunsBack ? `${count(baselineRunsBack, 'run')} older ${row.baselineCommit ?? ''}` : '',
       Source: source && [source.file, source.line].filter(Boolean).join(':'),
@@ -49,7 +49,7 @@ export function rowDetails(row: PageRow, runs: string[], drawProfile?: DrawProfi
     causesSection(row),
     row.profile && drawProfile?.(row.profile, row.causes ?? []),
     element('div', { class: 'charts' }, ...charts.map(chartFigure)),
-  )
+  ]
 }
 
 /** A mark for each base-branch run, and the same in words. */
@@ -72,20 +72,37 @@ function statusHistory({ statusHistory: statuses }: Row, runs: string[]): HTMLEl
   )
 }
 
-function roundsChart({ paired }: Row): Chart | undefined {
+function roundsChart(row: Row): Chart | undefined {
+  const { paired } = row
   if (!paired) return undefined
   return {
     title: 'Change in each round',
     unit: '%',
+    format: signedPercent,
     axis: 'Round',
     labels: paired.roundPercents.map((_, i) => String(i + 1)),
     series: [{ name: 'Change', look: 'present', values: paired.roundPercents }],
     band: { name: '95% interval', from: paired.lowPercent, to: paired.highPercent },
+    expected: { label: 'No change', value: 0 },
+    limit: roundsLimit(row),
+    fitsGuides: true,
   }
 }
 
+/** A paired row's limit is the threshold if it regressed, and otherwise the change that its rounds had to rule out. */
+function roundsLimit(row: Row): Chart['limit'] {
+  const { baseline, limit, evidence, outcome } = row
+  if (evidence !== 'paired' || typeof baseline !== 'number' || !baseline || limit === undefined) return undefined
+  const value = ((limit - baseline) / Math.abs(baseline)) * 100
+  return { label: `${outcome === 'regressed' ? 'Threshold' : 'Must rule out'} ${signedPercent(value)}`, value }
+}
+
+function signedPercent(percent: number): string {
+  return `${percent > 0 ? '+' : percent < 0 ? '−' : ''}${formatPercent(percent)}`
+}
+
 function historyChart(row: Row, runs: string[]): Chart | undefined {
-  const { current, remeasured = [], unit } = row
+  const { current, remeasured = [], unit, evidence, expected } = row
   const limit = gatingLimit(row)
   const [labels, past] = row.history ? [runs, row.history] : [['baseline'], [row.baseline]]
   const values = past.map((value) => (typeof value === 'number' ? value : null))
@@ -93,6 +110,7 @@ function historyChart(row: Row, runs: string[]): Chart | undefined {
   return {
     title: 'History',
     unit,
+    format: (value) => valueText(value, row),
     axis: 'Run',
     labels: [...labels, 'this run', ...remeasured.map(() => 'again')],
     series: [
@@ -100,8 +118,11 @@ function historyChart(row: Row, runs: string[]): Chart | undefined {
       { name: 'This run', look: 'marked', values: [...values.map(() => null), current, ...remeasured] },
     ],
     band: noiseBand(row),
-    expected: row.evidence === 'history' ? row.expected : undefined,
-    limit: limit === undefined ? undefined : { name: `Fails ${failingSide(row)}`, value: limit },
+    expected:
+      evidence === 'history' && expected !== undefined
+        ? { label: `Expected ${valueText(expected, row)}`, value: expected }
+        : undefined,
+    limit: limit === undefined ? undefined : { label: `Fails ${failingSide(row)} ${limitText(row)}`, value: limit },
   }
 }
 
@@ -121,6 +142,7 @@ function samplesChart(row: Row): Chart | undefined {
   return {
     title: 'Samples',
     unit: row.unit,
+    format: (value) => valueText(value, row),
     axis: 'Sample',
     labels: Array.from({ length: Math.max(before.length, after.length) }, (_, i) => String(i + 1)),
     series: [

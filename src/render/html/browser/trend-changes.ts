@@ -8,7 +8,7 @@ import { oneLine } from '../../printable.ts'
 import { TONES } from '../../views/figures.ts'
 import type { Named } from '../../views/names.ts'
 import { caveatText, changesByRun, levelText, machineWords, outcomesText, sizeText } from '../../views/trend-words.ts'
-import { go, keyOf } from './address.ts'
+import { setAddress, addressKey } from './address.ts'
 import { type Child, element, isNarrow, phraseNodes } from './dom.ts'
 import type { TrendView } from './trend-view.ts'
 
@@ -74,7 +74,7 @@ export function outcomeOf(change: Change): HTMLElement {
 /** A case's name, which opens the chart of one of its metrics. */
 export function chartButton(name: Named): HTMLElement {
   const made = element('button', { class: 'name' }, oneLine(name.case))
-  made.addEventListener('click', () => go({ open: keyOf(name) }))
+  made.addEventListener('click', () => setAddress({ open: addressKey(name) }))
   return made
 }
 

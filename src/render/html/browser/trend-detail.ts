@@ -5,7 +5,7 @@ import { formatValue } from '../../../words/numbers.ts'
 import { joined } from '../../document.ts'
 import { oneLine } from '../../printable.ts'
 import { caveatText, sizeText } from '../../views/trend-words.ts'
-import { addressed, follow, go, keyOf } from './address.ts'
+import { addressParameters, onAddressChange, setAddress, addressKey } from './address.ts'
 import { button, element, phraseNodes } from './dom.ts'
 import { keepDrawn, type Plot } from './plot.ts'
 import { levelsText, outcomeOf, runNodes } from './trend-changes.ts'
@@ -21,19 +21,19 @@ const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Inf
 
 export function detailOf(view: TrendView): HTMLElement {
   const dialog = element('dialog', { 'aria-label': 'One metric' })
-  const byKey = new Map(view.metrics.map((row) => [keyOf(row), row]))
+  const byKey = new Map(view.metrics.map((row) => [addressKey(row), row]))
   let open: { row: TrendMetric; redraw: () => void } | undefined
-  dialog.addEventListener('close', () => addressed().has('open') && !dialog.open && go({ open: '' }))
+  dialog.addEventListener('close', () => addressParameters().has('open') && !dialog.open && setAddress({ open: '' }))
   dialog.addEventListener('click', ({ target }) => target === dialog && dialog.close())
   const show = (): void => {
-    const row = byKey.get(addressed().get('open') ?? '')
+    const row = byKey.get(addressParameters().get('open') ?? '')
     if (row && row === open?.row) return open.redraw()
     open = row && { row, redraw: fillDetail(dialog, row, view) }
     if (!row) dialog.close()
     else if (!dialog.open) dialog.showModal()
   }
   // It can open only once it is on the page.
-  queueMicrotask(() => follow(show))
+  queueMicrotask(() => onAddressChange(show))
   return dialog
 }
 
@@ -51,7 +51,7 @@ function fillDetail(dialog: HTMLDialogElement, row: TrendMetric, view: TrendView
   const marker = element('div', { class: 'pointed' }, ring)
   let [pointed, plot] = [lastRunOf(row), undefined as Plot | undefined]
   const compare = button('Compare it with now', () => {
-    go({ open: '', since: view.keys[pointed] })
+    setAddress({ open: '', since: view.keys[pointed] })
     document.querySelector('.since')!.scrollIntoView()
   })
 

@@ -6,7 +6,7 @@ import { joined, plainText } from '../../document.ts'
 import { oneLine } from '../../printable.ts'
 import { caveatText } from '../../views/trend-words.ts'
 import type { TrendData } from '../page-data.ts'
-import { follow, go, keyOf } from './address.ts'
+import { onAddressChange, setAddress, addressKey } from './address.ts'
 import { element } from './dom.ts'
 import { filters } from './filters.ts'
 import { showPage } from './page.ts'
@@ -62,7 +62,7 @@ function cardsOf(view: TrendView, matching: () => TrendMetric[]): HTMLElement {
     const area = element('div', { class: 'plot small', 'aria-hidden': 'true' })
     const look = view.removed.has(row) ? 'card removed' : 'card'
     const made = element('button', { class: look }, ...titleOf(row, view), ...figuresOf(row, view), area)
-    made.addEventListener('click', () => go({ open: keyOf(row) }))
+    made.addEventListener('click', () => setAddress({ open: addressKey(row) }))
     redraws.push(keepDrawn(area, () => trendPlot({ row, view, span }, area)))
     return made
   }
@@ -74,7 +74,7 @@ function cardsOf(view: TrendView, matching: () => TrendMetric[]): HTMLElement {
   }
   const end = new IntersectionObserver(([entry]) => entry!.isIntersecting && addPage(), { rootMargin: '600px' })
 
-  follow(() => {
+  onAddressChange(() => {
     const hasMoved = span.join() !== (span = spanOf(view)).join()
     if (listed === matching()) return hasMoved && redraws.forEach((redraw) => redraw())
     ;[listed, redraws] = [matching(), []]

@@ -6,7 +6,7 @@ import { count } from '../../../words/numbers.ts'
 import { oneLine } from '../../printable.ts'
 import { endsWords, levelText, overallText, sinceCells } from '../../views/trend-words.ts'
 import type { TrendData } from '../page-data.ts'
-import { addressed, follow, go } from './address.ts'
+import { addressParameters, onAddressChange, setAddress } from './address.ts'
 import { button, type Child, element, phraseNodes } from './dom.ts'
 import { chartButton } from './trend-changes.ts'
 import type { TrendView } from './trend-view.ts'
@@ -20,8 +20,8 @@ export function sinceSection(view: TrendView, given: TrendData['since']): HTMLEl
   if (view.runs.length < 2) return undefined
   const answer = element('div', { 'aria-live': 'polite' })
   let shown: string | null | undefined
-  follow(() => {
-    const asked = addressed().get('since')
+  onAddressChange(() => {
+    const asked = addressParameters().get('since')
     if (asked === shown) return
     shown = asked
     const nodes = asked ? answerTo(asked, view) : given ? resultNodes(given.asked, given.result, [], view) : []
@@ -45,10 +45,10 @@ function pickerOf({ runs, words, keys }: TrendView): HTMLElement {
   date.addEventListener('input', () => (commit.value = ''))
   form.addEventListener('submit', (event) => {
     event.preventDefault()
-    go({ since: commit.value.trim() || date.value })
+    setAddress({ since: commit.value.trim() || date.value })
   })
-  follow(() => {
-    const asked = addressed().get('since') ?? ''
+  onAddressChange(() => {
+    const asked = addressParameters().get('since') ?? ''
     ;[commit.value, date.value] = DAY.test(asked) ? ['', asked] : [asked, '']
   })
   return form

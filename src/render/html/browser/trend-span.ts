@@ -1,6 +1,6 @@
 // The period that every chart shows. The address holds it as `from` and `to`.
 import { count } from '../../../words/numbers.ts'
-import { addressed, follow, go } from './address.ts'
+import { addressParameters, onAddressChange, setAddress } from './address.ts'
 import { button, element } from './dom.ts'
 import type { TrendView } from './trend-view.ts'
 
@@ -12,12 +12,12 @@ export type Span = [from: number, to: number]
 
 /** An end that is left out, or whose run the history no longer has, is the history's own end. */
 export function spanOf({ keys }: TrendView): Span {
-  const [from, to] = ['from', 'to'].map((end) => keys.indexOf(addressed().get(end) ?? '')) as Span
+  const [from, to] = ['from', 'to'].map((end) => keys.indexOf(addressParameters().get(end) ?? '')) as Span
   return [Math.max(0, from), to < 0 ? keys.length - 1 : Math.max(from, to)]
 }
 
 export function showSpan([from, to]: Span, { keys }: TrendView): void {
-  go({ from: from > 0 ? keys[from] : '', to: to < keys.length - 1 ? keys[to] : '' })
+  setAddress({ from: from > 0 ? keys[from] : '', to: to < keys.length - 1 ? keys[to] : '' })
 }
 
 /** Shows `factor` times as many runs around the middle of the period, moved later by `shift` times its length. */
@@ -35,7 +35,7 @@ export function spanButtons(view: TrendView): HTMLElement {
     const made = button(size === length ? `All ${count(length, 'run')}` : `Last ${size}`, () =>
       showSpan([length - size, length - 1], view),
     )
-    follow(() => (made.ariaPressed = String(spanOf(view).join() === [length - size, length - 1].join())))
+    onAddressChange(() => (made.ariaPressed = String(spanOf(view).join() === [length - size, length - 1].join())))
     return made
   })
   return element('div', { class: 'spans', role: 'group', 'aria-label': 'Runs shown' }, ...buttons)

@@ -40,7 +40,7 @@ test('a chart opens large, reads its runs by keyboard, and Back closes it', asyn
 
 test('dragging and the buttons zoom, and the address keeps it', async () => {
   await open(pageOf(), { hash: '#open=io/read+time' })
-  const { x, y, width } = await page.locator('dialog .over').boundingBox()
+  const { x, y, width } = await page.locator('dialog .overlay').boundingBox()
   await page.mouse.move(x + width / 2, y + 50)
   await page.mouse.down()
   await page.mouse.move(x + width * 0.75, y + 50, { steps: 3 })
@@ -116,7 +116,7 @@ test('zooming stays around the period in view, and that period can be moved', as
 
 test('a finger reads a run with a tap, and zooms with a drag', async () => {
   await open(pageOf(), { hash: '#open=io/read+time', ...PHONE, hasTouch: true })
-  const { x, y, width } = await page.locator('dialog .over').boundingBox()
+  const { x, y, width } = await page.locator('dialog .overlay').boundingBox()
   const at = (run) => ({ x: x + (width * (run + 0.5)) / 60, y: y + 50 })
   await page.touchscreen.tap(at(20).x, at(20).y)
   await expect.poll(() => page.locator('.readout').textContent()).toContain('aaaaa20')
@@ -132,7 +132,7 @@ test('a finger reads a run with a tap, and zooms with a drag', async () => {
 
 test("the keyboard's position is marked on the chart", async () => {
   await open(htmlOf(trendOfValues({ a: stepped(1, 2) })), { hash: '#open=a+time' })
-  const chart = await page.locator('dialog .over').boundingBox()
+  const chart = await page.locator('dialog .overlay').boundingBox()
   const marked = async () => {
     const { x, y, width, height } = await page.locator('.pointed span').boundingBox()
     const run = Math.floor((30 * (x + width / 2 - chart.x)) / chart.width)

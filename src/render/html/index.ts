@@ -1,4 +1,4 @@
-// Self-contained HTML pages. They are stored unzipped and paid for by the byte, so all but their headers is compressed.
+// Self-contained HTML pages. GitHub stores them unzipped, so everything below the header is compressed.
 // oxlint-disable import/default -- the bundler makes each script a string
 import { constants, deflateSync } from 'node:zlib'
 import type { Backtest } from '../../history/backtest/result.ts'
@@ -29,11 +29,11 @@ import { roundedRow, roundedSeries, scaledMetric } from './rounding.ts'
 import { attentionFirst } from './standing.ts'
 
 const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200, foldsWarnings: true }
-/** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
+/** Histories and samples are most of a page's size, so only this many rows, worst first, keep them. */
 const MOST_ROWS_CHARTED = 30_000
 /** The page may load nothing, from anywhere. */
-const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
-const MARKS = { bad: '✖', warn: '!', good: '✔', quiet: 'i' }
+const CONTENT_SECURITY_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+const TONE_SIGNS = { bad: '✖', warn: '!', good: '✔', quiet: 'i' }
 
 /** A page with every row. */
 export function renderHtml(report: Report, options: ReportOptions): string {
@@ -89,10 +89,10 @@ function withoutSeries(row: Row): Row {
   return { ...row, history: undefined, baselineSamples: undefined, currentSamples: undefined }
 }
 
-/** The document, and below it what the script builds from its data. */
+/** A page whose header is the document, and whose content the payload's script builds from the payload's data. */
 function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: Payload): string {
   const json = JSON.stringify(payload)
-  // Measured numbers repeat only in short stretches, which this strategy does not bother to match.
+  // Z_FILTERED skips short matches, which in measured numbers cost more bytes than they save.
   const packed = deflateSync(json, {
     strategy: constants.Z_FILTERED,
     memLevel: constants.Z_MAX_MEMLEVEL,
@@ -103,13 +103,13 @@ function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: 
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}">
 <title>${escapeHtml(plainText(title))} · deltagate</title>
 <style>${pageStyle}</style>
 </head>
 <body>
 <header>
-<h1><span class="mark ${tone}" aria-hidden="true">${MARKS[tone]}</span>${phraseHtml(title)}</h1>
+<h1><span class="mark ${tone}" aria-hidden="true">${TONE_SIGNS[tone]}</span>${phraseHtml(title)}</h1>
 <p class="quiet">${phraseHtml(subtitle)}</p>
 ${blocks.map(blockHtml).join('\n')}
 ${advice.length > 0 ? blockHtml({ kind: 'fold', title: ['What to do next'], blocks: [list(advice, Infinity, (step) => step)], open: true }) : ''}

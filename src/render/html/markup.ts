@@ -2,7 +2,7 @@
 import { type Block, type Column, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
 import { oneLine } from '../printable.ts'
 
-/** Also escapes what GitHub would read as a mention or as Markdown, since a comment's folds have HTML titles. */
+/** Text as HTML. It also escapes `@` and the backtick, which GitHub would act on in the title of a comment's fold. */
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"@`]/g, (character) => `&#${character.charCodeAt(0)};`)
 }
@@ -51,7 +51,7 @@ function tableHtml({ columns, rows }: Table): string {
   return `<div class="scroll" tabindex="0"><table class="stacked"><thead>${head}</thead><tbody>${body}</tbody></table></div>`
 }
 
-/** A phone has no room for a row of titles, so each figure carries its own. */
+/** A phone has no room for the header row, so each numeric cell carries its column's title. */
 function attributesOf(column: Column | undefined): string {
   return column?.numeric ? ` class="numeric" data-title="${escapeHtml(column.title)}"` : ''
 }

@@ -32,7 +32,7 @@ export interface PageCall extends CallCost {
 }
 
 export interface ChartedMetric extends MetricHistory {
-  /** The runs in which it or its whole suite would have failed, as indexes. */
+  /** The runs in which the metric or its whole suite would have failed, as indexes. */
   alarmRuns: number[]
 }
 
@@ -42,7 +42,7 @@ export interface BacktestData {
 }
 
 export interface ScaledMetric extends TrendMetric {
-  /** Its values are to be multiplied by ten to this power. */
+  /** The real values are `values` times ten to this power. */
   exponent: number
 }
 

@@ -8,7 +8,8 @@ import { valueText } from '../views/figures.ts'
 import type { PageProfile, PageRow, ScaledMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
-const KEPT = 10 ** SHOWN_DIGITS
+/** The smallest number that has one digit more than is shown. */
+const FOUR_DIGITS = 10 ** SHOWN_DIGITS
 
 /** A row's baseline, current value and limit stay exact, since they are shown with as many digits as tell them apart. */
 export function roundedRow(row: Row): PageRow {
@@ -58,7 +59,7 @@ export function roundedSeries<T extends number | null>(
   return values?.map((value) => (value === null ? value : rounded(value, unit)))
 }
 
-/** A long history's values become whole numbers, which are shorter still. */
+/** The metric with its values rounded and scaled to whole numbers, which take fewer bytes than decimals. */
 export function scaledMetric(metric: TrendMetric): ScaledMetric {
   const { values, unit } = metric
   const timing = isTiming(unit)
@@ -67,28 +68,28 @@ export function scaledMetric(metric: TrendMetric): ScaledMetric {
   const exponent = Math.max(-300, Math.floor(Math.log10(least)) - SHOWN_DIGITS)
   const unitSize = 10 ** exponent
   const scaled = (value: number): number =>
-    timing || !isExact(value) ? roundedWhole(value / unitSize) : Number((value / unitSize).toPrecision(15))
+    timing || !isShownInFull(value) ? roundedWhole(value / unitSize) : Number((value / unitSize).toPrecision(15))
   return { ...metric, exponent, values: values.map((value) => value && scaled(value)) }
 }
 
 function rounded(value: number, unit: string | undefined): number {
   const exponent = Math.floor(Math.log10(Math.abs(value))) - SHOWN_DIGITS
-  if (!(exponent > -300 && exponent < 300) || (!isTiming(unit) && isExact(value))) return value
+  if (!(exponent > -300 && exponent < 300) || (!isTiming(unit) && isShownInFull(value))) return value
   return Number(`${roundedWhole(value / 10 ** exponent)}e${exponent}`)
 }
 
-/** Counts stay exact, and so do other large numbers that are written out in full. */
-function isExact(value: number): boolean {
-  return Number.isInteger(value) || Math.abs(value) >= KEPT
+/** Whether a value that is not a timing is shown with all its whole digits, as counts and large numbers are. */
+function isShownInFull(value: number): boolean {
+  return Number.isInteger(value) || Math.abs(value) >= FOUR_DIGITS
 }
 
 /**
- * A number of at least one digit more than is shown, rounded to that many. It never ends in a 5, which could round the
- * other way when it is shown.
+ * Rounds a value of four or more whole digits to four significant ones. The fourth is never a 5: 1234.6 gives 1234,
+ * since 1235 would be shown as 1,240 and the value itself as 1,230.
  */
 function roundedWhole(value: number): number {
   let step = 1
-  while (Math.abs(value) >= 10 * KEPT * step && step < Infinity) step *= 10
+  while (Math.abs(value) >= 10 * FOUR_DIGITS * step && step < Infinity) step *= 10
   const digits = Math.round(value / step)
   return (Math.abs(digits) % 10 === 5 ? digits + (value / step < digits ? -1 : 1) : digits) * step
 }

@@ -24,7 +24,10 @@ export function needsAttention(row: Row): boolean {
   return WORST_FIRST.indexOf(standingOf(row)) <= WORST_FIRST.indexOf('undecided')
 }
 
-/** The rows that need attention, then the others. Those that a slower suite explains are among the others, so that they bury none. */
+/**
+ * The rows that need attention, then the others. Those that a slower suite explains are among the others, so that they
+ * bury none.
+ */
 export function attentionFirst(rows: Row[]): Row[] {
   const leads = (row: Row): boolean => needsAttention(row) && !row.partOfSuite
   return rows.filter(leads).concat(rows.filter((row) => !leads(row)))

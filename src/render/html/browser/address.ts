@@ -16,7 +16,10 @@ export function onAddressChange(listener: Listener): void {
   listener(true)
 }
 
-/** Sets some parameters, and removes those whose value is empty. With `replaces`, Back skips the change, as suits typing. */
+/**
+ * Sets some parameters, and removes those whose value is empty. With `replaces`, Back skips the change, as suits
+ * typing.
+ */
 export function setAddress(changes: Record<string, string | string[] | undefined>, { replaces = false } = {}): void {
   const parameters = addressParameters()
   for (const [key, values] of Object.entries(changes)) {

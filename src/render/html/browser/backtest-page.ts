@@ -4,7 +4,7 @@ import { percentText } from '../../views/figures.ts'
 import type { BacktestData, ChartedMetric } from '../page-data.ts'
 import { bandAround, chartFigure } from './chart.ts'
 import { dataTable } from './data-table.ts'
-import { trend } from './dom.ts'
+import { sparklineNode } from './dom.ts'
 import { showPage } from './page.ts'
 import type { SortableColumn } from './table-header.ts'
 
@@ -23,7 +23,7 @@ const COLUMNS: SortableColumn<ChartedMetric>[] = [
     (entry) => entry.falseAlarms,
     (alarms) => String(alarms || ''),
   ),
-  { title: 'Trend', cell: (entry) => trend(entry.values, TREND_LENGTH) },
+  { title: 'Trend', cell: (entry) => sparklineNode(entry.values, TREND_LENGTH) },
 ]
 
 function backtestTable({ rows, runs }: BacktestData): HTMLElement {
@@ -44,7 +44,10 @@ function numberColumn(
   return { title, numeric: true, essential: true, labelled: true, sortKey, cell: (entry) => write(sortKey(entry)) }
 }
 
-/** The band is the one that the next run would be judged by: the detectable change around the latest value. */
+/**
+ * A metric's history with its alarms. The band is the detectable change around the latest value, by which the next run
+ * would be judged.
+ */
 function historyFigure(
   { values, unit, better, detectablePercent, alarmRuns }: ChartedMetric,
   runs: string[],
@@ -63,9 +66,9 @@ function historyFigure(
     axis: 'Run',
     labels: runs,
     series: [
-      { name: 'Value', look: 'past', values },
+      { name: 'Value', style: 'past', values },
       ...(alarmRuns.length > 0
-        ? [{ name: 'It, or the whole suite, would have failed', look: 'marked' as const, values: alarms }]
+        ? [{ name: 'It, or the whole suite, would have failed', style: 'marked' as const, values: alarms }]
         : []),
     ],
     band:

@@ -10,11 +10,11 @@ const LEAST_SPAN = 0.1
 const MOST_POINTS_DRAWN = 120
 
 /** `past` is hollow points on a line, `present` solid points on a line, and `marked` large solid points alone. */
-export type Look = 'past' | 'present' | 'marked'
+export type SeriesStyle = 'past' | 'present' | 'marked'
 
-export interface Series {
+export interface ChartSeries {
   name: string
-  look: Look
+  style: SeriesStyle
   values: (number | null)[]
 }
 
@@ -26,7 +26,7 @@ export interface Chart {
   /** What the horizontal axis counts, and a label for each place on it. */
   axis: string
   labels: string[]
-  series: Series[]
+  series: ChartSeries[]
   band?: { name: string; from: number; to: number }
   limit?: Level
   expected?: Level
@@ -40,9 +40,9 @@ interface Level {
   value: number
 }
 
-const GLYPHS: Record<Look, string> = { past: '○', present: '●', marked: '●' }
+const GLYPHS: Record<SeriesStyle, string> = { past: '○', present: '●', marked: '●' }
 
-/** From `limit` to the same distance, as a ratio, on the other side of `centre`. */
+/** The band from `limit` to its mirror image in `centre`, by ratio: 110 around 100 gives 90.9 to 110. */
 export function bandAround(name: string, centre: number, limit: number): Chart['band'] {
   const mirrored = centre * limit > 0 ? centre ** 2 / limit : 2 * centre - limit
   return { name, from: Math.min(limit, mirrored), to: Math.max(limit, mirrored) }
@@ -59,7 +59,7 @@ export function chartFigure(chart: Chart): HTMLElement {
   const legend = element(
     'ul',
     { class: 'legend' },
-    ...series.map(({ look, name }) => legendItem(look, GLYPHS[look], name)),
+    ...series.map(({ style, name }) => legendItem(style, GLYPHS[style], name)),
     band && legendItem('band', '', `${band.name}: ${format(band.from)} to ${format(band.to)}`),
     expected && legendItem('expected', '', expected.label),
     limit && legendItem('limit', '', limit.label),
@@ -78,7 +78,7 @@ function draw(chart: Chart, area: HTMLElement, readout: HTMLElement): void {
     unit,
     labelOf: (place) => [tickLabel(labels[place] ?? '')],
   })
-  const { context, box, over } = plot
+  const { context, box, overlay } = plot
   if (band) {
     const [top, bottom] = [Math.max(box.top, plot.y(band.to)), Math.min(box.bottom, plot.y(band.from))]
     context.fillStyle = colour('band')
@@ -89,24 +89,24 @@ function draw(chart: Chart, area: HTMLElement, readout: HTMLElement): void {
   for (const each of series) drawSeries(plot, each)
   const read = (event: MouseEvent): void =>
     void (readout.textContent = readoutAt(chart, Math.round(plot.placeAt(event))))
-  over.addEventListener('pointermove', read)
-  over.addEventListener('pointerdown', read)
+  overlay.addEventListener('pointermove', read)
+  overlay.addEventListener('pointerdown', read)
 }
 
-function drawSeries(plot: Plot, { look, values }: Series): void {
+function drawSeries(plot: Plot, { style, values }: ChartSeries): void {
   const { context } = plot
   const points = plot.pointsOf(values)
-  if (look !== 'marked') plot.line(points, { tone: look, dash: look === 'past' ? [3, 2] : [] })
-  if (look !== 'marked' && values.length > MOST_POINTS_DRAWN) return
+  if (style !== 'marked') plot.line(points, { tone: style, dash: style === 'past' ? [3, 2] : [] })
+  if (style !== 'marked' && values.length > MOST_POINTS_DRAWN) return
   Object.assign(context, {
-    strokeStyle: colour(look),
-    fillStyle: colour(look === 'past' ? 'panel' : look),
+    strokeStyle: colour(style),
+    fillStyle: colour(style === 'past' ? 'panel' : style),
     lineWidth: 1.5,
   })
   context.setLineDash([])
   for (const [x, y] of points) {
     context.beginPath()
-    context.arc(x, y, look === 'marked' ? 5.25 : 2.75, 0, 2 * Math.PI)
+    context.arc(x, y, style === 'marked' ? 5.25 : 2.75, 0, 2 * Math.PI)
     context.fill()
     context.stroke()
   }

@@ -27,7 +27,9 @@ export function dataTable<T extends Named>({ entries, facets, details, ...spec }
   const status = element('p', { role: 'status', class: 'quiet' })
   /** `ordered` is `matched` in the order of `sort`. `rows` are drawn for its entries from the index `start` on. */
   let view = { matched: [] as T[], sort: null as string | null, ordered: [] as T[], start: 0, rows: [] as TableRow[] }
-  /** The row that opened by itself. It stays out of the address, so that a link names only rows that the reader chose. */
+  /**
+   * The row that opened by itself. It stays out of the address, so that a link names only rows that the reader chose.
+   */
   let defaultKey = spec.opensFirst ? addressKey(entries[0]!) : undefined
 
   const refresh = (): void => {

@@ -31,7 +31,7 @@ export function button(text: string, act: () => void): HTMLButtonElement {
   return made
 }
 
-/** Terms and their values, without those that have none. */
+/** A list of terms and their values. A term with an empty value is left out. */
 export function facts(entries: Record<string, string | undefined>): HTMLElement {
   const known = Object.entries(entries).filter(([, value]) => value)
   return element(
@@ -47,12 +47,12 @@ export function legendItem(classes: string, glyph: string, meaning: string): HTM
 }
 
 /** A sparkline, hidden from screen readers, which get the values in the opened row. */
-export function trend(values: (number | null)[], length: number): HTMLElement | undefined {
+export function sparklineNode(values: (number | null)[], length: number): HTMLElement | undefined {
   const bars = sparkline(values, length)
   return bars ? element('span', { class: 'trend', 'aria-hidden': 'true' }, bars) : undefined
 }
 
-/** As the style sheet has it. */
+/** Whether the window is as narrow as a phone's. The style sheets use the same width. */
 export function isNarrow(): boolean {
   return matchMedia('(max-width: 40rem)').matches
 }

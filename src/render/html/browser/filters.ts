@@ -8,7 +8,7 @@ import { element } from './dom.ts'
 /** Stands in the address for the entries that have no such property. */
 const NONE = 'none'
 
-/** A property that entries can be picked by. One with fewer than two values is not offered. */
+/** A property by which a menu filters the entries. A facet with fewer than two values gets no menu. */
 export interface Facet<T> {
   title: string
   valueOf: (entry: T) => string
@@ -16,7 +16,7 @@ export interface Facet<T> {
 
 export interface Filters<T> {
   controls: HTMLElement
-  /** By the address. It is the same list for as long as the filters are. */
+  /** The entries that pass the filters in the address. It returns the same array until the filters change. */
   matching: () => T[]
 }
 
@@ -51,20 +51,22 @@ export function filters<T extends Named>(entries: T[], ownFacets: Facet<T>[]): F
   })
 
   const texts = entries.map((entry) => [entry.case, entry.variant, entry.metric].join(' ').toLowerCase())
-  let last: { asked: string; found: T[] } | undefined
+  let last: { query: string; found: T[] } | undefined
   const matching = (): T[] => {
     const words = search.value.toLowerCase().split(/\s+/)
     const picks = menus.map(({ values, menu }) => ({ values, value: menu.value })).filter(({ value }) => value)
-    const asked = JSON.stringify([words, menus.map(({ menu }) => menu.value)])
+    const query = JSON.stringify([words, menus.map(({ menu }) => menu.value)])
     const fits = (_: T, i: number): boolean =>
       words.every((word) => texts[i]!.includes(word)) && picks.every(({ values, value }) => values[i] === value)
-    if (last?.asked !== asked) last = { asked, found: entries.filter(fits) }
+    if (last?.query !== query) last = { query, found: entries.filter(fits) }
     return last.found
   }
   return { controls, matching }
 }
 
-/** The address holds the value, so the browser must not restore one of its own. */
+/**
+ * The search box. Autocomplete is off, since its value comes from the address and the browser must not restore another.
+ */
 function searchBox(): HTMLInputElement {
   const search = element('input', { type: 'search', placeholder: 'Press / to search', autocomplete: 'off' })
   search.addEventListener('input', () => setAddress({ q: search.value }, { replaces: addressParameters().has('q') }))

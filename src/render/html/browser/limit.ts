@@ -5,7 +5,9 @@ import { gatingLimit, valueText } from '../../views/figures.ts'
 
 const MOST_BUDGET_DIGITS = 6
 
-/** Empty if the row cannot fail by its value. A budget keeps the digits that it was written with: 0.9995 is never 1.00. */
+/**
+ * Empty if the row cannot fail by its value. A budget keeps the digits that it was written with: 0.9995 is never 1.00.
+ */
 export function limitText(row: Row): string {
   const limit = gatingLimit(row)
   if (limit === undefined || row.evidence !== 'budget') return valueText(limit, row)

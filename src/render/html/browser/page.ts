@@ -23,16 +23,16 @@ function closeTallFolds(): void {
   }
 }
 
-/** Where the clipboard is refused, the text is left selected. */
+/** A button that control a block's text. If the browser refuses the clipboard, the text is left selected. */
 function copyButton(block: HTMLElement): HTMLElement {
-  const said = element('span', { 'aria-live': 'polite', class: 'quiet' })
+  const status = element('span', { 'aria-live': 'polite', class: 'quiet' })
   const copy = async (): Promise<void> => navigator.clipboard.writeText(block.textContent)
-  const copies = button('Copy', () => {
+  const control = button('Copy', () => {
     getSelection()?.selectAllChildren(block)
     copy().then(
-      () => (said.textContent = ' Copied.'),
-      () => (said.textContent = ' Selected: now copy it.'),
+      () => (status.textContent = ' Copied.'),
+      () => (status.textContent = ' Selected: now copy it.'),
     )
   })
-  return element('p', {}, copies, said)
+  return element('p', {}, control, status)
 }

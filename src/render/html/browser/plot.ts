@@ -10,12 +10,12 @@ const TICK_DIGITS = { least: 3, most: 12 }
 
 export type Range = [low: number, high: number]
 
-export interface Frame {
+export interface Axes {
   /** The first and the last place in view. */
   places: Range
   values: Range
   unit: string | undefined
-  /** A place's label, as lines. Without this the places have no axis. */
+  /** A place's label, as lines. Without it the chart has no horizontal axis. */
   labelOf?: (place: number) => string[]
 }
 
@@ -31,36 +31,36 @@ export interface Stroke {
   dash?: number[]
 }
 
-/** Fills `area` with a canvas, and draws the axes. All that is drawn later is cut off at the edge of `box`. */
+/** A Plot fills `area` with a canvas and draws the axes. Whatever is drawn later is clipped to `box`. */
 export class Plot {
   readonly context: CanvasRenderingContext2D
   /** The plotting area within the canvas, in CSS pixels. */
   readonly box: DOMRect
   /** An element that covers `box`, to take pointer events and hold marks. */
-  readonly over = element('div', { class: 'over' })
-  readonly #frame: Frame
+  readonly overlay = element('div', { class: 'overlay' })
+  readonly #axes: Axes
 
-  constructor(area: HTMLElement, frame: Frame) {
+  constructor(area: HTMLElement, axes: Axes) {
     const { clientWidth: width, clientHeight: height } = area
     const canvas = Object.assign(element('canvas'), {
       width: width * devicePixelRatio,
       height: height * devicePixelRatio,
     })
-    const lines = frame.labelOf?.(frame.places[1]).length ?? 0
+    const lines = axes.labelOf?.(axes.places[1]).length ?? 0
     const right = lines > 0 ? MARGIN.rightOfLabels : MARGIN.right
     const bottom = MARGIN.bottom + lines * FONT.lineHeight
     const context = canvas.getContext('2d')!
     context.font = `${FONT.size}px system-ui`
-    const ticks = valueTicks(frame, (height - MARGIN.top - bottom) / TICK_SPACE.value)
+    const ticks = valueTicks(axes, (height - MARGIN.top - bottom) / TICK_SPACE.value)
     const left = Math.max(
       MARGIN.left,
       ...ticks.map(({ text }) => Math.ceil(context.measureText(text).width) + MARGIN.ofTicks),
     )
     const box = new DOMRect(left, MARGIN.top, width - left - right, height - MARGIN.top - bottom)
     this.box = box
-    this.#frame = frame
-    this.over.style.inset = `${box.top}px ${right}px ${bottom}px ${box.left}px`
-    area.replaceChildren(canvas, this.over)
+    this.#axes = axes
+    this.overlay.style.inset = `${box.top}px ${right}px ${bottom}px ${box.left}px`
+    area.replaceChildren(canvas, this.overlay)
     this.context = context
     this.context.scale(devicePixelRatio, devicePixelRatio)
     this.#drawAxes(ticks)
@@ -70,19 +70,19 @@ export class Plot {
   }
 
   x(place: number): number {
-    const [first, last] = this.#frame.places
+    const [first, last] = this.#axes.places
     return this.box.left + (this.box.width * (place - first + 0.5)) / (last - first + 1)
   }
 
   y(value: number): number {
-    const [low, high] = this.#frame.values
+    const [low, high] = this.#axes.values
     return this.box.bottom - (this.box.height * (value - low)) / (high - low)
   }
 
   /** The place under a pointer, with a fraction. */
   placeAt({ clientX }: MouseEvent): number {
-    const [first, last] = this.#frame.places
-    const { left, width } = this.over.getBoundingClientRect()
+    const [first, last] = this.#axes.places
+    const { left, width } = this.overlay.getBoundingClientRect()
     return first - 0.5 + (last - first + 1) * Math.max(0, Math.min(1, (clientX - left) / width))
   }
 
@@ -108,15 +108,15 @@ export class Plot {
     )
   }
 
-  /** In pixels, each value that exists. The first belongs to the first place in view. */
+  /** The pixel position of each value that is not null. `values` starts at the first place in view. */
   pointsOf(values: (number | null)[]): [x: number, y: number][] {
-    const [first] = this.#frame.places
+    const [first] = this.#axes.places
     return values.flatMap((value, i) => (value === null ? [] : [[this.x(first + i), this.y(value)]]))
   }
 
   #drawAxes(ticks: Tick[]): void {
     const { context, box } = this
-    const { places, labelOf } = this.#frame
+    const { places, labelOf } = this.#axes
     Object.assign(context, { fillStyle: colour('quiet'), textBaseline: 'middle' })
     context.textAlign = 'right'
     for (const { value, text } of ticks) {
@@ -134,7 +134,7 @@ export class Plot {
 }
 
 /** About `wanted` multiples of 1, 2 or 5 times a power of ten, written with enough digits to tell them apart. */
-function valueTicks({ values: [low, high], unit }: Frame, wanted: number): Tick[] {
+function valueTicks({ values: [low, high], unit }: Axes, wanted: number): Tick[] {
   const least = (high - low) / Math.ceil(wanted + 1)
   const power = 10 ** Math.floor(Math.log10(least))
   const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10)
@@ -151,7 +151,10 @@ function valueTicks({ values: [low, high], unit }: Frame, wanted: number): Tick[
   })
 }
 
-/** Draws while `area` is in or near view, and again when its width or the colour scheme changes. Returns a way to redraw. */
+/**
+ * Calls `draw` once `area` has a width, and again when its size or the colour scheme changes. A small chart is drawn
+ * only while it is near the window, to save memory. Returns a function that redraws.
+ */
 export function keepDrawn(area: HTMLElement, draw: () => void): () => void {
   const scheme = matchMedia('(prefers-color-scheme: dark)')
   let isNear = true
@@ -184,7 +187,10 @@ export function padded(low: number, high: number, leastShare = 0.03): Range {
   return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin]
 }
 
-/** Only a short unit fits beside a tick. A long rate keeps its `/s`, which has it written as `12.0k`. */
+/**
+ * The unit to write beside a tick, where only a short one fits. A long rate keeps `/s`, so that it is still scaled:
+ * `12.0k`.
+ */
 function tickUnit(unit = ''): string {
   if (unit.length <= 3) return unit
   if (/^[sB]\//.test(unit)) return unit.charAt(0)

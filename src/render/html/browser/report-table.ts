@@ -13,13 +13,13 @@ import {
 import type { ReportData } from '../page-data.ts'
 import { needsAttention, type Standing, standingOf, WORST_FIRST } from '../standing.ts'
 import { dataTable } from './data-table.ts'
-import { element, trend } from './dom.ts'
+import { element, sparklineNode } from './dom.ts'
 import { limitText } from './limit.ts'
 import { type DrawProfile, rowDetails } from './row-details.ts'
 import type { SortableColumn } from './table-header.ts'
 
 const TREND_LENGTH = 12
-const MARKS: Record<Standing, string> = {
+const SIGNS: Record<Standing, string> = {
   regressed: '✖',
   suspect: '?',
   undecided: '?',
@@ -57,7 +57,8 @@ const COLUMNS: SortableColumn<Row>[] = [
   },
   {
     title: 'Trend',
-    cell: ({ history = [], current }) => typeof current === 'number' && trend([...history, current], TREND_LENGTH),
+    cell: ({ history = [], current }) =>
+      typeof current === 'number' && sparklineNode([...history, current], TREND_LENGTH),
   },
 ]
 
@@ -82,7 +83,7 @@ function outcomeText(row: Row): string {
 }
 
 function outcomeCell(row: Row): HTMLElement {
-  const mark = element('span', { class: 'sign', 'aria-hidden': 'true' }, MARKS[standingOf(row)])
+  const mark = element('span', { class: 'sign', 'aria-hidden': 'true' }, SIGNS[standingOf(row)])
   return element('span', { class: `outcome ${toneOf(row)}` }, mark, outcomeText(row))
 }
 

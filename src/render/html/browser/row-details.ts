@@ -52,7 +52,7 @@ export function rowDetails(row: PageRow, runs: string[], drawProfile?: DrawProfi
   ]
 }
 
-/** A mark for each base-branch run, and the same in words. */
+/** A failing case's history: a sign for each base-branch run, and a sentence that sums them up. */
 function statusHistory({ statusHistory: statuses }: Row, runs: string[]): HTMLElement | undefined {
   if (!statuses) return undefined
   const marks = statuses.map((status, run) => {
@@ -81,7 +81,7 @@ function roundsChart(row: Row): Chart | undefined {
     format: signedPercent,
     axis: 'Round',
     labels: paired.roundPercents.map((_, i) => String(i + 1)),
-    series: [{ name: 'Change', look: 'present', values: paired.roundPercents }],
+    series: [{ name: 'Change', style: 'present', values: paired.roundPercents }],
     band: { name: '95% interval', from: paired.lowPercent, to: paired.highPercent },
     expected: { label: 'No change', value: 0 },
     limit: roundsLimit(row),
@@ -114,8 +114,8 @@ function historyChart(row: Row, runs: string[]): Chart | undefined {
     axis: 'Run',
     labels: [...labels, 'this run', ...remeasured.map(() => 'again')],
     series: [
-      { name: row.history ? 'Base branch' : 'Baseline', look: 'past', values },
-      { name: 'This run', look: 'marked', values: [...values.map(() => null), current, ...remeasured] },
+      { name: row.history ? 'Base branch' : 'Baseline', style: 'past', values },
+      { name: 'This run', style: 'marked', values: [...values.map(() => null), current, ...remeasured] },
     ],
     band: noiseBand(row),
     expected:
@@ -146,8 +146,8 @@ function samplesChart(row: Row): Chart | undefined {
     axis: 'Sample',
     labels: Array.from({ length: Math.max(before.length, after.length) }, (_, i) => String(i + 1)),
     series: [
-      { name: 'Baseline', look: 'past', values: before },
-      { name: 'This run', look: 'present', values: after },
+      { name: 'Baseline', style: 'past', values: before },
+      { name: 'This run', style: 'present', values: after },
     ],
   }
 }

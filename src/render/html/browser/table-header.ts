@@ -23,7 +23,7 @@ export function columnClass<T>({ numeric, essential }: SortableColumn<T>, index:
   return [numeric && 'numeric', index > 0 && !essential && 'wide-only'].filter(Boolean).join(' ')
 }
 
-/** A click on a title sorts by it, a second reverses that, and a third restores the first order. */
+/** A click on a title sorts by it, a second click reverses the order, and a third restores the original order. */
 export function headerRow<T>(columns: SortableColumn<T>[]): HTMLElement {
   const cells = columns.map((column, index) => {
     const title = column.sortKey ? element('button', {}, column.title) : column.title

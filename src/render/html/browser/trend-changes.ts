@@ -22,9 +22,9 @@ export function changeList(view: TrendView): HTMLElement | undefined {
 
   const item = (run: number): HTMLElement => {
     const machineLine = (change: MachineChange): HTMLElement =>
-      element('p', {}, quiet(change, [machineWords(change)], view))
+      element('p', {}, remarks(change, [machineWords(change)], view))
     const changeLine = (change: Change): HTMLElement =>
-      element('p', {}, outcomeOf(change), ' ', nameOf(change), quiet(change, aboutOf(change), view, ' · '))
+      element('p', {}, outcomeOf(change), ' ', nameOf(change), remarks(change, changeFacts(change), view, ' · '))
     const moreChanges = (rest: Change[]): string => `${count(rest.length, 'more change')}: ${outcomesText(rest)}`
     return element(
       'li',
@@ -47,7 +47,10 @@ export function changeList(view: TrendView): HTMLElement | undefined {
   )
 }
 
-/** The first few, and a fold whose others are made when it opens. */
+/**
+ * The first `most` entries, and a fold with the rest, whose elements are made when it opens. A single extra entry is
+ * not folded.
+ */
 function folded<T>(
   entries: T[],
   most: number,
@@ -89,12 +92,12 @@ function nameOf(change: Change): HTMLElement {
   return isOfSuite(change) ? element('span', {}, 'Whole suite') : chartButton(change)
 }
 
-function aboutOf(change: Change): string[] {
+function changeFacts(change: Change): string[] {
   return [change.metric === 'time' ? '' : change.metric, change.variant ?? '', levelsText(change), caveatText(change)]
 }
 
-/** What is said of a change, and then any doubt about the run that it is listed under. */
-function quiet(change: Onset, parts: (Phrase | string)[], { words }: TrendView, lead = ''): HTMLElement {
+/** A change's remarks in grey: `parts`, then the other runs in which the change may have begun. */
+function remarks(change: Onset, parts: (Phrase | string)[], { words }: TrendView, lead = ''): HTMLElement {
   const doubt = words.doubt(change)
   const all = joined([...parts, doubt.length > 0 && ['here, ', ...doubt]], ' · ')
   return element('span', { class: 'quiet' }, all.length > 0 && lead, ...phraseNodes(all))

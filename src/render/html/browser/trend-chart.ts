@@ -5,11 +5,17 @@ import { colour, padded, Plot, type Range } from './plot.ts'
 import type { Span } from './trend-span.ts'
 import type { TrendView } from './trend-view.ts'
 
-/** The scale leaves out this share of the values at each end, if they would squeeze the rest. They sit on its edge. */
+/**
+ * The scale leaves out this share of the values at each end, if they would squeeze the rest. Those values are drawn on
+ * its edge.
+ */
 const OUTLYING = 0.02
 const DOUBT_OPACITY = 0.15
-/** Kinds of hardware differ in shape as well as colour. Further ones share the last look. */
-export const LOOKS = ['●', '■', '▲', '◆', '▼', '✚']
+/**
+ * A marker for each kind of hardware, so that kinds differ in shape as well as colour. Further kinds share the last
+ * marker.
+ */
+export const MARKERS = ['●', '■', '▲', '◆', '▼', '✚']
 
 export interface TrendChart {
   row: TrendMetric
@@ -19,8 +25,8 @@ export interface TrendChart {
   isLarge?: boolean
 }
 
-export function lookOf(kind: number): number {
-  return Math.min(kind, LOOKS.length - 1)
+export function markerOf(kind: number): number {
+  return Math.min(kind, MARKERS.length - 1)
 }
 
 export function trendPlot(chart: TrendChart, area: HTMLElement): Plot {
@@ -50,9 +56,9 @@ function rangeOf(values: (number | null)[]): Range {
 }
 
 /**
- * Imported runs are shaded. The metric's own change has a solid line before its first run, over a tint where else it
- * may have begun. A change of the whole suite says nothing sure of this metric, so its line is dotted and neither red nor
- * green. The machine's is dashed.
+ * Shades the imported runs, and draws a vertical line before the first run of each change, over a tint on the other runs
+ * in which it may have begun. The metric's own change is a solid line, and a change of machine a dashed one. A change of
+ * the whole suite is dotted and neither red nor green, since this metric may not have moved with the suite.
  */
 function drawBackground(plot: Plot, { row, view }: TrendChart): void {
   const { context, box } = plot
@@ -87,17 +93,19 @@ function drawPoints(plot: Plot, { row, view, span }: TrendChart, values: (number
   for (const [i, value] of values.entries()) {
     if (value === null) continue
     const kind = view.machines[row.machine]![span[0] + i] ?? null
-    const look = kind === null ? null : lookOf(kind)
-    const path = paths.get(look) ?? paths.set(look, new Path2D()).get(look)!
-    addMark(path, look ?? 0, plot.x(span[0] + i), plot.y(value), radius)
+    const marker = kind === null ? null : markerOf(kind)
+    const path = paths.get(marker) ?? paths.set(marker, new Path2D()).get(marker)!
+    addMarker(path, marker ?? 0, plot.x(span[0] + i), plot.y(value), radius)
   }
-  for (const [look, path] of paths) {
-    plot.context.fillStyle = colour(look === null ? (view.hardware.length > 0 ? 'past' : 'present') : `kind-${look}`)
+  for (const [marker, path] of paths) {
+    plot.context.fillStyle = colour(
+      marker === null ? (view.hardware.length > 0 ? 'past' : 'present') : `kind-${marker}`,
+    )
     plot.context.fill(path)
   }
 }
 
-/** The corners of each look after the circle, as x and y in turn. */
+/** The corners of each marker after the circle, as x and y in turn. */
 const SHAPES = [
   [-1, -1, 1, -1, 1, 1, -1, 1],
   [0, -1.3, 1.2, 1, -1.2, 1],
@@ -109,10 +117,10 @@ const SHAPES = [
   ],
 ]
 
-function addMark(path: Path2D, look: number, x: number, y: number, radius: number): void {
+function addMarker(path: Path2D, marker: number, x: number, y: number, radius: number): void {
   // Shapes cannot be told apart at this size, and a square is by far the cheapest.
   if (radius < 1.5) return path.rect(x - radius, y - radius, 2 * radius, 2 * radius)
-  const corners = SHAPES[look - 1]
+  const corners = SHAPES[marker - 1]
   path.moveTo(x + radius * (corners?.[0] ?? 1), y + radius * (corners?.[1] ?? 0))
   if (!corners) return path.arc(x, y, radius, 0, 2 * Math.PI)
   for (let i = 2; i < corners.length; i += 2) path.lineTo(x + radius * corners[i]!, y + radius * corners[i + 1]!)

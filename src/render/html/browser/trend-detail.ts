@@ -14,12 +14,12 @@ import { legendOf, titleOf } from './trend-labels.ts'
 import { moveSpan, showSpan, type Span, spanOf } from './trend-span.ts'
 import type { TrendView } from './trend-view.ts'
 
-/** A press that moves less than this many pixels is a tap or a click, and no drag. */
+/** A press that moves less than this many pixels is a tap or a click, not a drag. */
 const LEAST_DRAG = 10
 const ZOOM = 2
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }
 
-export function detailOf(view: TrendView): HTMLElement {
+export function detailDialog(view: TrendView): HTMLElement {
   const dialog = element('dialog', { 'aria-label': 'One metric' })
   const byKey = new Map(view.metrics.map((row) => [addressKey(row), row]))
   let open: { row: TrendMetric; redraw: () => void } | undefined
@@ -32,12 +32,12 @@ export function detailOf(view: TrendView): HTMLElement {
     if (!row) dialog.close()
     else if (!dialog.open) dialog.showModal()
   }
-  // It can open only once it is on the page.
+  // The dialog can open only once it is on the page.
   queueMicrotask(() => onAddressChange(show))
   return dialog
 }
 
-/** Returns the way to redraw its chart. */
+/** Fills the dialog with a metric's chart and changes. Returns a function that redraws the chart. */
 function fillDetail(dialog: HTMLDialogElement, row: TrendMetric, view: TrendView): () => void {
   const area = element('div', {
     class: 'plot large',
@@ -102,15 +102,18 @@ function fillDetail(dialog: HTMLDialogElement, row: TrendMetric, view: TrendView
   )
   return keepDrawn(area, () => {
     plot = trendPlot({ row, view, span: spanOf(view), isLarge: true }, area)
-    plot.over.append(marker)
+    plot.overlay.append(marker)
     followPointer(plot, point, (span) => showSpan(span, view))
     point(pointed)
   })
 }
 
-/** A mouse, a finger and a pen all read a run by pointing, and zoom by dragging. A click holds its run in place. */
+/**
+ * A mouse, a finger and a pen all read a run by pointing, and zoom by dragging. After a click, the run stays picked
+ * until the pointer leaves.
+ */
 function followPointer(plot: Plot, onPoint: (run: number) => void, onZoom: (span: Span) => void): void {
-  const { over, box } = plot
+  const { overlay, box } = plot
   const selection = element('div', { class: 'selection' })
   let start: number | undefined
   let isHeld = false
@@ -119,29 +122,29 @@ function followPointer(plot: Plot, onPoint: (run: number) => void, onZoom: (span
     start = undefined
     selection.remove()
   }
-  over.addEventListener('pointerdown', (event) => {
+  overlay.addEventListener('pointerdown', (event) => {
     if (event.button !== 0) return
     start = plot.placeAt(event)
     isHeld = true
-    over.setPointerCapture(event.pointerId)
+    overlay.setPointerCapture(event.pointerId)
     onPoint(Math.round(start))
   })
-  over.addEventListener('pointermove', (event) => {
+  overlay.addEventListener('pointermove', (event) => {
     if (!isHeld) onPoint(Math.round(plot.placeAt(event)))
     if (start === undefined) return
     const [from, to] = draggedOver(event)
     Object.assign(selection.style, { left: `${plot.x(from) - box.left}px`, width: `${plot.x(to) - plot.x(from)}px` })
-    over.append(selection)
+    overlay.append(selection)
   })
-  over.addEventListener('pointerup', (event) => {
+  overlay.addEventListener('pointerup', (event) => {
     if (start === undefined) return
     const [from, to] = draggedOver(event)
     release()
     const isDrag = plot.x(to) - plot.x(from) >= LEAST_DRAG
     if (isDrag && Math.floor(to) > Math.ceil(from)) onZoom([Math.ceil(from), Math.floor(to)])
   })
-  over.addEventListener('pointercancel', release)
-  over.addEventListener('pointerleave', () => (isHeld = start !== undefined))
+  overlay.addEventListener('pointercancel', release)
+  overlay.addEventListener('pointerleave', () => (isHeld = start !== undefined))
 }
 
 function factsOf(row: TrendMetric, run: number, { runs, hardware, machines }: TrendView): string {
@@ -154,7 +157,10 @@ function factsOf(row: TrendMetric, run: number, { runs, hardware, machines }: Tr
   return ` · ${facts.filter(Boolean).join(' · ')}`
 }
 
-/** The whole suite's change has neither sign nor colour here, since this metric may have gone the other way. */
+/**
+ * One change in the dialog's list. A change of the whole suite has neither sign nor colour, since this metric may have
+ * gone the other way.
+ */
 function changeItem(change: Change, view: TrendView): HTMLElement {
   const size = isOfSuite(change)
     ? [`The whole suite became ${sizeText(change)}`]

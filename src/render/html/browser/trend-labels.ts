@@ -3,7 +3,7 @@ import type { TrendMetric } from '../../../history/trend/result.ts'
 import { isOfSuite, lastRunOf } from '../../../history/trend/since.ts'
 import { oneLine } from '../../printable.ts'
 import { element, legendItem } from './dom.ts'
-import { lookOf, LOOKS } from './trend-chart.ts'
+import { markerOf, MARKERS } from './trend-chart.ts'
 import type { TrendView } from './trend-view.ts'
 
 export function legendOf({ hardware, runs, changes, machineChanges, words }: TrendView): HTMLElement {
@@ -16,7 +16,7 @@ export function legendOf({ hardware, runs, changes, machineChanges, words }: Tre
     changes.some(isOfSuite) && legendItem('suite', '┊', 'Whole suite moved'),
     machineChanges.length > 0 && legendItem('past', '╎', 'Other machine'),
     runs[0]!.imported && !runs.at(-1)!.imported && legendItem('band', '', 'Imported'),
-    ...hardware.map((name, kind) => legendItem(`kind-${lookOf(kind)}`, LOOKS[lookOf(kind)]!, name)),
+    ...hardware.map((name, kind) => legendItem(`kind-${markerOf(kind)}`, MARKERS[markerOf(kind)]!, name)),
   )
 }
 

@@ -13,17 +13,17 @@ import { showPage } from './page.ts'
 import { keepDrawn } from './plot.ts'
 import { changeList, outcomeOf } from './trend-changes.ts'
 import { trendPlot } from './trend-chart.ts'
-import { detailOf } from './trend-detail.ts'
+import { detailDialog } from './trend-detail.ts'
 import { legendOf, titleOf } from './trend-labels.ts'
 import { sinceSection } from './trend-since.ts'
 import { spanButtons, spanOf } from './trend-span.ts'
-import { type TrendView, viewOf } from './trend-view.ts'
+import { type TrendView, trendViewOf } from './trend-view.ts'
 
 /** Cards are added this many at a time, as the end of the page comes near. */
 const PAGE_CARDS = 48
 
 function trendPage(data: TrendData): HTMLElement {
-  const view = viewOf(data)
+  const view = trendViewOf(data)
   const lastChange = (row: TrendMetric): string => {
     if (view.removed.has(row)) return 'removed'
     return row.informational ? 'never gates' : (view.changesOf(row).own.at(-1)?.outcome ?? 'none of its own')
@@ -38,7 +38,7 @@ function trendPage(data: TrendData): HTMLElement {
     controls,
     element('div', { class: 'toolbar' }, spanButtons(view), legendOf(view)),
     cardsOf(view, matching),
-    detailOf(view),
+    detailDialog(view),
   )
 }
 
@@ -60,13 +60,13 @@ function cardsOf(view: TrendView, matching: () => TrendMetric[]): HTMLElement {
 
   const card = (row: TrendMetric): HTMLElement => {
     const area = element('div', { class: 'plot small', 'aria-hidden': 'true' })
-    const look = view.removed.has(row) ? 'card removed' : 'card'
-    const made = element('button', { class: look }, ...titleOf(row, view), ...figuresOf(row, view), area)
+    const classes = view.removed.has(row) ? 'card removed' : 'card'
+    const made = element('button', { class: classes }, ...titleOf(row, view), ...figuresOf(row, view), area)
     made.addEventListener('click', () => setAddress({ open: addressKey(row) }))
     redraws.push(keepDrawn(area, () => trendPlot({ row, view, span }, area)))
     return made
   }
-  // Observing anew reports again, in case one more page did not push the end out of view.
+  // Observing again fires the observer once more, which adds another page if the end is still in view.
   const addPage = (): void => {
     grid.append(...listed.slice(redraws.length, redraws.length + PAGE_CARDS).map(card))
     end.disconnect()

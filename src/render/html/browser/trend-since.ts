@@ -15,8 +15,11 @@ const FIRST_ROWS = 10
 const PAGE_ROWS = 100
 const DAY = /^\d{4}-\d\d-\d\d$/
 
-/** `given` is shown for as long as the reader has picked nothing. The page's header has its warnings. */
-export function sinceSection(view: TrendView, given: TrendData['since']): HTMLElement | undefined {
+/**
+ * `initial` is the command's `--since` result, shown until the reader picks a run. Its warnings are in the page's
+ * header.
+ */
+export function sinceSection(view: TrendView, initial: TrendData['since']): HTMLElement | undefined {
   if (view.runs.length < 2) return undefined
   const answer = element('div', { 'aria-live': 'polite' })
   let shown: string | null | undefined
@@ -24,7 +27,7 @@ export function sinceSection(view: TrendView, given: TrendData['since']): HTMLEl
     const asked = addressParameters().get('since')
     if (asked === shown) return
     shown = asked
-    const nodes = asked ? answerTo(asked, view) : given ? resultNodes(given.asked, given.result, [], view) : []
+    const nodes = asked ? answerTo(asked, view) : initial ? resultNodes(initial.asked, initial.result, [], view) : []
     answer.replaceChildren(element('div', {}, ...nodes))
   })
   return element('section', { class: 'since' }, element('h2', {}, 'Then against now'), pickerOf(view), answer)

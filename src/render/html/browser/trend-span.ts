@@ -10,7 +10,10 @@ const FEWEST_IN_VIEW = 5
 /** The first and the last run in view. */
 export type Span = [from: number, to: number]
 
-/** An end that is left out, or whose run the history no longer has, is the history's own end. */
+/**
+ * The span in the address. If `from` or `to` is absent or names an unknown run, the span reaches that end of the
+ * history.
+ */
 export function spanOf({ keys }: TrendView): Span {
   const [from, to] = ['from', 'to'].map((end) => keys.indexOf(addressParameters().get(end) ?? '')) as Span
   return [Math.max(0, from), to < 0 ? keys.length - 1 : Math.max(from, to)]

@@ -1,4 +1,4 @@
-// The trend as every part of its page sees it.
+// The trend page's data, unpacked and indexed once for all parts of the page.
 import type { Change, TrendMetric } from '../../../history/trend/result.ts'
 import { changesByMetric, type Charted, lastRunOf, removedAmong } from '../../../history/trend/since.ts'
 import { RunWords } from '../../views/runs.ts'
@@ -9,12 +9,12 @@ export interface TrendView extends Charted {
   /** A metric's own changes, and those of its suite while it ran. */
   changesOf: (metric: TrendMetric) => { own: Change[]; ofSuite: Change[] }
   removed: Set<TrendMetric>
-  /** Each run's name in the address. It is the run's commit, so that a link outlasts the runs before it. */
+  /** Each run's name in the address. It is the run's commit, so that a link still works when older runs are dropped. */
   keys: string[]
 }
 
-/** The metrics that changed last come first. Those that never gate come after the others, and removed ones last of all. */
-export function viewOf({ rows, repositoryUrl, ...history }: TrendData): TrendView {
+/** The view lists the metrics that changed most recently first, then those that never gate, then removed ones. */
+export function trendViewOf({ rows, repositoryUrl, ...history }: TrendData): TrendView {
   const metrics = rows.map(({ exponent, values, ...metric }): TrendMetric => ({
     ...metric,
     values: values.map((value) => value && (exponent < 0 ? value / 10 ** -exponent : value * 10 ** exponent)),
@@ -32,7 +32,7 @@ export function viewOf({ rows, repositoryUrl, ...history }: TrendData): TrendVie
   return { ...history, metrics, words, changesOf, removed, keys: keysOf(words.names) }
 }
 
-/** The second run of one commit is `9f8e7d6.2`. */
+/** The names made unique: the second run of one commit is `9f8e7d6.2`. */
 function keysOf(names: string[]): string[] {
   const seen = new Map<string, number>()
   return names.map((name) => {

@@ -6,13 +6,16 @@ import { causeBadge, shareText } from '../causes.ts'
 import { type Child, element, facts, legendItem } from '../dom.ts'
 import type { CallNode } from './tree.ts'
 
-/** A call is drawn as steady if its time changed by at most `change` percent, and it holds less than `share` percent of the slowdown. */
+/**
+ * A call is drawn as steady if its time changed by at most `change` percent, and it holds less than `share` percent of
+ * the slowdown.
+ */
 const STEADY = { change: 5, share: 10 }
 const SIGNS = { slower: '▲', faster: '▼', steady: '' }
 
 /**
- * `cause` is the call's number among the causes, or 0. The colour is at its strongest for a change of `largestChange`
- * seconds, so that a small call which doubled does not outshine the one that holds the slowdown.
+ * A call's frame. `cause` is the call's number among the causes, or 0. The colour is at its strongest for a change of
+ * `largestChange` seconds, so that a small call which doubled does not outshine the one that holds the slowdown.
  */
 export function frameOf(node: CallNode, cause: number, largestChange: number): HTMLElement {
   const { call, level } = node

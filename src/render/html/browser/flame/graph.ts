@@ -18,7 +18,7 @@ interface View {
   selected: CallNode
 }
 
-/** Undefined if the profile has no time on either side. It opens with the first cause selected. */
+/** A profile's flame graph, with the first cause selected. Undefined if the profile has no time on either side. */
 export function flameGraph({ calls, samples }: PageProfile, causes: Cause[]): HTMLElement | undefined {
   const nodes = callTree(calls)
   const [root] = nodes
@@ -34,7 +34,7 @@ export function flameGraph({ calls, samples }: PageProfile, causes: Cause[]): HT
   let view: View = { side: 'current', zoomed: root, selected: root }
 
   const show = (changes: Partial<View>): void => {
-    view = consistent({ ...view, ...changes }, root)
+    view = withVisibleCalls({ ...view, ...changes }, root)
     const { side, zoomed, selected } = view
     const extents = layOut(zoomed, side)
     for (const [node, frame] of frames) {
@@ -107,13 +107,15 @@ function growthOf({ call }: CallNode): number {
   return call.current - call.baseline
 }
 
-/** The view with a zoom and a selection that have a width on its side. Each falls back on its nearest caller that has. */
-function consistent({ side, zoomed, selected }: View, root: CallNode): View {
+/**
+ * The view with its zoomed and selected calls moved up to their nearest callers that have a width on the view's side.
+ */
+function withVisibleCalls({ side, zoomed, selected }: View, root: CallNode): View {
   const drawn = (node: CallNode): CallNode => (node.weight[side] > 0 ? node : node.caller ? drawn(node.caller) : root)
   return { side, zoomed: drawn(zoomed), selected: drawn(selected) }
 }
 
-/** Undefined for a key that the graph leaves to the browser. */
+/** What a key changes in the view. Undefined for a key that the graph leaves to the browser. */
 function afterKey(key: string, { side, zoomed, selected }: View, root: CallNode): Partial<View> | undefined {
   if (key === 'Enter') return { zoomed: selected }
   if (key === 'Escape') return { zoomed: root }

@@ -7,11 +7,12 @@ import type { BranchOptions } from '../baseline/branch/index.ts'
 import { findConfigFile, loadConfig } from '../files/load.ts'
 import { ArtifactPattern, isOwnArtifact, safeName } from '../model/artifact-names.ts'
 import { MOST_RUNS, USUAL_WINDOW } from '../history/window.ts'
-import { flagsOf, type Plan, planSchema, shellWord } from '../measure/plan.ts'
+import { flagsOf, type Plan, planSchema } from '../measure/plan.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Config, mergeConfigs, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
 import { quote, validate } from '../model/validate.ts'
 import { readConfig } from '../read/config.ts'
+import { shellWord } from '../words/shell.ts'
 import { log } from './log.ts'
 
 export const DEFAULT_NAME = 'deltagate'
@@ -167,10 +168,15 @@ function readPlan(): Plan | undefined {
     if (input('setup')) log.warning('`setup` did not run: it prepares for `run`, which is not given.')
     return undefined
   }
-  const isSet = (key: string): boolean => (input(key) ?? 'false').toLowerCase() !== 'false'
-  const rival = ['baseline-path', 'arms', 'remeasure', 'remeasure-artifact'].find(isSet)
+  const [rival] = conflictsWithRun()
   if (rival) throw new DeltagateError(`\`run\` measures both sides as often as it takes. Remove \`${rival}\`.`)
   return validate(planSchema, inputsNamed(Object.keys(planSchema.shape)), SOURCE)
+}
+
+/** The inputs that are set and cannot stand beside `run`. */
+export function conflictsWithRun(): string[] {
+  const isSet = (key: string): boolean => (input(key) ?? 'false').toLowerCase() !== 'false'
+  return ['baseline-path', 'arms', 'remeasure', 'remeasure-artifact'].filter(isSet)
 }
 
 function inputsNamed(keys: string[]): Record<string, string | undefined> {

@@ -2,6 +2,7 @@
 import { compareRuns } from '../compare/index.ts'
 import { resolveBase } from '../measure/sides/git.ts'
 import type { Host } from '../measure/host.ts'
+import { longerLimits } from '../measure/longer.ts'
 import { planSchema } from '../measure/plan.ts'
 import { replay } from '../measure/recording.ts'
 import { Session } from '../measure/session.ts'
@@ -19,11 +20,21 @@ export interface RunOptions extends Options {
   pairing?: string
   rounds?: string
   timeLimit?: string
+  profile: boolean
 }
 
 export async function runCommand(run: string, options: RunOptions, reports: Partial<Destination>[]): Promise<Verdict> {
   const { base, setup, path, harness, pairing, rounds, timeLimit } = options
-  const flags = { run, setup, path: path?.join('\n'), harness, pairing, rounds, 'time-limit': timeLimit }
+  const flags = {
+    run,
+    setup,
+    path: path?.join('\n'),
+    harness,
+    pairing,
+    rounds,
+    'time-limit': timeLimit,
+    profile: String(options.profile),
+  }
   const plan = validate(planSchema, flags, 'the command line')
   const settings = settingsOf(options)
   if (reports.filter(({ output }) => output === undefined).length > 1)
@@ -49,6 +60,6 @@ export async function runCommand(run: string, options: RunOptions, reports: Part
   const report = compareRuns(replay(new Map([['', recording]]), settings), settings)
   report.warnings.unshift(...recording.warnings)
   report.notes.unshift(...recording.notes)
-  for (const each of reports) emitReport(report, { report: 'text', ...each })
+  for (const each of reports) emitReport(report, { report: 'text', ...each }, { longerLimits: longerLimits(plan) })
   return report.verdict
 }

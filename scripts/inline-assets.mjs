@@ -4,6 +4,17 @@ import { build } from 'esbuild'
 
 const SUFFIX = /\?bundled$/
 
+/** Drops a file of `model/` unless the script uses something in it. Its schemas would add 47 kB of zod to every page. */
+const dropUnusedModels = {
+  name: 'drop-unused-models',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/model\/[\w-]+\.ts$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+      sideEffects: false,
+    }))
+  },
+}
+
 async function bundle(path) {
   const { outputFiles } = await build({
     entryPoints: [path],
@@ -13,6 +24,7 @@ async function bundle(path) {
     format: 'iife',
     target: 'es2022',
     logLevel: 'warning',
+    plugins: [dropUnusedModels],
   })
   return outputFiles[0].text
 }

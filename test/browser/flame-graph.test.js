@@ -20,18 +20,18 @@ describe('the causes', () => {
   test('give the function, its line, its share and whether the change edits it', async () => {
     await open(htmlOf({ ...parserRow, profile: undefined }))
     expect(await page.locator('.causes li').allTextContents()).toEqual([
-      `1${LEXER}internal/parser/lexer.go:88 · 88% of the slowdown · this change edits it`,
-      '2parser.buildTreeinternal/parser/tree.go:12 · 25% of the slowdown · this change does not edit it',
+      `1${LEXER}internal/parser/lexer.go:88 · 88% of the extra time · this change edits it`,
+      '2parser.buildTreeinternal/parser/tree.go:12 · 25% of the extra time · this change does not edit it',
     ])
     expect(await page.locator('.causes').textContent()).toContain('shares can overlap')
   })
 
   test.each([
     ['even', 'spread evenly'],
-    ['waiting', 'spent waiting'],
+    ['waiting', 'the case waits'],
     ['outside', "outside the project's own code"],
-    ['unclear', 'do not show where'],
-    ['causes', 'do not show where'],
+    ['unclear', 'could not tell where'],
+    ['causes', 'could not tell where'],
   ])('are replaced by words when there are none and the answer is %s', async (answer, words) => {
     await open(htmlOf(profiledRow(parserRow.profile.calls.slice(0, 3), { answer })))
     expect(await page.locator('.panel').textContent()).toContain(words)
@@ -45,12 +45,12 @@ describe('a flame graph', () => {
     expect(await widthOf('nextToken')).toBeCloseTo(7 / 14)
     expect(await widthOf('MustCompile')).toBeCloseTo(4.2 / 14)
     expect(await selectedName()).toBe(LEXER)
-    expect(await selectedFacts()).toEqual(['3.50 ms', '7.00 ms', '88% of the slowdown', 'internal/parser/lexer.go'])
+    expect(await selectedFacts()).toEqual(['3.50 ms', '7.00 ms', '88% of the extra time', 'internal/parser/lexer.go'])
     await frame('mallocgc').click()
     expect(await selectedFacts()).toEqual([
       '2.00 ms',
       '1.50 ms',
-      expect.stringMatching(/^faster: it offsets 1[23]% of the slowdown$/),
+      expect.stringMatching(/^faster: it offsets 1[23]% of the extra time$/),
       'outside the project',
     ])
     await button('Cause 2').click()
@@ -151,7 +151,7 @@ describe('a flame graph', () => {
     expect(payloadOf(html).data.rows[0].profile.calls[1].current).toBe(0.001051)
     await open(html)
     await frame(/^b/).click()
-    expect(await selectedFacts()).toContain('50% of the slowdown')
+    expect(await selectedFacts()).toContain('50% of the extra time')
   })
 
   test('is left out of a page without a profile, script and style alike', async () => {

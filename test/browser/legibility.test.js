@@ -112,6 +112,7 @@ describe('a row without a verdict', () => {
 
   test('shows both ends of a lopsided interval', async () => {
     await open(htmlOf([undecided]))
+    expect(await page.locator('tbody tr').first().textContent()).toContain('20% slower (48% faster to 260% slower)')
     expect(await legend()).toContain('95% interval: −48% to +260%')
   })
 

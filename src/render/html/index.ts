@@ -10,6 +10,7 @@ import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Document, list, paragraph, plainText } from '../document.ts'
 import { backtestDocument } from '../views/backtest.ts'
+import { hasCause, profileWords } from '../views/causes.ts'
 import type { ReportOptions, TrendOptions, Truncation } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
 import { runLabel, RunWords } from '../views/runs.ts'
@@ -24,7 +25,7 @@ import trendScript from './browser/trend-page.ts?bundled'
 import trendStyle from './browser/trend.css?bundled'
 import unpackScript from './browser/unpack.ts?bundled'
 import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
-import type { Payload, TrendData } from './page-data.ts'
+import type { PageRow, Payload, TrendData } from './page-data.ts'
 import { roundedRow, roundedSeries, scaledMetric } from './rounding.ts'
 import { attentionFirst } from './standing.ts'
 
@@ -44,7 +45,7 @@ export function renderHtml(report: Report, options: ReportOptions): string {
     )
   }
   const rows = attentionFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
-  const data = { runs: report.history.map(runLabel), rows: rows.map(roundedRow) }
+  const data = { runs: report.history.map(runLabel), rows: rows.map(pageRow) }
   return rows.some((row) => row.profile)
     ? pageHtml(overview, { style: tableStyle + flameStyle, script: profiledScript, data })
     : pageHtml(overview, { style: tableStyle, script: reportScript, data })
@@ -83,6 +84,11 @@ export function renderTrendHtml(trend: Trend, options: TrendOptions): string {
     rows: metrics.map(scaledMetric),
   }
   return pageHtml(trendOverview(trend, options, TRUNCATION), { style: trendStyle, script: trendScript, data })
+}
+
+function pageRow(row: Row): PageRow {
+  const rounded = roundedRow(row)
+  return row.profile && !hasCause(row) ? { ...rounded, whyNoCause: plainText(profileWords(row)) } : rounded
 }
 
 function withoutSeries(row: Row): Row {

@@ -20,6 +20,8 @@ export interface ReportData {
 
 export interface PageRow extends Row {
   profile?: PageProfile
+  /** The comment's sentence for a profile that names no cause. */
+  whyNoCause?: string
 }
 
 export interface PageProfile extends Profile {

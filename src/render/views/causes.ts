@@ -51,7 +51,7 @@ export function caseNames(rows: Row[], shorten: Shorten): Phrase {
 }
 
 /** The second cause is given without its share, because shares can overlap and would seem to exceed the whole. */
-function profileWords({ causes: [first, second] = [], profile }: Row): Phrase {
+export function profileWords({ causes: [first, second] = [], profile }: Row): Phrase {
   if (first) return [...causeSentence(first), ...(second ? [' Next likeliest: ', ...place(second), '.'] : [])]
   return [WITHOUT_A_CAUSE[!profile || profile.answer === 'causes' ? 'unclear' : profile.answer]]
 }

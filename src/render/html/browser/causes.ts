@@ -1,27 +1,19 @@
 // Where a slower row's extra time is: the functions that explain it, or why none does.
-import type { Cause, Profile } from '../../../model/profile.ts'
+import type { Cause } from '../../../model/profile.ts'
 import { oneLine } from '../../printable.ts'
 import type { PageRow } from '../page-data.ts'
 import { element } from './dom.ts'
 
-const ANSWERS: Record<Exclude<Profile['answer'], 'causes'>, string> = {
-  even: 'No function stands out: the extra time is spread evenly.',
-  waiting: 'The extra time is spent waiting, not computing, so a CPU profile does not show where.',
-  outside: "The extra time is outside the project's own code, in a library or the runtime.",
-  unclear: 'The profiles do not show where the extra time is.',
-}
-
-export function causesSection({ causes = [], profile }: PageRow): HTMLElement | undefined {
-  if (causes.length === 0) {
-    return profile && element('p', {}, ANSWERS[profile.answer === 'causes' ? 'unclear' : profile.answer])
-  }
+export function causesSection({ causes = [], whyNoCause }: PageRow): HTMLElement | undefined {
+  if (causes.length === 0) return whyNoCause === undefined ? undefined : element('p', {}, whyNoCause)
   const overlap = causes.reduce((sum, { percent }) => sum + Math.round(percent), 0) > 100
   return element(
     'figure',
     { class: 'causes' },
     element('figcaption', {}, causes.length > 1 ? 'Likely causes' : 'Likely cause'),
     element('ol', {}, ...causes.map(causeItem)),
-    overlap && element('p', { class: 'quiet' }, "A function's share includes what it calls, so shares can overlap."),
+    overlap &&
+      element('p', { class: 'quiet' }, "An edited function's share includes what it calls, so shares can overlap."),
   )
 }
 
@@ -30,9 +22,9 @@ export function causeBadge(number: number): HTMLElement {
   return element('span', { class: 'badge', 'aria-hidden': 'true' }, String(number))
 }
 
-/** `87% of the slowdown`. A profile is a sample, so a share has no decimals. */
+/** `87% of the extra time`. A profile is a sample, so a share has no decimals. */
 export function shareText(percent: number): string {
-  return `${Math.round(percent) || 'under 1'}% of the slowdown`
+  return `${Math.round(percent) || 'under 1'}% of the extra time`
 }
 
 function causeItem({ function: name, file, line, percent, edited }: Cause, index: number): HTMLElement {

@@ -92,15 +92,10 @@ function toneOf(row: Row): string {
 }
 
 function changeCell(row: Row): HTMLElement | undefined {
-  const text = hasChange(row) && changeText(row)
+  const text = changeText(row)
   if (!text) return undefined
   const remark = row.evidence === 'budget' && row.outcome === 'regressed' ? 'breaks its budget' : beyondExpected(row)
   return element('span', { class: toneOf(row) }, text, remark !== '' && element('small', { class: 'quiet' }, remark))
-}
-
-/** Values that do not measure the same thing have no change. A metric that only lacks a direction has one. */
-function hasChange({ outcome, unchecked }: Row): boolean {
-  return outcome === 'incomparable' ? unchecked === 'unknown-direction' : unchecked !== 'no-value'
 }
 
 /**
@@ -109,8 +104,8 @@ function hasChange({ outcome, unchecked }: Row): boolean {
  */
 function worsening(row: Row): number | undefined {
   const { changePercent, better, outcome } = row
-  if (!hasChange(row)) return undefined
-  if (changePercent !== undefined) return Math.log1p(Math.max(-1, changePercent / 100)) * (better === 'higher' ? -1 : 1)
+  if (changePercent !== undefined && changeText(row))
+    return Math.log1p(Math.max(-1, changePercent / 100)) * (better === 'higher' ? -1 : 1)
   if (outcome === 'regressed') return Infinity
   return outcome === 'improved' ? -Infinity : undefined
 }

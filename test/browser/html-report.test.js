@@ -255,5 +255,6 @@ test("it has the comment's next steps", async () => {
     expect.stringContaining('To find the cause'),
     "To reproduce locally, with your workflow's commands filled in: deltagate run make",
     'Intended? A maintainer can add the label meant.',
+    expect.stringContaining('Too strict?'),
   ])
 })

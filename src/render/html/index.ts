@@ -1,4 +1,4 @@
-// Self-contained HTML pages. They are stored unzipped and paid for by the byte, so all but their headers is compressed.
+// Self-contained HTML pages. GitHub stores them unzipped, so everything below the header is compressed.
 // oxlint-disable import/default -- the bundler makes each script a string
 import { constants, deflateSync } from 'node:zlib'
 import type { Backtest } from '../../history/backtest/result.ts'
@@ -10,27 +10,31 @@ import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Document, list, paragraph, plainText } from '../document.ts'
 import { backtestDocument } from '../views/backtest.ts'
+import { hasCause, profileWords } from '../views/causes.ts'
 import type { ReportOptions, TrendOptions, Truncation } from '../views/options.ts'
 import { reportOverview } from '../views/report.ts'
 import { runLabel, RunWords } from '../views/runs.ts'
 import { trendOverview } from '../views/trend.ts'
-import backtestScript from './browser/backtest-table.ts?bundled'
+import backtestScript from './browser/backtest-page.ts?bundled'
+import flameStyle from './browser/flame/flame.css?bundled'
 import pageStyle from './browser/page.css?bundled'
-import reportScript from './browser/report-table.ts?bundled'
+import profiledScript from './browser/profiled-page.ts?bundled'
+import reportScript from './browser/report-page.ts?bundled'
 import tableStyle from './browser/table.css?bundled'
 import trendScript from './browser/trend-page.ts?bundled'
 import trendStyle from './browser/trend.css?bundled'
 import unpackScript from './browser/unpack.ts?bundled'
 import { blockHtml, escapeHtml, phraseHtml } from './markup.ts'
-import type { Payload, TrendData } from './page-data.ts'
+import type { PageRow, Payload, TrendData } from './page-data.ts'
 import { roundedRow, roundedSeries, scaledMetric } from './rounding.ts'
+import { attentionFirst } from './standing.ts'
 
 const TRUNCATION: Truncation = { openRows: 0, mostRows: 1000, cleanRows: 0, idLength: 200, foldsWarnings: true }
-/** Histories and samples are most of a page's size, so only this many rows, the worst, keep theirs. */
+/** Histories and samples are most of a page's size, so only this many rows, worst first, keep them. */
 const MOST_ROWS_CHARTED = 30_000
 /** The page may load nothing, from anywhere. */
-const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
-const MARKS = { bad: '✖', warn: '!', good: '✔', quiet: 'i' }
+const CONTENT_SECURITY_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+const TONE_SIGNS = { bad: '✖', warn: '!', good: '✔', quiet: 'i' }
 
 /** A page with every row. */
 export function renderHtml(report: Report, options: ReportOptions): string {
@@ -40,9 +44,11 @@ export function renderHtml(report: Report, options: ReportOptions): string {
       paragraph(`To keep this page small, only the first ${count(MOST_ROWS_CHARTED, 'row')} have charts.`),
     )
   }
-  const rows = findingsFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
-  const data = { runs: report.history.map(runLabel), rows: rows.map(roundedRow) }
-  return pageHtml(overview, { style: tableStyle, script: reportScript, data })
+  const rows = attentionFirst(report.rows).map((row, i) => (i < MOST_ROWS_CHARTED ? row : withoutSeries(row)))
+  const data = { runs: report.history.map(runLabel), rows: rows.map(pageRow) }
+  return rows.some((row) => row.profile)
+    ? pageHtml(overview, { style: tableStyle + flameStyle, script: profiledScript, data })
+    : pageHtml(overview, { style: tableStyle, script: reportScript, data })
 }
 
 /** A page with every metric's history. */
@@ -80,21 +86,19 @@ export function renderTrendHtml(trend: Trend, options: TrendOptions): string {
   return pageHtml(trendOverview(trend, options, TRUNCATION), { style: trendStyle, script: trendScript, data })
 }
 
-/** The rows that a slower suite explains go after the other findings, so that they bury none. */
-function findingsFirst(rows: Row[]): Row[] {
-  const ownFinding = (row: Row): boolean =>
-    !row.partOfSuite && (row.outcome === 'regressed' || row.outcome === 'suspect')
-  return rows.filter(ownFinding).concat(rows.filter((row) => !ownFinding(row)))
+function pageRow(row: Row): PageRow {
+  const rounded = roundedRow(row)
+  return row.profile && !hasCause(row) ? { ...rounded, whyNoCause: plainText(profileWords(row)) } : rounded
 }
 
 function withoutSeries(row: Row): Row {
   return { ...row, history: undefined, baselineSamples: undefined, currentSamples: undefined }
 }
 
-/** The document, and below it what the script builds from its data. */
+/** A page whose header is the document, and whose content the payload's script builds from the payload's data. */
 function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: Payload): string {
   const json = JSON.stringify(payload)
-  // Measured numbers repeat only in short stretches, which this strategy does not bother to match.
+  // Z_FILTERED skips short matches, which in measured numbers cost more bytes than they save.
   const packed = deflateSync(json, {
     strategy: constants.Z_FILTERED,
     memLevel: constants.Z_MAX_MEMLEVEL,
@@ -105,13 +109,13 @@ function pageHtml({ tone, title, subtitle, blocks, advice }: Document, payload: 
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}">
 <title>${escapeHtml(plainText(title))} · deltagate</title>
 <style>${pageStyle}</style>
 </head>
 <body>
 <header>
-<h1><span class="mark ${tone}" aria-hidden="true">${MARKS[tone]}</span>${phraseHtml(title)}</h1>
+<h1><span class="mark ${tone}" aria-hidden="true">${TONE_SIGNS[tone]}</span>${phraseHtml(title)}</h1>
 <p class="quiet">${phraseHtml(subtitle)}</p>
 ${blocks.map(blockHtml).join('\n')}
 ${advice.length > 0 ? blockHtml({ kind: 'fold', title: ['What to do next'], blocks: [list(advice, Infinity, (step) => step)], open: true }) : ''}

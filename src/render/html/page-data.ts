@@ -2,6 +2,7 @@
 import type { MetricHistory } from '../../history/backtest/result.ts'
 import type { Since, TrendMetric } from '../../history/trend/result.ts'
 import type { Charted } from '../../history/trend/since.ts'
+import type { CallCost, Profile } from '../../model/profile.ts'
 import type { Row } from '../../model/report.ts'
 
 /** What a page holds compressed. */
@@ -14,11 +15,26 @@ export interface Payload {
 export interface ReportData {
   /** A label for each base-branch run, oldest first. */
   runs: string[]
-  rows: Row[]
+  rows: PageRow[]
+}
+
+export interface PageRow extends Row {
+  profile?: PageProfile
+  /** The comment's sentence for a profile that names no cause. */
+  whyNoCause?: string
+}
+
+export interface PageProfile extends Profile {
+  calls: PageCall[]
+}
+
+export interface PageCall extends CallCost {
+  /** The call's growth as a whole percentage of the whole case's. Absent if the profile shows no slowdown. */
+  sharePercent?: number
 }
 
 export interface ChartedMetric extends MetricHistory {
-  /** The runs in which it or its whole suite would have failed, as indexes. */
+  /** The runs in which the metric or its whole suite would have failed, as indexes. */
   alarmRuns: number[]
 }
 
@@ -28,7 +44,7 @@ export interface BacktestData {
 }
 
 export interface ScaledMetric extends TrendMetric {
-  /** Its values are to be multiplied by ten to this power. */
+  /** The real values are `values` times ten to this power. */
   exponent: number
 }
 

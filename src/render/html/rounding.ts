@@ -1,22 +1,55 @@
 // Numbers are most of a page's size, so a page's data keeps only the digits that it shows, and one more.
 import type { TrendMetric } from '../../history/trend/result.ts'
+import type { Profile } from '../../model/profile.ts'
 import type { Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
-import type { ScaledMetric } from './page-data.ts'
+import { formatValue } from '../../words/numbers.ts'
+import { valueText } from '../views/figures.ts'
+import type { PageProfile, PageRow, ScaledMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
-const KEPT = 10 ** SHOWN_DIGITS
+/** The smallest number that has one digit more than is shown. */
+const FOUR_DIGITS = 10 ** SHOWN_DIGITS
 
 /** A row's baseline, current value and limit stay exact, since they are shown with as many digits as tell them apart. */
-export function roundedRow(row: Row): Row {
-  const { unit, changePercent, history, baselineSamples, currentSamples } = row
+export function roundedRow(row: Row): PageRow {
+  const { unit, changePercent, history, baselineSamples, currentSamples, causes, profile } = row
+  const hasSeries = Boolean(history ?? baselineSamples ?? currentSamples)
   return {
     ...row,
     changePercent: changePercent && rounded(changePercent, '%'),
-    history: roundedSeries(history, unit),
-    baselineSamples: roundedSeries(baselineSamples, unit),
-    currentSamples: roundedSeries(currentSamples, unit),
+    ...(hasSeries &&
+      !showsMoreDigits(row) && {
+        history: roundedSeries(history, unit),
+        baselineSamples: roundedSeries(baselineSamples, unit),
+        currentSamples: roundedSeries(currentSamples, unit),
+      }),
+    causes: causes?.map((cause) => ({ ...cause, percent: Math.round(cause.percent) })),
+    profile: profile && roundedProfile(profile),
   }
+}
+
+/** A row that is close to its limit shows all its values with more digits than usual, so its series stay exact. */
+function showsMoreDigits(row: Row): boolean {
+  return [row.limit, row.current].some(
+    (value) => typeof value === 'number' && valueText(value, row) !== formatValue(value, row.unit),
+  )
+}
+
+/** Shares are computed before rounding, since the difference of two rounded times can be far off. */
+function roundedProfile(profile: Profile): PageProfile {
+  const [whole] = profile.calls
+  const slowdown = whole ? whole.current - whole.baseline : 0
+  const calls = profile.calls.map((call) => {
+    const share = Math.round(((call.current - call.baseline) / slowdown) * 100)
+    return {
+      ...call,
+      baseline: rounded(call.baseline, 's'),
+      current: rounded(call.current, 's'),
+      sharePercent: slowdown > 0 && Number.isSafeInteger(share) ? share : undefined,
+    }
+  })
+  return { ...profile, calls }
 }
 
 export function roundedSeries<T extends number | null>(
@@ -26,7 +59,7 @@ export function roundedSeries<T extends number | null>(
   return values?.map((value) => (value === null ? value : rounded(value, unit)))
 }
 
-/** A long history's values become whole numbers, which are shorter still. */
+/** The metric with its values rounded and scaled to whole numbers, which take fewer bytes than decimals. */
 export function scaledMetric(metric: TrendMetric): ScaledMetric {
   const { values, unit } = metric
   const timing = isTiming(unit)
@@ -35,28 +68,28 @@ export function scaledMetric(metric: TrendMetric): ScaledMetric {
   const exponent = Math.max(-300, Math.floor(Math.log10(least)) - SHOWN_DIGITS)
   const unitSize = 10 ** exponent
   const scaled = (value: number): number =>
-    timing || !isExact(value) ? roundedWhole(value / unitSize) : Number((value / unitSize).toPrecision(15))
+    timing || !isShownInFull(value) ? roundedWhole(value / unitSize) : Number((value / unitSize).toPrecision(15))
   return { ...metric, exponent, values: values.map((value) => value && scaled(value)) }
 }
 
 function rounded(value: number, unit: string | undefined): number {
   const exponent = Math.floor(Math.log10(Math.abs(value))) - SHOWN_DIGITS
-  if (!(exponent > -300 && exponent < 300) || (!isTiming(unit) && isExact(value))) return value
+  if (!(exponent > -300 && exponent < 300) || (!isTiming(unit) && isShownInFull(value))) return value
   return Number(`${roundedWhole(value / 10 ** exponent)}e${exponent}`)
 }
 
-/** Counts stay exact, and so do other large numbers that are written out in full. */
-function isExact(value: number): boolean {
-  return Number.isInteger(value) || Math.abs(value) >= KEPT
+/** Whether a value that is not a timing is shown with all its whole digits, as counts and large numbers are. */
+function isShownInFull(value: number): boolean {
+  return Number.isInteger(value) || Math.abs(value) >= FOUR_DIGITS
 }
 
 /**
- * A number of at least one digit more than is shown, rounded to that many. It never ends in a 5, which could round the
- * other way when it is shown.
+ * Rounds a value of four or more whole digits to four significant ones. The fourth is never a 5: 1234.6 gives 1234,
+ * since 1235 would be shown as 1,240 and the value itself as 1,230.
  */
 function roundedWhole(value: number): number {
   let step = 1
-  while (Math.abs(value) >= 10 * KEPT * step && step < Infinity) step *= 10
+  while (Math.abs(value) >= 10 * FOUR_DIGITS * step && step < Infinity) step *= 10
   const digits = Math.round(value / step)
   return (Math.abs(digits) % 10 === 5 ? digits + (value / step < digits ? -1 : 1) : digits) * step
 }

@@ -1,23 +1,16 @@
 // The backtest page's script: a table of every metric.
-import { oneLine } from '../../printable.ts'
+import { digitsToTell, formatValue } from '../../../words/numbers.ts'
 import { percentText } from '../../views/figures.ts'
 import type { BacktestData, ChartedMetric } from '../page-data.ts'
 import { bandAround, chartFigure } from './chart.ts'
-import { dataTable, type SortableColumn } from './data-table.ts'
-import { element, trend } from './dom.ts'
+import { dataTable } from './data-table.ts'
+import { sparklineNode } from './dom.ts'
 import { showPage } from './page.ts'
+import type { SortableColumn } from './table-header.ts'
 
 const TREND_LENGTH = 30
 
 const COLUMNS: SortableColumn<ChartedMetric>[] = [
-  { title: 'Case', cell: (entry) => oneLine(entry.case), sortKey: (entry) => entry.case },
-  { title: 'Metric', essential: true, cell: (entry) => oneLine(entry.metric), sortKey: (entry) => entry.metric },
-  {
-    title: 'Variant',
-    essential: true,
-    cell: (entry) => oneLine(entry.variant ?? ''),
-    sortKey: (entry) => entry.variant,
-  },
   numberColumn('Noise', (entry) => entry.noisePercent, percentText),
   numberColumn('Detects', (entry) => entry.detectablePercent, percentText),
   numberColumn(
@@ -30,7 +23,7 @@ const COLUMNS: SortableColumn<ChartedMetric>[] = [
     (entry) => entry.falseAlarms,
     (alarms) => String(alarms || ''),
   ),
-  { title: 'Trend', cell: (entry) => trend(entry.values, TREND_LENGTH) },
+  { title: 'Trend', cell: (entry) => sparklineNode(entry.values, TREND_LENGTH) },
 ]
 
 function backtestTable({ rows, runs }: BacktestData): HTMLElement {
@@ -38,7 +31,7 @@ function backtestTable({ rows, runs }: BacktestData): HTMLElement {
     entries: rows,
     columns: COLUMNS,
     facets: [],
-    details: (entry) => element('div', { class: 'panel' }, historyFigure(entry, runs)),
+    details: (entry) => [historyFigure(entry, runs)],
     opensFirst: true,
   })
 }
@@ -51,7 +44,10 @@ function numberColumn(
   return { title, numeric: true, essential: true, labelled: true, sortKey, cell: (entry) => write(sortKey(entry)) }
 }
 
-/** The band is the one that the next run would be judged by: the detectable change around the latest value. */
+/**
+ * A metric's history with its alarms. The band is the detectable change around the latest value, by which the next run
+ * would be judged.
+ */
 function historyFigure(
   { values, unit, better, detectablePercent, alarmRuns }: ChartedMetric,
   runs: string[],
@@ -66,12 +62,13 @@ function historyFigure(
   return chartFigure({
     title: 'History',
     unit,
+    format: (value) => formatValue(value, unit, digitsToTell(limit, [latest], unit)),
     axis: 'Run',
     labels: runs,
     series: [
-      { name: 'Value', look: 'past', values },
+      { name: 'Value', style: 'past', values },
       ...(alarmRuns.length > 0
-        ? [{ name: 'It, or the whole suite, would have failed', look: 'marked' as const, values: alarms }]
+        ? [{ name: 'It, or the whole suite, would have failed', style: 'marked' as const, values: alarms }]
         : []),
     ],
     band:

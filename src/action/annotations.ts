@@ -1,3 +1,4 @@
+// The check's annotations: findings and their causes, at lines of the repository.
 import { existsSync } from 'node:fs'
 import { isAbsolute, normalize, relative } from 'node:path'
 import { type Annotation, MOST_ANNOTATIONS } from '../github/check.ts'
@@ -51,7 +52,9 @@ export function annotationsOf({ rows, verdict }: Report): Annotation[] {
   }))
 }
 
-/** One mark for each line that is a first cause. It describes the worst case that the line slows, and names the others. */
+/**
+ * One mark for each line that is a first cause. It describes the worst case that the line slows, and names the others.
+ */
 function causeMarks(rows: Row[]): Mark[] {
   const explained = rows.filter((row) => row.outcome === 'regressed' && hasCause(row))
   const byLine = groupBy(explained, ({ causes }) => `${causes![0]!.file}:${causes![0]!.line}`)
@@ -80,7 +83,9 @@ function sourceMark(row: Row): Mark | undefined {
   }
 }
 
-/** Undefined for a file outside the repository, which GitHub could not show. */
+/**
+ * A result's file as a path from the repository's root. Undefined for a file outside it, which GitHub could not show.
+ */
 function inRepository(file: string): string | undefined {
   if (file.length > LONGEST_PATH) return undefined
   const written = file.replaceAll('\\', '/').replace(RUNNER_CHECKOUT, '')

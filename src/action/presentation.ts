@@ -9,15 +9,18 @@ import { hasNews, withWarnings } from './verdict.ts'
 
 /** A report, ready to be shown. */
 export interface Presentation extends Judgement {
-  /** Cut to the limit of the place that it goes to. `warnings` go before the report's own. */
+  /** The report as Markdown of at most `maxBytes`. `warnings` go before the report's own. */
   markdown(maxBytes: number, warnings?: string[]): string
 }
 
-/** Ends the uploads first, so that the Markdown can link to the HTML report and tell of those that failed. */
+/**
+ * Uploads the HTML report and waits for every upload, so that the Markdown can link to that page and warn of failed
+ * uploads.
+ */
 export async function present(step: Step, judgement: Judgement): Promise<Presentation> {
   const { report: judged, reproduce, plan } = judgement
   const { name, acceptLabel, subject, run, uploads } = step
-  const about: MarkdownOptions = {
+  const context: MarkdownOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     acceptLabel,
     subject: isProposal(subject) ? 'pull request' : 'commit',
@@ -26,9 +29,10 @@ export async function present(step: Step, judgement: Judgement): Promise<Present
     run: plan && { longerLimits: longerLimits(plan) },
     conflictsWithRun: conflictsWithRun(),
   }
-  const page = judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, about), hasNews(judged)))
+  const page =
+    judged.rows.length > 0 && (await uploads.keepPage('report', renderHtml(judged, context), hasNews(judged)))
   const report = withWarnings(judged, await uploads.finish())
-  const options = { ...about, htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined }
+  const options = { ...context, htmlReportUrl: page ? `${run.url}/artifacts/${page}` : undefined }
   return {
     ...judgement,
     report,

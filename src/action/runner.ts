@@ -6,6 +6,7 @@ import type { Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
 import { clip } from '../render/printable.ts'
 import { headline } from '../render/views/headline.ts'
+import { warningsOf } from '../render/views/messages.ts'
 import { describeChange } from '../words/numbers.ts'
 import { log, orWarn } from './log.ts'
 import type { Presentation } from './presentation.ts'
@@ -27,7 +28,7 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
   // With `baseline-path` the commit is whatever the files say, and later steps may put this output in a command.
   setOutput('baseline-sha', /^[\da-f]+$/.exec(report.baseline?.commit ?? '')?.[0] ?? '')
   await orWarn(() => setOutput('report-path', writeTempFile('report.json', jsonChunks(report)).paths[0]))
-  // A branch's run sets these once it has kept its timeline.
+  // A run of the base branch sets these outputs later, once it has stored its timeline.
   for (const name of ['trend-path', 'timeline-path']) setOutput(name, '')
   await orWarn(() => summary.addRaw(shown.markdown(MOST_SUMMARY_BYTES)).write())
   logReport(report, subject)
@@ -43,10 +44,4 @@ function logReport(report: Report, subject: Subject): void {
   if (failsStep(report, subject)) log.error(report.error ?? headline(report))
   else if (report.verdict === 'fail') log.warning(headline(report))
   else log.info(headline(report))
-}
-
-/** Reading has warned of what the results lack, in the account's words. What the baseline lacks may be only there. */
-function warningsOf({ account, warnings }: Report): string[] {
-  const untold = account.incomplete.filter((why) => !warnings.some((warning) => warning.includes(why)))
-  return [...untold, ...warnings]
 }

@@ -11,9 +11,9 @@ import { isCounted, ROUNDING } from './values.ts'
 
 type Decision = [outcome: Finding['outcome'], reason: string, unsettled?: boolean]
 
-/** Most rows of a large report give this reason, so they share its texts. */
+/** The reason of most rows of a large report. It is remembered so that those rows share their strings. */
 const toFail = remembered((change) => `it would have to be ${change} worse to fail`)
-/** Kinds of runner seldom differ by this factor. */
+/** A slowdown by this factor is more than one kind of runner usually differs from another. */
 const FAR_OUT = 4
 const NO_CHANGE: Decision = ['unchanged', 'no change']
 /** The reason of an undecided row that more rounds would not help. */
@@ -38,7 +38,7 @@ export function decide(series: Series, values: number[], evidence: Evidence): Fi
   }
 }
 
-/** A metric that the rounds neither blame nor clear is undecided. */
+/** The finding of a paired measurement. A metric that the rounds neither blame nor clear is undecided. */
 function decideByRounds({ sign }: Series, evidence: Evidence, rounds: RoundsEvidence): Finding {
   const { baseline, threshold, limit, gain, doubt } = evidence
   const { current, margin, isCleared, isCached } = rounds
@@ -75,7 +75,7 @@ function decideByRounds({ sign }: Series, evidence: Evidence, rounds: RoundsEvid
   return found('unchanged', `${tooFew} to rule out that it is ${size}`, 'undecided')
 }
 
-/** A change past a limit, either way. */
+/** The decision for values that are all past the limit for worse or for better. Undefined for any others. */
 function proven(series: Series, values: number[], evidence: Evidence): Decision | undefined {
   const { baseline, limit, gain } = evidence
   if (values.every((value) => reaches(value, limit, baseline, series.sign))) {
@@ -91,7 +91,7 @@ function proven(series: Series, values: number[], evidence: Evidence): Decision 
   return undefined
 }
 
-/** A change within the limits may still be worth showing. */
+/** The decision for values within the limits: `suspect` if they are still worth showing, and otherwise `unchanged`. */
 function unproven(series: Series, values: number[], evidence: Evidence): Decision {
   const { sign, policy } = series
   const { baseline, limit, threshold } = evidence
@@ -140,7 +140,7 @@ function reaches(value: number, line: number | undefined, baseline: number, dire
   return line !== undefined && direction * (value - baseline) > slack && direction * (value - line) >= -slack
 }
 
-/** Twice as bad as both the baseline and the expected value, where noise is wide enough to hide that. */
+/** The value that is twice as bad as both the baseline and the expected value. Undefined unless noise could hide it. */
 function doubled({ sign }: Series, { baseline, expected, noiseLimit }: Evidence): number | undefined {
   if (baseline <= 0 || expected <= 0) return undefined
   const line = sign > 0 ? Math.max(baseline, expected) * SURE_FACTOR : Math.min(baseline, expected) / SURE_FACTOR
@@ -148,8 +148,8 @@ function doubled({ sign }: Series, { baseline, expected, noiseLimit }: Evidence)
 }
 
 /**
- * History can lead the noise model to expect a spike. Short of recorded hardware or a reference that explains it, a
- * value that far from the baseline is still shown.
+ * The value that is `FAR_OUT` times as bad as the baseline, where spikes in history make the noise model allow it.
+ * Undefined if a change of recorded hardware or a reference could explain such a value.
  */
 function farOut(
   { sign, metric, match, baseline: was }: Series,

@@ -10,8 +10,8 @@ const HEADROOM = 1.1
 const STEP_PERCENT = 5
 
 /**
- * The narrowest rules that let these regressions of single cases pass, one for each thing that they select. Where it can,
- * a rule keeps its metric gating or its finding in the headline. A broken budget gets none: that limit is the user's own.
+ * The narrowest rules that let these regressions pass: one for each case, variant and metric. A rule stops its metric
+ * from gating only if no threshold would do. A broken budget gets no rule, since the user chose that limit.
  */
 export function suggestRules(regressions: Row[]): Rule[] {
   const excusable = regressions.filter(({ evidence }) => evidence !== 'budget')

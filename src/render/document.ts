@@ -8,7 +8,7 @@ export type Span =
   | string
   | { kind: 'code' | Tone; text: string }
   | { kind: 'link'; text: string; url: string }
-  /** Repeats the words beside it, so a medium may leave it out. */
+  /** An emoji only repeats the words beside it, so a medium may leave it out. */
   | { kind: 'emoji'; text: string }
 
 export type Phrase = Span[]
@@ -24,7 +24,7 @@ export interface Table {
   kind: 'table'
   columns: Column[]
   rows: Phrase[][]
-  /** Rows beyond `rows`. */
+  /** How many further rows were left out. */
   omitted: number
 }
 
@@ -51,7 +51,7 @@ export interface Document {
   subtitle: Phrase
   /** The most important first. */
   blocks: Block[]
-  /** What to do next. It comes last, and outlasts `blocks` when room is short. */
+  /** The steps to take next. They come last, and are kept when `blocks` must be cut. */
   advice: Phrase[]
 }
 
@@ -84,7 +84,7 @@ export function list<T>(entries: T[], most: number, item: (entry: T) => Phrase):
 
 export type ColumnOf<T> = Column & { cell: (entry: T, index: number) => Phrase | string }
 
-/** A table of `entries`, out of `total`, without the columns that are empty throughout. */
+/** A table with a row for each entry, and no empty column. `total` includes the entries that the caller left out. */
 export function table<T>(entries: T[], columns: ColumnOf<T>[], total = entries.length): Table {
   const filled = columns
     .map(({ cell, ...column }) => ({ column, cells: entries.map((entry, i) => phraseOf(cell(entry, i))) }))
@@ -97,7 +97,7 @@ export function table<T>(entries: T[], columns: ColumnOf<T>[], total = entries.l
   }
 }
 
-/** Joins the parts that are there. */
+/** Joins the parts with a separator, skipping those that are empty, false or undefined. */
 export function joined(parts: (Phrase | string | false | undefined)[], separator: string): Phrase {
   return parts
     .map((part) => phraseOf(part || ''))
@@ -110,7 +110,7 @@ export function capitalized([first, ...rest]: Phrase): Phrase {
   return [typeof first === 'string' ? first.charAt(0).toUpperCase() + first.slice(1) : first, ...rest]
 }
 
-/** The words alone, on one line. */
+/** A phrase as one line of text, without its emoji, links or tones. */
 export function plainText(phrase: Phrase): string {
   return oneLine(phrase.map(wordsOf).join(''))
 }
@@ -125,7 +125,7 @@ function phraseOf(part: Phrase | string): Phrase {
   return part ? [part] : []
 }
 
-/** What stands in for the rows that a table or list leaves out. */
+/** The line that counts the rows which a table or list leaves out. */
 export function omission(omitted: number): string {
   return `… and ${count(omitted, 'more row')} not shown.`
 }

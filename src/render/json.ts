@@ -1,7 +1,10 @@
 /** Small enough for the garbage collector to free a chunk cheaply, as a young object. */
 const CHUNK_LENGTH = 1 << 15
 
-/** JSON with one top-level field, or one item of a top-level list, on each line. In pieces, since it can outgrow a string. */
+/**
+ * JSON with one top-level field, or one item of a top-level list, on each line. In pieces, since it can outgrow a
+ * string.
+ */
 export function* jsonChunks(document: object): Generator<string> {
   let chunk = ''
   let separator = '{'
@@ -16,16 +19,16 @@ export function* jsonChunks(document: object): Generator<string> {
     for (let i = 0; i < value.length; i++) {
       chunk += `${i === 0 ? '[' : ','}\n    ${JSON.stringify(value[i])}`
       if (chunk.length < CHUNK_LENGTH) continue
-      yield inert(chunk)
+      yield escapedForLogs(chunk)
       chunk = ''
     }
     chunk += '\n  ]'
   }
-  yield inert(`${chunk}\n}\n`)
+  yield escapedForLogs(`${chunk}\n}\n`)
 }
 
-/** Escapes what a terminal or a runner's log would obey; the parsed value is the same. */
-function inert(json: string): string {
+/** Escapes the characters that a terminal or a runner's log would obey; the parsed value is the same. */
+function escapedForLogs(json: string): string {
   return json
     .replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
     .replaceAll('##[', '##\\u005b')

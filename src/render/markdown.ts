@@ -30,7 +30,7 @@ const CUT_SHORT = 'The rest did not fit.'
  * any other word, the punctuation that ends a word, or white space.
  */
 const PIECE = /(?<![^\s(])(?:`([^`]+)`|"((?:[^"\\]|\\.){1,500})")(?=[.,;:?)]*(?!\S))|\((?=["`])|\S*[^\s.,;:]|\S+|\s+/g
-/** Markdown and HTML syntax, then what GitHub links or replaces: URLs, :emoji:, GH-12 and commit ids. */
+/** Text that GitHub would not show as it is: Markdown and HTML syntax, URLs, :emoji:, GH-12 and commit ids. */
 const ACTIVE = /[\\`*_[\]<>&|~$@#]|:[\w/+-]|www\.|[a-z]{2}-\d|\b(?=[a-f]*\d)[\da-f]{7,}\b/i
 /** What would start a list or a rule at the beginning of a line. */
 const BLOCK_START = /^(\d*)([-+]|(?<=\d)[.)](?!\S))/
@@ -66,7 +66,7 @@ interface Remaining {
   bytes: number
 }
 
-/** Cuts from the least important end: first rows, which are counted, and then whole blocks. */
+/** The document within `maxBytes`. It drops the least important rows first and counts them, and then whole blocks. */
 function documentMarkdown(document: Document, maxBytes: number): string {
   for (let kept = document.blocks.length; kept >= 0; kept--) {
     const blocks = document.blocks.slice(0, kept)
@@ -96,6 +96,7 @@ function heading({ emoji, title }: Document): string {
   return `### ${emoji} ${phraseMarkdown(title)}`
 }
 
+/** One fold that holds all the others, titled with the subtitle and their titles. */
 function mergedFold({ subtitle }: Document, folds: Fold[]): Fold {
   return {
     kind: 'fold',
@@ -104,7 +105,7 @@ function mergedFold({ subtitle }: Document, folds: Fold[]): Fold {
   }
 }
 
-/** What is in plain view gets its rows before any fold does. */
+/** The blocks in order. Those in plain view take their share of the remaining bytes before any fold does. */
 function blocksMarkdown(blocks: Block[], remaining: Remaining): string[] {
   const inView = blocks.map((block) => (block.kind === 'fold' ? '' : blockMarkdown(block, remaining)))
   return blocks.map((block, i) => (block.kind === 'fold' ? blockMarkdown(block, remaining) : inView[i]!))
@@ -128,23 +129,24 @@ function blockMarkdown(block: Block, remaining: Remaining): string {
 }
 
 function listMarkdown({ items, omitted }: List, remaining: Remaining): string {
-  return fitted(items, omitted, remaining, (item) => `- ${lineMarkdown(item)}`)
+  return writeWhileFits(items, omitted, remaining, (item) => `- ${lineMarkdown(item)}`)
 }
 
 function tableMarkdown({ columns, rows, omitted }: Table, remaining: Remaining): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`
   const head = [columns.map(headerCell), columns.map(({ numeric }) => (numeric ? '--:' : '---'))].map(line)
-  return fitted(rows, omitted, remaining, (row, i) =>
+  return writeWhileFits(rows, omitted, remaining, (row, i) =>
     [...(i === 0 ? head : []), line(row.map(cellMarkdown))].join('\n'),
   )
 }
 
-/** A title that cannot wrap keeps its column wide enough for a value and its unit. */
+/** A column's title with no-break spaces, which keep the column wide enough for a value and its unit. */
 function headerCell({ title }: Column): string {
   return title.replaceAll(' ', '\u00a0')
 }
 
-function fitted<T>(
+/** Writes entries until the remaining bytes run out, and then a line that counts the rest. */
+function writeWhileFits<T>(
   entries: T[],
   omitted: number,
   remaining: Remaining,
@@ -174,7 +176,10 @@ function lineMarkdown(phrase: Phrase): string {
   return phraseMarkdown(phrase).replace(BLOCK_START, '$1\\$2')
 }
 
-/** A table splits at pipes even inside code. Parsers disagree on `\\|`, so a zero-width space parts the two. */
+/**
+ * A phrase as a table's cell. Pipes are escaped, because a table splits at them even inside code. Parsers disagree on a
+ * backslash before an escaped pipe, so a zero-width space goes between them.
+ */
 function cellMarkdown(phrase: Phrase): string {
   return phraseMarkdown(phrase).replaceAll('\\|', '\\\u200b|').replaceAll('|', '\\|')
 }
@@ -201,7 +206,10 @@ function spanMarkdown(span: Span): string {
   }
 }
 
-/** Harmless words stay as they are, and each run of others becomes code. A name that becomes code loses its quotes. */
+/**
+ * Untrusted text as Markdown. Each run of `ACTIVE` words becomes code, and a quoted name that does so loses its
+ * quotes.
+ */
 function prose(text: string): string {
   const parts: { text: string; code?: 'name' | 'active' }[] = []
   for (const [word, inBackticks, inQuotes] of oneLine(text).matchAll(PIECE)) {

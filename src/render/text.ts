@@ -24,8 +24,8 @@ import { trendDocument } from './views/trend.ts'
 
 const GAP = '  '
 const INDENT = '  '
-/** A terminal cannot fold, so what a comment folds is cut short. */
-const MINOR_ROWS = 10
+/** The most rows of a table that a comment would fold away, since a terminal cannot fold. */
+const MOST_FOLDED_ROWS = 10
 const SCREEN_LINES = 40
 
 export interface Terminal {
@@ -41,9 +41,13 @@ interface TextStyle {
   tones: Record<Tone, (text: string) => string>
 }
 
-/** The verdict is repeated at the end if it may have scrolled out of sight. */
+/** A report as text. A long one repeats its verdict at the end, as the first line may have scrolled out of sight. */
 export function renderText(report: Report, terminal: Terminal & Pick<ReportOptions, 'run'>): string {
-  const document = reportDocument(report, { subject: 'local', run: terminal.run }, truncationFor(terminal, MINOR_ROWS))
+  const document = reportDocument(
+    report,
+    { subject: 'local', run: terminal.run },
+    truncationFor(terminal, MOST_FOLDED_ROWS),
+  )
   const text = documentText(document, terminal)
   const lines = text.split('\n')
   return lines.length > SCREEN_LINES ? `${text}\n${lines[0]}\n` : text
@@ -119,7 +123,10 @@ function tableLines({ columns, rows }: Table, style: TextStyle): string[] {
   })
 }
 
-/** Composed first, so that a Hangul syllable counts once however it is written. */
+/**
+ * A cell's width in columns. The text is normalized first, so that a Hangul syllable counts once however it is
+ * encoded.
+ */
 function widthOf(cell: Phrase): number {
   return stringWidth(printable(plainText(cell)).normalize())
 }
@@ -128,7 +135,10 @@ function omissionLines(omitted: number, style: TextStyle): string[] {
   return omitted > 0 ? [style.tones.quiet(`${omission(omitted)} --report json has them all.`)] : []
 }
 
-/** A phrase that is unsafe as a whole, such as one that starts like a command, is defused and loses its colours. */
+/**
+ * A phrase as a coloured line. If its spans together form a runner's command, that is broken up and the colours are
+ * dropped.
+ */
 function line(phrase: Phrase, style: TextStyle): string {
   const texts = phrase.map((span) => oneLine(wordsOf(span)))
   const safe = printable(texts.join(''))

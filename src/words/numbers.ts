@@ -8,6 +8,7 @@ type Scale = [size: number, prefix: string][]
 export const FLAG_UNIT = 'flag'
 
 const LONGEST_UNIT = 40
+/** The largest percentage shown for a fall that stops short of zero. */
 const NEARLY_ALL = 99.9
 const USUAL_DIGITS = 3
 const MOST_DIGITS = 10
@@ -27,11 +28,11 @@ const COUNT_SCALE: Scale = [
   [1, ''],
 ]
 
-/** Three significant digits, or more, in a human unit: 0.012 s is `12.0 ms`. The unit given is a base unit. */
-export function formatValue(value: number, written = '', digits = USUAL_DIGITS): string {
-  if (written === FLAG_UNIT)
+/** A value in a base unit, scaled for people and with `digits` significant digits: 0.012 s is `12.0 ms`. */
+export function formatValue(value: number, baseUnit = '', digits = USUAL_DIGITS): string {
+  if (baseUnit === FLAG_UNIT)
     return value === 0 || value === 1 ? String(value === 1) : `${formatPercent(value * 100)} true`
-  const unit = written.length > LONGEST_UNIT ? `${written.slice(0, LONGEST_UNIT)}…` : written
+  const unit = baseUnit.length > LONGEST_UNIT ? `${baseUnit.slice(0, LONGEST_UNIT)}…` : baseUnit
   if (value !== 0 && /^(?:s|B)(?:\/|$)/.test(unit)) {
     const [number, prefix] = scaled(value, unit.startsWith('s') ? TIME_SCALE : COUNT_SCALE, digits)
     return `${unit.startsWith('B') && !prefix ? plain(value, digits) : number} ${prefix}${unit}`
@@ -45,7 +46,7 @@ export function formatValue(value: number, written = '', digits = USUAL_DIGITS):
 export function digitsToTell(limit: number | undefined, values: unknown[], unit: string | undefined): number {
   if (limit === undefined) return USUAL_DIGITS
   const others = values.filter((value) => typeof value === 'number').filter((value) => value !== limit)
-  // As a number, since a whole one is written without its zeros: 1 and 1.00 look alike.
+  // Trailing zeros are dropped before comparing, since `1` and `1.00` differ only as text.
   const shown = (value: number, digits: number): string =>
     formatValue(value, unit, digits).replace(/^[-\d.,]+/, (number) => String(Number(number.replaceAll(',', ''))))
   for (let digits = USUAL_DIGITS; digits <= MOST_DIGITS; digits++) {

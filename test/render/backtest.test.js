@@ -23,7 +23,7 @@ test('in a terminal', () => {
       jumpy    60%     100%             1  ▁█▁▂
       parse     2%      20%                ▁██
 
-    Warning: 1 rule below would let a real regression of up to 135% pass. Measuring both commits clears a spike without that cost: use run with pair-when: in-doubt.
+    Warning: 1 rule below would let a real regression of up to 135% pass. Measuring both commits clears a spike without that cost: in the workflow, use run with pair-when: in-doubt.
 
     Suggested rules, to read before you paste them into the settings:
 

@@ -1,4 +1,4 @@
-// What was not checked, and how finely the rest was, in words for the headline.
+// The headline's words for what was not checked, and for how small a slowdown the rest could show.
 import type { Account, Gap, Report, Row } from '../../model/report.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
 import { joined, type Phrase } from '../document.ts'
@@ -9,10 +9,10 @@ import { resourceOf } from './resources.ts'
 export const MOST_VARIANTS_NAMED = 3
 export const RUNS_TO_LEARN_NOISE = 3
 
-type Tally = Account['unchecked'][number]
+type GapCount = Account['unchecked'][number]
 type Sensitivity = Pick<Report['summary'], 'detectablePercent' | 'coarse'>
 
-const GAP_WORDS: Record<Exclude<Gap, 'variant-missing' | 'undecided'>, (tally: Tally) => string> = {
+const GAP_WORDS: Record<Exclude<Gap, 'variant-missing' | 'undecided'>, (gap: GapCount) => string> = {
   'case-missing': ({ cases }) => count(cases, 'case no longer runs', 'cases no longer run'),
   'metric-missing': ({ metrics }) => count(metrics, 'metric is gone', 'metrics are gone'),
   'no-value': ({ metrics }) => count(metrics, 'metric has no value', 'metrics have no value'),
@@ -42,9 +42,9 @@ export function gapPhrases(
   return [
     incomplete.length > 0 ? 'the results are incomplete' : '',
     variants.length > 0 ? [...variants, ' did not run'] : '',
-    ...unchecked.map((tally) => {
-      if (tally.why === 'variant-missing') return ''
-      return tally.why === 'undecided' ? undecidedWords(undecided) : GAP_WORDS[tally.why](tally)
+    ...unchecked.map((gap) => {
+      if (gap.why === 'variant-missing') return ''
+      return gap.why === 'undecided' ? undecidedWords(undecided) : GAP_WORDS[gap.why](gap)
     }),
   ]
 }
@@ -60,11 +60,15 @@ function undecidedWords(rows: Row[]): string {
   return `${count(cases, 'case is', 'cases are')} undecided${memory}${aside}`
 }
 
-/** `slowdowns above about 18% would typically show, but 2 cases need 70% or more`. It is a median, and no promise. */
+/**
+ * `slowdowns above about 18% would typically show, but 2 cases need 70% or more`. The first figure is the timings'
+ * median.
+ */
 export function sensitivityWords({ detectablePercent, coarse }: Sensitivity): string {
   if (detectablePercent === undefined) return ''
-  const others = coarse && `, but ${count(coarse.cases, 'case needs', 'cases need')} ${about(coarse.percent)} or more`
-  return `slowdowns above about ${about(detectablePercent)} would typically show${others ?? ''}`
+  const others =
+    coarse && `, but ${count(coarse.cases, 'case needs', 'cases need')} ${roundedPercent(coarse.percent)} or more`
+  return `slowdowns above about ${roundedPercent(detectablePercent)} would typically show${others ?? ''}`
 }
 
 /** Why speed was not checked finely enough, as the start of a headline. */
@@ -76,16 +80,16 @@ export function whyTooCoarse(report: Report): string {
 
 /** `a timing typically has to be 100% slower to fail`. */
 export function coarsenessWords({ detectablePercent = 0 }: Sensitivity): string {
-  return `a timing typically has to be ${about(detectablePercent)} slower to fail`
+  return `a timing typically has to be ${roundedPercent(detectablePercent)} slower to fail`
 }
 
-/** `noise from 30 runs`, or how far learning has come. */
+/** `noise from 30 runs`, or `Learning noise: 1 of 3 runs` while there are too few. */
 export function noiseSource({ summary, history }: Report): string {
   if (summary.learnedFromRuns > 0) return `noise from ${count(summary.learnedFromRuns, 'run')}`
   const learning = !summary.sameMachine && summary.comparedCases > 0 && history.length < RUNS_TO_LEARN_NOISE
   return learning ? `Learning noise: ${history.length} of ${RUNS_TO_LEARN_NOISE} runs` : ''
 }
 
-function about(percent: number): string {
+function roundedPercent(percent: number): string {
   return formatPercent(Math.round(percent) || percent)
 }

@@ -59,7 +59,9 @@ export function adviceFor(report: Report, findings: Findings, options: ReportOpt
   return advice.filter((phrase) => phrase.length > 0)
 }
 
-/** For the worst regression in time or memory, unless the report has profiles, whose answer stands under the findings. */
+/**
+ * For the worst regression in time or memory, unless the report has profiles, whose answer stands under the findings.
+ */
 function howToFindCause(blocking: Row[], rows: Row[]): Phrase {
   const worst = blocking.find((row) => row.area === 'speed' && row.baseline !== undefined && !row.unchecked)
   if (!worst || blocking.some(isSuiteRow) || rows.some(({ causes, profile }) => causes ?? profile)) return []
@@ -73,7 +75,10 @@ function howToFindCause(blocking: Row[], rows: Row[]): Phrase {
   ]
 }
 
-/** For each number that withholds the tick though it does not gate: the rule that makes it gate, and the one that silences it. */
+/**
+ * For each number that withholds the tick though it does not gate, a rule that makes it gate and a rule that silences
+ * it.
+ */
 function howToGateOrSilence(rows: Row[]): Phrase[] {
   const moved = rows.filter(({ unchecked }) => unchecked === 'unknown-direction' || unchecked === 'shown-only')
   const groups = [...groupBy(moved, (row) => JSON.stringify(selectionOf(row))).values()]
@@ -105,12 +110,15 @@ function gateOrSilenceOne(row: Row): Phrase {
   return [...question, ...cures]
 }
 
-/** A metric means the same in every case, unless the case's name is all that says what it is. */
+/** Selects a metric in every case. An unnamed metric means something else in each case, so it is selected in one. */
 function selectionOf({ case: id, metric }: Row): Rule {
   return { ...(metric === UNNAMED_METRIC && { case: globFor(id) }), metric: globFor(metric) }
 }
 
-/** A rule for the case with the worst speed regression, or else with the worst of all. No rule should excuse a whole suite. */
+/**
+ * A rule for the case with the worst speed regression, or else with the worst of all. No rule should excuse a whole
+ * suite.
+ */
 function howToLoosen(blocking: Row[], rows: Row[]): Phrase {
   const worst = blocking.find(({ area }) => area === 'speed') ?? blocking[0]
   if (!worst || blocking.some(isSuiteRow)) return []

@@ -18,7 +18,7 @@ import {
   toned,
 } from '../document.ts'
 import { coarsenessWords, sensitivityWords } from './account.ts'
-import { changesTable, type Source } from './changes.ts'
+import { changesTable, type RunValues } from './changes.ts'
 import { percentText, sparkline } from './figures.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { fullName, nameColumns, shortenIds } from './names.ts'
@@ -27,18 +27,18 @@ import { RunWords } from './runs.ts'
 import { repositoryLink } from './trend.ts'
 
 const TREND_LENGTH = 20
-/** One run's alarms take at most one in this many of a table's rows, and never more than `MOST_ALARMS`. */
+/** A table's rows divided by this is the most alarms shown of one run, up to `MOST_ALARMS`. */
 const ALARM_SHARE = 10
 const MOST_ALARMS = 10
 const WIDE_RULE_ADVICE = [
-  'Measuring both commits clears a spike without that cost: use ',
+  'Measuring both commits clears a spike without that cost: in the workflow, use ',
   code('run'),
   ' with ',
   code('pair-when: in-doubt'),
   '.',
 ]
 const SUITE_ADVICE = [
-  'No rule prevents a false alarm of the whole suite. A second measurement can: turn on ',
+  'No rule prevents a false alarm of the whole suite. A second measurement can: in the workflow, turn on ',
   code('remeasure'),
   '.',
 ]
@@ -50,7 +50,7 @@ export function backtestDocument(backtest: Backtest, options: TrendOptions, trun
   const falseAlarms = failed.filter((replay) => replay.falseAlarm)
   const noisiest = metrics.slice(0, truncation.openRows)
   const byKey = new Map(metrics.map((metric) => [rowKey(metric), metric.values]))
-  const source: Source = {
+  const history: RunValues = {
     runs: new RunWords(runs, options.repositoryUrl),
     metrics,
     valueOf: (name, run) => byKey.get(rowKey(name))?.[run] ?? null,
@@ -72,7 +72,7 @@ export function backtestDocument(backtest: Backtest, options: TrendOptions, trun
         sensitivity && capitalized([sensitivity]),
         repositoryLink(options),
         `${count(metrics.length, 'metric')} over ${count(runs.length, 'run')}`,
-        source.runs.period(),
+        history.runs.period(),
         tally(
           replays.filter((replay) => replay.remeasureAdvised),
           'second measurement advised',
@@ -83,10 +83,10 @@ export function backtestDocument(backtest: Backtest, options: TrendOptions, trun
     ),
     blocks: [
       ...warningBlocks(backtest.warnings, truncation),
-      ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(failed, source, truncation)),
+      ...inView(tally(failed, 'failed run', 'failed runs'), failuresTable(failed, history, truncation)),
       ...inView(
         tally(lastingChanges, 'lasting change', 'lasting changes'),
-        changesTable(lastingChanges, source, truncation),
+        changesTable(lastingChanges, history, truncation),
       ),
       ...inView(
         noisiest.length > 0
@@ -102,7 +102,10 @@ export function backtestDocument(backtest: Backtest, options: TrendOptions, trun
   }
 }
 
-/** A rule is sized to clear an alarm, and so can be too wide to catch anything. */
+/**
+ * The lines above the suggested rules. They warn of a rule that clears its alarm only by being too wide to catch
+ * anything.
+ */
 function rulesIntroduction(rules: Rule[]): Block[] {
   if (rules.length === 0) return [paragraph('There is no rule to suggest:')]
   const wide = rules
@@ -122,7 +125,7 @@ function rulesIntroduction(rules: Rule[]): Block[] {
 }
 
 /** Newest first, with a row for each alarm. The alarms that lasted lead their run, since they decide its verdict. */
-function failuresTable(failed: Replay[], { runs, metrics }: Source, { mostRows, idLength }: Truncation): Block {
+function failuresTable(failed: Replay[], { runs, metrics }: RunValues, { mostRows, idLength }: Truncation): Block {
   const mostAlarms = Math.min(MOST_ALARMS, Math.ceil(mostRows / ALARM_SHARE))
   const rows = failed
     .slice(-mostRows)

@@ -13,15 +13,15 @@ const RUNS_SHOWN = 5
 /** How many changes of one run a table of several runs shows. The more runs there are, the fewer each gets. */
 const CHANGES_PER_RUN = { fewest: 3, most: 10 }
 
-/** The history that the changes were found in. */
-export interface Source {
+/** The runs and values that the changes were found in. */
+export interface RunValues {
   runs: RunWords
   metrics: Named[]
   valueOf: (name: Named, run: number) => number | null
 }
 
 /** Newest first. A run that moved many cases has its largest changes, and then one row that counts the others. */
-export function changesTable(changes: Change[], source: Source, truncation: Truncation): Block {
+export function changesTable(changes: Change[], history: RunValues, truncation: Truncation): Block {
   const groups = [...changesByRun(changes).values()]
   const { fewest, most } = CHANGES_PER_RUN
   const share = Math.max(fewest, Math.min(most, Math.floor(truncation.mostRows / groups.length) - 1))
@@ -35,7 +35,7 @@ export function changesTable(changes: Change[], source: Source, truncation: Trun
     if (isCut) others.set(shown.at(-1)!, group.slice(share))
     omitted -= group.length
   }
-  const { columns, rows } = tableOf(shown, source, truncation, true)
+  const { columns, rows } = tableOf(shown, history, truncation, true)
   const othersRow = (rest: Change[]): Table['rows'][number] => [
     [toned('quiet', `… and ${count(rest.length, 'more', 'more')}`)],
     ...columns.slice(2).map(() => []),
@@ -45,37 +45,38 @@ export function changesTable(changes: Change[], source: Source, truncation: Trun
   return { kind: 'table', columns, rows: all, omitted }
 }
 
-/** The changes of one run, which the text around them names. A fold holds all but the first few. */
-export function oneRunBlocks(changes: Change[], source: Source, truncation: Truncation): Block[] {
+/** A table of changes that began in one run, which the caller names. A fold holds all but the first few. */
+export function oneRunBlocks(changes: Change[], history: RunValues, truncation: Truncation): Block[] {
   const { openRows, mostRows } = truncation
   const ordered = [...changesByRun(changes).values()].flat()
-  const isInDoubt = changes.some((change) => source.runs.doubt(change).length > 0)
+  const isInDoubt = changes.some((change) => history.runs.doubt(change).length > 0)
   const rest = ordered.slice(openRows)
-  const folded = tableOf(rest.slice(0, mostRows), source, truncation, isInDoubt)
+  const folded = tableOf(rest.slice(0, mostRows), history, truncation, isInDoubt)
   return [
-    tableOf(ordered.slice(0, openRows), source, truncation, isInDoubt),
+    tableOf(ordered.slice(0, openRows), history, truncation, isInDoubt),
     ...section(tally(rest, 'more'), [{ ...folded, omitted: rest.length - folded.rows.length }]),
   ]
 }
 
-export function runsAround({ run }: Onset, { runs }: Source): number[] {
+/** The indexes of the runs just before and just after a change began. */
+export function runsAround({ run }: Onset, { runs }: RunValues): number[] {
   const around = Array.from({ length: 2 * RUNS_SHOWN }, (_, i) => run - RUNS_SHOWN + i)
   return around.filter((each) => each >= 0 && each < runs.names.length)
 }
 
-function tableOf(changes: Change[], source: Source, { idLength }: Truncation, saysSince: boolean): Table {
+function tableOf(changes: Change[], history: RunValues, { idLength }: Truncation, showsOnset: boolean): Table {
   const valuesAround = (change: Change): (number | null)[] =>
-    change.baseline === undefined ? [] : runsAround(change, source).map((run) => source.valueOf(change, run))
+    change.baseline === undefined ? [] : runsAround(change, history).map((run) => history.valueOf(change, run))
   const columns: ColumnOf<Change>[] = [
-    ...nameColumns('Case', changes, shortenIds(changes, source.metrics, idLength)),
+    ...nameColumns('Case', changes, shortenIds(changes, history.metrics, idLength)),
     { title: 'Change', numeric: true, cell: (change) => [toned(TONES[change.outcome], sizeText(change))] },
     { title: 'Before', numeric: true, cell: ({ baseline, unit }) => levelText(baseline, unit) },
     { title: 'After', numeric: true, cell: ({ current, unit }) => levelText(current, unit) },
     { title: 'Trend', cell: (change) => sparkline(valuesAround(change), 2 * RUNS_SHOWN) },
     {
-      title: saysSince ? 'Since' : 'Note',
+      title: showsOnset ? 'Since' : 'Note',
       prose: true,
-      cell: (change) => joined([saysSince && source.runs.onset(change), caveatText(change)], ' · '),
+      cell: (change) => joined([showsOnset && history.runs.onset(change), caveatText(change)], ' · '),
     },
   ]
   return table(changes, columns)

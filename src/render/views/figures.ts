@@ -5,7 +5,12 @@ import type { Tone } from '../document.ts'
 
 export const TONES: Partial<Record<Outcome, Tone>> = { regressed: 'bad', suspect: 'warn', improved: 'good' }
 
+type ChangeFigures = Partial<
+  Pick<Row, 'baseline' | 'current' | 'changePercent' | 'unit' | 'better' | 'paired' | 'outcome' | 'unchecked'>
+>
+
 const BARS = '▁▂▃▄▅▆▇█'
+/** An expected value is worth a mention once it differs from the baseline by this share. */
 const FAR_FROM_BASELINE = 0.15
 /** In percent. A wider interval written with ± would be read as a share of the change. */
 const WIDEST_PLUS_MINUS = 25
@@ -29,7 +34,7 @@ export function percentText(percent: number | undefined): string {
  * A row's change, with the interval of a paired measurement. Values that do not measure the same thing have no change,
  * unless all that they lack is a direction.
  */
-export function changeText(row: Row): string {
+export function changeText(row: ChangeFigures): string {
   const { outcome, unchecked, current, changePercent, paired } = row
   if (outcome === 'incomparable' ? unchecked !== 'unknown-direction' : unchecked === 'no-value') return ''
   if (current === undefined && changePercent !== undefined) return slowdownText(changePercent)
@@ -41,8 +46,11 @@ export function slowdownText(percent: number): string {
   return `${formatPercent(percent)} ${percent > 0 ? 'slower' : 'faster'}`
 }
 
-/** `, ±2.9%` for a narrow interval that is centred on the change, and otherwise both ends: ` (8% faster to 300% slower)`. */
-function intervalText(row: Row, { lowPercent, highPercent }: NonNullable<Row['paired']>): string {
+/**
+ * `, ±2.9%` for a narrow interval that is centred on the change, and otherwise both ends: ` (8% faster to 300%
+ * slower)`.
+ */
+function intervalText(row: ChangeFigures, { lowPercent, highPercent }: NonNullable<Row['paired']>): string {
   const { changePercent = 0 } = row
   const reach = (highPercent - lowPercent) / 2
   const offCentre = Math.abs(lowPercent + reach - changePercent)
@@ -69,7 +77,7 @@ export function beyondExpected(row: Row): string {
   return current === expected ? 'as expected' : `${change} than expected`
 }
 
-/** The sentence behind `beyondExpected`. */
+/** `beyondExpected`, followed by where the expected value comes from. */
 export function whyExpected(row: Row): string {
   const beyond = beyondExpected(row)
   return (
@@ -78,7 +86,9 @@ export function whyExpected(row: Row): string {
   )
 }
 
-/** The side of its limit on which a row fails. A budget may bound a metric from its good side. */
+/**
+ * The side of its limit on which a row fails. A budget can also fail a value for being too good, as `min` does a time.
+ */
 export function failingSide({ better, evidence, outcome, current, limit }: Row): 'above' | 'below' {
   if (evidence === 'budget' && outcome === 'regressed' && typeof current === 'number' && limit !== undefined) {
     return current < limit ? 'below' : 'above'
@@ -91,7 +101,7 @@ export function gatingLimit({ limit, informational, outcome, evidence }: Row): n
   return informational || outcome === 'incomparable' || evidence === 'paired' ? undefined : limit
 }
 
-/** It fails and is no regression: it failed before too, or there is no baseline. */
+/** Whether a case fails without being a regression, because it failed before too or there is no baseline. */
 export function isKnownFailure({ metric, outcome, current }: Row): boolean {
   return (
     (outcome === 'unchanged' || outcome === 'added') &&

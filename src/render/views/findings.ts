@@ -1,9 +1,11 @@
+// Sorts a report's rows into the lists that its headline counts and its tables show.
 import type { Report, Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
 import { isTiming } from '../../model/units.ts'
 import { isKnownFailure } from './figures.ts'
 import { groupByFinding } from './resources.ts'
 
+/** The gaps whose rows go under "not checked". Each of the others has a list of its own. */
 const UNCHECKED = new Set<Row['unchecked']>([
   'metric-missing',
   'no-value',
@@ -17,7 +19,7 @@ const UNCHECKED = new Set<Row['unchecked']>([
 /** Two timings moved together if one's change, as a ratio or in seconds, is within this factor of the other's. */
 const TOGETHER = 2.5
 
-/** A report's rows by what they mean to the reader. Each list keeps the report's order, worst first. */
+/** A report's rows by what they mean to the reader. Each list has its worst finding first. */
 export interface Findings {
   /** Regressions that fail the check. */
   blocking: Row[]
@@ -26,13 +28,13 @@ export interface Findings {
   suspect: Row[]
   /** Rows that the rounds neither blamed nor cleared, whether or not they look worse. */
   undecided: Row[]
-  /** Timings that moved with another of their case, which stands for them. */
+  /** Timings that moved together with a worse timing of the same case, which is the finding. */
   alongside: Row[]
   /** Rows that their variant's whole-suite row explains. */
   partOfSuite: Row[]
   /** One row for each case that no longer runs, apart from the cases of a missing variant. */
   missing: Row[]
-  /** The rows, also of missing variants, by which missing work fails the check. */
+  /** The rows of missing cases and variants that fail the check. */
   missingAndBlocking: Row[]
   /** Metrics of cases that ran, which lack a value or a direction to be judged by. */
   unchecked: Row[]
@@ -42,7 +44,7 @@ export interface Findings {
   knownFailures: Row[]
   added: Row[]
   removed: Row[]
-  /** Numbers only: that a case still passes is not worth a row. */
+  /** Unchanged numbers. A status or an output that is unchanged is not worth a row. */
   steady: Row[]
   /** Rows of any outcome for which an older run stands in as the baseline. */
   stale: Row[]
@@ -69,13 +71,13 @@ export function findingsOf(report: Report): Findings {
     stale: [],
   }
   for (const row of report.rows) {
-    const section = sectionOf(row)
-    if (section) findings[section].push(row)
+    const name = listOfRow(row)
+    if (name) findings[name].push(row)
     if (row.baselineRunsBack) findings.stale.push(row)
   }
   const earlierOfCase = new Map<string, Row[]>()
-  for (const section of ['blocking', 'excused', 'suspect', 'improved'] as const) {
-    const distinct = findings[section].filter((row) => {
+  for (const name of ['blocking', 'excused', 'suspect', 'improved'] as const) {
+    const distinct = findings[name].filter((row) => {
       const key = caseKey(row.case, row.variant)
       const earlier = earlierOfCase.get(key) ?? []
       const isDistinct = !earlier.some((other) => movedTogether(other, row))
@@ -83,7 +85,7 @@ export function findingsOf(report: Report): Findings {
       else findings.alongside.push(row)
       return isDistinct
     })
-    findings[section] = groupByFinding(distinct).flat()
+    findings[name] = groupByFinding(distinct).flat()
   }
   const missingVariants = new Set(report.missingVariants)
   findings.missingAndBlocking = findings.missing.filter((row) => row.blocking)
@@ -91,6 +93,7 @@ export function findingsOf(report: Report): Findings {
   return findings
 }
 
+/** The first row of each case and variant. */
 export function onePerCase(rows: Row[]): Row[] {
   const seen = new Set<string>()
   return rows.filter((row) => {
@@ -111,7 +114,7 @@ export function largestChanges(rows: Row[], most: number): Row[] {
   return largest
 }
 
-/** A broken budget is a finding of its own. */
+/** Whether two rows are timings that changed by about as much. A broken budget is always a finding of its own. */
 function movedTogether(a: Row, b: Row): boolean {
   if (![a, b].every(({ unit, evidence }) => isTiming(unit) && evidence !== 'budget')) return false
   const logRatio = ({ changePercent = NaN, better }: Row): number =>
@@ -121,21 +124,21 @@ function movedTogether(a: Row, b: Row): boolean {
   return [logRatio, seconds].some((change) => Math.abs(Math.log(change(a) / change(b))) <= Math.log(TOGETHER))
 }
 
-function sectionOf(row: Row): keyof Findings | undefined {
+function listOfRow(row: Row): keyof Findings | undefined {
   const { outcome } = row
   if (row.partOfSuite) return 'partOfSuite'
   if (isKnownFailure(row)) return 'knownFailures'
   if (row.unchecked === 'undecided' && !row.informational && outcome !== 'regressed') return 'undecided'
   if (row.unchecked === 'shown-only') return 'unchecked'
   if (UNCHECKED.has(row.unchecked) && outcome !== 'suspect')
-    return outcome === 'regressed' ? regressionOf(row) : 'unchecked'
+    return outcome === 'regressed' ? listOfRegression(row) : 'unchecked'
   if (outcome === 'unchanged') return typeof row.current === 'number' ? 'steady' : undefined
   if (row.missing) return 'missing'
   if (outcome === 'added' || outcome === 'removed') return outcome
   if (row.informational) return 'informational'
-  return outcome === 'regressed' ? regressionOf(row) : outcome
+  return outcome === 'regressed' ? listOfRegression(row) : outcome
 }
 
-function regressionOf({ blocking }: Row): keyof Findings {
+function listOfRegression({ blocking }: Row): keyof Findings {
   return blocking ? 'blocking' : 'excused'
 }

@@ -1,4 +1,4 @@
-// The pages' script uses this too, so it imports no schema.
+// Groups case ids by their folders. The pages' script uses this too, so it imports no schema.
 
 /** The longest start, up to a slash, that every id has. */
 export function sharedFolder(rows: { case: string }[]): string {

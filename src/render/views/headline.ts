@@ -27,9 +27,9 @@ export function hasTick(report: Report): boolean {
 
 export function titleOf(report: Report, findings: Findings): Title {
   const excused = regressions(findings.excused)
-  const regressed = line(regressions(findings.blocking), excused.length > 0 ? [...excused, ' (not blocking)'] : '')
+  const regressed = withDots(regressions(findings.blocking), excused.length > 0 ? [...excused, ' (not blocking)'] : '')
   const { account } = report
-  const gaps = line(...gapPhrases(account, report.missingVariants, findings.undecided))
+  const gaps = withDots(...gapPhrases(account, report.missingVariants, findings.undecided))
   switch (report.verdict) {
     case 'error':
       return { emoji: '🛑', tone: 'bad', title: ['Could not compare the results'] }
@@ -39,20 +39,20 @@ export function titleOf(report: Report, findings: Findings): Title {
       return {
         emoji: 'ℹ️',
         tone: 'quiet',
-        title: line('No baseline to compare with', regressed, failing, ...incomplete),
+        title: withDots('No baseline to compare with', regressed, failing, ...incomplete),
       }
     }
     case 'pending': {
       const open = suspicions(findings.blocking.concat(findings.suspect))
-      return { emoji: '⏳', tone: 'warn', title: line('Waiting for a second measurement', open, gaps) }
+      return { emoji: '⏳', tone: 'warn', title: withDots('Waiting for a second measurement', open, gaps) }
     }
     case 'accepted':
-      return { emoji: '☑️', tone: 'warn', title: line('Accepted', regressed, beyondAccepted(report), gaps) }
+      return { emoji: '☑️', tone: 'warn', title: withDots('Accepted', regressed, beyondAccepted(report), gaps) }
     case 'fail':
       return {
         emoji: '❌',
         tone: 'bad',
-        title: capitalized(line(regressed, beyondAccepted(report), otherCauses(report), gaps)),
+        title: capitalized(withDots(regressed, beyondAccepted(report), unmeasuredCommits(report), gaps)),
       }
     case 'pass':
       return regressed.length > 0 ? caution(regressed, gaps) : passTitle(report, findings, account, gaps)
@@ -73,7 +73,7 @@ export function improvements(rows: Row[]): string {
   return tally(improved, improved.every((row) => isTiming(row.unit)) ? 'faster' : 'improved')
 }
 
-/** The tick needs an account without gaps and nothing in doubt. Even then it says what it could have seen. */
+/** The title of a pass with no regression. It has the tick only if the account has no gap and no row is in doubt. */
 function passTitle(report: Report, findings: Findings, account: Account, gaps: Phrase): Title {
   const suspects = suspicions(findings.suspect)
   const improved = improvements(findings.improved)
@@ -87,12 +87,15 @@ function passTitle(report: Report, findings: Findings, account: Account, gaps: P
   return {
     emoji: '✅',
     tone: 'good',
-    title: line('No regression found', improved, gaps, sensitivityWords(report.summary)),
+    title: withDots('No regression found', improved, gaps, sensitivityWords(report.summary)),
   }
 }
 
-/** The commits between the baseline and the change are part of the difference. Rounds measure the base commit itself. */
-function otherCauses({ baseline, rows }: Report): string {
+/**
+ * Says that commits since a stale baseline could be the cause. Rounds measure the base commit itself, so they have
+ * none.
+ */
+function unmeasuredCommits({ baseline, rows }: Report): string {
   const commits = baseline?.commitsBack
   if (!commits || !rows.some(({ blocking, evidence }) => blocking && evidence !== 'paired')) return ''
   return `${count(commits, 'unmeasured commit')} on the base branch could be the cause`
@@ -104,10 +107,10 @@ function beyondAccepted({ rows }: Report): string {
 }
 
 function caution(...parts: (Phrase | string)[]): Title {
-  return { emoji: '⚠️', tone: 'warn', title: capitalized(line(...parts)) }
+  return { emoji: '⚠️', tone: 'warn', title: capitalized(withDots(...parts)) }
 }
 
-function line(...parts: (Phrase | string)[]): Phrase {
+function withDots(...parts: (Phrase | string)[]): Phrase {
   return joined(parts, ' · ')
 }
 
@@ -169,6 +172,7 @@ function commits({ current, baseline }: Report): Phrase {
   )
 }
 
+/** `2 cases of mac against a baseline up to 3 runs older`, or nothing. */
 function olderBaselines(stale: Row[]): Phrase {
   if (stale.length === 0) return []
   const { variant, baselineRunsBack } = stale[0]!

@@ -1,4 +1,5 @@
-// How to measure so that the next comparison can tell more. It names flags to the command's user and inputs to the action's.
+// How to measure so that the next comparison can tell more. It names flags to the command's user and inputs to the
+// action's.
 import { SAME_IN_EVERY_RUN } from '../../compare/decide.ts'
 import type { Gap, Report, Row } from '../../model/report.ts'
 import { count } from '../../words/numbers.ts'

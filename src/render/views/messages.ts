@@ -1,4 +1,5 @@
 // Errors, warnings and notes.
+import type { Report } from '../../model/report.ts'
 import { type Block, list, paragraph, type Phrase, section, tally, toned } from '../document.ts'
 import { clip } from '../printable.ts'
 import type { Truncation } from './options.ts'
@@ -9,6 +10,13 @@ const MOST_OPEN_WARNINGS = 3
 export function errorBlocks(error = ''): Block[] {
   const lines = clip(error, LONGEST_MESSAGE).split('\n')
   return lines.filter((line) => line.trim()).map((line) => paragraph(line))
+}
+
+/** The reasons that results are incomplete, unless a warning already gives them, and then the warnings. */
+export function warningsOf({ account, warnings }: Report): string[] {
+  const isInWarnings = (why: string): boolean =>
+    warnings.some((warning) => why.endsWith(warning) || warning.includes(why))
+  return [...account.incomplete.filter((why) => !isInWarnings(why)), ...warnings]
 }
 
 export function warningBlocks(warnings: string[], { mostRows, foldsWarnings }: Truncation): Block[] {

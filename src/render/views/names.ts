@@ -14,7 +14,10 @@ export type Shorten = (id: string) => string
 
 export type Named = Pick<Row, 'case' | 'variant' | 'metric'>
 
-/** The case with its metric, then the variant. A case is named once for its metrics, and `time` alone goes unsaid. */
+/**
+ * The columns that name a row: its case with its metric, and its variant. A row of the same case as the one above gets
+ * `↳`, and a table of nothing but `time` leaves the metric out.
+ */
 export function nameColumns<T extends Named>(title: string, rows: T[], shorten: Shorten): ColumnOf<T>[] {
   const onlyTimes = rows.every(({ metric }) => metric === 'time')
   const name = (row: T, i: number): Phrase => {
@@ -52,7 +55,10 @@ function variantName({ variant }: Named): Phrase {
   return variant ? label(variant) : []
 }
 
-/** Ids with the same two ends, and how much more they all share at each end. */
+/**
+ * Ids that would read the same without their middles. `prefix` and `suffix` are the lengths that they all share with
+ * `first`.
+ */
 interface LookAlikes {
   first: string
   prefix: number
@@ -75,7 +81,7 @@ export function shortenIds(shown: { case: string }[], everyCase: { case: string 
 
   for (const { case: id } of everyCase) {
     const group = id.length > length && groups.get(endsOf(id))
-    if (group) narrow(group, id)
+    if (group) addLookAlike(group, id)
   }
   return (id) => {
     const group = id.length > length && groups.get(endsOf(id))
@@ -87,7 +93,8 @@ export function shortenIds(shown: { case: string }[], everyCase: { case: string 
   }
 }
 
-function narrow(group: LookAlikes, id: string): void {
+/** Adds an id to a group, which can only shorten what the group shares. */
+function addLookAlike(group: LookAlikes, id: string): void {
   const { first } = group
   let prefix = 0
   while (prefix < group.prefix && id[prefix] === first[prefix]) prefix++

@@ -1,30 +1,30 @@
-// What a push has just confirmed, for its job summary, and what one merge did, for its pull request.
+// Newly confirmed slowdowns of a branch, for the job summary of a push and for the pull request that merged them.
 import type { Change, Trend } from '../../history/trend/result.ts'
 import { isSuiteRow } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Block, type Document, joined, paragraph, type Phrase, section } from '../document.ts'
 import { bisectAdvice, sharedRange } from './bisect.ts'
-import { oneRunBlocks, runsAround, type Source } from './changes.ts'
+import { oneRunBlocks, runsAround, type RunValues } from './changes.ts'
 import { fullName, label, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
 import type { RunWords } from './runs.ts'
 import { levelText, machineNames } from './trend-words.ts'
-import { type News, pageLink, sourceOf, titled, trendOverview } from './trend.ts'
+import { type News, pageLink, historyOf, titled, trendOverview } from './trend.ts'
 
-/** The cases whose values in the runs around a merge are given. */
+/** The most cases in the table of runs around a merge. */
 const CASES_SHOWN = 3
 
 /** For a push's job summary. */
 export function newsDocument(trend: Trend, news: News[], options: TrendOptions, truncation: Truncation): Document {
   // A job summary is read in its repository, so it need not name that.
   const overview = trendOverview(trend, { ...options, repositoryUrl: undefined }, truncation)
-  const source = sourceOf(trend, options)
+  const history = historyOf(trend, options)
   const blocks = news.flatMap((each) => {
     const bisect = each.cause === 'several commits' ? bisectAdvice(each.changes, trend.runs) : []
     return [
-      paragraph(...newsWords(each, trend, source.runs, options)),
-      ...oneRunBlocks(each.changes, source, truncation),
+      paragraph(...newsWords(each, trend, history.runs, options)),
+      ...oneRunBlocks(each.changes, history, truncation),
       ...(bisect.length > 0 ? [paragraph(...bisect)] : []),
     ]
   })
@@ -43,13 +43,13 @@ export function mergeDocument(
   options: TrendOptions,
   truncation: Truncation,
 ): Document {
-  const source = sourceOf(trend, options)
+  const history = historyOf(trend, options)
   const { run, runsSince } = changes[0]!
   const cases = new Set(changes.map((change) => change.case)).size
   const which = changes.some(isSuiteRow) ? 'The whole suite has' : count(cases, 'case has', 'cases have')
   const how = changes.every((change) => isSuiteRow(change) || isTiming(change.unit)) ? 'slower' : 'worse'
-  const began = joined([source.runs.name(run), options.branch && label(options.branch)], ' on ')
-  const doubt = source.runs.doubt(sharedRange(changes))
+  const began = joined([history.runs.name(run), options.branch && label(options.branch)], ' on ')
+  const doubt = history.runs.doubt(sharedRange(changes))
   return {
     emoji: '⚠️',
     tone: 'warn',
@@ -59,8 +59,8 @@ export function mergeDocument(
       ' · ',
     ),
     blocks: [
-      ...oneRunBlocks(changes, source, truncation),
-      ...section('The runs before and after', [runTable(changes, trend, source, truncation)]),
+      ...oneRunBlocks(changes, history, truncation),
+      ...section('The runs before and after', [runTable(changes, trend, history, truncation)]),
     ],
     advice: [
       doubt.length > 0 ? bisectAdvice(changes, trend.runs) : [],
@@ -77,7 +77,7 @@ function newsWords({ changes, cause, pull }: News, trend: Trend, runs: RunWords,
       return [
         'It began with ',
         { kind: 'link', text: `pull request ${pull}`, url: `${options.repositoryUrl}/pull/${pull}` },
-        ', which has been told.',
+        ', which now has a comment about it.',
       ]
     case 'push':
       return ['It began with ', ...runs.name(firstAfter), ', which no pull request merged.']
@@ -94,8 +94,8 @@ function newsWords({ changes, cause, pull }: News, trend: Trend, runs: RunWords,
   }
 }
 
-/** Where only the whole suite changed, a few of its timings stand for it. */
-function runTable(changes: Change[], trend: Trend, source: Source, { idLength }: Truncation): Block {
+/** The values in the runs before and after a merge. If only the whole suite changed, a few of its timings are shown. */
+function runTable(changes: Change[], trend: Trend, history: RunValues, { idLength }: Truncation): Block {
   const [first] = changes as [Change]
   const own = changes.filter((change) => !isSuiteRow(change))
   const timings = trend.metrics.filter(
@@ -108,10 +108,10 @@ function runTable(changes: Change[], trend: Trend, source: Source, { idLength }:
     columns: [{ title: 'Run' }, { title: 'Commit' }, ...shown.map(() => ({ title: 'Value', numeric: true }))],
     rows: [
       [[], [], ...shown.map((series) => fullName(series, shorten))],
-      ...runsAround(first, source).map((run) => [
+      ...runsAround(first, history).map((run) => [
         [run < first.run ? 'before' : 'after'],
-        source.runs.name(run),
-        ...shown.map((series) => [levelText(source.valueOf(series, run) ?? undefined, series.unit)]),
+        history.runs.name(run),
+        ...shown.map((series) => [levelText(history.valueOf(series, run) ?? undefined, series.unit)]),
       ]),
     ],
     omitted: 0,

@@ -32,7 +32,7 @@ export interface Truncation {
   foldsWarnings?: boolean
 }
 
-/** Whose trend or backtest it is, and where its links lead. */
+/** The step and branch that a trend or backtest is of, and where its links lead. */
 export interface TrendOptions extends Pick<ReportOptions, 'name'> {
   branch?: string
   /** Commits and pull requests are linked under it. */

@@ -23,7 +23,7 @@ import { causeBlocks } from './causes.ts'
 import { type Findings, findingsOf, largestChanges } from './findings.ts'
 import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { howToDecide } from './measuring-advice.ts'
-import { errorBlocks, noteBlocks, warningBlocks } from './messages.ts'
+import { errorBlocks, noteBlocks, warningBlocks, warningsOf } from './messages.ts'
 import { groupOf, sharedFolder } from './groups.ts'
 import { label, shortenIds } from './names.ts'
 import type { ReportOptions, Truncation } from './options.ts'
@@ -36,7 +36,7 @@ const MOST_CLUSTERS = 5
 const FEWEST_IN_CLUSTER = 3
 const CURRENT_TITLES = { 'pull request': 'This PR', commit: 'This commit', local: 'Current' }
 
-/** The worst kind of finding in a report, which alone is in plain view. */
+/** The worst kind of finding in a report. Lesser kinds are folded. */
 type Lead = 'regressed' | 'suspect' | 'improved'
 
 export function reportDocument(report: Report, options: ReportOptions, truncation: Truncation): Document {
@@ -59,9 +59,9 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
       ...errorBlocks(report.error),
       ...(lead === 'improved' ? [...undecided, ...worst] : [...worst, ...undecided]),
       ...possibleRenames(report, style),
-      ...warningBlocks(warningsIn(report), truncation),
+      ...warningBlocks(warningsOf(report), truncation),
       ...foldedFindings(report, findings, lead, style),
-      ...background(report, findings, style),
+      ...backgroundFolds(report, findings, style),
       ...steadyRows(steady, findings.steady, style),
       ...noteBlocks(report.notes, truncation),
     ],
@@ -78,7 +78,7 @@ export function reportOverview(report: Report, options: ReportOptions, truncatio
     subtitle: subtitleOf(report, findings, options),
     blocks: [
       ...errorBlocks(report.error),
-      ...warningBlocks(warningsIn(report), truncation),
+      ...warningBlocks(warningsOf(report), truncation),
       ...possibleRenames(report, { openRows: truncation.mostRows, idLength: truncation.idLength }),
       ...drift(report, { mostRows: truncation.mostRows, shorten }),
       ...noteBlocks(report.notes, truncation),
@@ -130,12 +130,12 @@ function inView(rows: Row[], style: TableStyle): Block[] {
     ...(some.length > style.openRows ? clusterLine(onePerFinding(some)) : []),
     ...openTables(some, style),
   ]
-  const [wrong, slow] = byArea(rows)
-  const suites = slow.filter(isSuiteRow)
+  const [correctness, speed] = byArea(rows)
+  const suites = speed.filter(isSuiteRow)
   return [
-    ...clustered(wrong),
+    ...clustered(correctness),
     ...(suites.length > 0 ? [list(suites, style.openRows, suiteFinding)] : []),
-    ...clustered(slow.filter((row) => !isSuiteRow(row))),
+    ...clustered(speed.filter((row) => !isSuiteRow(row))),
   ]
 }
 
@@ -185,8 +185,10 @@ function foldedFindings(report: Report, findings: Findings, lead: Lead, style: T
   ]
 }
 
-/** What is no news. */
-function background({ baseline }: Report, findings: Findings, style: TableStyle): Block[] {
+/**
+ * The folds that say nothing against the change: known failures, rows that never gate, and results on one side only.
+ */
+function backgroundFolds({ baseline }: Report, findings: Findings, style: TableStyle): Block[] {
   const { knownFailures, informational, added, removed } = findings
   const failure = baseline ? 'known failure' : 'failure'
   return [
@@ -219,13 +221,10 @@ function steadyRows(shown: Row[], all: Row[], style: TableStyle): Block[] {
   ])
 }
 
-/** Why results are incomplete comes first. Reading may have warned in the same words. */
-function warningsIn({ account, warnings }: Report): string[] {
-  const isTold = (why: string): boolean => warnings.some((warning) => why.endsWith(warning))
-  return [...account.incomplete.filter((why) => !isTold(why)), ...warnings]
-}
-
-/** In plain view, since a rename would otherwise hide a slowdown. */
+/**
+ * Cases that may have been renamed, with the settings that join them. They are in plain view, as a rename can hide a
+ * slowdown.
+ */
 function possibleRenames(
   { possibleRenames: all = [] }: Report,
   { openRows, idLength }: Pick<Truncation, 'openRows' | 'idLength'>,
@@ -246,13 +245,13 @@ function drift({ drift: drifts }: Report, style: Pick<TableStyle, 'mostRows' | '
 }
 
 function tables(rows: Row[], style: TableStyle): Block[] {
-  const [wrong, slow] = byArea(rows)
-  return [...correctnessTable(wrong, style), ...speedTable(slow, style)]
+  const [correctness, speed] = byArea(rows)
+  return [...correctnessTable(correctness, style), ...speedTable(speed, style)]
 }
 
 function byArea(rows: Row[]): [correctness: Row[], speed: Row[]] {
-  const wrong = rows.filter((row) => row.area === 'correctness')
-  return [wrong, wrong.length === 0 ? rows : rows.filter((row) => row.area === 'speed')]
+  const correctness = rows.filter((row) => row.area === 'correctness')
+  return [correctness, correctness.length === 0 ? rows : rows.filter((row) => row.area === 'speed')]
 }
 
 /** Where many findings cluster, by the first part of the id in which they differ: `12 in gemm/, 4 in conv/`. */

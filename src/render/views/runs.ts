@@ -15,7 +15,10 @@ export function runLabel({ commit, time }: Pick<TrendRun, 'commit' | 'time'>, in
   return [commit && shortCommit(commit), time?.slice(0, 10)].filter(Boolean).join(', ') || `run ${index + 1}`
 }
 
-/** The words for a series of runs. Each method takes indexes in `runs`, and links commits where the repository is known. */
+/**
+ * The words for a series of runs. Each method takes indexes in `runs`, and links commits where the repository is
+ * known.
+ */
 export class RunWords {
   /** Each run by its commit, or else by its name without the folder that they all share. */
   readonly names: string[]
@@ -52,12 +55,12 @@ export class RunWords {
     return joined([this.name(run), this.date(run)], ', ')
   }
 
-  /** `1a2b3c4...9f8e7d6`: what came after one run, up to another. */
+  /** `1a2b3c4...9f8e7d6`: the commits after the run `from`, up to the run `to`. */
   range(from: number, to: number): Phrase {
     return this.#linked('compare', [from, to])
   }
 
-  /** Nothing if the commit that began a change is certain, and otherwise the range that holds it. */
+  /** `or elsewhere in 1a2b3c4...9f8e7d6`, or nothing if only one run can have begun the change. */
   doubt({ lastBefore, firstAfter }: Pick<Onset, 'lastBefore' | 'firstAfter'>): Phrase {
     const candidates = new Set(this.names.slice(lastBefore + 1, firstAfter + 1))
     return candidates.size > 1 ? ['or elsewhere in ', ...this.range(lastBefore, firstAfter)] : []

@@ -36,8 +36,8 @@ export interface TableStyle extends Truncation {
 }
 
 export function correctnessTable(rows: Row[], style: TableStyle): Block[] {
-  const shown = worstOf(rows, style)
-  return explained(shown, rows.length, [
+  const shown = rowsToShow(rows, style)
+  return tableWithReasons(shown, rows.length, [
     ...nameColumns('Correctness', shown, style.shorten),
     { title: 'Change', numeric: true, cell: (row) => (isScore(row) ? change(row) : '') },
     { title: 'Was', cell: baselineCell },
@@ -47,8 +47,8 @@ export function correctnessTable(rows: Row[], style: TableStyle): Block[] {
 }
 
 export function speedTable(rows: Row[], style: TableStyle): Block[] {
-  const shown = worstOf(rows, style)
-  return explained(shown, rows.length, [
+  const shown = rowsToShow(rows, style)
+  return tableWithReasons(shown, rows.length, [
     ...nameColumns(speedTitle(shown), shown, style.shorten),
     { title: 'Change', numeric: true, cell: change },
     { title: 'Baseline', numeric: true, cell: baselineCell },
@@ -64,10 +64,10 @@ function speedTitle(rows: Row[]): string {
   return resource && !another ? RESOURCE_TITLES[resource] : 'Case'
 }
 
-/** For rows that are on one side only. */
+/** A table of rows that have a value on one side only. */
 export function caseTable(rows: Row[], style: TableStyle, side: 'baseline' | 'current'): Block[] {
-  const shown = worstOf(rows, style)
-  return explained(shown, rows.length, [
+  const shown = rowsToShow(rows, style)
+  return tableWithReasons(shown, rows.length, [
     ...nameColumns('Case', shown, style.shorten),
     { title: side === 'baseline' ? 'Was' : style.current, cell: (row) => result(row, row[side]) },
   ])
@@ -107,13 +107,13 @@ export function renameTable(shown: PossibleRename[], total: number, idLength: nu
   return table(shown, columns, total)
 }
 
-/** As many rows as fit, with each case's other metrics and variants brought up to its worst row. */
-function worstOf(rows: Row[], { mostRows }: Truncation): Row[] {
+/** The first rows that fit in a table, reordered so that the rows of each case stand together. */
+function rowsToShow(rows: Row[], { mostRows }: Truncation): Row[] {
   return [...groupBy(rows.slice(0, mostRows), (row) => row.case).values()].flat()
 }
 
-/** A table with reasons. One that every row shares is given once, below the table. */
-function explained(rows: Row[], total: number, columns: ColumnOf<Row>[]): Block[] {
+/** A table with a column of reasons. If every row has the same reason, it is given once below the table. */
+function tableWithReasons(rows: Row[], total: number, columns: ColumnOf<Row>[]): Block[] {
   if (rows.length === 0) return []
   const [shared, another] = new Set(rows.map(reasonOf))
   if (rows.length > 1 && shared && another === undefined)
@@ -121,7 +121,7 @@ function explained(rows: Row[], total: number, columns: ColumnOf<Row>[]): Block[
   return [table(rows, [...columns, { title: 'Why', prose: true, cell: reasonOf }], total)]
 }
 
-/** Nothing where the figures say it all. */
+/** A row's reason, or nothing where its figures already explain it. */
 function reasonOf(row: Row): string {
   const { outcome, area, current, paired } = row
   const proven = outcome === 'regressed' || outcome === 'improved' || row.partOfSuite
@@ -152,7 +152,10 @@ function isScore({ current, evidence }: Row): boolean {
   return typeof current === 'number' && evidence !== 'tolerance'
 }
 
-/** A hash by its first digits; other text so that it differs visibly from the other side's. */
+/**
+ * An output, shortened. A hash keeps its first digits, and other text keeps the part that differs from the other
+ * side's.
+ */
 function outputText(output: string, { baseline = '', current = '' }: Row): string {
   if (/^[\da-f]{16,}$/.test(output)) return `${output.slice(0, HASH_DIGITS)}…`
   const sides = [baseline, current].map((side) => ({ case: String(side) }))

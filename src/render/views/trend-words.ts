@@ -7,7 +7,7 @@ import { code, joined, type Phrase, tally, type Tone } from '../document.ts'
 import { slowdownText } from './figures.ts'
 import type { RunWords } from './runs.ts'
 
-/** Wherever this is shown, `caveatText` belongs beside it. */
+/** A lasting change's size. It may leave out the machine's share, so show `caveatText` beside it. */
 export function sizeText(change: Change): string {
   const { changePercent } = change
   if (changePercent === undefined) return describeChange(change)
@@ -16,7 +16,7 @@ export function sizeText(change: Change): string {
   return describeChange({ ...change, baseline: 0, current: changePercent })
 }
 
-/** What a change's size leaves out, and what else than the code may have caused it. */
+/** The machine's share that a change's size leaves out, and whether the hardware may be its cause. */
 export function caveatText({ machinePercent, mayBeHardware }: Change): string {
   const caveats = [
     machinePercent !== undefined && `not counting the machine, which was ${slowdownText(machinePercent)}`,
@@ -66,7 +66,7 @@ export function overallText({ changePercent }: Since): string {
   return changePercent === 0 ? 'timings are the same overall' : `timings are ${slowdownText(changePercent)} overall`
 }
 
-/** Which runs each end rests on, and how the figures are made. */
+/** Says which runs "then" and "now" stand for, and how the overall figure is computed. */
 export function endsWords({ baselineRuns, currentRuns, changePercent }: Since, runs: RunWords): Phrase {
   const end = (title: string, used: number[]): Phrase => {
     if (used.length === 0) return [`${title} has no values.`]
@@ -83,7 +83,7 @@ export function endsWords({ baselineRuns, currentRuns, changePercent }: Since, r
 /** A row of then against now, as every form shows it. */
 export interface SinceCells {
   change: string
-  /** Only a figure that lasting changes bear out has one, since any other may be noise. */
+  /** Set only if the metric's lasting changes all go the same way as this figure, which otherwise may be noise. */
   tone: Tone | undefined
   /** The metric's own lasting changes between the two ends. */
   lasting: string

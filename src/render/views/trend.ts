@@ -16,14 +16,15 @@ import {
   toned,
 } from '../document.ts'
 import { bisectAdvice, sharedRange } from './bisect.ts'
-import { changesTable, type Source } from './changes.ts'
+import { changesTable, type RunValues } from './changes.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { label, nameColumns, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
 import { RunWords } from './runs.ts'
 import { changesByRun, endsWords, levelText, machineWords, overallText, sinceCells } from './trend-words.ts'
 
-const FEWEST_TO_TELL = 9
+/** With fewer runs, finding no lasting change says nothing. */
+const FEWEST_RUNS = 9
 const MOST_RANGES_ADVISED = 5
 
 /** Slowdowns that began in one run, and what is known of their cause. */
@@ -60,26 +61,29 @@ export function trendOverview(trend: Trend, options: TrendOptions, truncation: T
   }
 }
 
-/** Where `since` was asked for, its answer is the headline, and the lasting changes follow it. */
+/**
+ * A trend with its table of lasting changes. If `since` was asked for, that comparison comes first and is the
+ * headline.
+ */
 export function trendDocument(trend: Trend, options: TrendOptions, truncation: Truncation): Document {
   const { changes, machineChanges, since } = trend
   const overview = trendOverview(trend, options, truncation)
-  const source = sourceOf(trend, options)
-  const lasting = changes.length > 0 ? [changesTable(changes, source, truncation)] : []
+  const history = historyOf(trend, options)
+  const lasting = changes.length > 0 ? [changesTable(changes, history, truncation)] : []
   const machines = list(machineChanges.toReversed(), truncation.mostRows, (change) => [
-    ...source.runs.onset(change),
+    ...history.runs.onset(change),
     ': ',
     ...machineWords(change),
     '.',
   ])
   const blocks = [
     ...warningBlocks(trend.warnings, truncation),
-    ...(since ? sinceBlocks(since, trend, source, truncation) : []),
+    ...(since ? sinceBlocks(since, trend, history, truncation) : []),
     ...(since && changes.length > 0 ? section(`In the whole history: ${foundText(trend)}`, lasting) : lasting),
     ...section(tally(machineChanges, 'change of machine', 'changes of machine'), [machines]),
     ...noteBlocks(trend.notes, truncation),
   ]
-  const advice = rangeAdvice(trend, source.runs)
+  const advice = rangeAdvice(trend, history.runs)
   if (!since) return { ...overview, blocks, advice }
   const title = titled(options, ['Since ', ...label(options.since ?? 'then'), `, ${overallText(since)}`])
   return { ...overview, emoji: 'ℹ️', tone: 'quiet', title, blocks, advice }
@@ -94,9 +98,9 @@ function rangeAdvice({ changes, runs }: Trend, words: RunWords): Phrase[] {
     .slice(0, MOST_RANGES_ADVISED)
 }
 
-export function sourceOf({ runs, metrics }: Trend, { repositoryUrl }: TrendOptions): Source {
+export function historyOf({ runs, metrics }: Trend, { repositoryUrl }: TrendOptions): RunValues {
   const byKey = new Map(metrics.map((metric) => [rowKey(metric), metric]))
-  const valueOf: Source['valueOf'] = (name, run) => {
+  const valueOf: RunValues['valueOf'] = (name, run) => {
     const metric = byKey.get(rowKey(name))
     return metric ? valueAt(metric, run) : null
   }
@@ -112,14 +116,14 @@ export function pageLink({ pageUrl }: TrendOptions): Phrase {
   return pageUrl ? [{ kind: 'link', text: 'Trend page', url: pageUrl }] : []
 }
 
-/** Says where the links to commits lead. */
+/** A link to the repository, so that the reader knows where the links to commits lead. */
 export function repositoryLink({ repositoryUrl: url }: TrendOptions): Phrase {
   return url ? [{ kind: 'link', text: url.replace(/^\w+:\/\/(?:github\.com\/)?/, ''), url }] : []
 }
 
 function foundText({ changes, runs }: Trend): string {
   if (changes.length === 0)
-    return runs.length < FEWEST_TO_TELL ? 'Too few runs to tell what lasts' : 'No lasting change found'
+    return runs.length < FEWEST_RUNS ? 'Too few runs to tell what lasts' : 'No lasting change found'
   const [worse, better] = ['regressed', 'improved'].map((outcome) => changes.filter((each) => each.outcome === outcome))
   const onsets = new Set(changes.map(({ run }) => run)).size
   const parts = [
@@ -131,14 +135,14 @@ function foundText({ changes, runs }: Trend): string {
 }
 
 /** The metrics that moved, largest first, and then those that only one end has. */
-function sinceBlocks(since: Since, { changes }: Trend, source: Source, truncation: Truncation): Block[] {
+function sinceBlocks(since: Since, { changes }: Trend, history: RunValues, truncation: Truncation): Block[] {
   const cellsOf = sinceCells(since, changes)
   const tableOf = (rows: Since['rows'], most: number): Block => {
     const shown = rows.slice(0, most).map((row) => ({ ...row, ...cellsOf(row) }))
     return table(
       shown,
       [
-        ...nameColumns('Case', shown, shortenIds(shown, source.metrics, truncation.idLength)),
+        ...nameColumns('Case', shown, shortenIds(shown, history.metrics, truncation.idLength)),
         { title: 'Change', numeric: true, cell: ({ tone, change }) => [toned(tone, change)] },
         { title: 'Then', numeric: true, cell: ({ baseline, unit }) => levelText(baseline, unit) },
         { title: 'Now', numeric: true, cell: ({ current, unit }) => levelText(current, unit) },
@@ -153,7 +157,7 @@ function sinceBlocks(since: Since, { changes }: Trend, source: Source, truncatio
   const moved = since.rows.filter((row) => !others.has(row))
   const sameText = tally(same, 'metric has the same value then and now.', 'metrics have the same value then and now.')
   return [
-    paragraph(...endsWords(since, source.runs)),
+    paragraph(...endsWords(since, history.runs)),
     ...(moved.length > 0 ? [tableOf(moved, truncation.mostRows)] : []),
     ...(sameText ? [paragraph(sameText)] : []),
     ...section(tally(oneEnd, 'metric is new or removed', 'metrics are new or removed'), [

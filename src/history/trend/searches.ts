@@ -1,5 +1,6 @@
 // A push adds one run to a timeline, and leaves all but its last blocks as they were. The timeline keeps the shifts that
 // were found in each block, under a digest of all that the search read, so that a block is searched only once.
+// oxlint-disable-next-line import/no-nodejs-modules -- a digest is a pure function
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
 import { type Block, type Shifts, shiftsIn } from '../../stats/trend/shifts.ts'

@@ -128,13 +128,13 @@ async function measureCommand(pair: Pair): Promise<Measured> {
   return measured(pair, loop, { warnings, notes })
 }
 
-function measured({ sides, limit }: Pair, loop: Loop, told: Pick<Recording, 'warnings' | 'notes'>): Measured {
+function measured({ sides, limit, host }: Pair, loop: Loop, told: Pick<Recording, 'warnings' | 'notes'>): Measured {
   const { plan } = sides.current
   const isUnreached = ({ caveats = {} }: Measurement): boolean => Object.values(caveats).includes('not-reached')
   const isCutShort = limit.wasReached && (loop.open.length > 0 || loop.measurements.some(isUnreached))
-  const cutShort =
-    `The \`time-limit\` of ${plan['time-limit']} ended the measurement. Raise it, or shard the suite: ` +
-    'have each job of a matrix run a part, and judge them together with `shards: true`.'
+  const orShard =
+    ', or shard the suite: have each job of a matrix run a part, and judge them together with `shards: true`'
+  const cutShort = `The \`time-limit\` of ${plan['time-limit']} ended the measurement. Raise it${host.isRunner ? orShard : ''}.`
   return {
     mostRounds: loop.mostRounds,
     measurements: loop.measurements,

@@ -127,9 +127,9 @@ test.skipIf(!GO.isHere)(
     const changes = { files: { ...GO.files, 'm.go': GO.source(1) }, edits: { 'm.go': GO.source(30) } }
     const { step, start } = proposal(hub, USUAL, {}, changes)
     const [run, options] = [start(), { env: { HOME: process.env.HOME } }]
-    const { report, comment } = await step(run, { run: GO.run, rounds: 1 }, undefined, options)
+    const { report } = await step(run, { run: GO.run, rounds: 1 }, undefined, options)
     expect(report.rows[0].causes?.[0], report.error).toMatchObject(GO.cause)
-    expect(comment).toMatch(/of the extra time is in `m.validate` \(`m.go:11`\), which this change edits/)
+    expect(hub.comments[0].body).toMatch(/of the extra time is in `m.validate` \(`m.go:11`\), which this change edits/)
     expect(hub.checks.at(-1).output.annotations).toMatchObject([{ path: 'm.go', start_line: 11 }])
 
     const stored = await hub.step(run)

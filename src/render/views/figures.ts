@@ -16,6 +16,7 @@ const FAR_FROM_BASELINE = 0.15
 const WIDEST_PLUS_MINUS = 25
 /** An interval is lopsided if its middle lies further from the change than this share of its half-width. */
 const MOST_OFF_CENTRE = 0.1
+const MOST_BUDGET_DIGITS = 6
 const LEAST_VALUES = 3
 /** The full height stands for at least this share of the largest value, so that a steady series looks steady. */
 const LEAST_RANGE = 0.1
@@ -99,6 +100,19 @@ export function failingSide({ better, evidence, outcome, current, limit }: Row):
 /** The value past which a row fails, if it can fail. A paired row is judged by its rounds, and not by its values. */
 export function gatingLimit({ limit, informational, outcome, evidence }: Row): number | undefined {
   return informational || outcome === 'incomparable' || evidence === 'paired' ? undefined : limit
+}
+
+/**
+ * A row's limit, or nothing if the row cannot fail by its value. A budget keeps the digits that it was written with, so
+ * 0.9995 is never 1.00.
+ */
+export function limitText(row: Row): string {
+  const limit = gatingLimit(row)
+  if (limit === undefined || row.evidence !== 'budget') return valueText(limit, row)
+  const written = Math.abs(limit).toExponential().indexOf('e') - 1
+  const isRounded =
+    written > digitsToTell(limit, [row.baseline, row.current], row.unit) && written <= MOST_BUDGET_DIGITS
+  return isRounded ? formatValue(limit, row.unit, written) : valueText(limit, row)
 }
 
 /** Whether a case fails without being a regression, because it failed before too or there is no baseline. */

@@ -8,6 +8,7 @@ import {
   changeText,
   failingSide,
   gatingLimit,
+  limitText,
   isKnownFailure,
   sparkline,
   TONES,
@@ -181,7 +182,7 @@ function limitColumn(rows: Row[]): ColumnOf<Row> {
     cell: (row) =>
       gatingLimit(row) === undefined || !rows.includes(row)
         ? ''
-        : `${side ? '' : `${failingSide(row)} `}${valueText(row.limit, row)}`,
+        : `${side ? '' : `${failingSide(row)} `}${limitText(row)}`,
   }
 }
 

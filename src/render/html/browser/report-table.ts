@@ -6,6 +6,7 @@ import {
   changeText,
   failingSide,
   gatingLimit,
+  limitText,
   isKnownFailure,
   TONES,
   valueText,
@@ -14,7 +15,6 @@ import type { ReportData } from '../page-data.ts'
 import { needsAttention, type Standing, standingOf, WORST_FIRST } from '../standing.ts'
 import { dataTable } from './data-table.ts'
 import { element, sparklineNode } from './dom.ts'
-import { limitText } from './limit.ts'
 import { type DrawProfile, rowDetails } from './row-details.ts'
 import type { SortableColumn } from './table-header.ts'
 

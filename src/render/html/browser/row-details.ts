@@ -3,12 +3,11 @@ import type { Cause } from '../../../model/profile.ts'
 import type { Row } from '../../../model/report.ts'
 import { count, formatPercent } from '../../../words/numbers.ts'
 import { oneLine } from '../../printable.ts'
-import { failingSide, gatingLimit, valueText, whyExpected } from '../../views/figures.ts'
+import { failingSide, gatingLimit, limitText, valueText, whyExpected } from '../../views/figures.ts'
 import type { PageProfile, PageRow } from '../page-data.ts'
 import { causesSection } from './causes.ts'
 import { bandAround, type Chart, chartFigure } from './chart.ts'
 import { type Child, element, facts } from './dom.ts'
-import { limitText } from './limit.ts'
 
 const EVIDENCE: Record<NonNullable<Row['evidence']>, string> = {
   exact: 'an exact count',

@@ -42,13 +42,20 @@ export function isOwn({ file }: PlacedFrame): boolean {
 export function caseStacksOf({ stacks }: Samples, locate: Locator): CaseStack[] {
   const placed = stacks.flatMap(({ frames, count }) => {
     const all = withNames(frames.map((frame) => placedFrame(frame, locate)))
-    const first = all.findIndex(({ file }) => file)
+    const first = firstOfCase(all)
     return first < 0 ? [] : { frames: all.slice(first), count, isTimed: isTimed(frames, locate) }
   })
   // If no sample is in a loop that we recognise, the benchmark is written in some other way.
   const timed = placed.some((stack) => stack.isTimed) ? placed.filter((stack) => stack.isTimed !== false) : placed
   const worth = Math.min(1, MOST_SAMPLES_OF_PROCESS / countOf(timed))
   return timed.map(({ frames, count }) => ({ frames, count: count * worth }))
+}
+
+/** The place of the benchmark's innermost frame above the project's code, since a harness may call back into the benchmark. */
+function firstOfCase(frames: PlacedFrame[]): number {
+  const own = frames.findIndex(isOwn)
+  const benchmark = frames.findLastIndex(({ file }, depth) => file && (own < 0 || depth < own))
+  return benchmark < 0 ? own : benchmark
 }
 
 /** Undefined unless the stack has a line of a benchmark. The stack of a worker thread has none. */

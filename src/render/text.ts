@@ -74,7 +74,10 @@ function truncationFor({ width }: Terminal, mostRows = 40): Truncation {
 }
 
 export function renderBisectionText(bisection: Bisection, terminal: Terminal): string {
-  return documentText(bisectionDocument(bisection, { subject: 'local' }, truncationFor(terminal, MINOR_ROWS)), terminal)
+  return documentText(
+    bisectionDocument(bisection, { subject: 'local' }, truncationFor(terminal, MOST_FOLDED_ROWS)),
+    terminal,
+  )
 }
 
 function documentText({ tone, title, subtitle, blocks, advice }: Document, terminal: Terminal): string {

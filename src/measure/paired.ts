@@ -174,7 +174,9 @@ async function buildIsolated(
 /** Undefined if the baseline does not build as it now is. */
 async function rebuild(pair: Pair, harness: Harness): Promise<Driver | undefined> {
   const { sides, installs, resetBaseline, edits, host } = pair
-  host.progress(`Building ${sides.baseline.name} with ${edits.lent.length > 0 ? "the change's" : 'its own'} benchmarks`)
+  host.progress(
+    `Building ${sides.baseline.name} with ${edits.lent.length > 0 ? `${sides.current.name}'s` : 'its own'} benchmarks`,
+  )
   const build = async (): Promise<Driver | undefined> => {
     if (harness.isBuiltBySetup) await installs.setUp(sides.baseline, () => (resetBaseline(), edits.lend(edits.lent)))
     return buildIsolated(pair, harness, 'baseline')

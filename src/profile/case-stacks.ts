@@ -40,11 +40,14 @@ export function isOwn({ file }: PlacedFrame): boolean {
  * scaled to what the process is worth as evidence.
  */
 export function caseStacksOf({ stacks }: Samples, locate: Locator): CaseStack[] {
-  const placed = stacks.flatMap(({ frames, count }) => {
-    const all = withNames(frames.map((frame) => placedFrame(frame, locate)))
-    const first = firstOfCase(all)
-    return first < 0 ? [] : { frames: all.slice(first), count, isTimed: isTimed(frames, locate) }
-  })
+  // The commonest go first, since finding a frame's source may have a limit.
+  const placed = stacks
+    .toSorted((a, b) => b.count - a.count)
+    .flatMap(({ frames, count }) => {
+      const all = withNames(frames.map((frame) => placedFrame(frame, locate)))
+      const first = firstOfCase(all)
+      return first < 0 ? [] : { frames: all.slice(first), count, isTimed: isTimed(frames, locate) }
+    })
   // If no sample is in a loop that we recognise, the benchmark is written in some other way.
   const timed = placed.some((stack) => stack.isTimed) ? placed.filter((stack) => stack.isTimed !== false) : placed
   const worth = Math.min(1, MOST_SAMPLES_OF_PROCESS / countOf(timed))

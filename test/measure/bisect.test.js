@@ -9,7 +9,7 @@ import { deltagate } from '../support/command.js'
 import { git, isInstalled, MEASURE, project, SLOWER, USUAL } from './project.js'
 
 /** A commit for each of these times, after the first. */
-function history(times, made = project(), file = undefined) {
+function history(times, made = project(), file = 'times.txt') {
   const commits = times.map((each, i) => (made.write(each, file), made.write(String(i), 'NOTES'), made.commit()))
   const bisect = (...words) => deltagate(made.folder, 'bisect', '--good', made.base, ...words)
   const found = (...words) => {
@@ -30,7 +30,7 @@ test('it names the first slow commit, sets each commit up once, and leaves the c
     1,
     `The first slow commit is ${made.commits[3].slice(0, 7)} A commit`,
   ])
-  expect(stderr).toMatch(/Step 1 of about 3: \w{7} is fast/)
+  expect(stderr).toMatch(/^Step 1 of about 3: [^]*^\w{7} is fast$/m)
 
   const setups = readFileSync(log, 'utf8')
     .trim()
@@ -81,13 +81,15 @@ test.skipIf(!isInstalled('go', 'version'))('with a harness, each commit is built
   const benchmark =
     'package m\n\nimport "testing"\n\nfunc BenchmarkSum(b *testing.B) {\n\tfor i := 0; i < b.N; i++ { Sum() }\n}\n'
   const files = { 'go.mod': 'module example.org/m\n\ngo 1.20\n', 'm.go': source(1000), 'm_test.go': benchmark }
-  const made = history([source(90_000), source(90_000)], project(USUAL, files), 'm.go')
+  const made = history([source(90_000)], project(USUAL, files), 'm.go')
+  made.write(`${benchmark}\nfunc TestMore(t *testing.T) {}\n`, 'm_test.go')
+  made.commit()
   const { stdout, stderr } = made.bisect('--report', 'json', 'go test -bench .')
   expect(JSON.parse(stdout), stderr).toMatchObject({
     commits: [made.commits[0]],
     causes: [{ function: 'm.Sum', line: 6 }],
   })
-  expect(stderr.match(/Building \w+/g)).toHaveLength(3)
+  expect(stderr.match(/(?<!ends): Building \w+/g)).toEqual([`: Building ${made.commits[0].slice(0, 7)}`])
 })
 
 describe('the search', () => {

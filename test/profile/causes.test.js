@@ -59,7 +59,7 @@ describe('the cause', () => {
   })
 
   test('is their caller where many small functions grew', () => {
-    const parts = (cost) => Object.fromEntries([...'abcdef'].map((name) => [`load>parse>${name}`, cost]))
+    const parts = (cost) => Object.fromEntries('abcdef'.split('').map((name) => [`load>parse>${name}`, cost]))
     expect(found({ ...LOAD, ...parts(3) }, parts(13))).toEqual(['parse 100%'])
   })
 
@@ -111,7 +111,7 @@ describe('the call tree', () => {
   })
 
   test('fits the stored format, however wide or deep the stacks are', () => {
-    const stack = fc.array(fc.constantFrom(...'abcD'), { minLength: 1, maxLength: 700, size: 'max' })
+    const stack = fc.array(fc.constantFrom('a', 'b', 'c', 'D'), { minLength: 1, maxLength: 700, size: 'max' })
     const property = fc.property(fc.array(stack, { minLength: 1, maxLength: 5 }), (stacks) => {
       const costs = Object.fromEntries(stacks.map((names) => [names.join('>'), 1]))
       const calls = callTreeOf(sidesOf(costs, { a: 2 }, { passes: 1 }), 'case')

@@ -72,6 +72,9 @@ async function search(setting: Setting, cases: string[] | undefined): Promise<Bi
     cases,
     isProfiled: isOneCommit,
   })
+  const [gap] = ends.account.incomplete
+  if (gap && !ends.rows.some(({ area }) => area === 'speed'))
+    throw new DeltagateError(`At ${bad.slice(0, 7)}: ${gap} ${ONLY_COMMITTED}`)
   if (cases && ends.rows.length === 0)
     throw new DeltagateError(
       `--case ${cases.map(quote).join(', ')} matches no case. In a glob * stops at a slash and ** does not.`,
@@ -130,6 +133,7 @@ async function markOf(
     settings: limitedTo(rule, settings),
     cases,
     isProfiled: false,
+    borrows: true,
   }
   const report = await crashOr(reportOf(revisions, comparison))
   if (report instanceof Crash) return { mark: 'skipped', reason: report.message }

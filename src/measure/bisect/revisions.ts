@@ -36,6 +36,7 @@ export interface Comparison extends Record<Side, string> {
   /** Globs of the only cases to run, where the harness can be told. */
   cases: string[] | undefined
   isProfiled: boolean
+  borrows?: boolean
 }
 
 export class Revisions {
@@ -76,14 +77,32 @@ export class Revisions {
     this.#hideTree = byMounting(tree.root)
   }
 
-  /** Throws `Crash` if a side cannot run the benchmark. The time limit is for each comparison. */
-  async compare({ baseline, current, settings, cases, isProfiled }: Comparison): Promise<Recording> {
+  /**
+   * Throws `Crash` if a side cannot run the benchmark. The time limit is for each comparison. A baseline that is new and
+   * `borrows` is first tried with the current side's benchmark files, so that one build is enough.
+   */
+  async compare(comparison: Comparison): Promise<Recording> {
+    const [base, change] = [this.#revision(comparison.baseline), this.#revision(comparison.current)]
+    const edits = new Edits(change.git, base.git, [])
+    const files = comparison.borrows && !base.isSetUp && this.#harness ? edits.benchmarks(this.#harness) : []
+    if (files.length === 0) return this.#compare(comparison)
+    edits.lend(files)
+    const recording = await crashOr(this.#compare(comparison))
+    if (!(recording instanceof Crash)) return recording
+    reset(base.git)
+    base.isSetUp = false
+    this.#builds.delete(base.git.root)
+    return this.#compare(comparison)
+  }
+
+  async #compare({ baseline, current, settings, cases, isProfiled }: Comparison): Promise<Recording> {
     const [base, change] = [this.#revision(baseline), this.#revision(current)]
     const plan = { ...this.#plan, profile: isProfiled ? this.#plan.profile : ('false' as const) }
     const sides = {
       baseline: this.#checkout('baseline', baseline, plan),
       current: this.#checkout('current', current, plan),
     }
+    const lent = [base, change].flatMap(({ git }) => git.uncommitted().map(({ path }) => path))
     const installs = new Installs(sides.current)
     const resetBaseline = (): void => reset(base.git)
     if (!change.isSetUp || this.#isShared) await installs.setUp(sides.current)
@@ -98,7 +117,7 @@ export class Revisions {
       sides,
       hide: { baseline: [this.#hiding(base)], current: [this.#hiding(change)] },
       resetBaseline,
-      edits: new Edits(change.git, base.git, []),
+      edits: new Edits(change.git, base.git, lent),
       installs,
       suite,
       limit,

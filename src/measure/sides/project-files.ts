@@ -13,6 +13,8 @@ import { isFile, isWithin } from './named-files.ts'
 
 const DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages|vendor|third[-_]?party|_deps|\.cargo|\.venv|pkg\/mod)\//i
 const OF_LIBRARY = /^(?:[<[_]|(?:std|core|alloc|criterion|benchmark)::)/
+/** Each search reads the whole repository, so only this many symbols are looked for. */
+const MOST_SEARCHES = 100
 const COMPILED_SOURCES = ['c', 'cc', 'cpp', 'cxx', 'h', 'hh', 'hpp', 'rs', 'go'].map((ending) => `*.${ending}`)
 
 /** `editsOf` gives the edited lines of a file, by its path from `root`. */
@@ -32,9 +34,12 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
     const base = isAbsolute(file) ? [root, realRoot].find((each) => isWithin(file, each)) : undefined
     return base && withSlashes(relative(base, file))
   }
+  let searches = 0
+  const search = (symbol: string): ReturnType<typeof definitionOf> =>
+    OF_LIBRARY.test(symbol) || ++searches > MOST_SEARCHES ? undefined : definitionOf(symbol, new Git(root))
   const locate = ({ name, file, line, start, binary }: Frame): ReturnType<Locator> => {
     const isBuiltHere = binary !== undefined && pathOf(binary) !== undefined
-    const found = file ? { path: pathOf(file), start } : isBuiltHere ? definitionOf(name, new Git(root)) : undefined
+    const found = file ? { path: pathOf(file), start } : isBuiltHere ? search(name) : undefined
     const own = found?.path === undefined ? undefined : fileAt(found.path)
     return own && { file: own, start: found!.start ?? (line ? own.text.startOf(name, line) : undefined) }
   }
@@ -48,7 +53,7 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
 /** For a program built without a line table: the one place in the repository that defines a function of this name. */
 function definitionOf(symbol: string, git: Git): { path: string; start: number } | undefined {
   const [name = '', scope] = symbol.split('::').reverse()
-  if (OF_LIBRARY.test(symbol) || !/^~?\w+$/.test(name)) return undefined
+  if (!/^~?\w+$/.test(name)) return undefined
   const lines = git.ask(['grep', '-I', '-n', '-z', '-w', '-F', '-e', name, '--', ...COMPILED_SOURCES]) ?? ''
   // A definition has a type, `fn` or a scope before its name, and is no statement.
   const defines = new RegExp(

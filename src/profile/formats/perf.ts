@@ -8,7 +8,7 @@ export const PERF_FIELDS = 'comm,ip,sym,dso,srcline'
 //     1741 demo::order (/tmp/a/bench)
 //   /tmp/a/lib.cc:11
 const FRAME = /^\t\s*[\da-f]+ (.+?)(?: \(([/[][^()]*)\))?(?: \(inlined\))?$(?:\n {2}(\/.+):(\d+))?/gm
-const INNERMOST_TYPES = /(?<=[\w:])<[^<>]*>/g
+const INNERMOST_TYPES = /(?:::|(?<=\w))<[^<>]*>/g
 // Rust's hash and closures, and GCC's copies of a function.
 const SUFFIXES =
   /::h[\da-f]{16}$|::_?\{\{closure\}\}|::\{closure#\d+\}|(?: \[clone [^\]]*\])+|(?:\.(?:isra|part|constprop|llvm)\.\d+|\.cold)+$/g
@@ -26,5 +26,5 @@ export function readPerfScript(text: string, mostSamples: number): Samples {
 function frameOf([, symbol, binary, file, line]: RegExpMatchArray): Frame {
   let name = symbol!.replace(SUFFIXES, '')
   while (name.search(INNERMOST_TYPES) >= 0) name = name.replace(INNERMOST_TYPES, '')
-  return { name: name.replace(/::$/, ''), binary, file, line: Number(line) || undefined }
+  return { name, binary, file, line: Number(line) || undefined }
 }

@@ -58,7 +58,8 @@ export function explain(sides: ProfiledSides): Explanation {
     .filter(({ part, z }) => part >= LEAST_PART && z >= Z.named)
     .sort((a, b) => rank(b) - rank(a))
   const causes = named.slice(0, MOST_CAUSES).map(({ key, part }) => {
-    return { ...functions.get(key)!, percent: Math.round(100 * Math.min(1, part)) }
+    // Work that moved up from a callee adds to a function's own part, and not to the slowdown.
+    return { ...functions.get(key)!, percent: Math.round(100 * Math.min(1, part, inclusive.get(key)!.part)) }
   })
   if (named[0]) return { answer: 'causes', causes, isSettled: named[0].z >= Z.settled }
 

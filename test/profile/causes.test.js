@@ -73,6 +73,12 @@ describe('the cause', () => {
     expect(found({ 'load>digest': 97, load: 3 }, { 'load>digest': 127 })).toEqual(['digest 100%'])
   })
 
+  test('has no larger a share than all that runs under it', () => {
+    const after = { 'table>table2>row': 0, 'table>table2': 80, table: 20 }
+    const edited = ['table', 'table2', 'row']
+    expect(found({ 'table>table2>row': 20, row: 1 }, { ...after, row: 61 }, { edited })).toContain('table2 43%')
+  })
+
   test('counts a function that calls itself once', () => {
     expect(found({ ...LOAD, 'load>walk>walk': 10 }, { 'load>walk>walk>walk': 60 })).toEqual(['walk 100%'])
   })

@@ -2,17 +2,17 @@ import picomatch from 'picomatch'
 
 const OWN_PREFIX = 'deltagate.'
 const GLOB_SYNTAX = /[*?[{]/
-/** What GitHub refuses in a name, and what would make it a glob. */
+/** The characters that GitHub refuses in an artifact's name, and those that would make the name a glob. */
 const UNSAFE = /[":<>|*?\\/\r\n[{%]/g
 
-/** The action's own artifacts. `history` holds the recent part of a history. */
+/** The kinds of artifact that the action itself uploads. A `history` artifact holds only a branch's recent runs. */
 export type OwnKind = 'history' | 'timeline' | 'baseline' | 'rounds' | 'merge' | 'label' | 'report' | 'trend'
 
 export function ownArtifactName(kind: OwnKind, step: string): string {
   return `${OWN_PREFIX}${kind}.${safeName(step)}`
 }
 
-/** Text as part of an artifact's name. Different texts stay different. */
+/** Percent-encodes the unsafe characters, so that any text can be in an artifact's name and stays distinct. */
 export function safeName(text: string): string {
   return text.replace(UNSAFE, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`)
 }
@@ -42,7 +42,10 @@ export class ArtifactPattern {
     return name === this.text || (this.isGlob && !isOwnArtifact(name) && this.#matchesGlob(name))
   }
 
-  /** What a name that matches this pattern is called under `other`: `nightly-*` to `bench-*` keeps what `*` matched. */
+  /**
+   * Converts a name that matches this pattern to its counterpart under `other`, keeping what the wildcard matched. From
+   * `nightly-*` to `bench-*`, `nightly-linux` becomes `bench-linux`.
+   */
   translate(name: string, other: ArtifactPattern): string {
     if (!other.isGlob) return other.text
     if (!this.isGlob) return name

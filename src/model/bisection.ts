@@ -2,15 +2,15 @@
 import type { Cause } from './profile.ts'
 import type { Report, Row } from './report.ts'
 
-/** `skipped`: it could not be run, or its rounds did not decide. */
+/** What bisection found for a commit. `skipped` means that it could not be run, or that its rounds did not decide. */
 export type Mark = 'fast' | 'slow' | 'skipped'
 
 export interface Step {
   commit: string
-  /** The first line of its message. */
+  /** The first line of the commit's message. */
   subject: string
   mark: Mark
-  /** Why it was skipped. */
+  /** Why the commit was skipped. */
   reason?: string
   /** The change from this commit to `bad`. */
   changePercent?: number
@@ -20,16 +20,19 @@ export interface Bisection {
   deltagate: 1
   good: string
   bad: string
-  /** The first slow commit; or, oldest first, the commits that could be it; or none if `bad` was not shown to be slower. */
+  /**
+   * The first slow commit. If skipped commits leave that open, every candidate, oldest first. Empty if `bad` was not
+   * shown to be slower than `good`.
+   */
   commits: string[]
-  /** The first line of each one's message. */
+  /** The first line of the message of each of `commits`. */
   subjects: string[]
-  /** The slowdown between the ends that the search followed: their worst. */
+  /** The row that the search followed: the worst slowdown from `good` to `bad`. */
   followed?: Row
-  /** In the order in which they were measured. */
+  /** The commits that were tried, in the order in which they were measured. */
   steps: Step[]
-  /** Of the followed case, from `report`. */
+  /** The functions that explain the followed slowdown, taken from `report`. */
   causes: Cause[]
-  /** The last of `commits` against the last fast commit. With no commits, `bad` against `good`. */
+  /** The comparison of the last of `commits` with the last fast commit. With no `commits`, of `bad` with `good`. */
   report: Report
 }

@@ -2,7 +2,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** `{ ...item, ...changes }`, for many items. On Node 20 a spread that adds a key gives each copy a hidden class of its own. */
+/**
+ * The same as `{ ...item, ...changes }`, for code that copies many objects. On Node 20, a spread that adds a key gives
+ * each copy its own hidden class, which is slow.
+ */
 export function copyOf<T extends object>(item: T, changes?: Partial<T>): T {
   return Object.assign({}, item, changes)
 }
@@ -19,18 +22,18 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups
 }
 
-/** Whether no two items have one key. It costs a fraction of grouping them. */
+/** Whether every item has a different key. Much cheaper than grouping the items. */
 export function areDistinct<T>(items: T[], keyOf: (item: T) => unknown): boolean {
   const keys = new Set<unknown>()
   return items.every((item) => keys.size < keys.add(keyOf(item)).size)
 }
 
-/** The columns of a table with this many. */
+/** Turns a table's rows into its `width` columns. */
 export function transposed<T>(rows: T[][], width: number): T[][] {
   return Array.from({ length: width }, (_, column) => rows.map((row) => row[column]!))
 }
 
-/** The values that the items have in a field, which may hold none, one or several. `flatMap` is far slower. */
+/** Collects a field's values from all items. The field may hold no value, one, or a list. `flatMap` is far slower. */
 export function allOf<Item, Value>(items: Item[], field: (item: Item) => Value | Value[] | undefined): Value[] {
   const values: Value[] = []
   for (const item of items) {
@@ -41,7 +44,10 @@ export function allOf<Item, Value>(items: Item[], field: (item: Item) => Value |
   return values
 }
 
-/** The list itself if it has no gap. Unlike a list made by `filter` or `push`, the result keeps no room to grow. */
+/**
+ * The list without its undefined items, or the same list if it has none. `slice` drops the spare capacity that `filter`
+ * leaves in its result, which saves memory.
+ */
 export function withoutUndefined<T>(items: (T | undefined)[]): T[] {
   return items.includes(undefined) ? items.filter((item) => item !== undefined).slice() : (items as T[])
 }

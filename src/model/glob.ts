@@ -23,14 +23,17 @@ function toPattern(glob: string, flat: boolean): string {
   })
 }
 
-/** Whether the glob could match this id, or one that goes on from it as a sub-benchmark's does. */
+/**
+ * Whether the glob could match `id` or the id of one of its sub-benchmarks. For the id `Sort`, the globs `Sort/small`
+ * and `So*` could, and `Sorted` could not.
+ */
 export function mayMatchUnder(glob: string, id: string): boolean {
   const [, written = '', wildcards] = /^((?:\\.|[^*?{])*)(.*)/s.exec(glob)!
   const start = written.replace(/\\(.)/gs, '$1')
   return (start.startsWith(id) && !/\w/.test(start.charAt(id.length))) || (wildcards !== '' && id.startsWith(start))
 }
 
-/** A glob that selects this name alone. */
+/** Escapes a name, to give a glob that matches only that name. */
 export function globFor(name: string): string {
   return name.replace(/[*?{}\\]/g, '\\$&')
 }

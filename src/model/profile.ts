@@ -1,4 +1,5 @@
-// What profiles of both sides say about a slowdown. A stored one may come from a fork, so every part has a limit.
+// What the profiles of both sides say about a slowdown. A stored profile may come from a fork and is not trusted, so
+// every list and text has a size limit.
 import * as z from 'zod'
 
 export const MOST_CAUSES = 3

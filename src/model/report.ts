@@ -7,7 +7,7 @@ export const WHOLE_SUITE = '*'
 
 const value = z.union([z.number(), z.string()])
 
-/** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
+/** The reasons why something that gates was not checked, the most serious first. docs/verdicts.md explains each. */
 export const GAPS = [
   'variant-missing',
   'case-missing',
@@ -163,12 +163,12 @@ export type PossibleRename = z.infer<typeof possibleRenameSchema>
 export type Verdict = Report['verdict']
 export type Outcome = Row['outcome']
 
-/** A real case may have the suite's id, but then it has a value. */
+/** Whether the row is about the whole suite. A real case may be called `*` too, but its row has a value. */
 export function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean {
   return row.case === WHOLE_SUITE && row.current === undefined && row.baseline === undefined
 }
 
-/** What makes a row the same row in another report. */
+/** The key that identifies a row across reports. */
 export function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string {
   return `${caseKey(row.case, row.variant)}\0${row.metric}`
 }

@@ -82,7 +82,7 @@ export type Status = NonNullable<Case['status']>
 export type Area = z.infer<typeof areaSchema>
 export type Environment = z.infer<typeof environmentSchema>
 
-/** What makes a case the same case in another run. */
+/** The key that identifies a case across runs. */
 export function caseKey(id: string, variant: string | undefined): string {
   return variant ? `${variant}\0${id}` : id
 }
@@ -99,7 +99,10 @@ export function listOf<T>(value: T | T[] | undefined): T[] {
 
 const DERIVED_WORK_ERROR = 0.002
 
-/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+/**
+ * Whether two measurements did the same amount of work, and so can be compared. Work that only one side records is
+ * assumed equal. An amount that is not whole was derived from rounded figures, so it need only be nearly equal.
+ */
 export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean {
   if (a === undefined || b === undefined || String(a) === String(b)) return true
   if (typeof a !== 'number' || typeof b !== 'number' || (Number.isInteger(a) && Number.isInteger(b))) return false
@@ -126,7 +129,7 @@ export interface Leg {
   run: Run
 }
 
-/** Makes one run of a matrix. Each leg is a variant, or with `shards` a part of one suite. */
+/** Merges the legs of a matrix into one run. Each leg becomes a variant or, with `shards`, a part of one suite. */
 export function mergeLegs(legs: readonly Leg[], shards: boolean): Run {
   const owners = new Map<string, string>()
   const cases = legs.flatMap(({ name, run }) =>

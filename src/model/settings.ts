@@ -100,7 +100,7 @@ export function parseConfig(value: unknown, source: string): Config {
   return validate(configSchema, value ?? {}, source)
 }
 
-/** Later layers win key by key, except that rules and renames add up. */
+/** Merges settings. A later layer overrides each key that it sets, except that `rules` and `renames` accumulate. */
 export function mergeConfigs(...layers: Config[]): Config {
   const config: Config = Object.fromEntries(
     layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined),

@@ -2,11 +2,11 @@ export type Direction = 'lower' | 'higher'
 
 /** A unit as written, resolved to the unit that values are stored in. */
 export interface Unit {
-  /** `s`, `B`, something per second, or the unit as written when it is none of those. */
+  /** `s`, `B` or a rate such as `ops/s`. Any other unit stays as written. */
   base: string
   /** A value in the written unit, times this, is the value in `base`. */
   factor: number
-  /** Absent when the unit alone does not tell. */
+  /** Which way is better. Absent when the unit alone does not say. */
   better?: Direction
 }
 
@@ -89,9 +89,9 @@ export function toBase(value: number, unit: Unit): number {
 }
 
 /**
- * `Number(value.toPrecision(15))`, mostly without the text. Powers of ten up to 1e22 and integers of 15 digits are
- * exact, so their quotient is the double nearest to the decimal (Clinger's fast path). Scaling can round onto a half,
- * but never across one, so only a half leaves the last digit in doubt.
+ * The same as `Number(value.toPrecision(15))`, but usually without the slow conversion to text. Powers of ten up to
+ * 1e22 and integers of 15 digits are exact, so their quotient is the double nearest to the decimal (Clinger's fast
+ * path). The error of scaling can move a value onto x.5 but never across it, so only x.5 needs the slow way.
  */
 function toFifteenDigits(value: number): number {
   const scale = POWERS_OF_TEN[14 - Math.floor(Math.log10(value))] ?? NaN
@@ -134,7 +134,10 @@ function resolve(written: string): Unit {
   return { base: written, factor: 1 }
 }
 
-/** In lower case, once the capitals that matter are spelt out: `MBps` is not `Mbps`, nor `MS/s` milliseconds. */
+/**
+ * Spells out a shorthand such as `rps`, and puts the unit in lower case. Capitals that change the meaning are resolved
+ * first: `MBps` is bytes and `Mbps` bits, and `MS/s` is megasamples and not milliseconds.
+ */
 function expandShorthand(written: string): string {
   const unit = written
     .replace(/(B|ib)ps$/, '$1/s')

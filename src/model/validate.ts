@@ -8,7 +8,10 @@ type Path = readonly PropertyKey[]
 const MOST_ISSUES_SHOWN = 5
 const LONGEST_QUOTE = 60
 
-/** Parses `value`, or throws one error that names `source` and the place of each fault. `at` is where `value` sits. */
+/**
+ * Parses `value`, or throws one error that names `source` and the path of each fault. If `value` is part of a larger
+ * document, `at` is its path there.
+ */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, source: string, at: Path = []): T {
   const parsed = schema.safeParse(value, { reportInput: true, error: explain })
   if (parsed.success) return parsed.data
@@ -72,7 +75,7 @@ function nameOfType(type: string): string {
 function describe(issue: Issue, at: Path): string[] {
   const path = [...at, ...issue.path]
   if (issue.code === 'invalid_union' && issue.errors.length > 0) {
-    // The alternative of the right type is the one that the user meant.
+    // Of the union's alternatives, the user probably meant the one of the right type with the fewest faults.
     const wrongType = (fault: Issue): boolean => fault.code === 'invalid_type' && fault.path.length === 0
     const meant = issue.errors.filter((faults) => !faults.some(wrongType)).toSorted((a, b) => a.length - b.length)
     return (meant[0] ?? issue.errors[0] ?? []).flatMap((fault) => describe(fault, path))

@@ -1,5 +1,5 @@
-// What a metric's name and unit say about it, for metrics that do not say it themselves.
-// These questions are asked of every metric of every case, so the answers are remembered.
+// Works out a metric's direction, area and exactness from its name and unit, where the metric does not state them. The
+// functions are called for every metric of every case, so their answers are cached.
 import type { Area, Metric } from '../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../model/units.ts'
 import {
@@ -32,7 +32,10 @@ const MEANINGS: [Set<string>, Meaning][] = [
   [EXACT_COUNTS, { better: 'lower', area: 'speed' }],
 ]
 
-/** Ends the name of a number that was not placed, whose words then say nothing of what it measures. */
+/**
+ * The suffix for the name of a number that no mapping reads ("not placed"). No direction or area is taken from the
+ * words of such a name, so the number cannot gate.
+ */
 export const UNPLACED = ' (not placed)'
 
 export const isTimeName = remembered((name) => !name.endsWith(UNPLACED) && mentions(wordsOf(name), TIMES))
@@ -46,7 +49,7 @@ const meaningOf = remembered((name): Meaning | undefined => {
     if (meaning && PREPOSITIONS.has(word)) break
     if (index > 1 && words[index - 1] === 'per') continue
     const found = MEANINGS.find(([known]) => known.has(word))?.[1]
-    // The score in `loss_score` or `latency_score` is only a word for "value".
+    // In `loss_score` or `latency_score`, "score" only means "value".
     if (found && !(meaning && word === 'score')) meaning = found
   }
   return meaning

@@ -1,6 +1,6 @@
 const MOST_REMEMBERED = 10_000
 
-/** A pure function of a text that keeps its answers, and starts afresh when it has many. */
+/** Memoizes a pure function of a string. The cache is emptied when it is full. */
 export function remembered<T>(answer: (text: string) => T): (text: string) => T {
   const answers = new Map<string, T>()
   return (text) => {

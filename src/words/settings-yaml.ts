@@ -5,7 +5,7 @@ import type { Rule } from '../model/settings.ts'
 
 /** Text that YAML reads as itself without quotes, such as `gemm/large` or `40%`. */
 const PLAIN = /^(?!(?:true|false|null)$)[a-z][\w/-]*$|^\d+%$/i
-/** What JSON leaves as it is, and a report would alter to keep a terminal or a runner's log safe. */
+/** The characters that JSON leaves unescaped, but that a report would alter to keep a terminal or a runner's log safe. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=##)\[/g
 
 /** A `rules:` block with one rule on each line. */
@@ -14,19 +14,19 @@ export function rulesYaml(rules: Rule[]): string {
   return `rules:\n${rules.map((rule) => `  ${ruleYaml(rule)}\n`).join('')}`
 }
 
-/** `- { case: gemm, threshold: 40% }`. Whatever an id holds, the line reads back the same after a report has shown it. */
+/** One rule as a line: `- { case: gemm, threshold: 40% }`. Ids are escaped so that a report shows the line unaltered. */
 export function ruleYaml(rule: Rule): string {
   const fields = Object.entries(rule).map(([key, value]) => `${key}: ${valueYaml(value)}`)
   return `- { ${fields.join(', ')} }`
 }
 
-/** A `renames:` block. Variants of one case need one line. */
+/** A `renames:` block, with one line for each case, however many variants the case has. */
 export function renamesYaml(renames: { from: string; to: string }[]): string {
   const lines = new Map(renames.map(({ from, to }) => [from, `  ${valueYaml(from)}: ${valueYaml(to)}\n`]))
   return `renames:\n${[...lines.values()].join('')}`
 }
 
-/** JSON is YAML too. */
+/** A value as YAML: bare where that is safe, and otherwise as JSON, which is valid YAML. */
 function valueYaml(value: unknown): string {
   if (typeof value === 'string' && PLAIN.test(value)) return value
   return JSON.stringify(value).replace(
@@ -47,7 +47,7 @@ export function mappingsYaml(mappings: Mapping[]): string {
   return `read:\n${entries.join('')}`
 }
 
-/** What lies `flowLevel` deep or more is written on one line. */
+/** Dumps YAML. Collections that are nested `flowLevel` deep or more are written on one line. */
 function yamlOf(value: object, flowLevel: number): string {
   return dump(value, { flowLevel, lineWidth: -1, noRefs: true })
 }

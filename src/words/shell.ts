@@ -1,9 +1,9 @@
 // oxlint-disable no-control-regex -- escaping control characters is this file's job
 
-/** Whatever a report would alter to keep a terminal or a runner's log safe. */
+/** The characters that a report would alter to keep a terminal or a runner's log safe. */
 const UNPRINTABLE = /[\0-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=##)\[/g
 
-/** The text as one word for bash, on one line. It reads back the same after a report has shown it. */
+/** Quotes the text as one bash word on one line, escaped so that a report shows the word unaltered. */
 export function shellWord(text: string): string {
   if (/^[\w%./:-]+$/.test(text)) return text
   if (!text.includes("'") && text.search(UNPRINTABLE) < 0) return `'${text}'`

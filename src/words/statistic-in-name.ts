@@ -1,4 +1,4 @@
-// The statistic that a name states.
+// Finds the statistic that a field's name states, such as the mean in `latency_mean`.
 import { HIGHER_SCORES } from './lexicon/measures.ts'
 import {
   DATA_SPLITS,
@@ -12,7 +12,10 @@ import {
 } from './lexicon/statistics.ts'
 import { mentions } from './vocabulary.ts'
 
-/** How a number sums up its measurements, the best headline first. `plain` says nothing about it. */
+/**
+ * The kinds of statistic, from the best choice for a measure's main value to the worst. `plain` is a name that states
+ * no statistic, `best` a minimum, `tail` a percentile from 90 up, and `extreme` a maximum or any other percentile.
+ */
 export const STATISTICS = ['samples', 'median', 'mean', 'plain', 'best', 'tail', 'total', 'extreme', 'spread'] as const
 export type Statistic = (typeof STATISTICS)[number]
 
@@ -44,13 +47,13 @@ export function statisticOf(written: string[]): { statistic: Statistic; rest: st
   return { statistic, rest: words.filter((word, index) => !found[index] && !STATISTIC_QUALIFIERS.has(word)) }
 }
 
-/** `p99.9`, `99.99%` and `percentile.50.000` each name one percentile. */
+/** Drops the fraction of a percentile, so that `p99.9`, `99.99%` and `percentile.50.000` each name one percentile. */
 function withoutFractions(words: string[]): string[] {
   const whole = words.join(' ').replace(FRACTIONAL_PERCENTILE, (_, prefixed, bare, suffix) => prefixed ?? bare + suffix)
   return whole.split(' ').filter(Boolean)
 }
 
-/** Of `total_time.mean`, the mean is what tells it from its siblings. */
+/** Of several statistics in one name, the first in `STATISTICS`: `total_time.mean` is a mean and not a total. */
 function bestOf(found: (Statistic | undefined)[]): Statistic | undefined {
   return STATISTICS.find((statistic) => found.includes(statistic))
 }

@@ -1,4 +1,4 @@
-// What a word says about whether a case ran and passed.
+// Reads a word or a phrase as a status or a boolean.
 import type { Status } from '../model/run.ts'
 import { FAILURES, NOES, NOT_DONE, PASSES, RAN_OUT, SKIPS, YESES } from './lexicon/statuses.ts'
 import { mentions, wordsOf } from './vocabulary.ts'
@@ -11,7 +11,7 @@ const NONE_OF_THEM = /(?<![\d.])0 (?:err|fail)\w*|\b(?:errors|failures|failed)[:
 export function statusOfText(text: string): Status | undefined {
   const symbol = /^[✓✔✅✗✘❌]/u.exec(text.trim())
   const said = text.slice(0, LONGEST_STATUS).replace(NONE_OF_THEM, '')
-  // A remark counts only if what it follows says nothing.
+  // A remark in parentheses counts only if the text before it gives no status.
   return symbol
     ? statusOfWords([symbol[0]])
     : (statusOfWords(wordsOf(said.split('(')[0]!)) ?? statusOfWords(wordsOf(said)))

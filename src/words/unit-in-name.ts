@@ -1,4 +1,4 @@
-// The unit that a name states.
+// Finds the unit that a field's name states.
 import { parseUnit } from '../model/units.ts'
 import { MEASURE_QUALIFIERS, STATES_DIRECTION } from './lexicon/measures.ts'
 import {
@@ -38,7 +38,7 @@ export function hasDirection(name: string): boolean {
   return directionOf(name, unitInName(name)) !== undefined
 }
 
-/** Whether the name says only what is measured and how, and not of which case: `p99 latency`, `Std dev`, `Peak RSS`. */
+/** Whether the name says only what is measured and how, and names no case: `p99 latency`, `Std dev`, `Peak RSS`. */
 export function isFieldName(name: string): boolean {
   const { statistic, rest } = statisticOf(wordsOf(name))
   const isMeasure = (word: string): boolean => hasDirection(word) || isUnitWord(word)
@@ -46,13 +46,19 @@ export function isFieldName(name: string): boolean {
   return rest.every(isKnown) && (rest.some(isMeasure) || !/plain|total/.test(statistic))
 }
 
-/** Whether a heading states a unit or a direction, or is a measure's name. One that only mentions memory does not. */
+/**
+ * Whether a heading says what is measured: it states a unit or a direction, or is a measure's name such as `Peak RSS`.
+ * A heading that only mentions a measure, such as `Memory pool`, does not.
+ */
 export function statesMeasure(heading: string): boolean {
   const isStated = unitInName(heading) !== undefined || STATES_DIRECTION.test(heading)
   return hasDirection(heading) && (isStated || heading.split('/').some(isFieldName))
 }
 
-/** The unit of a cell such as `4.8MB`, which under `transfer_per_sec` is a rate. */
+/**
+ * The unit of a cell, given the unit `written` in it and the unit `named` by its field. The cell `4.8MB` is in MB, but
+ * under `transfer_per_sec` it is in MB/s.
+ */
 export function unitOfCell(written: string, named: string | undefined): string {
   return named !== undefined && parseUnit(written).base === 'B' && parseUnit(named).base.endsWith('/s')
     ? `${written}/s`
@@ -68,14 +74,17 @@ function unitInWords(name: string): string | undefined {
     .replace(/(?<=\w)\(s\)(?= )/, '')
     .replace(/([kKMGT]i?B)p?s(?![a-z])/, '$1/s')
     .replace(/([KMGT])b\/s/, '$1bit/s')
-  // A second of some processor's time is a second.
+  // `per cpu second` is read as `per second`.
   const words = wordsOf(spelt.replaceAll('/', ' per ')).filter(
     (word, index, all) => !(all[index - 1] === 'per' && TIMED_BY.has(word) && PERIODS.has(all[index + 1] ?? '')),
   )
   return rateIn(words) ?? words.findLast(statesUnit) ?? (mentions(words, PERCENT) ? '%' : undefined)
 }
 
-/** `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per". Memory moves bytes, never bits. */
+/**
+ * Corrects a unit by the rest of the name. `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per",
+ * and the `gbps` of a memory bus is in bytes, never bits.
+ */
 function asFlow(unit: string, name: string): string {
   const words = wordsOf(lastKey(name))
   if (/^[mg]bps$/.test(unit) && mentions(words, MEMORY_BUSES)) return unit.replace('ps', '/s')
@@ -98,12 +107,12 @@ function rateIn(words: string[]): string | undefined {
   return undefined
 }
 
-/** `kreq` and `mtok` are, and `git` is not. */
+/** Whether the word is one of `COUNTED_THINGS`, perhaps with a prefix: `kreq` and `mtok`, but not `git` (`g` + `it`). */
 function isCounted(word: string): boolean {
   return COUNTED_THINGS.has(word) || (/^[kmg].{3}/.test(word) && COUNTED_THINGS.has(word.slice(1)))
 }
 
-/** What the last of the words counts, with the multiple before it: `million_ops` is `mops`. */
+/** The thing that the last word counts, with any multiple before it as a prefix: `million_ops` is `mops`. */
 function countedThing(words: string[]): string {
   const word = words.at(-1) ?? ''
   const thing = isCounted(word) || word.endsWith('s') ? word : 'ops'

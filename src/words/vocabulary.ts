@@ -1,7 +1,7 @@
 // Splits a name into words, and looks them up. Every list of words is in lexicon/, in a file for its subject.
 // `has` and `only` also find a word's plural, so a list that they search needs only the singular.
 
-/** The lower-case words between the spaces, and those of the `included` vocabularies. */
+/** A set of the space-separated, lower-case `words`, and of all words in the `included` vocabularies. */
 export function vocabulary(words: string, ...included: Set<string>[]): Set<string> {
   return new Set([...words.trim().split(/\s+/), ...included.flatMap((known) => [...known])])
 }
@@ -16,12 +16,12 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean)
 }
 
-/** Whether one of the words is known, just as it is spelt. */
+/** Whether any of the words is in `known`, exactly as spelt. */
 export function mentions(words: string[], known: Set<string>): boolean {
   return words.some((word) => known.has(word))
 }
 
-/** Whether one of the words, or its singular, is known. */
+/** Whether any of the words, or its singular, is in `known`. */
 export function has(words: string[], known: Set<string>): boolean {
   return words.some((word) => known.has(word) || known.has(singular(word)))
 }

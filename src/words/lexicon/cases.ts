@@ -1,35 +1,38 @@
-// What tells one case from another, and the baseline from the current side.
+// Words for the fields that tell one case from another, and for the baseline and the current side.
 import { vocabulary } from '../vocabulary.ts'
 import { MESSAGES } from './statuses.ts'
 
 export const NAMES = vocabulary('name fullname id key slug')
 export const NAME_QUALIFIERS = vocabulary('full display')
-/** The thing that is measured. */
+/** Words for the thing that is measured. */
 export const SUBJECTS = vocabulary(`
   benchmark bench test testcase case task scenario workload kernel operation op function func fn problem example
   experiment instance endpoint route check`)
-/** Numbers that are names. */
+/** Fields whose numbers name a case, such as `question_id`. */
 export const NUMBERED_ITEM = /^(?:question|query|problem) id$/
-/** Part of the id even when every record agrees, since the baseline may have had others. */
+/** Fields that are part of the id even when all records have one value, since the baseline may have had other values. */
 export const DIMENSIONS = vocabulary(`
   heading suite group module class classname backend impl implementation engine provider library lib framework mode dtype
   precision algorithm algo method dataset matrix`)
-/** Part of the id where records differ in it. Where they agree, it may be the very thing that a change upgrades. */
+/**
+ * Fields that are part of the id only when records differ in them. If all records name one `compiler`, that may be the
+ * very thing that a change upgrades.
+ */
 export const VARIANTS = vocabulary(`
   model category compiler language lang solver database db server runtime format codec variant device target shape
   quant quantization`)
-/** These come first in an id. */
+/** Fields that come first in an id. */
 export const GROUPINGS = vocabulary('heading suite group module package class classname category model dataset')
-/** Part of the id only where nothing shorter tells the records apart. */
+/** Fields that are part of the id only when nothing shorter tells the records apart. */
 export const DESCRIPTIONS = vocabulary(`
   label title description desc question prompt query input command cmd url file path`)
 /** Keys of an object whose fields describe the case. */
 export const LABEL_SETS = vocabulary('label tag attribute dimension spec')
 
-/** Part of the id only where records would otherwise merge. */
+/** Fields that are part of the id only when records would otherwise merge. */
 export const EDITIONS = vocabulary('version revision branch state')
 
-// Never part of an id, unless `EDITIONS` has it too
+// Fields that are never part of an id, unless `EDITIONS` lists them too
 
 /** Text that may change from run to run while the case stays the same. */
 export const INCIDENTAL = vocabulary(
@@ -38,16 +41,16 @@ export const INCIDENTAL = vocabulary(
   stderr log trace summary winner fastest verdict unit`,
   MESSAGES,
 )
-/** What a model wrote, and what it should have. */
+/** Fields with a model's answer, or with the expected answer. */
 export const ANSWERS = vocabulary('predicted prediction pred generated gold')
-/** Their `id` is new in each run. */
+/** Things whose `id` is new in each run: `request_id`. */
 export const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
-/** Their `name` says where a case ran. */
+/** Things whose `name` says where a case ran: `thread_name`. */
 export const RUNNERS = vocabulary('thread worker host runner')
-/** Settings that the run found, rather than was given. */
+/** Words for settings that the run found and was not given: `best_config`. */
 export const TUNED = vocabulary('best tuned autotuned chosen selected optimal')
 
-// Sides, the likeliest first
+// Names of the two sides, the likeliest first
 
 export const BASELINE_SIDES = vocabulary('baseline base old before previous prev control main master')
 export const CURRENT_SIDES = vocabulary('candidate cand head new after current treatment pr patched')

@@ -1,19 +1,19 @@
-// What a file's name, or a key in it, says of what it holds.
+// Words in a file's name, or in one of its keys, that say what the file or the key holds.
 import { vocabulary } from '../vocabulary.ts'
 
-/** Keys that hold the records, or a record's numbers, and say nothing about which. */
+/** Generic keys that hold records or numbers without saying which: `results`, `data`. */
 export const CONTAINERS = vocabulary(`
   result data row record item entry case test sub subtest benchmark bench benches run measurement metric stat
   statistic value detail report output perf performance evaluation eval per by all list raw`)
 export const BENCHMARKS = vocabulary('benchmark bench perf performance timing')
-/** These announce results, so that even round numbers under them count. */
+/** Words that announce results. Under such a key or file name, even round numbers count as measurements. */
 export const RESULTS = vocabulary('result metric measurement eval evaluation score stat size', BENCHMARKS)
 export const TESTS = vocabulary('test check spec')
 export const SUMMARIES = vocabulary('summary total overall aggregate aggregated geomean')
 export const TOTALS_ROW = /^\W*(?:(?:grand |sub)?totals?|sum|overall|average|(?:geo)?mean)\W*$/i
 export const FILES = vocabulary('file filename bundle asset chunk')
 export const HISTOGRAMS = vocabulary('histogram hist distribution bucket')
-/** Keys of settings even at the end of a longer name: `job options`. */
+/** Words that mark settings even at the end of a longer name: `job options`. */
 export const OPTIONS = vocabulary('config configuration setting option param parameter arg')
 /** Keys of the settings that a run was given. */
 export const SETTINGS = vocabulary(
@@ -25,7 +25,7 @@ export const SETTINGS = vocabulary(
 export const METADATA = vocabulary(`
   meta metadata env environment system sys machine host hardware platform info context git commit version
   provenance identity dependency dependencies versions schema toolchain`)
-/** These may stand beside one of those in a heading: `Test environment`. */
+/** Words that may accompany `METADATA` or `SETTINGS` in a heading: `Test environment`. */
 export const RUN_QUALIFIERS = vocabulary('test benchmark run software information and')
 /** The last word in the name of a file that holds no results. */
 export const NOT_RESULT_FILES = vocabulary(`

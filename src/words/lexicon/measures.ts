@@ -1,4 +1,4 @@
-// What is measured, and which way is better.
+// Words that say what is measured, and which way is better.
 import { vocabulary } from '../vocabulary.ts'
 
 /** Measures of how right a result is, of which more is better. */
@@ -18,14 +18,14 @@ export const TIMES = vocabulary(`
 const MEMORY_NAMES = vocabulary('memory mem ram vram')
 export const ALLOCATIONS = vocabulary('alloc allocs allocations allocated')
 export const RESOURCES = vocabulary('rss maxrss heap cycles energy joules cost', MEMORY_NAMES)
-/** What is counted, and so has no noise. */
+/** Quantities that are counted, and so have no noise. */
 export const EXACT_COUNTS = vocabulary('instructions size gas', ALLOCATIONS)
-/** With a unit of bytes, these make the metric a file's size. */
+/** Words that, with a unit of bytes, make a metric a file's size. */
 export const FILE_KINDS = vocabulary('bundle binary file minified gzip gzipped brotli compressed wasm')
-/** Memory in use, which is no exact count even as a `heap_size`. */
+/** Words for memory in use. That is measured and not counted, even under a name such as `heap_size`. */
 export const MEASURED_MEMORY = vocabulary('rss maxrss peak heap resident', MEMORY_NAMES)
 export const STORAGE = vocabulary('swap device disk', MEMORY_NAMES)
-/** Phrases, and the known word that each stands for. */
+/** Phrases, each with the known word that replaces it before a name is looked up: `pass rate` is a `score`. */
 export const PHRASES: [RegExp, string][] = [
   [/\b(?:pass|success|win|solved?|resolved?|accept|acceptance) (?:rate|ratio|at|k|\d+)\b/g, 'score'],
   [/\b(?:exact match|m ap\d*|(?:map|hits?) (?:at )?\d+|cos(?:ine)? sim(?:ilarity)?|correct (?:pct|%))(?!\S)/g, 'score'],
@@ -39,13 +39,13 @@ export const PHRASES: [RegExp, string][] = [
   // Alone, `lat` may be a latitude.
   [/\b(?:(?:avg|mean|median|p\d+) lat|lat (?:avg|mean|median|p\d+))\b/g, 'latency'],
   [/\b(?:write|read|space) amp(?:lification)?\b/g, 'cost'],
-  // These look like a cost or a speed, and are not.
+  // Phrases that look like a cost or a speed but are neither, and so are removed.
   [/\b(?:\w+ efficiency|gas price\b.*|loss scale|total flops|flops [bgm]$)\b/g, ''],
 ]
-/** These may stand beside a measure's name without naming a case: `peak memory used`. */
+/** Words that may accompany a measure's name without naming a case: `peak memory used`. */
 export const MEASURE_QUALIFIERS = vocabulary(`
   peak used usage per op ops iter call request requests req response execution cpu user system real clock rate`)
-/** What follows one of these is not what is measured: `time_to_accuracy`. */
+/** The words after a preposition do not say what is measured: `time_to_accuracy` is a time. */
 export const PREPOSITIONS = vocabulary('to at per of for vs')
 
 // Throughput (higher is better)      lower=better      Perplexity ↓
@@ -58,17 +58,17 @@ export const SAYS_LOWER = /low|smaller|less|min|down/i
 // Timings
 
 export const LATENCIES = vocabulary('latency ttft')
-/** A high percentile of one of these is no latency. */
+/** Quantities whose high percentile is not a latency: `p99_queue_depth`. */
 export const NOT_LATENCIES = vocabulary(`
   rate speed count request req op token len length cpu gpu util utilization usage load power temp temperature
   depth batch similarity confidence quality efficiency ratio`)
-/** Time spent around the work, and not on it. */
+/** Words for time that is spent around the work, and not on it. */
 export const OVERHEADS = vocabulary('setup teardown warmup queue wait sleep idle gap overhead cleanup')
 export const WALL_CLOCKS = vocabulary('wall walltime clock real')
 export const PROCESSOR_TIMES = vocabulary('cpu cputime user sys system')
-/** In the name of a time that covers all of a file's cases. */
+/** Matches the name of a time that covers all of a file's cases. */
 export const WHOLE_RUN_TIME = /total|wall|elapsed|duration/i
-/** What another timing is measured against. */
+/** Words for the timing that another timing is measured against. */
 export const REFERENCES = vocabulary('ref reference baseline')
 /** Libraries that a kernel is commonly timed against. */
 export const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudnn mkl blas openblas')
@@ -78,17 +78,17 @@ export const LIBRARIES = vocabulary('pytorch torch eager numpy scipy cublas cudn
 /** Prompt processing and text generation, as LLM benchmarks abbreviate them. */
 export const TOKEN_RATES = vocabulary('pp tg')
 export const PROMPTS = vocabulary('prompt prefill pp input')
-/** Beside one of `PROMPTS`, its length. */
+/** Words that, beside one of `PROMPTS`, name the prompt's length: `prompt_tokens`. */
 export const PROMPT_AMOUNTS = vocabulary('token n count')
-/** A count if it is whole, and otherwise a rate. */
+/** Names of a number that is a count if it is whole, and otherwise a rate. */
 export const COUNTED_PER_SECOND = vocabulary('ops requests reqs operations queries transactions')
-/** Memory at some moment other than its peak. */
+/** Words for memory at some moment other than its peak. */
 export const SNAPSHOTS = vocabulary('idle last before after start end initial final min minimum')
-/** Bytes that were moved, and not held. */
+/** Words for bytes that were transferred, as opposed to held in memory. */
 export const TRAFFIC = vocabulary('io sent received transferred transfer read written processed rx tx')
-/** A size that was measured, unlike the `memory_gb` of a machine or the `intermediate_size` of a model. */
+/** Matches the name of a size that was measured, unlike a machine's `memory_gb` or a model's `intermediate_size`. */
 export const MEASURED_SIZE = /peak|rss|heap|alloc|used|usage|bundle|binary|gzip|bytes/i
-/** In the name of a number that was measured, however round it is. */
+/** Matches the name of a number that was measured, however round the number is. */
 export const MEASURED_NAME =
   /time|latenc|throughput|elapsed|accuracy|recall|f1|auc|ndcg|score|loss|per.?s|rps|qps|tps|mean|median|avg|p\d\d/i
 
@@ -96,7 +96,7 @@ export const MEASURED_NAME =
 
 export const NUMERICAL_ERRORS = vocabulary('diff difference abs absolute rel relative ulp residual')
 export const RELATIVE = vocabulary('rel relative rtol')
-/** With one of these, an `error` is a score and no rounding error. */
+/** Words that make an `error` a score and not a rounding error: `error_rate`. */
 export const SCORED_ERRORS = vocabulary(`
   rate count num n pct percent % mean squared top1 top5 train val validation test`)
 export const TOLERANCES = vocabulary('tolerance tol atol rtol')

@@ -1,39 +1,39 @@
-// What a number is for, when it is no measurement.
+// Words that say what a number is for, when the number is not a measurement.
 import { vocabulary } from '../vocabulary.ts'
 
 // Labels and moments
 
 export const LABELS = vocabulary(`
   id uuid pid port version schema revision inode line code hash checksum crc status index idx commit sha seed ppid tid`)
-/** A label that says how a case ended. */
+/** Labels that say how a case ended. */
 export const VERDICT_CODES = vocabulary('status code')
 /** The state of the machine or of the checkout. */
 export const MACHINE_STATE =
   /\b(?:load ?(?:avg|average|1m?|5m?|15m?)|(?:cpu|gpu) (?:temp|freq|mhz)\w*|(?:free|available) (?:mem|ram)\w*|dirty$)\b/
-/** These number the records, as pandas' `Unnamed: 0` does. */
+/** Matches the name of a column that only numbers the records, as pandas' `Unnamed: 0` does. */
 export const SERIAL_NAME = /^(?:(?:id|index|idx|i|no|num|number|row|unnamed 0|column 1)(?: |$))*$/
-/** What the readers of CSV and text call a first column that has no heading, and what pandas does. */
+/** Matches the names that our CSV and text readers, and pandas, give a first column that has no heading. */
 export const UNHEADED = /^(?:column 1|Unnamed: 0)$/
 export const MOMENTS = vocabulary('timestamp ts datetime utc unix mtime ctime started finished offset uptime')
 /** The last word of a moment's name: `created_at`. */
 export const DATES = vocabulary('at date year created updated')
 export const START_OR_END = /^(?:start|end|begin|stop)(?: time)?$/
-/** A moment if the number is a date, counted from 1970. */
+/** Names of a number that is a timestamp if its value is a plausible Unix time. */
 export const CLOCK_READINGS = vocabulary('t time epoch when')
 
 // Repetitions
 
-/** Which of a case's runs a record is. */
+/** Names of a field that says which repetition of a case a record is. */
 export const REPETITIONS = vocabulary(`
   rep repeat repetition replicate run trial iteration iter attempt round sample seed fold`)
-/** In the name of a column that holds one repetition: `run2_ms`. */
+/** Matches the name of a column that holds one repetition: `run2_ms`. */
 export const NUMBERED_RUN = /(?<![a-z])(run|rep|trial|iter|iteration|sample|attempt|round)[-_ #]?\d+/i
-/** Counts that a benchmark has and a test has not. */
+/** Words for how often a case was run. A benchmark has such counts, and a test does not. */
 export const REPEATS = vocabulary('iteration iter repetition repeat rep run loop round trial sample warmup')
-/** These may stand beside one of `REPEATS`, which is then still how often a case was run. */
+/** Words that may accompany one of `REPEATS` without changing its meaning: `num_iterations`. */
 export const EFFORT_QUALIFIERS = vocabulary(`
   n num nb count number of total per inner outer measured measurement timed bench benchmark min max warm up size`)
-/** How hard the harness tried, which it often decides as it goes. */
+/** Words for how many runs the harness made, which it often decides as it goes. */
 export const EFFORTS = vocabulary('retry restart', REPEATS)
 
 // Parameters
@@ -43,7 +43,7 @@ export const PARAMETERS = vocabulary(`
   n m k b h w d batch batchsize bs thread threadcount nthread worker concurrency parallel parallelism connection
   client user process proc nproc rank node shard partition replica length len seq seqlen dim dimension width
   height depth layer head hidden block tile chunk level scale shape resolution epoch step lr bit tp ctx`)
-/** What a run was allowed or asked for. */
+/** Words for a limit or a target that a run was given. */
 export const BOUNDS = vocabulary(`
   timeout limit budget threshold target interval expected allowed available free capacity ttl period weight quota
   slo sla temperature seed requested`)
@@ -61,7 +61,7 @@ export const COUNTERS = vocabulary(
   succeeded successful completed ok warning violation numel element task test case`,
   COUNT_WORDS,
 )
-/** A count of these came out of a run, so `num_errors` is no parameter. */
+/** Things whose count is a result of the run, so that `num_errors` is not taken for a parameter. */
 export const COUNTED_RESULTS = vocabulary(`
   error failed failure passed success successful correct completed skipped hit miss token peak result match found`)
 
@@ -70,10 +70,10 @@ export const COUNTED_RESULTS = vocabulary(`
 export const CHANGES = vocabulary(`
   speedup slowdown ratio delta change improvement gain reduction slower faster vs relative normalized saved saving
   degradation`)
-/** Near zero, one of these moves far with the least noise. */
+/** Words for a difference between two numbers. Near zero, the least noise changes a difference by a large percentage. */
 export const DIFFERENCES = vocabulary(`
   delta change diff improvement gain reduction slower faster saved saving degradation drop pct percent %`)
 /** Ratios that are results in their own right. */
 export const MEASURED_RATIO = /(?:compression|hit|pass|success)\W?_?ratio/i
-/** In percent, one of these is a share or a change. */
+/** Quantities that, when given in percent, are a share or a change and not a measurement: `time_pct`. */
 export const SHARED_OR_CHANGED = vocabulary('diff time latency pp tg')

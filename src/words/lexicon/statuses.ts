@@ -1,4 +1,4 @@
-// Whether a case ran and passed.
+// Words that say whether a case ran and passed.
 import { vocabulary } from '../vocabulary.ts'
 
 // What a cell says
@@ -6,7 +6,7 @@ import { vocabulary } from '../vocabulary.ts'
 export const BLANKS = vocabulary('- -- – — n/a na none null nil undefined')
 export const YESES = vocabulary('true yes y 1')
 export const NOES = vocabulary('false no n 0')
-/** The words that are a flag in a field of any name. */
+/** The words that mean true or false whatever their field is called. */
 export const FLAG_WORDS = new Map([
   ...Array.from(vocabulary('true yes pass passed ok success ✓ ✔ ✅'), (word) => [word, true] as const),
   ...Array.from(vocabulary('false no fail failed failure error timeout ✗ ✘ ❌'), (word) => [word, false] as const),
@@ -30,7 +30,7 @@ export const SKIPS = vocabulary(
   xfailed`,
   SKIPPED,
 )
-/** After "not", a skip. */
+/** Words that mean a skip when they follow "not": `not tested`. */
 export const NOT_DONE = vocabulary(`
   run tested executed supported applicable implemented available measured selected started`)
 /** What some harnesses write in an error field when all is well. */
@@ -40,25 +40,25 @@ export const NO_ERRORS = new Set(['ok', 'okay', 'success', 'pass', 'passed', 'no
 
 export const STATUS_NAMES = vocabulary(`
   status state outcome verdict result conclusion disposition correctness validation check`)
-/** Flags for a right result, which count before those in `SUCCEEDED`. */
+/** Names of flags for a correct result. Where a record has such a flag, its `SUCCEEDED` flags are not used. */
 export const CORRECT = vocabulary(`
   correct correctness pass passed verified valid match matched resolved solved allclose`)
 export const FAILED = vocabulary('failed fail timeout timed out crashed aborted oom')
-/** These may stand beside the name of a flag: `is_correct`, `all_passed`. */
+/** Words that may accompany the name of a flag: `is_correct`, `all_passed`. */
 export const FLAG_QUALIFIERS = vocabulary('is was has did all overall up run error failure')
-/** What a flag or a status is about: `output_correct`. */
+/** Words for what a flag or a status is about: `output_correct`. */
 export const CHECKED = vocabulary('output result answer test check exact execution checksum validation')
-/** In the name of a status field, these make zero a pass. */
+/** Words in the name of a status field that make zero mean a pass. */
 export const EXIT_CODES = vocabulary('exit exitcode returncode retcode rc errno code')
 /** The whole name of a field that is surely an exit code. */
 export const EXIT_CODE_NAME = /^(?:(?:exit|return) ?(?:code|status)|exit|rc|retcode)$/
 export const ERRORS = vocabulary('error err exception failure traceback')
-/** These may stand beside one of `ERRORS`: `error_count`, `has_error`. */
+/** Words that may accompany one of `ERRORS`: `error_count`, `has_error`. */
 export const ERROR_QUALIFIERS = vocabulary('count num n has is type code')
 export const MESSAGES = vocabulary('message msg reason detail')
-/** Whole keys that make an object a record, even one that has nothing else. */
+/** Keys that show an object to be a record, even if the object has no other key. */
 export const STATUS_KEYS = vocabulary('error exception status passed skipped failed')
-/** Flags for a record that does not count. */
+/** Names of flags that exclude a record from the results. */
 export const LEFT_OUT = vocabulary('warmup warm exclude excluded ignore ignored discard discarded infra infrastructure')
 /** Fields that may say `warmup`. */
 export const PHASES = vocabulary('phase stage kind type run')

@@ -1,5 +1,5 @@
-// The tools of which only an export is read, by what they print without it. That text rounds its figures, leaves out
-// failures or mixes in other numbers, so it must not be taken for a project's own table.
+// Recognises the console output of tools whose results are read only from an export, such as a JSON file. That output
+// rounds its figures, leaves out failures or mixes in other numbers, so it must not be taken for a project's own table.
 
 const SEARCHED_CHARACTERS = 100_000
 
@@ -48,7 +48,7 @@ const CONSOLES: [tool: string, cure: string, printed: RegExp][] = [
   ['lm-eval', '--output_path out', /^\| *Tasks *\|Version\| *Filter *\|/m],
 ]
 
-/** What to do about a text that is such a tool's console output. Undefined for any other text. */
+/** Advice on how to export results, if the text is the console output of one of these tools. */
 export function consoleAdvice(text: string): string | undefined {
   const ends =
     text.length > 2 * SEARCHED_CHARACTERS

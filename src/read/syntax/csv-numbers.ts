@@ -1,5 +1,6 @@
-// Spreadsheets write numbers the local way. A column's own cells tell which way, or else the delimiter does.
-// In between come the columns that are named as measurements. Any other may be text, such as `128,64` or an address.
+// Works out whether each CSV column uses a decimal point or a decimal comma, since spreadsheets follow the locale. The
+// evidence, best first, is the column's own cells, then the columns that are named as measurements, then the delimiter.
+// Other columns are no evidence, because their cells may be text such as `128,64` or an address.
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
 import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
@@ -14,9 +15,9 @@ const PLAIN = /^-?\d{1,20}(?:\.\d{1,20})?$/
 /** How the numbers of the column at `index` are written. */
 interface Notation {
   index: number
-  /** The decimal marks that its cells prove. */
+  /** The decimal marks that the column's cells leave no doubt of: `1,5` proves a comma. */
   marks: Set<DecimalMark>
-  /** A cell such as 1,234, which proves nothing. */
+  /** A cell that could be read with either mark, such as `1,234`. */
   doubtful?: string
 }
 
@@ -56,7 +57,7 @@ export function mendNumbers(rows: string[][], names: string[], delimiter: string
   return warnings
 }
 
-/** Undefined unless every cell with a digit in it is a number. */
+/** The notation of a column. Undefined if some cell has a digit in it and is not a number. */
 function notationOf(rows: string[][], index: number): Notation | undefined {
   const notation: Notation = { index, marks: new Set() }
   for (const { [index]: cell = '' } of rows) {

@@ -9,7 +9,7 @@ import { numberer } from '../ids.ts'
 import { mendNumbers } from './csv-numbers.ts'
 import { isHeader, RULE } from './header.ts'
 
-// A comma comes last: it wins no tie, because it also turns up inside numbers and names.
+// The comma comes last, so that it loses a tie: commas also turn up inside numbers and names.
 const DELIMITERS = ['\t', ';', '|', ',']
 const SAMPLED_ROWS = 200
 const SAMPLED_CHARACTERS = 1_000_000
@@ -55,7 +55,7 @@ export function parseCsv(text: string, path: string): Csv | undefined {
   return { rows: objectsOf(rows, names, used), delimiter: dialect.delimiter, warnings }
 }
 
-/** Parts the header and the rows from the lines that are neither. A row that is too wide or cut off is an error. */
+/** Splits the text into the header, the rows and stray lines. A row that is too wide or cut off is an error. */
 function readBody(text: string, { delimiter, headerRow }: Dialect, path: string): Body {
   const table = parseRows(text, delimiter, path)
   const first = table[headerRow] ?? []
@@ -107,7 +107,6 @@ function parseRows(text: string, delimiter: string, path: string): string[][] {
   }
 }
 
-/** In place. */
 function trimmed(cells: string[]): string[] {
   for (let i = 0; i < cells.length; i++) cells[i] = cells[i]!.trim()
   return cells
@@ -151,7 +150,7 @@ function filled(cells: string[]): number {
   return cells.reduce((total, cell) => total + (cell ? 1 : 0), 0)
 }
 
-/** The larger wins a tie. */
+/** The most frequent value. The larger value wins a tie. */
 function commonest(values: number[]): number {
   const times = (value: number): number => values.filter((other) => other === value).length
   return [...new Set(values)].toSorted((a, b) => times(b) - times(a) || b - a)[0] ?? 0

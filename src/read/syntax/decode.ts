@@ -1,5 +1,5 @@
-// The platform decodes, but does not tell which encoding a file has. Detectors such as chardet go by letter
-// frequencies, and take UTF-8 with a single µ for Latin-1, which would turn microseconds into an unknown unit.
+// Detects a file's encoding, which Node's decoders do not do. Detectors such as chardet go by letter frequencies, and
+// take UTF-8 with a single µ for Latin-1, which would turn microseconds into an unknown unit.
 import { Buffer, isUtf8 } from 'node:buffer'
 import { constants, gunzipSync } from 'node:zlib'
 import { DeltagateError, messageOf } from '../../model/error.ts'
@@ -59,13 +59,16 @@ function isControl(byte: number): boolean {
   return byte < 0x08 || (byte > 0x0d && byte < 0x1b)
 }
 
-/** Text that has no valid UTF-8 beyond ASCII is Windows-1252. One stray byte must not garble a file that has some. */
+/**
+ * Decodes UTF-8. Invalid bytes mean Windows-1252, but only if the file has no valid UTF-8 beyond ASCII: one stray byte
+ * must not garble the other characters.
+ */
 function decodeUtf8(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes)
   return isUtf8(bytes) || /[\u0080-\uFEFE]/.test(text) ? text : new TextDecoder('windows-1252').decode(bytes)
 }
 
-/** TextDecoder refuses UTF-16 well below the limit on a file's size. */
+/** Uses Buffer, because TextDecoder refuses UTF-16 that is well below our limit on a file's size. */
 function decodeUtf16(bytes: Uint8Array, encoding: Encoding): string {
   const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)))
   return (encoding === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le').replace(/^\uFEFF/, '')

@@ -1,4 +1,4 @@
-// Tells the header of a table from its first row.
+// Decides whether the first row of a table is a header or data.
 import { parseQuantity, parseUnit } from '../../model/units.ts'
 import { DESCRIPTIONS, DIMENSIONS, NAMES, SUBJECTS, VARIANTS } from '../../words/lexicon/cases.ts'
 import { PARAMETERS } from '../../words/lexicon/roles.ts'
@@ -17,8 +17,9 @@ export function isFigure(cell: string): boolean {
 }
 
 /**
- * The first row is data if it has a number or a status wherever the rows below do. A header may name its columns 1, 2
- * and 4 all the same, so steps like those count as names where something else in the table says so.
+ * Whether `first` is a header. It is data if it has a number or a status in every column where the rows below do. But a
+ * header may name its columns 1, 2 and 4, so such round, rising numbers count as names if the first cell is a header's
+ * word, or the rows below have fractions.
  */
 export function isHeader(first: string[], rows: string[][]): boolean {
   const kindOf = (cell: string): string | undefined => (isFigure(cell) ? 'figure' : statusOfText(cell) && 'status')

@@ -1,6 +1,6 @@
-// JSON as tools really write it: between log lines, several values in a row, with NaN, comments or trailing commas.
-// JSON.parse does all the parsing; this finds each value and mends it first. No lenient parser would do: json5 and
-// jsonc-parser cannot find a value among other text, and jsonrepair completes a cut-off file without a word.
+// Reads JSON as tools really write it: between log lines, several values in a row, with NaN, comments or trailing
+// commas. This file finds each value and mends it, and JSON.parse does the parsing. No lenient parser would do: json5
+// and jsonc-parser cannot find a value among other text, and jsonrepair silently completes a cut-off file.
 import { DeltagateError, messageOf } from '../../model/error.ts'
 import { LIMITS, tooDeep } from '../limits.ts'
 import { lineAt } from './terminal.ts'
@@ -50,7 +50,7 @@ function isFragment(line: string): boolean {
   return /^(?:[}\]],?$|"[^"]*": ?\S)/.test(line) || (line.endsWith('}') && line.includes('":') && !line.includes('{'))
 }
 
-/** The quick way through JSON Lines. */
+/** The fast path for JSON Lines: parses a line that is one well-formed object. */
 function parseWholeLine(text: string, start: number): Parsed | undefined {
   if (start > 0 && text[start - 1] !== '\n') return undefined
   const end = endOfLine(text, start)
@@ -102,7 +102,7 @@ function mendValue(text: string, start: number, path: string): { json: string; e
     } else if (token === '//') replace(at, endOfLine(text, at))
     else if (token === '/*') replace(at, endOf('*/', text, after))
     else if (NOT_FINITE.test(token)) replace(at, after, notFinite(token))
-    // Standard error's lines land between the items of a list that is printed as it grows.
+    // When a list is printed as it grows, lines of standard error can land between its items. They are dropped.
     else if (open.at(-1) === '[' && text[at - 1] === '\n' && !LITERAL.test(token)) replace(at, endOfLine(text, at))
   }
   const cure = 'Check that the program that wrote it finished.'

@@ -30,13 +30,16 @@ export function parseNumber(written: string): number {
   return mark ? Number(plainDigits(written, mark === ',' ? ',' : '.')) : NaN
 }
 
-/** Whether it is NaN or infinite, as a number or as text, or the null that JSON writers put for those. */
+/** Whether the value is NaN or infinite, as a number or as text, or is the null that JSON writers put for those. */
 export function isLostNumber(value: unknown): boolean {
   if (typeof value === 'string') return NOT_FINITE.test(value.trim())
   return value === null || (typeof value === 'number' && !Number.isFinite(value))
 }
 
-/** Numbers that someone would choose: at most two significant digits, or a small multiple of a power of two. */
+/**
+ * Whether a person might have chosen the number: it has at most two significant digits, or is 1, 3 or 5 times a power
+ * of two. 250 and 4096 are round, and 1372 is not. Settings tend to be round, and measurements do not.
+ */
 export function isRound(value: number): boolean {
   if (value === Number(value.toPrecision(2))) return true
   return [1, 3, 5].some((multiple) => Number.isInteger(Math.log2(value / multiple)))

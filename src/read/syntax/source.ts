@@ -21,7 +21,7 @@ export interface Table {
   path: string
   syntax: 'json' | 'jsonl' | 'yaml' | 'csv' | 'text'
   data: unknown
-  /** In text, the line where figures start that are in no row. */
+  /** For text: the line number of the first figures that look like a table but gave no rows. */
   unreadLine?: number
 }
 
@@ -39,21 +39,24 @@ const STARTS_AS_JSON = /^\s*(?:\{\s*"|\[\s*[{[])/
 const STARTS_AS_YAML = /^(?:---|%YAML|- |[\w"'][^\n:,;]{0,80}:(?: |$))/
 // Many logs start as YAML does, and its parser is too slow to try on a long one.
 const LONGEST_UNNAMED_YAML = 100_000
-/** Anything longer is a log, and no report for people. */
+/** A longer text is taken for a log, and is not searched for tables. */
 const LONGEST_REPORT = 2_000_000
 
-/** Undefined when the file is not text. */
+/** Decodes a file. Undefined if it is not text. */
 export function openSource({ path, bytes }: ResultFile): Source | undefined {
   if (/\.ya?ml$/i.test(path)) checkYamlSize(bytes.length, path)
   const text = decode(bytes, path)
   return text === undefined ? undefined : new Source(path, text)
 }
 
-/** A text file, parsed no further than its readers ask. */
+/** A text file that may hold results. It is parsed lazily, only as far as its readers ask. */
 export class Source {
   readonly path: string
   readonly extension: string
-  /** The syntax that its name promises. Content decides how it is read; this decides whether failing is an error. */
+  /**
+   * The syntax that the file's extension promises. The content decides how the file is read, and `promised` decides
+   * whether a failure to read it is an error.
+   */
   readonly promised: Table['syntax'] | 'xml' | undefined
   /** The value of a file that is well-formed JSON throughout. */
   readonly json: unknown
@@ -70,7 +73,7 @@ export class Source {
     this.#raw = raw
   }
 
-  /** Without colours and timestamps, and with `\n` ending each line. */
+  /** The text without colours and timestamps, and with `\n` ending each line. */
   get text(): string {
     return (this.#text ??= withoutTimestamps(plainText(this.#raw)))
   }
@@ -79,22 +82,22 @@ export class Source {
     return !/\S/.test(this.#raw)
   }
 
-  /** Whether its name or its start says that it holds data, unlike a log that merely contains some. */
+  /** Whether the extension or the first characters say that the file is data, unlike a log that merely contains some. */
   get isData(): boolean {
     return this.promised !== undefined || (this.extension !== 'log' && STARTS_AS_JSON.test(this.#raw))
   }
 
-  /** Whether it is named as a program's saved output is, rather than as its log. */
+  /** Whether the extension is one for a program's saved output, as opposed to its log. */
   get isOutput(): boolean {
     return this.extension === 'txt' || this.extension === 'out'
   }
 
-  /** Whether one of its lines starts a JSON object. */
+  /** Whether some line starts a JSON object. */
   get hasJson(): boolean {
     return this.text.includes('{') && /^(?:\[\s{0,80})?\{\s{0,80}"/m.test(this.text)
   }
 
-  /** What it holds as data. Undefined when it has none, or when there is a `fault`. */
+  /** The file's content as data. Undefined when it has none, or when there is a `fault`. */
   get table(): Table | undefined {
     return this.#parse().table
   }
@@ -103,7 +106,7 @@ export class Source {
     return this.#parse().fault
   }
 
-  /** What to do if it is the console output of a tool that has a better export. */
+  /** Advice on exporting results, if the file is the console output of a tool that has a better export. */
   get advice(): string | undefined {
     return this.isData ? undefined : consoleAdvice(this.text)
   }
@@ -135,7 +138,10 @@ export class Source {
     }
   }
 
-  /** Much text parses as YAML or CSV by chance, so those count only if they explain more than the `textRows`. */
+  /**
+   * Tries YAML or CSV on a file whose extension promises neither. Much text parses as those by chance, so they count
+   * only if they explain more than reading it as text did, which gave `textRows` rows.
+   */
   #unnamedTable(textRows: number): Table | undefined {
     const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''
     if (STARTS_AS_YAML.test(firstLine) && this.text.length <= LONGEST_UNNAMED_YAML) {
@@ -162,7 +168,8 @@ export class Source {
   }
 
   #csv(): Csv | undefined {
-    // A time at the start of a row is a cell, unless the first line has one too.
+    // A time at the start of a row is a cell and stays. If the first line starts with one too, they are a log's
+    // timestamps.
     const plain = plainText(this.#raw)
     return parseCsv(plain.startsWith(this.text.slice(0, 10)) ? plain : this.text, this.path)
   }

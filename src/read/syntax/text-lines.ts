@@ -1,4 +1,4 @@
-// A line that gives figures by name: `parse: 12.3 ms`, `Write took 4 s` or `sort n=100 mean=1.2ms p99=3ms`.
+// Reads a line that gives figures by name: `parse: 12.3 ms`, `Write took 4 s` or `sort n=100 mean=1.2ms p99=3ms`.
 import { isTiming, parseUnit } from '../../model/units.ts'
 import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
@@ -14,7 +14,7 @@ const FIGURE = new RegExp(
 )
 const SEPARATOR = String.raw`(?:\s*[:=]\s*|\s{2,}|\t| took\s+| ?\| *| ?\.{3,} ?| (?:-|=?->|=>|→) )`
 const ENDS_A_NAME = new RegExp(`${SEPARATOR}~?$`)
-// Not `Done in `
+// Up to three words that do not lead into a sentence, as `Done in ` does.
 const FEW_WORDS = /^(?:\S+ ){1,3}(?<!\b(?:in|after|for|at|of|every|by|to|within|than|waiting|sleeping) )$/i
 // The key in `sort mean=` and in `sort: avg `
 const KEYED = new RegExp(
@@ -22,7 +22,10 @@ const KEYED = new RegExp(
   'u',
 )
 
-/** The line's figures, under a `name` unless each has the name of a field. Undefined when it has none. */
+/**
+ * The line as a row: `parse: 12 ms` gives `{ name: 'parse', time: '12 ms' }`. A line that names only a field, such as
+ * `mean: 12 ms`, gives a row with no `name`. Undefined if the line has no figures.
+ */
 export function rowOfLine(written: string): Row | undefined {
   const line = written.replace(/\*\*|`/g, '').replace(/^\s*(?:[-*•✓✔]|\[(?:INFO|info)\])?\s*/, '')
   const figures: [key: string, text: string][] = []
@@ -48,7 +51,10 @@ export function rowOfLine(written: string): Row | undefined {
   return name === undefined ? undefined : Object.fromEntries([...(name ? [['name', name]] : []), ...figures])
 }
 
-/** Without a separator the figure is a part of a name or a sentence, unless a few words and the figure are the whole line. */
+/**
+ * The case's name and the field's key in the text before a line's first figure. They must end in a separator, unless a
+ * few words and the figure are the whole line. Any other figure is taken for part of a name or a sentence.
+ */
 function labelsIn(before: string, afterUnit: string | undefined): [name?: string, key?: string] {
   const [, name = '', assigned, key = assigned] = KEYED.exec(before) ?? []
   if (key && (assigned || isFieldName(key) || /^ ?[|,;] \D+\d/.test(afterUnit ?? '')))
@@ -58,13 +64,13 @@ function labelsIn(before: string, afterUnit: string | undefined): [name?: string
   return isLabel && /[\p{L}\d]/u.test(label) && !label.includes('{') ? [label] : []
 }
 
-/** The words just before a later figure. */
+/** The key of a figure after the first: the words just before it. */
 function keyIn(before: string): string | undefined {
   const key = /(?:^|[,;(|]|\s{2})\s*([\p{L}][\w@/]*(?: [\p{L}]\w*){0,2}) ?[:=]?\s*$/u.exec(before)?.[1]
   return key && !/^(?:in|at|of|for|over)$/.test(key) ? key : undefined
 }
 
-/** What to call a figure that has no key. Its line's name may say what it is. */
+/** The key for a figure that has none, from its unit or else from its line's name. */
 function kindOf(unit: string, name: string | undefined): string {
   const { base } = parseUnit(unit)
   if (isTiming(base)) return base.endsWith('/s') ? 'throughput' : 'time'

@@ -6,7 +6,7 @@ import { isHeader, isFigure, RULE } from './header.ts'
 import type { Row } from './text-lines.ts'
 
 const BAR = /(?<!\\)[|│┃║]/
-// Cells that are two spaces apart, or else words, of which a number keeps its unit and its margin.
+// Two ways to split a line into cells: at two or more spaces, or into words, where a number keeps its unit and margin.
 const SPACED = /\S+(?: \S+)*/g
 const WORDS = /(?:\S*\d(?: (?:[nuµμm]?s|sec|[kKMG]?i?B|\p{L}+\/\p{L}+|± \S+))+|\S+)(?: [([]\S+[)\]])?(?!\S)/gu
 
@@ -15,11 +15,11 @@ interface Cell {
   start: number
 }
 
-/** Is given a text line by line, and remembers the last header. */
+/** Reads the tables in a text line by line, and remembers the latest header. */
 export class TableReader {
   #header: Cell[] = []
   #hasBars = false
-  /** Whether the line above was a part of the table. After a gap, only a row that fits exactly goes on with it. */
+  /** Whether the line above was part of the table. After a gap, only a row that fits exactly continues the table. */
   #isOpen = false
 
   get kind(): string {
@@ -29,7 +29,7 @@ export class TableReader {
       .join(', ')
   }
 
-  /** A row; an empty one for a header or a rule; undefined for a line that is no part of a table. */
+  /** Reads a line as a row. A header or a rule gives an empty row, and a line outside any table gives undefined. */
   read(line: string, below: string[]): Row | undefined {
     if (RULE.test(line)) return this.#isOpen ? {} : undefined
     const hasBars = BAR.test(line)
@@ -49,7 +49,7 @@ export class TableReader {
     return texts.filter(Boolean).length > 1 ? Object.fromEntries(entries) : {}
   }
 
-  /** With single spaces, only a word for each column shows that a line is a row. */
+  /** Splits a line that has only single spaces. It counts as a row only with a word for each column and a figure last. */
   #wordsOf(line: string): Cell[] {
     const words = split(line, WORDS)
     const values = words.slice(1 - this.#header.length)
@@ -80,7 +80,7 @@ export class TableReader {
   }
 }
 
-/** The line's cells, if they name the columns of the row below. Within a table, only a rule under them shows that. */
+/** The line's cells, if they name the columns of the row `below`. Inside a table, a new header needs a rule under it. */
 function headerOf(
   line: string,
   cells: Cell[],
@@ -115,7 +115,7 @@ function headerOf(
     : undefined
 }
 
-/** `parse   SKIPPED   no GPU` shows nothing of what the columns hold. */
+/** Whether the line is a failed or skipped row, such as `parse   SKIPPED   no GPU`. It is no guide to the columns. */
 function standsForRow(line: string): boolean {
   const texts = split(line, SPACED).map(({ text }) => text)
   return (
@@ -138,7 +138,7 @@ function split(line: string, pattern: RegExp): Cell[] {
   return Array.from(line.matchAll(pattern), ({ 0: text, index }) => ({ text: plain(text), start: index }))
 }
 
-/** Without emphasis, links, quotes, or a medal for the winner. */
+/** The cell's text without emphasis, links, quotes, or emoji such as a winner's medal. */
 function plain(cell: string): string {
   const text = cell
     .replace(/\*\*|`/g, '')

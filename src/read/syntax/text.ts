@@ -6,7 +6,9 @@ import { rowOfLine, type Row } from './text-lines.ts'
 import { TableReader } from './text-tables.ts'
 
 export const SECTION = '#heading'
-/** The names of the table's first two columns, or `lines`. */
+/**
+ * The key of a row's kind of table: the names of the table's first two columns, or `lines` for rows from single lines.
+ */
 export const KIND = '#table'
 
 const LONGEST_LINE = 2000
@@ -22,7 +24,7 @@ const DECORATED = /^(?:[-=*#─━═]{2,} *(.*?\p{L}.*?) *[-=*#─━═]*|\[([
 const UNDERLINE = /^ *[-=─━═]{3,}$/
 // 2025-01-31T12:00:00Z, or a commit
 const CHANGING = /20\d\d-\d\d-\d\d(?:[T ][\d:.]+Z?)?|\b(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{7,40}\b/g
-/** Titles rank below Markdown's six levels of heading. */
+/** The outline levels of titles that are not Markdown headings. They rank below Markdown's six levels. */
 const LEVELS = { decorated: 7, leadIn: 8 }
 
 export interface Text {
@@ -59,7 +61,7 @@ export function parseText(text: string): Text {
 /** Gives each row the titles that it stands under. */
 class Outline {
   readonly rows: Row[] = []
-  /** The document's own title says nothing about a case. */
+  /** The highest level of heading that is kept. The document's own title is not, since it says nothing about a case. */
   readonly #firstLevel: number
   #titles: [level: number, name: string][] = []
   #fields?: Row
@@ -85,7 +87,7 @@ class Outline {
     return this.rows.at(-1)
   }
 
-  /** The lines that name only a field, such as `mean: 12 ms`, are together one row, named after their title. */
+  /** Joins the lines that name only a field, such as `mean: 12 ms`, into one row that is named after their title. */
   addFields(fields: Row): void {
     const [row, names] = [this.#fields, this.#names()]
     if (row && Object.keys(fields).every((key) => !Object.hasOwn(row, key))) Object.assign(row, fields)
@@ -117,7 +119,7 @@ function titleOf(lines: string[], index: number, isMarkdown: boolean): [level: n
   return leadsIn ? [LEVELS.leadIn + indent, line] : undefined
 }
 
-/** `Environment`, `System info` or `Test configuration` */
+/** Whether a title introduces facts and not results: `Environment`, `System info` or `Test configuration`. */
 function isAboutTheRun(title: string): boolean {
   const words = wordsOf(title)
   return (

@@ -7,7 +7,7 @@ export interface XmlElement {
   name: string
   attributes: Record<string, string | undefined>
   children: XmlElement[]
-  /** The start of its own text, which is all that a message needs. */
+  /** The start of the element's own text, which is all that a message needs. */
   text: string
 }
 
@@ -69,7 +69,8 @@ function parseElement(text: string, start: number, path: string): { element: Xml
     throw new DeltagateError(`${place}: broken XML (${reason}). Mend it, or write the file again.`)
   })
 
-  // Written up to each place where the element may end, so as to stop there. One that is empty ends with its first tag.
+  // The text is fed to the parser up to each place where the element may end, so that parsing can stop there. An empty
+  // element ends with its first tag.
   const nextEnd = (at: number): number => {
     const closing = top.children[0] ? text.indexOf(`</${top.children[0].name}`, at) : at
     return closing < 0 ? text.length : text.indexOf('>', closing) + 1 || text.length

@@ -1,4 +1,4 @@
-// What one value of a record means. A CSV cell is text, so text that spells a number or a boolean counts as one.
+// Reads the cells of a record. A CSV cell is text, so text that spells a number or a boolean counts as one.
 import { isObject } from '../../model/collections.ts'
 import { parseQuantity, parseUnit } from '../../model/units.ts'
 import { BLANKS } from '../../words/lexicon/statuses.ts'
@@ -80,7 +80,7 @@ export function quantityOf(cell: unknown): Quantity | undefined {
   return { value: quantity.value, unit, spread: Math.abs(valueIn(unit, spread) ?? 0) }
 }
 
-/** A number, alone or with a unit that we know. `1080p` and `4x4` are names. */
+/** Whether the cell is a number, alone or with a unit that we know. `1080p` and `4x4` are names. */
 export function isNumber(cell: unknown): boolean {
   const quantity = quantityOf(cell)
   if (quantity?.unit === undefined) return quantity !== undefined

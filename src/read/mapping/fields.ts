@@ -29,7 +29,7 @@ export class Fields {
     this.#records = records
   }
 
-  /** A getter for the field. Warns when no record has it, unless that is `expected` and nothing is spelt like it. */
+  /** A getter for the field. Warns if no record has the field, unless its absence is `expected` and no typo is likely. */
   getter(field: Field | undefined, side?: NamedSide, absence: 'expected' | 'unexpected' = 'unexpected'): Getter {
     if (field === undefined) return () => undefined
     if (typeof field === 'object' && field !== null && 'text' in field) return () => field.text
@@ -43,7 +43,7 @@ export class Fields {
     return options?.after || options?.before ? (record) => cut(get(record), options) : get
   }
 
-  /** One text for all of the fields; undefined when none has a value. */
+  /** A getter that joins the values of all the fields into one text, or gives undefined if none has a value. */
   fingerprint(fields: Field | Field[] | undefined, side?: NamedSide): (record: DataRecord) => string | undefined {
     const getters = listOf(fields).map((field) => this.getter(field, side))
     if (getters.length === 0) return () => undefined
@@ -61,7 +61,7 @@ export class Fields {
     this.#warnings.add(text)
   }
 
-  /** Counts a record with this fault. `{}` in the text stands for the first example. */
+  /** Counts a record that has this fault, for one warning. `{}` in the text is replaced by the first example. */
   fault(text: string, example?: unknown): void {
     const fault = this.#faults.get(text)
     if (fault) fault.records++
@@ -111,7 +111,7 @@ export class Fields {
   }
 }
 
-/** The field's first path, to name it in a message or to learn from its name. */
+/** The field's first path, for use in a message or for finding a unit or a meaning in its words. */
 export function nameOf(field: Field, side?: NamedSide): string {
   return pathsIn(field, side)[0] ?? ''
 }

@@ -11,7 +11,7 @@ import type { DataRecord } from './records.ts'
 type Parts = (string | undefined)[]
 
 interface PartReader {
-  /** Whether the part is needed and no record has it. */
+  /** Whether the part is required and no record has it. */
   isLacking: boolean
   read: (record: DataRecord) => string | undefined
   noteIfAbsent: (record: DataRecord) => void
@@ -19,12 +19,12 @@ interface PartReader {
 
 const DEFAULT_ID: IdPart = { text: 'results' }
 
-/** Each record's id, or undefined for one that has none. No ids at all if every record lacks a part that is needed. */
+/** Each record's id, or undefined for a record that has none. Empty if no record has one of the required parts. */
 export function readIds(mapping: Mapping, records: DataRecord[], fields: Fields): (string | undefined)[] {
   const parts = listOf(mapping.id === undefined ? DEFAULT_ID : mapping.id).map((part) =>
     partReader(part, records, fields),
   )
-  // The parts that remain would merge different cases.
+  // Ids made of only the remaining parts would merge different cases.
   if (parts.some(({ isLacking }) => isLacking)) return []
   const unevenParts = new Set<PartReader>()
   const ids = records.map((record) => {
@@ -63,7 +63,7 @@ function partReader(part: IdPart, records: DataRecord[], fields: Fields): PartRe
   }
 }
 
-/** Paths that only their hashes tell apart, as nameless chunks, stay as they are. */
+/** Maps each path to its portable form. Paths that differ only in their hashes, as nameless chunks do, are left out. */
 function portablePaths(cells: unknown[]): Map<unknown, string> {
   const paths = new Set(cells.filter((cell) => typeof cell === 'string'))
   const isHashed = areHashed([...paths])
@@ -71,7 +71,9 @@ function portablePaths(cells: unknown[]): Map<unknown, string> {
   return new Map([...namesakes].flatMap(([short, group]) => (short && group.length === 1 ? [[group[0], short]] : [])))
 }
 
-/** `a/b` + `c` and `a` + `b/c` join to one text. Where that happens, slashes are escaped and empty parts are kept. */
+/**
+ * Mends ambiguous ids. `a/b` + `c` and `a` + `b/c` join to one text, so there slashes are escaped and empty parts kept.
+ */
 function keepApart(ids: (string | undefined)[], lists: Parts[]): (string | undefined)[] {
   const firsts = new Map<string | undefined, Parts>()
   const ambiguous = new Set<string | undefined>()

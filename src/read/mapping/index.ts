@@ -21,7 +21,8 @@ export function applyMappings(table: Table, mappings: Mapping[]): FileResults | 
   const read = (mapping: Mapping): FileResults =>
     withSideNames(applyMapping(table, mapping, recordsOf(mapping), rest), mapping.sides, sides)
   const parts = selected.filter((mapping) => !isOnlyRest(mapping)).map(read)
-  // Any file has a rest, so the other mappings alone tell whether the file is of their layout.
+  // A mapping with only `rest` finds something in any file. So it is applied only if the other mappings find cases,
+  // which shows that the file has their layout.
   if (parts.length === 0 || parts.some(({ observations }) => observations.length > 0)) {
     const hasArms = selected.some((mapping) => (mapping.arm ?? mapping.sides) !== undefined)
     const arms = hasArms ? [...new Set(joinObservations(parts).flatMap(({ arm }) => arm ?? []))] : []
@@ -47,7 +48,7 @@ export function selects({ files }: Mapping, path: string): boolean {
   return files === undefined || listOf(files).some(matches)
 }
 
-/** What the mappings leave over in a file, and each one's records, which are selected only once. */
+/** The finder of the fields that the mappings leave over in a file, and a cached getter of each mapping's records. */
 export function restOf(table: Table, mappings: Mapping[]): { rest: Rest; recordsOf: (of: Mapping) => DataRecord[] } {
   const selected = new Map<Mapping, DataRecord[]>()
   const recordsOf = (mapping: Mapping): DataRecord[] =>
@@ -61,14 +62,14 @@ function applyMapping(table: Table, mapping: Mapping, records: DataRecord[], res
   return { observations: [], warnings: isOnlyRest(mapping) ? [] : [`${path} ${explainNoRecords(path, table.data)}`] }
 }
 
-/** What belongs to no arm is the same for all of them. */
+/** Copies each observation that has no arm into every arm. */
 function inEachArm(results: FileResults, arms: string[]): FileResults {
   if (arms.length === 0) return results
   const observations = results.observations.flatMap((item) => (item.arm ? item : arms.map((arm) => ({ ...item, arm }))))
   return { ...results, observations }
 }
 
-/** A file has one baseline and one current side, whatever each mapping calls them: the first one's names count. */
+/** Renames a mapping's two sides to those of the file's first mapping with sides, so that the file has only one pair. */
 function withSideNames(results: FileResults, own: Mapping['sides'], names: Mapping['sides']): FileResults {
   if (!own || !names || own === names) return results
   const renamed = (observation: Observation): Observation => ({
@@ -78,7 +79,7 @@ function withSideNames(results: FileResults, own: Mapping['sides'], names: Mappi
   return { ...results, observations: results.observations.map(renamed) }
 }
 
-/** Two mappings may add to one case. If they give it the same metric, they probably read different cases. */
+/** Warns if two mappings give one case the same metric. They may add to one case, but then they probably read two. */
 function describeOverlap(parts: FileResults[]): string[] {
   if (parts.length < 2) return []
   const readers = new Map<string, FileResults>()
@@ -96,7 +97,7 @@ function describeOverlap(parts: FileResults[]): string[] {
   return []
 }
 
-/** Hardware that no two records disagree on is the whole file's. */
+/** Moves the environment from the observations to the file, if all that have one agree. */
 function hoistEnvironment(results: FileResults): void {
   const distinct = new Set(results.observations.filter((item) => item.environment).map((item) => item.environment))
   const [first] = distinct

@@ -1,4 +1,4 @@
-// A log that grows with every run holds its earlier runs too. Only the latest is a result of this commit.
+// Finds the earlier runs in a log that grows with every run. Only the latest run is a result of this commit.
 import { momentOf } from '../../model/time.ts'
 import { quantityOf } from './cells.ts'
 
@@ -8,10 +8,10 @@ export const BETWEEN_RUNS = 12 * 3_600_000
 const NUMERIC_DATE = /^(20\d\d)[-/]?([01]\d)[-/]?([0-3]\d)(?:[T_ -]?(\d\d)[-:]?(\d\d).*)?$/
 // Tue Aug 16 2016 14:26:05      16 Aug 2016
 export const WRITTEN_DATE = /^(?:\w{3},? )?(?:[A-Z][a-z]{2} \d\d?,?|\d\d? [A-Z][a-z]{2}) 20\d\d(?: \d\d:\d\d)?/
-/** 2008 to 2039. */
+/** The range of numbers that are taken for Unix times, in seconds: 2008 to 2039. */
 export const EPOCH_SECONDS = { from: 1.2e9, to: 2.2e9 }
 
-/** The milliseconds since 1970 that a date stands for, or a count of seconds or their fractions. Otherwise NaN. */
+/** Reads a date, or a Unix time in seconds down to nanoseconds, as milliseconds since 1970. NaN for anything else. */
 export function momentIn(cell: unknown): number {
   const [, year, month, day, hour = '00', minute = '00'] = NUMERIC_DATE.exec(String(cell)) ?? []
   if (year) return momentOf(`${year}-${month}-${day}T${hour}:${minute}Z`)
@@ -22,7 +22,10 @@ export function momentIn(cell: unknown): number {
   return scale ? (value / scale) * 1000 : NaN
 }
 
-/** The indexes of the records that are from before their case's latest run. One that has no moment is not. */
+/**
+ * The indexes of the records that are older than their case's latest run. `cases` and `moments` have an entry for each
+ * record. A record with no date is never older.
+ */
 export function findEarlier(cases: ArrayLike<unknown>, moments: number[]): Set<number> {
   const starts = new Map<unknown, number>()
   const earlier = new Set<number>()

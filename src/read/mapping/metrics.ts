@@ -16,14 +16,14 @@ import { dependsOnSide, type Fields, type NamedSide, nameOf } from './fields.ts'
 import type { Getter } from './paths.ts'
 import type { DataRecord } from './records.ts'
 
-/** A word in place of the number, such as `timeout`, sets the observation's status. */
+/** Reads one metric of a record. A word in place of the number, such as `timeout`, sets the observation's status. */
 export type MetricReader = (record: DataRecord, observation: Observation) => Metric | undefined
 
 const LOST: Quantity = { value: NaN }
 
 export type MetricEntry = [key: string, spec: MetricMapping]
 
-/** A mapping's metrics in their longest form. */
+/** A mapping's metrics, with every shorthand expanded to a key and its details. */
 export function metricEntries({ metrics = [] }: Mapping): MetricEntry[] {
   if (Array.isArray(metrics)) return metrics.map((key) => [key, {}])
   return Object.entries(metrics).map(([key, spec]) => [key, typeof spec === 'string' ? { value: spec } : (spec ?? {})])
@@ -81,7 +81,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
   }
 }
 
-/** An object that is made with all its keys is smaller than one that gains them. */
+/** Builds a metric in one literal, since V8 stores such an object in less memory than one that gains keys later. */
 function metricOf(name: string, samples: number[], unit?: string, better?: Direction): Metric {
   if (unit === undefined) return better ? { name, samples, better } : { name, samples }
   return better ? { name, samples, unit, better } : { name, samples, unit }
@@ -135,19 +135,22 @@ function directionReader(
   }
 }
 
-/** No time is negative: -1 is how many harnesses write that they have none. */
+/** Drops the samples of a timing that are -1, which is how many harnesses write that they have no time. */
 function withoutGaps(samples: number[], name: string, unit = ''): number[] {
   const hasGaps = samples.includes(-1) && (isTiming(parseUnit(unit).base) || isTimeName(name))
   return hasGaps ? samples.filter((sample) => sample !== -1) : samples
 }
 
-/** Rounding errors wander from run to run, so one that has no tolerance is only shown. */
+/** Sets a numerical error's tolerance. Rounding errors vary from run to run, so one with no tolerance is only shown. */
 function setTolerance(metric: Metric, tolerance: number | undefined): void {
   if (tolerance === undefined) Object.assign(metric, { area: 'correctness', gate: false })
   else metric.tolerance = Math.abs(tolerance)
 }
 
-/** A word such as `timeout` in place of a number is the case's status, and an error that is NaN is a failure. */
+/**
+ * Handles a cell that should be a number and is not. A word such as `timeout` fails the case, as does a numerical error
+ * that is NaN. A word for a skip gives no value, and anything else gives NaN and a warning.
+ */
 function readNonNumber(
   cell: unknown,
   name: string,
@@ -164,7 +167,7 @@ function readNonNumber(
   return LOST
 }
 
-/** Reads numbers that go with a metric, in its unit. Their own unit is in their cell or their name, if it differs. */
+/** Reads a metric's spread, reference or tolerance, converted to the metric's unit from any unit in its cell or name. */
 function companionReader(
   field: Field | undefined,
   fields: Fields,
@@ -187,7 +190,7 @@ function companionReader(
   }
 }
 
-/** NaN for one whose own unit measures something else. */
+/** The quantities' values in `unit`. A quantity whose unit measures something else gives NaN and a warning. */
 function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
   const lone = quantities.length === 1 ? valueIn(unit, quantities[0]!) : undefined
   if (lone !== undefined) return [lone]

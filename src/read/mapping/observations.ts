@@ -15,7 +15,7 @@ import type { DataRecord } from './records.ts'
 import { poolFlags, type Rest } from './rest.ts'
 import { statusReader } from './status.ts'
 
-/** What one mapping reads in its records. With `sides` and no `arm`, each record is read once for each side. */
+/** Reads one mapping's records as observations. With `sides` and no `arm`, each record is read once for each side. */
 export function readRecords(table: Table, mapping: Mapping, selected: DataRecord[], rest: Rest): FileResults {
   const fields = new Fields(table, selected)
   const conditions = listOf(mapping.exclude).map((condition) => conditionReader(condition, fields))
@@ -60,13 +60,16 @@ export function readRecords(table: Table, mapping: Mapping, selected: DataRecord
   return { observations: [], warnings }
 }
 
-/** Whether the mapping names no result, and only shows what the others leave over. */
+/** Whether the mapping names no result, and only shows the fields that the other mappings leave over. */
 export function isOnlyRest(mapping: Mapping): boolean {
   const { rest, metrics, status, error, output } = mapping
   return rest === true && (metrics ?? status ?? error ?? output ?? mapping['same-output']) === undefined
 }
 
-/** An entry of a map that is excluded by its key is no record at all, unlike a warm-up. It is a part of what holds it. */
+/**
+ * The records without the map entries that `exclude` names by their key. Such an entry, say `summary`, is not a record
+ * at all, so its numbers belong to the rest of the enclosing record. An excluded warm-up is still a record.
+ */
 export function withoutExcludedKeys(table: Table, { exclude }: Mapping, records: DataRecord[]): DataRecord[] {
   const byKey = listOf(exclude).filter((condition) => nameOf(condition).endsWith('~'))
   const conditions = byKey.map((condition) => conditionReader(condition, new Fields(table, records)))

@@ -3,7 +3,7 @@ import { compile, JSONPathError, type JSONPathQuery, type JSONValue } from 'json
 import { isObject } from '../../model/collections.ts'
 import { type DataRecord, stepTo } from './records.ts'
 
-/** Undefined means that the field is absent; an empty one is null or blank. */
+/** Gets a field of a record. Undefined means that the field is absent. A field that is empty gives null or a blank. */
 export type Getter = (record: DataRecord) => unknown
 
 const PARENT = /^\^(?:\.|(?=[~^[])|$)/
@@ -68,7 +68,9 @@ function valueGetter(path: string, ignoreCase: boolean): (value: unknown) => unk
   }
 }
 
-/** Text that is no JSONPath may still be a dotted path with brackets in a key, such as `stats.time [ms]`. */
+/**
+ * Compiles a JSONPath. Undefined for other text, which may be a dotted path with brackets in a key: `stats.time [ms]`.
+ */
 function compiled(path: string): JSONPathQuery | undefined {
   try {
     return compile(path)
@@ -78,7 +80,7 @@ function compiled(path: string): JSONPathQuery | undefined {
   }
 }
 
-/** Each dot may part two keys or belong to one, as in `latency.p99.9`. */
+/** A getter for a dotted path. Each dot may separate two keys or belong to one key, as in `latency.p99.9`. */
 function dottedGetter(path: string, ignoreCase: boolean): (value: unknown) => unknown {
   const parts = path.split('.')
   const keys = parts.map((_, start) =>

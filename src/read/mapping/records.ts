@@ -5,7 +5,7 @@ import { DeltagateError } from '../../model/error.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { closestTo, quote } from '../../model/validate.ts'
 
-/** A part of a file that describes one case, or one run of it, with what `~` and `^` mean for it. */
+/** A part of a file that describes one case, or one run of it. A mapping calls its `key` `~` and its `parent` `^`. */
 export interface DataRecord {
   value: unknown
   key?: string | number
@@ -65,7 +65,7 @@ function recordsAt(query: JSONPathQuery, data: unknown): DataRecord[] {
   })
 }
 
-/** How many steps from the root each wildcard or filter lies. Unknown, so none, in a query that has `..`. */
+/** How many steps from the root each wildcard or filter of the query lies. Empty with `..`, where that is unknown. */
 function recordDepths(query: JSONPathQuery): number[] {
   const segments = query.segments.map(String)
   if (segments.some((segment) => segment.startsWith('..'))) return []

@@ -1,5 +1,5 @@
-// The rest of a record: the numbers and flags that no mapping reads or ignores. Each becomes a metric with no direction,
-// so that it is shown, and withholds the tick when it moves far. The search goes by the data alone.
+// Finds the rest of a record: the numbers and flags that no mapping reads or ignores. Each becomes a metric with no
+// direction, so that it is shown, and withholds the tick when it moves far. The search looks only at the data.
 import { isObject } from '../../model/collections.ts'
 import type { Field, Mapping } from '../../model/mapping.ts'
 import { listOf, type Metric } from '../../model/run.ts'
@@ -14,7 +14,7 @@ import { metricEntries } from './metrics.ts'
 import { pathOf } from './paths.ts'
 import type { DataRecord } from './records.ts'
 
-/** A field, as all the records of one mapping share it. */
+/** A node in the tree of fields that one mapping's records share. `isTaken` says that a mapping reads or ignores it. */
 export interface Place {
   keys: string[]
   isTaken: boolean
@@ -23,7 +23,7 @@ export interface Place {
 
 export type Visit = (place: Place, cell: unknown) => void
 
-/** The members of a longer list are pooled as samples. Those of a shorter one are named by their index. */
+/** A list of lists or objects that is longer than this is pooled as samples. In a shorter one, members go by index. */
 const MOST_INDEXED = 50
 const DEEPEST = 32
 const LONGEST_FLAG = 7
@@ -31,11 +31,14 @@ const STARTS_AS_NUMBER = /^[-+~≈[]?\.?\d/
 // 6/8
 const FRACTION = /^(\d+) ?\/ ?([1-9]\d*)$/
 
-/** Finds what the mappings of one file leave over. `recordsOf` gives the records that a mapping answers for. */
+/** Finds the fields that one file's mappings leave over. `recordsOf` gives the records that a mapping covers. */
 export class Rest {
   readonly #mappings: Mapping[]
   readonly #recordsOf: (mapping: Mapping) => DataRecord[]
-  /** The objects and lists that are records, and the keys of the plain values that are. Flat rows need neither. */
+  /**
+   * The parts of the file that are some mapping's records, and so are not the rest of an enclosing record. `whole` has
+   * the objects and lists, and `keys` the keys of plain values. Found on demand, since flat rows do not need them.
+   */
   #claims?: { whole: Set<unknown>; keys: Map<unknown, Set<string>> }
 
   constructor(mappings: Mapping[], recordsOf: (mapping: Mapping) => DataRecord[]) {
@@ -71,7 +74,10 @@ export class Rest {
     return (record, visit) => walk(record.value, root, visit)
   }
 
-  /** Gives a function that makes metrics of what a record leaves over. A field that names a side is that side's alone. */
+  /**
+   * Gives a function that makes metrics of a record's leftover fields. A field that names a side goes only to that
+   * side.
+   */
   reader(mapping: Mapping, side?: NamedSide): (record: DataRecord) => Metric[] {
     const walk = this.walker(mapping)
     const used = new Set(['status', 'output', ...metricEntries(mapping).map(([key]) => key)])
@@ -94,7 +100,10 @@ export class Rest {
     }
   }
 
-  /** In lower case: what the mappings of these records name, and for the whole file what any mapping names in it. */
+  /**
+   * The paths, in lower case, that are read or ignored by any mapping of the same records. When the record is the whole
+   * file, the paths that other mappings reach with `$.` count too.
+   */
   #takenFields({ records }: Mapping): Set<string> {
     const paths = this.#mappings.flatMap((other) => {
       const own = other.records === records ? namedPaths(other).map((path) => path.replace(/\[\*\].*/, '')) : []
@@ -121,7 +130,9 @@ export class Rest {
   }
 }
 
-/** Gives each case's flag one value, the share of its records in which it is true. A median would hide a lone false. */
+/**
+ * Gives each flag of a case one value: the share of its records in which it is true. A median would hide a lone false.
+ */
 export function poolFlags(observations: Observation[]): void {
   const pools = new Map<string, { first: Metric; sum: number; count: number }>()
   const isFlag = ({ unit }: Metric): boolean => unit === FLAG_UNIT
@@ -158,12 +169,12 @@ function mayBeValue(cell: unknown): boolean {
   return typeof cell === 'string' ? STARTS_AS_NUMBER.test(cell) || flagOf(cell) !== undefined : cell !== null
 }
 
-/** Whether a list's members have a meaning each: it holds lists or objects, or it is a row of such a list. */
+/** Whether each position in a list has its own meaning: the list holds lists or objects, or is a row of such a list. */
 function isTuples(list: unknown[], { keys }: Place): boolean {
   return /^\d+$/.test(keys.at(-1) ?? '0') || list.some((item) => typeof item === 'object' && item !== null)
 }
 
-/** The list that holds just these records, if there is one. Claiming it saves claiming each of them. */
+/** The list that holds exactly these records, if there is one. Claiming the list saves claiming each record. */
 function listOfAll(records: DataRecord[]): unknown {
   const holder = records[0]?.parent?.value
   const isIt = (list: unknown): boolean =>
@@ -175,7 +186,10 @@ function columnsOf(table: unknown, row: unknown): unknown[] {
   return isObject(table) && isObject(row) ? Object.keys(row).map((key) => table[key]) : []
 }
 
-/** The field's path, marked if it could be taken for a metric that gates. Undefined if it is the other side's. */
+/**
+ * The metric's name for a leftover field: its path, with `UNPLACED` added if the name is taken or implies a direction.
+ * Undefined if the path names the other side.
+ */
 function nameFor({ keys }: Place, used: Set<string>, side?: { own: string; all: string[] }): string | undefined {
   const path = keys.join('.') || 'value'
   const patternOf = (word: string): RegExp => new RegExp(`(?<![a-z])${word.replace(/\W/g, '.')}(?![a-z])[-_. ]?`, 'i')

@@ -79,7 +79,7 @@ function messageIn(cell: unknown): string | undefined {
   return textOf(isObject(cell) ? (cell.message ?? cell.msg ?? cell.reason ?? cell) : cell)
 }
 
-/** Reads the cells of a status field. Its name tells what true and zero mean: `passed`, `failed`, `exit_code`. */
+/** Gives a reader for a status field's cells. The field's name says what true and zero mean: `passed`, `exit_code`. */
 export function statusMeaning(fieldName: string): (cell: string) => Status | undefined {
   const words = wordsOf(fieldName.split('.').at(-1)!)
   const named = mentions(words, EXIT_CODES) ? 'fail' : statusOfText(words.join(' '))

@@ -1,5 +1,5 @@
-// Sets aside the columns that have a plain purpose. The id and the metrics come from those that remain.
-// Facts about the hardware are found here too, in the columns or around the records.
+// Sets aside ("claims") the columns with a plain purpose, such as statuses and arms. The id and the metrics come from
+// the `free` columns that remain. Facts about the hardware are found here too, in the columns or around the records.
 import { isObject } from '../../model/collections.ts'
 import type { Condition, Mapping } from '../../model/mapping.ts'
 import { ARCH_KEY, CORES_KEY, CPU_KEY, GPU_KEY, ISA_KEY } from '../../words/lexicon/layout.ts'
@@ -31,8 +31,8 @@ const isFlags = (value: unknown): boolean =>
   isObject(value) && Object.values(value).every((flag) => typeof flag === 'boolean')
 
 /**
- * Each fact about the hardware, the words that end its path, and what its value looks like. Anything that moves, such
- * as a clock rate, would stop timings from gating.
+ * Each fact about the hardware, the words that end its path, and what its value looks like. Only stable facts are
+ * listed: one that varies, such as a clock rate, would stop timings from gating.
  */
 const FACTS: [name: string, path: RegExp, fits: (value: unknown) => boolean][] = [
   ['cpu', CPU_KEY, isModel],
@@ -88,12 +88,12 @@ export function claimColumns(group: Group, key: Column | undefined, mayCompare: 
   }
 }
 
-/** In a record with two sides, a verdict that names neither is about the current one. */
+/** Assigns a column to the current side. In a record with two sides, a status that names neither is about that side. */
 function ofCurrent(column: Column): Column {
   return { ...column, field: { sides: [null, column.field as string] } }
 }
 
-/** The facts that the file states outside its records, each by its shallowest path. */
+/** The hardware facts that the file states outside its records, each with its shallowest path. */
 export function findEnvironment(data: unknown): Record<string, string> {
   const found: Record<string, string> = {}
   let level: [keys: string[], value: unknown][] = [[[], data]]
@@ -111,7 +111,7 @@ export function findEnvironment(data: unknown): Record<string, string> {
   return found
 }
 
-/** The columns in which every record names the same hardware. Where they differ, they tell cases apart instead. */
+/** The columns in which every record names the same hardware. A column whose hardware varies tells cases apart. */
 function findHardwareColumns(columns: Column[]): [fact: string, column: Column][] {
   return columns.flatMap((column): [string, Column][] => {
     const fact = column.kind === 'text' && factOf(column.words, column.sample[0])

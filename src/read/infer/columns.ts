@@ -14,17 +14,17 @@ export type ColumnKind = 'number' | 'numbers' | 'boolean' | 'text' | 'other' | '
 
 /** One field across all the records of a group. */
 export interface Column {
-  /** Its keys joined with dots. */
+  /** The field's keys, joined with dots. */
   name: string
-  /** How a mapping refers to it. */
+  /** How a mapping refers to the field. */
   field: Field & {}
-  /** The fields of its samples, when each repetition has a column of its own. */
+  /** The fields that were joined into this column, when each repetition has a field of its own. */
   samples?: string[]
-  /** The words of its whole name, of its last key, and of the keys above that. */
+  /** For `stats.real_time`, `words` is `stats real time`, `leaf` is `real time`, and `above` is `stats`. */
   words: string[]
   leaf: string[]
   above: string[]
-  /** One for each record; undefined where the record lacks the field. */
+  /** One cell for each record; undefined where the record lacks the field. */
   cells: unknown[]
   /** Some of the cells that hold a value, evenly spaced. */
   sample: unknown[]
@@ -34,7 +34,7 @@ export interface Column {
 const SAMPLE_SIZE = 500
 const RECORDS_COMPARED = 200
 const GROWTH = 1.5
-/** A column of numbers may hold some other text, which the engine then warns of. */
+/** The share of cells that must be numbers in a column of numbers. Applying the mapping warns of the other cells. */
 const SHARE_OF_NUMBERS = 0.6
 
 export function columnOf(keys: string[], cells: unknown[]): Column {
@@ -51,7 +51,7 @@ export function namesOf(keys: string[]): Pick<Column, 'name' | 'words' | 'leaf' 
   return { name: keys.join('.'), words: [...above, ...leaf], leaf, above }
 }
 
-/** NaN and infinity are values of a column that is named as a measure. In `request_rate` they are a setting. */
+/** The kind of a column with NaN or infinity in it. They count as numbers in a measure, but not in `request_rate`. */
 function kindOfLost(sample: unknown[], { name, leaf }: Pick<Column, 'name' | 'leaf'>): ColumnKind | undefined {
   if (!sample.some(isLostNumber) || !directionOf(name, unitInName(name))) return undefined
   if (has(leaf, BOUNDS) || leaf.at(-1) === 'rate') return undefined
@@ -75,7 +75,7 @@ export function numbersOf({ sample }: Column): number[] {
   return sample.flatMap(samplesIn).flatMap((cell) => quantityOf(cell)?.value ?? [])
 }
 
-/** The two columns' numbers in some of the records that have both, evenly spaced. */
+/** The two columns' numbers as pairs, from an evenly spaced sample of the records that have both. */
 export function pairsOf(a: Column, b: Column): [number, number][] {
   const pairs: [number, number][] = []
   const step = Math.ceil(a.cells.length / RECORDS_COMPARED)
@@ -100,7 +100,7 @@ export function joinRepetitions(columns: Column[]): Column[] {
   })
 }
 
-/** A list as long as an axis has a result for each step, and no samples, if it stands beside the axis or grows with it. */
+/** Splits a list into a column for each step of an equally long axis (`sizes: [10, 100]`), if beside it or rising. */
 export function splitSweeps(columns: Column[], axes: Column[]): Column[] {
   return columns.flatMap((column) => {
     const { name, field, kind, cells, sample, samples } = column

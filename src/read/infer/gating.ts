@@ -19,7 +19,7 @@ const isWholeRun: Test = ({ statistic, subject }) =>
   statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
-/** What does not gate, as long as the same records have so many better measures that do. */
+/** A `category` of measure that `matches` stops gating if `needed` gating measures of its records pass `isBetter`. */
 const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: number, spec: MetricMapping][] = [
   ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1, SHOWN],
   ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1, WATCHED],
@@ -32,7 +32,7 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
   ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1, WATCHED],
 ]
 
-/** Marks what must not gate. */
+/** Marks the measures that must not gate, because a better measure of the same records does. */
 export function settleGates(measures: Measure[]): void {
   for (const [category, matches, isBetter, needed, spec] of SHOWN_ONLY) {
     const matching = measures.filter((measure) => measure.category === category && matches(measure))
@@ -46,7 +46,7 @@ export function settleGates(measures: Measure[]): void {
 
   const times = measures.filter((measure) => measure.category === 'time' && gates(measure)).slice(0, MOST_COMPARED)
   for (const rate of measures.filter(isRate)) {
-    // Of a rate and its inverse, the one nearer the top gates, or else the time.
+    // When a rate and a time are inverses, the less deeply nested one gates. On a tie the time gates.
     for (const time of times.filter((each) => isInverse(rate, each)))
       Object.assign((time.column.above.length > rate.column.above.length ? time : rate).spec, WATCHED)
   }
@@ -56,7 +56,7 @@ export function settleGates(measures: Measure[]): void {
     if (/best|extreme/.test(statistic) && subject.length === 0) spec.gate = false
 }
 
-/** How long a test took is no benchmark. */
+/** Stops the durations of tests from gating: how long a test took is not a benchmark. */
 export function demoteTestDurations(measures: Measure[], isTestSuite: boolean): void {
   for (const { category, subject, statistic, spec } of measures) {
     const isDuration = subject.includes('duration') || (isTestSuite && /^(?:elapsed)?$/.test(subject.join()))
@@ -68,13 +68,13 @@ export function gates({ better, spec }: Measure): boolean {
   return (better !== undefined || spec.unit !== undefined || spec.name !== undefined) && spec.gate !== false
 }
 
-/** Whether `a` has a value in most of the records where `b` has one. Some may have failed. */
+/** Whether `a` has a value in more than half as many records as `b`. Some records may have failed. */
 function covers(a: Measure, b: Measure): boolean {
   const filled = ({ column }: Measure): number => column.cells.filter((cell) => !isBlank(cell)).length
   return filled(a) > filled(b) / 2
 }
 
-/** Whether the time is that of a fixed amount of work at the rate. */
+/** Whether the time is the inverse of the rate: their product, the amount of work, is the same in every record. */
 function isInverse(rate: Measure, time: Measure): boolean {
   const pairs = pairsOf(rate.column, time.column).filter(([x, y]) => x !== 0 && y !== 0)
   const [first] = pairs.map(([x, y]) => x * y)

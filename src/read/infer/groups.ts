@@ -26,9 +26,9 @@ export interface Group {
   /** A `single` is one object outside every list and map: the file itself, or a section of it. */
   kind: 'single' | 'list' | 'map' | 'columns'
   path: string
-  /** The keys that lead here from the enclosing list or map, or else from the root. */
+  /** The keys that lead to the group from the enclosing list or map, or else from the root. */
   keys: string[]
-  /** The enclosing list or map, whose records are the parents of these. */
+  /** The enclosing list or map, whose records are the parents of this group's records. */
   parent?: Group
   records: DataRecord[]
   columns: Column[]
@@ -40,11 +40,11 @@ export interface Group {
 
 type Place = Pick<Group, 'path' | 'keys' | 'parent'>
 
-// What lies beyond these limits is not placed, and so only shown.
+// Whatever lies beyond these limits is not inferred. Its numbers are only shown.
 const DEEPEST_GROUP = 8
 const DEEPEST_FIELD = 4
 const MOST_GROUPS = 200
-/** Records that share no keys would otherwise need a table of records times records. */
+/** Limits a group's records times columns, which is quadratic if the records share no keys. */
 const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
@@ -60,8 +60,8 @@ export function findGroups({ syntax, data }: Table): Group[] {
 }
 
 /**
- * Each kind of table is a group, or one for each heading if a heading says what is measured. Headings are a part of the
- * id only in a text that has several.
+ * Adds a group for each kind of table in a text, or for each heading if a heading says what is measured. Headings are
+ * part of the id only in a text that has several.
  */
 function addTextTables(found: Group[], rows: Row[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
@@ -83,7 +83,7 @@ function addTextTables(found: Group[], rows: Row[]): void {
   }
 }
 
-/** Adds the records that the holders' values hold, if they are lists, maps or tables. */
+/** Adds a group if the values of `holders` are lists, maps or tables of records. Returns whether they were. */
 function addCollection(found: Group[], place: Place, holders: DataRecord[]): boolean {
   if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
@@ -108,7 +108,7 @@ function addCollection(found: Group[], place: Place, holders: DataRecord[]): boo
   return true
 }
 
-/** Adds `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the places in each row. */
+/** Adds a table such as `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the indexes in each row. */
 function addHeadedTable(found: Group[], place: Place, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
@@ -160,7 +160,7 @@ function addGroup(found: Group[], members: Omit<Group, 'columns' | 'asides'> & P
   group.columns = joinRepetitions(group.columns)
 }
 
-/** A row of totals is read like the others, but says nothing of what their columns are for. */
+/** Leaves rows of totals out of inference, which they would mislead. The mapping still reads them. */
 function withoutTotals(records: DataRecord[]): DataRecord[] {
   const isLabel = (cell: unknown): boolean => typeof cell === 'string' && TOTALS_ROW.test(cell)
   const last = records.at(-1)?.value
@@ -218,14 +218,14 @@ function cellsByKey(objects: unknown[], limit: number): Map<string, unknown[]> {
   return columns
 }
 
-/** `error: { message }` is one value, where `error: { max, mean }` holds measurements. */
+/** Whether the key holds one error, as `error: { message }` does. `error: { max, mean }` holds measurements. */
 function isErrorObject(key: string, cells: unknown[]): boolean {
   const isMeasured = (cell: unknown): boolean =>
     isObject(cell) && Object.keys(cell).length > 0 && Object.values(cell).every(isNumber)
   return has(wordsOf(key).slice(-1), ERRORS) && !cells.some(isMeasured)
 }
 
-/** A part of the file that is a case of its own, rather than some of the file's metrics. */
+/** Whether the keys lead to a part of the file that is a case of its own, and not some of the file's metrics. */
 function isSection(keys: string[]): boolean {
   const key = keys.at(-1)!
   return keys.slice(0, -1).every(isGeneric) && !isGeneric(key) && !hasDirection(key)

@@ -1,4 +1,4 @@
-// What a column's name and values say of its use in an id.
+// Tests of a column's name and values that say whether the column belongs in an id.
 import {
   ANSWERS,
   DESCRIPTIONS,
@@ -39,7 +39,7 @@ export function isIncidental(text: string): boolean {
   return INCIDENTAL_VALUE.test(text) || WRITTEN_DATE.test(text)
 }
 
-/** The name of a file that is one case. Its `id` is more likely the run's. */
+/** The column that names a file that is one case. A field called `id` is passed over: it is more likely the run's. */
 export function findOwnName(columns: Column[]): Column[] {
   const isOwn = (column: Column): boolean => column.kind === 'text' && isName(column) && column.leaf.join() !== 'id'
   return columns.filter((column) => isOwn(column) && isCandidateText(column)).slice(0, 1)
@@ -50,7 +50,7 @@ export function isDimension({ leaf, above, sample }: Column): boolean {
   return above.length === 0 && (isVaried || only(leaf, DIMENSIONS, NAMES))
 }
 
-/** A version or a state is part of an id only where records would otherwise merge, since a change may well alter it. */
+/** Whether the column is a version or a state. A change may alter those, so they join an id only as a last resort. */
 export function isEdition(column: Column): boolean {
   const isStable = !isOutcome(column) && !column.sample.some((cell) => isIncidental(String(cell)))
   return column.above.length === 0 && has(column.leaf.slice(-1), EDITIONS) && isStable
@@ -60,7 +60,7 @@ export function isDescription({ leaf }: Column): boolean {
   return has(leaf.slice(-1), DESCRIPTIONS)
 }
 
-/** The first column of a table names its rows if they differ in it, even if it is called `version`. */
+/** Whether a text column may be in an id. A first column whose rows differ may, even if it is called `version`. */
 export function isCandidateText(column: Column, isFirst = false): boolean {
   const { kind, leaf, sample, field } = column
   if (kind === 'empty' || typeof field !== 'string' || field.includes('{side}')) return false
@@ -74,7 +74,7 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   const measured = sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length
   if (!isName(column) && measured > (kind === 'other' ? 0 : sample.length / 2)) return false
   if (sample.every((cell) => typeof cell === 'string' && isIncidental(cell))) return false
-  // A path on one machine, or a word such as `error`, tells what became of a case, unless it stands where a name does.
+  // A machine's path, or a word such as `error`, is an outcome and no name, unless the column is one for names.
   if (isFirst || isName(column) || isDescription(column)) return true
   return !isOutcome(column) && !sample.every((cell) => MACHINE_PATH.test(String(cell)))
 }
@@ -85,7 +85,7 @@ export function isOutcome({ kind, leaf, sample }: Column): boolean {
   return kind === 'text' ? sample.every((cell) => flagOf(cell) !== undefined) : has(leaf, COUNTED_RESULTS)
 }
 
-/** A nested field is mostly detail about the result. */
+/** Whether the column may describe the case. Most nested fields are details of the result instead. */
 export function describesCase({ leaf, above }: Column): boolean {
   if (above.length === 0) return true
   if (has(above, METADATA) || has(above, INCIDENTAL) || has(above, TUNED)) return false
@@ -100,12 +100,12 @@ export function isName({ leaf, above }: Column): boolean {
   return isNaming && (above.length === 0 || only(above, SUBJECTS))
 }
 
-/** A name is a name even when it is spelt in digits, and so is the number of a question. */
+/** Whether a column of numbers holds names: it is called `name`, or numbers the questions of an evaluation. */
 export function isNameInDigits(column: Column): boolean {
   return isName(column) && (column.leaf.includes('name') || NUMBERED_ITEM.test(column.leaf.join(' ')))
 }
 
-/** Whether the numbers are round and far apart, and no times: whatever its name, such a column may have been set. */
+/** Whether the column looks like a parameter sweep, whatever its name: round numbers, far apart, that are not times. */
 export function isSweep(column: Column): boolean {
   const steps = [...new Set(numbersOf(column))].toSorted((a, b) => a - b)
   const isStep = (value: number, index: number): boolean =>
@@ -114,7 +114,7 @@ export function isSweep(column: Column): boolean {
   return /size|unknown/.test(measureOf(column).category)
 }
 
-/** Whether the numbers look like the steps of a sweep. Parameters are usually written before the measurements. */
+/** Whether the numbers look set and not measured. Less is asked of a column that `comesFirst`, before the results. */
 export function looksSet(column: Column, role: Role, comesFirst: boolean): boolean {
   const numbers = numbersOf(column)
   const isOrderly = new Set(numbers).size <= numbers.length / 2 || rises(numbers)

@@ -30,13 +30,13 @@ export interface Identity {
   doubt?: string
 }
 
-/** In a sweep most cases have equally many records. A counter that happens to vary parts them unevenly. */
+/** In a sweep, at least this share of cases have equally many records. A counter that varies splits them unevenly. */
 const EVEN_SHARE = 0.7
-/** Repetitions whose quartiles are further apart than this may be different cases, and beyond `WIDE` they likely are. */
+/** Ratios of a case's quartiles. Above `APART` its records may be different cases, and above `WIDE` they likely are. */
 const APART = 1.25
 const WIDE = 2
 
-/** `start` is what the parents, keys and arms already tell apart. */
+/** Chooses the columns of the id. `start` is what the parents, keys and arms already tell apart. */
 export function chooseIdentity(
   columns: Column[],
   roles: Map<Column, Role>,
@@ -58,7 +58,7 @@ export function chooseIdentity(
     if (role === undefined) return column.kind === 'boolean' && texts.includes(column)
     if (!describesCase(column) || (isOutcome(column) && !comesFirst(column))) return false
     if (role === 'measure') return isSweep(column) && (!result || comesFirst(column))
-    // What a case counted, such as its hits, tells it from the others less surely than its description does.
+    // A counter, such as a case's hits, joins the id only if no description tells the cases apart.
     const mayBeSet =
       role === 'counter' ? !descriptions.some((text) => choice.needs(text)) : /size|setting|unknown/.test(role)
     return mayBeSet && looksSet(column, role, comesFirst(column))
@@ -72,7 +72,7 @@ export function chooseIdentity(
   choice.addNeeded(steps.filter((column) => comesFirst(column) && isSweep(column) && !numbersOf(column).includes(0)))
   choice.addEven(steps)
   choice.addNeeded(descriptions)
-  // Results that lie far apart are no repetitions, so then a sweep counts wherever it stands and whatever it is called.
+  // Results that lie far apart are not repetitions, so then any sweep joins the id, whatever its place or name.
   const isSwept = (column: Column): boolean => roles.has(column) && isSweep(column) && !isOutcome(column)
   const isWide = !result || scatterWithin(choice.partition, result) > APART
   if (isWide && choice.repetitions.length === 0) choice.addEven(columns.filter(isSwept))
@@ -100,7 +100,7 @@ function findDate(columns: Column[], roles: Map<Column, Role>, { classes, count 
   return count < classes.length ? (columns.find(partsRuns)?.field as string | undefined) : undefined
 }
 
-/** The columns chosen so far, and what they tell apart. */
+/** The id columns chosen so far, and the partition of the records that they give. */
 class Choice {
   columns: Column[] = []
   partition: Partition
@@ -140,7 +140,7 @@ class Choice {
     return refine(this.partition, column).count > this.partition.count
   }
 
-  /** Whether the column parts records that their repetition numbers do not. */
+  /** Whether the column tells apart records that the chosen columns and the repetition numbers do not. */
   needs(column: Column): boolean {
     const numbered = refine(this.partition, ...this.repetitions)
     return refine(numbered, column).count > numbered.count
@@ -154,12 +154,12 @@ function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   const fixed = hasKey ? [] : others.filter(isDimension)
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
-  // A lone record may have had siblings in the baseline.
+  // A lone record gets a name too, since the baseline may have had more records.
   const isLone = choice.start.classes.length === 1 && !hasKey && choice.columns.length === 0
   if (isLone) choice.replace([...others, ...texts.filter(isDescription)].slice(0, 1))
   choice.addNeeded(others)
 
-  // Of texts that say the same, the last to be needed stays: a unique title makes its category needless.
+  // Drops the texts that later choices made redundant: a unique title makes its category needless.
   for (const column of choice.columns.filter((text) => !fixed.includes(text))) {
     const rest = choice.columns.filter((other) => other !== column)
     const hasOther = rest.some((other) => isName(other) || !isName(column))
@@ -181,7 +181,7 @@ function chooseParameters(choice: Choice, parameters: Column[], comesFirst: (col
   }
 }
 
-/** From groups through names to parameters, so that an id does not depend on the order of the columns. */
+/** Sorts the columns as groupings, names and then parameters, so that an id does not depend on the file's order. */
 function inIdOrder(columns: Column[]): Column[] {
   const rankOf = (column: Column): number => {
     if (column.kind !== 'text' && !isName(column)) return 4
@@ -192,7 +192,7 @@ function inIdOrder(columns: Column[]): Column[] {
   return columns.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1))
 }
 
-/** Numbers and flags say little alone, so they are written with their names. */
+/** The column as a part of an id. Numbers and flags say little alone, so they get a label: `threads=4`. */
 export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   const label = /text|other/.test(kind) || UNHEADED.test(name) ? undefined : name.split('.').at(-1)
   const options = {
@@ -204,7 +204,7 @@ export function idPartOf({ field, name, kind, cells, sample }: Column): IdPart {
   return Object.keys(options).length > 0 ? { field: field as string, ...options } : (field as string)
 }
 
-/** An index that starts again for each case counts its repetitions. */
+/** Whether an index starts again for each case, and so counts the case's repetitions. */
 function restarts(column: Column): boolean {
   return column.leaf.at(-1) !== 'id' && distinctTexts(column).size <= column.cells.length / 2
 }

@@ -17,9 +17,9 @@ import { mappingsOf } from './write.ts'
 
 export interface Inferred {
   mappings: Mapping[]
-  /** What the data puts in doubt. */
+  /** Doubts that the data raises about the mappings. */
   warnings: string[]
-  /** The fields that were not placed, and are only shown. */
+  /** The fields that were not placed: no role was found for them, so they are only shown. */
   unplaced: string[]
 }
 
@@ -48,10 +48,10 @@ export function inferMappings(table: Table): Inferred {
   }
 }
 
-/** The mappings of the cases, and then those of all other records, in which nothing gates. */
+/** Writes the mappings of the selected plans, and then mappings for all other records, in which nothing gates. */
 function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
   const hasSides = selected.some(isSided)
-  // Beside sides or arms, records that measure nothing themselves are the authors' own comparison of them.
+  // In a file with sides or arms, records that measure nothing themselves are the file's own comparison of them.
   const main = selected.filter((plan) => !hasSides || isSided(plan) || plan.measures.some(isDirect))
   const others = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
   for (const plan of others) {
@@ -65,7 +65,7 @@ function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
   return lacksRoot ? [...mappings, { records: '$', rest: true }] : mappings
 }
 
-/** What the top of the file, or its name, says of all its records: `"metric": "latency"`, or `latency.json`. */
+/** What the file's top-level fields or its name say of all its records: `"metric": "latency"`, or `latency.json`. */
 function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare'> {
   const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
   const columns = root?.columns.map((column) => ({ ...column, field: `$.${column.name}` })) ?? []

@@ -1,5 +1,5 @@
-// Completes the mappings of a file, so that every number and flag in it is accounted for. What no mapping reads is
-// ignored only if it is known to be no result. The rest is shown, so a wrong guess elsewhere hides nothing.
+// Completes the mappings of a file, so that every number and flag in it is accounted for. A field that no mapping reads
+// is ignored only if it is known not to be a result. The rest is shown, so a wrong guess elsewhere hides nothing.
 import { groupBy } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { ANSWERS } from '../../words/lexicon/cases.ts'
@@ -19,7 +19,7 @@ import { measureOf } from './measures.ts'
 import { type Role, roleOf } from './roles.ts'
 import { isAside } from './shapes.ts'
 
-// Any other field is shown, which is the safe side.
+// A field beyond these limits is shown and not ignored, which is the safe choice.
 const RECORDS_EXAMINED = 2000
 const FIELDS_EXAMINED = 5000
 
@@ -31,7 +31,7 @@ interface Leftover extends Column {
   counts: number[]
 }
 
-/** The first row that holds says why a field is no result. Each is something that a harmless run may change. */
+/** The reasons to ignore a field. The first that holds is used. Each is something that a harmless run may change. */
 const REASONS: [reason: string, holds: (field: Leftover) => boolean][] = [
   ['times of day', (c) => c.role === 'moment' || c.sample.every((cell) => typeof cell === 'string' && momentIn(cell))],
   ['text', (c) => (!c.role && !c.sample.every(isValue)) || has(c.leaf.slice(-1), ANSWERS)],
@@ -64,7 +64,7 @@ export function withIgnored(written: Mapping[], table: Table): { mappings: Mappi
   return { mappings, unplaced }
 }
 
-/** The fields' paths under each reason, or under `shown`. A section with no result in it is named as a whole. */
+/** Lists each field's path under its reason, or under `shown`. A section with no result in it is listed as a whole. */
 function sortFields(fields: Leftover[]): Record<string, string[]> {
   const sorted: Record<string, string[]> = {}
   const sectionOf = ({ keys }: Leftover): string =>
@@ -88,7 +88,7 @@ function reasonOfSection(key: string): string | undefined {
   return has(wordsOf(key), METADATA) ? 'facts about the run' : 'settings'
 }
 
-/** A time, a rate, a score or memory in use that nobody would have chosen may be a result, wherever it stands. */
+/** Whether the column may be a result wherever it stands: a time, rate, score or memory in use that is not round. */
 function looksMeasured(column: Column): boolean {
   const { category } = measureOf(column)
   const isResult =
@@ -100,7 +100,7 @@ function isValue(cell: unknown): boolean {
   return flagOf(cell) !== undefined || samplesIn(cell).some((sample) => numberOf(sample) !== undefined)
 }
 
-/** `iterations` and `num_warmup_runs`, but not `failed_runs`. */
+/** Whether the field says how often a case ran: `iterations` and `num_warmup_runs`, but not `failed_runs`. */
 function isEffort({ leaf, above, role }: Leftover): boolean {
   const countsSamples = /^(?:n|count)$/.test(leaf.join()) && above.length > 0 && role !== 'parameter'
   return countsSamples || (has(leaf, REPEATS) && only(leaf, REPEATS, EFFORT_QUALIFIERS))

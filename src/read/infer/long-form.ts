@@ -33,7 +33,7 @@ export function findLongForm(columns: Column[]): LongForm {
   }
 }
 
-/** `metric`, `stat_type` or `metric.name` */
+/** Whether the column's cells name metrics, going by its own name: `metric`, `stat_type` or `metric.name`. */
 export function isMetricName({ leaf, words }: Column): boolean {
   return [leaf, words].some(
     (some) => has(some, METRIC_NAMES) && only(some, METRIC_NAMES, NAMES, METRIC_NAME_QUALIFIERS),
@@ -52,7 +52,7 @@ export function isUnitColumn({ leaf }: Column): boolean {
   return has(leaf.slice(-1), UNIT_NAMES)
 }
 
-/** A number whose name says nothing of what it measures: `value`, `mean`, `samples`. */
+/** Whether the column's name says nothing of what it measures: `value`, `mean`, `samples`. */
 export function isBareValue(column: Column): boolean {
   const { subject, unit, better } = measureOf(column)
   const isScore = column.leaf.join() === 'score'

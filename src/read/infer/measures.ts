@@ -1,4 +1,4 @@
-// Picks one measure from each family of statistics: of a mean, median, minimum and maximum, the median.
+// Picks a headline from each family, the statistics of one quantity: of a mean, median and maximum, the median.
 import { groupBy } from '../../model/collections.ts'
 import type { MetricMapping } from '../../model/mapping.ts'
 import { type Direction, parseUnit } from '../../model/units.ts'
@@ -12,9 +12,9 @@ import { isBlank } from '../mapping/cells.ts'
 import { type Column, pairsOf } from './columns.ts'
 import { meaningOf } from './roles.ts'
 
-/** What a harmless run may change at will. */
+/** The spec of a measure that is only shown, because a harmless run may change it at will. */
 export const SHOWN = { gate: false }
-/** What is too noisy to gate, or says again what another measure does, but is still a result. */
+/** The spec of a result that is too noisy to gate or repeats another. It withholds the tick if it gets twice as bad. */
 export const WATCHED = { gate: false, watch: true }
 
 /** What sort of thing is measured. A `size` is any cost other than a time. */
@@ -35,7 +35,7 @@ export interface Measure {
 /** A mean and a median of the same samples are seldom this many times apart. */
 const SKEW = 2
 
-/** `context` is a name from around the records, such as the key of their map, for numbers that say nothing themselves. */
+/** The column as a measure. If its name says nothing, `context`, such as the key of the records' map, is used. */
 export function measureOf(column: Column, context?: string): Measure {
   const own = meaningOf(column)
   const { statistic, rest } = statisticOf(isMarginOfError(column, own.unit) ? ['margin'] : column.words)
@@ -54,15 +54,15 @@ export function measureOf(column: Column, context?: string): Measure {
   }
 }
 
-/** `Score Error`, or an `Error` in a unit of time, is the uncertainty of the number beside it. */
+/** Whether the column is the uncertainty of the number beside it: `Score Error`, or an `Error` in a unit of time. */
 function isMarginOfError({ words }: Column, unit: string | undefined): boolean {
   const name = words.filter((word) => !isUnitWord(word)).join(' ')
   return /^score error\b/.test(name) || (name === 'error' && parseUnit(unit ?? '').base === 's')
 }
 
 /**
- * The headline of each family, with its spread, and its slowest percentiles and its total to be shown beside it. The
- * `statistics` only describe a headline. A member that is neither is not placed.
+ * `headlines` has each family's main measure, with its spread, and the high percentiles and total shown beside it.
+ * `statistics` has the members that only describe a headline. A member that is in neither list is not placed.
  */
 export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statistics: Measure[] } {
   const statistics: Measure[] = []
@@ -90,8 +90,8 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
 }
 
 /**
- * Some records may give only a `value` or a `mean` where others give a median. `gflops` and `gbps` are two metrics,
- * and so are `precision` and `avg_precision`.
+ * Whether a member is a metric of its own beside the headline. `gflops` and `gbps` are two metrics, and so are
+ * `precision` and `avg_precision`. So is a `mean` that some records give where others give a median.
  */
 function standsAlone({ column, statistic, better, unit, category }: Measure, headline: Measure): boolean {
   if (better && statistic === 'plain' && (headline.statistic === 'plain' || category === 'score')) return true
@@ -110,7 +110,7 @@ function describes({ column, statistic, unit }: Measure, headline: Measure): boo
   return !isCentral(headline) || pairsOf(column, headline.column).every(isNear)
 }
 
-/** High percentiles of nothing that is named, or of operations whose rate is given too, are those of a latency. */
+/** Takes a high percentile of unknown meaning for a latency, if it is a bare `p99` or the records also give a rate. */
 export function assumeLatencies(measures: Measure[]): void {
   const hasRate = measures.some(({ category }) => category === 'rate')
   const unknown = measures.filter(({ better, unit, spec }) => !better && !unit && !spec.unit && !spec.name)
@@ -122,7 +122,7 @@ export function assumeLatencies(measures: Measure[]): void {
   }
 }
 
-/** The worst case is the headline of an error or of memory. Otherwise a centre that states its unit comes first. */
+/** The lowest rank is the headline: the maximum of an error or of memory, or else a centre that states its unit. */
 function rankOf(measure: Measure): number {
   const { statistic, category, better, column, unit } = measure
   const isPeak = statistic === 'extreme' && column.words.includes('max') && better === 'lower'
@@ -130,7 +130,7 @@ function rankOf(measure: Measure): number {
   return STATISTICS.indexOf(statistic) - (unit && isCentral(measure) ? STATISTICS.length : 0)
 }
 
-/** In `latency: { mean, p50, sd, kept }`, a key with no meaning of its own is no latency. */
+/** Whether the key only describes the statistics beside it, as `kept` does in `latency: { mean, p50, sd, kept }`. */
 function isAboutStatistics({ column: { above, leaf }, statistic }: Measure, measures: Measure[]): boolean {
   if (above.length === 0 || statistic !== 'plain' || hasDirection(leaf.join(' ')) || only(leaf, FILLERS)) return false
   const beside = measures.filter(({ column }) => column.above.join() === above.join())

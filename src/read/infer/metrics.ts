@@ -23,7 +23,7 @@ import { meaningOf, type Role } from './roles.ts'
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
   context?: string
-  /** The context is a table's own heading, which also covers fractions that stand beside a column with a unit. */
+  /** Whether `context` is a table's heading. It then covers columns of fractions too, even beside a measure. */
   isHeaded: boolean
   /** The records are files, whose sizes have no noise. */
   areFiles: boolean
@@ -31,7 +31,7 @@ export interface Surroundings extends Omit<LongForm, 'exclude'> {
 
 const WORK = /^[mg]?flops$/
 
-/** `roles` has the columns of numbers that are no part of the id. */
+/** Chooses a group's measures. `roles` has the columns of numbers that are not part of the id. */
 export function chooseMeasures(
   roles: Map<Column, Role>,
   surroundings: Surroundings,
@@ -63,7 +63,7 @@ export function chooseMeasures(
   return { measures, statistics: statistics.map(({ column }) => column) }
 }
 
-/** Beside a file's name, `bytes` is its size, and so is a bare `gzip`. */
+/** Marks a file's size as exact. Beside a file's name, `bytes` is its size, and so is a bare `gzip`. */
 function markFileSize(measure: Measure): void {
   const { column, better, spec } = measure
   if (!better && only(column.leaf, FILE_KINDS)) Object.assign(measure, { unit: 'B', better: 'lower', category: 'size' })
@@ -82,7 +82,7 @@ function attachCells(measure: Measure, measures: Measure[], { name, units, bette
   if (better && isBare) spec.better = { field: better.field as string }
 }
 
-/** `time_unit` is for `real_time`. `request_rate.unit` is for what is under `request_rate`, and not `request_time`. */
+/** The unit column named for this column: `time_unit` for `real_time`, but not `request_rate.unit` for `request_time`. */
 function ownUnitColumn({ words }: Column, units: Column[]): Column | undefined {
   const isShared = (word: string): boolean => words.includes(word)
   const fitOf = (unit: Column): number => {
@@ -92,14 +92,14 @@ function ownUnitColumn({ words }: Column, units: Column[]): Column | undefined {
   return units.filter((unit) => fitOf(unit) > 0).toSorted((a, b) => fitOf(b) - fitOf(a))[0]
 }
 
-/** A unit that is no measure's own is that of the bare values. One called just `unit` is also that of times. */
+/** A unit column named for no measure. It applies to bare values and, if it is called just `unit`, to times too. */
 function sharedUnitColumn({ column, category }: Measure, measures: Measure[], units: Column[]): Column | undefined {
   return units
     .filter((unit) => !measures.some((other) => ownUnitColumn(other.column, [unit])))
     .find((unit) => isBareValue(column) || (unit.words.length === 1 && category === 'time'))
 }
 
-/** Returns the measures that are not another's reference. */
+/** Attaches reference timings, such as `ref_ms`, to the timings beside them. Returns the other measures. */
 function attachReferences(measures: Measure[]): Measure[] {
   const timings = measures.filter(({ category, spec }) => /time|rate/.test(category) && spec.gate !== false)
   const isLibrary = ({ subject }: Measure): boolean => mentions(subject, LIBRARIES)
@@ -125,7 +125,7 @@ function attachReferences(measures: Measure[]): Measure[] {
   return measures.filter((measure) => !used.has(measure))
 }
 
-/** A rounding error gates only on its tolerance: without one, its wandering would pass for a falling score. */
+/** Attaches tolerances to rounding errors. An error with none must not gate: its noise would pass for a worse score. */
 function attachTolerances(measures: Measure[], tolerances: Column[]): void {
   const errors = measures.filter(
     ({ category, better, column }) =>
@@ -146,7 +146,7 @@ function attachTolerances(measures: Measure[], tolerances: Column[]): void {
   }
 }
 
-/** The speed of reading a prompt depends on how much of it was read, which a cache changes. */
+/** Attaches a prompt's length as the `work` of the speed of reading it. A cache changes how much of it is read. */
 function attachWork(measures: Measure[], counters: Column[]): void {
   const sizes = counters.filter(({ leaf }) => has(leaf, PROMPTS) && has(leaf, PROMPT_AMOUNTS))
   for (const { column, category, spec } of measures) {

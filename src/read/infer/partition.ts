@@ -4,20 +4,20 @@ import { groupBy } from '../../model/collections.ts'
 import { textOf } from '../mapping/cells.ts'
 import { numberOf } from '../mapping/rest.ts'
 
-/** Which records count as the same: each record's class, numbered from zero in the order that they first appear. */
+/** Which records count as one case. `classes` has each record's class, numbered from zero in order of appearance. */
 export interface Partition {
   classes: Int32Array
   count: number
 }
 
-/** A column is tried against many partitions, and its cells are compared only once. */
+/** Caches each column's own partition, since a column is tried against many partitions. */
 const partitionsByCells = new WeakMap<unknown[], Partition>()
 
 export function whole(records: number): Partition {
   return { classes: new Int32Array(records), count: 1 }
 }
 
-/** Parts the records of each class by the text of their cells. */
+/** Splits each class of the partition by the text of the columns' cells. */
 export function refine(partition: Partition, ...columns: { cells: unknown[] }[]): Partition {
   let refined = partition
   for (const { cells } of columns) if (refined.count < cells.length) refined = intersect(refined, partitionBy(cells))

@@ -23,12 +23,12 @@ import { armSeparator, type SideNames } from './sides.ts'
 export interface Plan {
   group: Group
   parent?: Plan
-  /** The group's own parts of the id, arm, exclusions and work. Its parents have theirs. */
+  /** The group's own parts of the id. As with `arm`, `exclude` and `work`, the parents' parts are in their own plans. */
   id: IdPart[]
   arm?: string
   exclude: Condition[]
   work: (Field & {})[]
-  /** Whether one of the parts is a name, rather than only parameters. */
+  /** Whether the id includes a name, and not only parameters. */
   isNamed: boolean
   sides?: SideNames
   partition: Partition
@@ -43,7 +43,7 @@ export interface Plan {
   checks: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
-/** What is said of the records from outside them. */
+/** What the file says of all its records, outside the records themselves. */
 export interface Outside {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
@@ -99,7 +99,7 @@ function isNumeric(column: Column): boolean {
   return /number/.test(column.kind) && !isNameInDigits(column)
 }
 
-/** The keys of a map, or of a table whose rows are named. */
+/** A column of the records' keys, for a map or for a table whose rows are named. */
 function keyColumn({ kind, records }: Group): Column | undefined {
   const isKeyed = kind === 'map' || (kind === 'columns' && records.some(({ key }) => !/^\d+$/.test(String(key))))
   if (!isKeyed) return undefined
@@ -113,14 +113,14 @@ function inheritedPartition({ records }: Group, parent: Plan | undefined): Parti
   return refine(whole(records.length), { cells: records.map((record) => classes.get(record.parent!)) })
 }
 
-/** Records that have a verdict each and no name, as in an evaluation, are told apart by their number. */
+/** The column that numbers the records. It tells apart records with a status and no name, as in an evaluation. */
 function serialOf(roles: Map<Column, Role>): Column[] {
   const isSerial = ({ leaf }: Column, role?: Role): boolean =>
     role === 'serial' ? !leaf.includes('request') : role === 'repetition' && leaf[0] === 'sample'
   return listOf([...roles.keys()].find((column) => isSerial(column, roles.get(column))))
 }
 
-/** Parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
+/** The constant parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
 function fixedParameters(roles: Map<Column, Role>): Column[] {
   const isFixed = ([column, role]: [Column, Role]): boolean =>
     role === 'parameter' &&
@@ -131,7 +131,7 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
   return [...roles].filter(isFixed).map(([column]) => column)
 }
 
-/** Round sizes beside a measure were given to the case, unless one with a unit is written among the results. */
+/** The sizes that are inputs: round ones beside a measure, unless they have a unit and stand among the results. */
 function findGivenSizes(roles: Map<Column, Role>): Column[] {
   const first = [...roles.values()].indexOf('measure')
   const isGiven = (column: Column, index: number): boolean =>
@@ -143,10 +143,10 @@ function namesFiles({ kind, leaf, sample }: Column): boolean {
   return kind === 'text' && (has(leaf, FILES) || sample.every((cell) => /\w\.[a-z]\w{0,4}$/.test(String(cell))))
 }
 
-/** In `{ name: "p50_latency_ms", value: 12 }` the case's name is also the metric's. */
+/** Whether the column that names the case names the metric too, as in `{ name: "p50_latency_ms", value: 12 }`. */
 function namesMetrics(column: Column, measured: Map<Column, Role>, units: Column[]): boolean {
   const names = column.sample.map((cell) => textOf(cell) ?? '')
-  // Where the units say which way is better for most, the names are needed for the rest, such as `accuracy` in %.
+  // Even where the units give most directions, a score such as `accuracy` in % gets its own only from its name.
   const isNeeded = units.length > 0 && names.some((name) => isScore(name, undefined))
   return (
     ![...measured].some(([{ name }, role]) => role === 'measure' && (!isMetricName(column) || hasDirection(name))) &&

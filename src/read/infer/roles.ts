@@ -1,4 +1,4 @@
-// What a column of numbers is for.
+// Decides the role of a column of numbers.
 import { type Direction, isTiming, parseUnit } from '../../model/units.ts'
 import { METADATA, OPTIONS, SETTINGS } from '../../words/lexicon/layout.ts'
 import { COUNTED_PER_SECOND, STORAGE, TOKEN_RATES, TOLERANCES } from '../../words/lexicon/measures.ts'
@@ -14,10 +14,10 @@ import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf, rises } from './columns.ts'
 
 /**
- * A `moment` is a reading of the clock, a `label` names something, and a `fact` is about the machine or the run.
- * A `serial` numbers records and a `repetition` a case's runs; `effort` is how many runs there were. A `parameter` may
- * tell cases apart, and so may a `setting`, `counter`, `size` or `unknown` whose values look chosen. The last two are
- * metrics otherwise. `derived` is worked out from other numbers.
+ * A `moment` is a timestamp, a `label` names something, and a `fact` is about the machine or the run. A `serial`
+ * numbers records, a `repetition` numbers a case's runs, and an `effort` says how many runs there were. A `parameter`
+ * may tell cases apart, as may a `setting`, `counter`, `size` or `unknown` whose values look chosen. Otherwise a `size`
+ * or `unknown` is a metric, like a `measure`. A `derived` number is worked out from others.
  */
 export type Role =
   | 'moment'
@@ -44,17 +44,17 @@ interface Meaning {
 interface Facts extends Column, Meaning {
   last: string[]
   isWhole: boolean
-  /** Every number is one that someone would choose. */
+  /** Whether every number is round, as one that a person chose would be. */
   isChosen: boolean
 }
 
-/** The moments of one run lie closer together than this share of their distance from 1970. */
+/** The timestamps of one run differ by less than this share of their value. */
 const ONE_RUN = 0.02
 
-/** Any more rows that are numbered from 1 are a log of samples. */
+/** A first column that counts from 1 is a sweep up to this many rows, and beyond that the index of a log. */
 const MOST_STEPS = 20
 
-/** The first row that holds gives the role. What the file states comes first, then its structure, then its words. */
+/** The first rule that holds gives the role. Rules on what the file states come first, then structure, then words. */
 const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', ({ name }) => /^param(?:eter)?: /i.test(name)],
   ['measure', (c) => isTimed(c) && quantityOf(c.sample[0])?.unit !== undefined && !isSetting(c) && !isDerived(c)],
@@ -118,7 +118,7 @@ const isRunNumber = ({ kind, leaf }: Facts): boolean =>
   kind === 'number' && mentions(leaf, Words.REPETITIONS) && leaf.every(numbersRuns)
 const isVague = (word: string): boolean => has([word], Words.EITHER_SIZES) || isUnitWord(word)
 
-/** A first column with no heading names its rows, unless it only counts them as a data frame's index does. */
+/** Whether a first column with no heading names its rows. It does unless it only counts them, as a data frame's does. */
 function isUnheadedSweep({ name, cells }: Facts): boolean {
   if (!Words.UNHEADED.test(name)) return false
   const first = Number(cells[0])
@@ -133,14 +133,14 @@ function isSize({ unit, last }: Facts): boolean {
   return unit === undefined ? /sizes?$/.test(last.join()) : parseUnit(unit).base === 'B'
 }
 
-/** Under `config`, or named as a limit. Settings are round, so `free_ms` may well be measured. */
+/** Whether the column is under a key such as `config`, or is named as a limit. A time such as `free_ms` must be round. */
 function isSetting(column: Facts): boolean {
   const { above, words, leaf, isChosen } = column
   if (only(above.slice(0, 1), SETTINGS) || (has(above.slice(-1), OPTIONS) && isChosen)) return true
   return has(words, Words.BOUNDS) && !leaf.includes('timeouts') && (isChosen || !isTimed(column))
 }
 
-/** Whatever the keys above say, `latency.samples` and `runtime_threads` are counts. */
+/** Whether the column is a count, whatever the keys above it say: `latency.samples`, `runtime_threads`. */
 function isCount({ kind, isWhole, unit, leaf, last }: Facts): boolean {
   if (kind !== 'number' || !isWhole) return false
   if (!unit && leaf.length > 1 && has(last, Words.PARAMETERS) && !leaf.includes('per')) return true
@@ -149,7 +149,7 @@ function isCount({ kind, isWhole, unit, leaf, last }: Facts): boolean {
   return !hasDirection(leaf.join(' ')) && leaf.some(counts)
 }
 
-/** `threads`, `seq_len` and `num_blocks`, but not `prompt_n`, `num_errors` or `block_reads`: the last word decides. */
+/** Whether the name is a parameter's: `threads`, `seq_len`, `num_blocks`; not `prompt_n`, `num_errors`, `block_reads`. */
 function isParameter(leaf: string[]): boolean {
   if (has(leaf, Words.COUNTED_RESULTS) || statisticOf(leaf).statistic !== 'plain') return false
   if (leaf.length > 1 && (leaf[0] === 'num' || leaf[0] === 'n')) return true

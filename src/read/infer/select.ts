@@ -1,4 +1,4 @@
-// Chooses which groups of a file are its results, and how much each counts.
+// Chooses which groups of a file are its results, and which of their measures gate.
 import { max, mean, median, min, sum } from 'simple-statistics'
 import { BENCHMARKS, RESULTS, TESTS } from '../../words/lexicon/layout.ts'
 import { MEASURED_NAME, MEASURED_SIZE, WHOLE_RUN_TIME } from '../../words/lexicon/measures.ts'
@@ -15,7 +15,7 @@ import { isGeneric, isSummary } from './shapes.ts'
 /** Numbers under more keys than this are details, once the file has other results. */
 const DEEPEST_RESULT = 2
 
-/** The plans whose records are the file's cases, with the measures that only sum up others kept from gating. */
+/** The plans whose records are the file's cases. Measures that only sum up other measures are kept from gating. */
 export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
@@ -40,7 +40,7 @@ export function isSided(plan: Plan): boolean {
   return lineageOf(plan).some(({ sides, arm }) => sides ?? arm)
 }
 
-/** Whether the file is a comparison of sides or arms, rather than results that have one beside them. */
+/** Whether the file is mainly a comparison: more of its records have sides or arms than are plain results. */
 export function isComparison(plans: Plan[]): boolean {
   const recordCount = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.records.length, 0)
   const plain = plans.filter((plan) => !isSided(plan) && plan.measures.some(isDirect))
@@ -51,7 +51,7 @@ function keysOf(plan: Plan): string[] {
   return lineageOf(plan).flatMap(({ group }) => group.keys)
 }
 
-/** Beside the main results, a speed-up is worked out from them, and what lies deep is detail unless it is timed. */
+/** Whether a measure is a detail beside the main results: a speed-up, or a deeply nested number that is no timing. */
 function isDetail(measure: Measure, plan: Plan): boolean {
   const { category, column, spec } = measure
   if (column.words.includes('speedup')) return gates(measure)
@@ -60,7 +60,7 @@ function isDetail(measure: Measure, plan: Plan): boolean {
   return depth > DEEPEST_RESULT && !/time|rate/.test(category) && spec.tolerance === undefined
 }
 
-/** Measured, with a known direction, and not worked out from other runs. */
+/** Whether the measure gates and was measured directly, unlike a speed-up. */
 export function isDirect(measure: Measure): boolean {
   return gates(measure) && !measure.column.words.includes('speedup')
 }
@@ -103,7 +103,7 @@ function isPassOrFail({ group, checks }: Plan): boolean {
   return checks.status === undefined ? checks.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
 }
 
-/** A test is run once, and has no throughput. */
+/** Whether records with a pass or a failure are benchmarks all the same. A test runs once, and has no throughput. */
 function isBenchmark({ group, measures, partition }: Plan): boolean {
   const isRepeated = partition.count > 1 && partition.count <= group.records.length / 2
   return (
@@ -114,7 +114,7 @@ function isBenchmark({ group, measures, partition }: Plan): boolean {
 }
 
 /**
- * A total or an average over cases moves whenever one is added or removed, so the cases gate and it does not. Returns
+ * Stops totals and averages over cases from gating, since they move whenever a case is added or removed. Returns
  * whether the plan sums up the whole file.
  */
 function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
@@ -145,14 +145,14 @@ function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
     const isSure =
       group.kind === 'single' ? isAggregateOf(columns, numbersOf(column)[0]!) : isOfParts || category === 'score'
     if (isTotal || isSure) spec.gate = false
-    // What only its name calls a summary is not placed, unless it is a score, which is what an evaluation is for.
+    // A measure that only seems to be a summary is left unplaced. A score stays: it is what an evaluation is for.
     return spec.gate === false || category === 'score'
   })
   if (sumsUpFile && hasVerdicts) plan.checks = {}
   return sumsUpFile
 }
 
-/** Whether the value, in any decimal unit, is a column's sum, centre or extreme, or counts its flags of either kind. */
+/** Whether the value, in some decimal unit, is a column's sum, centre or extreme, or counts its trues or falses. */
 function isAggregateOf(columns: Column[], value: number): boolean {
   const isIt = (aggregate: number): boolean =>
     value === aggregate || [1, 1e-3, 1e2, 1e3].some((unit) => Math.abs(value / unit / aggregate - 1) < ROUNDING)

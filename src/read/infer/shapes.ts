@@ -25,7 +25,7 @@ export function isAside(key: string): boolean {
   return mentions(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
 }
 
-/** Whether the key holds results and says nothing about which. */
+/** Whether the key is a generic one, such as `results` or `data`, that says nothing about the cases under it. */
 export function isGeneric(key: string): boolean {
   return only(wordsOf(key), CONTAINERS)
 }
@@ -39,7 +39,7 @@ export function isListOfRecords(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
 }
 
-/** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
+/** Whether the object holds statistics of its record and not cases, as `percentiles: { "50": 1.2, "99": 3.4 }` does. */
 export function isPercentiles(key: string, value: unknown): boolean {
   return /^(?:percentile|quantile)s?$/i.test(key) && isObject(value) && Object.values(value).every(isNumber)
 }
@@ -63,7 +63,7 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
   const entries = all.filter(([, value]) => isObject(value) || isListOfRecords(value))
   const hasFields = entries.length < all.length
   if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
-  // An object with a verdict of its own is a record, and what it holds is its evidence.
+  // An object with a status of its own is one record, and the objects in it are its details.
   if (all.some(([key, value]) => STATUS_KEYS.has(key) && typeof value === 'boolean')) return false
   if (entries.every(([key]) => only(wordsOf(key), CONTAINERS, ERRORS, SUBJECTS))) return false
 
@@ -113,7 +113,7 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
   return most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key))
 }
 
-/** `sizes: [10, 100]` */
+/** Whether the column lists the steps of a sweep: `sizes: [10, 100]`. */
 export function isAxis({ kind, name, sample: [list] }: Column): boolean {
   return kind === 'numbers' && Array.isArray(list) && list.length <= MOST_FIELDS && namesRows([name, list])
 }
@@ -135,7 +135,7 @@ function isFlat(container: object): boolean {
   return Object.values(container).every((cell) => typeof cell !== 'object' || cell === null)
 }
 
-/** Entries are alike when they share most of their fields. A failed one may have nothing but its error. */
+/** Whether the entries of a map share most of their fields. A failed entry, which may have only its error, is exempt. */
 function areAlike(leaves: string[][]): boolean {
   const counts = new Map<string, number>()
   for (const key of leaves.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)

@@ -6,7 +6,7 @@ import { measureOf } from './measures.ts'
 
 export type SideNames = [baseline: string, current: string]
 
-/** Columns in pairs such as `old_ms` and `new_ms` become one column each, with the current side's cells. */
+/** Merges pairs of columns such as `old_ms` and `new_ms` into one column each, with the current side's cells. */
 export function pairSides(columns: Column[]): { sides: SideNames; paired: Column[]; shared: Column[] } | undefined {
   const words = new Set(columns.flatMap((column) => column.words))
   for (const baseline of [...BASELINE_SIDES].filter((word) => words.has(word))) {
@@ -41,7 +41,7 @@ export function findArm(columns: Column[]): { column: Column; sides?: SideNames 
   return undefined
 }
 
-/** The separator, when every name starts with its record's arm, as `a-short` and `b-short` do. */
+/** The separator after the arm, if every name starts with its record's arm: `-` for `a-short` and `b-short`. */
 export function armSeparator(name: Column, arm: Column): string | undefined {
   return ['-', '_', '/', ':', '.', ' '].find((separator) =>
     name.cells.every((cell, index) => {

@@ -33,7 +33,7 @@ import { type Column, distinctTexts, numbersOf, sparseField } from './columns.ts
 export interface StatusColumns {
   mapping: Pick<Mapping, 'status' | 'error' | 'message'>
   used: Column[]
-  /** A number that would fail most records. That is what they are meant to give, so only a change in it is news. */
+  /** A numeric status that would fail most records. They are meant to give it, so it is compared as an output. */
   expected?: Column
 }
 
@@ -43,7 +43,7 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
   const found = columns.flatMap((column): [Column, Condition][] => {
     const { leaf, above, field, kind, cells } = column
     if (typeof field !== 'string' || above.length > 0) return []
-    // A number that every record shares is how many warm-up rounds there were.
+    // A number that every record shares is not a flag, but the count of warm-up rounds.
     const isFlagged =
       isFlag(column) && has(leaf, LEFT_OUT) && only(leaf, LEFT_OUT, FLAG_QUALIFIERS) && leaf.join() !== 'warm'
     if (isFlagged && !cells.every(booleanOf) && (kind === 'boolean' || cells.some(booleanOf)))
@@ -52,7 +52,7 @@ export function findExclusions(columns: Column[]): { conditions: Condition[]; us
     const warmUp = isPhase && [...distinctTexts(column)].find((text) => /^warm[-_ ]?up$/i.test(text ?? ''))
     return warmUp ? [[column, { field, is: warmUp }]] : []
   })
-  // A phase also has other values, which may tell cases apart.
+  // A phase column stays free, since its other values may tell cases apart.
   return { conditions: found.map(([, condition]) => condition), used: found.map(([column]) => column).filter(isFlag) }
 }
 
@@ -67,7 +67,7 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
     (column) => has(column.leaf, STATUS_NAMES) && only(column.leaf, STATUS_NAMES, CHECKED) && holdsStatuses(column),
   )
   const exitCodes = near.filter(({ leaf, kind }) => kind === 'number' && EXIT_CODE_NAME.test(leaf.join(' ')))
-  // An answer that gives the right result when it is run need not match word for word.
+  // Beside `execution_match`, `exact_match` is no status: an answer that runs correctly need not match word for word.
   const isRun = near.some(({ leaf }) => leaf.includes('execution'))
   const correct = flags(CORRECT).filter(({ leaf }) => !(isRun && leaf.includes('exact')))
   // Beside a flag for correctness, success often also means "fast enough".
@@ -81,7 +81,7 @@ export function findStatusColumns(columns: Column[]): StatusColumns {
   ])
   const expected = [...statuses].filter(failsMost)
   for (const column of expected) statuses.delete(column)
-  // Failing all those, `build_ok` and `lint_passed` will do.
+  // With no status so far, partial ones such as `build_ok` and `lint_passed` will do.
   if (statuses.size === 0) for (const column of near.filter(isPartialVerdict)) statuses.add(column)
   const errors = near.filter((column) => !statuses.has(column) && isErrorColumn(column, near))
   const messages = near.filter(({ leaf, kind }) => kind !== 'number' && isMessage(leaf))
@@ -109,7 +109,7 @@ export function findHashes(columns: Column[]): { output?: Column; input?: Column
   return { output: hashes.find(isOutput), input: hashes.find(({ leaf }) => has(leaf, INPUTS)) }
 }
 
-/** A `result` beside a measure is what the case computed. Alone, it is the measure. */
+/** The column with what the case computed, such as `result`. With no measure beside it, a `result` is the measure. */
 export function findComputed(columns: Column[]): Column | undefined {
   const isMeasured = columns.some(({ kind, name }) => /number/.test(kind) && hasDirection(name))
   const isComputed = ({ kind, leaf, above }: Column): boolean =>
@@ -126,7 +126,7 @@ export function oneOrAll<T>(items: T[]): T | T[] {
   return items.length === 1 ? items[0]! : items
 }
 
-/** `passed: 1` is a flag, unless other records show that it is a count. */
+/** Whether the column is a flag. `passed: 1` is one only if there are several records and all have 0 or 1. */
 function isFlag(column: Column): boolean {
   if (column.kind === 'boolean') return true
   const isBinary =
@@ -148,7 +148,7 @@ function holdsStatuses(column: Column): boolean {
   if (column.kind === 'number') return column.leaf.includes('status') && texts.every((text) => /^[2-5]\d\d$/.test(text))
   const heads = texts.map((text) => text.split(/[:(]/)[0]!)
   const known = heads.filter((head) => meaning(head) && head.split(' ').length <= LONGEST_STATUS_PHRASE).length
-  // A field called status needs one word that we know. A `result` may be any text, so it needs more.
+  // A field called `status` needs one cell that we understand. A `result` may be any text, so most cells must be.
   return known > (column.leaf.includes('status') ? 0 : texts.length / 2)
 }
 
@@ -163,8 +163,8 @@ function isErrorColumn(column: Column, siblings: Column[]): boolean {
   const { leaf, kind, cells } = column
   if (!has(leaf, ERRORS) || !only(leaf, ERRORS, ERROR_QUALIFIERS)) return false
   if (kind !== 'number' && kind !== 'numbers') return true
-  // A whole number that is mostly zero counts failures. Beside a tolerance it is measured, and in a load test a few
-  // failed requests leave the percentiles valid: both stay metrics.
+  // A whole number that is mostly zero counts failures. It stays a metric beside a tolerance, where it is measured, and
+  // in a load test, where a few failed requests leave the percentiles valid.
   const isMeasured = siblings.some(({ words }) => has(words, TOLERANCES) || statisticOf(words).statistic === 'tail')
   return !isMeasured && numbersOf(column).every(Number.isInteger) && cells.filter(isError).length < cells.length / 2
 }

@@ -1,5 +1,5 @@
-// Inference goes by values, so a column that broke in the current run could drop out of its mapping, and thereby out of
-// the baseline too. So each side is inferred, and the mappings are joined: values may add a column, and never remove one.
+// Joins the mappings inferred from the current run with the baseline's. Inference goes by values, so a column that
+// broke in the current run could drop out of both sides. Once joined, values can add a column but not remove one.
 import { isObject } from '../../model/collections.ts'
 import type { Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
@@ -13,7 +13,7 @@ import { isOnlyRest } from '../mapping/observations.ts'
 import { selectRecords } from '../mapping/records.ts'
 import type { Table } from '../syntax/source.ts'
 
-/** `found` is what inference finds in a baseline's `table`, whose name `files` matches. Gives `mappings` itself if nothing is new. */
+/** Extends `mappings` with those `found` in a baseline's `table`, named as `files`. The same array if nothing is new. */
 export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
   const applying = mappings.filter((mapping) => selects(mapping, table.path))
   const partnerOf = (mapping: Mapping, among: Mapping[]): Mapping | undefined =>
@@ -35,7 +35,7 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
   return lost.length === 0 && widened.every((mapping, i) => mapping === mappings[i]) ? mappings : [...widened, ...lost]
 }
 
-/** A sweep that stopped early has no need of its parameter, without which the baseline's cases would merge. */
+/** Takes id parts from the baseline's mapping if its cases would merge without them, as when a sweep stopped early. */
 function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   const [own, theirs] = [listOf(mapping.id), listOf(other.id)]
   const isIn =
@@ -55,7 +55,7 @@ function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   return { ...withoutWork(mapping, isIn(id)), id, ...(mapping.metrics && { metrics: Object.fromEntries(metrics) }) }
 }
 
-/** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
+/** Stops ignoring the fields that the baseline takes for results, and takes `latest` from either side. */
 function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   const theirs = Object.values(other.ignore ?? {}).flat()
   const isResult = (path: string): boolean => {
@@ -71,7 +71,7 @@ function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
 
 function countCases(mapping: Mapping, table: Table): number {
   const records = selectRecords(mapping, table.data)
-  // Where the baseline lacks a part of the id, it is in another layout.
+  // A baseline that lacks a part of the id is in another layout. Infinity keeps the id from being changed for it.
   return new Set(readIds(mapping, records, new Fields(table, records))).size || Infinity
 }
 

@@ -12,7 +12,7 @@ import { statedUnit } from './roles.ts'
 import { isGeneric } from './shapes.ts'
 import { oneOrAll } from './statuses.ts'
 
-/** `selected` are the plans with cases, among which ids must be unique. Any other plan is named for its place. */
+/** The mappings of a plan. Ids must be unique among the `selected` plans. Any other plan is named after its keys. */
 export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<string, string>): Mapping[] {
   const named = plan.measures.filter(({ spec }) => spec.name)
   if (named.length < 2) return [mappingOf(plan, plan.measures, selected, environment)]
@@ -31,7 +31,7 @@ function mappingOf(
   fileEnvironment: Record<string, string>,
 ): Mapping {
   const lineage = lineageOf(plan)
-  /** What the plan and its parents say, with each parent's fields reached through `^`. */
+  /** Collects a property from the plan and its parents, with each parent's fields reached through `^`. */
   const gather = <T>(pick: (plan: Plan) => T[]): T[] =>
     lineage.flatMap((member, index) => pick(member).map((item) => lifted(item, lineage.length - 1 - index)))
   const id = gather((member) => [...labelOf(member, selected), ...member.id])
@@ -59,7 +59,7 @@ function mappingOf(
   }
 }
 
-/** The group's place in the file, where its ids could otherwise be taken for those of another group. */
+/** An id part made of the group's keys, if its ids could otherwise be taken for those of another group. */
 function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   const { keys, kind } = plan.group
   const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
@@ -76,14 +76,14 @@ function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
   return text ? [{ text }] : []
 }
 
-/** A path, or an object with one under `field`, as seen from `levels` records further in. */
+/** Rewrites a path, or an object with a path under `field`, for use in a record that is nested `levels` deeper. */
 function lifted<T>(item: T, levels: number): T {
   if (typeof item === 'string') return ('^.'.repeat(levels) + item) as T
   const hasField = typeof item === 'object' && item !== null && 'field' in item
   return hasField ? { ...item, field: lifted(item.field, levels) } : item
 }
 
-/** Says no more than the engine would work out itself. */
+/** The mapping's `metrics`, without the details that applying the mapping would work out by itself. */
 function metricsMapping(measures: Measure[], context: string | undefined): Mapping['metrics'] {
   const shortNames = measures.map(({ column }) => shortNameOf(column) || (context ?? 'value'))
   const isUnique = new Set(shortNames).size === shortNames.length
@@ -108,7 +108,7 @@ function metricsMapping(measures: Measure[], context: string | undefined): Mappi
   return isPlain ? entries.map(([key]) => key) : Object.fromEntries(entries.map(([key, spec]) => [key, briefly(spec)]))
 }
 
-/** `result.stats.time` is called `time`. */
+/** The column's name without the generic keys above it: `result.stats.time` is called `time`. */
 function shortNameOf({ name, above }: Column): string {
   return only(above, CONTAINERS) ? name.slice(name.lastIndexOf('.') + 1) : name
 }

@@ -1,4 +1,4 @@
-// The parts of a case, and the complaints, that formats have in common.
+// Helpers with which formats build their metrics, cases and error messages.
 import { DeltagateError } from '../../model/error.ts'
 import type { Case, Environment, Metric } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
@@ -9,12 +9,12 @@ const LONGEST_MESSAGE = 500
 
 type Values = number | undefined | (number | undefined)[]
 
-/** Not NaN, and not the largest number there is, which some tools start a minimum from. */
+/** Whether a value is usable: not NaN, and not the huge number from which some tools start their search for a minimum. */
 function isMeasurement(value: number | undefined): value is number {
   return value !== undefined && Math.abs(value) < 1e200
 }
 
-/** A metric of these values. One that is no measurement stays as NaN, for merging to weigh. */
+/** A metric of these values. An unusable value stays as NaN, and `mergeRepetitions` decides what that means. */
 export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
   const made: Metric = { name, samples: samplesOf(values) }
   if (!('spread' in details)) return Object.assign(made, details)
@@ -30,7 +30,7 @@ function samplesOf(values: Values): number[] {
   return [isMeasurement(values) ? values : NaN]
 }
 
-/** Of metrics that a tool does not always record, those that it did. */
+/** Keeps the metrics that have samples. For metrics that a tool does not always record. */
 export function recorded(...metrics: Metric[]): Metric[] {
   return metrics.filter(({ samples }) => samples.length > 0)
 }
@@ -44,7 +44,7 @@ export function hasValue({ samples }: Metric): boolean {
   return samples.some(Number.isFinite)
 }
 
-/** The share of `total` events that went one way, with its standard error. */
+/** A metric for a share of `total` events, such as a failure rate, with its standard error as the spread. */
 export function shareMetric(
   name: string,
   share: number,
@@ -54,19 +54,20 @@ export function shareMetric(
   return metric(name, share, { ...details, spread: Math.sqrt((share * (1 - share)) / total), area: 'correctness' })
 }
 
-/** The samples if the file has all that were `taken`, or else the tool's own summary. */
+/** The samples, if the file has as many as were `taken`. Otherwise the tool's own summary, such as its median. */
 export function samplesOr(samples: number[], summary: number | undefined, taken = 1): Values {
   return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary
 }
 
-/** The mean, to keep beside a median that stands for all the samples. */
+/** The `mean` field of a metric whose only value is a median. It lets imported history, which has means, be compared. */
 export function meanBeside(values: Values, mean: number | undefined): Pick<Metric, 'mean'> {
   return typeof values === 'number' && isMeasurement(mean) && mean !== values ? { mean } : {}
 }
 
 /**
- * The standard deviation that the distance from the median to a quartile implies, where that is the smaller. A few
- * stalls among nanosecond samples make the reported one many times the median, and would hide any slowdown.
+ * A standard deviation that outliers do not inflate: the smaller of the `reported` one and the one implied by the
+ * distance from the median to a quartile. A few stalls among nanosecond samples make the reported deviation many times
+ * the median, which would hide any slowdown.
  */
 export function steadyDeviation(reported: number | undefined, toQuartile: number): number | undefined {
   return toQuartile >= 0 ? Math.min(reported ?? Infinity, toQuartile / 0.6745) : reported
@@ -83,7 +84,10 @@ export function messageFrom(...texts: (string | undefined)[]): string | undefine
   return text && plainText(text.trim().slice(0, LONGEST_MESSAGE))
 }
 
-/** The hardware facts that the tool recorded. Only these: any key that differs stops timings from gating. */
+/**
+ * The environment, from the hardware facts that a tool recorded. Only these keys are kept, since any key that differs
+ * between the sides stops timings from gating.
+ */
 export function hardware(
   facts: Partial<Record<'cpu' | 'gpu' | 'arch' | 'os' | 'cores', unknown>>,
 ): Environment | undefined {
@@ -103,7 +107,7 @@ export function mayBeCutOff(path: string, closing: string): string {
   return `${path} ends without ${closing}. If it was cut off, cases are missing.`
 }
 
-/** For a harness that crashed or did not compile. Names no cause, which may differ from run to run. */
+/** The message for a harness that crashed or did not compile. It names no cause, which may differ from run to run. */
 export function stoppedEarly(path: string, what: string): string {
   return `${path}: ${quote(what)} crashed or did not build, so cases may be missing.`
 }
@@ -123,10 +127,10 @@ export function sourceAt(file: string | undefined, line?: number): Case['source'
   return line !== undefined && Number.isSafeInteger(line) && line > 0 ? { ...place, line } : place
 }
 
-/** For a case that is listed with no statistics. */
+/** The outcome of a case that is listed with no statistics. */
 export const NO_RESULT = { status: 'fail', message: 'gave no result' } as const
 
-/** A case with these metrics, or a failed one if the first of them, its headline, has no value. */
+/** A case with these metrics. If the `headline` metric has no value, the case has failed. */
 export function measured(id: string, headline: Metric, ...others: Metric[]): Case {
   return hasValue(headline) ? { id, metrics: [headline, ...recorded(...others)] } : { id, ...NO_RESULT }
 }

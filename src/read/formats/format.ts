@@ -1,4 +1,4 @@
-// What a format is, and the pieces with which it recognises and checks what a tool wrote.
+// The interfaces of a format, and the helpers with which a format recognises and validates what a tool wrote.
 import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { FileResults } from '../observations.ts'
@@ -7,20 +7,23 @@ import type { ResultFile, Source } from '../syntax/source.ts'
 import type { XmlElement } from '../syntax/xml.ts'
 
 interface Named {
-  /** What `format` and `inspect` call it. */
+  /** The format's name in the `format` setting and in `inspect`. */
   name: string
   /** Other names for `format`, such as github-action-benchmark's. Formats may share one. */
   aliases?: string[]
-  /** Whether the tool writes `other` beside its results at `path`, with nothing more to read in it. */
+  /** Whether `other` is a by-product that the tool writes beside its results at `path`, and so need not be read. */
   claims?: (path: string, other: Source) => boolean
 }
 
 /** Console output. One log may hold several such formats, and any other lines. `lineFormat` makes one. */
 export interface TextFormat extends Named {
   syntax: 'text'
-  /** A log with none of these texts has no results in this format, so its lines need not be tried. */
+  /** Texts that mark the format. A log with none of them has no results in it, so the log's lines need not be tried. */
   marks: string[]
-  /** Whether only this format prints such a line. Other formats' marks are not looked for in those, which are most of a log. */
+  /**
+   * Whether only this format prints such a line. As those lines are most of a log, skipping them speeds up the search
+   * for other formats' marks.
+   */
   owns?: (line: string) => boolean
   /** The tool times another program. If the log has that program's own results, only those are read. */
   wraps?: boolean
@@ -31,7 +34,7 @@ export interface TextFormat extends Named {
 /** JSON, JSON Lines, YAML or CSV. `askedAs` is the name that the `format` setting gave, in lower case. */
 export interface DataFormat extends Named {
   syntax: 'data'
-  /** A quick look at its marks. Once that says yes, whatever `read` cannot read is an error. */
+  /** A quick check for the format's distinctive keys. Once that passes, whatever `read` cannot read is an error. */
   recognises(data: unknown, askedAs?: string): boolean
   read(data: unknown, path: string, askedAs?: string): FileResults
 }
@@ -45,7 +48,7 @@ export interface XmlFormat extends Named {
 /** A tree of files that only make sense together. */
 export interface FolderFormat extends Named {
   syntax: 'folder'
-  /** What it found, and every file that belongs to the tree, which nothing else then reads. */
+  /** Returns the results, and as `owned` every file that belongs to the tree. No other format reads those files. */
   read(files: ResultFile[]): { found: { path: string; results: FileResults }[]; owned: ResultFile[] }
 }
 
@@ -70,7 +73,7 @@ export const figure = z.preprocess(
   z.number().optional(),
 )
 
-/** A list of figures, with NaN for those that have no value. */
+/** A list of figures, with NaN for each that has no value. */
 export const figures = z
   .array(figure)
   .nullish()
@@ -78,14 +81,14 @@ export const figures = z
 
 export const label = z.string().min(1, 'is empty: give it a name')
 
-/** Text that is nice to have: anything else is undefined. */
+/** Optional text. A value of any other type becomes undefined, and is not an error. */
 export const remark = z.string().optional().catch(undefined)
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return isObject(value) && keys.every((key) => Object.hasOwn(value, key))
 }
 
-/** The rows of a list, or the lone row that JSON Lines of one line comes as. */
+/** The data as a list of rows. JSON Lines with a single line is parsed as a lone object. */
 export function rowsOf(data: unknown): unknown[] {
   return Array.isArray(data) ? data : [data]
 }
@@ -95,7 +98,7 @@ export function listsRecords(data: unknown, key: string, ...keys: string[]): boo
   return isObject(data) && Array.isArray(data[key]) && data[key].some((item) => hasKeys(item, ...keys))
 }
 
-/** Whether `other` is a CSV file with the name of the results at `path`, and with a header that starts so. */
+/** Whether `other` is a CSV file that is named like the results at `path`, and whose header starts with `header`. */
 export function isCsvExport(path: string, other: Source, header: string): boolean {
   const stemOf = (name: string): string => name.replace(/\.\w+(?:\.gz)?$/, '')
   const start = other.promised === 'csv' ? other.text.slice(0, 200).replaceAll('"', '').replaceAll(';', ',') : ''

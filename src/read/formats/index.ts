@@ -58,7 +58,10 @@ import { nunit } from './tests/nunit.ts'
 import { tap } from './tests/tap.ts'
 import { trx } from './tests/trx.ts'
 
-/** No two may recognise the same file, except for console output. */
+/**
+ * Every format. No two may recognise the same file, except for console output.
+ * If a change reads the same files into other ids or values, raise `READER_REVISION` in ../revision.ts.
+ */
 const FORMATS: Format[] = [
   asv,
   autocannon,

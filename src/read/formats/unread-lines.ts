@@ -14,11 +14,11 @@ interface LineReader extends Omit<TextFormat, 'syntax' | 'read'> {
    * not match logs, progress or a compiler's output.
    */
   resultLike: RegExp
-  /** As a `TextFormat` reads, and tells the ledger of each line that it understands, in order. */
+  /** Reads as `TextFormat.read` does, and calls `ledger.take` for each line that it understands, in order. */
   read(lines: string[], path: string, ledger: Ledger): FileResults
 }
 
-/** The format of a reader of lines. Its results are incomplete if it leaves a result-like line unread. */
+/** Makes a `TextFormat` whose results are marked incomplete if the reader leaves a result-like line unread. */
 export function lineFormat({ resultLike, ...reader }: LineReader): TextFormat {
   return {
     ...reader,
@@ -32,7 +32,7 @@ export function lineFormat({ resultLike, ...reader }: LineReader): TextFormat {
   }
 }
 
-/** Follows a reader down the lines, and notes the result-like ones that it passes without taking. */
+/** Tracks which lines a reader has taken, and notes the result-like lines that it skipped. */
 export class Ledger {
   readonly #lines: string[]
   readonly #resultLike: RegExp
@@ -60,7 +60,7 @@ export class Ledger {
     return (this.#unread.at(-1) ?? -1) <= this.#lastTaken
   }
 
-  /** Why results may be lacking, once the reader has finished. */
+  /** The message about unread lines, if there are any. Call it once the reader has finished. */
   gaps(path: string): string[] {
     this.#passTo(this.#lines.length)
     const [first, ...others] = this.#unread

@@ -58,7 +58,7 @@ function readBenchmark(name: string, row: z.infer<typeof rowSchema>): Observatio
   })
 }
 
-/** What a benchmark measures is the start of its name. */
+/** The metric's name and unit. asv says what a benchmark measures by the start of its name: `time_`, `peakmem_`. */
 function kindOf(name: string): [name: string, details: Pick<Metric, 'unit' | 'better'>] {
   const own = name.slice(name.lastIndexOf('.') + 1)
   if (/^time/i.test(own)) return ['time', { unit: 's' }]

@@ -39,7 +39,7 @@ export const benchmarkIpsText: TextFormat = lineFormat({
       ledger.take(index)
       const [, digits = '', suffix = '', percent] = result
       const rate = parseNumber(digits) * 1000 ** SUFFIXES.indexOf(suffix)
-      // A long name has the line above to itself.
+      // A long name is printed alone on the line above.
       const name = line.slice(0, result.index).trim() || (lines[index - 1] ?? '').trim()
       return rated(name, Number(rate.toPrecision(15)), (rate * Number(percent)) / 100)
     })

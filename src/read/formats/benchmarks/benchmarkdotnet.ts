@@ -56,7 +56,10 @@ function readBenchmark(benchmark: z.infer<typeof benchmarkSchema>): Configured<O
   return { ...measured(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }
 }
 
-/** `Sort.Quick: Job-QXKZTM(Runtime=.NET 8.0) [N=10]`. The letters of an unnamed job change from run to run. */
+/**
+ * The job in a display name such as `Sort.Quick: Job-QXKZTM(Runtime=.NET 8.0) [N=10]`, without the letters of an
+ * unnamed job, which change from run to run.
+ */
 function jobIn(displayInfo = ''): string {
   const job = displayInfo.slice(displayInfo.indexOf(': ') + 2).split(' [')[0]!
   return job.replace(/^Job-[A-Z]{6}/, 'Job')

@@ -17,7 +17,7 @@ export const benchmarkLuau: TextFormat = lineFormat({
   read(lines, path, ledger) {
     const observations: Observation[] = []
     let firstDriver: string | undefined
-    // The first driver is the one under test. Those that it is compared with are named.
+    // The first driver is the one under test. Cases of the drivers that it is compared with get the driver in their id.
     const idFor = (name: string, driver: string): string => {
       firstDriver ??= baseName(driver)
       return idOf(name.trim() || 'benchmark', baseName(driver) === firstDriver ? undefined : baseName(driver))

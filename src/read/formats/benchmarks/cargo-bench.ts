@@ -26,7 +26,7 @@ export const cargoBench: TextFormat = lineFormat({
   read(lines, path, ledger) {
     const observations: Observation[] = []
     let binary: string | undefined
-    /** The test that has printed its name; what it prints itself comes before its outcome. */
+    /** The test that has printed its name but no outcome yet. Its own output comes between the two. */
     let running: string | undefined
     /** How many tests libtest has announced and not yet reported. Criterion announces none. */
     let awaited = 0
@@ -63,7 +63,7 @@ export const cargoBench: TextFormat = lineFormat({
 function outcomeOf(text: string, isLibtest: boolean): Omit<Observation, 'id'> | undefined {
   const [, time, unit, plusMinus = '', rate, rateUnit] = MEASURED.exec(text) ?? []
   if (time) {
-    // libtest gives the range of its samples, which is about four standard deviations. Criterion gives one.
+    // libtest gives the range of its samples, which is about four standard deviations. Criterion gives one deviation.
     const spread = parseNumber(plusMinus) / (isLibtest ? 4 : 1)
     const metrics: Metric[] = [metric('time', parseNumber(time), { unit, spread })]
     if (rate) metrics.push(metric('throughput', parseNumber(rate), { unit: rateUnit, gate: false }))

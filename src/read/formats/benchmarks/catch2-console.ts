@@ -50,7 +50,7 @@ export const catch2Console: TextFormat = lineFormat({
     const lines = untrimmed.map((line) => line.trimEnd())
     const benchmarks: Observation[] = []
     const verdicts: Observation[] = []
-    /** Undefined from the rule that opens a heading until the dots that close it, which are as wide. */
+    /** The current test case. Undefined from the rule that opens a heading until the equally wide dots that close it. */
     let heading: Heading | undefined = { id: '' }
     let width = 0
     for (let i = 0; i < lines.length; i++) {
@@ -79,7 +79,7 @@ export const catch2Console: TextFormat = lineFormat({
   },
 })
 
-/** Only the totals tell an allowed failure from another: `test cases: 3 | 2 passed | 1 failed as expected`. */
+/** Whether every failure was allowed. Only the totals say so: `test cases: 3 | 2 passed | 1 failed as expected`. */
 function failsOnlyAsExpected(lines: string[]): boolean {
   const totals = lines.filter((line) => line.startsWith('test cases:')).join('\n')
   return totals.includes('failed as expected') && !/[1-9]\d{0,9} failed(?! as expected)/.test(totals)
@@ -143,7 +143,7 @@ function secondsOf([, digits = '', unit = '']: RegExpExecArray): number {
   return toBase(parseNumber(digits), parseUnit(unit === 'm' ? 'min' : unit))
 }
 
-/** Catch2 wraps at a space, after punctuation, or failing those inside a word, with a hyphen. */
+/** Joins a name that Catch2 wrapped: at a space, after punctuation, or else inside a word, with a hyphen. */
 function unwrapped(pieces: string[]): string {
   const marked = pieces
     .map((piece) => piece.trim())

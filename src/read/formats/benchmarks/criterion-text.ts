@@ -29,7 +29,7 @@ export const criterionText: TextFormat = lineFormat({
       const progress = PROGRESS.exec(line)
       const estimate = ESTIMATE.exec(line)
       if (estimate?.[1] === 'time') {
-        // A long name has the line above to itself.
+        // A long name is printed alone on the line above.
         const id = line.slice(0, estimate.index).trim() || (running ?? (lines[i - 1] || lines[i - 2]))?.trim()
         observations.push({ id: id || 'benchmark', metrics: [timeOf(estimate, samples)] })
         ledger.take(i)
@@ -54,7 +54,7 @@ export const criterionText: TextFormat = lineFormat({
   },
 })
 
-/** A benchmark may declare both elements and bytes. The first gives its work. */
+/** Adds a printed throughput. A benchmark may declare both elements and bytes, and then the first gives its `work`. */
 function addThroughput(metrics: Metric[], rate: number, unit: string): void {
   const [time, throughput] = withPrintedThroughput(metrics[0]!, rate, unit)
   if (metrics.length === 1) metrics[0] = time!

@@ -11,13 +11,16 @@ export function withThroughput(time: Metric, amount: number | undefined, thing =
   return [{ ...time, work: amount }, metric('throughput', rates, { unit: `${thing.toLowerCase()}/s`, gate: false })]
 }
 
-/** The same from the console, which prints only the throughput, and both figures to five digits. */
+/**
+ * As `withThroughput`, for console output. That prints the throughput and not the amount, so the amount is worked out
+ * from the rate and the time, which have five digits each.
+ */
 export function withPrintedThroughput(time: Metric, rate: number, unit: string): Metric[] {
   const [timeUnit, rateUnit] = [parseUnit(time.unit ?? ''), parseUnit(unit)]
   const duration = time.samples[0]!
   const throughput = metric('throughput', rate, { unit, gate: false, spread: (rate * time.spread!) / duration })
   const amount = Number((duration * timeUnit.factor * rate * rateUnit.factor).toPrecision(5))
   if (timeUnit.base !== 's' || !rateUnit.base.endsWith('/s') || !(amount > 0)) return [time, throughput]
-  // Whole amounts of work must be equal to the last digit, and fractions only nearly.
+  // The amount is approximate, and `sameWork` compares whole numbers exactly, so the amount must not be whole.
   return [{ ...time, work: Number.isInteger(amount) ? amount + 0.0001 : amount }, throughput]
 }

@@ -23,7 +23,7 @@ export function hasOtherKeys(entries: object[]): boolean {
   return entries.some((entry) => Object.keys(entry).some((key) => !KEYS.has(key)))
 }
 
-/** With other keys, a repeated name or a value of another kind shows that the list is some project's own layout. */
+/** Whether a list is in this format. With further keys, a repeated name or a bad value shows it to be a project's own. */
 function isPlainList(data: unknown[]): boolean {
   if (!data.every((entry) => hasKeys(entry, 'name', 'value', 'unit'))) return false
   if (!hasOtherKeys(data)) return true
@@ -53,7 +53,7 @@ export const customJson: DataFormat = {
   },
 }
 
-/** `tool` is the name of the format in lower case, which may give the direction. */
+/** The metric of an entry. `tool` is the format's name in lower case, which may give the direction. */
 export function customMetric({ name, value, unit: written, range }: Entry, tool: string | undefined): Metric {
   const unit = written || undefined
   const base = unit ? parseUnit(unit).base : ''
@@ -67,7 +67,7 @@ export function customMetric({ name, value, unit: written, range }: Entry, tool:
   })
 }
 
-/** `3`, `± 3`, `stddev: 3` or `±3%`. What it measures is not fixed, so it is taken as it stands. */
+/** Reads a `range`: `3`, `± 3`, `stddev: 3` or `±3%`. The format does not define it, so it is used as it stands. */
 function spreadOf(range: unknown, value = 0): number | undefined {
   if (typeof range !== 'string') return typeof range === 'number' ? range : undefined
   const [, digits, percent] = /^\D{0,20}?(\d*\.?\d{1,20}(?:e[-+]?\d+)?) ?(%)?$/i.exec(range.slice(0, 60).trim()) ?? []

@@ -29,9 +29,9 @@ export const divan: TextFormat = lineFormat({
   read(lines, path, ledger) {
     const tables: Table[] = []
     const incomplete: string[] = []
-    /** By depth, the id of the group that may still have a branch there. */
+    /** For each depth of the tree, the id of the group that may still have a branch there. */
     let groups: (string | undefined)[] = []
-    /** The benchmark that has printed its name. What it prints itself comes before its times. */
+    /** The benchmark that has printed its name but no times yet. Its own output comes between the two. */
     let running: string | undefined
     const add = (observation: Observation): void => void tables.at(-1)!.observations.push(observation)
     const stop = (): void => {
@@ -75,7 +75,7 @@ export const divan: TextFormat = lineFormat({
     }
     if (running !== undefined && lines.at(-1)!.includes('│')) throw cutOff(path, lines.at(-1)!)
     stop()
-    // A line that was not read may have been an `alloc:`.
+    // Missing allocations mean zero only if every line was read: an unread line may have been an `alloc:`.
     const isWhole = ledger.gaps(path).length === 0
     const observations = tables.flatMap((table) =>
       table.isProfiled && isWhole ? table.observations.map(withZeroAllocations) : table.observations,
@@ -95,7 +95,7 @@ function allocations(count: number, size: number, unit = 'B'): Metric[] {
   return [metric('allocs', count, { zeroIfAbsent: true }), metric('allocated', size, { unit, zeroIfAbsent: true })]
 }
 
-/** The profiler prints no `alloc:` for a benchmark that allocates nothing. */
+/** Adds zero allocations to a benchmark with none listed. The profiler prints no `alloc:` if nothing is allocated. */
 function withZeroAllocations(item: Observation): Observation {
   return item.metrics?.length === 1 ? { ...item, metrics: [...item.metrics, ...allocations(0, 0)] } : item
 }

@@ -20,11 +20,13 @@ const UNIT = /^Unit\s+(\S+)((?:\s+\w+=\S+)+)\s*$/
 const CRASH = /(?:^|\t)((?:panic|fatal error|signal): .*|\*\*\* Test killed.*)/
 //     codec_test.go:12: unexpected EOF
 const LOGGED = /^\s+\S+\.go:\d+: /
-/** A count and a figure in one of Go's units, or a benchmark's name with figures. What a benchmark logs is neither. */
+/**
+ * Matches a count and a figure in one of Go's units, or a benchmark's name with figures, but not what a benchmark logs.
+ */
 export const GO_RESULT_LIKE =
   /^(?!\s+\S+\.go:\d+: ).*\d\s+\S+ (?:ns|B|allocs)\/op\b|^\W*Benchmark[^\s\p{Ll}]\S*\s(?:\s*\d+\s+\d|.* ns\/op)/u
 const TIME_UNIT = /^(?:[pnuµμm]?s|sec)\/op$/
-/** More than any benchmark reports, and far less than a pattern can hold. */
+/** The longest list of units that gets a pattern. No real benchmark reaches it, and a pattern could hold far more. */
 const LONGEST_UNITS = 1000
 const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
 
@@ -83,7 +85,7 @@ class GoLog {
   readonly units = new Map<string | undefined, Partial<Metric>>()
   /** The packages that crashed or did not build. */
   readonly stopped: string[] = []
-  /** The benchmark that has printed its name but no result. What it prints itself comes between the two. */
+  /** The benchmark that has printed its name but no result yet. Its own output comes between the two. */
   running?: string
   /** How many lines were read as results. */
   results = 0
@@ -110,14 +112,17 @@ class GoLog {
     else this.#addOutput(line)
   }
 
-  /** Returns whether the log stops in the middle of a package, for no reason that it gives. */
+  /** Ends the log. Returns whether it stops in the middle of a package with no crash to explain that. */
   finish(): boolean {
     const unfinished = this.#open && !this.#crash
     if (this.#package.length > 0 || this.#open) this.#endPackage('', this.#crash, this.running)
     return unfinished
   }
 
-  /** Most lines are a result in the same units as the one above. Under the same name, they only add samples to it. */
+  /**
+   * The fast path for a result in the same units as the one above, as most lines are. Under the same name, its values
+   * become further samples. Returns whether the line was such a result.
+   */
   #addLikeLast(line: string): boolean {
     const last = this.#package[this.#package.length - 1]
     const match = this.#expected?.pattern.exec(line)
@@ -176,7 +181,10 @@ class GoLog {
     this.#package.push(entry)
   }
 
-  /** With `-v` the reason comes before the status line, and without it after. */
+  /**
+   * Keeps a logged line as the reason for a failure or a skip. With `-v` it precedes the status line, and else follows
+   * it.
+   */
   #addLogged(line: string): void {
     const last = this.#package.at(-1)
     if (!this.running && last?.status && last.status !== 'pass' && !last.message) last.message = messageFrom(line)
@@ -199,7 +207,7 @@ class GoLog {
   }
 }
 
-/** A unit of the project's own gates once it has a direction. */
+/** Reads what a `Unit` line declares. A custom unit gates once it has a direction. */
 function meaningOf(declared: string): Partial<Metric> {
   const better = /\bbetter=(higher|lower)\b/.exec(declared)?.[1] as Metric['better']
   return { ...(better && { better, gate: true }), ...(/\bassume=exact\b/.test(declared) && { exact: true }) }
@@ -238,10 +246,10 @@ const suffixOf = (name: string): string | undefined => /-(?:[2-9]|[1-9]\d{1,3})$
 const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(name)![0]}`
 
 /**
- * Go ends a benchmark's name with -GOMAXPROCS, unless that is 1. So `size-8` may or may not have such a suffix.
- * Returns a function that takes the machine's core count off a name. A suffix goes only if all the results of its
+ * Gives a function that takes the machine's core count off a name. Go ends a benchmark's name with -GOMAXPROCS, unless
+ * that is 1, so the `-8` of `size-8` may or may not be a core count. A suffix is removed only if all results of the
  * benchmark function share it, so that neither `size-1` and `size-2` nor the runs of `-cpu 2,4` are ever merged.
- * `announced` holds the names that `-v` printed, which never have one.
+ * `announced` holds the names that `-v` printed, which never have the suffix.
  */
 function suffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
   const [first] = results

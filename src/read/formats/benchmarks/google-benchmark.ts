@@ -59,7 +59,7 @@ export const googleBenchmark: DataFormat = {
   },
 }
 
-/** A row that the schema would give back as it is. Nearly all are, and the schema costs more than parsing them does. */
+/** Whether the schema would return the row unchanged. Nearly all rows are so, and the schema costs more than parsing. */
 function isPlainRow(row: unknown): row is Row {
   if (!isObject(row) || 'error_occurred' in row || 'skipped' in row) return false
   const { name, run_name, run_type, aggregate_name = '', time_unit, real_time, family_index = 0 } = row

@@ -11,7 +11,7 @@ import { lineFormat } from '../unread-lines.ts'
 
 type Counts = Map<string, number>
 
-/** By their names in the JSON, which are those of the text without spaces. */
+/** The counts that are read. Each pattern matches a count's name in the JSON, or in the text without its spaces. */
 const COUNTS: [key: RegExp, name: string, details: Partial<Metric>][] = [
   [/^(?:ir|instructions)$/, 'instructions', {}],
   [/^estimatedcycles$/, 'estimated cycles', { gate: false }],
@@ -121,7 +121,7 @@ function meaningOf(key: string): (typeof COUNTS)[number] | undefined {
   return COUNTS.find(([known]) => known.test(key.replaceAll(' ', '').toLowerCase()))
 }
 
-/** A count that a second tool gives too is named after that tool. */
+/** A benchmark's counts as an observation. If a second tool gives the same count, that one gets the tool's name. */
 function counted(id: string, tools: Map<string, Counts>): Observation {
   const metrics: Metric[] = []
   for (const [tool, counts] of tools) {

@@ -14,7 +14,7 @@ const resultSchema = z.object({
   system: figure,
   times: figures,
   memory_usage_byte: figures,
-  // A process killed by a signal has none.
+  // A process that was killed by a signal has no exit code.
   exit_codes: z.array(figure).nullish(),
   parameters: z.record(z.string(), z.unknown()).nullish(),
 })
@@ -52,7 +52,10 @@ const result2Schema = z
 
 interface Command extends Result {
   id: string
-  /** Version 1 reports the most memory of any command so far. It is this one's own only if it is a new record. */
+  /**
+   * Whether the memory is this command's own. Version 1 reports the peak of all commands so far, which belongs to this
+   * command only if it is a new peak.
+   */
   ownsMemory: boolean
 }
 

@@ -49,7 +49,7 @@ function readEntry(entry: z.infer<typeof entrySchema>): Configured<Observation> 
 
 function readSecondary(key: string, score: Score): Metric[] {
   const name = key.slice(key.lastIndexOf('·') + 1)
-  // The other figures of the GC profiler follow from this one and the speed.
+  // The GC profiler's other figures follow from the allocation per operation and the speed.
   if (!name || (name.startsWith('gc.') && name !== ALLOCATED)) return []
   // Code that allocates nothing shows the harness's own fraction of a byte, which is all noise.
   const gates = name === ALLOCATED && (score.score ?? 0) >= 1

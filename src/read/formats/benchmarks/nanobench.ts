@@ -31,7 +31,7 @@ function readResult(result: z.infer<typeof resultSchema>): Configured<Observatio
   // The file's figures are for an iteration, and the console's for each of the `batch` units in it.
   const perUnit = (value: number | undefined): number | undefined => value && value / (batch || 1)
   const time = perUnit(result['median(elapsed)'])
-  // Its epochs are few and short, so one stall among them would hide any slowdown. Its own summary is robust.
+  // nanobench's epochs are few and short, so one stall among them would hide any slowdown. Its own error is robust.
   const spread = steadyDeviation(undefined, (time ?? NaN) * (result['medianAbsolutePercentError(elapsed)'] ?? NaN))
   const observation = measured(
     idOf(title === 'benchmark' ? undefined : title, name) || 'benchmark',

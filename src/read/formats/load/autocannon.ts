@@ -35,7 +35,7 @@ function readResult(result: z.infer<typeof resultSchema>): Configured<Observatio
     title || routeOf(url),
     { sent: (requests.total ?? 0) + errors, failed: errors + Math.max(non2xx, mismatches) },
     metric('throughput', requests.average, { unit: 'requests/s' }),
-    // Each latency is cut to whole milliseconds, so only their mean moves smoothly, and not below one.
+    // autocannon cuts each latency to whole milliseconds, so only the mean moves smoothly, and only from 1 ms up.
     gatingFrom(1, metric('time', latency.average, { unit: 'ms' })),
     metric('median', latency.p50, { unit: 'ms', gate: false }),
     metric('p99', latency.p99, { unit: 'ms', gate: false }),

@@ -8,7 +8,7 @@ import { type DataFormat, figure, hasKeys, remark } from '../format.ts'
 import { routeOf } from './requests.ts'
 
 const time = (value: number): Metric => metric('time', value, { unit: 'ms' })
-// Two are zero on a good page, where the least noise is a huge percentage.
+// Blocking time and layout shift are zero on a good page, where the least noise is a huge percentage.
 const AUDITS: Record<string, (value: number) => Metric> = {
   'first-contentful-paint': time,
   'largest-contentful-paint': time,

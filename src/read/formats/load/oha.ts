@@ -12,7 +12,7 @@ const fileSchema = z.object({
   errorDistribution: counts,
 })
 
-/** What becomes of the requests that are under way when a timed test ends. */
+/** The error of the requests that are under way when a timed test ends. They have not failed. */
 const DEADLINE = 'aborted due to deadline'
 
 const total = (tally: Record<string, number>, holds: (key: string) => boolean): number =>

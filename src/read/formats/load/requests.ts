@@ -3,7 +3,10 @@ import type { Metric } from '../../../model/run.ts'
 import type { Observation } from '../../observations.ts'
 import { recorded, shareMetric } from '../cases.ts'
 
-/** A few failed requests leave the others' figures valid, so they count as a rate. */
+/**
+ * The case of a load test. A few failed requests leave the other requests' figures valid, so they become a failure
+ * rate. The case fails only if no request succeeded.
+ */
 export function loadCase(
   id: string,
   { sent, failed }: { sent: number; failed: number },
@@ -15,7 +18,7 @@ export function loadCase(
   return { id, status: 'pass', metrics: [metrics[0]!, ...recorded(...metrics.slice(1)), rate] }
 }
 
-/** What follows the host and the port, which differ from run to run. */
+/** The URL without its host and port, which differ from run to run. */
 export function routeOf(url: string): string {
   return url.replace(/^(?:\w+:\/\/)?[^/]*/, '') || '/'
 }

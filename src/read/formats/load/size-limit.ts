@@ -19,7 +19,7 @@ const isEntry = (row: unknown): boolean =>
 export const sizeLimit: DataFormat = {
   name: 'size-limit',
   syntax: 'data',
-  // Any program may write a bare name and size.
+  // Any program may write a bare name and size, so some entry needs a third key unless the format was asked for.
   recognises: (data, askedAs) =>
     Array.isArray(data) &&
     data.every(isEntry) &&
@@ -36,7 +36,7 @@ function readEntry({ name, passed, size, running }: z.infer<typeof entrySchema>)
     metric('size', size, { unit: 'B' }),
     ...recorded(metric('running', running, { unit: 's', gate: false })),
   ]
-  // A case of its own, so that a bundle that is over its limit is still compared.
+  // The limit is a case of its own, so that the size of a bundle that is over its limit is still compared.
   const limit: Observation = { id: idOf(id, 'limit'), status: passed ? 'pass' : 'fail' }
   return passed === undefined ? [{ id, metrics }] : [{ id, metrics }, limit]
 }

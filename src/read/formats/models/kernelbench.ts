@@ -25,7 +25,7 @@ const REASONS = ['compilation_error', 'runtime_error', 'cuda_error', 'correctnes
 const isEvaluation = (value: unknown): boolean => hasKeys(value, 'compiled', 'correctness', 'runtime')
 const isTiming = (value: unknown): boolean => hasKeys(value, 'mean', 'std', 'num_trials')
 
-/** Whether it holds results and nothing else. A problem that could not be timed is null. */
+/** Whether the value holds results and nothing else. A problem that could not be timed is null. */
 function holdsResults(value: unknown): boolean {
   if (isEvaluation(value) || isTiming(value)) return true
   // Only an evaluation's sample number or problem number tells the items of a list apart.

@@ -64,7 +64,7 @@ function readRun({ id, run }: Named): Observation[] {
   const failed = Math.max(run.failed ?? 0, asked - completed)
   const message = messageFrom(`${failed} of ${completed + failed} requests failed. ${errors.find(Boolean) ?? ''}`)
   if (completed === 0) return [{ id, status: 'fail', message }]
-  // A case of its own, so that one lost request does not cost the run its timings.
+  // The requests' status is a case of its own, so that one lost request does not cost the run its timings.
   const requests = idOf(id, 'requests')
   const gating = 'output_throughput' in run ? GATING : GATING_WITHOUT_OUTPUT
   const metrics = Object.entries(run).flatMap(([key, value]) => readField(key, value, gating.has(key)))

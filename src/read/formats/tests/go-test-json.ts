@@ -52,7 +52,7 @@ export const goTestJson: DataFormat = {
   },
 }
 
-/** The events of each `go test` that ran the package. */
+/** Splits a package's events into attempts, one for each `go test` that ran the package. */
 function attemptsIn(events: Event[]): Event[][] {
   const attempts: Event[][] = [[]]
   let hasEnded = false
@@ -68,8 +68,9 @@ function attemptsIn(events: Event[]): Event[][] {
 }
 
 /**
- * A rerun is a later `go test` of only such tests as failed, and its outcomes replace theirs. `-count` repeats within
- * one attempt, and a loop runs the passing tests again too: those are repetitions.
+ * Folds reruns into the first attempt. A rerun is a later `go test` of only the tests that failed, and its outcomes
+ * replace theirs. Repetitions are kept: `-count` repeats within one attempt, and a loop runs the passing tests again
+ * too.
  */
 function withoutRerun(pkg: string, attempts: FileResults[]): FileResults[] {
   if (attempts.length === 1) return attempts

@@ -49,7 +49,9 @@ export const jest: DataFormat = {
   },
 }
 
-/** A file that did not load, or whose hook threw, has no failing test to show for it. */
+/**
+ * Reads a file's tests. A broken file, which did not load or whose hook threw, has no failing test and so gets a case.
+ */
 function readFile({ name, message, assertionResults }: TestFile, isBroken: boolean): Observation[] {
   const tests = assertionResults.flatMap((test): Observation[] => {
     const id = idOf(...test.ancestorTitles, test.title)

@@ -62,8 +62,9 @@ function stoppedIn(suite: XmlElement): string[] {
 }
 
 /**
- * Totals may count assertions, attempts or enclosing suites, and may call a failure an error. So they hide something
- * only if they count more than is shown, and of a kind that is not shown at all.
+ * Whether the suite's totals count failures that no case shows. Totals may count assertions, attempts or enclosing
+ * suites, and may call a failure an error. So they must count more than is shown, and of a kind that is not shown at
+ * all.
  */
 function countsUnshown(suite: XmlElement): boolean {
   const { errors, failures } = totalsOf(suite)
@@ -96,7 +97,10 @@ function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   return cases
 }
 
-/** pytest's names are unique. Its rerun plug-ins list each earlier attempt with no outcome, which looks like a pass. */
+/**
+ * Drops the earlier attempts that pytest's rerun plug-ins list with no outcome, which looks like a pass. pytest's names
+ * are unique, so a repeated name is always an attempt.
+ */
 function withoutBlankAttempts<T extends Observation>(tests: T[]): T[] {
   return tests.filter(({ id, status }, index) => status !== 'pass' || tests[index + 1]?.id !== id)
 }

@@ -4,7 +4,7 @@ import { baseName, idOf, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { messageFrom, testDuration } from '../cases.ts'
 
-/** A pass has its duration, and any other outcome its reason. */
+/** The case of one test. A pass keeps its duration, and any other outcome its reason. */
 export function testCase(id: string, status: Status, reason?: string, duration?: number, unit = 's'): Observation {
   return status === 'pass'
     ? { id, status, metrics: testDuration(duration, unit) }
@@ -12,8 +12,8 @@ export function testCase(id: string, status: Status, reason?: string, duration?:
 }
 
 /**
- * Starts each id with its file's name. The rest of the path differs from one checkout to another, so only namesakes
- * get the name of their folder too. Files end in any order, and are sorted so that numbering does not depend on it.
+ * Puts each test's file name in front of its id. The rest of the path differs between checkouts, so the folder's name
+ * is added only where ids would be equal. Files finish in any order, so they are sorted to keep the numbering stable.
  */
 export function inFiles(files: [path: string, tests: Observation[]][]): Observation[] {
   const tests = files

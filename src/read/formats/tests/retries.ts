@@ -9,9 +9,9 @@ import type { FileResults, Observation } from '../../observations.ts'
 export const LISTS_NO_RETRIES = /\b(?:jest|vitest|mocha)\b/i
 
 /**
- * Makes one case, with the last outcome, of each test that is listed again after every failure and never after a pass.
- * Other namesakes are numbered. Where those share a suite with it, the suite was repeated or reuses its names, and
- * nothing in it counts as a retry.
+ * Folds retries into one case with the last outcome. A test counts as retried if it is listed again after every failure
+ * and never after a pass. Other tests that share a name are numbered. A suite with such tests was repeated or reuses
+ * its names, so nothing in that suite counts as a retry.
  */
 export function foldRetries(tests: Observation[], path: string): FileResults {
   const asNamesakes = numberRepeats(tests)

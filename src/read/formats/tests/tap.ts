@@ -13,7 +13,7 @@ const PLAN = /^( *)1\.\.(\d+)(?:$|\s)/
 const REASON = /^ *(?:error|message): +(?:[|>]-?\n *(.*)|(['"]?)(.+)\2$)/m
 const PLACE = /^ *(?:location|at): +['"]?(?:file:\/\/)?([^\s'"(]+?):(\d+)/m
 
-/** The points of one indentation. */
+/** The test points (`ok` and `not ok` lines) at one level of indentation. */
 interface Level {
   indent: number
   tests: Observation[]
@@ -56,7 +56,7 @@ export const tap: TextFormat = {
 
 class Stream {
   readonly #levels: Level[] = [{ indent: 0, tests: [], points: 0 }]
-  /** Whether some subtests were not as many as their own plan. */
+  /** Whether some level of subtests had more or fewer points than its own plan. */
   #isMiscounted = false
 
   plan(indent: number, points: number): void {
@@ -78,7 +78,7 @@ class Stream {
     level.parent = undefined
   }
 
-  /** Subtests that were cut off from their parent stay, and make the count wrong. */
+  /** Returns the top level. Subtests that were cut off from their parent are kept, and make the count of points wrong. */
   end(): Level {
     const { level, children } = this.#returnTo(0)
     return {
@@ -98,7 +98,7 @@ class Stream {
   }
 }
 
-/** A parent is a case only if it failed for a reason of its own. */
+/** Adds subtests under their parent's id. The parent is a case only if it has no subtests, or failed when none did. */
 function addUnder(parent: Observation, children: Observation[], tests: Observation[]): void {
   for (const child of children) {
     const status = parent.status === 'skip' && child.status === 'fail' ? 'skip' : child.status

@@ -1,17 +1,20 @@
-// What only the baseline can tell about how to read the current run.
+// Corrections to the reading of the current run that need the baseline as evidence.
 import { type Case, keyOfCase, type Metric, type Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import { count, FLAG_UNIT } from '../words/numbers.ts'
 import type { Reading } from './reading.ts'
 
-/** Whether tests that look retried in the current run are different tests in the baseline. */
+/** Whether tests that were taken for retries in the current run are, in the baseline, different tests of one name. */
 export function hasNamesakesOf(baseline: Run, { retried }: Reading): boolean {
   if (retried.length === 0) return false
   const seconds = new Set(retried.map((id) => `${id} #2`))
   return baseline.cases.some(({ id }) => seconds.has(id))
 }
 
-/** A case with no status counts as a pass, which is wrong if its record has lost the one that it had. */
+/**
+ * Marks the run incomplete if no case has the status `pass`, and cases that passed in the baseline have no status. A
+ * case with no status counts as a pass, so a harness that stopped writing statuses would otherwise go unnoticed.
+ */
 export function withLostStatuses(reading: Reading, baseline: Run): Reading {
   const { run, warnings } = reading
   if (run.cases.some(({ status }) => status === 'pass')) return reading
@@ -24,8 +27,9 @@ export function withLostStatuses(reading: Reading, baseline: Run): Reading {
 }
 
 /**
- * A log that a run appends to starts with the baseline's own samples, which would outvote the new ones. So where every
- * metric of every case starts so, the cases that have grown keep only their new samples.
+ * Drops the samples that the current run inherited from the baseline. A log that each run appends to starts with the
+ * baseline's samples, which would outvote the new ones. If every metric of every case starts with the baseline's
+ * samples, the metrics that have grown keep only their new samples: after `[10, 11]`, `[10, 11, 15]` becomes `[15]`.
  */
 export function withoutInheritedSamples(reading: Reading, baseline: Run): Reading {
   const { run } = reading

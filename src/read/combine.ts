@@ -1,4 +1,4 @@
-// Makes one run of what several files hold.
+// Combines the results of several files into one run.
 import { type Case, caseKey, differingKey, type Environment, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
@@ -21,11 +21,11 @@ export interface Combined {
   arms: Map<string, Run>
   /** The two arms to compare, when a file says which is the baseline. */
   sides?: [baseline: string, current: string]
-  /** What may need mending. */
+  /** Problems that the user may need to mend. */
   warnings: string[]
 }
 
-/** `gaps` says why results may be lacking, beyond what the files themselves say. */
+/** Combines the files. `gaps` gives reasons why results may be missing, beyond those that the files themselves give. */
 export function combine(read: ReadFile[], settings: Settings, gaps: string[]): Combined {
   const incomplete = [...new Set([...read.flatMap(({ results }) => results.incomplete ?? []), ...gaps])]
   if (read.length === 1 && read[0]!.run)
@@ -62,7 +62,10 @@ function marked(run: Run, incomplete: string[]): Run {
   return incomplete.length > 0 ? { ...run, incomplete } : run
 }
 
-/** A few such samples leave a metric its value, so nothing else would tell of them. A mapping warns by itself. */
+/**
+ * Warns of samples that are NaN, infinite or null. A metric with only a few of them still has a value, so the loss
+ * would otherwise go unreported. Mappings give their own warning.
+ */
 function describeLostSamples({ path, format, results }: ReadFile): string[] {
   if (format === 'mapping' || format === 'inferred') return []
   const item = results.observations.find(
@@ -118,8 +121,8 @@ interface Holder {
 }
 
 /**
- * One id in two files is the same case seen from two angles if they complement each other. Otherwise it is two
- * cases, and each gets its file's path in front.
+ * Keeps apart the cases that have one id in several files, by putting each file's path in front of the id. Files that
+ * complement each other, such as one with a case's time and one with its memory, describe one case and are left alone.
  */
 function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: string[] } {
   const clashes = new Map([...holdersById(files)].filter(([, holders]) => holders.length > 1 && !complement(holders)))

@@ -4,7 +4,7 @@ import { decode } from './syntax/decode.ts'
 import { plainText } from './syntax/terminal.ts'
 import { parseYaml } from './syntax/yaml.ts'
 
-/** Reads settings from YAML, however it was saved. `source` names it in errors. */
+/** Reads settings from YAML in any encoding. `source` names the file or input in errors. */
 export function readConfig(content: Uint8Array | string, source: string): Config {
   const text = typeof content === 'string' ? content : decode(content, source)
   if (text === undefined) throw new DeltagateError(`${source} is not a text file. Write the settings as YAML.`)

@@ -16,7 +16,7 @@ interface Found {
   results: FileResults
 }
 
-/** Whether it is a JSON report or a settings file of deltagate's, which are never results. */
+/** Whether the file is deltagate's own JSON report or settings file. Neither is ever read as results. */
 export function isOwnFile({ path, json }: Source): boolean {
   return /(?:^|\/)\.?deltagate\.ya?ml$/i.test(path) || hasKeys(json, 'deltagate', 'verdict')
 }
@@ -31,7 +31,8 @@ export function readKnownFormat(source: Source, formats: Format[], askedAs?: str
   const data = text.length === 0 || source.hasJson ? readData(source, formats, askedAs) : []
   if (data.length === 0) return text.length > 0 ? joined(source.path, text) : undefined
 
-  // Console output around JSON says the same less exactly, but only it tells of a build that failed.
+  // The file has both data and console output. The console output repeats the data less exactly, but is the only place
+  // that shows a failed build, so only its failures are kept.
   const failures = text.map(({ format, results }) => ({
     format,
     results: {
@@ -63,7 +64,10 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
   return []
 }
 
-/** A list of names and values is a project's own where another key is part of the id, a status, a direction or a metric. */
+/**
+ * Whether a list of names and values is in a project's own layout, and not in github-action-benchmark's custom format.
+ * It is if inference finds a meaning in some further key: a part of the id, a status, a direction or a metric.
+ */
 function isOwnLayout(data: object[]): boolean {
   if (!hasOtherKeys(data)) return false
   const { mappings, unplaced } = inferMappings({ path: 'results', syntax: 'json', data })
@@ -94,7 +98,8 @@ function readNative(data: Record<string, unknown>, path: string): ReadFile {
     const needsMerging = cases.some(({ metrics }) => metrics?.some(hasLostSample))
     return { path, format: NATIVE, run: needsMerging ? undefined : run, results }
   } catch (error) {
-    // Walking every case in advance would slow the commonest path; a stack overflow is explained afterwards.
+    // Checking the depth of every case in advance would slow the commonest path, so it is checked only after an
+    // unexpected error, which may be a stack overflow.
     if (!(error instanceof DeltagateError)) checkDepth(data, path)
     throw error
   }

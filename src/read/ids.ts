@@ -20,14 +20,20 @@ export function portable(text: string): string {
   return /[/\\]/.test(text) ? text.replace(WORKSPACE, '').replace(HOME, '~') : text
 }
 
-/** A path as any machine and any build would write it: `portable`, and without a bundler's content hash. */
+/**
+ * A file's path as it would be on any machine and in any build: `portable`, and without a bundler's content hash. With
+ * `isHashed`, text in the place of a hash is removed even if it does not look random.
+ */
 export function portableFile(path: string, isHashed = false): string {
   return portable(path).replace(CONTENT_HASH, (found, hash: string) =>
     isHashed || LOOKS_RANDOM.test(hash) ? '' : found,
   )
 }
 
-/** Whether most of what could be a hash in these paths plainly is. Then the rest are hashes that spell a word by chance. */
+/**
+ * Whether the paths carry content hashes: most of the text in the place of a hash looks random. The remaining texts are
+ * then taken for hashes that happen to spell a word.
+ */
 export function areHashed(paths: string[]): boolean {
   const hashes = paths.flatMap((path) => CONTENT_HASH.exec(path)?.[1] ?? [])
   return hashes.filter((hash) => LOOKS_RANDOM.test(hash)).length > hashes.length / 2
@@ -46,7 +52,7 @@ export function numberRepeats<T extends { id: string }>(cases: T[], kindOf?: (it
   })
 }
 
-/** A case, and the settings that go into its id only if it has a namesake with other values. */
+/** A case with its settings. A setting goes into the id only if another case has the same id and a different value. */
 export type Configured<T> = T & { settings: Record<string, unknown> }
 
 /** Adds `/setting=value` to equal ids, for each setting in which they differ. */

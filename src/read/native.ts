@@ -18,7 +18,7 @@ const savedMetricSchema = metricSchema.extend({
   reference: z.preprocess(withoutLost, reference),
 })
 
-/** A case as a program saves it: JSON.stringify writes null for NaN, and Python writes NaN. */
+/** The schema of a case in a saved file, where a number may be lost: JavaScript writes null for NaN, and Python NaN. */
 export const savedCaseSchema = caseSchema.extend({ metrics: z.array(savedMetricSchema).optional() })
 
 function withoutLost(value: unknown): unknown {
@@ -49,7 +49,7 @@ export function parseRun(value: unknown, source: string, schema: z.ZodType<Case>
   return run
 }
 
-/** The case with every metric in its base unit and with its direction; the same object if it already is. */
+/** The case with every metric in its base unit and with a direction. Returns the same object if nothing changes. */
 export function normalizeCase(item: Case): Case {
   if (!item.metrics || item.metrics.every(isNormal)) return item
   return { ...item, metrics: item.metrics.map((metric) => normalize(copyOf(metric))) }
@@ -59,7 +59,7 @@ function isNormal({ unit, better }: Metric): boolean {
   return better !== undefined && (unit === undefined || unit === 's' || parseUnit(unit).base === unit)
 }
 
-/** Brings the metric itself to its base unit, and gives it its direction. A second call changes nothing. */
+/** Converts the metric to its base unit and gives it a direction, in place. A second call changes nothing. */
 export function normalize(metric: Metric): Metric {
   const better = metric.better ?? directionOf(metric.name, metric.unit)
   if (better) metric.better = better
@@ -81,8 +81,9 @@ function repeatedName(metrics: Metric[] | undefined): string | undefined {
   return metrics.find(({ name }) => names.size === names.add(name).size)?.name
 }
 
-// A history can hold millions of cases, and the schema costs several times what parsing their JSON does. So the
-// commonest shape is recognised by hand. These guards accept only what the schema accepts; it judges all the rest.
+// A history can hold millions of cases, and checking one with the schema costs several times as much as parsing its
+// JSON. So these guards recognise the commonest shape by hand. They accept only what the schema accepts, and any other
+// case goes to the schema.
 function isPlainCase(item: unknown): item is Case {
   if (!isObject(item) || typeof item.id !== 'string' || item.id === '') return false
   for (const key in item) {

@@ -1,4 +1,4 @@
-// What formats and mappings find in a file, and how that becomes cases.
+// Observations, which are what formats and mappings find in a file, and how they are merged into cases.
 import { allOf, areDistinct, copyOf, groupBy } from '../model/collections.ts'
 import { type Case, type Environment, keyOfCase, type Metric, type Run, sameWork, type Status } from '../model/run.ts'
 import { NUMERICAL_ERRORS } from '../words/lexicon/measures.ts'
@@ -7,8 +7,8 @@ import { has, wordsOf } from '../words/vocabulary.ts'
 import { normalize } from './native.ts'
 
 /**
- * One observation of a case, in the units it was written in. Those with equal ids and arms are repetitions. A sample
- * may still be NaN or infinite. A metric with no samples and `gate: false` was left blank.
+ * One observation of a case, in the units it was written in. Observations with equal ids and arms are repetitions. A
+ * sample may still be NaN or infinite. A metric with no samples and `gate: false` was left blank.
  */
 export interface Observation extends Case {
   arm?: string
@@ -25,9 +25,12 @@ export interface FileResults {
   /** The tool writes a file for each repetition, so the same id in another such file is the same case. */
   isRepetition?: boolean
   warnings?: string[]
-  /** Why results may be lacking. Each is given as a warning too. */
+  /** Reasons why results may be missing. Each is given as a warning too. */
   incomplete?: string[]
-  /** The tests that were listed several times and taken for retries, and what the file holds if they are not. */
+  /**
+   * Set when tests that are listed several times were taken for retries. `asNamesakes` is the other reading of the
+   * file, in which they are different tests of one name.
+   */
   retried?: { ids: string[]; asNamesakes: Observation[] }
 }
 
@@ -59,8 +62,8 @@ export function hasLostSample({ samples }: Metric): boolean {
 }
 
 /**
- * Makes one case, in base units, of all the observations that share an id. A failed repetition gives no timing. The
- * observations' own metrics may be converted too, which saves a copy of each.
+ * Merges the observations that share an id into one case, in base units. A failed repetition gives no timing. The
+ * observations' metrics may be converted in place, which saves copying them.
  */
 export function mergeRepetitions(observations: Case[]): Case[] {
   const merged = (group: Case[]): Case => {
@@ -73,7 +76,10 @@ export function mergeRepetitions(observations: Case[]): Case[] {
   return Array.from(groupBy(observations, keyOfCase).values(), merged)
 }
 
-/** Most repetitions differ only in their samples, which can then be joined before they are converted. */
+/**
+ * The fast path for repetitions that differ only in their samples, as most do: joins the samples into one case, before
+ * any unit is converted. Undefined if the repetitions differ in anything else.
+ */
 function pooled(repetitions: Case[]): Case | undefined {
   const { id, metrics: first = [] } = repetitions[0]!
   const metrics = first.map((metric) => copyOf(metric, { samples: [] }))
@@ -91,7 +97,10 @@ function pooled(repetitions: Case[]): Case | undefined {
   return { id, metrics }
 }
 
-/** Most cases are one passing observation with distinct metrics, which merging would only copy. */
+/**
+ * Whether an observation can be used as a case without merging: it did not fail, and its metrics are sound and
+ * distinct.
+ */
 function isSettled(observation: Case): boolean {
   const { status, output, metrics } = observation
   if (status === 'fail' || Array.isArray(output) || !metrics?.length || metrics.length > FEW_METRICS) return false
@@ -158,7 +167,7 @@ function mergeMetrics(repetitions: Case[]): Metric[] {
       } else if (status !== 'fail' && status !== 'skip') valueless.push(metric)
     }
   }
-  // These come last: a cell with no number has no unit either.
+  // Metrics with no value are added last, because they have no unit either and would seem to clash with the rest.
   for (const metric of valueless) add(metric.name, metric)
   return Array.from(groups, ([name, group]) => mergeMetric(name, group))
 }
@@ -181,7 +190,10 @@ function isBlank({ samples, gate }: Metric): boolean {
   return samples.length === 0 && gate === false
 }
 
-/** None if the median may be among those that are NaN or infinite. A numerical error counts by its worst. */
+/**
+ * The finite samples of a metric that has some NaN or infinite ones. Empty if half or more are lost, since the median
+ * may be among them. Empty too for a numerical error, which is judged by its worst sample.
+ */
 function usableSamples(metric: Metric): number[] {
   const { name, samples, tolerance } = metric
   const isError = tolerance !== undefined || (areaOf(metric) === 'correctness' && has(wordsOf(name), NUMERICAL_ERRORS))

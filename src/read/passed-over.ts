@@ -1,4 +1,4 @@
-// Tells the files that are no results from those that look like results and could not be read.
+// Sorts the files that nothing read into those that are not results, and those that look like results and are reported.
 import { quote } from '../model/validate.ts'
 import { NOT_RESULT_FILES, RESULTS } from '../words/lexicon/layout.ts'
 import { hasDirection } from '../words/unit-in-name.ts'
@@ -21,7 +21,7 @@ const OTHER_XML = /^\s*<(?:assemblies|robot|doctest)[\s>]/im
 const OTHER_OUTPUT = /^goos: |\d ?(?:[nuµm]s\/(?:op|iter)|ops\/s)|^Requests\/sec: /m
 const NOT_RESULT_NAMES = /(?:std|\b|_)err|(?:\b|_)logs?(?:\b|_)|readme|licen[cs]e|notes|requirements/i
 
-/** Why the run may lack results, given the files that nothing read and those that were read. */
+/** Reasons why the run may lack results, given the `unread` files and the files that were `read`. */
 export function gapsIn(unread: Source[], read: ReadFile[]): string[] {
   const empty = unread.filter(isLeftEmpty)
   const suspect = unread.filter(
@@ -43,7 +43,7 @@ export function describeCrash(source: Source): string[] {
   return line ? [`${source.path} tells of a crash or a failed build (${quote(line)}), so cases may be missing.`] : []
 }
 
-/** Whether the file has results, whatever the settings say that they should look like. */
+/** Whether the file has results in any format or layout, regardless of the `format` and `read` settings. */
 export function hasResults(source: Source): boolean {
   const known = knownFormatOf(source)
   if (known) return known.results.observations.some(({ status }) => status !== 'fail')
@@ -51,12 +51,14 @@ export function hasResults(source: Source): boolean {
   return table !== undefined && holdsResults(table.data) && (source.isData || isInferable(source))
 }
 
-/** Standard error's file is empty when all is well; one for results is not. */
+/**
+ * Whether a file that should hold results is empty. A file of standard error is not one: it is empty when all is well.
+ */
 function isLeftEmpty({ isEmpty, isOutput, path, json }: Source): boolean {
   return (isEmpty && isOutput && !/err/i.test(path)) || (Array.isArray(json) && json.length === 0)
 }
 
-/** What a harness leaves when it stops before its first result. */
+/** Whether the file is what a harness leaves when it stops before its first result: a bare header, or an empty report. */
 function isBroken(source: Source): boolean {
   const { isData, promised, json } = source
   if (!isData || isNamedOtherwise(source)) return false
@@ -95,7 +97,7 @@ function knownFormatOf(source: Source): ReadFile | undefined {
   }
 }
 
-/** Whether it names the cases of a file that was read, as a tool's console output or its second export does. */
+/** Whether the file names most cases of a file that was read, as a tool's console output or second export does. */
 function repeats(source: Source, read: ReadFile[]): boolean {
   const words = new Set(wordsOf(source.text.slice(0, SEARCHED_CHARACTERS)))
   const isNamed = ({ id }: { id: string }): boolean => {

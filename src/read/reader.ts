@@ -18,26 +18,26 @@ export interface RunFiles {
   run?: Run
   /** The leg's name. A run that is no matrix needs none. */
   name?: string
-  /** Makes a message about these files say where they came from. */
+  /** Adds to a message where these files came from. */
   locate?: (message: string) => string
 }
 
 /**
- * Reads all sides of a comparison so that their ids line up. The current results are read at once and decide the
- * layout. Any other side is read when it is asked for and is not kept, so a long history is never in memory whole.
+ * Reads all sides of a comparison so that their ids line up. The current results are read by the constructor, and
+ * decide the layout. Every other side is read on request and is not kept, so a long history is never in memory whole.
  */
 export class Reader {
   readonly #settings: Settings
   readonly #legs = new Map<string, Reading>()
   readonly #otherWarnings = new Set<string>()
-  /** The files of the legs that have met no baseline yet. */
+  /** The files of each leg whose baseline has not been read yet. `readBaseline` may need to read them again. */
   readonly #awaitingBaseline = new Map<string, RunFiles>()
   readonly #inferred: Mapping[]
 
   constructor(current: readonly RunFiles[], settings: Settings) {
     this.#settings = settings
     for (const leg of current) {
-      // A case may move between shards, so they must all name it alike.
+      // A case may move between shards, so every shard is read with the same inferred mappings.
       const reading = this.#read(leg, { like: settings.shards ? this.#firstInferred() : undefined })
       this.#legs.set(leg.name ?? '', reading)
       this.#awaitingBaseline.set(leg.name ?? '', leg)
@@ -58,7 +58,7 @@ export class Reader {
     return [...this.#legs.values()][0]!
   }
 
-  /** Everything that decides what a file is read as. */
+  /** Everything that decides how a file is read. A stored run that was read in another way has to be read again. */
   get readWith(): Record<string, unknown> {
     const { format, read, sameId, shards } = this.#settings
     const mappings = this.#inferred.map((item) => JSON.stringify(item))
@@ -66,24 +66,25 @@ export class Reader {
     return { reader: READER_REVISION, format, read, inferred, sameId, shards }
   }
 
-  /** What was inferred or passed over in the current results. */
+  /** Notes on what was inferred or passed over in the current results. */
   get notes(): string[] {
     return this.#messages('notes')
   }
 
-  /** What may need mending in the current results. */
+  /** Warnings about the current results. */
   get warnings(): string[] {
     return this.#messages('warnings')
   }
 
-  /** What else may need mending in the other sides that have been read so far. */
+  /** Warnings about the other sides that have been read so far, except those that the current results have too. */
   get otherWarnings(): string[] {
     return [...this.#otherWarnings]
   }
 
   /**
-   * Reads a leg's baseline, and then the leg again if the baseline shows that its own reading lost something. So take
-   * the current results after this. Only the first baseline that can be read has that effect.
+   * Reads a leg's baseline. The baseline may show that the reading of the current leg missed something, such as a
+   * column that is blank in every record, and then the current leg is read again. So use `current` and `legs` only
+   * after this call. Only a leg's first readable baseline has that effect.
    */
   readBaseline(side: RunFiles): Reading {
     const name = side.name ?? ''
@@ -104,13 +105,13 @@ export class Reader {
     return this.#noteWarnings(baseline, side)
   }
 
-  /** Reads a run of the history or a second measurement, the way that the leg of its name was read. */
+  /** Reads a run of the history or a second measurement, in the same way as the current leg of the same name. */
   read(side: RunFiles): Reading {
     const leg = this.#legs.get(side.name ?? '')
     return this.#noteWarnings(this.#readOther(side, { like: leg?.files.length ? leg : this.#firstInferred() }), side)
   }
 
-  /** An older run may be in an older layout, or may have crashed. Then it is left out, with a warning. */
+  /** Reads an older run. If the run is in an older layout or crashed, warns and returns undefined. */
   readOlder(side: RunFiles): Reading | undefined {
     try {
       return this.read(side)
@@ -121,7 +122,7 @@ export class Reader {
     }
   }
 
-  /** Warns that an older run is not used, because of this fault in reading it. */
+  /** Warns that an older run is left out because reading it gave this error. */
   leaveOut(error: DeltagateError): void {
     const why = error instanceof LayoutError ? 'is in another layout' : 'has no results that can be read'
     this.#otherWarnings.add(`An older run ${why} and was left out. ${error.message}`)
@@ -156,7 +157,7 @@ export class Reader {
     return [...this.#legs.values()].find(({ inferred }) => inferred.length > 0)
   }
 
-  /** Each message once. It starts with its leg's name, unless every leg has it. */
+  /** The messages of all legs, without duplicates. A message starts with its leg's name, unless every leg has it. */
   #messages(kind: 'warnings' | 'notes'): string[] {
     const legs = [...this.#legs]
     const isCommon = (message: string): boolean => legs.every(([, reading]) => reading[kind].includes(message))
@@ -171,7 +172,7 @@ function saysSomething({ status, output, metrics = [] }: Case): boolean {
   return (status ?? output) !== undefined || metrics.length === 0 || metrics.some(({ samples }) => samples.length > 0)
 }
 
-/** The two arms that `arms`, or else the file itself, says to compare. Undefined when neither says. */
+/** The two arms to compare, as chosen by the `arms` setting or else by the file itself. Undefined if neither chooses. */
 export function sidesOf(reading: Reading, settings: Settings): { baseline: Run; current: Run } | undefined {
   const names = settings.arms ?? reading.sides
   if (!names) return undefined

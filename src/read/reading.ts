@@ -1,4 +1,4 @@
-// From the files of one run to its reading.
+// Turns the files of one run into a `Reading`: the run, and how it was read.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import type { Run } from '../model/run.ts'
@@ -19,22 +19,22 @@ import { openSource, type ResultFile, type Source } from './syntax/source.ts'
 import { readByInference, readByMapping, widenedBy } from './tables.ts'
 import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
-// A page that quotes results is not another run of them.
+// Pages for people. One that quotes results must not be read as another run of them.
 const FOR_PEOPLE = /\.(?:md|html?|svg|css|js)$/i
 const NO_FAILURES =
   "pytest-benchmark's file leaves out the tests that failed. To see those, add `--junitxml` and pass both files."
 
-/** What a set of files holds. */
+/** The run that a set of files holds, and how the files were read. */
 export interface Reading extends Combined {
-  /** The files that were read, and as what. */
+  /** The files that were read, each with its format. */
   files: { path: string; format: string }[]
   /** The mappings that inference wrote. */
   inferred: Mapping[]
-  /** What was inferred or passed over. */
+  /** Notes on what was inferred or passed over. */
   notes: string[]
   /** The ids of the tests that were listed several times, and taken for retries. */
   retried: string[]
-  /** For a baseline: the current run's mappings, with what its own inference adds to them. */
+  /** For a baseline: the current run's mappings, extended with what inference finds in the baseline (infer/widen.ts). */
   widened?: Mapping[]
 }
 
@@ -45,11 +45,11 @@ export interface ReadOptions {
   mayBeIdle?: boolean
   /** Tests of one name are different tests, even if they look like retries. */
   asNamesakes?: boolean
-  /** Also gives `widened`. */
+  /** The files are a baseline, so the reading should include `widened`. */
   isBaseline?: boolean
 }
 
-/** A set of files, by what reads them. */
+/** The files of a run, sorted into those already read, those left to inference, and those that are not results. */
 interface Sorted {
   read: ReadFile[]
   unknown: Source[]
@@ -140,7 +140,10 @@ function withNamesakes(file: ReadFile): ReadFile {
   return retried ? { ...file, results: { ...results, observations: retried.asNamesakes, warnings: [] } } : file
 }
 
-/** For a crash that the file's own format knows nothing of. One that shows a failing case has told of it. */
+/**
+ * Marks the results incomplete if the file shows a crash that its format did not notice. A format that reports a
+ * failing case is taken to have reported the crash.
+ */
 function withCrash(file: ReadFile, source: Source): ReadFile {
   const { observations, incomplete } = file.results
   if (incomplete?.length || (file.format !== 'mapping' && observations.some(({ status }) => status === 'fail')))
@@ -161,7 +164,10 @@ function hasResult({ results }: ReadFile): boolean {
   return results.observations.some(({ status }) => status !== 'fail')
 }
 
-/** A list of names and values that has since gained a key, such as `error`, is read as the current run's was. */
+/**
+ * Whether a baseline's custom-json file should be read by the current run's inferred mappings instead. That happens
+ * when the list has since gained a key, such as `error`, that makes it a project's own layout.
+ */
 function isNowInferred({ format }: ReadFile, source: Source, like: ReadOptions['like']): boolean {
   if (format !== customJson.name || !like || like.files.some((file) => file.format === format)) return false
   return hasCases(readByMapping(source, like.inferred))

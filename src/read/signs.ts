@@ -1,4 +1,4 @@
-// What a file that gave no cases shows of its run: that it crashed, that it had nothing to run, or that it has results.
+// Signs, in a file that gave no cases, that its run crashed, had nothing to run, or has results after all.
 import { isObject } from '../model/collections.ts'
 import { CONTAINERS, RESULTS } from '../words/lexicon/layout.ts'
 import { ERRORS } from '../words/lexicon/statuses.ts'
@@ -8,7 +8,7 @@ import { quantityOf } from './mapping/cells.ts'
 import { isError } from './mapping/status.ts'
 import type { Source } from './syntax/source.ts'
 
-/** Earlier in a log, such a line may be what a passing test printed. */
+/** Only the end of a log is searched for a crash. Earlier, such a line may be what a passing test printed. */
 const LAST_CHARACTERS = 3000
 const CRASHES = [
   /^Traceback \(most recent call last\):/,
@@ -26,7 +26,7 @@ const CRASHES = [
 const CLEAN_END =
   /^(?:PASS$|ok\s+\S+\s+(?:\d|\(cached\))|\?\s+\S+\s+\[no test files\]|test result: ok\. 0 passed| +(?:Running|Doc-tests) \S)/
 
-/** What says that a program crashed or did not compile: a line near its output's end, or an `error` beside its records. */
+/** The text that shows a crash or a failed build, if any: a line near the end of a log, or an `error` beside records. */
 export function crashIn(source: Source): string | undefined {
   const { json } = source
   if (isObject(json) && typeof json.error === 'string' && isError(json.error) && recordsIn(json).length > 0)
@@ -36,7 +36,7 @@ export function crashIn(source: Source): string | undefined {
   return lines.find((line) => CRASHES.some((crash) => crash.test(line)))
 }
 
-/** Whether it is the output of a harness that ended well and had nothing to run. */
+/** Whether the file is the output of a harness that ended well and had nothing to run. */
 export function isIdle(source: Source): boolean {
   if (source.isEmpty) return true
   if (source.json !== undefined) return isEmptyReport(source.json) && !reportsError(source.json)
@@ -65,7 +65,7 @@ export function reportsError(data: unknown): boolean {
   return isObject(data) && Object.entries(data).some(saysError)
 }
 
-/** The objects in the data's list, or in its lists. */
+/** The objects in the data, if it is a list, or else in its top-level lists other than lists of errors. */
 export function recordsIn(data: unknown): Record<string, unknown>[] {
   const lists = isObject(data) ? Object.entries(data).filter(([key]) => !only(wordsOf(key), ERRORS)) : [['', data]]
   return lists.flatMap(([, list]) => (Array.isArray(list) ? list.filter(isObject) : []))

@@ -15,7 +15,9 @@ import { listPaths, listSome } from './unread.ts'
 const CHANGING = /(?<![a-z\d])(?=[a-f]{0,39}\d)[a-f\d]{7,40}(?![a-z\d])|\d+(?:[-_.:T]\d+)*/gi
 const GLOB_SYNTAX = /[\\*?[\]{}()!+@|]/g
 
-/** Undefined when no mapping selects the file, and without observations when they match nothing in it. */
+/**
+ * Reads a file with the mappings. Undefined if none selects the file. If they match nothing, there are no observations.
+ */
 export function readByMapping(source: Source, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
   const results = mappings.length > 0 && source.table && applyMappings(source.table, mappings)
   if (!results) return undefined
@@ -35,9 +37,12 @@ interface Inference {
   notes: string[]
 }
 
-/** Reads those of `sources` that look like results, by the `given` inferred mappings wherever they fit. */
+/**
+ * Reads the `sources` that look like results, by inference. The `given` mappings, which were inferred from the current
+ * run, are used wherever they fit. `known` are the files of the run that were already read in another way.
+ */
 export function readByInference(sources: Source[], known: ReadFile[], given: Mapping[] | undefined): Inference {
-  // A log can hold something like a table. It counts only when there is nothing better.
+  // A log can hold something like a table, so logs are read only when no other file gave results.
   const [data, logs] = [sources.filter(({ isData }) => isData), sources.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
   const { read, mappings, reused, unplaced } = known.length + ofData.read.length > 0 ? ofData : infer(logs, given)
@@ -45,7 +50,8 @@ export function readByInference(sources: Source[], known: ReadFile[], given: Map
     const cure = 'To compare across a change of layout, write a `read:` mapping for each.'
     throw new LayoutError(`The layout of ${listPaths(sources)} is not that of the current results. ${cure}`)
   }
-  // What inference finds in `{ "results": [], "elapsed": 12.5 }` is no result.
+  // No file fits the current layout and none has results. Inference could still find a number in
+  // `{ "results": [], "elapsed": 12.5 }`, but that is not a result.
   if (given && known.length === 0 && !reused) return { read: [], mappings: [], notes: [] }
   const note = `The layout of ${listPaths(read)} was inferred. \`deltagate inspect\` prints the mapping, to check and paste under \`read:\`.`
   return { read, mappings, notes: read.length > 0 ? [note, ...describeUnplaced([...unplaced])] : [] }
@@ -86,7 +92,7 @@ function infer(
   return { read, reused, unplaced, mappings: [...(reused ? given : []), ...scoped(layouts)] }
 }
 
-/** The mappings, with whatever more inference finds in one of the baseline's files of each name. */
+/** Extends the mappings with what inference finds in the baseline's files, taking one file for each name pattern. */
 export function widenedBy(sources: Source[], mappings: Mapping[]): Mapping[] {
   return [...groupBy(sources, patternOf)].reduce(
     (before, [files, [source]]) => widen(before, inferMappings(source!.table!).mappings, source!.table!, files),
@@ -99,7 +105,7 @@ function patternOf({ path }: Source): string {
   return path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
 }
 
-/** One layout reads files of any name. Several are each tied to theirs. */
+/** The mappings of all layouts. A single layout reads files of any name, and several are each tied to their `files`. */
 function scoped(layouts: { files: string; mappings: Mapping[] }[]): Mapping[] {
   if (new Set(layouts.map(({ mappings }) => JSON.stringify(mappings))).size === 1) return layouts[0]!.mappings
   return layouts.flatMap(({ files, mappings }) => mappings.map((mapping) => ({ files, ...mapping })))

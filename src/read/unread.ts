@@ -1,4 +1,4 @@
-// What to say about the files that nothing could read.
+// Errors and messages about files that could not be read.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
 import type { Source } from './syntax/source.ts'
@@ -18,7 +18,7 @@ export function listSome(names: string[]): string {
   return names.slice(0, MOST_LISTED).join(', ') + rest
 }
 
-/** Throws if the file looks like results but is empty or broken. A log may be either. */
+/** Throws if the file should hold results but is empty or broken. A log is allowed to be either. */
 export function checkUnread(source: Source, isOnlyFile: boolean): void {
   const { path, promised, isData } = source
   if (source.isEmpty && (isData || isOnlyFile))
@@ -35,7 +35,10 @@ function startOf({ text }: Source): string {
   return `it starts with ${quote(text.trimStart().slice(0, 100).replace(/\s+/g, ' '))}`
 }
 
-/** `hasResults` says that the files do have results, though not in the `format` that was asked for. */
+/**
+ * The error for a run with no readable file. `hasResults` says that there are results, but not in the `format` asked
+ * for.
+ */
 export function nothingToRead(
   files: Named[],
   unread: Source[],

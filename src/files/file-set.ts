@@ -1,4 +1,4 @@
-// Files on disk, in the sets that artifacts are made of: those that patterns name, and temporary ones.
+// Sets of files on disk, which is what artifacts are made of: the files that patterns match, and temporary files.
 import { appendFileSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve, sep } from 'node:path'
@@ -61,7 +61,7 @@ export function tempRoot(): string {
   return process.env.RUNNER_TEMP ?? tmpdir()
 }
 
-/** One file in a new folder, or beside the files of `set`. */
+/** Writes one file into a new temporary folder, or adds it to `set`. */
 export function writeTempFile(name: string, content: string | Iterable<string>, set?: FileSet): FileSet {
   const { root, paths } = set ?? { root: tempFolder(), paths: [] }
   const path = join(root, name)

@@ -24,14 +24,14 @@ export function loadRun(path: string): RunFiles {
   return { files: loadFiles(path), locate: (message) => located(message, path) }
 }
 
-/** Readers name files relative to the path that was given, and two runs' files often share a name. */
+/** Makes a message name the `path` that was given. Readers use relative names, which two runs' files often share. */
 function located(message: string, path: string): string {
   const name = basename(path)
   if (message.includes(path)) return message
   return message.startsWith(name) ? path + message.slice(name.length) : `${path}: ${message}`
 }
 
-/** A file, or every file under a folder. */
+/** Loads a file, or every file under a folder. */
 export function loadFiles(path: string): ResultFile[] {
   return explained(path, () => {
     if (!statSync(path).isDirectory()) return [{ path: basename(path), bytes: loadBytes(path) }]
@@ -68,7 +68,7 @@ function* namesUnder(folder: string, prefix: string, visited: Set<string>): Gene
   }
 }
 
-/** Of a file over the limit that is not text, such as a core dump, only the start: enough to pass it over. */
+/** Loads a file. Of a binary file over the limit, such as a core dump, only the start: enough to pass it over. */
 function loadBytes(path: string): Uint8Array {
   if (statSync(path).size <= LIMITS.fileBytes) return readFileSync(path)
   const start = loadStart(path)

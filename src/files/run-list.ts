@@ -1,4 +1,5 @@
-// The runs that paths name. A path is one run, unless it holds a history: then it stands for all of those.
+// Loads the runs that paths name. A path is one run, unless it holds a history, when it stands for all the runs in
+// that.
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { listsHistory, readImport, startsHistory } from '../history/import/index.ts'
@@ -17,7 +18,7 @@ export interface Entry {
 }
 
 export class RunList {
-  /** What the histories had to say. */
+  /** Warnings from importing the histories. */
   readonly warnings = new Set<string>()
   readonly notes = new Set<string>()
   /** The repository that a history names as its own. */
@@ -37,7 +38,10 @@ export class RunList {
     return new Reader([this.#entriesIn(path, undefined).at(-1)!.load()], this.#settings)
   }
 
-  /** Oldest first. Another tool's names get the ids of the reader's current results. */
+  /**
+   * The runs of all paths, oldest first. Names in another tool's history become the ids of the reader's current
+   * results.
+   */
   entriesOf(paths: readonly string[], { current }: Reader): Entry[] {
     return paths.flatMap((path) => this.#entriesIn(path, current.run))
   }
@@ -66,7 +70,7 @@ export class RunList {
   }
 }
 
-/** A pipe can be read only once, so it is never looked into. */
+/** Whether the path holds a history. A pipe can be read only once, so it is never looked into. */
 function holdsHistory(path: string): boolean {
   return explained(path, () => {
     const stats = statSync(path)

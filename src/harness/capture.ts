@@ -1,5 +1,6 @@
-// Go and cargo can hand each program that they have built to a runner of our choice. Ours only notes how it was to be
-// called. So the tool itself reads the user's flags and builds, and we get the programs with their arguments.
+// Captures the benchmark programs that Go and cargo build. Both tools can hand each program to a runner of our choice,
+// and our runner only records how the program was to be called. So the tool itself reads the user's flags and builds,
+// and we get the programs with their arguments.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { BrokenBuild, type Execution, type Shell } from './harness.ts'
@@ -8,8 +9,9 @@ import { BrokenBuild, type Execution, type Shell } from './harness.ts'
 export const RUNNER = 'bash deltagate-capture'
 
 /**
- * In bytes: a cache line. An edit moves every function after it, and a tight loop that then straddles two lines can take a
- * fifth longer. Where each function starts on a line, those that the change leaves alone keep their speed.
+ * The alignment that we ask for, in bytes: a cache line. An edit moves every function after it, and a tight loop that
+ * then straddles two lines can take a fifth longer. If every function starts on a line, unedited functions keep their
+ * speed.
  */
 export const FUNCTION_ALIGNMENT = 64
 
@@ -27,15 +29,16 @@ export interface Call {
   copy: string
   args: string[]
   cwd: string
-  /** What cargo sets for it. */
+  /** The variables that cargo sets for the program. */
   env: Record<string, string>
-  /** What the tool printed after the call, up to the next. */
+  /** What the tool printed between this call and the next. */
   after: string
 }
 
 /**
- * Runs the command with `env`, which makes `RUNNER` its runner, and gives the calls in order. `aligning` has more
- * variables, which ask for `FUNCTION_ALIGNMENT`. Some toolchains refuse them, so a build that fails is tried without.
+ * Runs the build command and returns the captured calls in order. `env` makes `RUNNER` the tool's runner, and
+ * `aligning` has the variables that ask for `FUNCTION_ALIGNMENT`. Some toolchains refuse those, so a failed build is
+ * tried without them.
  */
 export async function captureCalls(
   words: string[],

@@ -1,9 +1,12 @@
-// The words of a command: whether it is one plain command, which program it calls, its flags, and patterns to add to it.
+// Takes a command line apart: whether it is one plain command, which program it calls, and its flags.
 import { basename } from 'node:path'
 import { parse } from 'shell-quote'
 
 const ASSIGNMENT = /^[A-Za-z_]\w*=/
-/** Words that may stand before a program and only find it: `uv run pytest`, `python -m pytest`, `npx vitest`. */
+/**
+ * Matches the words that may come before a program and only launch it: `uv run pytest`, `python -m pytest`,
+ * `npx vitest`.
+ */
 const LAUNCHER = /^(?:python[\d.]*|uv|poetry|pdm|hatch|pipenv|pixi|node|npx|npm|pnpm|yarn|run|exec|-.*)$/
 
 /** The words of one command with no pipe, list or redirection. Undefined for any other script. */
@@ -22,7 +25,7 @@ export function plainWords(script: string, env: NodeJS.ProcessEnv): string[] | u
   }
 }
 
-/** Without continuations, blank lines and lines of comment. */
+/** The script without line continuations, comment lines, or blank lines at either end. */
 export function commandText(script: string): string {
   return script
     .replace(/\\\r?\n/g, '')
@@ -30,7 +33,7 @@ export function commandText(script: string): string {
     .trim()
 }
 
-/** Parts the variables that a command sets, as in `CGO_ENABLED=0 go test`, from its own words. */
+/** Splits the variables that a command sets, as in `CGO_ENABLED=0 go test`, from the command's own words. */
 export function splitAssignments(all: string[]): { env: Record<string, string>; words: string[] } {
   const first = all.findIndex((word) => !ASSIGNMENT.test(word))
   const pairs = all.slice(0, Math.max(first, 0)).map((word) => word.split(/=(.*)/s, 2))
@@ -74,7 +77,10 @@ export function withoutFlags(words: string[], ...names: string[]): string[] {
   return takeFlag(words, names).rest
 }
 
-/** Text as a regular expression, in any dialect. POSIX refuses an escaped `]` or `}`, and none needs it. */
+/**
+ * Escapes text for a regular expression in any dialect. `]` and `}` stay: no dialect needs them escaped, and POSIX
+ * refuses it.
+ */
 export function literal(text: string): string {
   return text.replace(/[$()*+.?[\\^{|]/g, '\\$&')
 }

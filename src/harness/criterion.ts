@@ -1,4 +1,4 @@
-// `cargo bench`, where every benchmark is criterion's.
+// Drives `cargo bench`, if every benchmark is criterion's.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { criterionDir } from '../read/formats/benchmarks/criterion-dir.ts'
@@ -54,7 +54,8 @@ export const criterion: Harness = {
     for (const call of calls) {
       const program = readFileSync(call.program)
       const isCriterion = program.includes('CRITERION_HOME')
-      // Cargo also runs each library under libtest, mostly with no benchmark in it. Any other harness's would be lost.
+      // Cargo also runs each library under libtest, mostly with no benchmark in it. If a program uses any other
+      // harness, driving would lose its benchmarks, so the command is not driven.
       if (!isCriterion && !program.includes('RUST_TEST_THREADS')) return undefined
       const listing = await execute(call, [...call.args, '--list'], home, shell)
       if (listing.failure) throw new BrokenBuild(listing.failure)
@@ -65,7 +66,7 @@ export const criterion: Harness = {
     }
     if (targets.length === 0 || new Set(targets.map(({ id }) => id)).size < targets.length) return undefined
 
-    // Before 0.5 it takes whole seconds only.
+    // Before 0.5, criterion takes its times in whole seconds only.
     const first = calls.find(({ program }) => program === targets[0]!.group)!
     const takesFractions = !(await execute(first, ['--bench', '--list', '--warm-up-time=0.5'], home, shell, true))
       .failure
@@ -106,8 +107,9 @@ export const criterion: Harness = {
 }
 
 /**
- * Variables that align the functions of the workspace's own crates. RUSTFLAGS would replace the project's flags, and build
- * every dependency again. Cargo hashes the wrapper's name into its symbols, so that is the same for both sides.
+ * The variables that align the functions of the workspace's own crates, through a rustc wrapper. RUSTFLAGS would
+ * replace the project's flags and rebuild every dependency. Cargo hashes the wrapper's name into symbols, so both sides
+ * use one name.
  */
 function aligning(shell: Shell): NodeJS.ProcessEnv {
   if (shell.env.RUSTC_WORKSPACE_WRAPPER) return {}
@@ -116,7 +118,10 @@ function aligning(shell: Shell): NodeJS.ProcessEnv {
   return { RUSTC_WORKSPACE_WRAPPER: name, PATH: `${shell.env.PATH}${delimiter}${folder}` }
 }
 
-/** A time that the code sets for one group beats our flags by itself. One that it sets for all would lose to them. */
+/**
+ * Whether the user set the measurement time, by a flag or in the code's configuration for all groups. Our flags would
+ * override that, so they must be left out. A time that the code sets for one group wins over our flags anyway.
+ */
 function setsItsTime({ program, args, cwd }: Call): boolean {
   // Cargo lists the sources beside the program, from the workspace's root.
   const list = `${program.replace(/\.exe$/, '')}.d`
@@ -129,7 +134,10 @@ function setsItsTime({ program, args, cwd }: Call): boolean {
   return flagValue(args, '--measurement-time') !== undefined || paths.some(setsIt)
 }
 
-/** With an empty home, criterion has no earlier run to compare with, and leaves the user's alone. */
+/**
+ * Runs a program with an empty CRITERION_HOME, so that it has no earlier run to compare with and leaves the user's
+ * alone.
+ */
 function execute(
   { program, cwd, env }: Call,
   args: string[],

@@ -1,9 +1,10 @@
-// A hook that we load into a harness's own process is told its job in one file, and writes what it sees to another.
+// Talks to a hook that we load into a harness's process. The hook reads its job from one file, and writes notes to
+// another.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ResultFile } from '../read/syntax/source.ts'
 
-/** The files that one side's calls exchange with the hook, one call at a time. */
+/** The files that one side exchanges with its harness and hook. They serve one call at a time. */
 export class Exchange<Note> {
   readonly folder: string
 
@@ -22,7 +23,7 @@ export class Exchange<Note> {
     return join(this.folder, name)
   }
 
-  /** One for each line of JSON. */
+  /** The notes that the hook wrote, one for each line of JSON. */
   notes(): Note[] {
     const lines = this.#read('notes')?.toString().split('\n').slice(0, -1) ?? []
     return lines.map((line) => JSON.parse(line) as Note)

@@ -1,4 +1,5 @@
-// `go test -bench`. A test binary lists its functions; their sub-benchmarks are known only once they have run.
+// Drives `go test -bench`. A test binary lists its functions, but their sub-benchmarks are known only once they have
+// run.
 import { join } from 'node:path'
 import { dirname } from 'node:path/posix'
 import { readPprof } from '../profile/formats/pprof.ts'
@@ -22,10 +23,10 @@ import {
 } from './harness.ts'
 import { renew } from './renew.ts'
 
-/** A pattern's alternatives, and then its levels, part at a `|` or `/` outside brackets. */
+/** Go splits a `-bench` pattern into alternatives at `|`, and each of those into levels at `/`, outside brackets. */
 const ALTERNATIVE = /(?:\\.|\[.*?\]|\(.*?\)|[^|])+/g
 const FIRST_LEVEL = /^(?:\\.|\[.*?\]|\(.*?\)|[^/])*/
-/** These would have every process write a file, some into a folder that is gone. */
+/** Flags that would make every process write a file, some into a folder that no longer exists. */
 const WRITES_FILES = /^-test\.(?:\w+profile|trace|gocoverdir|testlogfile|outputdir)=/
 const WITHOUT_COLLECTOR = { GOGC: 'off', GOMEMLIMIT: '1GiB' }
 const MS_PER_UNIT: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1000, m: 60_000 }
@@ -77,7 +78,10 @@ export const go: Harness = {
   },
 }
 
-/** Each one's `name` is a pattern for the function, with what the user's pattern selects below it. */
+/**
+ * The package's benchmark functions that the user's pattern selects. Each target's `name` is a pattern for the
+ * function, followed by the user's pattern for its sub-benchmarks.
+ */
 async function functionsOf(pkg: Package, shell: Shell): Promise<Target[]> {
   const patterns = new Map<string, string[]>()
   for (const alternative of flagValue(pkg.args, '-test.bench')?.match(ALTERNATIVE) ?? []) {
@@ -121,7 +125,7 @@ async function profile(pkg: Package, { name }: Target, { ms }: Effort, shell: Sh
   }
 }
 
-/** With `-trimpath`, a file's path starts with its module's name in place of the module's folder. */
+/** Restores the path of a frame built with `-trimpath`, which puts the module's name in place of the module's folder. */
 function untrimmed(frame: Frame, { name, cwd }: Package): Frame {
   const [names, folders] = [name.split('/'), cwd.split(/[/\\]/)]
   while (names.length > 1 && names.at(-1) === folders.at(-1)) for (const path of [names, folders]) path.pop()
@@ -156,7 +160,7 @@ async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, sh
   })
 }
 
-/** A test that fails is run again by the name of its function. */
+/** Runs a package's tests. Each result's target is its test function, so that a failing test can be run again alone. */
 async function runTests(pkg: Package, target: Target, shell: Shell): Promise<Results> {
   const flags = ['-test.bench=', ...(target.name ? [`-test.run=^${target.name}$`] : [])]
   const execution = await shell.execute(commandOf(pkg, flags), { cwd: pkg.cwd })
@@ -172,20 +176,23 @@ function benchtimeOf({ args }: Package, { ms, iterationMs }: Effort): string {
   return iterationMs && wanted ? `${Math.ceil(wanted / iterationMs)}x` : (own ?? `${ms}ms`)
 }
 
-/** NaN for a count such as `100x`. */
+/** A `-benchtime` in milliseconds. NaN for a count such as `100x`. */
 function msOf(benchtime: string): number {
   const [, amount, unit = ''] = /^([\d.]+)(\D+)$/.exec(benchtime) ?? []
   return Number(amount) * MS_PER_UNIT[unit]!
 }
 
-/** The last use of a flag counts, and flags end at the first other argument. */
+/**
+ * The test binary's command, with `flags` after the user's flags so that they win, and before any other argument, where
+ * Go stops reading flags.
+ */
 function commandOf({ copy, args }: Package, flags: string[]): string[] {
   const kept = args.filter((arg) => !WRITES_FILES.test(arg)).map((arg) => arg.replace('=test2json', '=true'))
   const end = kept.findLastIndex((arg) => /^-test\.\w+=/.test(arg)) + 1
   return [copy, ...kept.slice(0, end), ...flags, ...kept.slice(end)]
 }
 
-/** `go test` would have closed the output with the package's name. */
+/** Reads a test binary's output, after adding the closing line with the package's name that `go test` would print. */
 function runOf({ name }: Package, { stdout, failure }: Results['execution']): ReturnType<typeof runIn> {
   const bytes = Buffer.concat([stdout, Buffer.from(`\n${failure ? 'FAIL' : 'ok'}\t${name}\t0s\n`)])
   return runIn([{ path: 'stdout', bytes }], goBench.name)

@@ -1,4 +1,4 @@
-// Google Benchmark, 1.7 and later. Its program is the user's to build, in `setup`.
+// Drives Google Benchmark, 1.7 and later. The user builds its program, in `setup`.
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import { loadStart } from '../files/load.ts'
@@ -16,7 +16,7 @@ export const googleBenchmark: Harness = {
   formats: [format.name],
   roundMs: 20,
   isBuiltBySetup: true,
-  // A script may do more than pass its flags on, so it has to be named.
+  // A script may do more than pass its flags on, so it is driven only if the `harness` input says so.
   recognises: ([program = '', ...args]) =>
     !/\.(?:sh|py)$/.test(program) && args.length > 0 && args.every((word) => word.startsWith('--benchmark_')),
   writesTo: (_, words) => flagValue(words, '--benchmark_out') !== undefined,
@@ -25,7 +25,7 @@ export const googleBenchmark: Harness = {
   isBenchmarkFile: ({ path, text }) => /\.(?:c|cc|cpp|cxx|h|hpp)$/.test(path) && /benchmark::State\b/.test(text),
   defines: ({ text }, { symbol }) => text.includes(symbol),
 
-  // The last use of a flag counts.
+  // Our flags go after the user's, since the last use of a flag wins.
   async build(words, shell) {
     const listing = await shell.execute([...words, '--benchmark_list_tests=true', '--benchmark_format=console'])
     if (listing.failure) throw new BrokenBuild(listing.failure)
@@ -71,7 +71,7 @@ export const googleBenchmark: Harness = {
   },
 }
 
-/** Whether it is a compiled program, and not a wrapper's script. */
+/** Whether the file is a compiled program, and not a wrapper script. */
 function isElf(path: string): boolean {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
   return isFile && Buffer.from(loadStart(path)).toString('latin1', 1, 4) === 'ELF'

@@ -1,4 +1,5 @@
-// What a harness is: a benchmark tool that we can build once, ask for its cases, and have run some of them for a time.
+// The interface of a harness: a benchmark tool that we can build once, ask for its cases, and have run chosen cases for
+// a chosen time. To use a tool in that way is to "drive" it.
 import { existsSync, readFileSync } from 'node:fs'
 import { DeltagateError } from '../model/error.ts'
 import type { Case, Run } from '../model/run.ts'
@@ -8,49 +9,57 @@ import { readResults } from '../read/reading.ts'
 import type { ResultFile } from '../read/syntax/source.ts'
 
 export interface Harness {
-  /** What the input `harness` calls it. */
+  /** The harness's name in the `harness` input. */
   name: string
   /** The formats that its results are read as. */
   formats: string[]
-  /** Whether a plain command with these words calls it. */
+  /** Whether a plain command with these words calls this harness. */
   recognises(words: string[]): boolean
-  /** Whether the command writes the harness's own results to `path`, and so nothing that driving it would miss. */
+  /**
+   * Whether the user's `path` is where the command writes the harness's own results. If not, `path` may hold other
+   * results, which driving the harness would miss.
+   */
   writesTo(path: string, words: string[]): boolean
   /** `DELTAGATE_FILTER` for these ids: a regular expression that selects them, and perhaps more. */
   filter(ids: string[]): string | undefined
-  /** The whole suite's command, for a tool that prints no results. It writes them into `folder`. */
+  /**
+   * For a tool that prints no readable results: the command that runs the whole suite and writes results into `folder`.
+   */
   reporting?(words: string[], folder: string, cwd: string): string[]
-  /** The time that a case is given in a round, to begin with. */
+  /** How long a case runs in each round at first, in milliseconds. */
   roundMs: number
   /** Whether a benchmark's set-up is timed unless its author prevents that. */
   timesSetUp?: boolean
-  /** Whether `setup` builds its program, and must run again when the benchmarks change. */
+  /** Whether `setup` builds the program, and so must run again when the benchmark files change. */
   isBuiltBySetup?: boolean
   /** Whether a file is part of the benchmarks, and not of the code that they measure. */
   isBenchmarkFile(file: SourceFile): boolean
-  /** Whether that file defines the target. */
+  /** Whether a benchmark file defines the target. */
   defines(file: SourceFile, target: Target): boolean
-  /** Undefined if the command turns out not to be one that can be driven. Throws `BrokenBuild`. */
+  /** Builds one side. Undefined if the command turns out not to be one that can be driven. Throws `BrokenBuild`. */
   build(words: string[], shell: Shell): Promise<Program | undefined>
 }
 
 export interface SourceFile {
-  /** From the repository's root. */
+  /** Relative to the repository's root. */
   path: string
   text: string
 }
 
 /** One side's benchmarks, built. */
 export interface Program {
-  /** What the user's command selects. Running a target may show that it has several cases. */
+  /** The benchmarks that the user's command selects. Running a target may show that it has several cases. */
   targets: Target[]
-  /** The tests that the command would run too. They give a case for each failure, or for all if the user lists them. */
+  /**
+   * The tests that the command would run too. Each failure is a case, and so is each pass if the user's command lists
+   * passes.
+   */
   tests: Target[]
   /** The user chose how long a case runs, so `Effort.ms` has no effect. */
   isTimeSet: boolean
   /** How long a process takes before its first case, if that is known. */
   startMs?: number
-  /** The targets are of one group. */
+  /** Runs the targets, which must all be of one group. */
   run(targets: Target[], effort: Effort, shell: Shell): Promise<Results>
   /** Runs one case under a profiler, for about `effort.ms` whatever time the user chose. Throws `NoProfile`. */
   profile(target: Target, effort: Effort, shell: Shell): Promise<Samples>
@@ -58,11 +67,11 @@ export interface Program {
 
 /** The smallest thing that a harness can be asked to run. */
 export interface Target {
-  /** The id of its case, or what its cases' ids start with. */
+  /** The id of the target's case, or the prefix of its cases' ids. */
   id: string
-  /** As the harness knows it. */
+  /** The name or pattern by which the harness selects the target. */
   name: string
-  /** What the source calls it. */
+  /** The target's name in the source code. */
   symbol: string
   /** Targets of one group can share a process. */
   group: string
@@ -71,23 +80,23 @@ export interface Target {
 export interface Effort {
   /** How long to run each case. */
   ms: number
-  /** Asks for a fixed number of iterations where the harness can: as many as take `ms` if one takes this long. */
+  /** The expected time of one iteration. Asks for a fixed `ms / iterationMs` iterations, where the harness allows it. */
   iterationMs?: number
-  /** Only the case's threads are of interest, so the runtime's own should keep still. */
+  /** The run is for counting the case's threads, so the runtime's own, such as a garbage collector, should be off. */
   isCount?: boolean
 }
 
 export interface Results {
-  /** Without its cases. */
+  /** The run's other fields, such as its environment. */
   facts: Omit<Run, 'cases'>
   cases: ({ item: Case } & Origin)[]
   execution: Execution
 }
 
 export interface Origin {
-  /** What runs this case again, and as little else as it can. */
+  /** The narrowest target that runs this case again. */
   target: Target
-  /** When it ended, by `Date.now()`. By default, when the process did. */
+  /** When the case ended, by `Date.now()`. By default, when the process ended. */
   endedAt?: number
   /** How long an iteration took. By default, the case's time. */
   iterationMs?: number
@@ -97,22 +106,22 @@ export interface Origin {
 export interface Shell {
   cwd: string
   env: NodeJS.ProcessEnv
-  /** A new folder outside the checkout, which lasts as long as that does. */
+  /** Makes a new folder outside the checkout, which lasts as long as the checkout. */
   newFolder(): string
-  /** A failure is logged, unless it `mayFail`. */
+  /** Runs a program. A failure is logged, unless `mayFail` is set. */
   execute(words: string[], options?: { cwd?: string; env?: NodeJS.ProcessEnv; mayFail?: boolean }): Promise<Execution>
 }
 
 export interface Execution {
-  /** Undefined if it succeeded. Otherwise how it ended, as in `exited with status 2`. */
+  /** Undefined if the program succeeded. Otherwise how it ended, as in `exited with status 2`. */
   failure: string | undefined
   stdout: Buffer
   ms: number
-  /** When its standard output reached this many bytes, by `Date.now()`. Undefined unless it was watched. */
+  /** When standard output reached this many bytes, by `Date.now()`. Undefined unless the process was watched. */
   timeOfOutput(bytes: number): number | undefined
 }
 
-/** The benchmarks do not compile, or do not load. The compiler's words are in the log. */
+/** The benchmarks do not compile, or do not load. The compiler's output is in the log. */
 export class BrokenBuild extends DeltagateError {}
 
 /** A case cannot be profiled. The message says why, as a clause with no full stop. */
@@ -125,7 +134,7 @@ export function profileAt(path: string, { failure }: Execution): Buffer {
   return readFileSync(path)
 }
 
-/** What files in one of the harness's formats hold. They hold no case if it crashed before its first result. */
+/** Reads files in one of the harness's formats. The run has no cases if the harness crashed before its first result. */
 export function runIn(files: ResultFile[], format: string): Run {
   try {
     return readResults(files, resolveSettings({ format })).run
@@ -135,7 +144,10 @@ export function runIn(files: ResultFile[], format: string): Run {
   }
 }
 
-/** `place` leaves a case out by giving nothing: a pattern can select more than was asked for. */
+/**
+ * Pairs each case of a run with its origin. A case for which `originOf` gives no target is left out, since a pattern
+ * can select more cases than were asked for.
+ */
 export function resultsOf(
   { cases, ...facts }: Run,
   execution: Execution,
@@ -148,7 +160,7 @@ export function resultsOf(
   return { facts, cases: placed, execution }
 }
 
-/** When the first line that matches was complete. */
+/** When the first line of standard output that matches `line` was complete, by `Date.now()`. */
 export function timeOfLine(execution: Execution, line: RegExp): number | undefined {
   const text = execution.stdout.toString()
   const found = line.exec(text)

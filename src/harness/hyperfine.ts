@@ -1,4 +1,4 @@
-// hyperfine. Its cases are the commands among its arguments.
+// Drives hyperfine. Its cases are the commands among its arguments.
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { hyperfine as format } from '../read/formats/benchmarks/hyperfine.ts'
@@ -13,7 +13,7 @@ const RUNS = [
   ['--min-runs', '-m'],
   ['--max-runs', '-M'],
 ]
-/** These are given once for all commands, or once for each. */
+/** The flags that are given either once for all commands, or once for each command. */
 const FOR_EACH = [['--command-name', '-n'], ['--prepare', '-p'], ['--conclude', '-C'], ['--output']]
 /** The other flags that take values, and how many. */
 const FOR_ALL: [names: string[], arity: number][] = [
@@ -46,7 +46,7 @@ export const hyperfine: Harness = {
     '--export-json',
     join(folder, 'benchmarks.json'),
   ],
-  // A file that a command names is as likely to be the code that it measures.
+  // A file that a command names may be the benchmark or the code under test, so none counts as a benchmark file.
   isBenchmarkFile: () => false,
   defines: () => false,
 

@@ -1,4 +1,5 @@
-// The harnesses that we drive, which one a command calls, and the filter for a command that we only run.
+// Lists the harnesses that we drive, finds the one that a command calls, and builds `DELTAGATE_FILTER` for other
+// commands.
 import { DeltagateError } from '../model/error.ts'
 import type { Settings } from '../model/settings.ts'
 import { formatsNamed } from '../read/formats/index.ts'
@@ -18,7 +19,10 @@ export const EVERY_CASE = '.'
 /** Longer than this, a filter may not fit on a command line. */
 const LONGEST_FILTER = 8000
 
-/** By format, for the tools that we do not drive and whose ids are not the names that they select by. */
+/**
+ * The builders of filters, by format, for the tools that we do not drive and that select cases by other names than our
+ * ids.
+ */
 const OTHER_FILTERS: Record<string, (ids: string[]) => string> = {
   // org.example.Sorts.quick/size=10/avgt
   jmh: (ids) => `^(${anyOf(ids.map((id) => id.split('/')[0]!))})$`,
@@ -43,7 +47,8 @@ export function harnessFor(
     )
   }
   const found = words && HARNESSES.find((each) => each.recognises(words))
-  // Results that the user reads in a way of their own may be more than the harness's.
+  // With a `read:` mapping or another `format`, the results may hold more than the harness's own, which driving would
+  // miss.
   const isReadAsUsual = read.length === 0 && formatsNamed(format).some(({ name }) => found?.formats.includes(name))
   return isReadAsUsual && (path === undefined || found!.writesTo(path, words!)) ? found : undefined
 }

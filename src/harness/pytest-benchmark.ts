@@ -1,4 +1,4 @@
-// pytest-benchmark, through a plugin of ours that selects the cases and sets their time.
+// Drives pytest-benchmark, through a plugin of ours that selects the cases and sets their time.
 import { writeFileSync } from 'node:fs'
 import { basename, delimiter, join } from 'node:path'
 import type { Case } from '../model/run.ts'
@@ -23,7 +23,8 @@ import {
 const BENCHMARK = /^\s*(?:async )?def (?:test|bench)\w*\([^)]*\bbenchmark\b/m
 const JUNIT_FLAGS = ['--junitxml', '--junit-xml']
 
-// `only` is a list of node ids, or "tests" for all that are no benchmarks. Describing the processor takes a second.
+// The job's `only` is a list of node ids, or "tests" for all tests that are not benchmarks. The plugin also keeps
+// pytest-benchmark from describing the processor, which takes a second.
 const PLUGIN = `import json, os, time
 import pytest
 

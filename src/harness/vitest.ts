@@ -1,4 +1,4 @@
-// `vitest bench`. It has no flag for a benchmark's time, so a hook in its workers sets that on tinybench.
+// Drives `vitest bench`. It has no flag for a benchmark's time, so a hook in its workers sets the time on tinybench.
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, join } from 'node:path'
@@ -21,12 +21,12 @@ import {
 } from './harness.ts'
 
 const REPORT_FLAGS = ['--outputJson', '--compare', '--reporter', '--outputFile', '--outputFile.json']
-/** Their values can look like the name of a benchmark's file. */
+/** Flags whose values can look like the name of a benchmark file. */
 const FOLDER_FLAGS = ['--dir', '--root', '-r', '--project', '--exclude']
 const FIRST_WITH_BENCHMARKS_IN_TESTS = 5
 
-// Whatever differs from tinybench's defaults is the user's, and stays. A fresh process compiles as it goes, so even a short
-// run warms up first. Up to Vitest 4 a task is run by itself, and since then by its bench.
+// The hook replaces only tinybench's defaults, so the user's own options stay. A fresh process compiles as it goes, so
+// even a short run warms up first. Up to Vitest 4 each task is run by itself, and from 5 through its bench.
 const HOOK = `import { appendFileSync, readFileSync } from 'node:fs'
 const job = JSON.parse(readFileSync(process.env.DELTAGATE_JOB, 'utf8'))
 const { Bench, Task } = await import(job.tinybench)
@@ -89,7 +89,7 @@ interface Note {
   endedAt: number
 }
 
-/** The two layouts of its JSON, as far as they say which file and which name select a benchmark. */
+/** The two layouts of Vitest's JSON, reduced to the file and the name that select a benchmark. */
 interface Report {
   files?: { filepath: string; groups: { fullName: string; benchmarks: { name: string }[] }[] }[]
   testResults?: { name: string; assertionResults: { ancestorTitles: string[]; title: string; status: string }[] }[]
@@ -119,7 +119,7 @@ export const vitest: Harness = {
       return runner.execute(reportingTo(own, exchange.path('results'), installed.major), { env })
     }
 
-    // Nothing lists benchmarks, so each is run for one iteration.
+    // Vitest cannot list benchmarks, so each is run for one iteration.
     const listing = await bench(words, { ms: 0 }, shell)
     const [file] = exchange.results()
     const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as Report) : []

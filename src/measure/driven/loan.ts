@@ -1,4 +1,4 @@
-// The change's benchmark files, lent to the baseline so that both sides do the same work.
+// Lends the change's benchmark files to the baseline, so that both sides do the same work.
 import type { Harness, Target } from '../../harness/harness.ts'
 import { quote } from '../../model/validate.ts'
 import type { Driver } from './driver.ts'
@@ -11,7 +11,7 @@ export class Loan {
   readonly #edits: Edits
   readonly #rebuild: () => Promise<Driver | undefined>
 
-  /** `rebuild` builds the baseline as its files now are, and gives nothing if that fails. */
+  /** `rebuild` builds the baseline from the files that it has at the time, and gives undefined if that fails. */
   constructor(harness: Harness, edits: Edits, rebuild: () => Promise<Driver | undefined>) {
     this.#harness = harness
     this.#edits = edits
@@ -22,14 +22,15 @@ export class Loan {
     return this.#edits.lent.length > 0
   }
 
-  /** Whether the change edits a file that defines it. */
+  /** Whether the change edits a file that defines the target. */
   isEdited(target: Target): boolean {
     return this.#files.some((file) => this.#harness.defines(file, target))
   }
 
   /**
-   * Tries all the edited files, and then only those that define one of the change's `targets`, since a new test often
-   * needs the new code. Undefined if there are none, or the baseline builds with neither.
+   * Lends the files and rebuilds the baseline. Tries all edited benchmark files first, and then only those that define
+   * one of the change's `targets`, since a new test often needs the new code. Undefined if there are no such files, or
+   * if neither try builds.
    */
   async make(targets: Target[]): Promise<Driver | undefined> {
     const all = this.#files
@@ -42,13 +43,16 @@ export class Loan {
     return undefined
   }
 
-  /** Builds the baseline with its own files again. */
+  /** Takes the lent files back, and builds the baseline with its own. */
   callIn(): Promise<Driver | undefined> {
     this.#edits.lend([])
     return this.#rebuild()
   }
 
-  /** What a reader must know, given the cases that both sides ran. `unlike` are those whose benchmark differed. */
+  /**
+   * The warnings and notes about the loan, given the cases that both sides ran. `unlike` has the ids of the cases for
+   * which the two sides ran different benchmark code.
+   */
   account(cases: { ids: string[]; target: Target }[]): { unlike: string[]; warnings: string[]; notes: string[] } {
     const { lent } = this.#edits
     const kept = this.#files.filter((file) => !lent.includes(file))

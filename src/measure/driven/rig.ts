@@ -6,14 +6,14 @@ import { pair } from '../process/pairing.ts'
 import { type Rig, TOO_SLOW } from './schedule.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
-/** A case hangs if it is silent for this many times as long as it took on the baseline, and at least so long. */
+/** A case hangs if it is silent for `times` as long as it took on the baseline, and for at least `leastMs`. */
 const HANG = { times: 10, leastMs: 2000 }
 
-/** `drivers` is asked at each job, since the baseline may be built again. */
+/** The `Rig` for real processes. `drivers` is read again for each job, since the baseline may be rebuilt. */
 export function rigOf(drivers: Record<Side, Driver>, limit: TimeLimit): Rig {
   return async ({ targets, kind, effort, first, round, isWatched, patienceMs }) => {
     if (!limit.allows(0)) return undefined
-    // Nothing tells how long a case that the baseline lacks should take.
+    // A case that the baseline lacks has no expected time, so the longest measurement so far stands in.
     let baselineMs = targets.baseline.length > 0 && first === 'baseline' ? 0 : limit.longestMs
     try {
       return await limit.spend(

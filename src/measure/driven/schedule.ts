@@ -1,5 +1,5 @@
-// Rounds of a driven harness, one case at a time: which case is next, and which others share its process.
-// It knows no process and no clock, so that a simulation can run it as it is.
+// Schedules the rounds of a driven harness, one case at a time: which case is next, and which others share its process.
+// It starts no process and reads no clock, so that a simulation can run it unchanged.
 import type { OpenCase } from '../../compare/open-cases.ts'
 import { type Kind, type Measurement, type Side, SIDES } from '../../compare/rounds.ts'
 import { differenceIn } from '../../compare/trial.ts'
@@ -13,37 +13,40 @@ import type { Sides } from './driver.ts'
 import type { Loop, RoundSource } from '../loop.ts'
 import { type Conditions, LONGEST_MS, Unit } from './unit.ts'
 
-/** The most rounds of one case, unless the user says. */
+/** The default for the most rounds of one case. */
 export const CASE_ROUNDS = 100
-/** A look takes this share of a round's time, and at least so long that its threads can be counted. */
+/** A look, a case's first short run, takes this share of a round's time, and at least long enough to count threads. */
 const LOOK = { share: 1 / 3, leastMs: 8 }
 /** A run for counting threads takes this many times a round's time. */
 const COUNT_ROUNDS = 1.5
-/** What is assumed of a machine until this many units have shown its scatter. */
+/** The scatter that is assumed for each kind of round, until `UNITS_TO_KNOW` units have shown this machine's own. */
 const USUAL_SCATTER: Partial<Record<Kind, number>> = { pinned: 0.03, turns: 0.05, together: 0.03 }
 const UNITS_TO_KNOW = 4
-/** A process is slow to start if that takes this many times a case's shortest time. It then runs cases for as many times its start. */
+/**
+ * A process is slow to start if starting takes this many times as long as a case's run. Such a process is given a batch
+ * of cases that run for this many times as long as its start.
+ */
 const SLOW_START = 4
 const MOST_IN_PROCESS = 50
-/** A round on one core is stuck after this many times what it should take, and so much more. */
+/** A round on one core counts as stuck after `times` its expected time, plus `ms`. */
 const STUCK = { times: 10, ms: 10_000 }
-/** A case that looks this many times slower is followed up before the others are looked at. */
+/** A case that looks 1.5 times slower is followed up before the other cases get their look. */
 const GROSS = Math.log(1.5)
 
 export interface Job {
-  /** A side with none is not run. */
+  /** What to run on each side. A side with no targets is not run. */
   targets: Record<Side, Target[]>
   kind: Kind
   effort: Effort
   first: Side
-  /** 0 outside the rounds. */
+  /** The round's number. 0 outside the rounds. */
   round: number
   isWatched: boolean
-  /** It is stopped after this long, and then gives `TOO_SLOW`. */
+  /** The job is stopped after this long, and then gives `TOO_SLOW`. */
   patienceMs?: number
 }
 
-/** What a job gives that is stopped before the time is up. */
+/** The result of a job that was stopped for exceeding its `patienceMs`. */
 export const TOO_SLOW: Sides = {}
 
 /** Runs a job. Undefined once the time is up. */
@@ -53,10 +56,13 @@ export class Schedule {
   readonly #rig: Rig
   readonly #loop: Loop
   readonly #conditions: Conditions
-  /** By id, and by target. */
+  /** The units by the id of each case. `#byTarget` has the same units by target. */
   readonly #units = new Map<string, Unit>()
   readonly #byTarget = new Map<string, Unit>()
-  /** By group: how long a process takes to start, and what each case cost when all were looked at in one. */
+  /**
+   * For each group: how long its process takes to start, and the time for each case when a look ran several in one
+   * process.
+   */
   readonly #groups = new Map<string, { startMs?: number; caseMs: number }>()
 
   constructor(rig: Rig, loop: Loop, conditions: Conditions) {
@@ -69,7 +75,7 @@ export class Schedule {
     return [...new Set(this.#byTarget.values())]
   }
 
-  /** The targets in the sets that one look takes. */
+  /** Splits the targets into batches, one for each look. */
   looksOf(targets: Target[]): Target[][] {
     const size = this.#sizeOfBatch('', this.#lookMs)
     return [...groupBy(targets, ({ group }) => group).values()].flatMap((all) =>
@@ -77,7 +83,10 @@ export class Schedule {
     )
   }
 
-  /** One short run on all cores, which finds the cases and counts their threads. The baseline shows how long it may take. */
+  /**
+   * Runs the targets briefly on all cores, to find their cases and count their threads. The baseline goes first, since
+   * its time shows how long the change may take.
+   */
   look(targets: Record<Side, Target[]>, patienceMs?: number): Promise<Sides | undefined> {
     const isWatched = this.#conditions.canPin && this.#conditions.pairing !== 'turns'
     return this.#rig({
@@ -119,12 +128,15 @@ export class Schedule {
     this.#record({ kind }, sides)
   }
 
-  /** Suspects first, and then whatever is cheapest to decide. */
+  /** Takes the next round: suspected regressions first, and then whichever unit is cheapest to decide. */
   readonly source: RoundSource = (open, first) => this.#next(open, first, () => true)
 
   readonly grossSuspects: RoundSource = (open, first) => this.#next(open, first, (cases) => suspicionOf(cases) >= GROSS)
 
-  /** History may have to judge a case that the baseline cannot run, and its runs were of the usual length. */
+  /**
+   * Runs each case that the baseline cannot run, once and at full length. Stored history may have to judge such a case,
+   * and its runs were of that length.
+   */
   async runUnpaired(): Promise<void> {
     for (const { targets } of this.units.filter((unit) => unit.isTimed && !unit.isPaired && unit.targets.current)) {
       const job = { kind: 'alone', effort: { ms: LONGEST_MS }, first: 'current', round: 0, isWatched: false } as const
@@ -167,7 +179,7 @@ export class Schedule {
     return true
   }
 
-  /** Counts the threads of the first, and of others that can share its process. */
+  /** Counts the threads of the first unit, and of any other units that can share its process. */
   async #count([leader, ...others]: Unit[]): Promise<boolean> {
     const { group } = leader!.targets.current!
     const ms = Math.max(COUNT_ROUNDS * this.#conditions.roundMs, leader!.ms)
@@ -186,14 +198,17 @@ export class Schedule {
     return sides !== undefined
   }
 
-  /** A process that is slow to start is given as much work as makes that worthwhile. */
+  /** How many cases to run in one process. A process that is slow to start gets enough to make the start worthwhile. */
   #sizeOfBatch(group: string, caseMs: number): number {
     const startMs = this.#groups.get(group)?.startMs ?? this.#conditions.startMs
     const isSlow = startMs >= SLOW_START * Math.min(caseMs, this.#conditions.roundMs)
     return isSlow ? Math.min(Math.ceil((SLOW_START * startMs) / caseMs), MOST_IN_PROCESS) : 1
   }
 
-  /** The first, and where its process is slow to start, others that can run in it under the same conditions. */
+  /**
+   * The units of the next round: the first in rank and, if its process is slow to start, others that run in the same
+   * way.
+   */
   #batchOf(ranked: { unit: Unit; cases: OpenCase[] }[]): Unit[] {
     const typical = (kind: Kind): number => this.#typicalScatter(kind)
     const [{ unit: leader, cases }, ...others] = ranked as [(typeof ranked)[number], ...typeof ranked]
@@ -212,7 +227,10 @@ export class Schedule {
     return batch
   }
 
-  /** What waits for a second core, or for a lock that the other side holds, never ends on one. */
+  /**
+   * How long to wait for a round on one core. A case that waits for a second core, or for a lock that the other side
+   * holds, would never end.
+   */
   #patienceFor(batch: Unit[]): number {
     const expectedMs = batch.reduce((sum, { roundMs, ms }) => sum + roundMs + 2 * ms, 2 * this.#conditions.startMs)
     return STUCK.ms + STUCK.times * expectedMs
@@ -231,7 +249,10 @@ export class Schedule {
     return known.length >= UNITS_TO_KNOW ? medianOf(known) : USUAL_SCATTER[kind]!
   }
 
-  /** A case that takes far longer by itself than it did among its group shares a set-up with them. */
+  /**
+   * Updates the cost of the units' rounds, and the start time of their group. If a case takes far longer alone than it
+   * did among its group, the extra time is a set-up that the group shares.
+   */
   #learnCosts(batch: Unit[], sides: Sides): void {
     const [leader] = batch as [Unit]
     const share = leader.kind === 'together' ? 1 / 2 : 1
@@ -243,7 +264,7 @@ export class Schedule {
     group.startMs = Math.min(group.startMs ?? Infinity, Math.max(0, (ms - group.caseMs) / 2 - leader.ms))
   }
 
-  /** A test that was asked for and is not listed has passed. */
+  /** Records a job's results with the loop. A test that was asked for and is not listed has passed. */
   #record(conditions: Pick<Measurement, 'kind' | 'ms'>, sides: Sides, batch: Unit[] = []): void {
     const runOf = (side: Side): Run | undefined => {
       const run = sides[side]?.run
@@ -266,7 +287,7 @@ function totalMs(sides: Sides): number {
   return SIDES.reduce((sum, side) => sum + (sides[side]?.ms ?? 0), 0)
 }
 
-/** It failed, or gave nothing on a side that has it. */
+/** Whether the unit failed, was skipped or gave no result, on a side that has it. */
 function isTroubled({ targets }: Unit, sides: Sides): boolean {
   return SIDES.some((side) => {
     const { cases, run } = sides[side] ?? {}
@@ -275,7 +296,9 @@ function isTroubled({ targets }: Unit, sides: Sides): boolean {
   })
 }
 
-/** How much worse it looks, if that is past its threshold, and else zero. A wrong result comes before any slowdown. */
+/**
+ * How much worse the cases look, if that is past their threshold, and else zero. A wrong result outranks any slowdown.
+ */
 function suspicionOf(cases: OpenCase[]): number {
   if (cases.some(({ mayBeWrong }) => mayBeWrong)) return Number.MAX_VALUE
   const sizes = cases.flatMap(({ trials }) =>

@@ -1,5 +1,6 @@
-// A unit is what a driven harness runs as one: mostly one case. It learns how it is best measured: for how long, on how
-// many cores, and in turns or together. docs/paired.md gives the reasons.
+// A unit is what a driven harness runs as a whole, usually one case. A unit learns how it is best measured: for how
+// long, on how many cores, and in turns or together. It starts with a "look", one short run of each side on all cores.
+// docs/paired.md gives the reasons.
 import type { OpenCase } from '../../compare/open-cases.ts'
 import { type Kind, type Side, SIDES } from '../../compare/rounds.ts'
 import { latestRounds, type Trial } from '../../compare/trial.ts'
@@ -14,31 +15,35 @@ import { THREADED } from '../process/threads.ts'
 /** Runs are made longer by this factor, up to about the time that harnesses take by default. */
 const LONGER = 4
 export const LONGEST_MS = 1000
-/** A time for each iteration that falls to this share in a longer run still holds a warm-up or a set-up. */
+/** If an iteration's time falls below this share in a longer run, the time still included a warm-up or a set-up. */
 const STILL_FALLING = 0.75
-/** A change that keeps less than this share of its size in a longer run is a cost for each run, and not for each iteration. */
+/**
+ * A change that shrinks below this share in a longer run is a fixed cost of each run, and not a cost of each iteration.
+ */
 const SHRUNK = 0.6
-/** Runs of two lengths agree on a change if neither shows less than this share of the other's. */
+/** Runs of two lengths agree on a change if the smaller change is at least this share of the larger. */
 const AGREED = 0.8
-/** About how many rounds a proof takes, however little they scatter. */
+/** About the fewest rounds that prove a change, however little they scatter. */
 const ROUNDS_TO_PROVE = 12
-/** A change is worth a longer run if there are this many rounds left to prove it in. */
+/** A change is checked in longer runs only if this many rounds are left in which to prove it. */
 const ROUNDS_TO_CONFIRM = 15
-/** The kernel swaps two processes every few milliseconds, which must be little beside their time. */
+/**
+ * The shortest run for two sides together. The kernel swaps them every few milliseconds, and a run must be far longer.
+ */
 const TOGETHER_MS = 60
-/** The share of its time that a case must be able to run, to be bound by the processor. */
+/** A case is CPU-bound if it is runnable for at least this share of its time. */
 const BUSY = 0.7
-/** A count of threads this near the line is taken again, up to so many times. */
+/** A count of cores within this distance of `THREADED` is taken again, up to `MOST_COUNTS` counts in all. */
 const NEAR = 0.25
 const MOST_COUNTS = 3
 const FEW_ITERATIONS = 100
-/** After so many rounds, a case is given up if it would need this many times the most. */
+/** After this many rounds, a case is given up if deciding it would take over `HOPELESS` times the most rounds allowed. */
 const ROUNDS_TO_GIVE_UP = 20
 const HOPELESS = 2
-/** With one side far slower, equal iterations may take this many times the time that was meant. */
+/** When both sides run equal iterations, a far slower side may take up to this many times the intended time. */
 const MOST_OVERRUN = 4
 
-/** What the units of one measurement have in common. */
+/** The options that all units of one measurement share. */
 export interface Conditions {
   pairing: 'auto' | 'turns' | 'together'
   canPin: boolean
@@ -51,10 +56,10 @@ export interface Conditions {
   renames: Map<string, string>
 }
 
-/** What this machine's rounds have shown so far: the typical scatter of a unit. */
+/** Gives the typical scatter of a unit in rounds of this kind, as this machine's rounds have shown it so far. */
 export type Scatter = (kind: Kind) => number
 
-/** A change that runs of one length show, and the time that it would take to prove it in them. */
+/** A change that was seen in runs of length `ms`. `proofMs` is how long it would take to prove in such runs. */
 interface Finding {
   change: number
   kind: Kind
@@ -65,31 +70,31 @@ interface Finding {
 
 export class Unit {
   readonly targets: Partial<Record<Side, Target>> = {}
-  /** As the current side names them. */
+  /** The ids of the unit's cases, as the current side names them. */
   readonly ids = new Set<string>()
   kind: Kind = 'turns'
-  /** The time that it is given. */
+  /** How long each run is asked to take. */
   ms: number
-  /** Rounds that were tried, kept or not. */
+  /** How many rounds were tried, whether or not they were kept. */
   tries = 0
-  /** What a round of it takes. */
+  /** How long one round of the unit takes, for both sides. */
   roundMs = 0
-  /** The scatter of its timing under the present conditions, once that is known. */
+  /** The scatter of the unit's timing with the present `kind` and `ms`, once that is known. */
   scatter: number | undefined
-  /** It has failed, or has counts that need equal iterations, so it gets a process of its own. */
+  /** Whether the unit needs a process of its own: it has failed, or has counts that need equal iterations. */
   isAlone = false
-  /** Its look gave a time on the baseline too. */
+  /** Whether the look gave a time on the baseline too. */
   isPaired = false
   readonly #conditions: Conditions
-  /** The cores that each side used in its look, or else in each run for counting them. */
+  /** The cores that each side used: in the look at first, and later in each run for counting threads. */
   #cores: Record<Side, number[]> = { baseline: [], current: [] }
   #counts = 0
-  /** The kinds of round that it has failed in. */
+  /** The kinds of round in which the unit has failed. */
   readonly #refused = new Set<Kind>()
   #iterationMs = NaN
-  /** Its time in the latest shorter run, while a longer one may still lower it. */
+  /** The unit's time in the latest shorter run, for as long as a longer run may still lower that time. */
   #warming: number | undefined
-  /** What it showed before its runs were last made longer. */
+  /** The change that was seen before the runs were last made longer. */
   #shorter: Finding | undefined
   #isConfirmed = false
 
@@ -98,12 +103,15 @@ export class Unit {
     this.ms = conditions.roundMs
   }
 
-  /** Otherwise it is a test, or a benchmark that gave no time. */
+  /** Whether the unit gave a time. If not, it is a test, or a benchmark that gave none. */
   get isTimed(): boolean {
     return this.#iterationMs > 0
   }
 
-  /** Whether it needs a run for counting its threads. A look is short, and also counts a garbage collector's. */
+  /**
+   * Whether the unit needs a run just for counting its threads. The look is too short to be sure, and also counts a
+   * garbage collector's threads.
+   */
   get needsCount(): boolean {
     const { pairing, canPin, roundMs } = this.#conditions
     if (!canPin || pairing === 'turns' || !this.isPaired || this.#counts >= MOST_COUNTS) return false
@@ -114,26 +122,27 @@ export class Unit {
       : SIDES.some(isNear)
   }
 
-  /** It is taken to have them until both sides have shown that they do not. */
+  /** Whether the unit uses several cores. That is assumed until both sides have shown otherwise. */
   get hasThreads(): boolean {
     return SIDES.some((side) => !(meanOf(this.#cores[side]) < THREADED))
   }
 
-  /** It has threads, and was held to one core as the user asked. */
+  /** Whether the unit has threads but runs on one core, because the user asked for `together`. */
   get sharesCore(): boolean {
     return this.kind === 'together' && this.hasThreads
   }
 
   effort(isAlone: boolean): Effort {
-    // Go's RunParallel learns how many iterations to hand a thread at once only while it works its way up to a time.
+    // A unit with threads is normally run for a time and not for a count. Go's RunParallel learns how many iterations
+    // to hand a thread at once only while it works its way up to a time.
     const needsEqualCounts = this.isAlone || !(this.#conditions.isTimeSet || this.hasThreads)
     const isFixed = isAlone && this.isTimed && needsEqualCounts
     if (isFixed) return { ms: this.ms, iterationMs: this.#iterationMs }
-    // A harness that goes by the clock gets half the core together.
+    // Together, each side gets half the core, so a harness that runs for a time needs twice as long.
     return { ms: this.kind === 'together' ? 2 * this.ms : this.ms }
   }
 
-  /** Takes in its first run. */
+  /** Learns from the unit's first run. */
   looked(sides: Sides): void {
     const { time, iterationMs } = this.#timesIn(sides)
     this.#addCores(sides)
@@ -151,7 +160,7 @@ export class Unit {
     this.#addCores(sides)
   }
 
-  /** Takes in a round. Its runs get longer for as long as that lowers its time. */
+  /** Learns from a round. The runs are made longer for as long as that lowers the unit's time. */
   measured(sides: Sides): void {
     if (this.#warming === undefined || this.kind === 'together') return
     const { time, iterationMs } = this.#timesIn(sides)
@@ -164,7 +173,10 @@ export class Unit {
     } else if (this.tries === 1) this.ms = this.#conditions.roundMs
   }
 
-  /** A failure on one core, such as a clash on a port, is not the change's. Returns whether there is a safer way to try. */
+  /**
+   * Records that a round failed. The way of running may be to blame, as when both sides want one port, so that way is
+   * not used again. Returns whether a safer way is left to try.
+   */
   refuse(wasAlone: boolean): boolean {
     const hasSaferWay = this.kind !== 'turns' || !wasAlone
     if (wasAlone || this.kind === 'together') this.#refused.add(this.kind)
@@ -172,7 +184,7 @@ export class Unit {
     return hasSaferWay
   }
 
-  /** Whether its rounds scatter so widely that all which are left could not decide it. */
+  /** Whether the unit's rounds scatter so widely that the remaining rounds could not decide it. */
   isHopeless(open: OpenCase[]): boolean {
     const isOutOfReach = (trial: Trial): boolean =>
       trial.differences.length >= ROUNDS_TO_GIVE_UP &&
@@ -180,7 +192,7 @@ export class Unit {
     return open.every(({ trials, mayBeWrong }) => !mayBeWrong && trials.length > 0 && trials.every(isOutOfReach))
   }
 
-  /** Sets the conditions of the next round. */
+  /** Chooses the kind and the length of the next round. */
   adapt(open: OpenCase[], typical: Scatter): void {
     const timing = open.flatMap(({ trials }) => trials).find(({ series }) => !isCounted(series.metric))
     const done = latestRounds(open[0]!.match.rounds!.entries)
@@ -213,7 +225,7 @@ export class Unit {
     return isCheaper && together <= mostRounds - this.tries ? 'together' : 'pinned'
   }
 
-  /** What it took of a process that it shared, on both sides. Undefined if the harness does not tell. */
+  /** The time that the unit took in a shared process, on both sides together. Undefined if the harness does not say. */
   spentIn(sides: Sides): number | undefined {
     const times = SIDES.flatMap((side) => this.#casesIn(sides, side).map(({ spentMs }) => spentMs ?? NaN))
     return times.reduce((sum, ms) => sum + ms, 0) || undefined
@@ -230,7 +242,7 @@ export class Unit {
     }
   }
 
-  /** The best time that either side reported, and what an iteration should be taken to cost. NaN with no time. */
+  /** The best time that either side reported, and the cost of an iteration to plan with. Both are NaN with no time. */
   #timesIn(sides: Sides): { time: number; iterationMs: number } {
     const timed = SIDES.flatMap((side) => this.#casesIn(sides, side)).filter(({ iterationMs }) => iterationMs > 0)
     if (timed.length === 0) return { time: NaN, iterationMs: NaN }
@@ -239,7 +251,7 @@ export class Unit {
     return { time: Math.min(...timed.map(({ time }) => time)), iterationMs }
   }
 
-  /** A short run must not invent a finding, so one has to keep its size in a run of more iterations. */
+  /** Checks a likely change in longer runs. A short run can invent a change, so the change has to keep its size. */
   #confirm(open: OpenCase[], timing: Trial | undefined): void {
     const { isTimeSet, mostRounds } = this.#conditions
     if (this.#isConfirmed || isTimeSet || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
@@ -258,7 +270,10 @@ export class Unit {
     }
   }
 
-  /** Where both lengths show the same, the proof goes on in the shorter runs if that is quicker. Amortized counts stay. */
+  /**
+   * Returns to the shorter runs if both lengths agree on the change and the shorter prove it sooner. A unit that runs
+   * alone, such as one with amortized counts, keeps the longer runs.
+   */
   #shorten(shorter: Finding, longer: Finding): void {
     const agree = Math.min(shorter.change / longer.change, longer.change / shorter.change) >= AGREED
     if (!agree || this.isAlone || shorter.kind !== longer.kind || !(shorter.proofMs < longer.proofMs)) return

@@ -1,11 +1,11 @@
-// What must be undone however the process ends: running commands, moved folders and temporary ones.
+// Undoes things however the process ends: stops running commands, moves folders back and removes temporary ones.
 import { constants } from 'node:os'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 const pending: (() => void)[] = []
 
-/** Runs `undo` after `work`, or as soon as a signal comes. Then the latest work is undone first. */
+/** Runs `undo` after `work`, or as soon as a signal comes. On a signal, the latest work is undone first. */
 export async function undoAfter<T>(undo: () => void, work: () => Promise<T>): Promise<T> {
   if (pending.push(undo) === 1) listen('on')
   try {
@@ -30,6 +30,6 @@ function dieOf(signal: NodeJS.Signals): void {
   undoAll()
   listen('off')
   process.kill(process.pid, signal)
-  // A container's first process ignores that, and nothing may be undone twice.
+  // A container's first process ignores that signal. It must exit all the same, or the work would be undone twice.
   process.exit(128 + constants.signals[signal])
 }

@@ -19,7 +19,9 @@ function pinned(): string[] | undefined {
   return works([...through, 'true']) ? through : undefined
 }
 
-/** Has `run` start one command on each side, with what it is given. */
+/**
+ * Runs one command on each side, in the way that `kind` says. `run` starts a side with the launch options it is given.
+ */
 export async function pair<T>(
   kind: Kind,
   first: Side,
@@ -33,8 +35,9 @@ export async function pair<T>(
 }
 
 /**
- * Two processes on one core are swapped every few milliseconds, so they meet the same machine. The side that is left
- * would have the core to itself, and would make up for being slower, so the first to end holds its share.
+ * Runs both sides at once on one core. The kernel swaps them every few milliseconds, so they meet the same conditions.
+ * If the faster side just ended, the slower would have the core to itself and catch up. So the side that ends first
+ * keeps its share of the core busy until both have ended.
  */
 async function together<T>(order: Side[], run: (side: Side, holdCore: Call['holdCore']) => Promise<T>): Promise<T[]> {
   const end = new Map<Side, () => void>()

@@ -1,4 +1,4 @@
-// Runs one of the user's commands under bash. It ends with all that it started.
+// Runs one of the user's commands under bash. When the command ends, every process that it started is killed.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, fstatSync, openSync, readFileSync, readSync, rmSync } from 'node:fs'
@@ -10,11 +10,17 @@ import { undoAfter } from './cleanup.ts'
 import { Activity } from './threads.ts'
 
 const BASH = ['bash', '--noprofile', '--norc', '-eo', 'pipefail', '-c']
-/** Of a longer stream, the log gets this many bytes from each end. */
+/** The log gets this many bytes from each end of a long stream. */
 const LOGGED_BYTES = 500_000
-/** Tells the status at once, and then keeps the core busy. The loop ends by itself if this process is killed outright. */
+/**
+ * A wrapper that reports the command's status on descriptor 3 at once, and then keeps the core busy. The loop ends by
+ * itself if this process is killed outright.
+ */
 const HOLD_CORE = 'status=0; "$@" 3>&- || status=$?; echo $status >&3; while kill -0 $PPID; do :; done'
-/** Windows finds no children of a process that has ended, but bash still knows its job's group. */
+/**
+ * A wrapper that kills what the command left running. Windows finds no children of a process that has ended, but bash
+ * still knows its job's group.
+ */
 const END_GROUP = 'set -m; "$@" & status=0; wait $! || status=$?; kill -KILL -- -$! 2>/dev/null || true; exit $status'
 
 export interface Launch {
@@ -24,22 +30,22 @@ export interface Launch {
   through?: string[]
   /** Kills the command. */
   signal: AbortSignal
-  /** Its standard output is results. */
+  /** Whether to return standard output, because it holds results. */
   readsStdout?: boolean
-  /** Follows how many of its threads can run. */
+  /** Whether to sample the command's threads, for `activity`. */
   isWatched?: boolean
   /** Called when the command ends. A busy loop takes its place on the core until this resolves. */
   holdCore?: () => Promise<unknown>
 }
 
 export interface Outcome {
-  /** Undefined if it succeeded. Otherwise how it ended, as in `exited with status 2`. */
+  /** Undefined if the command succeeded. Otherwise how it ended, as in `exited with status 2`. */
   failure: string | undefined
   wasStopped: boolean
   ms: number
-  /** How long before its end it last wrote to standard output. */
+  /** How long before its end the command last wrote to standard output. */
   silentMs: number
-  /** Empty unless it was asked for. */
+  /** Empty unless `readsStdout` was set. */
   stdout: Buffer
   /** Standard output, then standard error, for the log. */
   output: string
@@ -98,7 +104,9 @@ export function works([program, ...words]: string[]): boolean {
   return spawnSync(program!, words, { stdio: 'ignore' }).status === 0
 }
 
-/** It is cut between lines only, since the runner would not mask half a secret. */
+/**
+ * The file's text, or both ends of a long file. It is cut only between lines: the runner would not mask half a secret.
+ */
 function excerptOf(file: number): string {
   const { size } = fstatSync(file)
   const textAt = (position: number, length: number): string => {

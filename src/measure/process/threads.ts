@@ -1,11 +1,11 @@
-// How many cores a running command would use if it had the machine to itself, from Linux's /proc.
+// Estimates how many cores a running command would use if it had the machine to itself, by sampling Linux's /proc.
 import { fstatSync, readdirSync, readFileSync } from 'node:fs'
 
 const SAMPLE_MS = 1
-/** Listing every process costs more than the rest of a sample, so it is done in one of this many. */
+/** Listing every process costs more than the rest of a sample, so it is done only once in this many samples. */
 const SAMPLES_PER_SEARCH = 4
 const FEWEST_SAMPLES = 3
-/** The kernel adds up a thread's time only every few milliseconds. */
+/** The shortest span over which CPU time is used. The kernel adds up a thread's time only every few milliseconds. */
 const LEAST_TIMED_MS = 12
 
 /** A case that keeps this many cores busy has threads. A garbage collector beside one thread stays below it. */
@@ -30,7 +30,7 @@ export class Activity {
   readonly #seen = new Set<string>()
   #timer: NodeJS.Timeout | undefined
 
-  /** `pid` leads a session of its own. Undefined where nothing can be seen. */
+  /** Starts to sample the processes in the session that `pid` leads. Undefined without a process, or outside Linux. */
   static watch(pid: number | undefined, stdout: number): Activity | undefined {
     return pid === undefined || process.platform !== 'linux' ? undefined : new Activity(pid, stdout)
   }
@@ -47,7 +47,7 @@ export class Activity {
     clearInterval(this.#timer)
   }
 
-  /** For how long no thread was running or waiting for a core. */
+  /** The total time for which no thread was running or waiting for a core. */
   get idleMs(): number {
     return this.#samples.reduce(
       (sum, { time, runnable }, i) => sum + (runnable || i === 0 ? 0 : time - this.#samples[i - 1]!.time),
@@ -55,12 +55,15 @@ export class Activity {
     )
   }
 
-  /** The last time that the output was shorter than this. */
+  /** When the output reached this many bytes: the time of the last sample in which it was shorter. */
   timeOfOutput(bytes: number): number | undefined {
     return this.#samples.findLast(({ written }) => written < bytes)?.time
   }
 
-  /** The mean over `ms` up to `end`, which is by default the command's own. Undefined with too few samples. */
+  /**
+   * The mean number of cores used in the `ms` before `end`, by default the command's end. Undefined with too few
+   * samples.
+   */
   coresBefore(end: number | undefined, ms: number): number | undefined {
     const until = end ?? this.#samples.at(-1)?.time ?? 0
     const within = this.#samples.filter(({ time }) => time <= until && time >= until - ms)
@@ -69,7 +72,7 @@ export class Activity {
     return Math.min(runnable, coresByTime(within) ?? Infinity)
   }
 
-  /** The mean over the silence that ended when the output reached `bytes`. */
+  /** The mean number of cores used during the silence that ended when the output reached `bytes`. */
   coresUntilOutput(bytes: number): number | undefined {
     const last = this.#samples.findLast(({ written }) => written < bytes)
     const first = this.#samples.find(({ written }) => written === last?.written)
@@ -105,9 +108,9 @@ export class Activity {
 }
 
 /**
- * CPU time over wall time, raised by as much as the busiest thread had to wait, since a busy machine would hide threads.
- * Unlike a count of runnable threads, it gives no weight to a runtime's helpers, which wait long and run little.
- * Undefined for a very short time, and where threads come and go and take their time with them.
+ * The cores used, as CPU time over wall time. A busy machine would hide threads, so the figure is scaled up by how long
+ * the busiest thread had to wait. Unlike a count of runnable threads, it gives no weight to a runtime's helper threads,
+ * which wait long and run little. Undefined for a very short span, and if a thread ended, since its time is then lost.
  */
 function coresByTime(samples: Sample[]): number | undefined {
   const [first, last] = [samples[0]!, samples.findLast(({ threads }) => threads.size >= samples[0]!.threads.size)!]

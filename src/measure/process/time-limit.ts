@@ -1,27 +1,27 @@
 // The time that measuring may take. Setting up and building are not counted.
 
-/** What the limit ends after this many times the longest measurement so far did not just run late. */
+/** A command that the limit stops has hung if it ran this many times as long as the longest measurement so far. */
 const HANG = 5
 
 export class TimeLimit {
   readonly ms: number
   leftMs: number
-  /** The longest measurement that came to its end. */
+  /** The longest measurement that finished. */
   longestMs = 0
-  /** Something was not measured for want of time. */
+  /** Whether something was not measured for lack of time. */
   wasReached = false
 
   constructor(ms: number) {
     this.ms = this.leftMs = ms
   }
 
-  /** Whether there is time for what should take so long. */
+  /** Whether there is time left for work that should take `ms`. If not, sets `wasReached`. */
   allows(ms: number): boolean {
     this.wasReached ||= this.leftMs <= ms
     return this.leftMs > ms
   }
 
-  /** The signal comes at the limit, or after `mostMs`. */
+  /** Does the work, and takes its time off what is left. The work's signal aborts at the limit, or after `mostMs`. */
   async spend<T>(work: (signal: AbortSignal) => Promise<T>, mostMs = Infinity): Promise<T> {
     const [started, allowedMs] = [performance.now(), Math.min(this.leftMs, mostMs)]
     const end = new AbortController()
@@ -37,7 +37,7 @@ export class TimeLimit {
     }
   }
 
-  /** Whether a command that the limit ended after so long must have hung. */
+  /** Whether a command that the limit stopped after `ms` must have hung. */
   isHang(ms: number): boolean {
     return ms > HANG * this.longestMs
   }

@@ -13,10 +13,12 @@ import { masking } from './secrets.ts'
 import { type Launch, type Outcome, shell } from '../process/shell.ts'
 
 export const SEE_LOG = 'The log has its output.'
-/** A short `time-limit` is meant for the measuring. */
+/** The least time that a build is allowed. A short `time-limit` is meant for measuring, and not for building. */
 const LEAST_BUILD_MS = 300_000
 
-/** A command ran and gave no sound results. Its message never quotes the command or what that printed. */
+/**
+ * A command ran and gave no sound results. The message never quotes the command or its output, which may hold secrets.
+ */
 export class Crash extends DeltagateError {
   readonly side: Side
 
@@ -26,7 +28,7 @@ export class Crash extends DeltagateError {
   }
 }
 
-/** Returns a crash, and lets any other error through. */
+/** Awaits the work, and returns a `Crash` instead of throwing it. Any other error is thrown. */
 export async function crashOr<T>(work: Promise<T>): Promise<T | Crash> {
   try {
     return await work
@@ -49,12 +51,12 @@ export class OutOfTime extends Error {
 }
 
 export interface Call extends Omit<Launch, 'cwd' | 'env'> {
-  /** 0 for a run alone. */
+  /** The round's number, for `DELTAGATE_ROUND`. 0 outside the rounds. */
   round?: number
   filter?: string
-  /** Adds to the side's own. */
+  /** Variables to add to the side's environment. */
   env?: NodeJS.ProcessEnv
-  /** Whether its output is logged. By default it is if the command fails. */
+  /** Whether the command's output is logged. By default it is logged only if the command fails. */
   isLogged?: boolean
 }
 
@@ -62,24 +64,24 @@ export interface Call extends Omit<Launch, 'cwd' | 'env'> {
 export interface Workspace {
   /** The root of the working tree, which the plan and the host's environment are written for. */
   tree: string
-  /** The working folder, relative to a root. */
+  /** The working folder, relative to the root of either checkout. */
   prefix: string
   /** A temporary folder that lasts as long as the measurement. */
   scratch: string
   plan: Plan
   host: Host
-  /** What `DELTAGATE_FILTER` is when every case is wanted, if only some ever are. */
+  /** The `DELTAGATE_FILTER` that replaces `EVERY_CASE`, when the whole measurement is limited to some cases. */
   filter?: string
 }
 
 export class Checkout {
   readonly side: Side
-  /** As messages name it. */
+  /** The checkout's name in messages, such as "the baseline". */
   readonly name: string
   readonly root: string
   readonly cwd: string
   readonly env: NodeJS.ProcessEnv
-  /** With its paths turned to this checkout. */
+  /** The plan, with paths into the working tree redirected to this checkout. */
   readonly plan: Plan
   /** Takes this checkout's own path, and what is plainly a secret, out of results. */
   readonly clean: (text: string) => string
@@ -105,7 +107,7 @@ export class Checkout {
     this.#workspace = workspace
   }
 
-  /** A failure is tried again, after `reset`, since it may be the network's. */
+  /** Runs `setup`. A failure may be the network's, so `setup` is tried once more, after `reset`. */
   async setUp(reset?: () => void): Promise<void> {
     const { setup } = this.plan
     if (setup === undefined) return
@@ -118,7 +120,7 @@ export class Checkout {
     if (failure) throw this.crash(`${failure}, twice`, 'setup')
   }
 
-  /** Does work that is no measuring: `setup`, or the build and the tests of `run`. It has a time limit of its own. */
+  /** Does work that is not measuring: `setup`, or the build and the tests of `run`. Such work has its own time limit. */
   async prepare<T>(command: 'setup' | 'run', work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const signal = AbortSignal.timeout(
       Math.ceil(Math.max(timeLimitMs(this.plan), command === 'run' ? LEAST_BUILD_MS : 0)),
@@ -152,7 +154,7 @@ export class Checkout {
     return mkdtempSync(join(this.#workspace.scratch, 'for-'))
   }
 
-  /** A failure that comes again in the same words, apart from numbers and paths, is logged once. */
+  /** Logs a command's output. A failure that repeats in the same words, apart from numbers and paths, is logged once. */
   log(output: string, hasFailed = true): void {
     const key = output.replace(/\d+|\S*[/\\]\S*/g, '')
     if (!output || (hasFailed && this.#logged.has(key))) return
@@ -164,7 +166,9 @@ export class Checkout {
     return new Crash(this.side, `On ${this.name}, \`${command}\` ${what}. ${SEE_LOG}`)
   }
 
-  /** The baseline's is a crash, since the change is not to blame. */
+  /**
+   * The error for a command that hit the time limit. On the baseline it is a `Crash`, since the change is not to blame.
+   */
   hang(command: 'setup' | 'run' = 'run', id?: string): DeltagateError {
     const what = `\`${command}\` was still running${id ? ` ${quote(id)}` : ''} at the \`time-limit\` of ${this.plan['time-limit']}`
     const message = `On ${this.name}, ${what}. Raise that, unless it hangs.`

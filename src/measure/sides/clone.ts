@@ -1,5 +1,6 @@
-// A second working tree at another commit that is otherwise like the first. It starts as a copy of the first one's
-// repository, so it has the same tags, history, sparse cone and settings, and needs nothing of it afterwards.
+// Makes a second working tree at another commit that is otherwise like the user's. It starts as a copy of the user's
+// repository, so it has the same tags, history, sparse cone and settings, and afterwards does not depend on that
+// repository.
 import { copyFileSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { loadStart } from '../../files/load.ts'
@@ -21,7 +22,10 @@ export class FetchError extends DeltagateError {
   }
 }
 
-/** A repository in `folder` that has all that `from` has, and `commit`. No file is checked out. */
+/**
+ * Makes a repository in `folder` with everything that `from` has, and fetches `commit` if needed. No file is checked
+ * out.
+ */
 export function repositoryWith(
   commit: string,
   from: Git,
@@ -69,14 +73,14 @@ export function checkOut(commit: string, from: Git, folder: string, config: GitC
 
   for (const entry of git.list(['ls-tree', '-rz', commit])) {
     const [, sha, path] = SUBMODULE.exec(entry) ?? []
-    // One outside the sparse cone has no folder. One that `from` has and did not check out stays empty here too.
+    // A submodule outside the sparse cone has no folder. A submodule that is empty in `from` stays empty here too.
     if (!sha || !path || !existsSync(join(folder, path))) continue
     const isCheckedOut = existsSync(join(from.root, path, '.git'))
     try {
       if (isCheckedOut) checkOut(sha, new Git(join(from.root, path)), join(folder, path), from.fetchConfig(config))
       else if (!existsSync(join(from.root, path))) cloneSubmodule(git, path)
     } catch (error) {
-      // The change may have moved it to another address.
+      // The change may have moved the submodule to another URL.
       if (!(error instanceof FetchError) || !cloneSubmodule(git, path)) throw error
     }
   }
@@ -88,14 +92,17 @@ export function reset(git: Git): void {
   for (const words of ['reset --quiet --hard', 'clean --quiet -xdff']) git.ask(words.split(' '), WITHOUT_LFS)
 }
 
-/** Returns whether it could be fetched from the address that this commit names. */
+/** Clones a submodule from the URL that the checked-out commit gives. Returns whether that worked. */
 function cloneSubmodule(git: Git, path: string): boolean {
   rmSync(join(git.root, path), { recursive: true, force: true })
   git.ask(['submodule', '--quiet', 'sync', '--', path])
   return git.ask(['submodule', 'update', '--init', '--recursive', '--', path], WITHOUT_LFS) !== undefined
 }
 
-/** Replaces the pointers whose files `from` has in full. One that `from` lacks follows the others. */
+/**
+ * Replaces LFS pointers with their content, for the files that `from` has in full. A file that `from` lacks is filled
+ * too if all the files that `from` does have are full.
+ */
 function fillLfsFiles(git: Git, from: Git): void {
   const isPointer = (path: string): boolean => Buffer.from(loadStart(path)).toString().startsWith(LFS_POINTER)
   const paths = git.list(['ls-files', '-z', ':(attr:filter=lfs)']).filter((path) => existsSync(join(git.root, path)))
@@ -109,7 +116,10 @@ function fillLfsFiles(git: Git, from: Git): void {
     throw new FetchError("the baseline's LFS files", git.complaint)
 }
 
-/** Objects never change, so links do. Another file system or another owner needs copies. */
+/**
+ * Hard-links a folder of objects, which is safe because objects never change. Copies them where links are refused: on
+ * another file system, or with another owner.
+ */
 function linkFiles(from: string, into: string): void {
   if (!existsSync(from)) return
   mkdirSync(into, { recursive: true })

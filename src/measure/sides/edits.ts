@@ -6,14 +6,16 @@ import type { Git } from './git.ts'
 import { isFile } from './named-files.ts'
 
 export class Edits {
-  /** From the root, with forward slashes. */
+  /** The edited files, relative to the root and with forward slashes. */
   readonly paths: string[]
   readonly #tree: Git
   readonly #base: Git
   #benchmarks: BenchmarkFile[] | undefined
   #lent: BenchmarkFile[] = []
 
-  /** `base` is checked out and untouched. `uncommitted` is what the working tree had before anything ran in it. */
+  /**
+   * `base` must be checked out and untouched. `uncommitted` lists the working tree's changes before anything ran in it.
+   */
   constructor(tree: Git, base: Git, uncommitted: string[]) {
     const committed = base.list(['diff', '--name-only', '--no-renames', '-z', 'HEAD', tree.commitOf('HEAD')!])
     const isSame = (path: string): boolean => {
@@ -41,7 +43,7 @@ export class Edits {
     const files = [this.#base, this.#tree].map(({ root }) =>
       isFile(join(root, path)) ? join(root, path) : '/dev/null',
     )
-    // Git ends with 1 when the files differ, so its output goes to a file.
+    // Git exits with 1 when the files differ, and `ask` then returns nothing, so the output goes to a file.
     const output = join(this.#base.root, '.git', 'edit.diff')
     this.#base.ask([
       'diff',
@@ -56,12 +58,14 @@ export class Edits {
     return textOf(output) ?? ''
   }
 
-  /** The files that the baseline has as the change has them. */
+  /** The files for which the baseline has been given the change's version. */
   get lent(): BenchmarkFile[] {
     return this.#lent
   }
 
-  /** Gives the baseline the change's version of these files, and its own of all others. */
+  /**
+   * Gives the baseline the change's version of these files, and restores its own version of any that were lent before.
+   */
   lend(files: BenchmarkFile[]): void {
     for (const { path } of [...this.#lent, ...files]) rmSync(join(this.#base.root, path), { force: true })
     for (const { path } of this.#lent.filter((file) => !files.includes(file)))
@@ -73,17 +77,20 @@ export class Edits {
 }
 
 export interface BenchmarkFile extends SourceFile {
-  /** With the whole of each function that it touches. `text` holds both versions. */
+  /** The edit, with the whole of each function that it touches as context. The inherited `text` holds both versions. */
   diff: string
 }
 
-/** Whether the edit changes a line, or adds one inside what `symbol` names. By default that is any function that was there. */
+/**
+ * Whether the edit may alter an existing benchmark: it changes or removes a line, or adds one inside the function that
+ * `symbol` names. With no `symbol`, any function that was already there counts.
+ */
 export function bearsOn({ diff }: BenchmarkFile, symbol = ''): boolean {
   const lines = diff.slice(Math.max(0, diff.indexOf('\n@@'))).split('\n')
   return lines.some((line) => line.startsWith('-') || (/^ +\S|^ \t/.test(line) && line.includes(symbol)))
 }
 
-/** Its start is enough to tell what a file is. */
+/** The start of a file, which is enough to tell what kind of file it is. Undefined if there is no such file. */
 function textOf(path: string): string | undefined {
   return isFile(path) ? readFileSync(path).toString('utf8', 0, 5_000_000) : undefined
 }

@@ -1,23 +1,27 @@
-// Where the baseline is checked out. A path's length gets into programs, source maps and the layout of memory, and a
-// file system has its own speed, so both are the working tree's.
+// Chooses the folder for the baseline's checkout. A path's length gets into programs, source maps and the layout of
+// memory, and each file system has its own speed. So the folder is on the working tree's file system, with a path of
+// equal length.
 import { randomBytes } from 'node:crypto'
 import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { tempFolder, tempRoot } from '../../files/file-set.ts'
 
-/** A name of one letter may well be taken. */
+/** How many random names are tried. A name of one letter may well be taken. */
 const TRIES = 20
 
 export interface Twin {
   /** The empty folder. */
   root: string
-  /** What to remove afterwards. */
+  /** The folder to remove afterwards: `root` or its parent. */
   made: string
   /** Whether its file system and the length of its path are the working tree's. */
   isAlike: boolean
 }
 
-/** It has the same name too where it can: in the temporary folder, or else beside the working tree's parent. */
+/**
+ * Makes an empty folder like the working tree. Where it can, the folder has the tree's name too, inside a new folder in
+ * the temporary folder or beside the tree's parent. Otherwise it is a sibling of the tree, or any temporary folder.
+ */
 export function twinOf(tree: string): Twin {
   const [name, parent] = [basename(tree), dirname(tree)]
   const isOnSameDevice = (folder: string): boolean => statSync(folder).dev === statSync(tree).dev
@@ -31,7 +35,9 @@ export function twinOf(tree: string): Twin {
   return { root: withNeighbours(made, tree), made, isAlike: false }
 }
 
-/** Removes a folder of ours, read-only parts too. Returns whether it is gone: what root wrote there may remain. */
+/**
+ * Removes a folder of ours, read-only parts too. Returns whether it is gone: files that the root user wrote may remain.
+ */
 export function removeFolder(folder: string): boolean {
   const unlock = (path: string): void => {
     chmodSync(path, 0o700)
@@ -44,7 +50,7 @@ export function removeFolder(folder: string): boolean {
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
       return true
     } catch {
-      // The next way is tried, or the caller told.
+      // The next attempt follows, or false is returned.
     }
   }
   return false

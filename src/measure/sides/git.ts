@@ -28,7 +28,7 @@ export class Git {
     return dirname(folder) === folder ? undefined : Git.around(dirname(folder))
   }
 
-  /** Its output, or undefined if git fails. */
+  /** Runs git. Returns its output, or undefined if it fails. */
   ask(words: string[], { input, env }: { input?: string; env?: NodeJS.ProcessEnv } = {}): string | undefined {
     const config = [['core.hooksPath', '/dev/null'], ...this.#config].map((pair) => pair.join('='))
     const { status, stdout, stderr } = spawnSync('git', words, {
@@ -42,11 +42,11 @@ export class Git {
         // and older versions ignore `-c safe.directory`.
         GIT_DIR: join(this.root, '.git'),
         GIT_WORK_TREE: this.root,
-        // In a git hook this names the user's index, whatever the repository.
+        // In a git hook this variable names the user's index, which git would then use for any repository.
         GIT_INDEX_FILE: undefined,
         GIT_OPTIONAL_LOCKS: '0',
         GIT_TERMINAL_PROMPT: '0',
-        // What `-c` sets, in every version, without a token in the list of processes.
+        // The same as `-c`, and works in every version, but keeps a token out of the list of processes.
         GIT_CONFIG_PARAMETERS: config.map((each) => `'${each.replaceAll("'", String.raw`'\''`)}'`).join(' '),
         ...env,
       },
@@ -55,7 +55,7 @@ export class Git {
     return status === 0 ? stdout.replace(/\n$/, '') : undefined
   }
 
-  /** The entries of output that `-z` ends with NUL. */
+  /** Runs a git command that has `-z`, and splits its output into entries. */
   list(words: string[]): string[] {
     return this.ask(words)?.split('\0').filter(Boolean) ?? []
   }
@@ -64,7 +64,7 @@ export class Git {
     return ref.startsWith('-') ? undefined : this.ask(['rev-parse', '--quiet', '--verify', `${ref}^{commit}`])
   }
 
-  /** A shallow clone knows these too, from the commit's own text. */
+  /** A commit's parents. They are read from the commit object, so that they are known even in a shallow clone. */
   parentsOf(commit: string): string[] {
     const [header = ''] = this.ask(['cat-file', 'commit', commit])?.split('\n\n') ?? []
     return Array.from(header.matchAll(/^parent (\w+)/gm), ([, parent]) => parent!)
@@ -76,14 +76,16 @@ export class Git {
     return entries.map((entry) => ({ path: entry.slice(3), isTracked: !entry.startsWith('?') }))
   }
 
-  /** The settings with which another repository can fetch as this one does. Its own credentials come before `others`. */
+  /**
+   * The settings with which another repository can fetch as this one does. This one's credentials win over `fallback`.
+   */
   fetchConfig(others: GitConfig): GitConfig {
     const own = this.list(['config', '-z', '--get-regexp', String.raw`^(http\..*extraheader|core\.sshcommand)$`])
     const config = own.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string])
     const isOwn = (key: string): boolean =>
       config.some(([other]) => other === key || (other === 'core.sshcommand' && key.startsWith('url.')))
     const all = [...config, ...others.filter(([key]) => !isOwn(key))]
-    // Headers add up, and GitHub refuses two. An empty one clears those of a copied configuration.
+    // Headers accumulate, and GitHub refuses two. An empty header first clears those of a copied configuration.
     return [...all.flatMap(([key]): GitConfig => (key.endsWith('extraheader') ? [[key, '']] : [])), ...all]
   }
 }

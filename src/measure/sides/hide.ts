@@ -1,4 +1,4 @@
-// Two ways to put a folder out of a command's reach.
+// Two ways to hide a folder from a command: by moving the folder, or by mounting an empty one over it.
 import { spawn } from 'node:child_process'
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -6,10 +6,13 @@ import { DeltagateError, messageOf } from '../../model/error.ts'
 import { undoAfter } from '../process/cleanup.ts'
 import { works } from '../process/shell.ts'
 
-/** Puts the folder back when its input ends, which it does even if this process is killed outright. */
+/**
+ * A script that puts the folder back when its standard input closes, which happens even if this process is killed
+ * outright.
+ */
 const WATCHDOG = 'read -r _ || { [ -d "$1" ] && rm -rf "$0" && mv "$1" "$0"; }'
 
-/** Does work while a folder is out of reach. The work starts its commands `through` these words. */
+/** Does work while a folder is hidden. The work must put the words of `through` in front of its commands. */
 export type Hide = <T>(work: (through: string[]) => Promise<T>) => Promise<T>
 
 /** Where a folder is while it is hidden. */
@@ -24,7 +27,7 @@ export function putBack(folder: string): void {
   renameSync(asideOf(folder), folder)
 }
 
-/** For a folder that is ours to move. An empty one stands in its place meanwhile. */
+/** Hides a folder by renaming it, so it must be ours to move. An empty folder stands in its place meanwhile. */
 export function byMoving(folder: string): Hide {
   return async (work) => {
     // What an earlier job left there is stale.
@@ -60,7 +63,7 @@ function moveAside(folder: string): void {
   }
 }
 
-/** Leaves the folder where it is: the command alone sees it empty. Undefined without Linux's mount namespaces. */
+/** Hides a folder from the command alone, which sees it empty. Undefined without Linux's mount namespaces. */
 export function byMounting(folder: string): Hide | undefined {
   const mount = ['--mount', 'sh', '-c', 'mount -t tmpfs none "$0" && exec "$@"', folder]
   const through = [

@@ -1,5 +1,5 @@
-// What the sides install outside their checkouts, as `pip install .`, `npm install -g .`, `go install` and `make install`
-// do. There is one such place for both, so without care both would run the same build.
+// Tracks what the sides install outside their checkouts, as `pip install .`, `npm install -g .`, `go install` and
+// `make install` do. Both sides install to the same place, so without care both would run the same build.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
@@ -21,7 +21,7 @@ const CLOCK_TICK_MS = 20
 
 export class Installs {
   readonly #change: Checkout
-  /** Python's own folders, where the commands use it. */
+  /** Python's search path, looked up only if the commands use Python. */
   #python: string[] | undefined
   /** By path, a digest of each file that the change's `setup` wrote. */
   #ofChange = new Map<string, string>()
@@ -36,12 +36,12 @@ export class Installs {
     this.#installed = change
   }
 
-  /** One of the files of which each side installs its own version. The sides then cannot run at once. */
+  /** A file of which each side installs its own version, if there is any. The sides then cannot run at once. */
   get shared(): string | undefined {
     return this.#shared[0]
   }
 
-  /** Runs a side's `setup`, the change's first, and notes what that writes outside the checkouts. */
+  /** Runs a side's `setup`, and notes what it writes outside the checkouts. Call it for the change first. */
   async setUp(checkout: Checkout, reset?: () => void): Promise<void> {
     if (checkout.plan.setup === undefined) return
     const before = this.#stamps(checkout)
@@ -62,7 +62,7 @@ export class Installs {
     }
   }
 
-  /** Where the sides share a place, puts this side's build there by running its `setup` again. */
+  /** If the sides install to the same place, puts this side's build there by running its `setup` again. */
   async install(checkout: Checkout): Promise<void> {
     if (this.#shared.length === 0 || this.#installed === checkout) return
     const digests = (): string => this.#shared.map(digestOf).join()
@@ -72,7 +72,10 @@ export class Installs {
     this.#installed = checkout
   }
 
-  /** Throws if the baseline has run a build of the change: a `Crash` if an earlier step installed that. */
+  /**
+   * Throws if the baseline's command uses a build of the change. The error is a `Crash` if an earlier step installed
+   * it.
+   */
   refuseBuildOfChange(baseline: Checkout): void {
     if (this.shared) return
     const text = scriptsOf(baseline)
@@ -90,7 +93,10 @@ export class Installs {
     throw new Crash('baseline', `On the baseline, \`run\` would measure the change: ${what}.`)
   }
 
-  /** An install that leads the baseline into the working tree, as an editable one does. Hiding the tree shows more. */
+  /**
+   * The name of an install that links into the working tree, such as an editable one, and so gives the baseline the
+   * change's code. This finds only the plain cases. Hiding the tree (isolation.ts) finds more.
+   */
   linkToChange(baseline: Checkout): string | undefined {
     if (this.shared) return undefined
     const { root } = this.#change
@@ -102,7 +108,7 @@ export class Installs {
     return [...links, ...editable].map(shortName)[0]
   }
 
-  /** The records of where pip installed packages from (PEP 610). */
+  /** The paths of pip's records of where packages came from (PEP 610), for the editable packages or for the others. */
   #packages(areEditable: boolean): string[] {
     const records = this.#pythonPath().flatMap((folder) =>
       namesIn(folder).map((name) => join(folder, name, 'direct_url.json')),
@@ -158,12 +164,15 @@ function sameBuild(path: string): DeltagateError {
   return new DeltagateError(`Both sides would measure the same code: ${what}. ${INSTALL_INTO_CHECKOUT}`)
 }
 
-/** A program's name, or a Python package's. The rest of the path may be part of a command. */
+/** The name of a program or a Python package, for a message. The rest of the path is left out: it may quote a command. */
 export function shortName(path: string): string {
   return /(?<=-packages[/\\])[^/\\.-]+/.exec(path)?.[0] ?? basename(path)
 }
 
-/** Whether the file names the folder, as a record or debug information does, or is a copy of a file in it. */
+/**
+ * Whether a file was built from `root`: it names that folder, as pip's record or debug information does, or is a copy
+ * of a file in it.
+ */
 function isBuiltFrom(path: string, root: string): boolean {
   if (isWithin(realpathSync(path), root)) return false
   const isProgram = (statSync(path).mode & 0o111) !== 0
@@ -195,7 +204,7 @@ function filesIn(path: string): string[] {
   return stats?.isFile() || stats?.isSymbolicLink() ? [path] : []
 }
 
-/** Of a link, where it leads. Empty for what is gone or cannot be read. */
+/** A file's hash, or a link's target. Empty for a path that is gone or cannot be read. */
 function digestOf(path: string): string {
   try {
     return lstatSync(path).isSymbolicLink()

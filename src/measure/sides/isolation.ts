@@ -1,4 +1,4 @@
-// Finds out whether one side takes its code from the other's checkout, by hiding that.
+// Finds out whether one side takes its code from the other side's checkout, by hiding that checkout.
 import { DeltagateError } from '../../model/error.ts'
 import { type Checkout, Crash, crashOr } from './checkout.ts'
 import type { Hide } from './hide.ts'
@@ -8,9 +8,10 @@ export const INSTALL_INTO_CHECKOUT =
   '`npm ci`, `go build -o tool`, or `make install PREFIX="$PWD/out"`.'
 
 /**
- * Does a side's work with the other's checkout hidden. If it scores less than `expected`, twice, and more with the
- * checkout in reach, the side takes its code from there. The second try uses the last of the `ways` to hide, in case
- * the first is itself what the command objects to.
+ * Does a side's work with the other side's checkout hidden, and returns the result if it scores at least `expected`.
+ * Otherwise the work is repeated with the checkout visible. If that scores more, and a second hidden try scores less
+ * again, the side takes its code from the other checkout, which is an error. The second try uses the last of the `ways`
+ * to hide, in case the command objects to the first way itself.
  */
 export async function isolated<T>(
   checkout: Checkout,

@@ -3,17 +3,17 @@ import { readFileSync, statSync } from 'node:fs'
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path'
 import type { Checkout } from './checkout.ts'
 
-/** A longer file is data, and no script. */
+/** A longer file is taken for data, and not for a script. */
 const LONGEST_SCRIPT = 100_000
 
 type Place = Pick<Checkout, 'cwd' | 'env'>
 
-/** The existing files and folders that stand in the text as words, in full. */
+/** The absolute paths of the existing files and folders that the text has as words. */
 export function pathsIn(text: string, place: Place): string[] {
   return [...new Set(wordsIn(text, place).map((word) => resolve(place.cwd, word)))].filter((path) => statOf(path))
 }
 
-/** The text of `run`, with that of the scripts in the checkout that it names. */
+/** The text of `run`, followed by the text of each script in the checkout that `run` names. */
 export function scriptsOf(checkout: Checkout): string {
   const isScript = (path: string): boolean =>
     isWithin(path, checkout.root) && isFile(path) && statOf(path)!.size <= LONGEST_SCRIPT
@@ -21,7 +21,7 @@ export function scriptsOf(checkout: Checkout): string {
   return [checkout.plan.run, ...scripts.map((path) => readFileSync(path, 'utf8'))].join('\n')
 }
 
-/** The programs on the `PATH` that stand in the text as words. */
+/** The paths of the programs on the `PATH` that the text has as words. */
 export function programsIn(text: string, place: Place): string[] {
   const folders = searchPath(place.env.PATH)
   const names = new Set(wordsIn(text, place).filter((word) => !word.includes('/')))
@@ -41,13 +41,16 @@ export function isFile(path: string): boolean {
   return statOf(path)?.isFile() ?? false
 }
 
-/** Quotes do not group here, since a command may hold another, as hyperfine's does. */
+/**
+ * Expands variables and splits the text into words. Quotes are ignored, since they may hold a command, as hyperfine's
+ * do.
+ */
 function wordsIn(text: string, { env }: Place): string[] {
   const expanded = text.replace(/\$\{?(\w+)\}?|~(?=\/)/g, (_, name: string | undefined) => env[name ?? 'HOME'] ?? '')
   return expanded.match(/[\p{L}\d_./+@-]+/gu) ?? []
 }
 
-/** A word may be too long for a name, or lead through a file. */
+/** Undefined on any error, since a word may be too long for a file's name, or be a path that leads through a file. */
 function statOf(path: string): { isFile(): boolean; size: number } | undefined {
   try {
     return statSync(path)

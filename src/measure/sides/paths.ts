@@ -1,9 +1,9 @@
-// A checkout's own path, in the commands and variables that go in and the results that come out.
+// Rewrites a checkout's path in the commands and variables that go in, and in the results that come out.
 import { isAbsolute, join } from 'node:path'
 import { literal } from '../../harness/command-line.ts'
 import { portable } from '../../read/ids.ts'
 
-/** Each names one folder for all builds, so the later build would replace the earlier. */
+/** Variables that name one folder for all builds. If both sides used it, the later build would replace the earlier. */
 const BUILD_FOLDERS = ['CARGO_TARGET_DIR', 'CARGO_BUILD_TARGET_DIR', 'CARGO_BUILD_BUILD_DIR', 'UV_PROJECT_ENVIRONMENT']
 /** Either slash, also as JSON escapes it. */
 const SLASH = String.raw`(?:\\?/|\\{1,2})`
@@ -14,19 +14,22 @@ function patternOf(folder: string): string {
   const [first = '', ...names] = folder.split(/[/\\]/)
   const [, drive] = /^([a-z]):$/i.exec(first) ?? []
   const letter = drive && `[${drive.toLowerCase()}${drive.toUpperCase()}]`
-  // A flag such as `-I` may stand right before it, but no other path.
+  // A flag such as `-I` may come right before the folder, but the start of a longer path may not.
   const start = String.raw`(?<=^|[^\w.~/\\-]|(?:^|[\s='"])-[A-Za-z]|\\[nt]|file://)`
   return start + [letter ? `(?:${letter}:|/${letter})` : literal(first), ...names.map(literal)].join(SLASH)
 }
 
-/** The text with each path into `from` turned to the same path in `to`. */
+/** The text with each path under `from` replaced by the same path under `to`. */
 export function turned(text: string, from: string, to: string): string {
   return text.replace(new RegExp(patternOf(from) + ENDS_NAME, 'g'), (found) =>
     found.includes('\\') ? to : to.replaceAll('\\', '/'),
   )
 }
 
-/** Gives a function that makes paths into `root` relative to it, also where a reader has shortened the home folder. */
+/**
+ * Gives a function that makes the paths under `root` relative, even those in which `portable` has put `~` for the home
+ * folder.
+ */
 export function relativeTo(root: string): (text: string) => string {
   const forms = new Set([root, portable(`${root}/`).slice(0, -1)].filter(Boolean))
   const pattern = new RegExp(
@@ -36,7 +39,10 @@ export function relativeTo(root: string): (text: string) => string {
   return (text) => text.replace(pattern, (_, slash?: string) => (slash ? '' : '.'))
 }
 
-/** The environment with paths into the working tree turned to `root`, and with build folders under `scratch`. */
+/**
+ * The environment for a second checkout: paths under `tree` lead to `root`, and shared build folders go under
+ * `scratch`.
+ */
 export function environmentFor(root: string, tree: string, env: NodeJS.ProcessEnv, scratch: string): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(env).map(([name, value = '']) => {

@@ -15,7 +15,7 @@ const DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages|vendor|third[-_]?party
 const OF_LIBRARY = /^(?:[<[_]|(?:std|core|alloc|criterion|benchmark)::)/
 const COMPILED_SOURCES = ['c', 'cc', 'cpp', 'cxx', 'h', 'hh', 'hpp', 'rs', 'go'].map((ending) => `*.${ending}`)
 
-/** `editsOf` gives the edited lines of a file, by its path from `root`. */
+/** A `Locator` for the checkout at `root`. `editsOf` gives the edited lines of a file, by its path from `root`. */
 export function locatorFor(root: string, harness: Harness, editsOf: (path: string) => EditedLine[]): Locator {
   const realRoot = realpathSync(root)
   const fileAt = remembered((path): ProjectFile | undefined => {
@@ -45,7 +45,10 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
   }
 }
 
-/** For a program built without a line table: the one place in the repository that defines a function of this name. */
+/**
+ * Finds a function's definition by its name, for a program built without a line table. Undefined unless exactly one
+ * file of the repository defines it.
+ */
 function definitionOf(symbol: string, git: Git): { path: string; start: number } | undefined {
   const [name = '', scope] = symbol.split('::').reverse()
   if (OF_LIBRARY.test(symbol) || !/^~?\w+$/.test(name)) return undefined

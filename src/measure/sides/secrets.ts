@@ -1,5 +1,5 @@
-// The runner masks secrets in the log, and never in a comment or an artifact. So commands and their output go to the
-// log alone, and results are all that leaves it. This keeps secrets out of those, as far as they can be recognised.
+// Keeps secrets out of results, as far as they can be recognised. The runner masks secrets in the log, but never in a
+// comment or an artifact. So commands and their output go only to the log, and results are the only thing published.
 import { literal } from '../../harness/command-line.ts'
 import type { Run } from '../../model/run.ts'
 
@@ -31,7 +31,7 @@ export function masking(commands: string[], env: NodeJS.ProcessEnv): (text: stri
   return (text) => text.replace(pattern, 'REDACTED')
 }
 
-/** The results of a command that failed, without the words that it printed about that. */
+/** The results of a failed command without its messages, which quote its output and so may hold secrets. */
 export function withoutOutput({ incomplete, cases, ...run }: Run): Run {
   const silent = cases.map((item) => ({ ...item, message: undefined }))
   return { ...run, cases: silent, ...(incomplete?.length ? { incomplete: [FAILED] } : {}) }

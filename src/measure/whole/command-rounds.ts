@@ -1,4 +1,5 @@
-// Rounds of a command that we do not drive. Each runs all of it on both sides, and `DELTAGATE_FILTER` says what is open.
+// Takes rounds of a command that we do not drive. Each round runs the whole command on both sides, and
+// `DELTAGATE_FILTER` tells the command which cases are still undecided.
 import { type Caveat, type Measurement, type Side, SIDES } from '../../compare/rounds.ts'
 import { fails } from '../../compare/values.ts'
 import { EVERY_CASE, filterFor } from '../../harness/index.ts'
@@ -12,7 +13,7 @@ import { pair } from '../process/pairing.ts'
 import { THREADED } from '../process/threads.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
-/** A side that crashes this many times running will not do better. */
+/** After this many rounds in a row with a crash, no more are tried. */
 const MOST_CRASHES_RUNNING = 3
 
 export interface CommandSetting {
@@ -37,7 +38,10 @@ export class CommandRounds {
     this.#setting = setting
   }
 
-  /** What a reader must know of crashes. One of the change's is incomplete results, since it may be the change's doing. */
+  /**
+   * The messages about crashed rounds. A crash of the baseline is a warning. A crash of the change makes the results
+   * incomplete, since the change may have caused it.
+   */
   get crashes(): { warnings: string[]; incomplete: string[] } {
     const told = (side: Side): string[] => {
       const all = this.#crashes[side]
@@ -62,7 +66,7 @@ export class CommandRounds {
     this.#last = { filter, ms: leftMs - limit.leftMs }
     const { baseline, current } = sides
     const crashed = baseline instanceof Crash || current instanceof Crash
-    // A harness that names its cases in another way gets no more filters.
+    // The filter crashed the baseline or missed cases, so the harness names its cases in another way. Stop filtering.
     if (filter !== EVERY_CASE && (crashed ? baseline instanceof Crash : lacksAny(ids, [baseline, current]))) {
       this.#mayFilter = false
       return true
@@ -74,7 +78,7 @@ export class CommandRounds {
     return true
   }
 
-  /** Undefined if the time ran out. */
+  /** Runs one round. Undefined if the time ran out. */
   async #round(first: Side, filter: string): Promise<Record<Side, Results | Crash> | undefined> {
     const { command, sides, kind, limit, installs } = this.#setting
     try {
@@ -93,13 +97,19 @@ export class CommandRounds {
     }
   }
 
-  /** The baseline's own crash says nothing of the change, even where it leaves some results. */
+  /**
+   * Whether the baseline's results are incomplete though earlier rounds' were whole. That counts as a crash, since the
+   * baseline's missing results say nothing about the change.
+   */
   #isNewlyCutShort(results: Results | Crash): boolean {
     const wasWhole = this.#setting.loop.measurements.some(({ baseline }) => baseline && !baseline.incomplete?.length)
     return wasWhole && !(results instanceof Crash) && Boolean(results.run.incomplete?.length)
   }
 
-  /** A round with a crash is measured again. A change that crashes twice, where the baseline never has, is broken. */
+  /**
+   * Records a round with a crash, and returns whether to measure it again. Throws if the change is broken: it crashed
+   * twice and the baseline never, or it crashed in the last round that is allowed to.
+   */
   #noteCrash(sides: Record<Side, Results | Crash>): boolean {
     for (const side of SIDES) if (sides[side] instanceof Crash) this.#crashes[side].push(sides[side])
     const { baseline, current } = this.#crashes
@@ -115,7 +125,10 @@ function lacksAny(ids: string[], sides: Results[]): boolean {
   return ids.some((id) => !measured.has(id))
 }
 
-/** The cases that had threads in a watched run, going by when each name was printed, or else by the whole run. */
+/**
+ * A `shared-core` caveat for each case that had threads in a watched run. A case's time span is found from when its
+ * name was printed. If the name was not printed, the whole run counts.
+ */
 export function threadedCases({ run, outcome: { activity, stdout } }: Results): Measurement['caveats'] {
   const isThreaded = (id: string): boolean => {
     const name = /Benchmark.*/.exec(id)?.[0] ?? id.split(/\/|::/).at(-1)!

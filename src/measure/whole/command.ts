@@ -1,4 +1,4 @@
-// The user's command as it is: runs it once in a checkout, and reads what it wrote.
+// Runs the user's command unchanged, once, in a checkout, and reads what it wrote.
 import { statSync } from 'node:fs'
 import { fails } from '../../compare/values.ts'
 import { findFiles, loadFileSet } from '../../files/file-set.ts'
@@ -16,7 +16,7 @@ import type { Outcome } from '../process/shell.ts'
 
 /** One run of the command. */
 export interface Results {
-  /** What it wrote. Undefined if it failed: its own words about that stay in the log. */
+  /** The result files. Undefined if the command failed, since they may then quote its output, which stays in the log. */
   files: ResultFile[] | undefined
   run: Run
   outcome: Outcome
@@ -24,10 +24,10 @@ export interface Results {
 
 export class Command {
   readonly #settings: Settings
-  /** Where there is one, it can make the command write results without a `path`. */
+  /** The harness that the command calls, if known. It can make the command write results without a `path`. */
   readonly #harness: Harness | undefined
   readonly #lastFiles = new Map<Checkout, Map<string, Uint8Array>>()
-  /** Made from the first results, which are the change's, so that all others line up with them. */
+  /** Made from the first results, which are the change's, so that the ids of all later results line up with them. */
   #reader: Reader | undefined
 
   constructor(settings: Settings, harness: Harness | undefined) {
@@ -59,7 +59,7 @@ export class Command {
     return this.read(checkout, files, outcome)
   }
 
-  /** A command that fails has crashed, unless its results show a failing case. */
+  /** Reads what a command wrote. A command that fails has crashed, unless its results show a failing case. */
   read(checkout: Checkout, written: ResultFile[], outcome: Outcome): Results {
     const files = written.map(({ path, bytes }) => ({ path, bytes: cleaned(bytes, checkout) }))
     const { failure } = outcome
@@ -87,7 +87,10 @@ export class Command {
     return { script: this.#harness.reporting(words, folder, checkout.cwd).map(shellWord).join(' '), env, path: folder }
   }
 
-  /** Earlier rounds' samples would be counted again in each later one. */
+  /**
+   * Throws if the command appends to a result file, since each round would then count the earlier rounds' samples
+   * again.
+   */
   #refuseAppended(checkout: Checkout, files: ResultFile[]): void {
     for (const { path, bytes } of files) {
       const last = this.#lastFiles.get(checkout)?.get(path)
@@ -100,12 +103,14 @@ export class Command {
   }
 }
 
-/** It changes whenever the file is written, even with the same bytes. */
+/** A stamp that changes whenever the file is written, even with the same bytes. */
 function stampOf(path: string): string {
   return `${statSync(path, { bigint: true }).ctimeNs} ${path}`
 }
 
-/** Bytes with nothing to take out stay as they are, whatever their encoding. */
+/**
+ * The bytes without the checkout's path and secrets. Bytes with nothing to remove stay intact, whatever their encoding.
+ */
 function cleaned(bytes: Uint8Array, checkout: Checkout): Uint8Array {
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
   const clean = checkout.clean(text)

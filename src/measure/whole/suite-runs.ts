@@ -1,11 +1,11 @@
-// Runs of the whole suite outside the rounds, within the time limit. The change's first is what a push stores.
+// Runs the whole suite outside the rounds, within the time limit. The change's first run is what a push stores.
 import type { Run } from '../../model/run.ts'
 import { type Call, type Checkout, Crash, crashOr, OutOfTime } from '../sides/checkout.ts'
 import type { Command, Results } from './command.ts'
 import type { Host } from '../host.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
-/** A command that the limit ends was still at work if it printed something in this last share of its time. */
+/** A command that the limit stops was still working, and had not hung, if it printed in this last share of its time. */
 const RECENT = 1 / 4
 
 export class SuiteRuns {
@@ -27,7 +27,7 @@ export class SuiteRuns {
     return this.#first
   }
 
-  /** The change's first run. A crash is tried again. */
+  /** The change's first run, which is made on the first call. A crash is tried once more. */
   async first(): Promise<Results> {
     try {
       const tried = this.#first ?? (await crashOr(this.#run(this.#change, {})))
@@ -38,12 +38,12 @@ export class SuiteRuns {
     }
   }
 
-  /** Reading the baseline may have added to it. */
+  /** The change's first run as the reader has it. Reading the baseline may have made the reader find more in that run. */
   firstAsRead(): Run {
     return this.#first!.files ? this.command.reader!.current.run : this.#first!.run
   }
 
-  /** A later run of either side. The baseline's time running out is a crash. */
+  /** Runs either side again. If the time runs out on the baseline, that is a `Crash`. */
   async again(checkout: Checkout, call: Partial<Call>): Promise<Results> {
     try {
       return await this.#run(checkout, call)
@@ -56,7 +56,7 @@ export class SuiteRuns {
     }
   }
 
-  /** Undefined if the limit ends a later run of the change that does not hang. */
+  /** Does a later run of the change. Undefined if the time limit stops it, and an error if it had hung. */
   async unlessOutOfTime(work: () => Promise<Results>): Promise<Results | undefined> {
     try {
       return await work()
@@ -72,7 +72,10 @@ export class SuiteRuns {
     return this.#limit.spend((signal) => this.command.run(checkout, { ...call, signal, isLogged: true }))
   }
 
-  /** What a suite that is too long had printed by the limit. Without that it cannot be told from one that hangs. */
+  /**
+   * The results that a suite had printed when the limit stopped it. Throws if there are none or the suite had fallen
+   * silent, since it then cannot be told from a suite that hangs.
+   */
   #partOf({ checkout, outcome }: OutOfTime): Results {
     if (outcome.silentMs > RECENT * outcome.ms) throw checkout.hang()
     const text = outcome.stdout.toString()

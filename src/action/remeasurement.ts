@@ -5,7 +5,7 @@ import { DeltagateError } from '../model/error.ts'
 import type { Report } from '../model/report.ts'
 import type { Leg, Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import { sidesOf } from '../read/reader.ts'
+import { armsToCompare } from '../read/reader.ts'
 import type { Inputs } from './inputs.ts'
 import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
 import type { Step } from './step.ts'
@@ -22,7 +22,7 @@ export async function loadRemeasured(inputs: Inputs, results: Results, suite: Su
   const legs = (await downloadAll(artifacts)).map(({ name: artifact, files }): Leg => {
     const name = suite.legName(artifact, pattern)
     const reading = suite.read({ name, files })
-    const sides = inputs.baselinePath ? undefined : sidesOf(reading, suite.settings)
+    const sides = inputs.baselinePath ? undefined : armsToCompare(reading, suite.settings)
     return { name, run: sides?.current ?? reading.run }
   })
   // With one plain artifact, each match is a further measurement of it.

@@ -3,13 +3,16 @@ import { Packer } from '../history/packed.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
-import { sidesOf } from '../read/reader.ts'
+import { armsToCompare } from '../read/reader.ts'
 import type { BaselineSource } from './source.ts'
 import type { Suite } from './suite.ts'
 
 /** Undefined when neither the settings nor the files name two arms. */
 export function armsSource(suite: Suite): BaselineSource | undefined {
-  const legs = Array.from(suite.readings, ([name, reading]) => ({ name, sides: sidesOf(reading, suite.settings) }))
+  const legs = Array.from(suite.readings, ([name, reading]) => ({
+    name,
+    sides: armsToCompare(reading, suite.settings),
+  }))
   const oneSided = legs.filter(({ sides }) => !sides)
   if (oneSided.length === legs.length) return undefined
   if (oneSided[0]) {

@@ -1,13 +1,13 @@
 // What compare and inspect do with their arguments.
 import { compareRuns, type Runs } from '../compare/index.ts'
 import { findConfigFile, loadConfig, loadRun } from '../files/load.ts'
-import { type Entry, RunList } from '../files/run-list.ts'
+import { type RunEntry, RunList } from '../files/run-list.ts'
 import { USUAL_WINDOW } from '../history/window.ts'
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import type { Run } from '../model/run.ts'
 import { parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
-import { armsAdvice, type Reader, sidesOf } from '../read/reader.ts'
+import { armsAdvice, type Reader, armsToCompare } from '../read/reader.ts'
 import type { Reading } from '../read/reading.ts'
 import { jsonChunks } from '../render/json.ts'
 import { renderInspectionText } from '../render/text.ts'
@@ -54,7 +54,8 @@ export function compareCommand(first: string, second: string | undefined, option
   const sides: Runs =
     second === undefined ? sidesInOne(first, reader.current, settings) : { current: reader.current.run, baseline }
   if (isStandIn) settings.sameMachine ??= false
-  const runOf = (reading: Reading): Run => (second === undefined && sidesOf(reading, settings)?.current) || reading.run
+  const runOf = (reading: Reading): Run =>
+    (second === undefined && armsToCompare(reading, settings)?.current) || reading.run
 
   // One at a time, so that a long history is never in memory whole.
   function* history(): Generator<Run> {
@@ -80,13 +81,13 @@ export function emitReport(report: Report, { report: format, output }: Destinati
 interface Past {
   baseline?: Run
   /** The runs before it. */
-  older: Entry[]
+  older: RunEntry[]
   /** It comes from the history. */
   isStandIn?: boolean
 }
 
 /** A baseline in another layout is none. One that crashed gives way to the last run of the history that did not. */
-function findBaseline(reader: Reader, past: Entry[]): Past {
+function findBaseline(reader: Reader, past: RunEntry[]): Past {
   const history = past.slice(0, -1)
   let crash: DeltagateError | undefined
   for (let index = history.length; index >= 0; index--) {
@@ -104,7 +105,7 @@ function findBaseline(reader: Reader, past: Entry[]): Past {
 }
 
 /** Runs that were named one by one are all used. Of a file of history, as many are as the action would use. */
-function withinWindow(older: Entry[]): Entry[] {
+function withinWindow(older: RunEntry[]): RunEntry[] {
   return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < USUAL_WINDOW)
 }
 
@@ -118,7 +119,7 @@ export function withMessages<T extends Pick<Report, 'warnings' | 'notes'>>(
 }
 
 function sidesInOne(path: string, reading: Reading, settings: Settings): Runs {
-  const sides = sidesOf(reading, settings)
+  const sides = armsToCompare(reading, settings)
   if (sides) return sides
   if (reading.arms.size > 0) throw new DeltagateError(`${path} does not say what to compare. ${armsAdvice(reading)}`)
   if (settings.rules.some(({ max, min }) => (max ?? min) !== undefined)) return { current: reading.run }

@@ -33,7 +33,7 @@ function located(message: string, path: string): string {
 
 /** Loads a file, or every file under a folder. */
 export function loadFiles(path: string): ResultFile[] {
-  return explained(path, () => {
+  return withFileErrors(path, () => {
     if (!statSync(path).isDirectory()) return [{ path: basename(path), bytes: loadBytes(path) }]
     const names: string[] = []
     for (const name of namesUnder(path, '', new Set())) {
@@ -52,7 +52,7 @@ export function findConfigFile(folder = ''): string | undefined {
 
 export function loadConfig(path: string): Config {
   return readConfig(
-    explained(path, () => loadBytes(path)),
+    withFileErrors(path, () => loadBytes(path)),
     path,
   )
 }
@@ -86,7 +86,7 @@ export function loadStart(path: string): Uint8Array {
   }
 }
 
-export function explained<T>(path: string, load: () => T): T {
+export function withFileErrors<T>(path: string, load: () => T): T {
   try {
     return load()
   } catch (error) {

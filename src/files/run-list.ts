@@ -9,9 +9,9 @@ import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { Reader, type RunFiles } from '../read/reader.ts'
 import { decodeStart } from '../read/syntax/decode.ts'
-import { explained, loadFiles, loadRun, loadStart } from './load.ts'
+import { withFileErrors, loadFiles, loadRun, loadStart } from './load.ts'
 
-export interface Entry {
+export interface RunEntry {
   name: string
   isOfHistory: boolean
   load: () => RunFiles
@@ -42,11 +42,11 @@ export class RunList {
    * The runs of all paths, oldest first. Names in another tool's history become the ids of the reader's current
    * results.
    */
-  entriesOf(paths: readonly string[], { current }: Reader): Entry[] {
+  entriesOf(paths: readonly string[], { current }: Reader): RunEntry[] {
     return paths.flatMap((path) => this.#entriesIn(path, current.run))
   }
 
-  #entriesIn(path: string, like: Run | undefined): Entry[] {
+  #entriesIn(path: string, like: Run | undefined): RunEntry[] {
     if (!holdsHistory(path)) return [{ name: path, isOfHistory: false, load: () => loadRun(path) }]
     if (!this.#histories.has(path)) this.#histories.set(path, this.#read(path, like))
     return this.#histories.get(path)!.map((run) => ({
@@ -72,7 +72,7 @@ export class RunList {
 
 /** Whether the path holds a history. A pipe can be read only once, so it is never looked into. */
 function holdsHistory(path: string): boolean {
-  return explained(path, () => {
+  return withFileErrors(path, () => {
     const stats = statSync(path)
     const starts = (file: string): boolean => startsHistory(decodeStart(loadStart(file), file))
     return stats.isDirectory()

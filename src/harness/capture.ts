@@ -23,7 +23,7 @@ for name in $(compgen -e CARGO_) OUT_DIR LD_LIBRARY_PATH; do printf '%s=%s\0' "$
 echo "deltagate-captured $(basename "$call")"
 `
 
-export interface Call {
+export interface CapturedCall {
   program: string
   /** A copy of the program that outlasts the build. */
   copy: string
@@ -45,12 +45,12 @@ export async function captureCalls(
   env: NodeJS.ProcessEnv,
   aligning: NodeJS.ProcessEnv,
   shell: Shell,
-): Promise<Call[]> {
+): Promise<CapturedCall[]> {
   const folder = shell.newFolder()
   writeFileSync(join(folder, 'deltagate-capture'), SCRIPT)
-  const build = (own: NodeJS.ProcessEnv, mayFail: boolean): Promise<Execution> => {
-    const PATH = `${own.PATH ?? shell.env.PATH}${delimiter}${folder}`
-    return shell.execute(words, { env: { ...own, PATH, DELTAGATE_CALLS: folder }, mayFail })
+  const build = (buildEnv: NodeJS.ProcessEnv, mayFail: boolean): Promise<Execution> => {
+    const PATH = `${buildEnv.PATH ?? shell.env.PATH}${delimiter}${folder}`
+    return shell.execute(words, { env: { ...buildEnv, PATH, DELTAGATE_CALLS: folder }, mayFail })
   }
   const aligned = await build({ ...env, ...aligning }, true)
   const { failure, stdout } = aligned.failure ? await build(env, false) : aligned

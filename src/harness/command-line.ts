@@ -81,11 +81,11 @@ export function withoutFlags(words: string[], ...names: string[]): string[] {
  * Escapes text for a regular expression in any dialect. `]` and `}` stay: no dialect needs them escaped, and POSIX
  * refuses it.
  */
-export function literal(text: string): string {
+export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\^{|]/g, '\\$&')
 }
 
 /** A regular expression for any of these texts. */
 export function anyOf(texts: string[]): string {
-  return [...new Set(texts)].map(literal).join('|')
+  return [...new Set(texts)].map(escapeRegExp).join('|')
 }

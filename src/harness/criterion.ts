@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { criterionDir } from '../read/formats/benchmarks/criterion-dir.ts'
 import { criterionText } from '../read/formats/benchmarks/criterion-text.ts'
-import { type Call, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
-import { anyOf, flagValue, literal, programName } from './command-line.ts'
+import { type CapturedCall, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
+import { anyOf, flagValue, escapeRegExp, programName } from './command-line.ts'
 import {
   BrokenBuild,
   type Execution,
@@ -93,7 +93,7 @@ export const criterion: Harness = {
           execution,
           ({ id }) => ({
             target: some.find(({ name }) => name === id),
-            endedAt: timeOfLine(execution, new RegExp(`^${literal(id)}\\s+time:`, 'm')),
+            endedAt: timeOfLine(execution, new RegExp(`^${escapeRegExp(id)}\\s+time:`, 'm')),
           }),
         )
       },
@@ -122,7 +122,7 @@ function aligning(shell: Shell): NodeJS.ProcessEnv {
  * Whether the user set the measurement time, by a flag or in the code's configuration for all groups. Our flags would
  * override that, so they must be left out. A time that the code sets for one group wins over our flags anyway.
  */
-function setsItsTime({ program, args, cwd }: Call): boolean {
+function setsItsTime({ program, args, cwd }: CapturedCall): boolean {
   // Cargo lists the sources beside the program, from the workspace's root.
   const list = `${program.replace(/\.exe$/, '')}.d`
   const sources = existsSync(list) ? (readFileSync(list, 'utf8').match(/^\S+\.rs(?=:$)/gm) ?? []) : []
@@ -139,7 +139,7 @@ function setsItsTime({ program, args, cwd }: Call): boolean {
  * alone.
  */
 function execute(
-  { program, cwd, env }: Call,
+  { program, cwd, env }: CapturedCall,
   args: string[],
   home: string,
   shell: Shell,

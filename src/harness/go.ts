@@ -6,15 +6,15 @@ import { readPprof } from '../profile/formats/pprof.ts'
 import type { Frame, Samples } from '../profile/samples.ts'
 import { goBench } from '../read/formats/benchmarks/go-bench.ts'
 import { goTestJson } from '../read/formats/tests/go-test-json.ts'
-import { type Call, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
-import { anyOf, flagValue, literal, programName } from './command-line.ts'
+import { type CapturedCall, captureCalls, FUNCTION_ALIGNMENT, RUNNER } from './capture.ts'
+import { anyOf, flagValue, escapeRegExp, programName } from './command-line.ts'
 import {
   BrokenBuild,
   type Effort,
   type Harness,
   profileAt,
   type Program,
-  type Results,
+  type HarnessResults,
   resultsOf,
   runIn,
   type Shell,
@@ -31,7 +31,7 @@ const WRITES_FILES = /^-test\.(?:\w+profile|trace|gocoverdir|testlogfile|outputd
 const WITHOUT_COLLECTOR = { GOGC: 'off', GOMEMLIMIT: '1GiB' }
 const MS_PER_UNIT: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1000, m: 60_000 }
 
-interface Package extends Call {
+interface Package extends CapturedCall {
   /** The import path. */
   name: string
 }
@@ -57,7 +57,7 @@ export const go: Harness = {
     if (!names.every((name) => name !== undefined)) return undefined
     const [subs, functions] = [true, false].map((isSub) => names.filter((name) => name.includes('/') === isSub))
     const whole = functions!.length > 0 ? [`^(${anyOf(functions!.map((name) => name.replace(/-\d+$/, '')))})$`] : []
-    const parts = subs!.map((name) => name.split('/').map(literal).join('/').replace(/-\d+$/, '($&)?'))
+    const parts = subs!.map((name) => name.split('/').map(escapeRegExp).join('/').replace(/-\d+$/, '($&)?'))
     return [...whole, ...new Set(parts.map((part) => `^${part}$`))].join('|')
   },
 
@@ -135,7 +135,7 @@ function untrimmed(frame: Frame, { name, cwd }: Package): Frame {
     : frame
 }
 
-async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, shell: Shell): Promise<Results> {
+async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, shell: Shell): Promise<HarnessResults> {
   const selection = `-test.bench=${targets.map(({ name }) => name).join('|')}`
   const benchtime = benchtimeOf(pkg, effort)
   // With -v each name is printed before it runs, so a name such as `size-8` is never taken for one with a core count.
@@ -147,8 +147,8 @@ async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, sh
   return resultsOf(runOf(pkg, execution), execution, ({ id, metrics }) => {
     const printed = id.slice(pkg.name.length + 1)
     const name = announced.has(printed) ? printed : printed.replace(/-\d+$/, '')
-    const levels = name.split('/').map((level) => `^${literal(level)}$`)
-    const line = new RegExp(`^${literal(printed)}(?:-\\d+)? *\\t *(\\d*)`, 'm')
+    const levels = name.split('/').map((level) => `^${escapeRegExp(level)}$`)
+    const line = new RegExp(`^${escapeRegExp(printed)}(?:-\\d+)? *\\t *(\\d*)`, 'm')
     // A benchmark may report a time of its own, such as that for each item of a batch.
     const byCount = msOf(benchtime) / Number(line.exec(execution.stdout.toString())?.[1] || NaN)
     const reported = 1000 * (metrics?.find((metric) => metric.name === 'time')?.samples[0] ?? 0)
@@ -161,7 +161,7 @@ async function runBenchmarks(pkg: Package, targets: Target[], effort: Effort, sh
 }
 
 /** Runs a package's tests. Each result's target is its test function, so that a failing test can be run again alone. */
-async function runTests(pkg: Package, target: Target, shell: Shell): Promise<Results> {
+async function runTests(pkg: Package, target: Target, shell: Shell): Promise<HarnessResults> {
   const flags = ['-test.bench=', ...(target.name ? [`-test.run=^${target.name}$`] : [])]
   const execution = await shell.execute(commandOf(pkg, flags), { cwd: pkg.cwd })
   return resultsOf(runOf(pkg, execution), execution, ({ id }) => {
@@ -171,9 +171,9 @@ async function runTests(pkg: Package, target: Target, shell: Shell): Promise<Res
 }
 
 function benchtimeOf({ args }: Package, { ms, iterationMs }: Effort): string {
-  const own = flagValue(args, '-test.benchtime')
-  const wanted = own ? msOf(own) : ms
-  return iterationMs && wanted ? `${Math.ceil(wanted / iterationMs)}x` : (own ?? `${ms}ms`)
+  const userBenchtime = flagValue(args, '-test.benchtime')
+  const wanted = userBenchtime ? msOf(userBenchtime) : ms
+  return iterationMs && wanted ? `${Math.ceil(wanted / iterationMs)}x` : (userBenchtime ?? `${ms}ms`)
 }
 
 /** A `-benchtime` in milliseconds. NaN for a count such as `100x`. */
@@ -193,7 +193,7 @@ function commandOf({ copy, args }: Package, flags: string[]): string[] {
 }
 
 /** Reads a test binary's output, after adding the closing line with the package's name that `go test` would print. */
-function runOf({ name }: Package, { stdout, failure }: Results['execution']): ReturnType<typeof runIn> {
+function runOf({ name }: Package, { stdout, failure }: HarnessResults['execution']): ReturnType<typeof runIn> {
   const bytes = Buffer.concat([stdout, Buffer.from(`\n${failure ? 'FAIL' : 'ok'}\t${name}\t0s\n`)])
   return runIn([{ path: 'stdout', bytes }], goBench.name)
 }

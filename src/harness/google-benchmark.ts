@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import { loadStart } from '../files/load.ts'
 import { googleBenchmark as format } from '../read/formats/benchmarks/google-benchmark.ts'
-import { anyOf, flagValue, literal } from './command-line.ts'
+import { anyOf, flagValue, escapeRegExp } from './command-line.ts'
 import { BrokenBuild, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
 import { underPerf } from './perf.ts'
 import { renew } from './renew.ts'
@@ -62,7 +62,7 @@ export const googleBenchmark: Harness = {
           const name = id.replace(/ #\d+$/, '')
           return {
             target: some.find((target) => target.name === name),
-            endedAt: timeOfLine(execution, new RegExp(`^${literal(name)} `, 'm')),
+            endedAt: timeOfLine(execution, new RegExp(`^${escapeRegExp(name)} `, 'm')),
           }
         })
       },

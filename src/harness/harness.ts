@@ -60,7 +60,7 @@ export interface Program {
   /** How long a process takes before its first case, if that is known. */
   startMs?: number
   /** Runs the targets, which must all be of one group. */
-  run(targets: Target[], effort: Effort, shell: Shell): Promise<Results>
+  run(targets: Target[], effort: Effort, shell: Shell): Promise<HarnessResults>
   /** Runs one case under a profiler, for about `effort.ms` whatever time the user chose. Throws `NoProfile`. */
   profile(target: Target, effort: Effort, shell: Shell): Promise<Samples>
 }
@@ -86,7 +86,7 @@ export interface Effort {
   isCount?: boolean
 }
 
-export interface Results {
+export interface HarnessResults {
   /** The run's other fields, such as its environment. */
   facts: Omit<Run, 'cases'>
   cases: ({ item: Case } & Origin)[]
@@ -151,10 +151,10 @@ export function runIn(files: ResultFile[], format: string): Run {
 export function resultsOf(
   { cases, ...facts }: Run,
   execution: Execution,
-  place: (item: Case) => Partial<Origin>,
-): Results {
+  originOf: (item: Case) => Partial<Origin>,
+): HarnessResults {
   const placed = cases.flatMap((item) => {
-    const { target, ...origin } = place(item)
+    const { target, ...origin } = originOf(item)
     return target ? { item, target, ...origin } : []
   })
   return { facts, cases: placed, execution }

@@ -96,9 +96,9 @@ function commandsIn(args: string[]): { target: Target; words: string[] }[] | und
 
   const all = commands.map((command, i) => {
     const name = names![i]?.[1] ?? command
-    const own = forEach.flatMap((uses) => uses[i] ?? uses[0] ?? [])
+    const forThisCommand = forEach.flatMap((uses) => uses[i] ?? uses[0] ?? [])
     const target = { id: portable(name), name, symbol: name, group: String(i) }
-    return { target, words: [...switches, ...forAll, ...own, command] }
+    return { target, words: [...switches, ...forAll, ...forThisCommand, command] }
   })
   return new Set(all.map(({ target }) => target.id)).size === all.length ? all : undefined
 }

@@ -13,7 +13,7 @@ import {
   type Execution,
   type Harness,
   profileAt,
-  type Results,
+  type HarnessResults,
   resultsOf,
   runIn,
   type Shell,
@@ -127,7 +127,7 @@ def pytest_runtest_call():
         json.dump({"stacks": stacks, "busy": busy}, file)
 `
 
-interface Note {
+interface PluginNote {
   id?: string
   isBenchmark?: boolean
   outcome?: 'passed' | 'failed' | 'skipped'
@@ -153,13 +153,13 @@ export const pytestBenchmark: Harness = {
   defines: ({ path }, { name }) => `/${path}`.endsWith(`/${name.split('::')[0]}`),
 
   async build(words, shell) {
-    const exchange = new Exchange<Note>(shell.newFolder())
+    const exchange = new Exchange<PluginNote>(shell.newFolder())
     writeFileSync(exchange.path('deltagate_plugin.py'), PLUGIN)
     writeFileSync(exchange.path('deltagate_sampler.py'), SAMPLER)
     const pytest = (job: object, flags: string[], runner: Shell): Promise<Execution> => {
       const PYTHONPATH = [runner.env.PYTHONPATH, exchange.folder].filter(Boolean).join(delimiter)
-      const own = withoutFlags(words, '--benchmark-json', ...JUNIT_FLAGS)
-      return runner.execute([...own, '-p', 'deltagate_plugin', ...flags], {
+      const userWords = withoutFlags(words, '--benchmark-json', ...JUNIT_FLAGS)
+      return runner.execute([...userWords, '-p', 'deltagate_plugin', ...flags], {
         env: { ...exchange.begin(job), PYTHONPATH },
       })
     }
@@ -171,7 +171,7 @@ export const pytestBenchmark: Harness = {
     if (targets.length === 0) return undefined
     const isTimeSet = listed.some((note) => note.isTimeSet) || flagValue(words, '--benchmark-max-time') !== undefined
 
-    async function runTests(runner: Shell): Promise<Results> {
+    async function runTests(runner: Shell): Promise<HarnessResults> {
       const execution = await pytest({ only: 'tests' }, [`--junitxml=${exchange.path('results')}`], runner)
       const isListed = ({ status }: Case): boolean =>
         status === 'fail' || flagValue(words, ...JUNIT_FLAGS) !== undefined

@@ -7,7 +7,7 @@ import type { Case } from '../model/run.ts'
 import { readV8 } from '../profile/formats/v8.ts'
 import { vitestBench } from '../read/formats/benchmarks/vitest-bench.ts'
 import { jest } from '../read/formats/tests/jest.ts'
-import { anyOf, calls, flagValue, literal, withoutFlags } from './command-line.ts'
+import { anyOf, calls, flagValue, escapeRegExp, withoutFlags } from './command-line.ts'
 import { Exchange } from './exchange.ts'
 import {
   BrokenBuild,
@@ -84,13 +84,13 @@ async function mapOf(scriptId) {
 }
 `
 
-interface Note {
+interface TaskNote {
   name: string
   endedAt: number
 }
 
 /** The two layouts of Vitest's JSON, reduced to the file and the name that select a benchmark. */
-interface Report {
+interface VitestReport {
   files?: { filepath: string; groups: { fullName: string; benchmarks: { name: string }[] }[] }[]
   testResults?: { name: string; assertionResults: { ancestorTitles: string[]; title: string; status: string }[] }[]
 }
@@ -110,19 +110,19 @@ export const vitest: Harness = {
   async build(words, shell) {
     const installed = installedIn(shell.cwd)
     if (!installed) return undefined
-    const exchange = new Exchange<Note>(shell.newFolder())
+    const exchange = new Exchange<TaskNote>(shell.newFolder())
     writeFileSync(exchange.path('hook.mjs'), HOOK)
     writeFileSync(exchange.path('profiler.mjs'), PROFILER)
-    const bench = (own: string[], job: { ms: number; profile?: string }, runner: Shell): Promise<Execution> => {
+    const bench = (command: string[], job: { ms: number; profile?: string }, runner: Shell): Promise<Execution> => {
       const NODE_OPTIONS = `${runner.env.NODE_OPTIONS ?? ''} --import=${pathToFileURL(exchange.path('hook.mjs')).href}`
       const env = { ...exchange.begin({ ...job, tinybench: installed.tinybench }), NODE_OPTIONS }
-      return runner.execute(reportingTo(own, exchange.path('results'), installed.major), { env })
+      return runner.execute(reportingTo(command, exchange.path('results'), installed.major), { env })
     }
 
     // Vitest cannot list benchmarks, so each is run for one iteration.
     const listing = await bench(words, { ms: 0 }, shell)
     const [file] = exchange.results()
-    const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as Report) : []
+    const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as VitestReport) : []
     const { incomplete } = runIn(exchange.results(), 'vitest-bench')
     if (listing.failure && (installed.major < FIRST_WITH_BENCHMARKS_IN_TESTS || !file || incomplete))
       throw new BrokenBuild(listing.failure)
@@ -169,10 +169,10 @@ function reportingTo(words: string[], file: string, major = 0): string[] {
   return [...withoutFlags(words, ...REPORT_FLAGS).filter((word) => word !== '--run'), '--run', ...flags]
 }
 
-function targetsIn({ files = [], testResults = [] }: Report): Target[] {
+function targetsIn({ files = [], testResults = [] }: VitestReport): Target[] {
   const targetOf = (id: string, group: string, names: string[]): Target => ({
     id,
-    name: `^ ?${names.map(literal).join('(?: > | )')}$`,
+    name: `^ ?${names.map(escapeRegExp).join('(?: > | )')}$`,
     symbol: names.at(-1)!,
     group,
   })
@@ -199,9 +199,9 @@ function installedIn(cwd: string): { major: number; tinybench: string } | undefi
       .resolve.paths(name)
       ?.map((folder) => join(folder, name, 'package.json'))
       .find((path) => existsSync(path))
-  const own = manifestOf('vitest', join(cwd, 'package.json'))
-  const tinybench = own && manifestOf('tinybench', realpathSync(own))
+  const vitestManifest = manifestOf('vitest', join(cwd, 'package.json'))
+  const tinybench = vitestManifest && manifestOf('tinybench', realpathSync(vitestManifest))
   if (!tinybench) return undefined
-  const { version } = JSON.parse(readFileSync(own, 'utf8')) as { version: string }
+  const { version } = JSON.parse(readFileSync(vitestManifest, 'utf8')) as { version: string }
   return { major: parseInt(version), tinybench: pathToFileURL(join(realpathSync(tinybench), '../dist/index.js')).href }
 }

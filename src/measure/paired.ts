@@ -7,7 +7,7 @@ import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { type Checkout, Crash, crashOr, SEE_LOG } from './sides/checkout.ts'
 import { CommandRounds, threadedCases } from './whole/command-rounds.ts'
-import type { Results } from './whole/command.ts'
+import type { CommandResults } from './whole/command.ts'
 import { Drive } from './driven/drive.ts'
 import { Driver } from './driven/driver.ts'
 import { profileWorst } from './driven/profiling.ts'
@@ -101,9 +101,9 @@ async function measureCommand(pair: Pair): Promise<Measured> {
   const { plan } = sides.current
   const kind = plan.pairing === 'together' && canPin() && !installs.shared ? 'together' : 'turns'
   const first = await suite.first()
-  const alone = async (side: Side): Promise<Results> => {
+  const alone = async (side: Side): Promise<CommandResults> => {
     await installs.install(sides[side])
-    const work = (through: string[]): Promise<Results> =>
+    const work = (through: string[]): Promise<CommandResults> =>
       suite.again(sides[side], { through, isWatched: kind === 'together' })
     return isolated(sides[side], hide[side === 'baseline' ? 'current' : 'baseline'], work, {
       scoreOf: passing,
@@ -143,7 +143,7 @@ function measured({ sides, limit }: Pair, loop: Loop, told: Pick<Recording, 'war
   }
 }
 
-function passing({ run }: Results): number {
+function passing({ run }: CommandResults): number {
   return run.cases.filter(({ status = 'pass' }) => status === 'pass').length
 }
 

@@ -11,7 +11,7 @@ import { quote } from '../model/validate.ts'
 import { Checkout, Crash, type Workspace } from './sides/checkout.ts'
 import { undoAfter } from './process/cleanup.ts'
 import { checkOut, FetchError, reset } from './sides/clone.ts'
-import { Command, type Results } from './whole/command.ts'
+import { Command, type CommandResults } from './whole/command.ts'
 import { Edits } from './sides/edits.ts'
 import { removeFolder, twinOf } from './sides/folders.ts'
 import { type Git, workingTree } from './sides/git.ts'
@@ -64,12 +64,12 @@ export class Session {
   }
 
   /** The whole suite's run on the working tree, if measuring took one. */
-  get wholeRun(): Results | undefined {
+  get wholeRun(): CommandResults | undefined {
     return this.#suite.known
   }
 
   /** Sets the working tree up and runs the whole suite once, as the user wrote it. */
-  measureAlone(): Promise<Results> {
+  measureAlone(): Promise<CommandResults> {
     return this.#withScratch(() => this.#runSuite())
   }
 
@@ -84,7 +84,7 @@ export class Session {
     return undoAfter(() => void removeFolder(scratch), work)
   }
 
-  async #runSuite(): Promise<Results> {
+  async #runSuite(): Promise<CommandResults> {
     await this.#setUpChange()
     return this.#suite.first()
   }

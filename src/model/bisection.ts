@@ -3,13 +3,13 @@ import type { Cause } from './profile.ts'
 import type { Report, Row } from './report.ts'
 
 /** What bisection found for a commit. `skipped` means that it could not be run, or that its rounds did not decide. */
-export type Mark = 'fast' | 'slow' | 'skipped'
+export type BisectMark = 'fast' | 'slow' | 'skipped'
 
-export interface Step {
+export interface BisectStep {
   commit: string
   /** The first line of the commit's message. */
   subject: string
-  mark: Mark
+  mark: BisectMark
   /** Why the commit was skipped. */
   reason?: string
   /** The change from this commit to `bad`. */
@@ -30,7 +30,7 @@ export interface Bisection {
   /** The row that the search followed: the worst slowdown from `good` to `bad`. */
   followed?: Row
   /** The commits that were tried, in the order in which they were measured. */
-  steps: Step[]
+  steps: BisectStep[]
   /** The functions that explain the followed slowdown, taken from `report`. */
   causes: Cause[]
   /** The comparison of the last of `commits` with the last fast commit. With no `commits`, of `bad` with `good`. */

@@ -1,7 +1,7 @@
 export type Direction = 'lower' | 'higher'
 
 /** A unit as written, resolved to the unit that values are stored in. */
-export interface Unit {
+export interface ParsedUnit {
   /** `s`, `B` or a rate such as `ops/s`. Any other unit stays as written. */
   base: string
   /** A value in the written unit, times this, is the value in `base`. */
@@ -10,11 +10,11 @@ export interface Unit {
   better?: Direction
 }
 
-function table(entries: [number, string][]): Map<string, number> {
+function factorsByName(entries: [number, string][]): Map<string, number> {
   return new Map(entries.flatMap(([factor, names]) => names.split(' ').map((name) => [name, factor] as const)))
 }
 
-const SECONDS = table([
+const SECONDS = factorsByName([
   [1e-12, 'ps picosecond picoseconds'],
   [1e-9, 'ns nsec nsecs nanos nanosecond nanoseconds'],
   [1e-6, 'us µs μs usec usecs micros microsecond microseconds'],
@@ -23,7 +23,7 @@ const SECONDS = table([
   [60, 'min mins minute minutes'],
   [3600, 'h hr hour hours'],
 ])
-const BYTES = table([
+const BYTES = factorsByName([
   [1, 'b byte bytes'],
   [1e3, 'kb kbytes kilobyte kilobytes'],
   [1e6, 'mb mbytes megabyte megabytes'],
@@ -39,7 +39,7 @@ const BYTES = table([
   [1e9 / 8, 'gbit gbits'],
   [1e12 / 8, 'tbit tbits'],
 ])
-const PREFIXES = table([
+const PREFIXES = factorsByName([
   [1, ''],
   [1e3, 'k'],
   [1e6, 'm'],
@@ -47,7 +47,7 @@ const PREFIXES = table([
   [1e12, 't'],
 ])
 const ONE_OPERATION = /^(?:ops?|operations?|it|iters?|iterations?|calls?|runs?|loops?|1|)$/
-const COUNTED_THINGS: [RegExp, string][] = [
+const RATE_NUMERATORS: [RegExp, string][] = [
   [/^(?:t|toks?|tokens?)$/, 'tokens'],
   [/^(?:reqs?|requests?)$/, 'requests'],
   [/^(?:elems?|elements?)$/, 'elem'],
@@ -71,10 +71,10 @@ const COSTS = /^(?:allocs?|allocations?|instructions?|cycles?|cpb|gas)$/
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`))
 
 const MOST_CACHED = 1000
-const cache = new Map<string, Unit>()
+const cache = new Map<string, ParsedUnit>()
 
 /** Resolves a unit in any common spelling: `µs`, `ns/op`, `MiB`, `ops/ms`, `tokens per second`, `GFLOPS`. */
-export function parseUnit(written: string): Unit {
+export function parseUnit(written: string): ParsedUnit {
   let unit = cache.get(written)
   if (!unit) {
     unit = resolve(written.trim())
@@ -84,7 +84,7 @@ export function parseUnit(written: string): Unit {
 }
 
 /** Converts to the base unit, rounding off the multiplication's error so that 1000 us equals 1 ms exactly. */
-export function toBase(value: number, unit: Unit): number {
+export function toBase(value: number, unit: ParsedUnit): number {
   return unit.factor === 1 ? value : toFifteenDigits(value * unit.factor)
 }
 
@@ -112,7 +112,7 @@ export function parseQuantity(text: string): { value: number; unit: string } | u
   return match ? { value: Number(match[0]), unit: text.trim().slice(match[0].length).trim() } : undefined
 }
 
-function resolve(written: string): Unit {
+function resolve(written: string): ParsedUnit {
   const parts = expandShorthand(written)
     .split(/\/|\bper\b/)
     .map((part) => part.trim())
@@ -153,7 +153,7 @@ function countedThing(written: string): [name: string, count: number] {
   for (const [prefix, count] of PREFIXES) {
     const rest = written.slice(prefix.length).trim()
     if (!written.startsWith(prefix) || (prefix && rest.length < 3 && rest !== 'op')) continue
-    const known = COUNTED_THINGS.find(([pattern]) => pattern.test(rest))
+    const known = RATE_NUMERATORS.find(([pattern]) => pattern.test(rest))
     if (known) return [known[1], count]
   }
   return [written, 1]

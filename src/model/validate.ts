@@ -13,7 +13,7 @@ const LONGEST_QUOTE = 60
  * document, `at` is its path there.
  */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, source: string, at: Path = []): T {
-  const parsed = schema.safeParse(value, { reportInput: true, error: explain })
+  const parsed = schema.safeParse(value, { reportInput: true, error: issueMessage })
   if (parsed.success) return parsed.data
   const faults = parsed.error.issues.flatMap((issue) => describe(issue, at))
   const more = faults.length > MOST_ISSUES_SHOWN ? ` (and ${faults.length - MOST_ISSUES_SHOWN} more)` : ''
@@ -38,7 +38,7 @@ export function quote(value: unknown): string {
   return `${text.slice(0, LONGEST_QUOTE)}…${typeof value === 'string' ? '"' : ''}`
 }
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
+function issueMessage(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'unrecognized_keys': {
       const known = Object.keys((issue.inst as z.ZodObject).shape).filter((key) => key !== '$schema')

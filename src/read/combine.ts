@@ -29,7 +29,7 @@ export interface Combined {
 export function combine(read: ReadFile[], settings: Settings, gaps: string[]): Combined {
   const incomplete = [...new Set([...read.flatMap(({ results }) => results.incomplete ?? []), ...gaps])]
   if (read.length === 1 && read[0]!.run)
-    return { run: marked(read[0]!.run, incomplete), arms: new Map(), warnings: incomplete }
+    return { run: withIncomplete(read[0]!.run, incomplete), arms: new Map(), warnings: incomplete }
 
   const mayClash = settings.sameId === 'separate' && read.length > 1
   const { files, warnings } = mayClash ? separateClashes(read) : { files: read, warnings: [] }
@@ -51,14 +51,14 @@ export function combine(read: ReadFile[], settings: Settings, gaps: string[]): C
   const leftOut = `Left out of a comparison of two arms: ${count(armless.length, 'record')} with no arm. Compare those with a baseline.`
   const ofArms = armless.length > 0 ? [...incomplete, leftOut] : incomplete
   return {
-    run: marked(runOf(all), incomplete),
-    arms: new Map(Array.from(cases, ([arm, own]) => [arm, marked(runOf(own), ofArms)])),
+    run: withIncomplete(runOf(all), incomplete),
+    arms: new Map(Array.from(cases, ([arm, own]) => [arm, withIncomplete(runOf(own), ofArms)])),
     sides,
     warnings: [...files.flatMap(describeLostSamples), ...warnings, ...ofArms],
   }
 }
 
-function marked(run: Run, incomplete: string[]): Run {
+function withIncomplete(run: Run, incomplete: string[]): Run {
   return incomplete.length > 0 ? { ...run, incomplete } : run
 }
 
@@ -115,7 +115,7 @@ function byArm(observations: Observation[]): Map<string, Case[]> {
 // 2025-01-31, 20250131-120000, 2025-01-31T12-00-00.123456
 const MOMENT = /[-_.]?(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[-_T ]?\d\d[-:]?\d\d(?:[-:]?\d\d(?:\.\d+)?)?Z?)?(?!\d)/g
 
-interface Holder {
+interface FileObservations {
   path: string
   observations: Observation[]
 }
@@ -125,7 +125,9 @@ interface Holder {
  * complement each other, such as one with a case's time and one with its memory, describe one case and are left alone.
  */
 function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: string[] } {
-  const clashes = new Map([...holdersById(files)].filter(([, holders]) => holders.length > 1 && !complement(holders)))
+  const clashes = new Map(
+    [...holdersById(files)].filter(([, holders]) => holders.length > 1 && !areComplementary(holders)),
+  )
   const [first] = clashes.values()
   if (!first) return { files, warnings: [] }
 
@@ -134,7 +136,7 @@ function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: stri
   const separated = files.map((file) => {
     const prefix = undated.size === files.length ? file.path.replace(MOMENT, '') : file.path
     const observations = file.results.observations.map((item) =>
-      clashes.has(keyOf(item)) ? { ...item, id: `${prefix}/${item.id}` } : item,
+      clashes.has(keyOfObservation(item)) ? { ...item, id: `${prefix}/${item.id}` } : item,
     )
     return { ...file, results: { ...file.results, observations } }
   })
@@ -146,15 +148,15 @@ function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: stri
   return { files: separated, warnings: [warning] }
 }
 
-function keyOf({ id, variant, arm = '' }: Observation): string {
+function keyOfObservation({ id, variant, arm = '' }: Observation): string {
   return `${arm}\0${caseKey(id, variant)}`
 }
 
-function holdersById(files: ReadFile[]): Map<string, Holder[]> {
-  const byId = new Map<string, Holder[]>()
+function holdersById(files: ReadFile[]): Map<string, FileObservations[]> {
+  const byId = new Map<string, FileObservations[]>()
   for (const { path, results } of files) {
     for (const observation of results.isRepetition ? [] : results.observations) {
-      const key = keyOf(observation)
+      const key = keyOfObservation(observation)
       const holders = byId.get(key) ?? []
       if (holders.at(-1)?.path === path) holders.at(-1)!.observations.push(observation)
       else holders.push({ path, observations: [observation] })
@@ -165,7 +167,7 @@ function holdersById(files: ReadFile[]): Map<string, Holder[]> {
 }
 
 /** Whether the files have no metric in common, and agree on the status and output where they give one. */
-function complement(holders: Holder[]): boolean {
+function areComplementary(holders: FileObservations[]): boolean {
   const names = holders.flatMap(({ observations }) => [
     ...new Set(observations.flatMap(({ metrics = [] }) => metrics.map(({ name }) => name))),
   ])

@@ -2,34 +2,34 @@ import { isObject } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Mapping } from '../model/mapping.ts'
 import { customJson, hasOtherKeys } from './formats/benchmarks/custom-json.ts'
-import { type Format, hasKeys, rowsOf, type TextFormat } from './formats/format.ts'
+import { type Format, hasKeys, asRows, type TextFormat } from './formats/format.ts'
 import { NATIVE } from './formats/index.ts'
 import { inferMappings } from './infer/index.ts'
 import { checkCaseCount, checkDepth } from './limits.ts'
 import { parseRun, savedCaseSchema } from './native.ts'
 import { type FileResults, hasLostSample, joinObservations, type ReadFile } from './observations.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 import { findXmlElements } from './syntax/xml.ts'
 
-interface Found {
+interface FormatResults {
   format: string
   results: FileResults
 }
 
 /** Whether the file is deltagate's own JSON report or settings file. Neither is ever read as results. */
-export function isOwnFile({ path, json }: Source): boolean {
+export function isDeltagateFile({ path, json }: TextFile): boolean {
   return /(?:^|\/)\.?deltagate\.ya?ml$/i.test(path) || hasKeys(json, 'deltagate', 'verdict')
 }
 
 /** Reads a file in the native format, or in the first of these formats that recognises it. */
-export function readKnownFormat(source: Source, formats: Format[], askedAs?: string): ReadFile | undefined {
+export function readKnownFormat(source: TextFile, formats: Format[], askedAs?: string): ReadFile | undefined {
   if (isNative(source.json)) return readNative(source.json, source.path)
   const isLog = source.json === undefined
   const xml = isLog ? readXml(source, formats) : undefined
-  if (xml) return joined(source.path, xml)
+  if (xml) return joinResults(source.path, xml)
   const text = isLog ? readText(source, formats) : []
   const data = text.length === 0 || source.hasJson ? readData(source, formats, askedAs) : []
-  if (data.length === 0) return text.length > 0 ? joined(source.path, text) : undefined
+  if (data.length === 0) return text.length > 0 ? joinResults(source.path, text) : undefined
 
   // The file has both data and console output. The console output repeats the data less exactly, but is the only place
   // that shows a failed build, so only its failures are kept.
@@ -40,24 +40,24 @@ export function readKnownFormat(source: Source, formats: Format[], askedAs?: str
       incomplete: results.incomplete,
     },
   }))
-  return joined(source.path, [...data, ...failures.filter(({ results }) => results.observations.length > 0)])
+  return joinResults(source.path, [...data, ...failures.filter(({ results }) => results.observations.length > 0)])
 }
 
-function readData({ table, path }: Source, formats: Format[], askedAs: string | undefined): Found[] {
+function readData({ table, path }: TextFile, formats: Format[], askedAs: string | undefined): FormatResults[] {
   if (!table) return []
   // Appending to a file, or piping several programs into one, puts whole documents in a row.
-  const values = table.syntax === 'jsonl' ? rowsOf(table.data) : []
+  const values = table.syntax === 'jsonl' ? asRows(table.data) : []
   const natives = [table.data, ...values].filter(isNative)
   if (natives.length > 0) return natives.map((value) => readNative(value, path))
   for (const format of formats) {
     if (format.syntax !== 'data') continue
     const recognised = (value: unknown): boolean =>
       format.recognises(value, askedAs) &&
-      !(format === customJson && askedAs === undefined && isOwnLayout(value as object[]))
+      !(format === customJson && askedAs === undefined && isProjectLayout(value as object[]))
     const documents = recognised(table.data) ? [table.data] : values.filter(recognised)
     // A spreadsheet may have changed the header's letter case.
-    if (documents.length === 0 && table.syntax === 'csv' && recognised(rowsOf(table.data).slice(0, 1).map(inLowerCase)))
-      documents.push(rowsOf(table.data).map(inLowerCase))
+    if (documents.length === 0 && table.syntax === 'csv' && recognised(asRows(table.data).slice(0, 1).map(inLowerCase)))
+      documents.push(asRows(table.data).map(inLowerCase))
     if (documents.length > 0)
       return documents.map((value) => ({ format: format.name, results: format.read(value, path, askedAs) }))
   }
@@ -68,7 +68,7 @@ function readData({ table, path }: Source, formats: Format[], askedAs: string | 
  * Whether a list of names and values is in a project's own layout, and not in github-action-benchmark's custom format.
  * It is if inference finds a meaning in some further key: a part of the id, a status, a direction or a metric.
  */
-function isOwnLayout(data: object[]): boolean {
+function isProjectLayout(data: object[]): boolean {
   if (!hasOtherKeys(data)) return false
   const { mappings, unplaced } = inferMappings({ path: 'results', syntax: 'json', data })
   return mappings.length !== 1 || unplaced.length > 0 || !readsOnlyValue(mappings[0]!)
@@ -105,7 +105,7 @@ function readNative(data: Record<string, unknown>, path: string): ReadFile {
   }
 }
 
-function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined {
+function readXml({ text, path }: TextFile, formats: Format[]): FormatResults[] | undefined {
   for (const format of formats) {
     if (format.syntax !== 'xml') continue
     const roots = findXmlElements(text, format.roots, path)
@@ -114,7 +114,7 @@ function readXml({ text, path }: Source, formats: Format[]): Found[] | undefined
   return undefined
 }
 
-function readText(source: Source, formats: Format[]): Found[] {
+function readText(source: TextFile, formats: Format[]): FormatResults[] {
   const { text, path } = source
   const log = text.replaceAll('\u00A0', ' ')
   const candidates = formats.filter((format) => format.syntax === 'text')
@@ -127,7 +127,7 @@ function readText(source: Source, formats: Format[]): Found[] {
   lines ??= log.split('\n')
   // A JSON line that quotes console output is not console output.
   if (rest.includes('{"')) lines = lines.map((line) => (line.startsWith('{"') ? '' : line))
-  const readBy = (some: TextFormat[]): Found[] =>
+  const readBy = (some: TextFormat[]): FormatResults[] =>
     some
       .map((format) => ({ format: format.name, results: format.read(lines, path) }))
       .filter(({ results }) => results.observations.length > 0)
@@ -135,7 +135,7 @@ function readText(source: Source, formats: Format[]): Found[] {
   return found.length > 0 || source.hasJson ? found : readBy(likely.filter(({ wraps }) => wraps))
 }
 
-function joined(path: string, found: Found[]): ReadFile {
+function joinResults(path: string, found: FormatResults[]): ReadFile {
   const parts = found.map(({ results }) => results)
   return {
     path,

@@ -62,18 +62,18 @@ export function tellApart<T extends { id: string }>(cases: Configured<T>[]): T[]
     if (namesakes.length > 1) varied.set(id, differingKeys(namesakes.map(({ settings }) => settings)))
   }
   return cases.map(({ settings, ...item }) => {
-    const keys = varied.get(item.id)?.filter((key) => textOf(settings[key]))
-    const id = keys && idOf(item.id, ...keys.map((key) => `${key}=${textOf(settings[key])}`))
+    const keys = varied.get(item.id)?.filter((key) => settingText(settings[key]))
+    const id = keys && idOf(item.id, ...keys.map((key) => `${key}=${settingText(settings[key])}`))
     return (id === undefined ? item : { ...item, id }) as unknown as T
   })
 }
 
 function differingKeys(settings: Record<string, unknown>[]): string[] {
   const keys = [...new Set(settings.flatMap(Object.keys))].toSorted()
-  return keys.filter((key) => settings.some((other) => textOf(other[key]) !== textOf(settings[0]![key])))
+  return keys.filter((key) => settings.some((other) => settingText(other[key]) !== settingText(settings[0]![key])))
 }
 
-function textOf(value: unknown): string {
+function settingText(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
 }
 

@@ -67,8 +67,8 @@ export function hasLostSample({ samples }: Metric): boolean {
  */
 export function mergeRepetitions(observations: Case[]): Case[] {
   const merged = (group: Case[]): Case => {
-    const plain = group.length === 1 ? group[0] : pooled(group)
-    const isDone = plain !== undefined && isSettled(plain)
+    const plain = group.length === 1 ? group[0] : poolSamples(group)
+    const isDone = plain !== undefined && needsNoMerging(plain)
     for (const { metrics } of isDone ? [plain] : group) metrics?.forEach(normalize)
     return isDone ? plain : mergeCase(group)
   }
@@ -80,7 +80,7 @@ export function mergeRepetitions(observations: Case[]): Case[] {
  * The fast path for repetitions that differ only in their samples, as most do: joins the samples into one case, before
  * any unit is converted. Undefined if the repetitions differ in anything else.
  */
-function pooled(repetitions: Case[]): Case | undefined {
+function poolSamples(repetitions: Case[]): Case | undefined {
   const { id, metrics: first = [] } = repetitions[0]!
   const metrics = first.map((metric) => copyOf(metric, { samples: [] }))
   for (const repetition of repetitions) {
@@ -101,7 +101,7 @@ function pooled(repetitions: Case[]): Case | undefined {
  * Whether an observation can be used as a case without merging: it did not fail, and its metrics are sound and
  * distinct.
  */
-function isSettled(observation: Case): boolean {
+function needsNoMerging(observation: Case): boolean {
   const { status, output, metrics } = observation
   if (status === 'fail' || Array.isArray(output) || !metrics?.length || metrics.length > FEW_METRICS) return false
   for (const key in observation) if (observation[key as keyof Case] === undefined) return false
@@ -173,7 +173,7 @@ function mergeMetrics(repetitions: Case[]): Metric[] {
 }
 
 function mergeMetric(name: string, all: Metric[]): Metric {
-  const group = all.every(isBlank) ? all : all.filter((metric) => !isBlank(metric))
+  const group = all.every(isBlankMetric) ? all : all.filter((metric) => !isBlankMetric(metric))
   const merged: Metric = { ...group[0]!, name }
   if (group.length > 1) {
     merged.samples = allOf(group, ({ samples }) => (samples.length > 0 ? samples : NaN))
@@ -186,7 +186,7 @@ function mergeMetric(name: string, all: Metric[]): Metric {
   return merged
 }
 
-function isBlank({ samples, gate }: Metric): boolean {
+function isBlankMetric({ samples, gate }: Metric): boolean {
   return samples.length === 0 && gate === false
 }
 

@@ -10,7 +10,7 @@ import { baseName } from './ids.ts'
 import { inferMappings } from './infer/index.ts'
 import type { ReadFile } from './observations.ts'
 import { crashIn, holdsResults, isEmptyReport, isIdle, recordsIn, reportsError } from './signs.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
 
 const SEARCHED_CHARACTERS = 1_000_000
@@ -22,13 +22,13 @@ const OTHER_OUTPUT = /^goos: |\d ?(?:[nuµm]s\/(?:op|iter)|ops\/s)|^Requests\/se
 const NOT_RESULT_NAMES = /(?:std|\b|_)err|(?:\b|_)logs?(?:\b|_)|readme|licen[cs]e|notes|requirements/i
 
 /** Reasons why the run may lack results, given the `unread` files and the files that were `read`. */
-export function gapsIn(unread: Source[], read: ReadFile[]): string[] {
+export function gapsIn(unread: TextFile[], read: ReadFile[]): string[] {
   const empty = unread.filter(isLeftEmpty)
   const suspect = unread.filter(
     (source) =>
       !empty.includes(source) &&
       !crashIn(source) &&
-      (isBroken(source) || (looksLikeResults(source) && !repeats(source, read))),
+      (isBroken(source) || (looksLikeResults(source) && !repeatsReadFile(source, read))),
   )
   const cure = 'Mend it, describe it with a `read:` mapping, or leave it out of the path.'
   return [
@@ -38,13 +38,13 @@ export function gapsIn(unread: Source[], read: ReadFile[]): string[] {
   ]
 }
 
-export function describeCrash(source: Source): string[] {
+export function describeCrash(source: TextFile): string[] {
   const line = crashIn(source)
   return line ? [`${source.path} tells of a crash or a failed build (${quote(line)}), so cases may be missing.`] : []
 }
 
 /** Whether the file has results in any format or layout, regardless of the `format` and `read` settings. */
-export function hasResults(source: Source): boolean {
+export function hasResults(source: TextFile): boolean {
   const known = knownFormatOf(source)
   if (known) return known.results.observations.some(({ status }) => status !== 'fail')
   const { table } = source
@@ -54,20 +54,20 @@ export function hasResults(source: Source): boolean {
 /**
  * Whether a file that should hold results is empty. A file of standard error is not one: it is empty when all is well.
  */
-function isLeftEmpty({ isEmpty, isOutput, path, json }: Source): boolean {
+function isLeftEmpty({ isEmpty, isOutput, path, json }: TextFile): boolean {
   return (isEmpty && isOutput && !/err/i.test(path)) || (Array.isArray(json) && json.length === 0)
 }
 
 /** Whether the file is what a harness leaves when it stops before its first result: a bare header, or an empty report. */
-function isBroken(source: Source): boolean {
+function isBroken(source: TextFile): boolean {
   const { isData, promised, json } = source
-  if (!isData || isNamedOtherwise(source)) return false
+  if (!isData || isNamedAsNonResult(source)) return false
   return promised === 'csv' ? isIdle(source) : json !== undefined && (isEmptyReport(json) || reportsError(json))
 }
 
-function looksLikeResults(source: Source): boolean {
+function looksLikeResults(source: TextFile): boolean {
   if (knownFormatOf(source)?.results.observations.length) return true
-  if (isNamedOtherwise(source) || isIdle(source)) return false
+  if (isNamedAsNonResult(source) || isIdle(source)) return false
   const { path, isData, isOutput, promised, extension, table } = source
   const start = source.text.slice(0, SEARCHED_CHARACTERS)
   if (OTHER_XML.test(start.slice(0, 1000))) return true
@@ -79,16 +79,16 @@ function looksLikeResults(source: Source): boolean {
   return isInferable(source) || Object.entries(recordsIn(table?.data)[0] ?? {}).some(lacksValue)
 }
 
-function isNamedOtherwise({ path }: Source): boolean {
+function isNamedAsNonResult({ path }: TextFile): boolean {
   const name = baseName(path).replace(/(?:\.\w+){1,2}$/, '')
   return NOT_RESULT_NAMES.test(name) || has(wordsOf(name).slice(-1), NOT_RESULT_FILES)
 }
 
-function isInferable({ table }: Source): boolean {
+function isInferable({ table }: TextFile): boolean {
   return table !== undefined && inferMappings(table).mappings.length > 0
 }
 
-function knownFormatOf(source: Source): ReadFile | undefined {
+function knownFormatOf(source: TextFile): ReadFile | undefined {
   try {
     return readKnownFormat(source, formatsNamed(undefined))
   } catch (error) {
@@ -98,7 +98,7 @@ function knownFormatOf(source: Source): ReadFile | undefined {
 }
 
 /** Whether the file names most cases of a file that was read, as a tool's console output or second export does. */
-function repeats(source: Source, read: ReadFile[]): boolean {
+function repeatsReadFile(source: TextFile, read: ReadFile[]): boolean {
   const words = new Set(wordsOf(source.text.slice(0, SEARCHED_CHARACTERS)))
   const isNamed = ({ id }: { id: string }): boolean => {
     // The last part that is no parameter: `Quick` in `Sorts.Quick(N: 10)`, `get` in `cache/get/size=10`.

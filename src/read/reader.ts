@@ -130,7 +130,7 @@ export class Reader {
 
   #readOther(side: RunFiles, options: ReadOptions): Reading {
     const reading = this.#read(side, options)
-    if (reading.run.cases.length === 0 || reading.run.cases.some(saysSomething)) return reading
+    if (reading.run.cases.length === 0 || reading.run.cases.some(hasAnyValue)) return reading
     const message = `Every value in ${listPaths(reading.files)} is null or NaN. Check that the benchmarks ran.`
     throw new DeltagateError(side.locate?.(message) ?? message)
   }
@@ -168,12 +168,12 @@ export class Reader {
   }
 }
 
-function saysSomething({ status, output, metrics = [] }: Case): boolean {
+function hasAnyValue({ status, output, metrics = [] }: Case): boolean {
   return (status ?? output) !== undefined || metrics.length === 0 || metrics.some(({ samples }) => samples.length > 0)
 }
 
 /** The two arms to compare, as chosen by the `arms` setting or else by the file itself. Undefined if neither chooses. */
-export function sidesOf(reading: Reading, settings: Settings): { baseline: Run; current: Run } | undefined {
+export function armsToCompare(reading: Reading, settings: Settings): { baseline: Run; current: Run } | undefined {
   const names = settings.arms ?? reading.sides
   if (!names) return undefined
   const [baseline, current] = names.map((name) => {

@@ -4,7 +4,7 @@ import type { Mapping } from '../model/mapping.ts'
 import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { combine, type Combined } from './combine.ts'
-import { isOwnFile, readKnownFormat } from './detect.ts'
+import { isDeltagateFile, readKnownFormat } from './detect.ts'
 import { customJson } from './formats/benchmarks/custom-json.ts'
 import { pytestBenchmark } from './formats/benchmarks/pytest-benchmark.ts'
 import type { Format } from './formats/format.ts'
@@ -15,7 +15,7 @@ import type { ReadFile } from './observations.ts'
 import { describeCrash, gapsIn, hasResults } from './passed-over.ts'
 import { isIdle } from './signs.ts'
 import { mayBeText } from './syntax/decode.ts'
-import { openSource, type ResultFile, type Source } from './syntax/source.ts'
+import { openSource, type ResultFile, type TextFile } from './syntax/source.ts'
 import { readByInference, readByMapping, widenedBy } from './tables.ts'
 import { checkUnread, listPaths, nothingToRead } from './unread.ts'
 
@@ -50,9 +50,9 @@ export interface ReadOptions {
 }
 
 /** The files of a run, sorted into those already read, those left to inference, and those that are not results. */
-interface Sorted {
+interface SortedFiles {
   read: ReadFile[]
-  unknown: Source[]
+  unknown: TextFile[]
   notResults: { path: string }[]
   /** Why a `read:` mapping found nothing in a file that it selects. */
   misfits: string[]
@@ -112,22 +112,22 @@ export function readResults(files: ResultFile[], settings: Settings, options: Re
   }
 }
 
-function sortFiles(files: ResultFile[], settings: Settings, { like, asNamesakes }: ReadOptions): Sorted {
+function sortFiles(files: ResultFile[], settings: Settings, { like, asNamesakes }: ReadOptions): SortedFiles {
   const formats = formatsNamed(settings.format)
   const { read, loose } = readFolders(files, formats)
-  const sorted: Sorted = { read, unknown: [], notResults: [], misfits: [] }
+  const sorted: SortedFiles = { read, unknown: [], notResults: [], misfits: [] }
   const hasOtherText = files.some(({ path, bytes }) => !FOR_PEOPLE.test(path) && mayBeText(bytes))
   const isPage = (path: string): boolean => FOR_PEOPLE.test(path) && (hasOtherText || !/(?<!readme)\.md$/i.test(path))
   for (const file of loose) {
     const source = files.length > 1 && isPage(file.path) ? undefined : openSource(file)
-    if (!source || isOwnFile(source)) {
+    if (!source || isDeltagateFile(source)) {
       sorted.notResults.push(file)
       continue
     }
     const mapped = readByMapping(source, settings.read)
     const found = hasCases(mapped) ? mapped : readKnownFormat(source, formats, settings.format?.toLowerCase())
     if (mapped && mapped !== found) sorted.misfits.push(...(mapped.results.warnings ?? []))
-    if (!found || isNowInferred(found, source, like)) sorted.unknown.push(source)
+    if (!found || isInferredInCurrentRun(found, source, like)) sorted.unknown.push(source)
     else read.push(withCrash(asNamesakes ? withNamesakes(found) : found, source))
   }
   const claimed = sorted.unknown.filter((source) => isClaimed(source, read))
@@ -144,14 +144,14 @@ function withNamesakes(file: ReadFile): ReadFile {
  * Marks the results incomplete if the file shows a crash that its format did not notice. A format that reports a
  * failing case is taken to have reported the crash.
  */
-function withCrash(file: ReadFile, source: Source): ReadFile {
+function withCrash(file: ReadFile, source: TextFile): ReadFile {
   const { observations, incomplete } = file.results
   if (incomplete?.length || (file.format !== 'mapping' && observations.some(({ status }) => status === 'fail')))
     return file
   return { ...file, results: { ...file.results, incomplete: describeCrash(source) } }
 }
 
-function ranNothing(read: ReadFile[], unknown: Source[]): boolean {
+function ranNothing(read: ReadFile[], unknown: TextFile[]): boolean {
   const isBlank = (file: ReadFile): boolean => !hasCases(file) && !file.results.incomplete?.length
   return read.length + unknown.length > 0 && read.every(isBlank) && unknown.every(isIdle)
 }
@@ -168,7 +168,7 @@ function hasResult({ results }: ReadFile): boolean {
  * Whether a baseline's custom-json file should be read by the current run's inferred mappings instead. That happens
  * when the list has since gained a key, such as `error`, that makes it a project's own layout.
  */
-function isNowInferred({ format }: ReadFile, source: Source, like: ReadOptions['like']): boolean {
+function isInferredInCurrentRun({ format }: ReadFile, source: TextFile, like: ReadOptions['like']): boolean {
   if (format !== customJson.name || !like || like.files.some((file) => file.format === format)) return false
   return hasCases(readByMapping(source, like.inferred))
 }

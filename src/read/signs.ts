@@ -6,7 +6,7 @@ import { statusOfText } from '../words/status-words.ts'
 import { only, wordsOf } from '../words/vocabulary.ts'
 import { quantityOf } from './mapping/cells.ts'
 import { isError } from './mapping/status.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 
 /** Only the end of a log is searched for a crash. Earlier, such a line may be what a passing test printed. */
 const LAST_CHARACTERS = 3000
@@ -27,7 +27,7 @@ const CLEAN_END =
   /^(?:PASS$|ok\s+\S+\s+(?:\d|\(cached\))|\?\s+\S+\s+\[no test files\]|test result: ok\. 0 passed| +(?:Running|Doc-tests) \S)/
 
 /** The text that shows a crash or a failed build, if any: a line near the end of a log, or an `error` beside records. */
-export function crashIn(source: Source): string | undefined {
+export function crashIn(source: TextFile): string | undefined {
   const { json } = source
   if (isObject(json) && typeof json.error === 'string' && isError(json.error) && recordsIn(json).length > 0)
     return json.error
@@ -37,7 +37,7 @@ export function crashIn(source: Source): string | undefined {
 }
 
 /** Whether the file is the output of a harness that ended well and had nothing to run. */
-export function isIdle(source: Source): boolean {
+export function isIdle(source: TextFile): boolean {
   if (source.isEmpty) return true
   if (source.json !== undefined) return isEmptyReport(source.json) && !reportsError(source.json)
   const text = source.text.trimEnd()

@@ -8,7 +8,7 @@ import { widen } from './infer/widen.ts'
 import { applyMappings } from './mapping/index.ts'
 import { type ReadFile, withPlace } from './observations.ts'
 import { hasResults } from './passed-over.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 import { listPaths, listSome } from './unread.ts'
 
 // What differs from run to run in a file's name: a date, a time, a run number or a commit.
@@ -18,7 +18,7 @@ const GLOB_SYNTAX = /[\\*?[\]{}()!+@|]/g
 /**
  * Reads a file with the mappings. Undefined if none selects the file. If they match nothing, there are no observations.
  */
-export function readByMapping(source: Source, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
+export function readByMapping(source: TextFile, mappings: Mapping[], format = 'mapping'): ReadFile | undefined {
   const results = mappings.length > 0 && source.table && applyMappings(source.table, mappings)
   if (!results) return undefined
   const placed = withPlace(results, source.path)
@@ -41,7 +41,7 @@ interface Inference {
  * Reads the `sources` that look like results, by inference. The `given` mappings, which were inferred from the current
  * run, are used wherever they fit. `known` are the files of the run that were already read in another way.
  */
-export function readByInference(sources: Source[], known: ReadFile[], given: Mapping[] | undefined): Inference {
+export function readByInference(sources: TextFile[], known: ReadFile[], given: Mapping[] | undefined): Inference {
   // A log can hold something like a table, so logs are read only when no other file gave results.
   const [data, logs] = [sources.filter(({ isData }) => isData), sources.filter(({ isData }) => !isData)]
   const ofData = infer(data, given)
@@ -62,7 +62,7 @@ function describeUnplaced(names: string[]): string[] {
 }
 
 function infer(
-  sources: Source[],
+  sources: TextFile[],
   given: Mapping[] = [],
 ): Omit<Inference, 'notes'> & { reused: boolean; unplaced: Set<string> } {
   const read: ReadFile[] = []
@@ -89,11 +89,11 @@ function infer(
       for (const name of inferred.unplaced) unplaced.add(name)
     }
   }
-  return { read, reused, unplaced, mappings: [...(reused ? given : []), ...scoped(layouts)] }
+  return { read, reused, unplaced, mappings: [...(reused ? given : []), ...mappingsOfLayouts(layouts)] }
 }
 
 /** Extends the mappings with what inference finds in the baseline's files, taking one file for each name pattern. */
-export function widenedBy(sources: Source[], mappings: Mapping[]): Mapping[] {
+export function widenedBy(sources: TextFile[], mappings: Mapping[]): Mapping[] {
   return [...groupBy(sources, patternOf)].reduce(
     (before, [files, [source]]) => widen(before, inferMappings(source!.table!).mappings, source!.table!, files),
     mappings,
@@ -101,12 +101,12 @@ export function widenedBy(sources: Source[], mappings: Mapping[]): Mapping[] {
 }
 
 /** A glob for the files of this name in any run. */
-function patternOf({ path }: Source): string {
+function patternOf({ path }: TextFile): string {
   return path.replace(GLOB_SYNTAX, '?').replace(CHANGING, '*')
 }
 
 /** The mappings of all layouts. A single layout reads files of any name, and several are each tied to their `files`. */
-function scoped(layouts: { files: string; mappings: Mapping[] }[]): Mapping[] {
+function mappingsOfLayouts(layouts: { files: string; mappings: Mapping[] }[]): Mapping[] {
   if (new Set(layouts.map(({ mappings }) => JSON.stringify(mappings))).size === 1) return layouts[0]!.mappings
   return layouts.flatMap(({ files, mappings }) => mappings.map((mapping) => ({ files, ...mapping })))
 }

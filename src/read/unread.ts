@@ -1,15 +1,15 @@
 // Errors and messages about files that could not be read.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 
 const MOST_LISTED = 10
 
-interface Named {
+interface FilePath {
   path: string
 }
 
-export function listPaths(files: Named[]): string {
+export function listPaths(files: FilePath[]): string {
   return listSome(files.map(({ path }) => path))
 }
 
@@ -19,7 +19,7 @@ export function listSome(names: string[]): string {
 }
 
 /** Throws if the file should hold results but is empty or broken. A log is allowed to be either. */
-export function checkUnread(source: Source, isOnlyFile: boolean): void {
+export function checkUnread(source: TextFile, isOnlyFile: boolean): void {
   const { path, promised, isData } = source
   if (source.isEmpty && (isData || isOnlyFile))
     throw new DeltagateError(`${path} is empty. Check that the benchmarks or tests ran, and wrote to it.`)
@@ -31,7 +31,7 @@ export function checkUnread(source: Source, isOnlyFile: boolean): void {
   if (promised?.startsWith('json') && !source.table?.syntax.startsWith('json')) throw wrongSyntax('JSON')
 }
 
-function startOf({ text }: Source): string {
+function startOf({ text }: TextFile): string {
   return `it starts with ${quote(text.trimStart().slice(0, 100).replace(/\s+/g, ' '))}`
 }
 
@@ -40,8 +40,8 @@ function startOf({ text }: Source): string {
  * for.
  */
 export function nothingToRead(
-  files: Named[],
-  unread: Source[],
+  files: FilePath[],
+  unread: TextFile[],
   format: string | undefined,
   hasResults: boolean,
 ): DeltagateError {

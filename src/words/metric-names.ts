@@ -19,11 +19,11 @@ import {
 import { remembered } from './remembered.ts'
 import { mentions, wordsOf } from './vocabulary.ts'
 
-interface Meaning {
+interface NameMeaning {
   better: Direction
   area: Area
 }
-const MEANINGS: [Set<string>, Meaning][] = [
+const MEANINGS: [Set<string>, NameMeaning][] = [
   [HIGHER_SCORES, { better: 'higher', area: 'correctness' }],
   [LOWER_SCORES, { better: 'lower', area: 'correctness' }],
   [HIGHER_SPEEDS, { better: 'higher', area: 'speed' }],
@@ -41,10 +41,10 @@ export const UNPLACED = ' (not placed)'
 export const isTimeName = remembered((name) => !name.endsWith(UNPLACED) && mentions(wordsOf(name), TIMES))
 
 /** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
-const meaningOf = remembered((name): Meaning | undefined => {
+const meaningOf = remembered((name): NameMeaning | undefined => {
   if (name.endsWith(UNPLACED)) return undefined
   const words = PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), wordsOf(name).join(' ')).split(' ')
-  let meaning: Meaning | undefined
+  let meaning: NameMeaning | undefined
   for (const [index, word] of words.entries()) {
     if (meaning && PREPOSITIONS.has(word)) break
     if (index > 1 && words[index - 1] === 'per') continue
@@ -74,7 +74,7 @@ export function isScore(name: string, unit: string | undefined): boolean {
 /** Whether the metric is counted (allocations, instructions, file sizes) rather than measured. `unit` is a base unit. */
 export function isExactCount(name: string, unit: string | undefined): boolean {
   if (isTiming(unit)) return false
-  const [named, stated] = [countingIn(name), countingIn(unit ?? '')]
+  const [named, stated] = [countingTraitsOf(name), countingTraitsOf(unit ?? '')]
   if (named.isMeasured || stated.isMeasured) return false
   return named.isCounted || stated.isCounted || named.isBytesPerOperation || (unit === 'B' && named.isFile)
 }
@@ -82,11 +82,11 @@ export function isExactCount(name: string, unit: string | undefined): boolean {
 /** Whether the metric is memory in use or a number of allocations, and not a file's size. `unit` is a base unit. */
 export function isMemory(name: string, unit: string | undefined): boolean {
   if (isTiming(unit)) return false
-  const [named, stated] = [countingIn(name), countingIn(unit ?? '')]
+  const [named, stated] = [countingTraitsOf(name), countingTraitsOf(unit ?? '')]
   return named.isAllocation || stated.isAllocation || named.isBytesPerOperation || (unit === 'B' && named.isMeasured)
 }
 
-const countingIn = remembered((text) => {
+const countingTraitsOf = remembered((text) => {
   const words = wordsOf(text)
   return {
     isMeasured: mentions(words, MEASURED_MEMORY) || mentions(words, TIMES),

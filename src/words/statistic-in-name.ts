@@ -43,7 +43,7 @@ export function statisticOf(written: string[]): { statistic: Statistic; rest: st
     const isPercentile = numbered >= 0 && /^\d+$/.test(word) && (word.length > 1 || index > numbered + 1)
     return statisticOfWord(isPercentile ? `p${word}` : word)
   })
-  const statistic = found.includes('spread') ? 'spread' : (bestOf(found) ?? 'plain')
+  const statistic = found.includes('spread') ? 'spread' : (preferredStatistic(found) ?? 'plain')
   return { statistic, rest: words.filter((word, index) => !found[index] && !STATISTIC_QUALIFIERS.has(word)) }
 }
 
@@ -54,7 +54,7 @@ function withoutFractions(words: string[]): string[] {
 }
 
 /** Of several statistics in one name, the first in `STATISTICS`: `total_time.mean` is a mean and not a total. */
-function bestOf(found: (Statistic | undefined)[]): Statistic | undefined {
+function preferredStatistic(found: (Statistic | undefined)[]): Statistic | undefined {
   return STATISTICS.find((statistic) => found.includes(statistic))
 }
 

@@ -27,10 +27,10 @@ export function unitInName(name: string): string | undefined {
   const bracketed = /[([]([^()[\],;]{1,24})(?:[,;][^()[\]]*)?[)\]]$/.exec(name)?.[1]
   // In `recall(B)` and `Params (B)` the letter is a label or billions.
   const isLabel = bracketed === 'B' && (directionOf(name, undefined) === undefined || isScore(name, undefined))
-  if (bracketed && !isLabel && parseUnit(bracketed).better) return asFlow(bracketed, name)
+  if (bracketed && !isLabel && parseUnit(bracketed).better) return correctedByName(bracketed, name)
   // A key's own unit comes before those of the keys above it.
   const unit = unitInWords(lastKey(name)) ?? unitInWords(name)
-  return unit && asFlow(unit, name)
+  return unit && correctedByName(unit, name)
 }
 
 /** Whether the name, or the unit in it, says which way is better. */
@@ -85,12 +85,12 @@ function unitInWords(name: string): string | undefined {
  * Corrects a unit by the rest of the name. `throughput_mb` and `throughput_docs_sec` are rates that leave out a "per",
  * and the `gbps` of a memory bus is in bytes, never bits.
  */
-function asFlow(unit: string, name: string): string {
+function correctedByName(unit: string, name: string): string {
   const words = wordsOf(lastKey(name))
   if (/^[mg]bps$/.test(unit) && mentions(words, MEMORY_BUSES)) return unit.replace('ps', '/s')
   if (!mentions(words, FLOWS) || isTimeName(lastKey(name))) return unit
   if (parseUnit(unit).base === 'B') return `${unit}/s`
-  const isRate = unit === 's' || unit === 'sec' || (PERIODS.has(unit) && isCounted(words.at(-2) ?? ''))
+  const isRate = unit === 's' || unit === 'sec' || (PERIODS.has(unit) && isCountedThing(words.at(-2) ?? ''))
   return isRate ? `${countedThing(words.slice(0, -1))}/${unit === 'sec' ? 's' : unit}` : unit
 }
 
@@ -102,20 +102,20 @@ function rateIn(words: string[]): string | undefined {
     const isSecond = word === 's' || word === 'sec'
     // `first_token_s` and `time_per_token_s` are times, whatever stands before their unit.
     const isTime = mentions(words, SIGNS_OF_A_TIME)
-    if (isSecond && isCounted(previous) && !isTime) return `${countedThing(words.slice(0, index))}/s`
+    if (isSecond && isCountedThing(previous) && !isTime) return `${countedThing(words.slice(0, index))}/s`
   }
   return undefined
 }
 
 /** Whether the word is one of `COUNTED_THINGS`, perhaps with a prefix: `kreq` and `mtok`, but not `git` (`g` + `it`). */
-function isCounted(word: string): boolean {
+function isCountedThing(word: string): boolean {
   return COUNTED_THINGS.has(word) || (/^[kmg].{3}/.test(word) && COUNTED_THINGS.has(word.slice(1)))
 }
 
 /** The thing that the last word counts, with any multiple before it as a prefix: `million_ops` is `mops`. */
 function countedThing(words: string[]): string {
   const word = words.at(-1) ?? ''
-  const thing = isCounted(word) || word.endsWith('s') ? word : 'ops'
+  const thing = isCountedThing(word) || word.endsWith('s') ? word : 'ops'
   const multiple = MULTIPLE_WORDS.get(words.at(-2) ?? '')
   return multiple && parseUnit(`${multiple}${thing}/s`).factor > 1 ? multiple + thing : thing
 }

@@ -1,7 +1,7 @@
 // Commands, paths and secrets as text.
 import { expect, test } from 'vitest'
 import { filterFor, harnessFor } from '../../src/harness/index.ts'
-import { environmentFor, relativeTo, turned } from '../../src/measure/sides/paths.ts'
+import { environmentFor, relativeTo, redirectPaths } from '../../src/measure/sides/paths.ts'
 import { masking } from '../../src/measure/sides/secrets.ts'
 import { resolveSettings } from '../../src/model/settings.ts'
 
@@ -52,7 +52,7 @@ test.each([
   ['/w/a', '/w/b', '-I/w/a/include /w/a:/w/a-old:/w/a.git:/x/w/a', '-I/w/b/include /w/b:/w/a-old:/w/a.git:/x/w/a'],
   ['D:\\a\\x', 'D:\\a\\y', 'D:\\a\\x\\bin;d:/a/x/lib;/d/a/x', 'D:\\a\\y\\bin;D:/a/y/lib;D:/a/y'],
 ])('paths into %s are turned to %s', (from, to, text, expected) => {
-  expect(turned(text, from, to)).toBe(expected)
+  expect(redirectPaths(text, from, to)).toBe(expected)
 })
 
 test('a build folder outside the working tree is not shared', () => {

@@ -1,7 +1,7 @@
 // `deltagate bisect`: confirms a slowdown between two commits, and finds the commit on the first-parent line that made it.
 // Each commit is measured against the bad end, with that end's benchmarks. It is slow if under half of the slowdown remains.
 import { compareRuns } from '../../compare/index.ts'
-import type { Bisection, Step } from '../../model/bisection.ts'
+import type { Bisection, BisectStep } from '../../model/bisection.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { globFor } from '../../model/glob.ts'
 import type { Report, Row } from '../../model/report.ts'
@@ -87,7 +87,7 @@ async function search(setting: Setting, cases: string[] | undefined): Promise<Bi
     `Following ${followed.case} ${followed.metric}, which is ${describeChange(followed)}, through ${count(line.length - 1, 'commit')}`,
   )
   const found = new Search(line.length)
-  const steps: Step[] = []
+  const steps: BisectStep[] = []
   if (!isOneCommit) await revisions.narrowTo([followed.case], bad, settings)
   for (let place = found.next(); place !== undefined; place = found.next()) {
     const commit = line[place]!
@@ -119,7 +119,7 @@ async function markOf(
   commit: string,
   followed: Row,
   { line, revisions, settings }: Setting,
-): Promise<Omit<Step, 'commit' | 'subject'>> {
+): Promise<Omit<BisectStep, 'commit' | 'subject'>> {
   const halfway = Math.abs(Math.sqrt(1 + followed.changePercent! / 100) - 1)
   const threshold = halfway - Math.min(UNDER_HALFWAY.share * halfway, UNDER_HALFWAY.most)
   const cases = [globFor(followed.case)]

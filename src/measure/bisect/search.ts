@@ -1,5 +1,5 @@
 // A binary search for the first slow commit on a line, which steps around those that cannot be measured.
-import type { Mark } from '../../model/bisection.ts'
+import type { BisectMark } from '../../model/bisection.ts'
 
 /** After this many skips, only the edges of what is skipped are looked for. A long broken stretch would take a build for each commit. */
 const MOST_SKIPS = 6
@@ -26,7 +26,7 @@ export class Search {
     return end - start > 1 ? (start + end) >> 1 : undefined
   }
 
-  mark(place: number, mark: Mark): void {
+  mark(place: number, mark: BisectMark): void {
     if (mark === 'fast') this.lastFast = place
     else if (mark === 'slow') this.firstSlow = place
     else this.#skipped.add(place)

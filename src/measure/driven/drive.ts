@@ -4,7 +4,7 @@ import type { Caveat, Side } from '../../compare/rounds.ts'
 import type { Harness, Target } from '../../harness/harness.ts'
 import type { Settings } from '../../model/settings.ts'
 import { count, formatDuration } from '../../words/numbers.ts'
-import type { Driver, Observed, Sides } from './driver.ts'
+import type { Driver, Observed, ObservedSides } from './driver.ts'
 import type { Host } from '../host.ts'
 import type { Loan } from './loan.ts'
 import type { Loop } from '../loop.ts'
@@ -213,7 +213,7 @@ function inParts(targets: Target[]): Target[][] {
 }
 
 /** One failure may have ended the process. Each target that did not pass on both sides gets its own, and the rest share one. */
-function apart(targets: Target[], sides: Sides): Target[][] {
+function apart(targets: Target[], sides: ObservedSides): Target[][] {
   const passedOn = ({ run, cases }: Observed, { id }: Target): boolean =>
     run.cases.some((item) => cases.get(item.id)!.target.id === id && item.status !== 'fail')
   const passed = targets.filter((target) => Object.values(sides).every((side) => !side || passedOn(side, target)))

@@ -1,14 +1,14 @@
 // One side's harness, built: runs some of its cases, and says what they gave and how many cores they used.
 import type { Side } from '../../compare/rounds.ts'
 import { fails, metricOf, valueOf } from '../../compare/values.ts'
-import type { Effort, Harness, Program, Results, Shell, Target } from '../../harness/harness.ts'
+import type { Effort, Harness, Program, HarnessResults, Shell, Target } from '../../harness/harness.ts'
 import { mayMatchUnder } from '../../model/glob.ts'
 import type { Case, Run } from '../../model/run.ts'
 import type { Samples } from '../../profile/samples.ts'
-import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
+import { type ShellOptions, type Checkout, OutOfTime } from '../sides/checkout.ts'
 import { shellWord } from '../../words/shell.ts'
 import { withoutOutput } from '../sides/secrets.ts'
-import type { Outcome } from '../process/shell.ts'
+import type { ShellResult } from '../process/shell.ts'
 
 const FIRST_CASE_MS = 1000
 
@@ -24,7 +24,7 @@ export interface ObservedCase {
 }
 
 /** What a process on each side gave. */
-export type Sides = Partial<Record<Side, Observed>>
+export type ObservedSides = Partial<Record<Side, Observed>>
 
 /** What one process gave. */
 export interface Observed {
@@ -78,9 +78,9 @@ export class Driver {
   }
 
   /** Throws `OutOfTime`. */
-  async run(targets: Target[], effort: Effort, call: Call): Promise<Observed> {
+  async run(targets: Target[], effort: Effort, call: ShellOptions): Promise<Observed> {
     const { clean } = this.checkout
-    let activity: Outcome['activity']
+    let activity: ShellResult['activity']
     const shell = shellOf(this.checkout, this.#env, call, (outcome) => (activity = outcome.activity))
     const started = Date.now()
     const results = await this.program.run(targets, effort, shell)
@@ -102,8 +102,8 @@ export class Driver {
   }
 
   /** Throws `NoProfile` or `OutOfTime`. */
-  async profile(target: Target, effort: Effort, call: Call): Promise<Samples> {
-    let longest: Outcome | undefined
+  async profile(target: Target, effort: Effort, call: ShellOptions): Promise<Samples> {
+    let longest: ShellResult | undefined
     const shell = shellOf(this.checkout, this.#env, { ...call, isWatched: true }, (outcome) => {
       if (outcome.ms > (longest?.ms ?? 0)) longest = outcome
     })
@@ -120,7 +120,7 @@ function timeOf(item: Case | undefined): number {
 }
 
 /** A process that fails with no failing case to show for it has failed in what it did not finish, or else in all. */
-function withCrash({ cases }: Results, targets: Target[]): Results['cases'] {
+function withCrash({ cases }: HarnessResults, targets: Target[]): HarnessResults['cases'] {
   if (cases.some(({ item }) => fails(item.status))) return cases
   const unfinished = targets.filter(({ name }) => !cases.some(({ target }) => target.name === name))
   if (unfinished.length === 0) return cases.map((each) => ({ ...each, item: { id: each.item.id, status: 'fail' } }))
@@ -130,8 +130,8 @@ function withCrash({ cases }: Results, targets: Target[]): Results['cases'] {
 function shellOf(
   checkout: Checkout,
   own: NodeJS.ProcessEnv,
-  call: Call,
-  onOutcome?: (outcome: Outcome) => void,
+  call: ShellOptions,
+  onOutcome?: (outcome: ShellResult) => void,
 ): Shell {
   return {
     cwd: checkout.cwd,

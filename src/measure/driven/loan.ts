@@ -2,7 +2,7 @@
 import type { Harness, Target } from '../../harness/harness.ts'
 import { quote } from '../../model/validate.ts'
 import type { Driver } from './driver.ts'
-import { bearsOn, type BenchmarkFile, type Edits } from '../sides/edits.ts'
+import { altersExistingCode, type BenchmarkFile, type Edits } from '../sides/edits.ts'
 
 const MOST_NAMED = 5
 
@@ -57,17 +57,17 @@ export class Loan {
     const { lent } = this.#edits
     const kept = this.#files.filter((file) => !lent.includes(file))
     const hiding = lent.filter(
-      (file) => bearsOn(file) && cases.some(({ target }) => this.#harness.defines(file, target)),
+      (file) => altersExistingCode(file) && cases.some(({ target }) => this.#harness.defines(file, target)),
     )
     const differs = (target: Target): boolean =>
-      kept.some((file) => this.#harness.defines(file, target) && bearsOn(file, target.symbol))
+      kept.some((file) => this.#harness.defines(file, target) && altersExistingCode(file, target.symbol))
     const unlike = cases.flatMap(({ ids, target }) => (differs(target) ? ids : []))
     const [warnings, notes]: [string[], string[]] = [[], []]
 
     const blind = 'Both sides ran the edited ones, so a slowdown in those files themselves does not show.'
-    if (hiding.length > 0) warnings.push(`The change edits benchmarks in ${pathsOf(hiding)}. ${blind}`)
-    else if (lent.length > 0) notes.push(`Both sides ran the change's version of ${pathsOf(lent)}.`)
-    const ranItsOwn = `The baseline cannot run the change's version of ${pathsOf(kept)}, and ran its own.`
+    if (hiding.length > 0) warnings.push(`The change edits benchmarks in ${listFiles(hiding)}. ${blind}`)
+    else if (lent.length > 0) notes.push(`Both sides ran the change's version of ${listFiles(lent)}.`)
+    const ranItsOwn = `The baseline cannot run the change's version of ${listFiles(kept)}, and ran its own.`
     if (unlike.length > 0) warnings.push(`${ranItsOwn} So these are not like for like: ${named(unlike)}.`)
     else if (kept.length > 0) notes.push(ranItsOwn)
     return { unlike, warnings, notes }
@@ -78,7 +78,7 @@ export class Loan {
   }
 }
 
-function pathsOf(files: BenchmarkFile[]): string {
+function listFiles(files: BenchmarkFile[]): string {
   return named(files.map(({ path }) => path))
 }
 

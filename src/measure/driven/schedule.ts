@@ -9,9 +9,9 @@ import { groupBy } from '../../model/collections.ts'
 import type { Run } from '../../model/run.ts'
 import { roundsToDecide } from '../../stats/paired.ts'
 import { medianOf } from '../../stats/series.ts'
-import type { Sides } from './driver.ts'
+import type { ObservedSides } from './driver.ts'
 import type { Loop, RoundSource } from '../loop.ts'
-import { type Conditions, LONGEST_MS, Unit } from './unit.ts'
+import { type UnitOptions, LONGEST_MS, Unit } from './unit.ts'
 
 /** The default for the most rounds of one case. */
 export const CASE_ROUNDS = 100
@@ -47,15 +47,15 @@ export interface Job {
 }
 
 /** The result of a job that was stopped for exceeding its `patienceMs`. */
-export const TOO_SLOW: Sides = {}
+export const TOO_SLOW: ObservedSides = {}
 
 /** Runs a job. Undefined once the time is up. */
-export type Rig = (job: Job) => Promise<Sides | undefined>
+export type Rig = (job: Job) => Promise<ObservedSides | undefined>
 
 export class Schedule {
   readonly #rig: Rig
   readonly #loop: Loop
-  readonly #conditions: Conditions
+  readonly #options: UnitOptions
   /** The units by the id of each case. `#byTarget` has the same units by target. */
   readonly #units = new Map<string, Unit>()
   readonly #byTarget = new Map<string, Unit>()
@@ -65,10 +65,10 @@ export class Schedule {
    */
   readonly #groups = new Map<string, { startMs?: number; caseMs: number }>()
 
-  constructor(rig: Rig, loop: Loop, conditions: Conditions) {
+  constructor(rig: Rig, loop: Loop, options: UnitOptions) {
     this.#rig = rig
     this.#loop = loop
-    this.#conditions = conditions
+    this.#options = options
   }
 
   get units(): Unit[] {
@@ -87,8 +87,8 @@ export class Schedule {
    * Runs the targets briefly on all cores, to find their cases and count their threads. The baseline goes first, since
    * its time shows how long the change may take.
    */
-  look(targets: Record<Side, Target[]>, patienceMs?: number): Promise<Sides | undefined> {
-    const isWatched = this.#conditions.canPin && this.#conditions.pairing !== 'turns'
+  look(targets: Record<Side, Target[]>, patienceMs?: number): Promise<ObservedSides | undefined> {
+    const isWatched = this.#options.canPin && this.#options.pairing !== 'turns'
     return this.#rig({
       targets,
       kind: 'look',
@@ -101,17 +101,17 @@ export class Schedule {
   }
 
   get #lookMs(): number {
-    return Math.max(LOOK.leastMs, Math.round(LOOK.share * this.#conditions.roundMs))
+    return Math.max(LOOK.leastMs, Math.round(LOOK.share * this.#options.roundMs))
   }
 
   /** Records a run outside the rounds, and makes a unit of each case in it. */
-  keep(sides: Sides, kind: 'look' | 'alone'): void {
+  keep(sides: ObservedSides, kind: 'look' | 'alone'): void {
     const units = new Set<Unit>()
     for (const side of ['current', 'baseline'] as const) {
-      for (const [own, { target }] of sides[side]?.cases ?? []) {
-        const id = side === 'baseline' ? (this.#conditions.renames.get(own) ?? own) : own
+      for (const [sideId, { target }] of sides[side]?.cases ?? []) {
+        const id = side === 'baseline' ? (this.#options.renames.get(sideId) ?? sideId) : sideId
         const key = `${side}\0${target.group}\0${target.name}`
-        const unit = this.#units.get(id) ?? this.#byTarget.get(key) ?? new Unit(this.#conditions)
+        const unit = this.#units.get(id) ?? this.#byTarget.get(key) ?? new Unit(this.#options)
         unit.targets[side] = target
         unit.ids.add(id)
         units.add(unit)
@@ -148,7 +148,7 @@ export class Schedule {
   async #next(open: OpenCase[], first: Side, isWanted: (cases: OpenCase[]) => boolean): Promise<boolean> {
     const ranked = [...groupBy(open, ({ match }) => this.#units.get(match.current.id))]
       .flatMap(([unit, cases]) =>
-        unit && unit.tries < this.#conditions.mostRounds && isWanted(cases) && !unit.isHopeless(cases)
+        unit && unit.tries < this.#options.mostRounds && isWanted(cases) && !unit.isHopeless(cases)
           ? { unit, cases }
           : [],
       )
@@ -182,7 +182,7 @@ export class Schedule {
   /** Counts the threads of the first unit, and of any other units that can share its process. */
   async #count([leader, ...others]: Unit[]): Promise<boolean> {
     const { group } = leader!.targets.current!
-    const ms = Math.max(COUNT_ROUNDS * this.#conditions.roundMs, leader!.ms)
+    const ms = Math.max(COUNT_ROUNDS * this.#options.roundMs, leader!.ms)
     const alike = others.filter((unit) => unit.needsCount && unit.targets.current!.group === group)
     const batch = [leader!, ...alike].slice(0, this.#sizeOfBatch(group, ms))
     const effort = { ms, isCount: true }
@@ -200,8 +200,8 @@ export class Schedule {
 
   /** How many cases to run in one process. A process that is slow to start gets enough to make the start worthwhile. */
   #sizeOfBatch(group: string, caseMs: number): number {
-    const startMs = this.#groups.get(group)?.startMs ?? this.#conditions.startMs
-    const isSlow = startMs >= SLOW_START * Math.min(caseMs, this.#conditions.roundMs)
+    const startMs = this.#groups.get(group)?.startMs ?? this.#options.startMs
+    const isSlow = startMs >= SLOW_START * Math.min(caseMs, this.#options.roundMs)
     return isSlow ? Math.min(Math.ceil((SLOW_START * startMs) / caseMs), MOST_IN_PROCESS) : 1
   }
 
@@ -219,7 +219,7 @@ export class Schedule {
     for (const { unit, cases: own } of others) {
       if (batch.length === size) break
       // A case with a long set-up of its own would hold up the cheap ones.
-      if (unit.roundMs > Math.max(SLOW_START * leader.roundMs, this.#conditions.startMs)) continue
+      if (unit.roundMs > Math.max(SLOW_START * leader.roundMs, this.#options.startMs)) continue
       if (unit.targets.current!.group !== group || unit.needsCount) continue
       unit.adapt(own, typical)
       if (!unit.isAlone && unit.kind === leader.kind && unit.ms === leader.ms) batch.push(unit)
@@ -232,7 +232,7 @@ export class Schedule {
    * holds, would never end.
    */
   #patienceFor(batch: Unit[]): number {
-    const expectedMs = batch.reduce((sum, { roundMs, ms }) => sum + roundMs + 2 * ms, 2 * this.#conditions.startMs)
+    const expectedMs = batch.reduce((sum, { roundMs, ms }) => sum + roundMs + 2 * ms, 2 * this.#options.startMs)
     return STUCK.ms + STUCK.times * expectedMs
   }
 
@@ -253,19 +253,19 @@ export class Schedule {
    * Updates the cost of the units' rounds, and the start time of their group. If a case takes far longer alone than it
    * did among its group, the extra time is a set-up that the group shares.
    */
-  #learnCosts(batch: Unit[], sides: Sides): void {
+  #learnCosts(batch: Unit[], sides: ObservedSides): void {
     const [leader] = batch as [Unit]
     const share = leader.kind === 'together' ? 1 / 2 : 1
     const ms = share * totalMs(sides)
     for (const unit of batch)
       unit.roundMs = batch.length === 1 ? ms : share * (unit.spentIn(sides) ?? NaN) || ms / batch.length
     const group = this.#groups.get(leader.targets.current!.group)!
-    if (batch.length > 1 || leader.kind === 'together' || this.#conditions.startMs > 0) return
+    if (batch.length > 1 || leader.kind === 'together' || this.#options.startMs > 0) return
     group.startMs = Math.min(group.startMs ?? Infinity, Math.max(0, (ms - group.caseMs) / 2 - leader.ms))
   }
 
   /** Records a job's results with the loop. A test that was asked for and is not listed has passed. */
-  #record(conditions: Pick<Measurement, 'kind' | 'ms'>, sides: Sides, batch: Unit[] = []): void {
+  #record(conditions: Pick<Measurement, 'kind' | 'ms'>, sides: ObservedSides, batch: Unit[] = []): void {
     const runOf = (side: Side): Run | undefined => {
       const run = sides[side]?.run
       if (!run || run.incomplete?.length) return run
@@ -283,16 +283,18 @@ function targetsOf(batch: Unit[]): Job['targets'] {
   return { baseline: of('baseline'), current: of('current') }
 }
 
-function totalMs(sides: Sides): number {
+function totalMs(sides: ObservedSides): number {
   return SIDES.reduce((sum, side) => sum + (sides[side]?.ms ?? 0), 0)
 }
 
 /** Whether the unit failed, was skipped or gave no result, on a side that has it. */
-function isTroubled({ targets }: Unit, sides: Sides): boolean {
+function isTroubled({ targets }: Unit, sides: ObservedSides): boolean {
   return SIDES.some((side) => {
     const { cases, run } = sides[side] ?? {}
-    const own = run?.cases.filter(({ id }) => cases!.get(id)!.target.name === targets[side]?.name)
-    return targets[side] && (!own?.length || own.some(({ status }) => status === 'fail' || status === 'skip'))
+    const unitCases = run?.cases.filter(({ id }) => cases!.get(id)!.target.name === targets[side]?.name)
+    return (
+      targets[side] && (!unitCases?.length || unitCases.some(({ status }) => status === 'fail' || status === 'skip'))
+    )
   })
 }
 

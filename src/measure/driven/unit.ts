@@ -8,7 +8,7 @@ import { isCounted } from '../../compare/values.ts'
 import type { Effort, Target } from '../../harness/harness.ts'
 import { FEWEST_ROUNDS, roundsToDecide, scatterOf } from '../../stats/paired.ts'
 import { meanOf } from '../../stats/series.ts'
-import type { ObservedCase, Sides } from './driver.ts'
+import type { ObservedCase, ObservedSides } from './driver.ts'
 import { countsDiffer, likelyChangeIn } from './run-length.ts'
 import { THREADED } from '../process/threads.ts'
 
@@ -44,7 +44,7 @@ const HOPELESS = 2
 const MOST_OVERRUN = 4
 
 /** The options that all units of one measurement share. */
-export interface Conditions {
+export interface UnitOptions {
   pairing: 'auto' | 'turns' | 'together'
   canPin: boolean
   roundMs: number
@@ -60,7 +60,7 @@ export interface Conditions {
 export type Scatter = (kind: Kind) => number
 
 /** A change that was seen in runs of length `ms`. `proofMs` is how long it would take to prove in such runs. */
-interface Finding {
+interface SeenChange {
   change: number
   kind: Kind
   ms: number
@@ -85,7 +85,7 @@ export class Unit {
   isAlone = false
   /** Whether the look gave a time on the baseline too. */
   isPaired = false
-  readonly #conditions: Conditions
+  readonly #options: UnitOptions
   /** The cores that each side used: in the look at first, and later in each run for counting threads. */
   #cores: Record<Side, number[]> = { baseline: [], current: [] }
   #counts = 0
@@ -95,12 +95,12 @@ export class Unit {
   /** The unit's time in the latest shorter run, for as long as a longer run may still lower that time. */
   #warming: number | undefined
   /** The change that was seen before the runs were last made longer. */
-  #shorter: Finding | undefined
+  #shorter: SeenChange | undefined
   #isConfirmed = false
 
-  constructor(conditions: Conditions) {
-    this.#conditions = conditions
-    this.ms = conditions.roundMs
+  constructor(options: UnitOptions) {
+    this.#options = options
+    this.ms = options.roundMs
   }
 
   /** Whether the unit gave a time. If not, it is a test, or a benchmark that gave none. */
@@ -113,7 +113,7 @@ export class Unit {
    * garbage collector's threads.
    */
   get needsCount(): boolean {
-    const { pairing, canPin, roundMs } = this.#conditions
+    const { pairing, canPin, roundMs } = this.#options
     if (!canPin || pairing === 'turns' || !this.isPaired || this.#counts >= MOST_COUNTS) return false
     const isNear = (side: Side): boolean => !(Math.abs(meanOf(this.#cores[side]) - THREADED) > NEAR)
     // A run of one or two slow iterations has nothing to hand to a second thread.
@@ -135,7 +135,7 @@ export class Unit {
   effort(isAlone: boolean): Effort {
     // A unit with threads is normally run for a time and not for a count. Go's RunParallel learns how many iterations
     // to hand a thread at once only while it works its way up to a time.
-    const needsEqualCounts = this.isAlone || !(this.#conditions.isTimeSet || this.hasThreads)
+    const needsEqualCounts = this.isAlone || !(this.#options.isTimeSet || this.hasThreads)
     const isFixed = isAlone && this.isTimed && needsEqualCounts
     if (isFixed) return { ms: this.ms, iterationMs: this.#iterationMs }
     // Together, each side gets half the core, so a harness that runs for a time needs twice as long.
@@ -143,25 +143,25 @@ export class Unit {
   }
 
   /** Learns from the unit's first run. */
-  looked(sides: Sides): void {
+  looked(sides: ObservedSides): void {
     const { time, iterationMs } = this.#timesIn(sides)
     this.#addCores(sides)
     this.#iterationMs = iterationMs
     this.isPaired = this.#casesIn(sides, 'baseline').some((each) => each.iterationMs > 0)
     // Where set-up is timed, a look of one slow iteration may be all set-up. Only a run of several can tell.
-    const { isTimeSet, timesSetUp } = this.#conditions
+    const { isTimeSet, timesSetUp } = this.#options
     if (isTimeSet || !timesSetUp || !(LONGER * iterationMs <= LONGEST_MS)) return
     this.#warming = time
     this.ms = Math.max(this.ms, Math.round(LONGER * iterationMs))
   }
 
-  counted(sides: Sides): void {
+  counted(sides: ObservedSides): void {
     if (this.#counts++ === 0) this.#cores = { baseline: [], current: [] }
     this.#addCores(sides)
   }
 
   /** Learns from a round. The runs are made longer for as long as that lowers the unit's time. */
-  measured(sides: Sides): void {
+  measured(sides: ObservedSides): void {
     if (this.#warming === undefined || this.kind === 'together') return
     const { time, iterationMs } = this.#timesIn(sides)
     const isFalling = time < STILL_FALLING * this.#warming
@@ -170,7 +170,7 @@ export class Unit {
       this.#iterationMs = iterationMs
       if (!this.hasThreads && this.ms < FEW_ITERATIONS * iterationMs) this.#counts = 0
       this.#lengthen()
-    } else if (this.tries === 1) this.ms = this.#conditions.roundMs
+    } else if (this.tries === 1) this.ms = this.#options.roundMs
   }
 
   /**
@@ -188,7 +188,7 @@ export class Unit {
   isHopeless(open: OpenCase[]): boolean {
     const isOutOfReach = (trial: Trial): boolean =>
       trial.differences.length >= ROUNDS_TO_GIVE_UP &&
-      roundsToDecide(trial, scatterOf(trial.differences)) > HOPELESS * this.#conditions.mostRounds
+      roundsToDecide(trial, scatterOf(trial.differences)) > HOPELESS * this.#options.mostRounds
     return open.every(({ trials, mayBeWrong }) => !mayBeWrong && trials.length > 0 && trials.every(isOutOfReach))
   }
 
@@ -205,11 +205,11 @@ export class Unit {
     if (kind === this.kind) return
     this.kind = kind
     this.scatter = undefined
-    if (kind === 'together' && !this.#conditions.isTimeSet) this.ms = Math.max(this.ms, TOGETHER_MS)
+    if (kind === 'together' && !this.#options.isTimeSet) this.ms = Math.max(this.ms, TOGETHER_MS)
   }
 
   #kindFor(timing: Trial | undefined, typical: Scatter): Kind {
-    const { pairing, canPin, mostRounds } = this.#conditions
+    const { pairing, canPin, mostRounds } = this.#options
     if (pairing === 'turns' || !canPin || !this.isTimed) return 'turns'
     if (pairing === 'together') return this.#refused.has('together') ? 'turns' : 'together'
     if (this.hasThreads || this.#refused.has('pinned')) return 'turns'
@@ -226,16 +226,16 @@ export class Unit {
   }
 
   /** The time that the unit took in a shared process, on both sides together. Undefined if the harness does not say. */
-  spentIn(sides: Sides): number | undefined {
+  spentIn(sides: ObservedSides): number | undefined {
     const times = SIDES.flatMap((side) => this.#casesIn(sides, side).map(({ spentMs }) => spentMs ?? NaN))
     return times.reduce((sum, ms) => sum + ms, 0) || undefined
   }
 
-  #casesIn(sides: Sides, side: Side): ObservedCase[] {
+  #casesIn(sides: ObservedSides, side: Side): ObservedCase[] {
     return [...(sides[side]?.cases.values() ?? [])].filter(({ target }) => target.name === this.targets[side]?.name)
   }
 
-  #addCores(sides: Sides): void {
+  #addCores(sides: ObservedSides): void {
     for (const side of SIDES) {
       const cores = this.#casesIn(sides, side).flatMap((each) => each.cores ?? [])
       if (cores.length > 0) this.#cores[side].push(Math.max(...cores))
@@ -243,7 +243,7 @@ export class Unit {
   }
 
   /** The best time that either side reported, and the cost of an iteration to plan with. Both are NaN with no time. */
-  #timesIn(sides: Sides): { time: number; iterationMs: number } {
+  #timesIn(sides: ObservedSides): { time: number; iterationMs: number } {
     const timed = SIDES.flatMap((side) => this.#casesIn(sides, side)).filter(({ iterationMs }) => iterationMs > 0)
     if (timed.length === 0) return { time: NaN, iterationMs: NaN }
     const each = timed.map(({ iterationMs }) => iterationMs)
@@ -253,7 +253,7 @@ export class Unit {
 
   /** Checks a likely change in longer runs. A short run can invent a change, so the change has to keep its size. */
   #confirm(open: OpenCase[], timing: Trial | undefined): void {
-    const { isTimeSet, mostRounds } = this.#conditions
+    const { isTimeSet, mostRounds } = this.#options
     if (this.#isConfirmed || isTimeSet || mostRounds - this.tries < ROUNDS_TO_CONFIRM) return
     const change = likelyChangeIn(open)
     if (change === 0) return
@@ -261,11 +261,11 @@ export class Unit {
     const rounds = timing
       ? Math.max(ROUNDS_TO_PROVE, roundsToDecide(timing, this.scatter!, change)) - timing.differences.length
       : NaN
-    const finding = { change, kind, ms, roundMs, proofMs: rounds * roundMs }
+    const seen = { change, kind, ms, roundMs, proofMs: rounds * roundMs }
     this.#isConfirmed = this.#shorter !== undefined && change / this.#shorter.change >= SHRUNK
-    if (this.#isConfirmed) this.#shorten(this.#shorter!, finding)
+    if (this.#isConfirmed) this.#shorten(this.#shorter!, seen)
     else if (ms < LONGEST_MS && !(this.#iterationMs >= this.#longerMs)) {
-      this.#shorter = finding
+      this.#shorter = seen
       this.#lengthen()
     }
   }
@@ -274,7 +274,7 @@ export class Unit {
    * Returns to the shorter runs if both lengths agree on the change and the shorter prove it sooner. A unit that runs
    * alone, such as one with amortized counts, keeps the longer runs.
    */
-  #shorten(shorter: Finding, longer: Finding): void {
+  #shorten(shorter: SeenChange, longer: SeenChange): void {
     const agree = Math.min(shorter.change / longer.change, longer.change / shorter.change) >= AGREED
     if (!agree || this.isAlone || shorter.kind !== longer.kind || !(shorter.proofMs < longer.proofMs)) return
     this.ms = shorter.ms

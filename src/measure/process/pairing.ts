@@ -1,7 +1,7 @@
 // The ways to run one round: in turns on all cores, in turns on one core, or together on one core.
 import { readFileSync } from 'node:fs'
 import type { Kind, Side } from '../../compare/rounds.ts'
-import type { Call } from '../sides/checkout.ts'
+import type { ShellOptions } from '../sides/checkout.ts'
 import { works } from './shell.ts'
 
 let pinning: { through: string[] | undefined } | undefined
@@ -25,7 +25,7 @@ function pinned(): string[] | undefined {
 export async function pair<T>(
   kind: Kind,
   first: Side,
-  run: (side: Side, launch: Pick<Call, 'through' | 'holdCore'>) => Promise<T>,
+  run: (side: Side, launch: Pick<ShellOptions, 'through' | 'holdCore'>) => Promise<T>,
 ): Promise<Record<Side, T>> {
   const order: Side[] = first === 'baseline' ? ['baseline', 'current'] : ['current', 'baseline']
   const through = (kind === 'pinned' || kind === 'together') && canPin() ? pinning!.through : []
@@ -39,7 +39,10 @@ export async function pair<T>(
  * If the faster side just ended, the slower would have the core to itself and catch up. So the side that ends first
  * keeps its share of the core busy until both have ended.
  */
-async function together<T>(order: Side[], run: (side: Side, holdCore: Call['holdCore']) => Promise<T>): Promise<T[]> {
+async function together<T>(
+  order: Side[],
+  run: (side: Side, holdCore: ShellOptions['holdCore']) => Promise<T>,
+): Promise<T[]> {
   const end = new Map<Side, () => void>()
   const bothEnded = Promise.all(order.map((side) => new Promise<void>((resolve) => end.set(side, resolve))))
   const sides = order.map((side) => run(side, () => (end.get(side)!(), bothEnded)).finally(end.get(side)))

@@ -38,7 +38,7 @@ export interface Launch {
   holdCore?: () => Promise<unknown>
 }
 
-export interface Outcome {
+export interface ShellResult {
   /** Undefined if the command succeeded. Otherwise how it ended, as in `exited with status 2`. */
   failure: string | undefined
   wasStopped: boolean
@@ -52,7 +52,7 @@ export interface Outcome {
   activity: Activity | undefined
 }
 
-export async function shell(script: string, launch: Launch): Promise<Outcome> {
+export async function shell(script: string, launch: Launch): Promise<ShellResult> {
   const { cwd, env, through = [], signal, holdCore } = launch
   // Files and not pipes: a child that is left behind cannot hold them open, and reading takes no time from the benchmark.
   const folder = tempFolder()
@@ -75,8 +75,8 @@ export async function shell(script: string, launch: Launch): Promise<Outcome> {
   signal.addEventListener('abort', kill)
   if (signal.aborted) kill()
   return undoAfter(end, async () => {
-    const told = holdCore ? [once(child.stdio[3]!, 'data').then(([line]) => [Number(String(line))])] : []
-    const [status, killedBy] = await Promise.race([once(child, 'exit'), ...told]).catch((error: unknown) => {
+    const reportedStatus = holdCore ? [once(child.stdio[3]!, 'data').then(([line]) => [Number(String(line))])] : []
+    const [status, killedBy] = await Promise.race([once(child, 'exit'), ...reportedStatus]).catch((error: unknown) => {
       throw new DeltagateError(`Cannot start ${program} in ${cwd} (${messageOf(error)}). Check that it is installed.`)
     })
     const [ms, wasStopped] = [performance.now() - started, status !== 0 && signal.aborted]

@@ -86,7 +86,7 @@ export class Activity {
       const threads = listed(`/proc/${pid}/task`)
       if (threads.length === 0) this.#ours.delete(pid)
       for (const thread of threads) {
-        const [ran, waited] = textOf(`/proc/${pid}/task/${thread}/schedstat`).split(' ')
+        const [ran, waited] = readOrEmpty(`/proc/${pid}/task/${thread}/schedstat`).split(' ')
         if (waited) sample.threads.set(thread, [Number(ran) / 1e6, Number(waited) / 1e6])
         if (statOf(`/proc/${pid}/task/${thread}`)[0] === 'R') sample.runnable++
       }
@@ -137,11 +137,11 @@ function listed(folder: string): string[] {
 
 /** The fields after the name: state, parent, group, session and so on. See proc_pid_stat(5). */
 function statOf(folder: string): string[] {
-  const text = textOf(`${folder}/stat`)
+  const text = readOrEmpty(`${folder}/stat`)
   return text.slice(text.lastIndexOf(')') + 2).split(' ', 4)
 }
 
-function textOf(path: string): string {
+function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, 'utf8')
   } catch {

@@ -7,10 +7,10 @@ import { EVERY_CASE } from '../../harness/index.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
 import type { Host } from '../host.ts'
-import { environmentFor, relativeTo, turned } from './paths.ts'
+import { environmentFor, relativeTo, redirectPaths } from './paths.ts'
 import { type Plan, timeLimitMs } from '../plan.ts'
 import { masking } from './secrets.ts'
-import { type Launch, type Outcome, shell } from '../process/shell.ts'
+import { type Launch, type ShellResult, shell } from '../process/shell.ts'
 
 export const SEE_LOG = 'The log has its output.'
 /** The least time that a build is allowed. A short `time-limit` is meant for measuring, and not for building. */
@@ -41,16 +41,16 @@ export async function crashOr<T>(work: Promise<T>): Promise<T | Crash> {
 /** The time limit ended a command. */
 export class OutOfTime extends Error {
   readonly checkout: Checkout
-  readonly outcome: Outcome
+  readonly outcome: ShellResult
 
-  constructor(checkout: Checkout, outcome: Outcome) {
+  constructor(checkout: Checkout, outcome: ShellResult) {
     super()
     this.checkout = checkout
     this.outcome = outcome
   }
 }
 
-export interface Call extends Omit<Launch, 'cwd' | 'env'> {
+export interface ShellOptions extends Omit<Launch, 'cwd' | 'env'> {
   /** The round's number, for `DELTAGATE_ROUND`. 0 outside the rounds. */
   round?: number
   filter?: string
@@ -95,14 +95,14 @@ export class Checkout {
     name = side === 'baseline' ? 'the baseline' : 'the change',
   ) {
     const { tree, prefix, scratch, plan, host } = workspace
-    const own = (text: string | undefined): string | undefined => text && turned(text, tree, root)
+    const redirected = (text: string | undefined): string | undefined => text && redirectPaths(text, tree, root)
     const [relative, masked] = [relativeTo(root), masking([plan.run, plan.setup ?? ''], host.env)]
     this.side = side
     this.name = name
     this.root = root
     this.cwd = join(root, prefix)
     this.env = root === tree ? host.env : environmentFor(root, tree, host.env, scratch)
-    this.plan = { ...plan, run: own(plan.run)!, setup: own(plan.setup), path: own(plan.path) }
+    this.plan = { ...plan, run: redirected(plan.run)!, setup: redirected(plan.setup), path: redirected(plan.path) }
     this.clean = (text) => masked(relative(text))
     this.#workspace = workspace
   }
@@ -133,8 +133,8 @@ export class Checkout {
 
   async shell(
     script: string,
-    { round = 0, filter = EVERY_CASE, env: more, isLogged, ...launch }: Call,
-  ): Promise<Outcome> {
+    { round = 0, filter = EVERY_CASE, env: more, isLogged, ...launch }: ShellOptions,
+  ): Promise<ShellResult> {
     mkdirSync(this.cwd, { recursive: true })
     const DELTAGATE_FILTER = filter === EVERY_CASE ? (this.#workspace.filter ?? filter) : filter
     const ours = { DELTAGATE_SIDE: this.side, DELTAGATE_ROUND: String(round), DELTAGATE_FILTER }

@@ -33,7 +33,7 @@ export function repositoryWith(
   config: GitConfig,
   filter: string[] = [],
 ): Git {
-  const [own, common] = ['--git-dir', '--git-common-dir'].map((flag) =>
+  const [gitDir, commonDir] = ['--git-dir', '--git-common-dir'].map((flag) =>
     resolve(from.root, from.ask(['rev-parse', flag]) ?? '.git'),
   ) as [string, string]
   const into = join(folder, '.git')
@@ -41,9 +41,9 @@ export function repositoryWith(
     for (const name of names.filter((each) => existsSync(join(source, each))))
       cpSync(join(source, name), join(into, name), { recursive: true })
   }
-  for (const name of ['objects', 'lfs/objects']) linkFiles(join(common, name), join(into, name))
-  copy(common, ['refs', 'packed-refs', 'reftable', 'shallow', 'config', 'info'])
-  copy(own, ['HEAD', 'config.worktree', 'info/sparse-checkout'])
+  for (const name of ['objects', 'lfs/objects']) linkFiles(join(commonDir, name), join(into, name))
+  copy(commonDir, ['refs', 'packed-refs', 'reftable', 'shallow', 'config', 'info'])
+  copy(gitDir, ['HEAD', 'config.worktree', 'info/sparse-checkout'])
 
   const git = new Git(folder, from.fetchConfig(config))
   for (const file of ['config', 'config.worktree']) {
@@ -106,9 +106,9 @@ function cloneSubmodule(git: Git, path: string): boolean {
 function fillLfsFiles(git: Git, from: Git): void {
   const isPointer = (path: string): boolean => Buffer.from(loadStart(path)).toString().startsWith(LFS_POINTER)
   const paths = git.list(['ls-files', '-z', ':(attr:filter=lfs)']).filter((path) => existsSync(join(git.root, path)))
-  const theirs = paths.filter((path) => existsSync(join(from.root, path)))
-  const full = new Set(theirs.filter((path) => !isPointer(join(from.root, path))))
-  const wanted = full.size === theirs.length && full.size > 0 ? paths : [...full]
+  const inFrom = paths.filter((path) => existsSync(join(from.root, path)))
+  const full = new Set(inFrom.filter((path) => !isPointer(join(from.root, path))))
+  const wanted = full.size === inFrom.length && full.size > 0 ? paths : [...full]
   if (wanted.length === 0) return
   for (const path of wanted) rmSync(join(git.root, path))
   const smudge = { input: wanted.join('\0'), env: { GIT_LFS_SKIP_SMUDGE: undefined } }

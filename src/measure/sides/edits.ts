@@ -30,7 +30,7 @@ export class Edits {
 
   benchmarks(harness: Harness): BenchmarkFile[] {
     return (this.#benchmarks ??= this.paths.flatMap((path) => {
-      const [was, now] = [this.#base, this.#tree].map(({ root }) => textOf(join(root, path)))
+      const [was, now] = [this.#base, this.#tree].map(({ root }) => readStart(join(root, path)))
       const text = [was, now].join('\n')
       if ((was ?? now) === undefined || !harness.isBenchmarkFile({ path, text })) return []
       return { path, text, diff: was !== undefined && now !== undefined ? this.diffOf(path, '-W') : '' }
@@ -55,7 +55,7 @@ export class Edits {
       `--output=${output}`,
       ...files,
     ])
-    return textOf(output) ?? ''
+    return readStart(output) ?? ''
   }
 
   /** The files for which the baseline has been given the change's version. */
@@ -85,12 +85,12 @@ export interface BenchmarkFile extends SourceFile {
  * Whether the edit may alter an existing benchmark: it changes or removes a line, or adds one inside the function that
  * `symbol` names. With no `symbol`, any function that was already there counts.
  */
-export function bearsOn({ diff }: BenchmarkFile, symbol = ''): boolean {
+export function altersExistingCode({ diff }: BenchmarkFile, symbol = ''): boolean {
   const lines = diff.slice(Math.max(0, diff.indexOf('\n@@'))).split('\n')
   return lines.some((line) => line.startsWith('-') || (/^ +\S|^ \t/.test(line) && line.includes(symbol)))
 }
 
 /** The start of a file, which is enough to tell what kind of file it is. Undefined if there is no such file. */
-function textOf(path: string): string | undefined {
+function readStart(path: string): string | undefined {
   return isFile(path) ? readFileSync(path).toString('utf8', 0, 5_000_000) : undefined
 }

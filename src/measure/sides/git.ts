@@ -79,12 +79,17 @@ export class Git {
   /**
    * The settings with which another repository can fetch as this one does. This one's credentials win over `fallback`.
    */
-  fetchConfig(others: GitConfig): GitConfig {
-    const own = this.list(['config', '-z', '--get-regexp', String.raw`^(http\..*extraheader|core\.sshcommand)$`])
-    const config = own.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string])
+  fetchConfig(fallback: GitConfig): GitConfig {
+    const credentials = this.list([
+      'config',
+      '-z',
+      '--get-regexp',
+      String.raw`^(http\..*extraheader|core\.sshcommand)$`,
+    ])
+    const config = credentials.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string])
     const isOwn = (key: string): boolean =>
       config.some(([other]) => other === key || (other === 'core.sshcommand' && key.startsWith('url.')))
-    const all = [...config, ...others.filter(([key]) => !isOwn(key))]
+    const all = [...config, ...fallback.filter(([key]) => !isOwn(key))]
     // Headers accumulate, and GitHub refuses two. An empty header first clears those of a copied configuration.
     return [...all.flatMap(([key]): GitConfig => (key.endsWith('extraheader') ? [[key, '']] : [])), ...all]
   }

@@ -50,7 +50,7 @@ export class Installs {
       await checkout.setUp(reset)
     } finally {
       const entries = [...this.#stamps(checkout)].filter(([path, stamp]) => before.get(path) !== stamp)
-      const written = entries.flatMap(([path]) => filesIn(path).map((file) => ({ file, existed: before.has(path) })))
+      const written = entries.flatMap(([path]) => filesUnder(path).map((file) => ({ file, existed: before.has(path) })))
       const fresh = written.filter(({ file }) => lstatSync(file).ctimeMs >= started - CLOCK_TICK_MS)
       if (checkout === this.#change) this.#ofChange = new Map(fresh.map(({ file }) => [file, digestOf(file)]))
       else {
@@ -131,7 +131,7 @@ export class Installs {
     const libraries = programs.flatMap((folder) =>
       ['lib', 'lib/node_modules'].map((name) => join(dirname(folder), name)),
     )
-    const others = [
+    const searched = [
       ...SEARCH_PATHS.flatMap((name) => searchPath(env[name])),
       ...(USES_PYTHON.test(text) ? this.#pythonPath() : []),
     ]
@@ -141,7 +141,7 @@ export class Installs {
       !/^\/(?:dev|proc|sys)\b/.test(path) &&
       !busy.some((folder) => isWithin(folder, path)) &&
       ![checkout, this.#change].some(({ root }) => isWithin(path, root))
-    const places = [...new Set([...programs, ...libraries, ...others, ...named])].filter(isWatched)
+    const places = [...new Set([...programs, ...libraries, ...searched, ...named])].filter(isWatched)
     const entries = places.flatMap((place) => (isFile(place) ? place : namesIn(place).map((name) => join(place, name))))
     return new Map(entries.map((path) => [path, lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0]))
   }
@@ -198,9 +198,9 @@ function namesIn(folder: string): string[] {
 }
 
 /** The path itself, or all that is under it. Links are not followed. */
-function filesIn(path: string): string[] {
+function filesUnder(path: string): string[] {
   const stats = lstatSync(path, { throwIfNoEntry: false })
-  if (stats?.isDirectory()) return namesIn(path).flatMap((name) => filesIn(join(path, name)))
+  if (stats?.isDirectory()) return namesIn(path).flatMap((name) => filesUnder(join(path, name)))
   return stats?.isFile() || stats?.isSymbolicLink() ? [path] : []
 }
 

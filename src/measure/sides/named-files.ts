@@ -6,10 +6,10 @@ import type { Checkout } from './checkout.ts'
 /** A longer file is taken for data, and not for a script. */
 const LONGEST_SCRIPT = 100_000
 
-type Place = Pick<Checkout, 'cwd' | 'env'>
+type ShellContext = Pick<Checkout, 'cwd' | 'env'>
 
 /** The absolute paths of the existing files and folders that the text has as words. */
-export function pathsIn(text: string, place: Place): string[] {
+export function pathsIn(text: string, place: ShellContext): string[] {
   return [...new Set(wordsIn(text, place).map((word) => resolve(place.cwd, word)))].filter((path) => statOf(path))
 }
 
@@ -22,7 +22,7 @@ export function scriptsOf(checkout: Checkout): string {
 }
 
 /** The paths of the programs on the `PATH` that the text has as words. */
-export function programsIn(text: string, place: Place): string[] {
+export function programsIn(text: string, place: ShellContext): string[] {
   const folders = searchPath(place.env.PATH)
   const names = new Set(wordsIn(text, place).filter((word) => !word.includes('/')))
   return [...names].flatMap((name) => folders.map((folder) => join(folder, name)).find(isFile) ?? [])
@@ -45,7 +45,7 @@ export function isFile(path: string): boolean {
  * Expands variables and splits the text into words. Quotes are ignored, since they may hold a command, as hyperfine's
  * do.
  */
-function wordsIn(text: string, { env }: Place): string[] {
+function wordsIn(text: string, { env }: ShellContext): string[] {
   const expanded = text.replace(/\$\{?(\w+)\}?|~(?=\/)/g, (_, name: string | undefined) => env[name ?? 'HOME'] ?? '')
   return expanded.match(/[\p{L}\d_./+@-]+/gu) ?? []
 }

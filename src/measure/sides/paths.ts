@@ -1,6 +1,6 @@
 // Rewrites a checkout's path in the commands and variables that go in, and in the results that come out.
 import { isAbsolute, join } from 'node:path'
-import { literal } from '../../harness/command-line.ts'
+import { escapeRegExp } from '../../harness/command-line.ts'
 import { portable } from '../../read/ids.ts'
 
 /** Variables that name one folder for all builds. If both sides used it, the later build would replace the earlier. */
@@ -16,11 +16,11 @@ function patternOf(folder: string): string {
   const letter = drive && `[${drive.toLowerCase()}${drive.toUpperCase()}]`
   // A flag such as `-I` may come right before the folder, but the start of a longer path may not.
   const start = String.raw`(?<=^|[^\w.~/\\-]|(?:^|[\s='"])-[A-Za-z]|\\[nt]|file://)`
-  return start + [letter ? `(?:${letter}:|/${letter})` : literal(first), ...names.map(literal)].join(SLASH)
+  return start + [letter ? `(?:${letter}:|/${letter})` : escapeRegExp(first), ...names.map(escapeRegExp)].join(SLASH)
 }
 
 /** The text with each path under `from` replaced by the same path under `to`. */
-export function turned(text: string, from: string, to: string): string {
+export function redirectPaths(text: string, from: string, to: string): string {
   return text.replace(new RegExp(patternOf(from) + ENDS_NAME, 'g'), (found) =>
     found.includes('\\') ? to : to.replaceAll('\\', '/'),
   )
@@ -46,9 +46,9 @@ export function relativeTo(root: string): (text: string) => string {
 export function environmentFor(root: string, tree: string, env: NodeJS.ProcessEnv, scratch: string): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(env).map(([name, value = '']) => {
-      const own = turned(value, tree, root)
-      const isShared = BUILD_FOLDERS.includes(name) && own === value && isAbsolute(value)
-      return [name, isShared ? join(scratch, name) : own]
+      const redirected = redirectPaths(value, tree, root)
+      const isShared = BUILD_FOLDERS.includes(name) && redirected === value && isAbsolute(value)
+      return [name, isShared ? join(scratch, name) : redirected]
     }),
   )
 }

@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
 import { withSlashes } from '../../files/file-set.ts'
-import { literal } from '../../harness/command-line.ts'
+import { escapeRegExp } from '../../harness/command-line.ts'
 import type { Harness } from '../../harness/harness.ts'
 import type { Locator, ProjectFile } from '../../profile/case-stacks.ts'
 import type { Frame } from '../../profile/samples.ts'
@@ -35,8 +35,13 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
   const locate = ({ name, file, line, start, binary }: Frame): ReturnType<Locator> => {
     const isBuiltHere = binary !== undefined && pathOf(binary) !== undefined
     const found = file ? { path: pathOf(file), start } : isBuiltHere ? definitionOf(name, new Git(root)) : undefined
-    const own = found?.path === undefined ? undefined : fileAt(found.path)
-    return own && { file: own, start: found!.start ?? (line ? own.text.startOf(name, line) : undefined) }
+    const projectFile = found?.path === undefined ? undefined : fileAt(found.path)
+    return (
+      projectFile && {
+        file: projectFile,
+        start: found!.start ?? (line ? projectFile.text.startOf(name, line) : undefined),
+      }
+    )
   }
   const known = new Map<string, ReturnType<Locator>>()
   return (frame) => {
@@ -55,7 +60,7 @@ function definitionOf(symbol: string, git: Git): { path: string; start: number }
   const lines = git.ask(['grep', '-I', '-n', '-z', '-w', '-F', '-e', name, '--', ...COMPILED_SOURCES]) ?? ''
   // A definition has a type, `fn` or a scope before its name, and is no statement.
   const defines = new RegExp(
-    String.raw`^(?!\s*(?:return|else|//|\*))[^=(]*(?:[\w>*&] +[*&]?|::)${literal(name)} *(?:<.*>)?\((?!.*;\s*$(?<!\}\s*;?\s*))`,
+    String.raw`^(?!\s*(?:return|else|//|\*))[^=(]*(?:[\w>*&] +[*&]?|::)${escapeRegExp(name)} *(?:<.*>)?\((?!.*;\s*$(?<!\}\s*;?\s*))`,
   )
   const found = lines
     .split('\n')

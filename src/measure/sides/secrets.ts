@@ -1,6 +1,6 @@
 // Keeps secrets out of results, as far as they can be recognised. The runner masks secrets in the log, but never in a
 // comment or an artifact. So commands and their output go only to the log, and results are the only thing published.
-import { literal } from '../../harness/command-line.ts'
+import { escapeRegExp } from '../../harness/command-line.ts'
 import type { Run } from '../../model/run.ts'
 
 const SECRET_NAME = String.raw`(?:token|secret|passw(?:or)?d|credentials?|auth(?:orization)?|key)`
@@ -24,7 +24,7 @@ export function masking(commands: string[], env: NodeJS.ProcessEnv): (text: stri
   const pattern = new RegExp(
     secrets
       .toSorted((a, b) => b.length - a.length)
-      .map(literal)
+      .map(escapeRegExp)
       .join('|'),
     'g',
   )

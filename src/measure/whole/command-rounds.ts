@@ -5,7 +5,7 @@ import { fails } from '../../compare/values.ts'
 import { EVERY_CASE, filterFor } from '../../harness/index.ts'
 import { count } from '../../words/numbers.ts'
 import { type Checkout, Crash, crashOr, OutOfTime } from '../sides/checkout.ts'
-import type { Command, Results } from './command.ts'
+import type { Command, CommandResults } from './command.ts'
 import type { Host } from '../host.ts'
 import type { Installs } from '../sides/installs.ts'
 import type { Loop, RoundSource } from '../loop.ts'
@@ -14,7 +14,7 @@ import { THREADED } from '../process/threads.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
 /** After this many rounds in a row with a crash, no more are tried. */
-const MOST_CRASHES_RUNNING = 3
+const MOST_CRASHES_IN_A_ROW = 3
 
 export interface CommandSetting {
   command: Command
@@ -29,7 +29,7 @@ export interface CommandSetting {
 export class CommandRounds {
   readonly #setting: CommandSetting
   readonly #crashes: Record<Side, Crash[]> = { baseline: [], current: [] }
-  #crashesRunning = 0
+  #crashesInARow = 0
   #done = 0
   #mayFilter = true
   #last = { filter: EVERY_CASE, ms: 0 }
@@ -43,11 +43,11 @@ export class CommandRounds {
    * incomplete, since the change may have caused it.
    */
   get crashes(): { warnings: string[]; incomplete: string[] } {
-    const told = (side: Side): string[] => {
+    const messagesOf = (side: Side): string[] => {
       const all = this.#crashes[side]
       return all.slice(0, 1).map(({ message }) => `${count(all.length, 'round')} had to be measured again. ${message}`)
     }
-    return { warnings: told('baseline'), incomplete: told('current') }
+    return { warnings: messagesOf('baseline'), incomplete: messagesOf('current') }
   }
 
   readonly source: RoundSource = async (open, first) => {
@@ -72,14 +72,14 @@ export class CommandRounds {
       return true
     }
     if (crashed) return this.#noteCrash(sides)
-    this.#crashesRunning = 0
+    this.#crashesInARow = 0
     this.#done++
     loop.record({ kind, isWhole: filter === EVERY_CASE, baseline: baseline.run, current: current.run })
     return true
   }
 
   /** Runs one round. Undefined if the time ran out. */
-  async #round(first: Side, filter: string): Promise<Record<Side, Results | Crash> | undefined> {
+  async #round(first: Side, filter: string): Promise<Record<Side, CommandResults | Crash> | undefined> {
     const { command, sides, kind, limit, installs } = this.#setting
     try {
       return await limit.spend((signal) =>
@@ -101,7 +101,7 @@ export class CommandRounds {
    * Whether the baseline's results are incomplete though earlier rounds' were whole. That counts as a crash, since the
    * baseline's missing results say nothing about the change.
    */
-  #isNewlyCutShort(results: Results | Crash): boolean {
+  #isNewlyCutShort(results: CommandResults | Crash): boolean {
     const wasWhole = this.#setting.loop.measurements.some(({ baseline }) => baseline && !baseline.incomplete?.length)
     return wasWhole && !(results instanceof Crash) && Boolean(results.run.incomplete?.length)
   }
@@ -110,17 +110,17 @@ export class CommandRounds {
    * Records a round with a crash, and returns whether to measure it again. Throws if the change is broken: it crashed
    * twice and the baseline never, or it crashed in the last round that is allowed to.
    */
-  #noteCrash(sides: Record<Side, Results | Crash>): boolean {
+  #noteCrash(sides: Record<Side, CommandResults | Crash>): boolean {
     for (const side of SIDES) if (sides[side] instanceof Crash) this.#crashes[side].push(sides[side])
     const { baseline, current } = this.#crashes
-    const givesUp = ++this.#crashesRunning >= MOST_CRASHES_RUNNING
+    const givesUp = ++this.#crashesInARow >= MOST_CRASHES_IN_A_ROW
     if (sides.current instanceof Crash && (givesUp || (current.length > 1 && baseline.length === 0)))
       throw sides.current
     return !givesUp
   }
 }
 
-function lacksAny(ids: string[], sides: Results[]): boolean {
+function lacksAny(ids: string[], sides: CommandResults[]): boolean {
   const measured = new Set(sides.flatMap(({ run }) => run.cases.map(({ id }) => id)))
   return ids.some((id) => !measured.has(id))
 }
@@ -129,7 +129,7 @@ function lacksAny(ids: string[], sides: Results[]): boolean {
  * A `shared-core` caveat for each case that had threads in a watched run. A case's time span is found from when its
  * name was printed. If the name was not printed, the whole run counts.
  */
-export function threadedCases({ run, outcome: { activity, stdout } }: Results): Measurement['caveats'] {
+export function threadedCases({ run, outcome: { activity, stdout } }: CommandResults): Measurement['caveats'] {
   const isThreaded = (id: string): boolean => {
     const name = /Benchmark.*/.exec(id)?.[0] ?? id.split(/\/|::/).at(-1)!
     const start = stdout.lastIndexOf(name)

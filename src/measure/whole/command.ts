@@ -9,17 +9,17 @@ import type { Settings } from '../../model/settings.ts'
 import { quote } from '../../model/validate.ts'
 import { Reader } from '../../read/reader.ts'
 import type { ResultFile } from '../../read/syntax/source.ts'
-import { type Call, type Checkout, OutOfTime } from '../sides/checkout.ts'
+import { type ShellOptions, type Checkout, OutOfTime } from '../sides/checkout.ts'
 import { shellWord } from '../../words/shell.ts'
 import { withoutOutput } from '../sides/secrets.ts'
-import type { Outcome } from '../process/shell.ts'
+import type { ShellResult } from '../process/shell.ts'
 
 /** One run of the command. */
-export interface Results {
+export interface CommandResults {
   /** The result files. Undefined if the command failed, since they may then quote its output, which stays in the log. */
   files: ResultFile[] | undefined
   run: Run
-  outcome: Outcome
+  outcome: ShellResult
 }
 
 export class Command {
@@ -41,7 +41,7 @@ export class Command {
   }
 
   /** Throws `Crash` or `OutOfTime`. */
-  async run(checkout: Checkout, call: Call): Promise<Results> {
+  async run(checkout: Checkout, call: ShellOptions): Promise<CommandResults> {
     const { script, env, path } = await this.#scriptFor(checkout)
     const before = new Set(path === undefined ? [] : findFiles(path, checkout.cwd).paths.map(stampOf))
     const outcome = await checkout.shell(script, { ...call, env, readsStdout: path === undefined })
@@ -60,7 +60,7 @@ export class Command {
   }
 
   /** Reads what a command wrote. A command that fails has crashed, unless its results show a failing case. */
-  read(checkout: Checkout, written: ResultFile[], outcome: Outcome): Results {
+  read(checkout: Checkout, written: ResultFile[], outcome: ShellResult): CommandResults {
     const files = written.map(({ path, bytes }) => ({ path, bytes: cleaned(bytes, checkout) }))
     const { failure } = outcome
     let reader: Reader, run: Run

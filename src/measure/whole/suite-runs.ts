@@ -1,7 +1,7 @@
 // Runs the whole suite outside the rounds, within the time limit. The change's first run is what a push stores.
 import type { Run } from '../../model/run.ts'
-import { type Call, type Checkout, Crash, crashOr, OutOfTime } from '../sides/checkout.ts'
-import type { Command, Results } from './command.ts'
+import { type ShellOptions, type Checkout, Crash, crashOr, OutOfTime } from '../sides/checkout.ts'
+import type { Command, CommandResults } from './command.ts'
 import type { Host } from '../host.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
@@ -13,7 +13,7 @@ export class SuiteRuns {
   readonly #change: Checkout
   readonly #limit: TimeLimit
   readonly #host: Host
-  #first: Results | undefined
+  #first: CommandResults | undefined
 
   constructor(command: Command, change: Checkout, limit: TimeLimit, host: Host) {
     this.command = command
@@ -23,12 +23,12 @@ export class SuiteRuns {
   }
 
   /** The change's first run, if it has had one. */
-  get known(): Results | undefined {
+  get known(): CommandResults | undefined {
     return this.#first
   }
 
   /** The change's first run, which is made on the first call. A crash is tried once more. */
-  async first(): Promise<Results> {
+  async first(): Promise<CommandResults> {
     try {
       const tried = this.#first ?? (await crashOr(this.#run(this.#change, {})))
       return (this.#first = tried instanceof Crash ? await this.#run(this.#change, {}) : tried)
@@ -44,7 +44,7 @@ export class SuiteRuns {
   }
 
   /** Runs either side again. If the time runs out on the baseline, that is a `Crash`. */
-  async again(checkout: Checkout, call: Partial<Call>): Promise<Results> {
+  async again(checkout: Checkout, call: Partial<ShellOptions>): Promise<CommandResults> {
     try {
       return await this.#run(checkout, call)
     } catch (error) {
@@ -57,7 +57,7 @@ export class SuiteRuns {
   }
 
   /** Does a later run of the change. Undefined if the time limit stops it, and an error if it had hung. */
-  async unlessOutOfTime(work: () => Promise<Results>): Promise<Results | undefined> {
+  async unlessOutOfTime(work: () => Promise<CommandResults>): Promise<CommandResults | undefined> {
     try {
       return await work()
     } catch (error) {
@@ -67,7 +67,7 @@ export class SuiteRuns {
     }
   }
 
-  #run(checkout: Checkout, call: Partial<Call>): Promise<Results> {
+  #run(checkout: Checkout, call: Partial<ShellOptions>): Promise<CommandResults> {
     this.#host.progress(`Measuring ${checkout.name} alone`)
     return this.#limit.spend((signal) => this.command.run(checkout, { ...call, signal, isLogged: true }))
   }
@@ -76,7 +76,7 @@ export class SuiteRuns {
    * The results that a suite had printed when the limit stopped it. Throws if there are none or the suite had fallen
    * silent, since it then cannot be told from a suite that hangs.
    */
-  #partOf({ checkout, outcome }: OutOfTime): Results {
+  #partOf({ checkout, outcome }: OutOfTime): CommandResults {
     if (outcome.silentMs > RECENT * outcome.ms) throw checkout.hang()
     const text = outcome.stdout.toString()
     const bytes = Buffer.from(text.slice(0, text.lastIndexOf('\n') + 1))

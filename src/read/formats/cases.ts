@@ -3,11 +3,11 @@ import { DeltagateError } from '../../model/error.ts'
 import type { Case, Environment, Metric } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { portable } from '../ids.ts'
-import { plainText } from '../syntax/terminal.ts'
+import { withoutTerminalCodes } from '../syntax/terminal.ts'
 
 const LONGEST_MESSAGE = 500
 
-type Values = number | undefined | (number | undefined)[]
+type MetricValues = number | undefined | (number | undefined)[]
 
 /** Whether a value is usable: not NaN, and not the huge number from which some tools start their search for a minimum. */
 function isMeasurement(value: number | undefined): value is number {
@@ -15,7 +15,7 @@ function isMeasurement(value: number | undefined): value is number {
 }
 
 /** A metric of these values. An unusable value stays as NaN, and `mergeRepetitions` decides what that means. */
-export function metric(name: string, values: Values, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
+export function metric(name: string, values: MetricValues, details: Omit<Metric, 'name' | 'samples'> = {}): Metric {
   const made: Metric = { name, samples: samplesOf(values) }
   if (!('spread' in details)) return Object.assign(made, details)
   const { spread, ...rest } = details
@@ -24,7 +24,7 @@ export function metric(name: string, values: Values, details: Omit<Metric, 'name
   return made
 }
 
-function samplesOf(values: Values): number[] {
+function samplesOf(values: MetricValues): number[] {
   if (Array.isArray(values)) return values.map((value) => (isMeasurement(value) ? value : NaN))
   if (values === undefined) return []
   return [isMeasurement(values) ? values : NaN]
@@ -40,7 +40,7 @@ export function gatingFrom(least: number, measurement: Metric): Metric {
   return measurement.samples.some((sample) => sample < least) ? { ...measurement, gate: false } : measurement
 }
 
-export function hasValue({ samples }: Metric): boolean {
+export function hasFiniteSample({ samples }: Metric): boolean {
   return samples.some(Number.isFinite)
 }
 
@@ -55,12 +55,12 @@ export function shareMetric(
 }
 
 /** The samples, if the file has as many as were `taken`. Otherwise the tool's own summary, such as its median. */
-export function samplesOr(samples: number[], summary: number | undefined, taken = 1): Values {
+export function samplesOr(samples: number[], summary: number | undefined, taken = 1): MetricValues {
   return samples.length >= Math.max(taken, 1) || summary === undefined ? samples : summary
 }
 
 /** The `mean` field of a metric whose only value is a median. It lets imported history, which has means, be compared. */
-export function meanBeside(values: Values, mean: number | undefined): Pick<Metric, 'mean'> {
+export function meanBeside(values: MetricValues, mean: number | undefined): Pick<Metric, 'mean'> {
   return typeof values === 'number' && isMeasurement(mean) && mean !== values ? { mean } : {}
 }
 
@@ -74,14 +74,14 @@ export function steadyDeviation(reported: number | undefined, toQuartile: number
 }
 
 /** The standard deviation behind a 95% margin of error on the mean of so many samples. */
-export function deviationOf(margin: number, samples: number): number {
+export function deviationFromMargin(margin: number, samples: number): number {
   return (margin / 1.96) * Math.sqrt(samples)
 }
 
 /** The first of these texts that says something, cut to a length that suits a report. */
 export function messageFrom(...texts: (string | undefined)[]): string | undefined {
   const text = texts.find((candidate) => candidate?.trim())
-  return text && plainText(text.trim().slice(0, LONGEST_MESSAGE))
+  return text && withoutTerminalCodes(text.trim().slice(0, LONGEST_MESSAGE))
 }
 
 /**
@@ -131,6 +131,6 @@ export function sourceAt(file: string | undefined, line?: number): Case['source'
 export const NO_RESULT = { status: 'fail', message: 'gave no result' } as const
 
 /** A case with these metrics. If the `headline` metric has no value, the case has failed. */
-export function measured(id: string, headline: Metric, ...others: Metric[]): Case {
-  return hasValue(headline) ? { id, metrics: [headline, ...recorded(...others)] } : { id, ...NO_RESULT }
+export function measuredCase(id: string, headline: Metric, ...others: Metric[]): Case {
+  return hasFiniteSample(headline) ? { id, metrics: [headline, ...recorded(...others)] } : { id, ...NO_RESULT }
 }

@@ -3,20 +3,20 @@ import * as z from 'zod'
 import { isObject } from '../../model/collections.ts'
 import type { FileResults } from '../observations.ts'
 import { isLostNumber } from '../syntax/numbers.ts'
-import type { ResultFile, Source } from '../syntax/source.ts'
+import type { ResultFile, TextFile } from '../syntax/source.ts'
 import type { XmlElement } from '../syntax/xml.ts'
 
-interface Named {
+interface FormatBase {
   /** The format's name in the `format` setting and in `inspect`. */
   name: string
   /** Other names for `format`, such as github-action-benchmark's. Formats may share one. */
   aliases?: string[]
   /** Whether `other` is a by-product that the tool writes beside its results at `path`, and so need not be read. */
-  claims?: (path: string, other: Source) => boolean
+  claims?: (path: string, other: TextFile) => boolean
 }
 
 /** Console output. One log may hold several such formats, and any other lines. `lineFormat` makes one. */
-export interface TextFormat extends Named {
+export interface TextFormat extends FormatBase {
   syntax: 'text'
   /** Texts that mark the format. A log with none of them has no results in it, so the log's lines need not be tried. */
   marks: string[]
@@ -32,21 +32,21 @@ export interface TextFormat extends Named {
 }
 
 /** JSON, JSON Lines, YAML or CSV. `askedAs` is the name that the `format` setting gave, in lower case. */
-export interface DataFormat extends Named {
+export interface DataFormat extends FormatBase {
   syntax: 'data'
   /** A quick check for the format's distinctive keys. Once that passes, whatever `read` cannot read is an error. */
   recognises(data: unknown, askedAs?: string): boolean
   read(data: unknown, path: string, askedAs?: string): FileResults
 }
 
-export interface XmlFormat extends Named {
+export interface XmlFormat extends FormatBase {
   syntax: 'xml'
   roots: string[]
   read(root: XmlElement, path: string): FileResults
 }
 
 /** A tree of files that only make sense together. */
-export interface FolderFormat extends Named {
+export interface FolderFormat extends FormatBase {
   syntax: 'folder'
   /** Returns the results, and as `owned` every file that belongs to the tree. No other format reads those files. */
   read(files: ResultFile[]): { found: { path: string; results: FileResults }[]; owned: ResultFile[] }
@@ -89,7 +89,7 @@ export function hasKeys(value: unknown, ...keys: string[]): value is Record<stri
 }
 
 /** The data as a list of rows. JSON Lines with a single line is parsed as a lone object. */
-export function rowsOf(data: unknown): unknown[] {
+export function asRows(data: unknown): unknown[] {
   return Array.isArray(data) ? data : [data]
 }
 
@@ -99,7 +99,7 @@ export function listsRecords(data: unknown, key: string, ...keys: string[]): boo
 }
 
 /** Whether `other` is a CSV file that is named like the results at `path`, and whose header starts with `header`. */
-export function isCsvExport(path: string, other: Source, header: string): boolean {
+export function isCsvExport(path: string, other: TextFile, header: string): boolean {
   const stemOf = (name: string): string => name.replace(/\.\w+(?:\.gz)?$/, '')
   const start = other.promised === 'csv' ? other.text.slice(0, 200).replaceAll('"', '').replaceAll(';', ',') : ''
   return stemOf(other.path) === stemOf(path) && start.startsWith(header)

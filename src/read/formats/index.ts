@@ -1,7 +1,7 @@
 import { DeltagateError } from '../../model/error.ts'
 import { closestTo, quote } from '../../model/validate.ts'
 import type { ReadFile } from '../observations.ts'
-import type { Source } from '../syntax/source.ts'
+import type { TextFile } from '../syntax/source.ts'
 import { asv } from './benchmarks/asv.ts'
 import { benchmarkIpsJson, benchmarkIpsText } from './benchmarks/benchmark-ips.ts'
 import { benchmarkDotNet } from './benchmarks/benchmarkdotnet.ts'
@@ -126,22 +126,22 @@ const CLAIMING = FORMATS.filter((format) => format.claims)
 
 export const NATIVE = 'native'
 
-const namesOf = ({ name, aliases = [] }: Format): string[] => [name, ...aliases]
+const namesOfFormat = ({ name, aliases = [] }: Format): string[] => [name, ...aliases]
 
 /** The formats that the `format` setting allows: all of them when it is not set. */
 export function formatsNamed(setting: string | undefined): Format[] {
   const wanted = setting?.toLowerCase()
   if (wanted === undefined) return FORMATS
-  const named = FORMATS.filter((format) => namesOf(format).some((name) => name.toLowerCase() === wanted))
+  const named = FORMATS.filter((format) => namesOfFormat(format).some((name) => name.toLowerCase() === wanted))
   if (named.length > 0 || wanted === NATIVE) return named
 
-  const near = closestTo(wanted, [NATIVE, ...FORMATS.flatMap(namesOf)])
+  const near = closestTo(wanted, [NATIVE, ...FORMATS.flatMap(namesOfFormat)])
   const all = [...new Set([NATIVE, ...FORMATS.map(({ name }) => name)])].toSorted().join(', ')
   const cure = near ? `Did you mean "${near}"?` : `Use one of ${all}.`
   throw new DeltagateError(`Unknown format ${quote(setting)}. ${cure} Without the setting, the format is detected.`)
 }
 
 /** Whether the format of a file that was read says that `other` is its by-product. */
-export function isClaimed(other: Source, read: ReadFile[]): boolean {
+export function isClaimed(other: TextFile, read: ReadFile[]): boolean {
   return CLAIMING.some((format) => read.some((file) => file.format === format.name && format.claims!(file.path, other)))
 }

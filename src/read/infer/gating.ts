@@ -12,21 +12,21 @@ const MOST_COMPARED = 30
 export const ROUNDING = 0.01
 
 type Test = (measure: Measure) => boolean
-const isTiming: Test = ({ category }) => category === 'time' || category === 'rate'
+const isTimeOrRate: Test = ({ category }) => category === 'time' || category === 'rate'
 const isRate: Test = ({ category }) => category === 'rate'
-const isAverage: Test = (measure) => isTiming(measure) && /samples|median|mean/.test(measure.statistic)
+const isAverage: Test = (measure) => isTimeOrRate(measure) && /samples|median|mean/.test(measure.statistic)
 const isWholeRun: Test = ({ statistic, subject }) =>
   statistic === 'total' || (statistic === 'plain' && subject.join() === 'duration')
 const isWallClock: Test = ({ subject }) => mentions(subject, WALL_CLOCKS)
 
 /** A `category` of measure that `matches` stops gating if `needed` gating measures of its records pass `isBetter`. */
 const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: number, spec: MetricMapping][] = [
-  ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTiming, 1, SHOWN],
+  ['time', ({ subject }) => has(subject, OVERHEADS) && !has(subject, LATENCIES), isTimeOrRate, 1, SHOWN],
   ['time', ({ subject }) => mentions(subject, PROCESSOR_TIMES), isWallClock, 1, WATCHED],
-  ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTiming, 1, WATCHED],
+  ['time', (measure) => isWallClock(measure) && !measure.subject.includes('real'), isTimeOrRate, 1, WATCHED],
   ['time', ({ statistic }) => statistic === 'total', isRate, 1, WATCHED],
   ['time', isWholeRun, isAverage, 1, WATCHED],
-  ['time', isWholeRun, isTiming, 2, WATCHED],
+  ['time', isWholeRun, isTimeOrRate, 2, WATCHED],
   // In a run of fixed length, a faster program moves more bytes.
   ['size', ({ column }) => mentions(column.words, TRAFFIC), isRate, 1, SHOWN],
   ['size', ({ column }) => mentions(column.words, SNAPSHOTS), ({ category }) => category === 'size', 1, WATCHED],
@@ -36,11 +36,11 @@ const SHOWN_ONLY: [category: Category, matches: Test, isBetter: Test, needed: nu
 export function settleGates(measures: Measure[]): void {
   for (const [category, matches, isBetter, needed, spec] of SHOWN_ONLY) {
     const matching = measures.filter((measure) => measure.category === category && matches(measure))
-    const others = measures
+    const better = measures
       .filter((other) => gates(other) && isBetter(other) && !matching.includes(other))
       .slice(0, MOST_COMPARED)
     for (const measure of matching) {
-      if (others.filter((other) => covers(other, measure)).length >= needed) Object.assign(measure.spec, spec)
+      if (better.filter((other) => covers(other, measure)).length >= needed) Object.assign(measure.spec, spec)
     }
   }
 

@@ -6,8 +6,8 @@ import { hasDirection, statesMeasure } from '../../words/unit-in-name.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { isNumber } from '../mapping/cells.ts'
 import { type DataRecord, recordsOfColumns, stepTo } from '../mapping/records.ts'
-import type { Table } from '../syntax/source.ts'
-import type { Row } from '../syntax/text-lines.ts'
+import type { DataTable } from '../syntax/source.ts'
+import type { TextRow } from '../syntax/text-lines.ts'
 import { KIND, SECTION } from '../syntax/text.ts'
 import { type Column, columnOf, joinRepetitions, splitSweeps } from './columns.ts'
 import {
@@ -38,7 +38,7 @@ export interface Group {
   heading?: string
 }
 
-type Place = Pick<Group, 'path' | 'keys' | 'parent'>
+type Position = Pick<Group, 'path' | 'keys' | 'parent'>
 
 // Whatever lies beyond these limits is not inferred. Its numbers are only shown.
 const DEEPEST_GROUP = 8
@@ -49,10 +49,10 @@ const MOST_CELLS = 30_000_000
 const MOST_KEYS = 5000
 
 /** Every group that has records, each after its parent. */
-export function findGroups({ syntax, data }: Table): Group[] {
+export function findGroups({ syntax, data }: DataTable): Group[] {
   const found: Group[] = []
   const root = { path: '$', keys: [] }
-  if (syntax === 'text') addTextTables(found, data as Row[])
+  if (syntax === 'text') addTextTables(found, data as TextRow[])
   else if (!addCollection(found, root, [{ value: data }]) && isObject(data)) addSingle(found, root, data)
   const axes = found.flatMap(({ columns }) => columns).filter(isAxis)
   for (const group of found) group.columns = splitSweeps(group.columns, axes)
@@ -63,15 +63,15 @@ export function findGroups({ syntax, data }: Table): Group[] {
  * Adds a group for each kind of table in a text, or for each heading if a heading says what is measured. Headings are
  * part of the id only in a text that has several.
  */
-function addTextTables(found: Group[], rows: Row[]): void {
+function addTextTables(found: Group[], rows: TextRow[]): void {
   const hasSections = new Set(rows.map((row) => row[SECTION])).size > 1
   const is = (key: string, text: string | undefined): string => `@${stepTo(key)}==${JSON.stringify(text)}`
   for (const [kind, ofKind] of groupBy(rows, (row) => row[KIND])) {
     const sections = groupBy(ofKind, (row) => row[SECTION]!)
     const isSplit = sections.size > 1 && kind !== 'lines' && [...sections.keys()].some(statesMeasure)
-    for (const own of isSplit ? sections.values() : [ofKind]) {
-      const title = own[0]![SECTION]!
-      const records = own.map((row) => ({
+    for (const section of isSplit ? sections.values() : [ofKind]) {
+      const title = section[0]![SECTION]!
+      const records = section.map((row) => ({
         value: Object.fromEntries(
           Object.entries(row).filter(([key]) => key !== KIND && (hasSections || key !== SECTION)),
         ),
@@ -84,7 +84,7 @@ function addTextTables(found: Group[], rows: Row[]): void {
 }
 
 /** Adds a group if the values of `holders` are lists, maps or tables of records. Returns whether they were. */
-function addCollection(found: Group[], place: Place, holders: DataRecord[]): boolean {
+function addCollection(found: Group[], place: Position, holders: DataRecord[]): boolean {
   if (depthOf(place) > DEEPEST_GROUP) return false
   const objects = holders.map(({ value }) => value).filter(isObject)
   const [first] = objects
@@ -109,7 +109,7 @@ function addCollection(found: Group[], place: Place, holders: DataRecord[]): boo
 }
 
 /** Adds a table such as `{ columns: ["name", "ms"], data: [["a", 1]] }`, whose fields are the indexes in each row. */
-function addHeadedTable(found: Group[], place: Place, object: Record<string, unknown>): boolean {
+function addHeadedTable(found: Group[], place: Position, object: Record<string, unknown>): boolean {
   const header = object.columns ?? object.header ?? object.headers
   if (!Array.isArray(header) || !header.every((name) => typeof name === 'string')) return false
   const fits = (record: unknown): boolean => Array.isArray(record) && record.length === header.length
@@ -122,7 +122,7 @@ function addHeadedTable(found: Group[], place: Place, object: Record<string, unk
   return true
 }
 
-function addMap(found: Group[], place: Place, holders: DataRecord[]): void {
+function addMap(found: Group[], place: Position, holders: DataRecord[]): void {
   const entries = holders.flatMap(({ value, parent }) =>
     Object.entries(isObject(value) ? value : {}).map(([key, entry]) => ({ value: entry, key, parent })),
   )
@@ -139,7 +139,7 @@ function addMap(found: Group[], place: Place, holders: DataRecord[]): void {
   if (rest.length > 0) addSingle(found, place, Object.fromEntries(rest))
 }
 
-function addSingle(found: Group[], place: Place, value: unknown): void {
+function addSingle(found: Group[], place: Position, value: unknown): void {
   addGroup(found, { ...place, kind: 'single', records: [{ value }] })
 }
 
@@ -231,6 +231,6 @@ function isSection(keys: string[]): boolean {
   return keys.slice(0, -1).every(isGeneric) && !isGeneric(key) && !hasDirection(key)
 }
 
-function depthOf({ keys, parent }: Place): number {
+function depthOf({ keys, parent }: Position): number {
   return keys.length + (parent ? depthOf(parent) + 1 : 0)
 }

@@ -9,7 +9,7 @@ import {
   NAME_QUALIFIERS,
   NAMES,
   NUMBERED_ITEM,
-  OCCASIONS,
+  PER_RUN_IDS,
   RUNNERS,
   SUBJECTS,
   TUNED,
@@ -68,7 +68,7 @@ export function isCandidateText(column: Column, isFirst = false): boolean {
   const isRuledOut = (has(leaf.slice(-1), INCIDENTAL) && !namesRows) || has(leaf, ERRORS) || has(leaf, ANSWERS)
   if (isRuledOut || !describesCase(column)) return false
   // A `run_id` such as `small-adam` spells out its run's settings, unlike `run-17`.
-  if (leaf.at(-1) === 'id' && has(leaf, OCCASIONS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell))))
+  if (leaf.at(-1) === 'id' && has(leaf, PER_RUN_IDS) && !sample.every((cell) => /^\D+[-_/]\D{3}/.test(String(cell))))
     return false
   if (leaf.at(-1) === 'name' && has(leaf, RUNNERS)) return false
   const measured = sample.filter((cell) => MEASURED_VALUE.test(textOf(cell) ?? '')).length

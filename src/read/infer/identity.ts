@@ -150,14 +150,14 @@ class Choice {
 function chooseTexts(choice: Choice, texts: Column[], hasKey: boolean): void {
   const byName = (column: Column): number => (column.leaf.includes('name') ? 0 : 1)
   const names = texts.filter(isName).toSorted((a, b) => byName(a) - byName(b))
-  const others = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
-  const fixed = hasKey ? [] : others.filter(isDimension)
+  const plainTexts = texts.filter((column) => !isName(column) && !isDescription(column) && column.kind !== 'boolean')
+  const fixed = hasKey ? [] : plainTexts.filter(isDimension)
   for (const column of fixed) choice.add(column)
   for (const name of names) if ((name === names[0] && !hasKey) || choice.isSplitBy(name)) choice.add(name)
   // A lone record gets a name too, since the baseline may have had more records.
   const isLone = choice.start.classes.length === 1 && !hasKey && choice.columns.length === 0
-  if (isLone) choice.replace([...others, ...texts.filter(isDescription)].slice(0, 1))
-  choice.addNeeded(others)
+  if (isLone) choice.replace([...plainTexts, ...texts.filter(isDescription)].slice(0, 1))
+  choice.addNeeded(plainTexts)
 
   // Drops the texts that later choices made redundant: a unique title makes its category needless.
   for (const column of choice.columns.filter((text) => !fixed.includes(text))) {

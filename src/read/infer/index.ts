@@ -6,12 +6,12 @@ import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { has, wordsOf } from '../../words/vocabulary.ts'
 import { baseName } from '../ids.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 import { findEnvironment } from './claims.ts'
 import { findGroups, type Group } from './groups.ts'
 import { withIgnored } from './left-out.ts'
 import { isDirectionColumn, isMetricName, isUnitColumn } from './long-form.ts'
-import { type Outside, type Plan, planGroup } from './plan.ts'
+import { type FileFacts, type GroupPlan, planGroup } from './plan.ts'
 import { isComparison, isDirect, isSided, selectPlans } from './select.ts'
 import { mappingsOf } from './write.ts'
 
@@ -26,15 +26,15 @@ export interface Inferred {
 const NOTHING: Inferred = { mappings: [], warnings: [], unplaced: [] }
 
 /** Writes the mappings that read a file; none when it does not look like results. */
-export function inferMappings(table: Table): Inferred {
+export function inferMappings(table: DataTable): Inferred {
   const { path, data } = table
   const fileName = baseName(path).replace(/(?:\.\w+){1,2}$/, '')
   if (has(wordsOf(fileName).slice(-1), NOT_RESULT_FILES)) return NOTHING
   const groups = findGroups(table)
-  const aboutFile = outsideOf(groups, fileName)
-  const plansOf = (mayCompare: boolean): { all: Plan[]; selected: Plan[] } => {
-    const outside = { mayCompare, ...aboutFile }
-    const plans = new Map<Group | undefined, Plan>()
+  const fileFacts = fileFactsOf(groups, fileName)
+  const plansOf = (mayCompare: boolean): { all: GroupPlan[]; selected: GroupPlan[] } => {
+    const outside = { mayCompare, ...fileFacts }
+    const plans = new Map<Group | undefined, GroupPlan>()
     for (const group of groups) plans.set(group, planGroup(group, plans.get(group.parent), outside))
     return { all: [...plans.values()], selected: selectPlans([...plans.values()], fileName) }
   }
@@ -49,16 +49,16 @@ export function inferMappings(table: Table): Inferred {
 }
 
 /** Writes the mappings of the selected plans, and then mappings for all other records, in which nothing gates. */
-function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
+function writeAll(all: GroupPlan[], selected: GroupPlan[], data: unknown): Mapping[] {
   const hasSides = selected.some(isSided)
   // In a file with sides or arms, records that measure nothing themselves are the file's own comparison of them.
   const main = selected.filter((plan) => !hasSides || isSided(plan) || plan.measures.some(isDirect))
-  const others = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
-  for (const plan of others) {
+  const shown = all.filter((plan) => !main.includes(plan) && plan.group.columns.length > 0)
+  for (const plan of shown) {
     plan.measures = plan.measures.filter(({ spec }) => spec.gate === false && (!hasSides || isSided(plan)))
     plan.checks = { 'same-id': plan.checks['same-id'], latest: plan.checks.latest }
   }
-  const mappings = [...main, ...others].flatMap((plan, i) =>
+  const mappings = [...main, ...shown].flatMap((plan, i) =>
     mappingsOf(plan, main, i === 0 ? findEnvironment(data) : {}),
   )
   const lacksRoot = isObject(data) && !mappings.some(({ records, columns }) => records === '$' && !columns)
@@ -66,7 +66,7 @@ function writeAll(all: Plan[], selected: Plan[], data: unknown): Mapping[] {
 }
 
 /** What the file's top-level fields or its name say of all its records: `"metric": "latency"`, or `latency.json`. */
-function outsideOf(groups: Group[], fileName: string): Omit<Outside, 'mayCompare'> {
+function fileFactsOf(groups: Group[], fileName: string): Omit<FileFacts, 'mayCompare'> {
   const root = groups.find(({ kind, keys }) => kind === 'single' && keys.length === 0)
   const columns = root?.columns.map((column) => ({ ...column, field: `$.${column.name}` })) ?? []
   const texts = columns.filter(({ kind }) => kind === 'text')

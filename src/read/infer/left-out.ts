@@ -11,9 +11,9 @@ import { samplesIn } from '../mapping/cells.ts'
 import { momentIn } from '../mapping/latest.ts'
 import { restOf } from '../mapping/index.ts'
 import { pathOf } from '../mapping/paths.ts'
-import { flagOf, numberOf, type Place } from '../mapping/rest.ts'
+import { flagOf, numberOf, type FieldNode } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 import { type Column, columnOf, numbersOf } from './columns.ts'
 import { measureOf } from './measures.ts'
 import { type Role, roleOf } from './roles.ts'
@@ -43,13 +43,13 @@ const REASONS: [reason: string, holds: (field: Leftover) => boolean][] = [
 ]
 
 /** The mappings with their `ignore` lists, and the fields that they leave to `rest`. */
-export function withIgnored(written: Mapping[], table: Table): { mappings: Mapping[]; unplaced: string[] } {
+export function withIgnored(written: Mapping[], table: DataTable): { mappings: Mapping[]; unplaced: string[] } {
   const { rest, recordsOf } = restOf(table, written)
   const counts = written.map((mapping) => recordsOf(mapping).length).filter((count) => count > 1)
   const unplaced: string[] = []
   const mappings = written.map((mapping) => {
     const [walk, records] = [rest.walker(mapping), mapping.rest ? recordsOf(mapping) : []]
-    const cells = new Map<Place, unknown[]>()
+    const cells = new Map<FieldNode, unknown[]>()
     for (let index = 0; index < records.length; index += Math.ceil(records.length / RECORDS_EXAMINED))
       walk(records[index]!, (place, cell) => cells.get(place)?.push(cell) ?? cells.set(place, [cell]))
     const fields = [...cells].slice(0, FIELDS_EXAMINED).map(([{ keys }, own]) => {

@@ -10,7 +10,7 @@ import { hasDirection, isUnitWord, unitInName } from '../../words/unit-in-name.t
 import { has, only, singular } from '../../words/vocabulary.ts'
 import { isBlank } from '../mapping/cells.ts'
 import { type Column, pairsOf } from './columns.ts'
-import { meaningOf } from './roles.ts'
+import { unitInfoOf } from './roles.ts'
 
 /** The spec of a measure that is only shown, because a harmless run may change it at will. */
 export const SHOWN = { gate: false }
@@ -37,12 +37,12 @@ const SKEW = 2
 
 /** The column as a measure. If its name says nothing, `context`, such as the key of the records' map, is used. */
 export function measureOf(column: Column, context?: string): Measure {
-  const own = meaningOf(column)
-  const { statistic, rest } = statisticOf(isMarginOfError(column, own.unit) ? ['margin'] : column.words)
+  const info = unitInfoOf(column)
+  const { statistic, rest } = statisticOf(isMarginOfError(column, info.unit) ? ['margin'] : column.words)
   const subject = rest.filter((word) => !isUnitWord(word)).map(singular)
-  const unit = own.unit ?? (context === undefined ? undefined : unitInName(context))
-  const better = own.better ?? (context === undefined ? undefined : directionOf(context, unit))
-  const name = own.better || context === undefined ? column.name : context
+  const unit = info.unit ?? (context === undefined ? undefined : unitInName(context))
+  const better = info.better ?? (context === undefined ? undefined : directionOf(context, unit))
+  const name = info.better || context === undefined ? column.name : context
   return {
     column,
     statistic: column.kind === 'numbers' && statistic === 'plain' ? 'samples' : statistic,
@@ -74,8 +74,8 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
     }
     const shown = others.filter(({ statistic }) => statistic === 'tail' || statistic === 'total')
     const stated = family.find(({ unit }) => unit) ?? family.find(({ better }) => better) ?? headline
-    const own = others.filter((other) => isCentral(other) && standsAlone(other, headline))
-    const members = others.filter((other) => !shown.includes(other) && !own.includes(other))
+    const separate = others.filter((other) => isCentral(other) && standsAlone(other, headline))
+    const members = others.filter((other) => !shown.includes(other) && !separate.includes(other))
     statistics.push(...members.filter((member) => describes(member, headline)))
     for (const measure of [headline, ...shown]) {
       if (!measure.better) Object.assign(measure, { better: stated.better, category: stated.category })
@@ -84,7 +84,7 @@ export function headlinesOf(measures: Measure[]): { headlines: Measure[]; statis
     const spread = others.find(({ statistic, column }) => statistic === 'spread' && DEVIATION.test(column.leaf.join()))
     if (spread && headline.statistic !== 'samples') headline.spec.spread = spread.column.field
     for (const { statistic, spec } of shown) Object.assign(spec, statistic === 'tail' ? WATCHED : SHOWN)
-    return [headline, ...own, ...shown]
+    return [headline, ...separate, ...shown]
   })
   return { headlines, statistics }
 }

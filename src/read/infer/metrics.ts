@@ -18,7 +18,7 @@ import { type Column, numbersOf } from './columns.ts'
 import { settleGates } from './gating.ts'
 import { isBareValue, type LongForm, shareOfMetrics } from './long-form.ts'
 import { assumeLatencies, headlinesOf, type Measure, measureOf, WATCHED } from './measures.ts'
-import { meaningOf, type Role } from './roles.ts'
+import { unitInfoOf, type Role } from './roles.ts'
 
 export interface Surroundings extends Omit<LongForm, 'exclude'> {
   /** The nearest name around the records that says what is measured, such as the key `timings_ms`. */
@@ -48,7 +48,7 @@ export function chooseMeasures(
     !hasMeasure || isBareValue(column) || (surroundings.isHeaded && !numbersOf(column).every(Number.isInteger))
   const all = columns.map((column) => measureOf(column, takesContext(column) ? context : undefined))
   const isSpeedUp = (column: Column): boolean =>
-    hasMeasure ? column.name.toLowerCase() === 'speedup' : meaningOf(column).better === 'higher'
+    hasMeasure ? column.name.toLowerCase() === 'speedup' : unitInfoOf(column).better === 'higher'
   const speedUps = withRole('derived').filter(isSpeedUp)
   // A speed-up repeats the timings beside it, but where there are none it is the result.
   const gains = speedUps.map((column) => ({ ...measureOf(column), spec: hasMeasure ? { ...WATCHED } : {} }))
@@ -108,14 +108,14 @@ function attachReferences(measures: Measure[]): Measure[] {
   const references = named.length > 0 ? named : timings.filter(isLibrary)
   const used = new Set<Measure>()
   for (const reference of references) {
-    const own = reference.subject.filter((word) => !REFERENCES.has(word) && !LIBRARIES.has(word))
+    const quantity = reference.subject.filter((word) => !REFERENCES.has(word) && !LIBRARIES.has(word))
     const matches = timings.filter(
       (measure) =>
         !references.includes(measure) &&
         baseOf(measure) === baseOf(reference) &&
         measure.category === reference.category &&
-        measure.subject.length <= own.length + 1 &&
-        own.every((word) => measure.subject.includes(word)),
+        measure.subject.length <= quantity.length + 1 &&
+        quantity.every((word) => measure.subject.includes(word)),
     )
     const timed = matches.filter(({ subject }) => !subject.includes('wall') || matches.length === 1)
     if (timed.length === 0 || (named.length === 0 && timed.length > 1)) continue

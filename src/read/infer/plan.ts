@@ -17,12 +17,12 @@ import { isMetricName } from './long-form.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
 import { type Partition, refine, whole } from './partition.ts'
-import { meaningOf, type Role, roleOf } from './roles.ts'
+import { unitInfoOf, type Role, roleOf } from './roles.ts'
 import { armSeparator, type SideNames } from './sides.ts'
 
-export interface Plan {
+export interface GroupPlan {
   group: Group
-  parent?: Plan
+  parent?: GroupPlan
   /** The group's own parts of the id. As with `arm`, `exclude` and `work`, the parents' parts are in their own plans. */
   id: IdPart[]
   arm?: string
@@ -44,7 +44,7 @@ export interface Plan {
 }
 
 /** What the file says of all its records, outside the records themselves. */
-export interface Outside {
+export interface FileFacts {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
   units: Column[]
@@ -52,11 +52,11 @@ export interface Outside {
   context?: string
 }
 
-export function lineageOf(plan: Plan): Plan[] {
+export function lineageOf(plan: GroupPlan): GroupPlan[] {
   return plan.parent ? [...lineageOf(plan.parent), plan] : [plan]
 }
 
-export function planGroup(group: Group, parent: Plan | undefined, outside: Outside): Plan {
+export function planGroup(group: Group, parent: GroupPlan | undefined, outside: FileFacts): GroupPlan {
   const key = keyColumn(group)
   const { free, arm, longForm, isPaired, ...claims } = claimColumns(group, key, outside.mayCompare)
   const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column)]))
@@ -107,7 +107,7 @@ function keyColumn({ kind, records }: Group): Column | undefined {
   return { ...columnOf(['name'], keys), field: '~', kind: 'text' }
 }
 
-function inheritedPartition({ records }: Group, parent: Plan | undefined): Partition {
+function inheritedPartition({ records }: Group, parent: GroupPlan | undefined): Partition {
   if (!parent) return whole(records.length)
   const classes = new Map(parent.group.records.map((record, index) => [record, parent.partition.classes[index]]))
   return refine(whole(records.length), { cells: records.map((record) => classes.get(record.parent!)) })
@@ -135,7 +135,7 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
 function findGivenSizes(roles: Map<Column, Role>): Column[] {
   const first = [...roles.values()].indexOf('measure')
   const isGiven = (column: Column, index: number): boolean =>
-    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !meaningOf(column).unit)
+    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !unitInfoOf(column).unit)
   return first < 0 ? [] : [...roles.keys()].filter(isGiven)
 }
 

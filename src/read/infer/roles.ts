@@ -35,13 +35,13 @@ export type Role =
   | 'measure'
   | 'unknown'
 
-interface Meaning {
+interface UnitInfo {
   unit?: string
   better?: Direction
 }
 
 /** A column, with what its name means and what its numbers look like. */
-interface Facts extends Column, Meaning {
+interface Facts extends Column, UnitInfo {
   last: string[]
   isWhole: boolean
   /** Whether every number is round, as one that a person chose would be. */
@@ -72,9 +72,9 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
   ['parameter', (c) => isSetting(c) && has(c.leaf, Words.PARAMETERS)],
   ['setting', isSetting],
   ['derived', isDerived],
-  ['parameter', (c) => isSize(c) && c.kind === 'numbers' && c.isChosen],
-  ['parameter', (c) => isSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
-  ['size', (c) => isSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
+  ['parameter', (c) => namesSize(c) && c.kind === 'numbers' && c.isChosen],
+  ['parameter', (c) => namesSize(c) && has(c.leaf, Words.INPUT_SIZES) && !has(c.leaf, STORAGE)],
+  ['size', (c) => namesSize(c) && c.above.length === 0 && c.leaf[0] !== 'value' && c.leaf.every(isVague)],
   // With no "per second", `flops` are work.
   ['counter', (c) => c.leaf[0] === 'flops' && !c.unit && (c.isWhole || c.leaf.length > 1)],
   ['measure', (c) => c.better !== undefined && !isCount(c)],
@@ -88,12 +88,12 @@ const ROLES: [role: Role, holds: (column: Facts) => boolean][] = [
 export function roleOf(column: Column): Role {
   const numbers = numbersOf(column)
   const [isWhole, isChosen] = [numbers.every(Number.isInteger), numbers.every(isRound)]
-  const facts = { ...column, ...meaningOf(column), last: column.leaf.slice(-1), isWhole, isChosen }
+  const facts = { ...column, ...unitInfoOf(column), last: column.leaf.slice(-1), isWhole, isChosen }
   return ROLES.find(([, holds]) => holds(facts))?.[0] ?? 'unknown'
 }
 
 /** The unit and direction that the column's own name and cells state. */
-export function meaningOf(column: Column): Meaning {
+export function unitInfoOf(column: Column): UnitInfo {
   // A list called `samples_s` is in seconds, and not in samples a second.
   const name = column.kind === 'numbers' ? column.name.replace(/(?<=samples)(?=[_-]s(?:ec)?$)/, ' time') : column.name
   const unit = statedUnit(column, name)
@@ -129,7 +129,7 @@ function isTimed({ unit, name }: Facts): boolean {
   return isTiming(parseUnit(unit ?? '').base) || isTimeName(name)
 }
 
-function isSize({ unit, last }: Facts): boolean {
+function namesSize({ unit, last }: Facts): boolean {
   return unit === undefined ? /sizes?$/.test(last.join()) : parseUnit(unit).base === 'B'
 }
 

@@ -9,15 +9,15 @@ import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf } from './columns.ts'
 import { demoteTestDurations, gates, ROUNDING } from './gating.ts'
 import type { Measure } from './measures.ts'
-import { lineageOf, type Plan } from './plan.ts'
+import { lineageOf, type GroupPlan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
 
 /** Numbers under more keys than this are details, once the file has other results. */
 const DEEPEST_RESULT = 2
 
 /** The plans whose records are the file's cases. Measures that only sum up other measures are kept from gating. */
-export function selectPlans(plans: Plan[], fileName: string): Plan[] {
-  const wordsAround = (plan: Plan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
+export function selectPlans(plans: GroupPlan[], fileName: string): GroupPlan[] {
+  const wordsAround = (plan: GroupPlan): string[] => [fileName, ...keysOf(plan)].flatMap(wordsOf)
   const found = plans.filter((plan) => looksLikeResults(plan, has(wordsAround(plan), RESULTS)))
   const hasMainResults = found.some((plan) => plan.group.kind !== 'single' && plan.measures.some(isDirect))
   for (const plan of found) {
@@ -36,23 +36,23 @@ export function selectPlans(plans: Plan[], fileName: string): Plan[] {
   })
 }
 
-export function isSided(plan: Plan): boolean {
+export function isSided(plan: GroupPlan): boolean {
   return lineageOf(plan).some(({ sides, arm }) => sides ?? arm)
 }
 
 /** Whether the file is mainly a comparison: more of its records have sides or arms than are plain results. */
-export function isComparison(plans: Plan[]): boolean {
-  const recordCount = (some: Plan[]): number => some.reduce((sum, { group }) => sum + group.records.length, 0)
+export function isComparison(plans: GroupPlan[]): boolean {
+  const recordCount = (some: GroupPlan[]): number => some.reduce((sum, { group }) => sum + group.records.length, 0)
   const plain = plans.filter((plan) => !isSided(plan) && plan.measures.some(isDirect))
   return recordCount(plans.filter(isSided)) > recordCount(plain)
 }
 
-function keysOf(plan: Plan): string[] {
+function keysOf(plan: GroupPlan): string[] {
   return lineageOf(plan).flatMap(({ group }) => group.keys)
 }
 
 /** Whether a measure is a detail beside the main results: a speed-up, or a deeply nested number that is no timing. */
-function isDetail(measure: Measure, plan: Plan): boolean {
+function isDetail(measure: Measure, plan: GroupPlan): boolean {
   const { category, column, spec } = measure
   if (column.words.includes('speedup')) return gates(measure)
   if (plan.group.kind === 'single' && column.above.length > DEEPEST_RESULT) return !/time|rate/.test(category)
@@ -65,7 +65,7 @@ export function isDirect(measure: Measure): boolean {
   return gates(measure) && !measure.column.words.includes('speedup')
 }
 
-function looksLikeResults(plan: Plan, isAnnounced: boolean): boolean {
+function looksLikeResults(plan: GroupPlan, isAnnounced: boolean): boolean {
   const { group, measures, checks, isNamed, id, partition } = plan
   const isFractional = ({ column }: Measure): boolean => !numbersOf(column).every(Number.isInteger)
   // Settings have times and sizes too, but round ones.
@@ -97,14 +97,14 @@ function isIrregular({ column }: Measure): boolean {
   return numbers.filter((value) => !isRound(value)).length > Math.max(2, numbers.length / 2)
 }
 
-function isPassOrFail({ group, checks }: Plan): boolean {
+function isPassOrFail({ group, checks }: GroupPlan): boolean {
   const saysPass = (cell: unknown): boolean => typeof cell === 'string' && /^(?:pass|fail)(?:ed)?$/i.test(cell)
   const isVerdict = group.columns.some(({ leaf, sample }) => /^pass(?:ed)?$/.test(leaf.join()) || sample.some(saysPass))
   return checks.status === undefined ? checks.error !== undefined && has(group.keys.flatMap(wordsOf), TESTS) : isVerdict
 }
 
 /** Whether records with a pass or a failure are benchmarks all the same. A test runs once, and has no throughput. */
-function isBenchmark({ group, measures, partition }: Plan): boolean {
+function isBenchmark({ group, measures, partition }: GroupPlan): boolean {
   const isRepeated = partition.count > 1 && partition.count <= group.records.length / 2
   return (
     isRepeated ||
@@ -117,11 +117,11 @@ function isBenchmark({ group, measures, partition }: Plan): boolean {
  * Stops totals and averages over cases from gating, since they move whenever a case is added or removed. Returns
  * whether the plan sums up the whole file.
  */
-function demoteSummaries(plan: Plan, plans: Plan[]): boolean {
+function demoteSummaries(plan: GroupPlan, plans: GroupPlan[]): boolean {
   const { group } = plan
-  const sumsUp = (candidate: Plan): boolean => keysOf(candidate).some(isSummary)
+  const sumsUp = (candidate: GroupPlan): boolean => keysOf(candidate).some(isSummary)
   const sumsUpFile = sumsUp(plan) || (group.kind === 'single' && group.keys.length === 0)
-  const isWithin = ({ group: { path } }: Plan): boolean =>
+  const isWithin = ({ group: { path } }: GroupPlan): boolean =>
     path.startsWith(group.path) && /^[.[]/.test(path.slice(group.path.length))
   const covered = plans.filter(
     (other) => other.group.kind !== 'single' && !sumsUp(other) && (sumsUpFile || isWithin(other)),

@@ -11,7 +11,7 @@ import { isRound } from '../syntax/numbers.ts'
 import { type Column, columnOf } from './columns.ts'
 import { roleOf } from './roles.ts'
 
-type Entry = [key: string, value: unknown]
+type KeyValue = [key: string, value: unknown]
 
 const ENTRIES_EXAMINED = 200
 const DEEPEST_LEAF = 4
@@ -45,13 +45,13 @@ export function isPercentiles(key: string, value: unknown): boolean {
 }
 
 /** The keys of a map that are no cases: summaries, and settings that do not look like the other entries. */
-export function asidesOf(entries: Entry[]): Set<string> {
+export function asidesOf(entries: KeyValue[]): Set<string> {
   const containers = entries.filter(([, value]) => typeof value === 'object' && value !== null)
   const suspects = containers.filter(([key]) => isAside(key) || isSummary(key))
   const suspected = new Set(suspects.map(([key]) => key))
   const others = containers.filter(([key]) => !suspected.has(key)).slice(0, ENTRIES_EXAMINED)
   const usual = new Set(others.flatMap(([, value]) => leafKeys(value, 0)))
-  const isCase = ([key, value]: Entry): boolean =>
+  const isCase = ([key, value]: KeyValue): boolean =>
     !isSummary(key) && most(leafKeys(value, 0), (leaf) => usual.has(leaf))
   return new Set(suspects.filter((entry) => !isCase(entry)).map(([key]) => key))
 }
@@ -83,9 +83,9 @@ export function isMapOfNumbers(object: Record<string, unknown>): boolean {
   const isMeasured = (value: unknown): boolean => (Array.isArray(value) ? value.some(isNumber) : isNumber(value))
   if (entries.length === 0 || !entries.every(([, value]) => isMeasured(value))) return false
   if (entries.length > MOST_FIELDS) return true
-  const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
+  const isStatistic = ([key]: KeyValue): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
   // `mint 1 token` names a case, though `tokens` would be a counter.
-  const isField = ([key, value]: Entry): boolean =>
+  const isField = ([key, value]: KeyValue): boolean =>
     hasDirection(key) ||
     (!key.includes(' ') && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
   return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
@@ -99,7 +99,7 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
     const isColumn = ([, list]: [string, unknown[]]): boolean => list.length === lists[0]![1].length && isFlat(list)
     return lists.length > 1 && lists.every(isColumn) && lists.some(namesRows) && lists.some(isMeasurements)
   }
-  const keysOf = ([, value]: Entry): string[] => (isObject(value) && isFlat(value) ? Object.keys(value) : [])
+  const keysOf = ([, value]: KeyValue): string[] => (isObject(value) && isFlat(value) ? Object.keys(value) : [])
   const keys = entries[0] ? keysOf(entries[0]) : []
   if (entries.length < 2 || keys.length === 0 || entries.some((entry) => keysOf(entry).length !== keys.length))
     return false
@@ -107,7 +107,7 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
     hasDirection(key) || statisticOf(wordsOf(key)).statistic !== 'plain' || only(wordsOf(key), NAMES, SUBJECTS)
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   // A column holds one kind of value, and a record several.
-  const isOfOneKind = ([, value]: Entry): boolean =>
+  const isOfOneKind = ([, value]: KeyValue): boolean =>
     new Set(Object.values(value as object).flatMap((cell) => (isBlank(cell) ? [] : typeof cell))).size <= 1
   if (!isParallel || keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)) return false
   return most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key))
@@ -154,8 +154,8 @@ function leafKeys(value: unknown, depth: number): string[] {
   return [...new Set(keys)]
 }
 
-function entriesOf(objects: Record<string, unknown>[], limit = ENTRIES_EXAMINED): Entry[] {
-  const entries: Entry[] = []
+function entriesOf(objects: Record<string, unknown>[], limit = ENTRIES_EXAMINED): KeyValue[] {
+  const entries: KeyValue[] = []
   for (const object of objects) {
     for (const key in object) if (entries.push([key, object[key]]) === limit) return entries
   }

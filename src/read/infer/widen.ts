@@ -11,10 +11,10 @@ import { selects } from '../mapping/index.ts'
 import { metricEntries, type MetricEntry } from '../mapping/metrics.ts'
 import { isOnlyRest } from '../mapping/observations.ts'
 import { selectRecords } from '../mapping/records.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 
 /** Extends `mappings` with those `found` in a baseline's `table`, named as `files`. The same array if nothing is new. */
-export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
+export function widen(mappings: Mapping[], found: Mapping[], table: DataTable, files: string): Mapping[] {
   const applying = mappings.filter((mapping) => selects(mapping, table.path))
   const partnerOf = (mapping: Mapping, among: Mapping[]): Mapping | undefined =>
     among
@@ -36,30 +36,30 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
 }
 
 /** Takes id parts from the baseline's mapping if its cases would merge without them, as when a sweep stopped early. */
-function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
-  const [own, theirs] = [listOf(mapping.id), listOf(other.id)]
+function withIdOf(other: Mapping, mapping: Mapping, table: DataTable): Mapping {
+  const [current, baseline] = [listOf(mapping.id), listOf(other.id)]
   const isIn =
     (parts: unknown[]) =>
     (part: unknown): boolean =>
       parts.some((each) => nameIn(each) === nameIn(part))
-  if (theirs.every(isIn(own)) || countCases(mapping, table) >= countCases(other, table)) return mapping
+  if (baseline.every(isIn(current)) || countCases(mapping, table) >= countCases(other, table)) return mapping
   const optional = (part: IdPart): IdPart => {
     if (isObject(part)) return 'field' in part ? { ...part, optional: true } : part
     return { field: part, optional: true }
   }
   const id = [
-    ...own.filter((part) => !isIn(theirs)(part)),
-    ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
+    ...current.filter((part) => !isIn(baseline)(part)),
+    ...baseline.map((part) => (isIn(current)(part) ? part : optional(part))),
   ]
   const metrics = metricEntries(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
   return { ...withoutWork(mapping, isIn(id)), id, ...(mapping.metrics && { metrics: Object.fromEntries(metrics) }) }
 }
 
 /** Stops ignoring the fields that the baseline takes for results, and takes `latest` from either side. */
-function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
-  const theirs = Object.values(other.ignore ?? {}).flat()
+function withRestOf(other: Mapping, mapping: Mapping, table: DataTable): Mapping {
+  const ignored = Object.values(other.ignore ?? {}).flat()
   const isResult = (path: string): boolean => {
-    if (theirs.some((each) => `${path}.`.startsWith(`${each}.`))) return false
+    if (ignored.some((each) => `${path}.`.startsWith(`${each}.`))) return false
     const records = selectRecords(other, table.data)
     return records.map(new Fields(table, records).getter(path)).some(isNumber)
   }
@@ -69,7 +69,7 @@ function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   return { ...mapping, latest: mapping.latest ?? other.latest, ignore }
 }
 
-function countCases(mapping: Mapping, table: Table): number {
+function countCases(mapping: Mapping, table: DataTable): number {
   const records = selectRecords(mapping, table.data)
   // A baseline that lacks a part of the id is in another layout. Infinity keeps the id from being changed for it.
   return new Set(readIds(mapping, records, new Fields(table, records))).size || Infinity
@@ -82,11 +82,11 @@ function withoutWork({ work, ...mapping }: Mapping, isTaken: (field: unknown) =>
 
 function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   if (String(other.sides) !== String(mapping.sides)) return mapping
-  const own = metricEntries(mapping)
-  const used = new Set([...own.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
+  const entries = metricEntries(mapping)
+  const used = new Set([...entries.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
   const isLacking = (entry: MetricEntry): boolean =>
-    !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
-  const metrics = metricEntries(other).filter(gates).filter(isLacking)
+    !fieldsOf(entry).some((field) => used.has(field)) && !entries.some(([key]) => key === entry[0])
+  const metrics = metricEntries(other).filter(entryGates).filter(isLacking)
   const checks = [...listOf(mapping.status), ...listOf(mapping.error)].map(nameIn)
   const isNew = (field: unknown): boolean => !used.has(nameIn(field)) && !checks.includes(nameIn(field))
   const [statuses, errors] = [listOf(other.status).filter(isNew), listOf(other.error).filter(isNew)]
@@ -95,7 +95,7 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
 
   // A metric that became a constant may have been taken for a parameter.
   const widened = withoutWork(mapping, (field) => metrics.flatMap(fieldsOf).includes(nameIn(field)))
-  if (metrics.length > 0) widened.metrics = Object.fromEntries([...own, ...metrics])
+  if (metrics.length > 0) widened.metrics = Object.fromEntries([...entries, ...metrics])
   if (statuses.length > 0) widened.status = [...listOf(mapping.status), ...statuses]
   if (errors.length > 0) widened.error = [...listOf(mapping.error), ...errors]
   if (lacksOutput) Object.assign(widened, { output: other.output, 'gate-output': other['gate-output'] })
@@ -110,7 +110,7 @@ function nameIn(field: unknown): string {
   return isObject(field) || typeof field === 'string' ? nameOf(field as Field) : ''
 }
 
-function gates(entry: MetricEntry): boolean {
+function entryGates(entry: MetricEntry): boolean {
   const [key, { gate, better, unit, name, tolerance }] = entry
   return (
     gate !== false &&
@@ -120,7 +120,7 @@ function gates(entry: MetricEntry): boolean {
 
 function checksSomething(mapping: Mapping): boolean {
   const { status, error, arm, sides } = mapping
-  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(gates))
+  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(entryGates))
 }
 
 function overlap({ records: a = '$' }: Mapping, { records: b = '$' }: Mapping): boolean {

@@ -7,13 +7,13 @@ import { directionOf, isScore } from '../../words/metric-names.ts'
 import { only } from '../../words/vocabulary.ts'
 import type { Column } from './columns.ts'
 import type { Measure } from './measures.ts'
-import { lineageOf, type Plan } from './plan.ts'
+import { lineageOf, type GroupPlan } from './plan.ts'
 import { statedUnit } from './roles.ts'
 import { isGeneric } from './shapes.ts'
 import { oneOrAll } from './statuses.ts'
 
 /** The mappings of a plan. Ids must be unique among the `selected` plans. Any other plan is named after its keys. */
-export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<string, string>): Mapping[] {
+export function mappingsOf(plan: GroupPlan, selected: GroupPlan[], environment: Record<string, string>): Mapping[] {
   const named = plan.measures.filter(({ spec }) => spec.name)
   if (named.length < 2) return [mappingOf(plan, plan.measures, selected, environment)]
   // Columns that take their metric's name from the same row are different cases.
@@ -25,14 +25,14 @@ export function mappingsOf(plan: Plan, selected: Plan[], environment: Record<str
 }
 
 function mappingOf(
-  plan: Plan,
+  plan: GroupPlan,
   measures: Measure[],
-  selected: Plan[],
+  selected: GroupPlan[],
   fileEnvironment: Record<string, string>,
 ): Mapping {
   const lineage = lineageOf(plan)
   /** Collects a property from the plan and its parents, with each parent's fields reached through `^`. */
-  const gather = <T>(pick: (plan: Plan) => T[]): T[] =>
+  const gather = <T>(pick: (plan: GroupPlan) => T[]): T[] =>
     lineage.flatMap((member, index) => pick(member).map((item) => lifted(item, lineage.length - 1 - index)))
   const id = gather((member) => [...labelOf(member, selected), ...member.id])
   const [arm] = gather((member) => (member.arm === undefined ? [] : [member.arm]))
@@ -60,9 +60,9 @@ function mappingOf(
 }
 
 /** An id part made of the group's keys, if its ids could otherwise be taken for those of another group. */
-function labelOf(plan: Plan, selected: Plan[]): IdPart[] {
+function labelOf(plan: GroupPlan, selected: GroupPlan[]): IdPart[] {
   const { keys, kind } = plan.group
-  const telling = (member: Plan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
+  const telling = (member: GroupPlan): string => member.group.keys.filter((key) => !isGeneric(key)).join('/')
   const siblings = [...new Set(selected.flatMap(lineageOf))].filter(({ parent }) => parent === plan.parent)
   if (!siblings.includes(plan))
     return keys.length > 0 || (kind !== 'single' && !plan.parent) ? [{ text: keys.join('/') || 'other' }] : []

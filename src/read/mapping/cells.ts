@@ -77,7 +77,7 @@ export function quantityOf(cell: unknown): Quantity | undefined {
     return { ...quantity, spread: Math.abs((quantity.value * spread.value) / 100) }
   }
   const unit = quantity.unit ?? spread.unit
-  return { value: quantity.value, unit, spread: Math.abs(valueIn(unit, spread) ?? 0) }
+  return { value: quantity.value, unit, spread: Math.abs(valueInUnit(unit, spread) ?? 0) }
 }
 
 /** Whether the cell is a number, alone or with a unit that we know. `1080p` and `4x4` are names. */
@@ -94,7 +94,7 @@ export function samplesIn(cell: unknown): unknown[] {
 }
 
 /** The quantity's number in `unit`; undefined when its own unit measures something else. */
-export function valueIn(unit: string | undefined, quantity: Quantity): number | undefined {
+export function valueInUnit(unit: string | undefined, quantity: Quantity): number | undefined {
   if (quantity.unit === undefined || quantity.unit === unit) return quantity.value
   if (unit === undefined) return undefined
   const [from, to] = [parseUnit(quantity.unit), parseUnit(unit)]

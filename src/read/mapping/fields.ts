@@ -2,9 +2,9 @@ import type { Field } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { closestTo, quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 import { textOf } from './cells.ts'
-import { type Getter, getterOf, pathsOf } from './paths.ts'
+import { type Getter, getterOf, listFieldPaths } from './paths.ts'
 import type { DataRecord } from './records.ts'
 
 /** One of a record's two sides, and the word that `{side}` stands for. */
@@ -18,13 +18,13 @@ const FIELDS_SHOWN = 12
 
 /** Reads the fields of one mapping's records, and keeps a warning for each thing that could not be read. */
 export class Fields {
-  readonly #table: Table
+  readonly #table: DataTable
   readonly #records: DataRecord[]
   readonly #faults = new Map<string, { records: number; example: unknown }>()
   readonly #leftOut = new Map<string, number>()
   readonly #warnings = new Set<string>()
 
-  constructor(table: Table, records: DataRecord[]) {
+  constructor(table: DataTable, records: DataRecord[]) {
     this.#table = table
     this.#records = records
   }
@@ -33,7 +33,7 @@ export class Fields {
   getter(field: Field | undefined, side?: NamedSide, absence: 'expected' | 'unexpected' = 'unexpected'): Getter {
     if (field === undefined) return () => undefined
     if (typeof field === 'object' && field !== null && 'text' in field) return () => field.text
-    const paths = pathsIn(field, side)
+    const paths = pathsOfField(field, side)
     if (paths.length === 0) return () => undefined
     const options = typeof field === 'object' && field !== null && 'field' in field ? field : undefined
     const get = firstWithValue(
@@ -103,17 +103,17 @@ export class Fields {
   }
 
   #knownPaths(like: string): string[] {
-    if (like.startsWith('$')) return pathsOf([{ value: this.#table.data }]).map((path) => `$.${path}`)
+    if (like.startsWith('$')) return listFieldPaths([{ value: this.#table.data }]).map((path) => `$.${path}`)
     const step = Math.ceil(this.#records.length / RECORDS_LISTED)
     const records = this.#records.filter((_, index) => index % step === 0)
     const parents = records.flatMap(({ parent }) => listOf(parent))
-    return [...pathsOf(records), ...pathsOf(parents).map((path) => `^.${path}`)]
+    return [...listFieldPaths(records), ...listFieldPaths(parents).map((path) => `^.${path}`)]
   }
 }
 
 /** The field's first path, for use in a message or for finding a unit or a meaning in its words. */
 export function nameOf(field: Field, side?: NamedSide): string {
-  return pathsIn(field, side)[0] ?? ''
+  return pathsOfField(field, side)[0] ?? ''
 }
 
 /** Whether the field reads something else for each side. */
@@ -121,14 +121,14 @@ export function dependsOnSide(field: Field): boolean {
   return (typeof field === 'object' && field !== null && 'sides' in field) || nameOf(field).includes('{side}')
 }
 
-export function pathsIn(field: Field, side: NamedSide | undefined): string[] {
+export function pathsOfField(field: Field, side: NamedSide | undefined): string[] {
   if (typeof field !== 'object' || field === null) {
     const path = String(field ?? '~')
     return [side ? path.replaceAll('{side}', () => side.word) : path]
   }
   if ('text' in field) return [field.text]
   if ('sides' in field) return listOf(field.sides[side?.index ?? 1] ?? undefined)
-  return listOf(field.field).flatMap((path) => pathsIn(path, side))
+  return listOf(field.field).flatMap((path) => pathsOfField(path, side))
 }
 
 function firstWithValue(getters: Getter[]): Getter {

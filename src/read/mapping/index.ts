@@ -4,16 +4,16 @@ import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { type FileResults, joinObservations, type Observation, withPlace } from '../observations.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 import { isOnlyRest, readRecords, withoutExcludedKeys } from './observations.ts'
 import { type DataRecord, explainNoRecords, recordsPath, selectRecords } from './records.ts'
-import { Rest } from './rest.ts'
+import { RestFinder } from './rest.ts'
 
 /**
  * Reads a file with every mapping that selects it; undefined when none does. When they match nothing there are no
  * observations, and the warnings say why.
  */
-export function applyMappings(table: Table, mappings: Mapping[]): FileResults | undefined {
+export function applyMappings(table: DataTable, mappings: Mapping[]): FileResults | undefined {
   const selected = mappings.filter((mapping) => selects(mapping, table.path))
   if (selected.length === 0) return undefined
   const sides = selected.find((mapping) => mapping.sides)?.sides
@@ -49,14 +49,20 @@ export function selects({ files }: Mapping, path: string): boolean {
 }
 
 /** The finder of the fields that the mappings leave over in a file, and a cached getter of each mapping's records. */
-export function restOf(table: Table, mappings: Mapping[]): { rest: Rest; recordsOf: (of: Mapping) => DataRecord[] } {
+export function restOf(
+  table: DataTable,
+  mappings: Mapping[],
+): { rest: RestFinder; recordsOf: (of: Mapping) => DataRecord[] } {
   const selected = new Map<Mapping, DataRecord[]>()
   const recordsOf = (mapping: Mapping): DataRecord[] =>
     selected.get(mapping) ?? selected.set(mapping, selectRecords(mapping, table.data)).get(mapping)!
-  return { rest: new Rest(mappings, (mapping) => withoutExcludedKeys(table, mapping, recordsOf(mapping))), recordsOf }
+  return {
+    rest: new RestFinder(mappings, (mapping) => withoutExcludedKeys(table, mapping, recordsOf(mapping))),
+    recordsOf,
+  }
 }
 
-function applyMapping(table: Table, mapping: Mapping, records: DataRecord[], rest: Rest): FileResults {
+function applyMapping(table: DataTable, mapping: Mapping, records: DataRecord[], rest: RestFinder): FileResults {
   const path = recordsPath(mapping, table.data)
   if (records.length > 0) return withPlace(readRecords(table, mapping, records, rest), path)
   return { observations: [], warnings: isOnlyRest(mapping) ? [] : [`${path} ${explainNoRecords(path, table.data)}`] }
@@ -70,11 +76,11 @@ function inEachArm(results: FileResults, arms: string[]): FileResults {
 }
 
 /** Renames a mapping's two sides to those of the file's first mapping with sides, so that the file has only one pair. */
-function withSideNames(results: FileResults, own: Mapping['sides'], names: Mapping['sides']): FileResults {
-  if (!own || !names || own === names) return results
+function withSideNames(results: FileResults, mappingSides: Mapping['sides'], fileSides: Mapping['sides']): FileResults {
+  if (!mappingSides || !fileSides || mappingSides === fileSides) return results
   const renamed = (observation: Observation): Observation => ({
     ...observation,
-    arm: names[own.indexOf(observation.arm!)] ?? observation.arm,
+    arm: fileSides[mappingSides.indexOf(observation.arm!)] ?? observation.arm,
   })
   return { ...results, observations: results.observations.map(renamed) }
 }

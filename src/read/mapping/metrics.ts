@@ -11,7 +11,7 @@ import { remembered } from '../../words/remembered.ts'
 import { booleanOf, statusOfText } from '../../words/status-words.ts'
 import { unitInName, unitOfCell } from '../../words/unit-in-name.ts'
 import type { Observation } from '../observations.ts'
-import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueIn } from './cells.ts'
+import { isBlank, type Quantity, quantityOf, samplesIn, textOf, valueInUnit } from './cells.ts'
 import { dependsOnSide, type Fields, type NamedSide, nameOf } from './fields.ts'
 import type { Getter } from './paths.ts'
 import type { DataRecord } from './records.ts'
@@ -62,7 +62,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
     const unit = first.unit === undefined ? (getUnit(record) ?? unitOf(name)) : unitOfCell(first.unit, unitOf(name))
     const samples = withoutGaps(inUnit(first.unit ?? unit, quantities, valueName, fields), name, unit)
     const better = readBetter(record) ?? (tolerance === undefined ? directionOf(name, unit) : 'lower')
-    const metric = metricOf(name, samples, unit, better)
+    const metric = newMetric(name, samples, unit, better)
 
     const spread = readSpread(record, metric)[0] ?? first.spread
     if (spread !== undefined) metric.spread = Math.abs(spread)
@@ -82,7 +82,7 @@ function metricReader(key: string, spec: MetricMapping, fields: Fields, side?: N
 }
 
 /** Builds a metric in one literal, since V8 stores such an object in less memory than one that gains keys later. */
-function metricOf(name: string, samples: number[], unit?: string, better?: Direction): Metric {
+function newMetric(name: string, samples: number[], unit?: string, better?: Direction): Metric {
   if (unit === undefined) return better ? { name, samples, better } : { name, samples }
   return better ? { name, samples, unit, better } : { name, samples, unit }
 }
@@ -192,10 +192,10 @@ function companionReader(
 
 /** The quantities' values in `unit`. A quantity whose unit measures something else gives NaN and a warning. */
 function inUnit(unit: string | undefined, quantities: Quantity[], name: string, fields: Fields): number[] {
-  const lone = quantities.length === 1 ? valueIn(unit, quantities[0]!) : undefined
+  const lone = quantities.length === 1 ? valueInUnit(unit, quantities[0]!) : undefined
   if (lone !== undefined) return [lone]
   return quantities.map((quantity) => {
-    const value = valueIn(unit, quantity)
+    const value = valueInUnit(unit, quantity)
     if (value === undefined)
       fields.fault(`the field ${quote(name)} is in a unit such as {}, which does not fit its metric.`, quantity.unit)
     return value ?? NaN

@@ -5,18 +5,18 @@ import { type Environment, listOf } from '../../model/run.ts'
 import { booleanOf } from '../../words/status-words.ts'
 import { numberer } from '../ids.ts'
 import type { FileResults, Observation } from '../observations.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 import { isBlank, isOneOf, isTruthy, quantityOf, textOf } from './cells.ts'
 import { Fields, type NamedSide, nameOf } from './fields.ts'
 import { readIds } from './ids.ts'
 import { findEarlier, momentIn } from './latest.ts'
 import { metricReaders } from './metrics.ts'
 import type { DataRecord } from './records.ts'
-import { poolFlags, type Rest } from './rest.ts'
+import { poolFlags, type RestFinder } from './rest.ts'
 import { statusReader } from './status.ts'
 
 /** Reads one mapping's records as observations. With `sides` and no `arm`, each record is read once for each side. */
-export function readRecords(table: Table, mapping: Mapping, selected: DataRecord[], rest: Rest): FileResults {
+export function readRecords(table: DataTable, mapping: Mapping, selected: DataRecord[], rest: RestFinder): FileResults {
   const fields = new Fields(table, selected)
   const conditions = listOf(mapping.exclude).map((condition) => conditionReader(condition, fields))
   const records = selected.filter((record) => !conditions.some((holds) => holds(record)))
@@ -38,10 +38,10 @@ export function readRecords(table: Table, mapping: Mapping, selected: DataRecord
     for (let side = 0; side < readers.length; side++) {
       const observation = readers[side]!(records[index]!, id)
       if (!observation) continue
-      fits ||= saysSomething(observation)
+      fits ||= hasResult(observation)
       const hasRun = observation.status !== 'fail' && observation.status !== 'skip'
-      const others = hasRun ? restReaders[side]?.(records[index]!) : undefined
-      if (others?.length) observation.metrics = observation.metrics?.concat(others) ?? others
+      const restMetrics = hasRun ? restReaders[side]?.(records[index]!) : undefined
+      if (restMetrics?.length) observation.metrics = observation.metrics?.concat(restMetrics) ?? restMetrics
       else if (isOnlyRest(mapping)) continue
       if (numbered) observation.id = numbered(id, observation.arm)
       if (environment) observation.environment = environment
@@ -70,7 +70,7 @@ export function isOnlyRest(mapping: Mapping): boolean {
  * The records without the map entries that `exclude` names by their key. Such an entry, say `summary`, is not a record
  * at all, so its numbers belong to the rest of the enclosing record. An excluded warm-up is still a record.
  */
-export function withoutExcludedKeys(table: Table, { exclude }: Mapping, records: DataRecord[]): DataRecord[] {
+export function withoutExcludedKeys(table: DataTable, { exclude }: Mapping, records: DataRecord[]): DataRecord[] {
   const byKey = listOf(exclude).filter((condition) => nameOf(condition).endsWith('~'))
   const conditions = byKey.map((condition) => conditionReader(condition, new Fields(table, records)))
   return conditions.length > 0 ? records.filter((record) => !conditions.some((holds) => holds(record))) : records
@@ -88,7 +88,7 @@ function earlierRecords(
   return findEarlier(cases, records.map(getDate).map(momentIn))
 }
 
-function saysSomething({ metrics, status, output }: Observation): boolean {
+function hasResult({ metrics, status, output }: Observation): boolean {
   return metrics !== undefined || status !== undefined || output !== undefined
 }
 

@@ -29,7 +29,7 @@ export function pathOf(keys: string[]): string {
 }
 
 /** The paths that some of the records have, as a mapping would write them. */
-export function pathsOf(records: DataRecord[]): string[] {
+export function listFieldPaths(records: DataRecord[]): string[] {
   const paths = new Set<string>()
   const visit = (value: unknown, prefix: string, depth: number): void => {
     if (!isObject(value) || depth > DEEPEST_LISTED) return

@@ -78,16 +78,16 @@ function recordAt(
   depths: number[],
 ): DataRecord {
   const outermost = depths[0] ?? location.length
-  const own = depths.at(-1) ?? location.length
+  const innermost = depths.at(-1) ?? location.length
   let parent: DataRecord | undefined
   let current: unknown = root
-  for (let depth = 0; depth < own; depth++) {
+  for (let depth = 0; depth < innermost; depth++) {
     if (depth < outermost ? isObject(current) : depths.includes(depth)) {
       parent = { value: current, key: location[depth - 1], parent }
     }
     current = (current as Record<string | number, unknown>)[location[depth]!]
   }
-  return { value, key: location[own - 1], parent }
+  return { value, key: location[innermost - 1], parent }
 }
 
 /** The JSONPath step to a key. */

@@ -9,19 +9,19 @@ import { directionOf, UNPLACED } from '../../words/metric-names.ts'
 import { FLAG_UNIT } from '../../words/numbers.ts'
 import type { Observation } from '../observations.ts'
 import { isNumber, quantityOf, samplesIn } from './cells.ts'
-import { type NamedSide, pathsIn } from './fields.ts'
+import { type NamedSide, pathsOfField } from './fields.ts'
 import { metricEntries } from './metrics.ts'
 import { pathOf } from './paths.ts'
 import type { DataRecord } from './records.ts'
 
 /** A node in the tree of fields that one mapping's records share. `isTaken` says that a mapping reads or ignores it. */
-export interface Place {
+export interface FieldNode {
   keys: string[]
   isTaken: boolean
-  children: Map<string, Place>
+  children: Map<string, FieldNode>
 }
 
-export type Visit = (place: Place, cell: unknown) => void
+export type Visit = (place: FieldNode, cell: unknown) => void
 
 /** A list of lists or objects that is longer than this is pooled as samples. In a shorter one, members go by index. */
 const MOST_INDEXED = 50
@@ -32,7 +32,7 @@ const STARTS_AS_NUMBER = /^[-+~≈[]?\.?\d/
 const FRACTION = /^(\d+) ?\/ ?([1-9]\d*)$/
 
 /** Finds the fields that one file's mappings leave over. `recordsOf` gives the records that a mapping covers. */
-export class Rest {
+export class RestFinder {
   readonly #mappings: Mapping[]
   readonly #recordsOf: (mapping: Mapping) => DataRecord[]
   /**
@@ -49,15 +49,15 @@ export class Rest {
   /** Gives a function that visits each cell of a record that may be a number or a flag, and is left over. */
   walker(mapping: Mapping): (record: DataRecord, visit: Visit) => void {
     const taken = this.#takenFields(mapping)
-    const placeAt = (keys: string[]): Place => {
+    const placeAt = (keys: string[]): FieldNode => {
       const isTaken = taken.has(pathOf(keys).toLowerCase()) || keys.length > DEEPEST
       return { keys, isTaken, children: new Map() }
     }
-    const childOf = ({ keys, children }: Place, key: string): Place =>
+    const childOf = ({ keys, children }: FieldNode, key: string): FieldNode =>
       children.get(key) ?? children.set(key, placeAt([...keys, key])).get(key)!
     const mayHoldRecords = this.#mappings.some(({ records }) => records !== mapping.records)
 
-    const walk = (value: unknown, place: Place, visit: Visit): void => {
+    const walk = (value: unknown, place: FieldNode, visit: Visit): void => {
       if (place.isTaken) return
       if (typeof value !== 'object' || value === null) return mayBeValue(value) ? visit(place, value) : undefined
       const claims = mayHoldRecords ? (this.#claims ??= this.#findClaims()) : undefined
@@ -81,7 +81,7 @@ export class Rest {
   reader(mapping: Mapping, side?: NamedSide): (record: DataRecord) => Metric[] {
     const walk = this.walker(mapping)
     const used = new Set(['status', 'output', ...metricEntries(mapping).map(([key]) => key)])
-    const names = new Map<Place, string | undefined>()
+    const names = new Map<FieldNode, string | undefined>()
     let metrics: Metric[] = []
     const visit: Visit = (place, cell) => {
       if (!names.has(place)) names.set(place, nameFor(place, used, side && { own: side.word, all: mapping.sides! }))
@@ -170,7 +170,7 @@ function mayBeValue(cell: unknown): boolean {
 }
 
 /** Whether each position in a list has its own meaning: the list holds lists or objects, or is a row of such a list. */
-function isTuples(list: unknown[], { keys }: Place): boolean {
+function isTuples(list: unknown[], { keys }: FieldNode): boolean {
   return /^\d+$/.test(keys.at(-1) ?? '0') || list.some((item) => typeof item === 'object' && item !== null)
 }
 
@@ -190,7 +190,7 @@ function columnsOf(table: unknown, row: unknown): unknown[] {
  * The metric's name for a leftover field: its path, with `UNPLACED` added if the name is taken or implies a direction.
  * Undefined if the path names the other side.
  */
-function nameFor({ keys }: Place, used: Set<string>, side?: { own: string; all: string[] }): string | undefined {
+function nameFor({ keys }: FieldNode, used: Set<string>, side?: { own: string; all: string[] }): string | undefined {
   const path = keys.join('.') || 'value'
   const patternOf = (word: string): RegExp => new RegExp(`(?<![a-z])${word.replace(/\W/g, '.')}(?![a-z])[-_. ]?`, 'i')
   const named = side?.all.find((word) => patternOf(word).test(path))
@@ -216,5 +216,5 @@ function namedPaths(mapping: Mapping): string[] {
   const sides = mapping.sides?.map((word, index) => ({ word, index: index as 0 | 1 })) ?? [undefined]
   return fields
     .filter((field) => !(isObject(field) && 'text' in field))
-    .flatMap((field) => sides.flatMap((side) => pathsIn(field, side)))
+    .flatMap((field) => sides.flatMap((side) => pathsOfField(field, side)))
 }

@@ -45,7 +45,7 @@ export function parseCsv(text: string, path: string): Csv | undefined {
 
   const { header, isHeaded, rows, strays } = readBody(text, dialect, path)
   const units = rows.length > 1 && isRowOfUnits(rows[0]!) ? rows.shift()! : []
-  const names = namesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
+  const names = columnNamesOf(header.map((name, i) => withUnit(name, unitIn(units[i] ?? ''))))
   const warnings = mendNumbers(rows, names, dialect.delimiter, path)
   if (!isHeaded) warnings.push(`${path} has no header, so its columns are "field 1" and so on. Add a row of names.`)
   const stray = strays.find((line) => !line.startsWith('#'))
@@ -61,7 +61,7 @@ function readBody(text: string, { delimiter, headerRow }: Dialect, path: string)
   const first = table[headerRow] ?? []
   const isHeaded = isHeader(
     first,
-    table.slice(headerRow + 1, headerRow + SAMPLED_ROWS).filter((cells) => filled(cells) > 1),
+    table.slice(headerRow + 1, headerRow + SAMPLED_ROWS).filter((cells) => countFilled(cells) > 1),
   )
   const header = isHeaded ? first : first.map((_, i) => `field ${i + 1}`)
   const isHeaderOrRule = (cell: string, i: number): boolean => cell === '' || cell === header[i] || RULE.test(cell)
@@ -70,7 +70,7 @@ function readBody(text: string, { delimiter, headerRow }: Dialect, path: string)
   for (let index = isHeaded ? headerRow + 1 : headerRow; index < table.length; index++) {
     const cells = table[index]!
     if (cells.every(isHeaderOrRule)) continue
-    if (cells.length > header.length && filled(cells.slice(header.length)) > 0) {
+    if (cells.length > header.length && countFilled(cells.slice(header.length)) > 0) {
       const fault = `${path}, row ${index + 1} has ${cells.length} cells, but the header has ${header.length}.`
       throw new DeltagateError(`${fault} Put quotes around cells that contain ${quote(delimiter)}.`)
     }
@@ -98,16 +98,16 @@ function parseRows(text: string, delimiter: string, path: string): string[][] {
   if (!text.includes('"')) {
     const lines = text.split('\n')
     if (ltrim && lines.at(-1)!.trim() === '') lines.pop()
-    return lines.map((line) => trimmed(line.split(delimiter)))
+    return lines.map((line) => trimInPlace(line.split(delimiter)))
   }
   try {
-    return parse(text, { ...OPTIONS, delimiter, ltrim }).map(trimmed)
+    return parse(text, { ...OPTIONS, delimiter, ltrim }).map(trimInPlace)
   } catch (error) {
     throw new DeltagateError(`${path}: broken or cut-off CSV (${messageOf(error)}). Mend it, or write the file again.`)
   }
 }
 
-function trimmed(cells: string[]): string[] {
+function trimInPlace(cells: string[]): string[] {
   for (let i = 0; i < cells.length; i++) cells[i] = cells[i]!.trim()
   return cells
 }
@@ -116,13 +116,13 @@ function dialectOf(text: string, delimiter: string): Dialect | undefined {
   const start = text.slice(0, SAMPLED_CHARACTERS)
   if (!start.includes(delimiter)) return undefined
   const lenient = { ...OPTIONS, delimiter, ltrim: delimiter !== '\t', to: SAMPLED_ROWS, skip_records_with_error: true }
-  const sample = parse(start, lenient).map(trimmed)
-  const rows = sample.filter((cells) => filled(cells) > 1)
+  const sample = parse(start, lenient).map(trimInPlace)
+  const rows = sample.filter((cells) => countFilled(cells) > 1)
   const width = commonest(rows.map((cells) => cells.length))
-  const usual = commonest(rows.map(filled))
+  const usual = commonest(rows.map(countFilled))
   // A title is narrower than the table, or padded with empty cells. A header may leave only an index column unnamed.
   const isFirst = (cells: string[]): boolean =>
-    filled(cells) + (cells[0] ? 0 : 1) >= usual && cells.length >= width - 1 && filled(cells) > 1
+    countFilled(cells) + (cells[0] ? 0 : 1) >= usual && cells.length >= width - 1 && countFilled(cells) > 1
   const headerRow = sample.findIndex(isFirst)
   if (headerRow < 0) return undefined
   return { delimiter, headerRow, support: rows.filter((cells) => cells.length === width).length }
@@ -141,12 +141,12 @@ function withUnit(name: string, unit: string | undefined): string {
   return unit && !unitInName(name) ? `${name} (${unit})` : name
 }
 
-function namesOf(header: string[]): string[] {
+function columnNamesOf(header: string[]): string[] {
   const numbered = numberer(' ')
   return header.map((cell, i) => numbered(cell.replace(/^# ?(?=.)/, '') || `column ${i + 1}`))
 }
 
-function filled(cells: string[]): number {
+function countFilled(cells: string[]): number {
   return cells.reduce((total, cell) => total + (cell ? 1 : 0), 0)
 }
 

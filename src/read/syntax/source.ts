@@ -5,7 +5,7 @@ import { type Csv, parseCsv } from './csv.ts'
 import { decode } from './decode.ts'
 import { isFigure } from './header.ts'
 import { findJsonValues, parseStrictJson } from './json.ts'
-import { plainText, withoutTimestamps } from './terminal.ts'
+import { withoutTerminalCodes, withoutTimestamps } from './terminal.ts'
 import { parseText } from './text.ts'
 import { checkYamlSize, parseYaml } from './yaml.ts'
 
@@ -17,7 +17,7 @@ export interface ResultFile {
 }
 
 /** A file as plain data. The rows of JSON Lines, CSV and text are an array of objects. */
-export interface Table {
+export interface DataTable {
   path: string
   syntax: 'json' | 'jsonl' | 'yaml' | 'csv' | 'text'
   data: unknown
@@ -25,7 +25,7 @@ export interface Table {
   unreadLine?: number
 }
 
-const SYNTAXES = new Map<string, Table['syntax'] | 'xml'>([
+const SYNTAXES = new Map<string, DataTable['syntax'] | 'xml'>([
   ['json', 'json'],
   ['jsonl', 'jsonl'],
   ['ndjson', 'jsonl'],
@@ -43,27 +43,27 @@ const LONGEST_UNNAMED_YAML = 100_000
 const LONGEST_REPORT = 2_000_000
 
 /** Decodes a file. Undefined if it is not text. */
-export function openSource({ path, bytes }: ResultFile): Source | undefined {
+export function openSource({ path, bytes }: ResultFile): TextFile | undefined {
   if (/\.ya?ml$/i.test(path)) checkYamlSize(bytes.length, path)
   const text = decode(bytes, path)
-  return text === undefined ? undefined : new Source(path, text)
+  return text === undefined ? undefined : new TextFile(path, text)
 }
 
 /** A text file that may hold results. It is parsed lazily, only as far as its readers ask. */
-export class Source {
+export class TextFile {
   readonly path: string
   readonly extension: string
   /**
    * The syntax that the file's extension promises. The content decides how the file is read, and `promised` decides
    * whether a failure to read it is an error.
    */
-  readonly promised: Table['syntax'] | 'xml' | undefined
+  readonly promised: DataTable['syntax'] | 'xml' | undefined
   /** The value of a file that is well-formed JSON throughout. */
   readonly json: unknown
   readonly warnings: string[] = []
   readonly #raw: string
   #text?: string
-  #parsed?: { table?: Table; fault?: DeltagateError }
+  #parsed?: { table?: DataTable; fault?: DeltagateError }
 
   constructor(path: string, raw: string) {
     this.path = path
@@ -75,7 +75,7 @@ export class Source {
 
   /** The text without colours and timestamps, and with `\n` ending each line. */
   get text(): string {
-    return (this.#text ??= withoutTimestamps(plainText(this.#raw)))
+    return (this.#text ??= withoutTimestamps(withoutTerminalCodes(this.#raw)))
   }
 
   get isEmpty(): boolean {
@@ -98,7 +98,7 @@ export class Source {
   }
 
   /** The file's content as data. Undefined when it has none, or when there is a `fault`. */
-  get table(): Table | undefined {
+  get table(): DataTable | undefined {
     return this.#parse().table
   }
 
@@ -111,7 +111,7 @@ export class Source {
     return this.isData ? undefined : consoleAdvice(this.text)
   }
 
-  #parse(): { table?: Table; fault?: DeltagateError } {
+  #parse(): { table?: DataTable; fault?: DeltagateError } {
     try {
       this.#parsed ??= { table: this.#findTable() }
     } catch (fault) {
@@ -121,7 +121,7 @@ export class Source {
     return this.#parsed
   }
 
-  #findTable(): Table | undefined {
+  #findTable(): DataTable | undefined {
     if (this.json !== undefined) return this.#jsonTable([this.json])
     if (this.promised === 'yaml') return this.#yamlTable()
     if (this.promised === 'csv' && !STARTS_AS_JSON.test(this.#raw)) return this.#csvTable(this.#csv())
@@ -142,7 +142,7 @@ export class Source {
    * Tries YAML or CSV on a file whose extension promises neither. Much text parses as those by chance, so they count
    * only if they explain more than reading it as text did, which gave `textRows` rows.
    */
-  #unnamedTable(textRows: number): Table | undefined {
+  #unnamedTable(textRows: number): DataTable | undefined {
     const firstLine = /^[^#\n].{0,100}/m.exec(this.text)?.[0] ?? ''
     if (STARTS_AS_YAML.test(firstLine) && this.text.length <= LONGEST_UNNAMED_YAML) {
       const yaml = this.advice ? undefined : this.#yamlTable()
@@ -154,14 +154,14 @@ export class Source {
     return csv.rows.length + Number(csv.delimiter === '\t') > textRows ? this.#csvTable(csv) : undefined
   }
 
-  #jsonTable(values: unknown[]): Table {
+  #jsonTable(values: unknown[]): DataTable {
     const isRows = values.length > 1 || (this.promised === 'jsonl' && !Array.isArray(values[0]))
     const data = isRows ? values : values[0]
     checkDepth(data, this.path)
     return { path: this.path, syntax: isRows ? 'jsonl' : 'json', data }
   }
 
-  #yamlTable(): Table | undefined {
+  #yamlTable(): DataTable | undefined {
     const documents = parseYaml(this.text, this.path)
     const data = documents.length > 1 ? documents : documents[0]
     return typeof data === 'object' ? { path: this.path, syntax: 'yaml', data } : undefined
@@ -170,11 +170,11 @@ export class Source {
   #csv(): Csv | undefined {
     // A time at the start of a row is a cell and stays. If the first line starts with one too, they are a log's
     // timestamps.
-    const plain = plainText(this.#raw)
+    const plain = withoutTerminalCodes(this.#raw)
     return parseCsv(plain.startsWith(this.text.slice(0, 10)) ? plain : this.text, this.path)
   }
 
-  #csvTable(csv: Csv | undefined): Table | undefined {
+  #csvTable(csv: Csv | undefined): DataTable | undefined {
     this.warnings.push(...(csv?.warnings ?? []))
     return csv && { path: this.path, syntax: 'csv', data: csv.rows }
   }

@@ -16,7 +16,7 @@ const TIMESTAMP = new RegExp(
 )
 
 /** The text without colours, and with `\n` ending every line. */
-export function plainText(text: string): string {
+export function withoutTerminalCodes(text: string): string {
   if (!NOT_PLAIN.some((character) => text.includes(character))) return text
   // Node 20's own stripVTControlCharacters cuts into the text around a window title or a colour written with colons.
   const uncoloured = stripAnsi(text)

@@ -3,7 +3,7 @@ import { isTiming, parseUnit } from '../../model/units.ts'
 import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
 
-export type Row = Record<string, string>
+export type TextRow = Record<string, string>
 
 const DIGITS = String.raw`\d{1,20}(?:[,_]\d{3}){0,6}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,3})?`
 const UNIT = String.raw`(?:[kKMG] (?=\p{L}+/))?[\p{L}%][\p{L}/]{0,20}`
@@ -26,7 +26,7 @@ const KEYED = new RegExp(
  * The line as a row: `parse: 12 ms` gives `{ name: 'parse', time: '12 ms' }`. A line that names only a field, such as
  * `mean: 12 ms`, gives a row with no `name`. Undefined if the line has no figures.
  */
-export function rowOfLine(written: string): Row | undefined {
+export function rowOfLine(written: string): TextRow | undefined {
   const line = written.replace(/\*\*|`/g, '').replace(/^\s*(?:[-*•✓✔]|\[(?:INFO|info)\])?\s*/, '')
   const figures: [key: string, text: string][] = []
   const numbered = numberer(' ')
@@ -41,11 +41,15 @@ export function rowOfLine(written: string): Row | undefined {
         ? labelsIn(before, hasUnit ? line.slice(index + whole.length) : undefined)
         : [name, keyIn(before)]
     const isBare = /^[%kKMG]?$/.test(unit)
-    const said = key ?? (name === undefined ? label : undefined)
-    if (label === undefined || !(hasUnit || (isBare && said && (hasDirection(said) || isFieldName(said))))) continue
+    const figureName = key ?? (name === undefined ? label : undefined)
+    if (
+      label === undefined ||
+      !(hasUnit || (isBare && figureName && (hasDirection(figureName) || isFieldName(figureName))))
+    )
+      continue
     const isField = name === undefined && !key && isFieldName(label)
     name ??= isField ? '' : label
-    figures.push([numbered(isField ? label : (key ?? kindOf(unit, said))), whole])
+    figures.push([numbered(isField ? label : (key ?? defaultKeyOf(unit, figureName))), whole])
     end = index + whole.length
   }
   return name === undefined ? undefined : Object.fromEntries([...(name ? [['name', name]] : []), ...figures])
@@ -71,7 +75,7 @@ function keyIn(before: string): string | undefined {
 }
 
 /** The key for a figure that has none, from its unit or else from its line's name. */
-function kindOf(unit: string, name: string | undefined): string {
+function defaultKeyOf(unit: string, name: string | undefined): string {
   const { base } = parseUnit(unit)
   if (isTiming(base)) return base.endsWith('/s') ? 'throughput' : 'time'
   return name && hasDirection(name) ? name : base === 'B' ? 'bytes' : unit

@@ -3,7 +3,7 @@ import { statusOfText } from '../../words/status-words.ts'
 import { hasDirection } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
 import { isHeader, isFigure, RULE } from './header.ts'
-import type { Row } from './text-lines.ts'
+import type { TextRow } from './text-lines.ts'
 
 const BAR = /(?<!\\)[|│┃║]/
 // Two ways to split a line into cells: at two or more spaces, or into words, where a number keeps its unit and margin.
@@ -30,11 +30,11 @@ export class TableReader {
   }
 
   /** Reads a line as a row. A header or a rule gives an empty row, and a line outside any table gives undefined. */
-  read(line: string, below: string[]): Row | undefined {
+  read(line: string, below: string[]): TextRow | undefined {
     if (RULE.test(line)) return this.#isOpen ? {} : undefined
     const hasBars = BAR.test(line)
     const cells = this.#isOpen && !hasBars && !/\S {2}/.test(line) ? this.#wordsOf(line) : cellsOf(line, hasBars)
-    const next = below.find((each) => !RULE.test(each) && !standsForRow(each)) ?? ''
+    const next = below.find((each) => !RULE.test(each) && !isStatusRow(each)) ?? ''
     const header = BAR.test(next) === hasBars && headerOf(line, cells, next, RULE.test(below[0] ?? ''), this.#isOpen)
     if (header) {
       ;[this.#header, this.#hasBars, this.#isOpen] = [header, hasBars, true]
@@ -116,7 +116,7 @@ function headerOf(
 }
 
 /** Whether the line is a failed or skipped row, such as `parse   SKIPPED   no GPU`. It is no guide to the columns. */
-function standsForRow(line: string): boolean {
+function isStatusRow(line: string): boolean {
   const texts = split(line, SPACED).map(({ text }) => text)
   return (
     !BAR.test(line) &&

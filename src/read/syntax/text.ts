@@ -2,7 +2,7 @@
 // They become one list of rows, each with the headings above it and the kind of table that it is from.
 import { METADATA, OPTIONS, RUN_QUALIFIERS, SETTINGS } from '../../words/lexicon/layout.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
-import { rowOfLine, type Row } from './text-lines.ts'
+import { rowOfLine, type TextRow } from './text-lines.ts'
 import { TableReader } from './text-tables.ts'
 
 export const SECTION = '#heading'
@@ -28,7 +28,7 @@ const CHANGING = /20\d\d-\d\d-\d\d(?:[T ][\d:.]+Z?)?|\b(?=[a-f]*\d)(?=\d*[a-f])[
 const LEVELS = { decorated: 7, leadIn: 8 }
 
 export interface Text {
-  rows: Row[]
+  rows: TextRow[]
   /** The number of the first line of what looks like a table, but gave no rows. */
   unreadLine?: number
 }
@@ -60,11 +60,11 @@ export function parseText(text: string): Text {
 
 /** Gives each row the titles that it stands under. */
 class Outline {
-  readonly rows: Row[] = []
+  readonly rows: TextRow[] = []
   /** The highest level of heading that is kept. The document's own title is not, since it says nothing about a case. */
   readonly #firstLevel: number
   #titles: [level: number, name: string][] = []
-  #fields?: Row
+  #fields?: TextRow
   #rowsBeforeTitle = 0
 
   constructor(hasOwnTitle: boolean) {
@@ -73,7 +73,7 @@ class Outline {
 
   enter(level: number, title: string): void {
     this.#leave(level)
-    if (level >= this.#firstLevel) this.#titles.push([level, nameOf(title)])
+    if (level >= this.#firstLevel) this.#titles.push([level, sectionNameOf(title)])
   }
 
   endParagraph(): void {
@@ -81,14 +81,14 @@ class Outline {
       this.#leave(LEVELS.leadIn)
   }
 
-  add(kind: string, row: Row, names = this.#names()): Row | undefined {
+  add(kind: string, row: TextRow, names = this.#names()): TextRow | undefined {
     if (Object.keys(row).length === 0 || isAboutTheRun(this.#names().at(-1) ?? '')) return undefined
     this.rows.push({ ...row, [SECTION]: names.join('/'), [KIND]: kind })
     return this.rows.at(-1)
   }
 
   /** Joins the lines that name only a field, such as `mean: 12 ms`, into one row that is named after their title. */
-  addFields(fields: Row): void {
+  addFields(fields: TextRow): void {
     const [row, names] = [this.#fields, this.#names()]
     if (row && Object.keys(fields).every((key) => !Object.hasOwn(row, key))) Object.assign(row, fields)
     else this.#fields = this.add('lines', { name: names.at(-1) ?? 'results', ...fields }, names.slice(0, -1))
@@ -129,7 +129,7 @@ function isAboutTheRun(title: string): boolean {
   )
 }
 
-function nameOf(title: string): string {
+function sectionNameOf(title: string): string {
   return title
     .replace(CHANGING, '')
     .replace(/[*`]|^\s*\d+[.)] /g, '')

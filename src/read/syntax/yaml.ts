@@ -37,11 +37,11 @@ function load(text: string, path: string): unknown[] {
   try {
     return loadAll(text, null, OPTIONS)
   } catch (error) {
-    throw error instanceof YAMLException ? explain(error, text, path) : error
+    throw error instanceof YAMLException ? yamlError(error, text, path) : error
   }
 }
 
-function explain({ reason, mark }: YAMLException, text: string, path: string): DeltagateError {
+function yamlError({ reason, mark }: YAMLException, text: string, path: string): DeltagateError {
   if (reason.includes('maxDepth')) return tooDeep(path)
   if (reason.includes('maxTotalMergeKeys')) return tooManyAliases(path)
   const cure = CURES.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Check its indentation and quotes.'

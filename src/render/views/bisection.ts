@@ -1,5 +1,5 @@
 // What `deltagate bisect` found: the commit, the steps that led there, and that commit's own report.
-import type { Bisection, Step } from '../../model/bisection.ts'
+import type { Bisection, BisectStep } from '../../model/bisection.ts'
 import { rowKey } from '../../model/report.ts'
 import { count, describeChange } from '../../words/numbers.ts'
 import { type Block, code, type Document, list, paragraph, type Phrase, section, table, tally } from '../document.ts'
@@ -42,7 +42,7 @@ export function bisectionDocument(bisection: Bisection, options: ReportOptions, 
   }
 }
 
-function stepTable(steps: Step[], bad: string): Block {
+function stepTable(steps: BisectStep[], bad: string): Block {
   return table(steps, [
     { title: 'Commit', cell: ({ commit, subject }) => [short(commit), ' ', clip(subject, LONGEST_SUBJECT)] },
     { title: 'It is', cell: ({ mark }) => mark },

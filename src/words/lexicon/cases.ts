@@ -44,7 +44,7 @@ export const INCIDENTAL = vocabulary(
 /** Fields with a model's answer, or with the expected answer. */
 export const ANSWERS = vocabulary('predicted prediction pred generated gold')
 /** Things whose `id` is new in each run: `request_id`. */
-export const OCCASIONS = vocabulary('run request trace session job build execution attempt worker')
+export const PER_RUN_IDS = vocabulary('run request trace session job build execution attempt worker')
 /** Things whose `name` says where a case ran: `thread_name`. */
 export const RUNNERS = vocabulary('thread worker host runner')
 /** Words for settings that the run found and was not given: `best_config`. */

@@ -31,7 +31,7 @@ export const SKIPS = vocabulary(
   SKIPPED,
 )
 /** Words that mean a skip when they follow "not": `not tested`. */
-export const NOT_DONE = vocabulary(`
+export const SKIPS_AFTER_NOT = vocabulary(`
   run tested executed supported applicable implemented available measured selected started`)
 /** What some harnesses write in an error field when all is well. */
 export const NO_ERRORS = new Set(['ok', 'okay', 'success', 'pass', 'passed', 'no error', 'no errors', '[]', '{}'])

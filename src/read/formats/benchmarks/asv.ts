@@ -60,9 +60,9 @@ function readBenchmark(name: string, row: z.infer<typeof rowSchema>): Observatio
 
 /** The metric's name and unit. asv says what a benchmark measures by the start of its name: `time_`, `peakmem_`. */
 function kindOf(name: string): [name: string, details: Pick<Metric, 'unit' | 'better'>] {
-  const own = name.slice(name.lastIndexOf('.') + 1)
-  if (/^time/i.test(own)) return ['time', { unit: 's' }]
-  if (/^(?:peak)?mem/i.test(own)) return ['memory', { unit: 'B' }]
+  const lastPart = name.slice(name.lastIndexOf('.') + 1)
+  if (/^time/i.test(lastPart)) return ['time', { unit: 's' }]
+  if (/^(?:peak)?mem/i.test(lastPart)) return ['memory', { unit: 'B' }]
   // asv takes any rise for a regression.
-  return ['value', { better: directionOf(own, undefined) ?? 'lower' }]
+  return ['value', { better: directionOf(lastPart, undefined) ?? 'lower' }]
 }

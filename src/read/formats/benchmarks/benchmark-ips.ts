@@ -4,7 +4,7 @@ import { validate } from '../../../model/validate.ts'
 import { numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
-import { mayBeCutOff, measured, metric } from '../cases.ts'
+import { mayBeCutOff, measuredCase, metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, type TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
 
@@ -15,7 +15,7 @@ const RESULT = /(?:^|\s)([\d.,]{1,20})([kMBTQ]?) {1,3}\(\D{1,3}? {0,3}([\d.]{1,1
 const SUFFIXES = ['', 'k', 'M', 'B', 'T', 'Q']
 
 const rated = (name: string, rate?: number, spread?: number): Observation =>
-  measured(name || 'benchmark', metric('throughput', rate, { unit: 'ops/s', spread }))
+  measuredCase(name || 'benchmark', metric('throughput', rate, { unit: 'ops/s', spread }))
 
 export const benchmarkIpsJson: DataFormat = {
   name: 'benchmark-ips',

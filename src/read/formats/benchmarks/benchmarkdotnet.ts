@@ -3,7 +3,7 @@ import { isObject } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, meanBeside, measured, metric, samplesOr } from '../cases.ts'
+import { hardware, meanBeside, measuredCase, metric, samplesOr } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const benchmarkSchema = z.object({
@@ -53,7 +53,7 @@ function readBenchmark(benchmark: z.infer<typeof benchmarkSchema>): Configured<O
     ...meanBeside(samples, statistics?.Mean),
   })
   const allocated = metric('allocated', Memory?.BytesAllocatedPerOperation, { unit: 'B' })
-  return { ...measured(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }
+  return { ...measuredCase(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Metric } from '../../../model/run.ts'
 import { numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
-import { cutOff, deviationOf, messageFrom, metric } from '../cases.ts'
+import { cutOff, deviationFromMargin, messageFrom, metric } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
 
@@ -38,6 +38,6 @@ export const benchmarkJs: TextFormat = lineFormat({
 
 function throughputOf([, digits = '', percent = '', runs]: RegExpExecArray): Metric {
   const rate = parseNumber(digits)
-  const spread = deviationOf((rate * parseNumber(percent)) / 100, Number(runs))
+  const spread = deviationFromMargin((rate * parseNumber(percent)) / 100, Number(runs))
   return metric('throughput', rate, { unit: 'ops/s', spread })
 }

@@ -3,7 +3,7 @@ import { validate } from '../../../model/validate.ts'
 import type { Observation } from '../../observations.ts'
 import { metric, samplesOr, stoppedEarly } from '../cases.ts'
 import { withThroughput } from './criterion.ts'
-import { type DataFormat, figure, figures, hasKeys, label, remark, rowsOf } from '../format.ts'
+import { type DataFormat, figure, figures, hasKeys, label, remark, asRows } from '../format.ts'
 
 const messageSchema = z.object({
   id: label,
@@ -22,10 +22,10 @@ export const cargoCriterion: DataFormat = {
   name: 'cargo-criterion',
   aliases: ['criterion', 'cargo'],
   syntax: 'data',
-  recognises: (data) => rowsOf(data).some((row) => isResult(row) || isFailedBuild(row)),
+  recognises: (data) => asRows(data).some((row) => isResult(row) || isFailedBuild(row)),
   read(data, path) {
-    const observations = validate(z.array(messageSchema), rowsOf(data).filter(isResult), path).map(readMessage)
-    if (!rowsOf(data).some(isFailedBuild)) return { observations }
+    const observations = validate(z.array(messageSchema), asRows(data).filter(isResult), path).map(readMessage)
+    if (!asRows(data).some(isFailedBuild)) return { observations }
     return {
       observations: [...observations, { id: 'cargo', status: 'fail', message: 'the build failed' }],
       incomplete: [stoppedEarly(path, 'cargo')],

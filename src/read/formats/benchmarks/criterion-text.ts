@@ -3,7 +3,7 @@ import { parseUnit } from '../../../model/units.ts'
 import { numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
-import { cutOff, deviationOf, messageFrom, metric, stoppedEarly } from '../cases.ts'
+import { cutOff, deviationFromMargin, messageFrom, metric, stoppedEarly } from '../cases.ts'
 import { withPrintedThroughput } from './criterion.ts'
 import type { TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
@@ -65,6 +65,6 @@ function addThroughput(metrics: Metric[], rate: number, unit: string): void {
 function timeOf([, , low, lowUnit, value, unit, high, highUnit]: RegExpExecArray, samples: number): Metric {
   const bound = (digits = '', its = ''): number =>
     (parseNumber(digits) * parseUnit(its).factor) / parseUnit(unit!).factor
-  const spread = deviationOf((bound(high, highUnit) - bound(low, lowUnit)) / 2, samples)
+  const spread = deviationFromMargin((bound(high, highUnit) - bound(low, lowUnit)) / 2, samples)
   return metric('time', parseNumber(value!), { unit, spread, better: 'lower' })
 }

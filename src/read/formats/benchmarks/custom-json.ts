@@ -6,11 +6,11 @@ import { quote, validate } from '../../../model/validate.ts'
 import { directionOf, isScore } from '../../../words/metric-names.ts'
 import { count } from '../../../words/numbers.ts'
 import { numberRepeats } from '../../ids.ts'
-import { measured, metric } from '../cases.ts'
+import { measuredCase, metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, label, remark } from '../format.ts'
 
 const entrySchema = z.object({ name: label, value: figure, unit: remark, range: z.unknown().optional() })
-type Entry = z.infer<typeof entrySchema>
+type CustomEntry = z.infer<typeof entrySchema>
 
 const KEYS = new Set(['name', 'value', 'unit', 'range', 'extra'])
 const DIRECTIONS = new Map<string | undefined, Direction>([
@@ -43,7 +43,7 @@ export const customJson: DataFormat = {
       value: customMetric(entry, askedAs),
     }))
     const observations = numberRepeats(entries, ({ value }) => parseUnit(value.unit ?? '').base).map(({ id, value }) =>
-      measured(id, value),
+      measuredCase(id, value),
     )
     const unknown = entries.filter(({ value }) => !value.better)
     const warning =
@@ -54,7 +54,7 @@ export const customJson: DataFormat = {
 }
 
 /** The metric of an entry. `tool` is the format's name in lower case, which may give the direction. */
-export function customMetric({ name, value, unit: written, range }: Entry, tool: string | undefined): Metric {
+export function customMetric({ name, value, unit: written, range }: CustomEntry, tool: string | undefined): Metric {
   const unit = written || undefined
   const base = unit ? parseUnit(unit).base : ''
   const kind = base === 's' ? 'time' : base.endsWith('/s') ? 'throughput' : 'value'

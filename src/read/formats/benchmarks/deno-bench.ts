@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { baseName, idOf, numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, measured, messageFrom, metric } from '../cases.ts'
+import { hardware, measuredCase, messageFrom, metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, remark } from '../format.ts'
 
 const resultSchema = z.object({
@@ -25,5 +25,5 @@ export const denoBench: DataFormat = {
 function readBench({ origin, group, name, results: [{ ok, failed } = {}] }: z.infer<typeof benchSchema>): Observation {
   const id = idOf(baseName(origin), group, name) || 'benchmark'
   if (failed) return { id, status: 'fail', message: messageFrom(failed.message, 'threw an error') }
-  return measured(id, metric('time', ok?.avg, { unit: 'ns' }), metric('p99', ok?.p99, { unit: 'ns', gate: false }))
+  return measuredCase(id, metric('time', ok?.avg, { unit: 'ns' }), metric('p99', ok?.p99, { unit: 'ns', gate: false }))
 }

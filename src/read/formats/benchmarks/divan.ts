@@ -17,7 +17,7 @@ const DETAIL = /^[│ ]+(?:(max alloc|alloc|dealloc|grow|shrink): |(?:\d|inf)[^�
 const UNITS: Record<string, string> = { m: 'min' }
 
 /** The benchmarks of one binary, which has the allocation profiler for all of them or for none. */
-interface Table {
+interface BinaryResults {
   observations: Observation[]
   isProfiled: boolean
 }
@@ -27,7 +27,7 @@ export const divan: TextFormat = lineFormat({
   marks: ['│ slowest'],
   resultLike: /(?:│[^│]*){3}│ +(?:[^\s│]+ +│ +[^\s│]+|│)\s*$|[├╰]─ .*│.*│.*\d/,
   read(lines, path, ledger) {
-    const tables: Table[] = []
+    const tables: BinaryResults[] = []
     const incomplete: string[] = []
     /** For each depth of the tree, the id of the group that may still have a branch there. */
     let groups: (string | undefined)[] = []

@@ -2,7 +2,7 @@
 import { portable } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
-import { cutOff, measured, metric } from '../cases.ts'
+import { cutOff, measuredCase, metric } from '../cases.ts'
 import type { TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
 
@@ -36,7 +36,7 @@ export const gnuTime: TextFormat = lineFormat({
       if (code === undefined) throw cutOff(path, lines.findLast(Boolean)!)
       if (signal || code !== 0)
         return { id, status: 'fail', message: signal ? `killed by ${signal}` : `exit code ${code}` }
-      return measured(
+      return measuredCase(
         id,
         metric('time', figures.get('Elapsed'), { unit: 's' }),
         metric('user', figures.get('User time'), { unit: 's', gate: false }),

@@ -31,7 +31,7 @@ const LONGEST_UNITS = 1000
 const STANDARD_UNITS = ['ns/op', 'MB/s', 'B/op', 'allocs/op']
 
 /** A result, which has metrics, or an outcome, which has a status. */
-interface Entry extends Pick<Observation, 'metrics' | 'status' | 'message'> {
+interface LogEntry extends Pick<Observation, 'metrics' | 'status' | 'message'> {
   pkg: string
   name: string
 }
@@ -78,7 +78,7 @@ export function readGoOutput(lines: string[], path: string, ledger: Ledger): Fil
 }
 
 class GoLog {
-  readonly entries: Entry[] = []
+  readonly entries: LogEntry[] = []
   readonly settings = new Map<string, string>()
   readonly announced = new Set<string>()
   /** What the `Unit` lines declare, which holds for results before them too. */
@@ -89,7 +89,7 @@ class GoLog {
   running?: string
   /** How many lines were read as results. */
   results = 0
-  #package: Entry[] = []
+  #package: LogEntry[] = []
   #pkg = ''
   #open = false
   #crash?: string
@@ -104,9 +104,9 @@ class GoLog {
     const [, status, name = ''] = STATUS.exec(line) ?? []
     const [, unit, declared = ''] = UNIT.exec(line) ?? []
     if (key) this.#set(key, value.trim())
-    else if (unit) this.units.set(unit, { ...this.units.get(unit), ...meaningOf(declared) })
+    else if (unit) this.units.set(unit, { ...this.units.get(unit), ...unitDeclarationOf(declared) })
     else if (ending) this.#endPackage(pkg, ending === 'FAIL' ? `go test failed: ${detail}` : undefined)
-    else if (status) this.#addStatus(name, status.toLowerCase() as Entry['status'])
+    else if (status) this.#addStatus(name, status.toLowerCase() as LogEntry['status'])
     else if (/^(?:PASS|FAIL)\s*$/.test(line)) [this.#open, this.running] = [false, undefined]
     else if (LOGGED.test(line)) this.#addLogged(line)
     else this.#addOutput(line)
@@ -171,8 +171,8 @@ class GoLog {
     }
   }
 
-  #addStatus(name: string, status: Entry['status']): void {
-    const entry: Entry = { pkg: this.#pkg, name, status }
+  #addStatus(name: string, status: LogEntry['status']): void {
+    const entry: LogEntry = { pkg: this.#pkg, name, status }
     if (status !== 'pass' && this.#logged) entry.message = this.#logged
     this.running = this.#logged = undefined
     // A benchmark that fails because its sub-benchmark did is not a case of its own.
@@ -208,7 +208,7 @@ class GoLog {
 }
 
 /** Reads what a `Unit` line declares. A custom unit gates once it has a direction. */
-function meaningOf(declared: string): Partial<Metric> {
+function unitDeclarationOf(declared: string): Partial<Metric> {
   const better = /\bbetter=(higher|lower)\b/.exec(declared)?.[1] as Metric['better']
   return { ...(better && { better, gate: true }), ...(/\bassume=exact\b/.test(declared) && { exact: true }) }
 }
@@ -243,7 +243,7 @@ function endsMidResult(lastLine: string): boolean {
 }
 
 const suffixOf = (name: string): string | undefined => /-(?:[2-9]|[1-9]\d{1,3})$/.exec(name)?.[0]
-const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(name)![0]}`
+const functionOf = ({ pkg, name }: LogEntry): string => `${pkg} ${/^[^/-]*/.exec(name)![0]}`
 
 /**
  * Gives a function that takes the machine's core count off a name. Go ends a benchmark's name with -GOMAXPROCS, unless
@@ -251,18 +251,18 @@ const functionOf = ({ pkg, name }: Entry): string => `${pkg} ${/^[^/-]*/.exec(na
  * benchmark function share it, so that neither `size-1` and `size-2` nor the runs of `-cpu 2,4` are ever merged.
  * `announced` holds the names that `-v` printed, which never have the suffix.
  */
-function suffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
+function suffixRemover(results: LogEntry[], announced: Set<string>): (entry: LogEntry) => string {
   const [first] = results
   const usual = first && suffixOf(first.name)
   const isUniform = usual !== undefined && announced.size === 0 && results.every(({ name }) => name.endsWith(usual))
-  let mixed: ((entry: Entry) => string) | undefined
+  let mixed: ((entry: LogEntry) => string) | undefined
   return (entry) =>
     isUniform && entry.metrics
       ? entry.name.slice(0, -usual.length)
       : (mixed ??= mixedSuffixRemover(results, announced))(entry)
 }
 
-function mixedSuffixRemover(results: Entry[], announced: Set<string>): (entry: Entry) => string {
+function mixedSuffixRemover(results: LogEntry[], announced: Set<string>): (entry: LogEntry) => string {
   /** For each function, the suffix that all its results have. */
   const shared = new Map<string, string | undefined>()
   const everywhere = new Set<string | undefined>()

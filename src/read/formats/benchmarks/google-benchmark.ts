@@ -25,7 +25,7 @@ const rowSchema = z.looseObject({
   skip_message: remark,
 })
 const fileSchema = z.object({ context: z.object({ num_cpus: figure }).optional(), benchmarks: z.array(z.unknown()) })
-type Row = z.infer<typeof rowSchema>
+type BenchmarkRow = z.infer<typeof rowSchema>
 
 const NOT_COUNTERS = new Set([
   ...Object.keys(rowSchema.shape),
@@ -60,7 +60,7 @@ export const googleBenchmark: DataFormat = {
 }
 
 /** Whether the schema would return the row unchanged. Nearly all rows are so, and the schema costs more than parsing. */
-function isPlainRow(row: unknown): row is Row {
+function isPlainRow(row: unknown): row is BenchmarkRow {
   if (!isObject(row) || 'error_occurred' in row || 'skipped' in row) return false
   const { name, run_name, run_type, aggregate_name = '', time_unit, real_time, family_index = 0 } = row
   const texts = [name, run_name, run_type, aggregate_name, time_unit]
@@ -72,21 +72,21 @@ function isPlainRow(row: unknown): row is Row {
   )
 }
 
-interface Group {
+interface BenchmarkRows {
   id: string
-  repetitions: Row[]
-  aggregates: Map<string, Row>
+  repetitions: BenchmarkRow[]
+  aggregates: Map<string, BenchmarkRow>
 }
 
-function groupRows(rows: Row[]): Group[] {
+function groupRows(rows: BenchmarkRow[]): BenchmarkRows[] {
   const names = new Set(rows.some(({ run_type }) => !run_type) ? rows.map(({ name }) => name) : [])
-  const groups = new Map<string, Group>()
+  const groups = new Map<string, BenchmarkRows>()
   for (const row of rows) {
     const { id, aggregate } = identify(row, names)
     if (aggregate === 'BigO' || aggregate === 'RMS') continue
     // One name registered twice is two families.
     const key = `${row.family_index} ${id}`
-    const group: Group = groups.get(key) ?? { id, repetitions: [], aggregates: new Map() }
+    const group: BenchmarkRows = groups.get(key) ?? { id, repetitions: [], aggregates: new Map() }
     if (aggregate) group.aggregates.set(aggregate, row)
     else group.repetitions.push(row)
     groups.set(key, group)
@@ -95,7 +95,7 @@ function groupRows(rows: Row[]): Group[] {
 }
 
 function identify(
-  { name, run_name, run_type, aggregate_name }: Row,
+  { name, run_name, run_type, aggregate_name }: BenchmarkRow,
   names: Set<string>,
 ): { id: string; aggregate?: string } {
   if (run_type && run_type !== 'aggregate') return { id: run_name || name }
@@ -108,13 +108,13 @@ function identify(
   return isAggregate ? { id: stem, aggregate: suffix } : { id: name }
 }
 
-function readGroup({ id, repetitions, aggregates }: Group): Observation[] {
+function readGroup({ id, repetitions, aggregates }: BenchmarkRows): Observation[] {
   if (repetitions.length > 0) return repetitions.map((row) => readRow(id, row))
   const centre = aggregates.get('median') ?? aggregates.get('mean')
   return centre ? [readRow(id, centre, aggregates.get('stddev')?.real_time)] : []
 }
 
-function readRow(id: string, row: Row, spread?: number): Observation {
+function readRow(id: string, row: BenchmarkRow, spread?: number): Observation {
   if (row.error_occurred) return { id, status: 'fail', message: messageFrom(row.error_message) }
   if (row.skipped) return { id, status: 'skip', message: messageFrom(row.skip_message) }
   const unit = row.time_unit || 'ns'

@@ -6,10 +6,10 @@ import { validate } from '../../../model/validate.ts'
 import { idOf, numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { cutOff, metric, NO_RESULT } from '../cases.ts'
-import { type DataFormat, figureOf, hasKeys, label, remark, rowsOf, type TextFormat } from '../format.ts'
+import { type DataFormat, figureOf, hasKeys, label, remark, asRows, type TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
 
-type Counts = Map<string, number>
+type ToolCounts = Map<string, number>
 
 /** The counts that are read. Each pattern matches a count's name in the JSON, or in the text without its spaces. */
 const COUNTS: [key: RegExp, name: string, details: Partial<Metric>][] = [
@@ -37,12 +37,12 @@ export const gungraunJson: DataFormat = {
   name: 'gungraun',
   aliases: ['iai-callgrind'],
   syntax: 'data',
-  recognises: (data) => rowsOf(data).some(isSummary),
+  recognises: (data) => asRows(data).some(isSummary),
   claims: (_, { path }) => /(?:^|\/)(?:callgrind|cachegrind|dhat|memcheck)\.[^/]*\.(?:out|log)\b[^/]*$/.test(path),
   read(data, path) {
-    const summaries = validate(z.array(summarySchema), rowsOf(data).filter(isSummary), path)
+    const summaries = validate(z.array(summarySchema), asRows(data).filter(isSummary), path)
     const observations = summaries.map(({ module_path: name, id, profiles, callgrind_summary: old }) => {
-      const tools = profiles.map(({ tool, data: current, summaries: earlier }): [string, Counts] => [
+      const tools = profiles.map(({ tool, data: current, summaries: earlier }): [string, ToolCounts] => [
         tool,
         countsIn(current?.total.metrics ?? Object.values(earlier?.total.summary ?? {})[0]),
       ])
@@ -53,7 +53,7 @@ export const gungraunJson: DataFormat = {
   },
 }
 
-function countsIn(metrics: unknown): Counts {
+function countsIn(metrics: unknown): ToolCounts {
   const entries = Object.entries(isObject(metrics) ? metrics : {})
   return new Map(entries.map(([key, value]) => [key, newValueIn(value) ?? NaN]))
 }
@@ -82,9 +82,9 @@ export const gungraunText: TextFormat = lineFormat({
   marks: ['  Instructions: ', '  ======= '],
   resultLike: /^\s*Instructions: +\S|^(?! *##).*: +\S+\|(?:\d|N\/A)/,
   read(lines, path, ledger) {
-    const benchmarks: [id: string, tools: Map<string, Counts>][] = []
+    const benchmarks: [id: string, tools: Map<string, ToolCounts>][] = []
     /** The counts of the heading above, unless another benchmark may have started since. */
-    let tools: Map<string, Counts> | undefined
+    let tools: Map<string, ToolCounts> | undefined
     let tool = 'callgrind'
     for (const [index, line] of lines.entries()) {
       const [, name, id] = HEADING.exec(line) ?? []
@@ -104,7 +104,7 @@ export const gungraunText: TextFormat = lineFormat({
       else if (key && tools) {
         const counts = tools.get(tool) ?? new Map<string, number>()
         // A benchmark has each count once, so a second one is under a heading that was not understood.
-        if (counts.has(key) && meaningOf(key)) tools = undefined
+        if (counts.has(key) && knownCountOf(key)) tools = undefined
         else {
           tools.set(tool, digits ? counts.set(key, Number(digits)) : counts)
           ledger.take(index)
@@ -117,16 +117,16 @@ export const gungraunText: TextFormat = lineFormat({
   },
 })
 
-function meaningOf(key: string): (typeof COUNTS)[number] | undefined {
+function knownCountOf(key: string): (typeof COUNTS)[number] | undefined {
   return COUNTS.find(([known]) => known.test(key.replaceAll(' ', '').toLowerCase()))
 }
 
 /** A benchmark's counts as an observation. If a second tool gives the same count, that one gets the tool's name. */
-function counted(id: string, tools: Map<string, Counts>): Observation {
+function counted(id: string, tools: Map<string, ToolCounts>): Observation {
   const metrics: Metric[] = []
   for (const [tool, counts] of tools) {
     for (const [key, value] of counts) {
-      const [, name, details] = meaningOf(key) ?? []
+      const [, name, details] = knownCountOf(key) ?? []
       if (!name) continue
       const unique = metrics.some((other) => other.name === name) ? `${tool.toLowerCase()} ${name}` : name
       metrics.push(metric(unique, value, { better: 'lower', exact: true, ...details }))

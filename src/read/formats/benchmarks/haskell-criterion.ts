@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric } from '../cases.ts'
+import { measuredCase, metric } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, label } from '../format.ts'
 
 const rowSchema = z.object({ Name: label, Mean: figure, Stddev: figure })
@@ -12,7 +12,7 @@ const fileSchema = z.tuple([z.string(), z.string(), z.array(reportSchema)])
 
 const isJson = (data: unknown): boolean => Array.isArray(data) && data[0] === 'criterion' && Array.isArray(data[2])
 const timed = (id: string, mean?: number, spread?: number): Observation =>
-  measured(id, metric('time', mean, { unit: 's', spread }))
+  measuredCase(id, metric('time', mean, { unit: 's', spread }))
 
 export const haskellCriterion: DataFormat = {
   name: 'haskell-criterion',

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { numberRepeats, portable, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, samplesOr } from '../cases.ts'
+import { measuredCase, metric, samplesOr } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const resultSchema = z.object({
@@ -50,7 +50,7 @@ const result2Schema = z
     }),
   )
 
-interface Command extends Result {
+interface TimedCommand extends Result {
   id: string
   /**
    * Whether the memory is this command's own. Version 1 reports the peak of all commands so far, which belongs to this
@@ -81,16 +81,16 @@ export const hyperfine: DataFormat = {
       record = peak
       return { ...result, id: portable(result.command) || 'command', ownsMemory, settings: result.parameters ?? {} }
     })
-    return { observations: numberRepeats(tellApart<Command>(commands)).flatMap(readCommand) }
+    return { observations: numberRepeats(tellApart<TimedCommand>(commands)).flatMap(readCommand) }
   },
 }
 
-function readCommand(command: Command): Observation[] {
+function readCommand(command: TimedCommand): Observation[] {
   const { id } = command
   const codes = command.exit_codes ?? []
   const failedAt = codes.findIndex((code) => code !== 0)
   const ofGoodRuns = (values: number[]): number[] => values.filter((_, i) => i >= codes.length || codes[i] === 0)
-  const success = measured(
+  const success = measuredCase(
     id,
     metric('time', samplesOr(ofGoodRuns(command.times), command.median ?? command.mean), {
       unit: 's',

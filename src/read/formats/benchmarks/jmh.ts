@@ -3,7 +3,7 @@ import type { Metric } from '../../../model/run.ts'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, samplesOr } from '../cases.ts'
+import { measuredCase, metric, samplesOr } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, isCsvExport, label, remark } from '../format.ts'
 
 // Both lists are forks of iterations. In sample mode an iteration is a list of [value, count].
@@ -44,7 +44,7 @@ function readEntry(entry: z.infer<typeof entrySchema>): Configured<Observation> 
   const headline = metric(isRate ? 'throughput' : 'time', primary ? samplesOf(primary) : [], details)
   const secondary = Object.entries(entry.secondaryMetrics ?? {}).flatMap(([name, score]) => readSecondary(name, score))
   const id = idOf(benchmark, ...params.toSorted(), mode)
-  return { ...measured(id, headline, ...secondary), settings: { threads, jdk: jdkVersion } }
+  return { ...measuredCase(id, headline, ...secondary), settings: { threads, jdk: jdkVersion } }
 }
 
 function readSecondary(key: string, score: Score): Metric[] {
@@ -58,10 +58,10 @@ function readSecondary(key: string, score: Score): Metric[] {
 }
 
 function samplesOf({ score, rawData, rawDataHistogram }: Score): ReturnType<typeof samplesOr> {
-  return samplesOr(rawDataHistogram?.flat().map(meanOf) ?? rawData?.flat() ?? [], score)
+  return samplesOr(rawDataHistogram?.flat().map(meanOfHistogram) ?? rawData?.flat() ?? [], score)
 }
 
-function meanOf(histogram: number[][]): number {
+function meanOfHistogram(histogram: number[][]): number {
   const total = histogram.reduce((sum, [value = 0, count = 0]) => sum + value * count, 0)
   return total / histogram.reduce((sum, [, count = 0]) => sum + count, 0)
 }

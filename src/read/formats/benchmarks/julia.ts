@@ -3,7 +3,7 @@ import { DeltagateError } from '../../../model/error.ts'
 import { quote, validate } from '../../../model/validate.ts'
 import { idOf } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, samplesOr } from '../cases.ts'
+import { measuredCase, metric, samplesOr } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys } from '../format.ts'
 
 // Every value is a pair of its type's name and its fields.
@@ -52,7 +52,7 @@ function readValue(value: unknown, keys: string[], path: string): Observation[] 
   }
   const { time, times, memory, allocs } = validate(trialSchema, fields, path, keys)
   return [
-    measured(
+    measuredCase(
       idOf(...keys) || 'benchmark',
       metric('time', samplesOr(times, time), { unit: 'ns' }),
       metric('memory', memory, { unit: 'B', exact: true }),

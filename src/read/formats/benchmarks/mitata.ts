@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { idOf, numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, measured, messageFrom, metric, steadyDeviation } from '../cases.ts'
+import { hardware, measuredCase, messageFrom, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, listsRecords, remark } from '../format.ts'
 
 const statsSchema = z.object({
@@ -26,7 +26,7 @@ export const mitata: DataFormat = {
   read(data, path) {
     const { layout, context, benchmarks } = validate(fileSchema, data, path)
     const observations = benchmarks.flatMap(({ group = -1, runs }) =>
-      runs.map((run) => readRun(idOf(layout[group]?.name, run.name) || 'benchmark', run)),
+      runs.map((run) => readBenchmark(idOf(layout[group]?.name, run.name) || 'benchmark', run)),
     )
     return {
       observations: numberRepeats(observations),
@@ -35,13 +35,13 @@ export const mitata: DataFormat = {
   },
 }
 
-function readRun(id: string, { stats, error }: z.infer<typeof runSchema>): Observation {
+function readBenchmark(id: string, { stats, error }: z.infer<typeof runSchema>): Observation {
   if (!stats) {
     const thrown = remark.parse(hasKeys(error, 'message') ? error.message : error)
     return { id, status: 'fail', message: messageFrom(thrown, 'threw an error') }
   }
   const { avg, p25 = NaN, p50, p75 = NaN, heap } = stats
-  return measured(
+  return measuredCase(
     id,
     metric('time', p50 ?? avg, { unit: 'ns', spread: steadyDeviation(undefined, (p75 - p25) / 2) }),
     metric('heap', heap?.avg, { unit: 'B', gate: false }),

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, steadyDeviation } from '../cases.ts'
+import { measuredCase, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, listsRecords, remark } from '../format.ts'
 
 const resultSchema = z.object({
@@ -33,7 +33,7 @@ function readResult(result: z.infer<typeof resultSchema>): Configured<Observatio
   const time = perUnit(result['median(elapsed)'])
   // nanobench's epochs are few and short, so one stall among them would hide any slowdown. Its own error is robust.
   const spread = steadyDeviation(undefined, (time ?? NaN) * (result['medianAbsolutePercentError(elapsed)'] ?? NaN))
-  const observation = measured(
+  const observation = measuredCase(
     idOf(title === 'benchmark' ? undefined : title, name) || 'benchmark',
     metric('time', time, { unit: 's', spread }),
     // Zero means that the machine has no counters.

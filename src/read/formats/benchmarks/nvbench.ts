@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, measured, messageFrom, metric } from '../cases.ts'
+import { hardware, measuredCase, messageFrom, metric } from '../cases.ts'
 import { type DataFormat, figure, figureOf, hasKeys, isCsvExport, listsRecords, remark } from '../format.ts'
 
 const summarySchema = z.object({
@@ -51,7 +51,7 @@ function readState(benchmark: string, state: z.infer<typeof stateSchema>): Confi
     figureOf(state.summaries?.find((each) => each.tag === tag)?.data?.find(({ name }) => name === 'value')?.value)
   const clock = CLOCKS.find((each) => valueOf(`${each}/mean`) !== undefined)
   const time = valueOf(`${clock}/mean`)
-  const observation = measured(
+  const observation = measuredCase(
     id,
     metric('time', time, { unit: 's', spread: (time ?? NaN) * (valueOf(`${clock}/stdev/relative`) ?? NaN) }),
     metric('cpu_time', valueOf('nv/cold/time/cpu/mean'), { unit: 's', gate: false }),

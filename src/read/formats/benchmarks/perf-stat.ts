@@ -5,7 +5,7 @@ import { idOf } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { parseNumber } from '../../syntax/numbers.ts'
 import { metric } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, label, remark, rowsOf, type TextFormat } from '../format.ts'
+import { type DataFormat, figure, hasKeys, label, remark, asRows, type TextFormat } from '../format.ts'
 import { lineFormat } from '../unread-lines.ts'
 
 // 112.99,msec,task-clock,2.06%,112993202,100.00,0.148,CPUs utilized        The percentage comes with -r.
@@ -41,9 +41,9 @@ const isCounter = (row: unknown): boolean => hasKeys(row, 'counter-value', 'even
 export const perfStatJson: DataFormat = {
   name: 'perf-stat',
   syntax: 'data',
-  recognises: (data) => isCounter(rowsOf(data)[0]),
+  recognises: (data) => isCounter(asRows(data)[0]),
   read: (data, path) => ({
-    observations: validate(z.array(counterSchema), rowsOf(data).filter(isCounter), path).map((row) => ({
+    observations: validate(z.array(counterSchema), asRows(data).filter(isCounter), path).map((row) => ({
       ...counted(row.event, row['counter-value'], row.unit, row.variance),
       id: idOf(row.event, row.cpu && `cpu=${row.cpu}`),
     })),

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
-import { hardware, measured, metric } from '../cases.ts'
+import { hardware, measuredCase, metric } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, remark } from '../format.ts'
 
 const metadata = z.object({ name: remark, unit: remark, cpu_model_name: remark, cpu_count: figure }).optional()
@@ -32,7 +32,7 @@ export const pyperf: DataFormat = {
     const observations = file.benchmarks.map(({ runs }, i) => {
       const { name, unit } = MEASURES.get(facts[i]!.unit ?? '') ?? { name: 'time', unit: 's' }
       const samples = runs.flatMap((run) => [...run.values, ...run.samples])
-      return measured(facts[i]!.name || 'benchmark', metric(name, samples, { unit, better: 'lower' }))
+      return measuredCase(facts[i]!.name || 'benchmark', metric(name, samples, { unit, better: 'lower' }))
     })
     return { observations, environment: hardware({ cpu: facts[0]?.cpu_model_name, cores: facts[0]?.cpu_count }) }
   },

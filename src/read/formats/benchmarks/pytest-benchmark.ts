@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { numberRepeats, portable } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, meanBeside, measured, metric, samplesOr, sourceAt, steadyDeviation } from '../cases.ts'
+import { hardware, meanBeside, measuredCase, metric, samplesOr, sourceAt, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const benchmarkSchema = z.object({
@@ -50,7 +50,7 @@ function readBenchmark({ name, fullname, stats }: z.infer<typeof benchmarkSchema
   const samples = stats ? samplesOr(stats.data, stats.median ?? stats.mean, stats.rounds) : []
   const spread = steadyDeviation(stats?.stddev, (stats?.iqr ?? NaN) / 2)
   return {
-    ...measured(id, metric('time', samples, { unit: 's', spread, ...meanBeside(samples, stats?.mean) })),
+    ...measuredCase(id, metric('time', samples, { unit: 's', spread, ...meanBeside(samples, stats?.mean) })),
     source,
   }
 }

@@ -4,7 +4,7 @@ import { isObject } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, messageFrom, metric, steadyDeviation } from '../cases.ts'
+import { measuredCase, messageFrom, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, remark } from '../format.ts'
 
 export const latencySchema = z.object({ mean: figure, p50: figure, p75: figure, mad: figure, sd: figure })
@@ -40,7 +40,7 @@ export const tinybench: DataFormat = {
 }
 
 export function timedTask(id: string, { mean, p50, p75 = NaN, mad, sd }: z.infer<typeof latencySchema>): Observation {
-  return measured(
+  return measuredCase(
     id,
     metric('time', p50 ?? mean, { unit: 'ms', spread: steadyDeviation(sd, mad ?? p75 - (p50 ?? NaN)) }),
   )

@@ -3,7 +3,7 @@ import { isObject } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { idOf, numberRepeats, portable } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, samplesOr, sourceAt, steadyDeviation } from '../cases.ts'
+import { measuredCase, metric, samplesOr, sourceAt, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const benchmarksSchema = z.array(
@@ -48,6 +48,6 @@ function readGroup(group: string, benchmarks: z.infer<typeof benchmarksSchema>, 
   return benchmarks.map(({ name, samples, sampleCount, median, mean, sd, p75 = NaN }) => {
     const spread = steadyDeviation(sd, p75 - (median ?? NaN))
     const time = metric('time', samplesOr(samples, median ?? mean, sampleCount), { unit: 'ms', spread })
-    return { ...measured(idOf(portable(group), name) || 'benchmark', time), source: sourceAt(file) }
+    return { ...measuredCase(idOf(portable(group), name) || 'benchmark', time), source: sourceAt(file) }
   })
 }

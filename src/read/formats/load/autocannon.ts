@@ -3,7 +3,7 @@ import { validate } from '../../../model/validate.ts'
 import { type Configured, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { gatingFrom, metric } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, remark, rowsOf } from '../format.ts'
+import { type DataFormat, figure, hasKeys, remark, asRows } from '../format.ts'
 import { loadCase, routeOf } from './requests.ts'
 
 const resultSchema = z.object({
@@ -23,9 +23,9 @@ const isResult = (row: unknown): boolean => hasKeys(row, 'latency', 'requests', 
 export const autocannon: DataFormat = {
   name: 'autocannon',
   syntax: 'data',
-  recognises: (data) => isResult(rowsOf(data)[0]),
+  recognises: (data) => isResult(asRows(data)[0]),
   read: (data, path) => ({
-    observations: tellApart<Observation>(validate(z.array(resultSchema), rowsOf(data), path).map(readResult)),
+    observations: tellApart<Observation>(validate(z.array(resultSchema), asRows(data), path).map(readResult)),
   }),
 }
 

@@ -5,7 +5,7 @@ import { validate } from '../../../model/validate.ts'
 import { booleanOf } from '../../../words/status-words.ts'
 import type { Observation } from '../../observations.ts'
 import { metric } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, rowsOf } from '../format.ts'
+import { type DataFormat, figure, hasKeys, asRows } from '../format.ts'
 import { loadCase } from './requests.ts'
 
 const requestSchema = z.object({ label: z.string(), elapsed: figure, success: z.unknown().transform(booleanOf) })
@@ -15,13 +15,13 @@ export const jmeter: DataFormat = {
   name: 'jmeter',
   syntax: 'data',
   recognises(data) {
-    const [first] = rowsOf(data)
+    const [first] = asRows(data)
     return (
       hasKeys(first, 'elapsed', 'label', 'success') && Object.keys(first).some((key) => /^responsecode$/i.test(key))
     )
   },
   read(data, path) {
-    const samplers = groupBy(validate(z.array(requestSchema), rowsOf(data), path), ({ label }) => label || 'request')
+    const samplers = groupBy(validate(z.array(requestSchema), asRows(data), path), ({ label }) => label || 'request')
     return { observations: Array.from(samplers, ([id, requests]) => readSampler(id, requests)) }
   },
 }

@@ -28,7 +28,7 @@ const versionedSchema = z.object({
   results: z.object({ metrics: z.array(metricSchema), checks: z.object({ results: checksSchema }).nullish() }),
 })
 type Summary = z.infer<typeof metricSchema>
-type Values = Record<string, number | undefined>
+type SummaryValues = Record<string, number | undefined>
 
 const BUILT_IN_TIMES = /^(?:http_req_|grpc_req_|ws_|browser_|iteration_duration|group_duration)(?!web_vital_cls)/
 // Parts of a request, and totals that follow from the requests.
@@ -60,7 +60,7 @@ function readMetrics(summaries: Record<string, Summary>): Observation[] {
   const hasRequests = 'http_req_duration' in summaries || 'grpc_req_duration' in summaries
   return Object.entries(summaries).flatMap(([id, summary]) => {
     const entries = Object.entries(summary.values ?? summary).map(([key, value]) => [key, statedFigure(value)])
-    const values: Values = Object.fromEntries(entries)
+    const values: SummaryValues = Object.fromEntries(entries)
     const gates = !DERIVED_TIMES.test(id) || (id === 'iteration_duration' && !hasRequests)
     const metrics = recorded(...metricsOf(id, values, summary.contains, gates))
     const thresholds = Object.entries(summary.thresholds ?? {}).map(([rule, outcome]): Observation => {
@@ -72,7 +72,7 @@ function readMetrics(summaries: Record<string, Summary>): Observation[] {
   })
 }
 
-function metricsOf(id: string, values: Values, contains: string | undefined, gates: boolean): Metric[] {
+function metricsOf(id: string, values: SummaryValues, contains: string | undefined, gates: boolean): Metric[] {
   if (Object.keys(values).some((key) => /^(?:med|avg|p\(.*)$/.test(key))) return readTrend(id, values, contains, gates)
   if ('passes' in values || 'matches' in values) return [readRate(id, values)]
   if ('count' in values) {
@@ -90,7 +90,7 @@ function metricsOf(id: string, values: Values, contains: string | undefined, gat
     : [metric('value', values.value, { better: directionOf(id, undefined), gate: false })]
 }
 
-function readTrend(id: string, values: Values, contains: string | undefined, gates: boolean): Metric[] {
+function readTrend(id: string, values: SummaryValues, contains: string | undefined, gates: boolean): Metric[] {
   const isTime = contains === 'time' || BUILT_IN_TIMES.test(id)
   const better = isTime ? 'lower' : directionOf(id, undefined)
   // The flat shape does not say that a custom trend is a time. Most are, but a guess must not gate.
@@ -108,7 +108,7 @@ function readTrend(id: string, values: Values, contains: string | undefined, gat
 /** The share of events that were true, which for `http_req_failed` is the share that failed. */
 function readRate(
   id: string,
-  { rate, value, passes = 0, fails = 0, matches = passes, total = passes + fails }: Values,
+  { rate, value, passes = 0, fails = 0, matches = passes, total = passes + fails }: SummaryValues,
 ): Metric {
   const share = rate ?? value ?? matches / total
   const isFailure = /fail|error/i.test(id)

@@ -24,14 +24,14 @@ const entrySchema = z
     num_failures: figure,
     total_response_time: z.number(),
   })
-  .transform((entry): Row => ({
+  .transform((entry): LocustRow => ({
     Type: entry.method,
     Name: entry.name,
     'Request Count': entry.num_requests,
     'Failure Count': entry.num_failures,
     'Average Response Time': entry.total_response_time / entry.num_requests,
   }))
-type Row = z.infer<typeof rowSchema>
+type LocustRow = z.infer<typeof rowSchema>
 
 const isCsv = (data: unknown[]): boolean => hasKeys(data[0], 'Name', 'Request Count', 'Median Response Time')
 
@@ -42,7 +42,7 @@ export const locust: DataFormat = {
   claims: (path, other) =>
     ['stats_history', 'failures', 'exceptions'].some((kind) => other.path === path.replace(/stats(?=\.csv$)/, kind)),
   read(data, path) {
-    const rows = validate<Row[]>(z.array(isCsv(data as unknown[]) ? rowSchema : entrySchema), data, path)
+    const rows = validate<LocustRow[]>(z.array(isCsv(data as unknown[]) ? rowSchema : entrySchema), data, path)
     // The sum of the other rows moves with the mix of tasks, which is random.
     const requests = rows.filter(({ Type, Name }) => Type || Name !== 'Aggregated')
     return { observations: requests.map(readRow) }
@@ -50,7 +50,7 @@ export const locust: DataFormat = {
 }
 
 /** The percentiles are rounded to whole milliseconds, and a rate follows from the users' waits, so the mean gates. */
-function readRow(row: Row): Observation {
+function readRow(row: LocustRow): Observation {
   return loadCase(
     `${row.Type} ${row.Name}`.trim() || 'request',
     { sent: row['Request Count'] ?? 0, failed: row['Failure Count'] ?? 0 },

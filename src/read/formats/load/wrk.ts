@@ -32,10 +32,11 @@ export const wrk: TextFormat = lineFormat({
     const starts = lines.flatMap((line, index) => (START.test(line) ? index : []))
     const tests = starts.map((start, index) => {
       const rest = lines.slice(start, starts[index + 1])
-      const own = rest.slice(0, rest.findIndex((line) => line.startsWith('Transfer/sec:')) + 1)
-      if (own.length === 0) throw cutOff(path, rest.findLast(Boolean)!)
-      for (const [i, line] of own.entries()) if (FIGURES.some((figure) => figure.test(line))) ledger.take(start + i)
-      return readTest(own.join('\n'))
+      const testLines = rest.slice(0, rest.findIndex((line) => line.startsWith('Transfer/sec:')) + 1)
+      if (testLines.length === 0) throw cutOff(path, rest.findLast(Boolean)!)
+      for (const [i, line] of testLines.entries())
+        if (FIGURES.some((figure) => figure.test(line))) ledger.take(start + i)
+      return readTest(testLines.join('\n'))
     })
     return { observations: tellApart<Observation>(tests) }
   },

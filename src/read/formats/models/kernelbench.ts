@@ -5,7 +5,7 @@ import { isObject } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { idOf } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, measured, messageFrom, metric, NO_RESULT } from '../cases.ts'
+import { hardware, measuredCase, messageFrom, metric, NO_RESULT } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, remark } from '../format.ts'
 
 const timingSchema = z.object({ mean: figure, std: figure, hardware: remark })
@@ -23,16 +23,16 @@ const evaluationSchema = z.object({
 const REASONS = ['compilation_error', 'runtime_error', 'cuda_error', 'correctness_issue', 'other_error', 'error']
 
 const isEvaluation = (value: unknown): boolean => hasKeys(value, 'compiled', 'correctness', 'runtime')
-const isTiming = (value: unknown): boolean => hasKeys(value, 'mean', 'std', 'num_trials')
+const isTimingEntry = (value: unknown): boolean => hasKeys(value, 'mean', 'std', 'num_trials')
 
 /** Whether the value holds results and nothing else. A problem that could not be timed is null. */
-function holdsResults(value: unknown): boolean {
-  if (isEvaluation(value) || isTiming(value)) return true
+function holdsOnlyResults(value: unknown): boolean {
+  if (isEvaluation(value) || isTimingEntry(value)) return true
   // Only an evaluation's sample number or problem number tells the items of a list apart.
   if (Array.isArray(value))
     return value.length > 0 && value.every((item) => isEvaluation(item) && hasKeys(item, 'sample_id'))
   const children = isObject(value) ? Object.values(value).filter((child) => !isVacant(child)) : []
-  return children.length > 0 && children.every(holdsResults)
+  return children.length > 0 && children.every(holdsOnlyResults)
 }
 
 function isVacant(value: unknown): boolean {
@@ -42,7 +42,7 @@ function isVacant(value: unknown): boolean {
 export const kernelBench: DataFormat = {
   name: 'kernelbench',
   syntax: 'data',
-  recognises: (data) => holdsResults(data) && (!Array.isArray(data) || hasKeys(data[0], 'problem_id')),
+  recognises: (data) => holdsOnlyResults(data) && (!Array.isArray(data) || hasKeys(data[0], 'problem_id')),
   read(data, path) {
     // Every level numbers its problems from 1, and only the run's folder says which level it was.
     const level = /level[-_ ]?(\d+)/i.exec(posix.dirname(path))?.[1]
@@ -63,9 +63,9 @@ function readTree(value: unknown, keys: string[], path: string): Kernel[] {
   const id = idOf(...keys) || 'kernel'
   if (value === null) return [{ id, ...NO_RESULT }]
   if (isEvaluation(value)) return [readEvaluation(validate(evaluationSchema, value, path, keys), keys)]
-  if (isTiming(value)) {
+  if (isTimingEntry(value)) {
     const { mean, std, hardware: gpu } = validate(timingSchema, value, path, keys)
-    return [{ ...measured(id, metric('time', mean, { unit: 'ms', spread: std })), gpu }]
+    return [{ ...measuredCase(id, metric('time', mean, { unit: 'ms', spread: std })), gpu }]
   }
   if (Array.isArray(value)) return value.flatMap((item) => readTree(item, keys, path))
   return Object.entries(value as object).flatMap(([key, child]) =>

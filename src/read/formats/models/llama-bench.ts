@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { baseName, type Configured, idOf, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, measured, metric, samplesOr } from '../cases.ts'
-import { type DataFormat, figure, figures, hasKeys, remark, rowsOf } from '../format.ts'
+import { hardware, measuredCase, metric, samplesOr } from '../cases.ts'
+import { type DataFormat, figure, figures, hasKeys, remark, asRows } from '../format.ts'
 
 const rowSchema = z.looseObject({
   model_type: remark,
@@ -17,7 +17,7 @@ const rowSchema = z.looseObject({
   stddev_ts: figure,
   samples_ts: figures,
 })
-type Row = z.infer<typeof rowSchema>
+type LlamaBenchRow = z.infer<typeof rowSchema>
 
 // Every other column is a setting, whatever later versions add.
 const NOT_SETTINGS = /^(?:build_|model_|avg_|stddev_|samples_|test_time$|[cg]pu_info$)/
@@ -27,9 +27,9 @@ const isResult = (row: unknown): boolean => hasKeys(row, 'avg_ts', 'n_prompt', '
 export const llamaBench: DataFormat = {
   name: 'llama-bench',
   syntax: 'data',
-  recognises: (data) => rowsOf(data).some(isResult),
+  recognises: (data) => asRows(data).some(isResult),
   read(data, path) {
-    const rows = validate(z.array(rowSchema), rowsOf(data).filter(isResult), path)
+    const rows = validate(z.array(rowSchema), asRows(data).filter(isResult), path)
     return {
       observations: tellApart<Observation>(rows.map(readRow)),
       environment: hardware({ cpu: rows[0]?.cpu_info, gpu: rows[0]?.gpu_info }),
@@ -37,7 +37,7 @@ export const llamaBench: DataFormat = {
   },
 }
 
-function readRow(row: Row): Configured<Observation> {
+function readRow(row: LlamaBenchRow): Configured<Observation> {
   const file = baseName(row.model_filename ?? '')
   const test = [row.n_prompt ? `pp${row.n_prompt}` : '', row.n_gen ? `tg${row.n_gen}` : ''].filter(Boolean).join('+')
   const id = idOf(row.model_type || file, test, row.n_depth ? `d${row.n_depth}` : undefined) || 'model'
@@ -46,5 +46,5 @@ function readRow(row: Row): Configured<Observation> {
     spread: row.stddev_ts,
   })
   const settings = Object.fromEntries(Object.entries(row).filter(([key]) => !NOT_SETTINGS.test(key)))
-  return { ...measured(id, throughput), settings: { ...settings, file } }
+  return { ...measuredCase(id, throughput), settings: { ...settings, file } }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { isObject } from '../../../model/collections.ts'
 import type { Metric } from '../../../model/run.ts'
 import { validate } from '../../../model/validate.ts'
-import { hardware, hasValue, metric, NO_RESULT } from '../cases.ts'
+import { hardware, hasFiniteSample, metric, NO_RESULT } from '../cases.ts'
 import { type DataFormat, figure, hasKeys, label, remark, statedFigure } from '../format.ts'
 
 const byTask = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T | undefined> | undefined> =>
@@ -22,7 +22,7 @@ const NOT_SCORES = /_stderr(?:,|$)|^(?:alias|name|samples|sample_len|sample_coun
 // A task's scores move together, so one gates: the first of these, or else the first by name.
 const HEADLINES = ['acc', 'exact_match', 'acc_norm', 'pass@1', 'f1', 'word_perplexity']
 
-const isScore = (key: string): boolean => !NOT_SCORES.test(key)
+const isScoreKey = (key: string): boolean => !NOT_SCORES.test(key)
 
 export const lmEval: DataFormat = {
   name: 'lm-eval',
@@ -40,12 +40,12 @@ export const lmEval: DataFormat = {
   read(data, path) {
     const file = validate(fileSchema, data, path)
     // A group with no score of its own is only a heading.
-    const tasks = Object.entries(file.results).filter(([, scores]) => Object.keys(scores).some(isScore))
+    const tasks = Object.entries(file.results).filter(([, scores]) => Object.keys(scores).some(isScoreKey))
     const observations = tasks.map(([id, scores]) => {
       const [shots, size] = [file['n-shot']?.[id], file['n-samples']?.[id]?.effective]
       const work = size === undefined ? undefined : `${size} questions, ${shots ?? 0}-shot`
       const metrics = readScores(scores, file.higher_is_better?.[id] ?? {})
-      return metrics.some(hasValue) ? { id, work, metrics } : { id, ...NO_RESULT }
+      return metrics.some(hasFiniteSample) ? { id, work, metrics } : { id, ...NO_RESULT }
     })
     const gpu = /^GPU (?:0|models and configuration): (?:GPU 0: )?(\S.*)/m.exec(file.pretty_env_info ?? '')?.[1]
     return { observations, environment: hardware({ gpu }) }
@@ -56,7 +56,7 @@ export const lmEval: DataFormat = {
 function readScores(scores: Record<string, unknown>, higherIsBetter: Record<string, unknown>): Metric[] {
   const valueAt = (key: string): number | undefined => statedFigure(scores[key])
   const keys = Object.keys(scores)
-    .filter((key) => isScore(key) && valueAt(key) !== undefined)
+    .filter((key) => isScoreKey(key) && valueAt(key) !== undefined)
     .toSorted()
   const nameOf = (key: string): string => key.split(',')[0]!
   const headline = HEADLINES.flatMap((name) => keys.filter((key) => nameOf(key) === name))[0] ?? keys[0]

@@ -4,7 +4,7 @@ import { validate } from '../../../model/validate.ts'
 import { baseName, type Configured, idOf, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
 import { messageFrom, metric, recorded } from '../cases.ts'
-import { type DataFormat, figure, figureOf, hasKeys, remark, rowsOf } from '../format.ts'
+import { type DataFormat, figure, figureOf, hasKeys, remark, asRows } from '../format.ts'
 
 const runSchema = z.looseObject({
   model_id: remark,
@@ -39,19 +39,19 @@ const isRun = (row: unknown): boolean =>
 export const vllmServing: DataFormat = {
   name: 'vllm-serving',
   syntax: 'data',
-  recognises: (data) => rowsOf(data).some(isRun),
+  recognises: (data) => asRows(data).some(isRun),
   read(data, path) {
-    const runs = validate(z.array(runSchema), rowsOf(data).filter(isRun), path)
-    return { observations: tellApart<Named>(runs.map(named)).flatMap(readRun) }
+    const runs = validate(z.array(runSchema), asRows(data).filter(isRun), path)
+    return { observations: tellApart<ServingCase>(runs.map(named)).flatMap(readServingCase) }
   },
 }
 
-interface Named {
+interface ServingCase {
   id: string
   run: ServingRun
 }
 
-function named(run: ServingRun): Configured<Named> {
+function named(run: ServingRun): Configured<ServingCase> {
   const { model_id: model = '', label, request_rate: rate, max_concurrency: concurrency } = run
   // A model is a name on a hub or a folder on this machine.
   const name = /^(?:[/~.]|\w:)/.test(model) ? baseName(model.replace(/[/\\]$/, '')) : model
@@ -59,7 +59,7 @@ function named(run: ServingRun): Configured<Named> {
   return { id, run, settings: Object.fromEntries(Object.entries(run).filter(([key]) => SETTINGS.test(key))) }
 }
 
-function readRun({ id, run }: Named): Observation[] {
+function readServingCase({ id, run }: ServingCase): Observation[] {
   const { completed = 0, num_prompts: asked = completed, errors = [] } = run
   const failed = Math.max(run.failed ?? 0, asked - completed)
   const message = messageFrom(`${failed} of ${completed + failed} requests failed. ${errors.find(Boolean) ?? ''}`)

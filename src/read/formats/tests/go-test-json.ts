@@ -4,7 +4,7 @@ import { validate } from '../../../model/validate.ts'
 import { idOf } from '../../ids.ts'
 import { type FileResults, joinObservations, type Observation } from '../../observations.ts'
 import { cutOff, messageFrom, stoppedEarly, testDuration } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, remark, rowsOf } from '../format.ts'
+import { type DataFormat, figure, hasKeys, remark, asRows } from '../format.ts'
 import { Ledger } from '../unread-lines.ts'
 import { GO_RESULT_LIKE, readGoOutput } from '../benchmarks/go-bench.ts'
 
@@ -28,9 +28,9 @@ export const goTestJson: DataFormat = {
   aliases: ['go'],
   syntax: 'data',
   recognises: (data) =>
-    rowsOf(data).some((row) => isEvent(row) && ['Package', 'Test', 'ImportPath'].some((key) => hasKeys(row, key))),
+    asRows(data).some((row) => isEvent(row) && ['Package', 'Test', 'ImportPath'].some((key) => hasKeys(row, key))),
   read(data, path) {
-    const all = validate(z.array(eventSchema), rowsOf(data).filter(isEvent), path)
+    const all = validate(z.array(eventSchema), asRows(data).filter(isEvent), path)
     const afterBuild = all.filter(({ Action }) => !Action.startsWith('build-'))
     const packages = groupBy(afterBuild, ({ Package }) => Package ?? '')
     const parts = [...packages].flatMap(([pkg, events]) =>
@@ -134,17 +134,17 @@ function readTests(pkg: string, events: Event[], packageFailed: boolean): Observ
   const running = new Map<string, string>()
   for (const { Action, Test, Output = '', Elapsed } of events) {
     if (!Test || Test.startsWith('Benchmark')) continue
-    const said = running.get(Test)
+    const printed = running.get(Test)
     if (Action === 'run') running.set(Test, '')
     else if (isEnding(Action)) {
-      const message = Action === 'pass' ? undefined : messageFrom(said)
+      const message = Action === 'pass' ? undefined : messageFrom(printed)
       const metrics = Action === 'pass' ? testDuration(Elapsed, 's') : undefined
       tests.push({ id: idOf(pkg, Test), status: Action, message, metrics })
       running.delete(Test)
-    } else if (said !== undefined && !FRAMING.test(Output)) running.set(Test, said + Output)
+    } else if (printed !== undefined && !FRAMING.test(Output)) running.set(Test, printed + Output)
   }
   // A panic or a timeout leaves the tests that were running without an ending.
-  for (const [test, said] of packageFailed ? running : [])
-    tests.push({ id: idOf(pkg, test), status: 'fail', message: messageFrom(said, 'never finished') })
+  for (const [test, printed] of packageFailed ? running : [])
+    tests.push({ id: idOf(pkg, test), status: 'fail', message: messageFrom(printed, 'never finished') })
   return tests
 }

@@ -85,7 +85,7 @@ function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   const names = suite.name === 'testsuite' ? [...parents, suite.attributes.name ?? ''] : parents
   const { errors, failures } = totalsOf(suite)
   const countsNone = suite.attributes.failures === '0' && errors === 0
-  const pathOfClass = remembered((classname) => pathOf([...names, classname]))
+  const pathOfClass = remembered((classname) => idOfPath([...names, classname]))
   const listed = allOf(childrenNamed(suite, 'testsuite', 'testsuites', 'testcase'), (child) =>
     child.name === 'testcase' ? readCase(child, pathOfClass, countsNone) : readSuite(child, names),
   )
@@ -93,7 +93,7 @@ function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   // A suite that fails to load, or whose set-up throws, may have no failing case to show for it.
   const [failure] = childrenNamed(suite, 'failure', 'error')
   if (failure || (errors + failures > 0 && cases.length === 0))
-    cases.push({ id: pathOf(names) || 'tests', status: 'fail', message: failure && reasonOf(failure) })
+    cases.push({ id: idOfPath(names) || 'tests', status: 'fail', message: failure && reasonOf(failure) })
   return cases
 }
 
@@ -127,7 +127,7 @@ function outcomeOf(element: XmlElement, countsNone: boolean): Omit<Observation, 
   return { status: 'pass', metrics: testDuration(parseNumber(time), 's') }
 }
 
-function pathOf(names: string[]): string {
+function idOfPath(names: string[]): string {
   const parts = names.map((name) => portable(name).replaceAll('\\', '/').trim())
   return idOf(...parts.filter((part, i) => part !== parts[i - 1] && !PLACEHOLDERS.has(part)))
 }

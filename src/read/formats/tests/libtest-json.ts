@@ -4,8 +4,8 @@ import type { Status } from '../../../model/run.ts'
 import { validate } from '../../../model/validate.ts'
 import { numberRepeats } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, stoppedEarly, unshownFailures } from '../cases.ts'
-import { type DataFormat, figure, hasKeys, remark, rowsOf } from '../format.ts'
+import { measuredCase, metric, stoppedEarly, unshownFailures } from '../cases.ts'
+import { type DataFormat, figure, hasKeys, remark, asRows } from '../format.ts'
 import { testCase } from './outcomes.ts'
 
 const eventSchema = z.object({
@@ -28,11 +28,11 @@ export const libtestJson: DataFormat = {
   name: 'libtest-json',
   aliases: ['cargo', 'nextest'],
   syntax: 'data',
-  recognises: (data) => rowsOf(data).some((row) => hasKeys(row, 'test_count', 'event') && row.type === 'suite'),
+  recognises: (data) => asRows(data).some((row) => hasKeys(row, 'test_count', 'event') && row.type === 'suite'),
   read(data, path) {
     const events = validate(
       z.array(eventSchema),
-      rowsOf(data).filter((row) => hasKeys(row, 'type')),
+      asRows(data).filter((row) => hasKeys(row, 'type')),
       path,
     )
     const observations: Observation[] = []
@@ -45,7 +45,7 @@ export const libtestJson: DataFormat = {
       else if (type === 'test' && status) observations.push(testCase(id, status, message ?? stdout, duration))
       // The deviation is the range of the samples, about four standard deviations.
       else if (type === 'bench')
-        observations.push(measured(id, metric('time', median, { unit: 'ns', spread: deviation / 4 })))
+        observations.push(measuredCase(id, metric('time', median, { unit: 'ns', spread: deviation / 4 })))
       if (type === 'bench' || status) running.delete(id)
     }
 

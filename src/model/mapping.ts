@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { areaSchema, directionSchema } from './run.ts'
+import { areaSchema, directionSchema, gatingFields } from './run.ts'
 
 const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> =>
   z.union([item, z.array(item).min(1)])
@@ -80,8 +80,7 @@ const metric = z.strictObject({
   work: oneOrMore(field).optional().describe('What must be equal for two values of this metric to be comparable.'),
   area: areaSchema.optional().describe('Follows from the name: scores and numerical errors are correctness.'),
   exact: z.boolean().optional().describe('Counted rather than measured. Follows from the name and unit.'),
-  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
-  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
+  ...gatingFields,
 })
 
 export const mappingSchema = z.strictObject({

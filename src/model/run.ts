@@ -11,6 +11,12 @@ export const environmentSchema = z
 
 const fingerprint = z.union([z.string(), z.number()])
 
+/** The keys that keep a metric from gating, in a native run and in a mapping. */
+export const gatingFields = {
+  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
+  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
+}
+
 const metricSchema = z.strictObject({
   name: z.string().min(1),
   samples: z.array(z.number()).describe("The metric's value is their median. None: it was NaN, infinite or null."),
@@ -30,8 +36,7 @@ const metricSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('The tool omits it at zero, so an older run of the case without it had 0.'),
-  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
-  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
+  ...gatingFields,
 })
 
 export const caseSchema = z.strictObject({

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ResultFile } from '../read/syntax/source.ts'
+import { filesWrittenTo } from './harness.ts'
 
 /** The files that one side exchanges with its harness and hook. They serve one call at a time. */
 export class Exchange<Note> {
@@ -25,17 +26,14 @@ export class Exchange<Note> {
 
   /** The notes that the hook wrote, one for each line of JSON. */
   notes(): Note[] {
-    const lines = this.#read('notes')?.toString().split('\n').slice(0, -1) ?? []
+    const lines = existsSync(this.path('notes'))
+      ? readFileSync(this.path('notes'), 'utf8').split('\n').slice(0, -1)
+      : []
     return lines.map((line) => JSON.parse(line) as Note)
   }
 
   /** What the harness wrote to `path('results')`. */
   results(): ResultFile[] {
-    const bytes = this.#read('results')
-    return bytes ? [{ path: 'results', bytes }] : []
-  }
-
-  #read(name: string): Buffer | undefined {
-    return existsSync(this.path(name)) ? readFileSync(this.path(name)) : undefined
+    return filesWrittenTo(this.path('results'))
   }
 }

@@ -1,10 +1,10 @@
 // Drives Google Benchmark, 1.7 and later. The user builds its program, in `setup`.
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { rmSync, statSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import { loadStart } from '../files/load.ts'
 import { googleBenchmark as format } from '../read/formats/benchmarks/google-benchmark.ts'
 import { anyOf, flagValue, escapeRegExp } from './command-line.ts'
-import { BrokenBuild, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
+import { BrokenBuild, filesWrittenTo, type Harness, resultsOf, runIn, type Target, timeOfLine } from './harness.ts'
 import { underPerf } from './perf.ts'
 import { renew } from './renew.ts'
 
@@ -57,8 +57,7 @@ export const googleBenchmark: Harness = {
         rmSync(file, { force: true })
         if (isBuiltHere) renew(program)
         const execution = await runner.execute(commandFor(some, isTimeSet ? undefined : ms))
-        const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
-        return resultsOf(runIn(files, format.name), execution, ({ id }) => {
+        return resultsOf(runIn(filesWrittenTo(file), format.name), execution, ({ id }) => {
           const name = id.replace(/ #\d+$/, '')
           return {
             target: some.find((target) => target.name === name),

@@ -1,6 +1,7 @@
 // The interface of a harness: a benchmark tool that we can build once, ask for its cases, and have run chosen cases for
 // a chosen time. To use a tool in that way is to "drive" it.
 import { existsSync, readFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { DeltagateError } from '../model/error.ts'
 import type { Case, Run } from '../model/run.ts'
 import { resolveSettings } from '../model/settings.ts'
@@ -132,6 +133,11 @@ export function profileAt(path: string, { failure }: Execution): Buffer {
   if (failure) throw new NoProfile(`under the profiler the benchmark ${failure}`)
   if (!existsSync(path)) throw new NoProfile('the profiler did not start')
   return readFileSync(path)
+}
+
+/** The result file that a harness wrote to `path`, or none if the harness stopped before writing it. */
+export function filesWrittenTo(path: string): ResultFile[] {
+  return existsSync(path) ? [{ path: basename(path), bytes: readFileSync(path) }] : []
 }
 
 /** Reads files in one of the harness's formats. The run has no cases if the harness crashed before its first result. */

@@ -1,10 +1,10 @@
 // Drives hyperfine. Its cases are the commands among its arguments.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { hyperfine as format } from '../read/formats/benchmarks/hyperfine.ts'
 import { portable } from '../read/ids.ts'
 import { anyOf, flagValue, programName, takeFlag, withoutFlags } from './command-line.ts'
-import { type Harness, resultsOf, runIn, type Target } from './harness.ts'
+import { filesWrittenTo, type Harness, resultsOf, runIn, type Target } from './harness.ts'
 import { underPerf } from './perf.ts'
 
 const EXPORTS = ['json', 'csv', 'markdown', 'asciidoc', 'orgmode'].map((kind) => `--export-${kind}`)
@@ -64,8 +64,7 @@ export const hyperfine: Harness = {
         const runs = isTimeSet ? [] : ['--runs', String(Math.ceil(ms / iterationMs))]
         const { words } = commands[Number(target!.group)]!
         const execution = await runner.execute([program!, ...runs, '--export-json', file, ...words])
-        const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
-        return resultsOf(runIn(files, format.name), execution, () => ({ target }))
+        return resultsOf(runIn(filesWrittenTo(file), format.name), execution, () => ({ target }))
       },
       profile({ group }, { ms, iterationMs = ms }, runner) {
         const words = withoutFlags(commands[Number(group)]!.words, ...RUNS.flat())

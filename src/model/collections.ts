@@ -2,6 +2,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+/** Whether the value is null, an empty list or an empty object. */
+export function isVacant(value: unknown): boolean {
+  return value === null || (typeof value === 'object' && Object.keys(value).length === 0)
+}
+
 /**
  * The same as `{ ...item, ...changes }`, for code that copies many objects. On Node 20, a spread that adds a key gives
  * each copy its own hidden class, which is slow.

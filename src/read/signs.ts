@@ -1,5 +1,5 @@
 // Signs, in a file that gave no cases, that its run crashed, had nothing to run, or has results after all.
-import { isObject } from '../model/collections.ts'
+import { isObject, isVacant } from '../model/collections.ts'
 import { CONTAINERS, RESULTS } from '../words/lexicon/layout.ts'
 import { ERRORS } from '../words/lexicon/statuses.ts'
 import { statusOfText } from '../words/status-words.ts'
@@ -69,10 +69,6 @@ export function reportsError(data: unknown): boolean {
 export function recordsIn(data: unknown): Record<string, unknown>[] {
   const lists = isObject(data) ? Object.entries(data).filter(([key]) => !only(wordsOf(key), ERRORS)) : [['', data]]
   return lists.flatMap(([, list]) => (Array.isArray(list) ? list.filter(isObject) : []))
-}
-
-function isVacant(value: unknown): boolean {
-  return value === null || (typeof value === 'object' && Object.keys(value).length === 0)
 }
 
 function hasOutcome(value: unknown): boolean {

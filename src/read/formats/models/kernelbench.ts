@@ -1,7 +1,7 @@
 // eval_results.json and the baseline times. Versions nest levels, problems and samples in different ways.
 import { posix } from 'node:path'
 import * as z from 'zod'
-import { isObject } from '../../../model/collections.ts'
+import { isObject, isVacant } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { idOf } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
@@ -33,10 +33,6 @@ function holdsOnlyResults(value: unknown): boolean {
     return value.length > 0 && value.every((item) => isEvaluation(item) && hasKeys(item, 'sample_id'))
   const children = isObject(value) ? Object.values(value).filter((child) => !isVacant(child)) : []
   return children.length > 0 && children.every(holdsOnlyResults)
-}
-
-function isVacant(value: unknown): boolean {
-  return value === null || (typeof value === 'object' && Object.keys(value).length === 0)
 }
 
 export const kernelBench: DataFormat = {

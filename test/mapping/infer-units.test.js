@@ -107,6 +107,8 @@ test('a note names the numbers that were not placed', () => {
   const notesOn = (content) => command('inspect', content).stderr.match(/^note: .*/gm)
   expect(notesOn([{ name: 'a', time_ms: 1.25, hits: 7 }])[1]).toMatch(/Not placed, and so only shown: .hits.\./)
   expect(notesOn([{ name: 'a', time_ms: 1.25 }])).toHaveLength(1)
+  const withBareValues = { results: [{ name: 'a', time_ms: 1.25 }], widgets: { left: 7, right: 9 } }
+  expect(notesOn(withBareValues)[1]).toContain('only shown: "$.widgets.*".')
 })
 
 describe('ids', () => {

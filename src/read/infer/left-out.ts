@@ -58,7 +58,7 @@ export function withIgnored(written: Mapping[], table: DataTable): { mappings: M
       return { ...column, keys, role, counts, hasMetrics: mapping.metrics !== undefined }
     })
     const { shown = [], ...ignore } = { ...mapping.ignore, ...sortFields(fields) }
-    unplaced.push(...shown)
+    unplaced.push(...shown.map((field) => (field === '@' ? mapping.records! : field)))
     return Object.keys(ignore).length > 0 ? { ...mapping, ignore } : mapping
   })
   return { mappings, unplaced }

@@ -5,11 +5,9 @@ import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
 import { hasNamesakesOf, withLostStatuses, withoutInheritedSamples } from './against-baseline.ts'
 import { type Reading, readingOf, type ReadOptions, readResults } from './reading.ts'
+import { READER_REVISION } from './revision.ts'
 import type { ResultFile } from './syntax/source.ts'
 import { listPaths } from './unread.ts'
-
-/** Raise it when a change reads the same files into other ids or values, so that stored runs are read again. */
-const READER_REVISION = 3
 
 /** The files of one run, or of one leg of its matrix. */
 export interface RunFiles {

@@ -1,5 +1,6 @@
 // Infers mappings for a file, in five steps: find its groups of records (groups.ts), work out how to read each (plan.ts),
 // choose those that are results (select.ts), write their mappings (write.ts), and account for the rest (left-out.ts).
+// If a change reads the same files into other ids or values, raise `READER_REVISION` in ../revision.ts.
 import { isObject } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { NOT_RESULT_FILES } from '../../words/lexicon/layout.ts'
@@ -19,7 +20,7 @@ export interface Inferred {
   mappings: Mapping[]
   /** Doubts that the data raises about the mappings. */
   warnings: string[]
-  /** The fields that were not placed: no role was found for them, so they are only shown. */
+  /** The fields that have no role ("not placed") and are only shown. A record that is a bare value goes by its JSONPath. */
   unplaced: string[]
 }
 

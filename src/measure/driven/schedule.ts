@@ -11,7 +11,7 @@ import { roundsToDecide } from '../../stats/paired.ts'
 import { medianOf } from '../../stats/series.ts'
 import type { ObservedSides } from './driver.ts'
 import type { Loop, RoundSource } from '../loop.ts'
-import { type UnitOptions, LONGEST_MS, Unit } from './unit.ts'
+import { LONGEST_MS, Unit, type UnitOptions } from './unit.ts'
 
 /** The default for the most rounds of one case. */
 export const CASE_ROUNDS = 100
@@ -59,10 +59,7 @@ export class Schedule {
   /** The units by the id of each case. `#byTarget` has the same units by target. */
   readonly #units = new Map<string, Unit>()
   readonly #byTarget = new Map<string, Unit>()
-  /**
-   * For each group: how long its process takes to start, and the time for each case when a look ran several in one
-   * process.
-   */
+  /** For each group: how long its process takes to start, and each case's share of the time of the latest look. */
   readonly #groups = new Map<string, { startMs?: number; caseMs: number }>()
 
   constructor(rig: Rig, loop: Loop, options: UnitOptions) {
@@ -133,10 +130,7 @@ export class Schedule {
 
   readonly grossSuspects: RoundSource = (open, first) => this.#next(open, first, (cases) => suspicionOf(cases) >= GROSS)
 
-  /**
-   * Runs each case that the baseline cannot run, once and at full length. Stored history may have to judge such a case,
-   * and its runs were of that length.
-   */
+  /** Runs each case that the baseline lacks or fails, at full length, so that stored history can judge it. */
   async runUnpaired(): Promise<void> {
     for (const { targets } of this.units.filter((unit) => unit.isTimed && !unit.isPaired && unit.targets.current)) {
       const job = { kind: 'alone', effort: { ms: LONGEST_MS }, first: 'current', round: 0, isWatched: false } as const
@@ -205,10 +199,7 @@ export class Schedule {
     return isSlow ? Math.min(Math.ceil((SLOW_START * startMs) / caseMs), MOST_IN_PROCESS) : 1
   }
 
-  /**
-   * The units of the next round: the first in rank and, if its process is slow to start, others that run in the same
-   * way.
-   */
+  /** The next round's units: the first in rank and, if its process is slow to start, more that run in the same way. */
   #batchOf(ranked: { unit: Unit; cases: OpenCase[] }[]): Unit[] {
     const typical = (kind: Kind): number => this.#typicalScatter(kind)
     const [{ unit: leader, cases }, ...others] = ranked as [(typeof ranked)[number], ...typeof ranked]
@@ -227,10 +218,7 @@ export class Schedule {
     return batch
   }
 
-  /**
-   * How long to wait for a round on one core. A case that waits for a second core, or for a lock that the other side
-   * holds, would never end.
-   */
+  /** How long to wait for a round on one core, where a case that needs a second core or a held lock never ends. */
   #patienceFor(batch: Unit[]): number {
     const expectedMs = batch.reduce((sum, { roundMs, ms }) => sum + roundMs + 2 * ms, 2 * this.#options.startMs)
     return STUCK.ms + STUCK.times * expectedMs
@@ -291,16 +279,12 @@ function totalMs(sides: ObservedSides): number {
 function isTroubled({ targets }: Unit, sides: ObservedSides): boolean {
   return SIDES.some((side) => {
     const { cases, run } = sides[side] ?? {}
-    const unitCases = run?.cases.filter(({ id }) => cases!.get(id)!.target.name === targets[side]?.name)
-    return (
-      targets[side] && (!unitCases?.length || unitCases.some(({ status }) => status === 'fail' || status === 'skip'))
-    )
+    const ran = run?.cases.filter(({ id }) => cases!.get(id)!.target.name === targets[side]?.name)
+    return targets[side] && (!ran?.length || ran.some(({ status }) => status === 'fail' || status === 'skip'))
   })
 }
 
-/**
- * How much worse the cases look, if that is past their threshold, and else zero. A wrong result outranks any slowdown.
- */
+/** How much worse the cases look, if past their threshold, and else zero. A wrong result outranks any slowdown. */
 function suspicionOf(cases: OpenCase[]): number {
   if (cases.some(({ mayBeWrong }) => mayBeWrong)) return Number.MAX_VALUE
   const sizes = cases.flatMap(({ trials }) =>

@@ -24,16 +24,16 @@ export function loadRun(path: string): RunFiles {
   return { files: loadFiles(path), locate: (message) => located(message, path) }
 }
 
-/** Readers name files relative to the path that was given, and two runs' files often share a name. */
+/** Makes a message name the `path` that was given. Readers use relative names, which two runs' files often share. */
 function located(message: string, path: string): string {
   const name = basename(path)
   if (message.includes(path)) return message
   return message.startsWith(name) ? path + message.slice(name.length) : `${path}: ${message}`
 }
 
-/** A file, or every file under a folder. */
+/** Loads a file, or every file under a folder. */
 export function loadFiles(path: string): ResultFile[] {
-  return explained(path, () => {
+  return withFileErrors(path, () => {
     if (!statSync(path).isDirectory()) return [{ path: basename(path), bytes: loadBytes(path) }]
     const names: string[] = []
     for (const name of namesUnder(path, '', new Set())) {
@@ -52,7 +52,7 @@ export function findConfigFile(folder = ''): string | undefined {
 
 export function loadConfig(path: string): Config {
   return readConfig(
-    explained(path, () => loadBytes(path)),
+    withFileErrors(path, () => loadBytes(path)),
     path,
   )
 }
@@ -68,7 +68,7 @@ function* namesUnder(folder: string, prefix: string, visited: Set<string>): Gene
   }
 }
 
-/** Of a file over the limit that is not text, such as a core dump, only the start: enough to pass it over. */
+/** Loads a file. Of a binary file over the limit, such as a core dump, only the start: enough to pass it over. */
 function loadBytes(path: string): Uint8Array {
   if (statSync(path).size <= LIMITS.fileBytes) return readFileSync(path)
   const start = loadStart(path)
@@ -86,7 +86,7 @@ export function loadStart(path: string): Uint8Array {
   }
 }
 
-export function explained<T>(path: string, load: () => T): T {
+export function withFileErrors<T>(path: string, load: () => T): T {
   try {
     return load()
   } catch (error) {

@@ -1,4 +1,5 @@
-// The runs that paths name. A path is one run, unless it holds a history: then it stands for all of those.
+// Loads the runs that paths name. A path is one run, unless it holds a history, when it stands for all the runs in
+// that.
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { listsHistory, readImport, startsHistory } from '../history/import/index.ts'
@@ -8,16 +9,16 @@ import type { Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { Reader, type RunFiles } from '../read/reader.ts'
 import { decodeStart } from '../read/syntax/decode.ts'
-import { explained, loadFiles, loadRun, loadStart } from './load.ts'
+import { withFileErrors, loadFiles, loadRun, loadStart } from './load.ts'
 
-export interface Entry {
+export interface RunEntry {
   name: string
   isOfHistory: boolean
   load: () => RunFiles
 }
 
 export class RunList {
-  /** What the histories had to say. */
+  /** Warnings from importing the histories. */
   readonly warnings = new Set<string>()
   readonly notes = new Set<string>()
   /** The repository that a history names as its own. */
@@ -37,12 +38,15 @@ export class RunList {
     return new Reader([this.#entriesIn(path, undefined).at(-1)!.load()], this.#settings)
   }
 
-  /** Oldest first. Another tool's names get the ids of the reader's current results. */
-  entriesOf(paths: readonly string[], { current }: Reader): Entry[] {
+  /**
+   * The runs of all paths, oldest first. Names in another tool's history become the ids of the reader's current
+   * results.
+   */
+  entriesOf(paths: readonly string[], { current }: Reader): RunEntry[] {
     return paths.flatMap((path) => this.#entriesIn(path, current.run))
   }
 
-  #entriesIn(path: string, like: Run | undefined): Entry[] {
+  #entriesIn(path: string, like: Run | undefined): RunEntry[] {
     if (!holdsHistory(path)) return [{ name: path, isOfHistory: false, load: () => loadRun(path) }]
     if (!this.#histories.has(path)) this.#histories.set(path, this.#read(path, like))
     return this.#histories.get(path)!.map((run) => ({
@@ -66,9 +70,9 @@ export class RunList {
   }
 }
 
-/** A pipe can be read only once, so it is never looked into. */
+/** Whether the path holds a history. A pipe can be read only once, so it is never looked into. */
 function holdsHistory(path: string): boolean {
-  return explained(path, () => {
+  return withFileErrors(path, () => {
     const stats = statSync(path)
     const starts = (file: string): boolean => startsHistory(decodeStart(loadStart(file), file))
     return stats.isDirectory()

@@ -1,10 +1,10 @@
-// hyperfine. Its cases are the commands among its arguments.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+// Drives hyperfine. Its cases are the commands among its arguments.
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { hyperfine as format } from '../read/formats/benchmarks/hyperfine.ts'
 import { portable } from '../read/ids.ts'
 import { anyOf, flagValue, programName, takeFlag, withoutFlags } from './command-line.ts'
-import { type Harness, resultsOf, runIn, type Target } from './harness.ts'
+import { filesWrittenTo, type Harness, resultsOf, runIn, type Target } from './harness.ts'
 import { underPerf } from './perf.ts'
 
 const EXPORTS = ['json', 'csv', 'markdown', 'asciidoc', 'orgmode'].map((kind) => `--export-${kind}`)
@@ -13,7 +13,7 @@ const RUNS = [
   ['--min-runs', '-m'],
   ['--max-runs', '-M'],
 ]
-/** These are given once for all commands, or once for each. */
+/** The flags that are given either once for all commands, or once for each command. */
 const FOR_EACH = [['--command-name', '-n'], ['--prepare', '-p'], ['--conclude', '-C'], ['--output']]
 /** The other flags that take values, and how many. */
 const FOR_ALL: [names: string[], arity: number][] = [
@@ -46,7 +46,7 @@ export const hyperfine: Harness = {
     '--export-json',
     join(folder, 'benchmarks.json'),
   ],
-  // A file that a command names is as likely to be the code that it measures.
+  // A file that a command names may be the benchmark or the code under test, so none counts as a benchmark file.
   isBenchmarkFile: () => false,
   defines: () => false,
 
@@ -64,8 +64,7 @@ export const hyperfine: Harness = {
         const runs = isTimeSet ? [] : ['--runs', String(Math.ceil(ms / iterationMs))]
         const { words } = commands[Number(target!.group)]!
         const execution = await runner.execute([program!, ...runs, '--export-json', file, ...words])
-        const files = existsSync(file) ? [{ path: 'benchmarks.json', bytes: readFileSync(file) }] : []
-        return resultsOf(runIn(files, format.name), execution, () => ({ target }))
+        return resultsOf(runIn(filesWrittenTo(file), format.name), execution, () => ({ target }))
       },
       profile({ group }, { ms, iterationMs = ms }, runner) {
         const words = withoutFlags(commands[Number(group)]!.words, ...RUNS.flat())
@@ -96,9 +95,9 @@ function commandsIn(args: string[]): { target: Target; words: string[] }[] | und
 
   const all = commands.map((command, i) => {
     const name = names![i]?.[1] ?? command
-    const own = forEach.flatMap((uses) => uses[i] ?? uses[0] ?? [])
+    const forThisCommand = forEach.flatMap((uses) => uses[i] ?? uses[0] ?? [])
     const target = { id: portable(name), name, symbol: name, group: String(i) }
-    return { target, words: [...switches, ...forAll, ...own, command] }
+    return { target, words: [...switches, ...forAll, ...forThisCommand, command] }
   })
   return new Set(all.map(({ target }) => target.id)).size === all.length ? all : undefined
 }

@@ -1,4 +1,4 @@
-// `vitest bench`. It has no flag for a benchmark's time, so a hook in its workers sets that on tinybench.
+// Drives `vitest bench`. It has no flag for a benchmark's time, so a hook in its workers sets the time on tinybench.
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, join } from 'node:path'
@@ -7,7 +7,7 @@ import type { Case } from '../model/run.ts'
 import { readV8 } from '../profile/formats/v8.ts'
 import { vitestBench } from '../read/formats/benchmarks/vitest-bench.ts'
 import { jest } from '../read/formats/tests/jest.ts'
-import { anyOf, calls, flagValue, literal, withoutFlags } from './command-line.ts'
+import { anyOf, calls, flagValue, escapeRegExp, withoutFlags } from './command-line.ts'
 import { Exchange } from './exchange.ts'
 import {
   BrokenBuild,
@@ -21,12 +21,12 @@ import {
 } from './harness.ts'
 
 const REPORT_FLAGS = ['--outputJson', '--compare', '--reporter', '--outputFile', '--outputFile.json']
-/** Their values can look like the name of a benchmark's file. */
+/** Flags whose values can look like the name of a benchmark file. */
 const FOLDER_FLAGS = ['--dir', '--root', '-r', '--project', '--exclude']
 const FIRST_WITH_BENCHMARKS_IN_TESTS = 5
 
-// Whatever differs from tinybench's defaults is the user's, and stays. A fresh process compiles as it goes, so even a short
-// run warms up first. Up to Vitest 4 a task is run by itself, and since then by its bench.
+// The hook replaces only tinybench's defaults, so the user's own options stay. A fresh process compiles as it goes, so
+// even a short run warms up first. Up to Vitest 4 each task is run by itself, and from 5 through its bench.
 const HOOK = `import { appendFileSync, readFileSync } from 'node:fs'
 const job = JSON.parse(readFileSync(process.env.DELTAGATE_JOB, 'utf8'))
 const { Bench, Task } = await import(job.tinybench)
@@ -84,13 +84,13 @@ async function mapOf(scriptId) {
 }
 `
 
-interface Note {
+interface TaskNote {
   name: string
   endedAt: number
 }
 
-/** The two layouts of its JSON, as far as they say which file and which name select a benchmark. */
-interface Report {
+/** The two layouts of Vitest's JSON, reduced to the file and the name that select a benchmark. */
+interface VitestReport {
   files?: { filepath: string; groups: { fullName: string; benchmarks: { name: string }[] }[] }[]
   testResults?: { name: string; assertionResults: { ancestorTitles: string[]; title: string; status: string }[] }[]
 }
@@ -110,19 +110,19 @@ export const vitest: Harness = {
   async build(words, shell) {
     const installed = installedIn(shell.cwd)
     if (!installed) return undefined
-    const exchange = new Exchange<Note>(shell.newFolder())
+    const exchange = new Exchange<TaskNote>(shell.newFolder())
     writeFileSync(exchange.path('hook.mjs'), HOOK)
     writeFileSync(exchange.path('profiler.mjs'), PROFILER)
-    const bench = (own: string[], job: { ms: number; profile?: string }, runner: Shell): Promise<Execution> => {
+    const bench = (command: string[], job: { ms: number; profile?: string }, runner: Shell): Promise<Execution> => {
       const NODE_OPTIONS = `${runner.env.NODE_OPTIONS ?? ''} --import=${pathToFileURL(exchange.path('hook.mjs')).href}`
       const env = { ...exchange.begin({ ...job, tinybench: installed.tinybench }), NODE_OPTIONS }
-      return runner.execute(reportingTo(own, exchange.path('results'), installed.major), { env })
+      return runner.execute(reportingTo(command, exchange.path('results'), installed.major), { env })
     }
 
-    // Nothing lists benchmarks, so each is run for one iteration.
+    // Vitest cannot list benchmarks, so each is run for one iteration.
     const listing = await bench(words, { ms: 0 }, shell)
     const [file] = exchange.results()
-    const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as Report) : []
+    const targets = file ? targetsIn(JSON.parse(Buffer.from(file.bytes).toString()) as VitestReport) : []
     const { incomplete } = runIn(exchange.results(), 'vitest-bench')
     if (listing.failure && (installed.major < FIRST_WITH_BENCHMARKS_IN_TESTS || !file || incomplete))
       throw new BrokenBuild(listing.failure)
@@ -169,10 +169,10 @@ function reportingTo(words: string[], file: string, major = 0): string[] {
   return [...withoutFlags(words, ...REPORT_FLAGS).filter((word) => word !== '--run'), '--run', ...flags]
 }
 
-function targetsIn({ files = [], testResults = [] }: Report): Target[] {
+function targetsIn({ files = [], testResults = [] }: VitestReport): Target[] {
   const targetOf = (id: string, group: string, names: string[]): Target => ({
     id,
-    name: `^ ?${names.map(literal).join('(?: > | )')}$`,
+    name: `^ ?${names.map(escapeRegExp).join('(?: > | )')}$`,
     symbol: names.at(-1)!,
     group,
   })
@@ -199,9 +199,9 @@ function installedIn(cwd: string): { major: number; tinybench: string } | undefi
       .resolve.paths(name)
       ?.map((folder) => join(folder, name, 'package.json'))
       .find((path) => existsSync(path))
-  const own = manifestOf('vitest', join(cwd, 'package.json'))
-  const tinybench = own && manifestOf('tinybench', realpathSync(own))
+  const vitestManifest = manifestOf('vitest', join(cwd, 'package.json'))
+  const tinybench = vitestManifest && manifestOf('tinybench', realpathSync(vitestManifest))
   if (!tinybench) return undefined
-  const { version } = JSON.parse(readFileSync(own, 'utf8')) as { version: string }
+  const { version } = JSON.parse(readFileSync(vitestManifest, 'utf8')) as { version: string }
   return { major: parseInt(version), tinybench: pathToFileURL(join(realpathSync(tinybench), '../dist/index.js')).href }
 }

@@ -11,6 +11,12 @@ export const environmentSchema = z
 
 const fingerprint = z.union([z.string(), z.number()])
 
+/** The keys that keep a metric from gating, in a native run and in a mapping. */
+export const gatingFields = {
+  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
+  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
+}
+
 const metricSchema = z.strictObject({
   name: z.string().min(1),
   samples: z.array(z.number()).describe("The metric's value is their median. None: it was NaN, infinite or null."),
@@ -30,8 +36,7 @@ const metricSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('The tool omits it at zero, so an older run of the case without it had 0.'),
-  gate: z.boolean().optional().describe('false: shown, and gates only if a rule says so.'),
-  watch: z.boolean().optional().describe('true: though it does not gate, there is no tick if it gets twice as bad.'),
+  ...gatingFields,
 })
 
 export const caseSchema = z.strictObject({
@@ -82,7 +87,7 @@ export type Status = NonNullable<Case['status']>
 export type Area = z.infer<typeof areaSchema>
 export type Environment = z.infer<typeof environmentSchema>
 
-/** What makes a case the same case in another run. */
+/** The key that identifies a case across runs. */
 export function caseKey(id: string, variant: string | undefined): string {
   return variant ? `${variant}\0${id}` : id
 }
@@ -99,7 +104,10 @@ export function listOf<T>(value: T | T[] | undefined): T[] {
 
 const DERIVED_WORK_ERROR = 0.002
 
-/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+/**
+ * Whether two measurements did the same amount of work, and so can be compared. Work that only one side records is
+ * assumed equal. An amount that is not whole was derived from rounded figures, so it need only be nearly equal.
+ */
 export function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean {
   if (a === undefined || b === undefined || String(a) === String(b)) return true
   if (typeof a !== 'number' || typeof b !== 'number' || (Number.isInteger(a) && Number.isInteger(b))) return false
@@ -126,7 +134,7 @@ export interface Leg {
   run: Run
 }
 
-/** Makes one run of a matrix. Each leg is a variant, or with `shards` a part of one suite. */
+/** Merges the legs of a matrix into one run. Each leg becomes a variant or, with `shards`, a part of one suite. */
 export function mergeLegs(legs: readonly Leg[], shards: boolean): Run {
   const owners = new Map<string, string>()
   const cases = legs.flatMap(({ name, run }) =>

@@ -8,9 +8,12 @@ type Path = readonly PropertyKey[]
 const MOST_ISSUES_SHOWN = 5
 const LONGEST_QUOTE = 60
 
-/** Parses `value`, or throws one error that names `source` and the place of each fault. `at` is where `value` sits. */
+/**
+ * Parses `value`, or throws one error that names `source` and the path of each fault. If `value` is part of a larger
+ * document, `at` is its path there.
+ */
 export function validate<T>(schema: z.ZodType<T>, value: unknown, source: string, at: Path = []): T {
-  const parsed = schema.safeParse(value, { reportInput: true, error: explain })
+  const parsed = schema.safeParse(value, { reportInput: true, error: issueMessage })
   if (parsed.success) return parsed.data
   const faults = parsed.error.issues.flatMap((issue) => describe(issue, at))
   const more = faults.length > MOST_ISSUES_SHOWN ? ` (and ${faults.length - MOST_ISSUES_SHOWN} more)` : ''
@@ -35,7 +38,7 @@ export function quote(value: unknown): string {
   return `${text.slice(0, LONGEST_QUOTE)}…${typeof value === 'string' ? '"' : ''}`
 }
 
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
+function issueMessage(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'unrecognized_keys': {
       const known = Object.keys((issue.inst as z.ZodObject).shape).filter((key) => key !== '$schema')
@@ -72,7 +75,7 @@ function nameOfType(type: string): string {
 function describe(issue: Issue, at: Path): string[] {
   const path = [...at, ...issue.path]
   if (issue.code === 'invalid_union' && issue.errors.length > 0) {
-    // The alternative of the right type is the one that the user meant.
+    // Of the union's alternatives, the user probably meant the one of the right type with the fewest faults.
     const wrongType = (fault: Issue): boolean => fault.code === 'invalid_type' && fault.path.length === 0
     const meant = issue.errors.filter((faults) => !faults.some(wrongType)).toSorted((a, b) => a.length - b.length)
     return (meant[0] ?? issue.errors[0] ?? []).flatMap((fault) => describe(fault, path))

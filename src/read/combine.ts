@@ -1,4 +1,4 @@
-// Makes one run of what several files hold.
+// Combines the results of several files into one run.
 import { type Case, caseKey, differingKey, type Environment, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 import { quote } from '../model/validate.ts'
@@ -21,15 +21,15 @@ export interface Combined {
   arms: Map<string, Run>
   /** The two arms to compare, when a file says which is the baseline. */
   sides?: [baseline: string, current: string]
-  /** What may need mending. */
+  /** Problems that the user may need to mend. */
   warnings: string[]
 }
 
-/** `gaps` says why results may be lacking, beyond what the files themselves say. */
+/** Combines the files. `gaps` gives reasons why results may be missing, beyond those that the files themselves give. */
 export function combine(read: ReadFile[], settings: Settings, gaps: string[]): Combined {
   const incomplete = [...new Set([...read.flatMap(({ results }) => results.incomplete ?? []), ...gaps])]
   if (read.length === 1 && read[0]!.run)
-    return { run: marked(read[0]!.run, incomplete), arms: new Map(), warnings: incomplete }
+    return { run: withIncomplete(read[0]!.run, incomplete), arms: new Map(), warnings: incomplete }
 
   const mayClash = settings.sameId === 'separate' && read.length > 1
   const { files, warnings } = mayClash ? separateClashes(read) : { files: read, warnings: [] }
@@ -51,18 +51,21 @@ export function combine(read: ReadFile[], settings: Settings, gaps: string[]): C
   const leftOut = `Left out of a comparison of two arms: ${count(armless.length, 'record')} with no arm. Compare those with a baseline.`
   const ofArms = armless.length > 0 ? [...incomplete, leftOut] : incomplete
   return {
-    run: marked(runOf(all), incomplete),
-    arms: new Map(Array.from(cases, ([arm, own]) => [arm, marked(runOf(own), ofArms)])),
+    run: withIncomplete(runOf(all), incomplete),
+    arms: new Map(Array.from(cases, ([arm, own]) => [arm, withIncomplete(runOf(own), ofArms)])),
     sides,
     warnings: [...files.flatMap(describeLostSamples), ...warnings, ...ofArms],
   }
 }
 
-function marked(run: Run, incomplete: string[]): Run {
+function withIncomplete(run: Run, incomplete: string[]): Run {
   return incomplete.length > 0 ? { ...run, incomplete } : run
 }
 
-/** A few such samples leave a metric its value, so nothing else would tell of them. A mapping warns by itself. */
+/**
+ * Warns of samples that are NaN, infinite or null. A metric with only a few of them still has a value, so the loss
+ * would otherwise go unreported. Mappings give their own warning.
+ */
 function describeLostSamples({ path, format, results }: ReadFile): string[] {
   if (format === 'mapping' || format === 'inferred') return []
   const item = results.observations.find(
@@ -112,17 +115,19 @@ function byArm(observations: Observation[]): Map<string, Case[]> {
 // 2025-01-31, 20250131-120000, 2025-01-31T12-00-00.123456
 const MOMENT = /[-_.]?(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[-_T ]?\d\d[-:]?\d\d(?:[-:]?\d\d(?:\.\d+)?)?Z?)?(?!\d)/g
 
-interface Holder {
+interface FileObservations {
   path: string
   observations: Observation[]
 }
 
 /**
- * One id in two files is the same case seen from two angles if they complement each other. Otherwise it is two
- * cases, and each gets its file's path in front.
+ * Keeps apart the cases that have one id in several files, by putting each file's path in front of the id. Files that
+ * complement each other, such as one with a case's time and one with its memory, describe one case and are left alone.
  */
 function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: string[] } {
-  const clashes = new Map([...holdersById(files)].filter(([, holders]) => holders.length > 1 && !complement(holders)))
+  const clashes = new Map(
+    [...holdersById(files)].filter(([, holders]) => holders.length > 1 && !areComplementary(holders)),
+  )
   const [first] = clashes.values()
   if (!first) return { files, warnings: [] }
 
@@ -131,7 +136,7 @@ function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: stri
   const separated = files.map((file) => {
     const prefix = undated.size === files.length ? file.path.replace(MOMENT, '') : file.path
     const observations = file.results.observations.map((item) =>
-      clashes.has(keyOf(item)) ? { ...item, id: `${prefix}/${item.id}` } : item,
+      clashes.has(keyOfObservation(item)) ? { ...item, id: `${prefix}/${item.id}` } : item,
     )
     return { ...file, results: { ...file.results, observations } }
   })
@@ -143,15 +148,15 @@ function separateClashes(files: ReadFile[]): { files: ReadFile[]; warnings: stri
   return { files: separated, warnings: [warning] }
 }
 
-function keyOf({ id, variant, arm = '' }: Observation): string {
+function keyOfObservation({ id, variant, arm = '' }: Observation): string {
   return `${arm}\0${caseKey(id, variant)}`
 }
 
-function holdersById(files: ReadFile[]): Map<string, Holder[]> {
-  const byId = new Map<string, Holder[]>()
+function holdersById(files: ReadFile[]): Map<string, FileObservations[]> {
+  const byId = new Map<string, FileObservations[]>()
   for (const { path, results } of files) {
     for (const observation of results.isRepetition ? [] : results.observations) {
-      const key = keyOf(observation)
+      const key = keyOfObservation(observation)
       const holders = byId.get(key) ?? []
       if (holders.at(-1)?.path === path) holders.at(-1)!.observations.push(observation)
       else holders.push({ path, observations: [observation] })
@@ -162,7 +167,7 @@ function holdersById(files: ReadFile[]): Map<string, Holder[]> {
 }
 
 /** Whether the files have no metric in common, and agree on the status and output where they give one. */
-function complement(holders: Holder[]): boolean {
+function areComplementary(holders: FileObservations[]): boolean {
   const names = holders.flatMap(({ observations }) => [
     ...new Set(observations.flatMap(({ metrics = [] }) => metrics.map(({ name }) => name))),
   ])

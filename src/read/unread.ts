@@ -1,15 +1,15 @@
-// What to say about the files that nothing could read.
+// Errors and messages about files that could not be read.
 import { DeltagateError, LayoutError } from '../model/error.ts'
 import { quote } from '../model/validate.ts'
-import type { Source } from './syntax/source.ts'
+import type { TextFile } from './syntax/source.ts'
 
 const MOST_LISTED = 10
 
-interface Named {
+interface FilePath {
   path: string
 }
 
-export function listPaths(files: Named[]): string {
+export function listPaths(files: FilePath[]): string {
   return listSome(files.map(({ path }) => path))
 }
 
@@ -18,8 +18,8 @@ export function listSome(names: string[]): string {
   return names.slice(0, MOST_LISTED).join(', ') + rest
 }
 
-/** Throws if the file looks like results but is empty or broken. A log may be either. */
-export function checkUnread(source: Source, isOnlyFile: boolean): void {
+/** Throws if the file should hold results but is empty or broken. A log is allowed to be either. */
+export function checkUnread(source: TextFile, isOnlyFile: boolean): void {
   const { path, promised, isData } = source
   if (source.isEmpty && (isData || isOnlyFile))
     throw new DeltagateError(`${path} is empty. Check that the benchmarks or tests ran, and wrote to it.`)
@@ -31,14 +31,17 @@ export function checkUnread(source: Source, isOnlyFile: boolean): void {
   if (promised?.startsWith('json') && !source.table?.syntax.startsWith('json')) throw wrongSyntax('JSON')
 }
 
-function startOf({ text }: Source): string {
+function startOf({ text }: TextFile): string {
   return `it starts with ${quote(text.trimStart().slice(0, 100).replace(/\s+/g, ' '))}`
 }
 
-/** `hasResults` says that the files do have results, though not in the `format` that was asked for. */
+/**
+ * The error for a run with no readable file. `hasResults` says that there are results, but not in the `format` asked
+ * for.
+ */
 export function nothingToRead(
-  files: Named[],
-  unread: Source[],
+  files: FilePath[],
+  unread: TextFile[],
   format: string | undefined,
   hasResults: boolean,
 ): DeltagateError {

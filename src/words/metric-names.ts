@@ -1,5 +1,5 @@
-// What a metric's name and unit say about it, for metrics that do not say it themselves.
-// These questions are asked of every metric of every case, so the answers are remembered.
+// Works out a metric's direction, area and exactness from its name and unit, where the metric does not state them. The
+// functions are called for every metric of every case, so their answers are cached.
 import type { Area, Metric } from '../model/run.ts'
 import { type Direction, isTiming, parseUnit } from '../model/units.ts'
 import {
@@ -19,11 +19,11 @@ import {
 import { remembered } from './remembered.ts'
 import { mentions, wordsOf } from './vocabulary.ts'
 
-interface Meaning {
+interface NameMeaning {
   better: Direction
   area: Area
 }
-const MEANINGS: [Set<string>, Meaning][] = [
+const MEANINGS: [Set<string>, NameMeaning][] = [
   [HIGHER_SCORES, { better: 'higher', area: 'correctness' }],
   [LOWER_SCORES, { better: 'lower', area: 'correctness' }],
   [HIGHER_SPEEDS, { better: 'higher', area: 'speed' }],
@@ -32,21 +32,24 @@ const MEANINGS: [Set<string>, Meaning][] = [
   [EXACT_COUNTS, { better: 'lower', area: 'speed' }],
 ]
 
-/** Ends the name of a number that was not placed, whose words then say nothing of what it measures. */
+/**
+ * The suffix for the name of a number that no mapping reads ("not placed"). No direction or area is taken from the
+ * words of such a name, so the number cannot gate.
+ */
 export const UNPLACED = ' (not placed)'
 
 export const isTimeName = remembered((name) => !name.endsWith(UNPLACED) && mentions(wordsOf(name), TIMES))
 
 /** The last known word before a preposition says what is measured: `score_time` and `time_to_accuracy` are times. */
-const meaningOf = remembered((name): Meaning | undefined => {
+const meaningOf = remembered((name): NameMeaning | undefined => {
   if (name.endsWith(UNPLACED)) return undefined
   const words = PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), wordsOf(name).join(' ')).split(' ')
-  let meaning: Meaning | undefined
+  let meaning: NameMeaning | undefined
   for (const [index, word] of words.entries()) {
     if (meaning && PREPOSITIONS.has(word)) break
     if (index > 1 && words[index - 1] === 'per') continue
     const found = MEANINGS.find(([known]) => known.has(word))?.[1]
-    // The score in `loss_score` or `latency_score` is only a word for "value".
+    // In `loss_score` or `latency_score`, "score" only means "value".
     if (found && !(meaning && word === 'score')) meaning = found
   }
   return meaning
@@ -71,7 +74,7 @@ export function isScore(name: string, unit: string | undefined): boolean {
 /** Whether the metric is counted (allocations, instructions, file sizes) rather than measured. `unit` is a base unit. */
 export function isExactCount(name: string, unit: string | undefined): boolean {
   if (isTiming(unit)) return false
-  const [named, stated] = [countingIn(name), countingIn(unit ?? '')]
+  const [named, stated] = [countingTraitsOf(name), countingTraitsOf(unit ?? '')]
   if (named.isMeasured || stated.isMeasured) return false
   return named.isCounted || stated.isCounted || named.isBytesPerOperation || (unit === 'B' && named.isFile)
 }
@@ -79,11 +82,11 @@ export function isExactCount(name: string, unit: string | undefined): boolean {
 /** Whether the metric is memory in use or a number of allocations, and not a file's size. `unit` is a base unit. */
 export function isMemory(name: string, unit: string | undefined): boolean {
   if (isTiming(unit)) return false
-  const [named, stated] = [countingIn(name), countingIn(unit ?? '')]
+  const [named, stated] = [countingTraitsOf(name), countingTraitsOf(unit ?? '')]
   return named.isAllocation || stated.isAllocation || named.isBytesPerOperation || (unit === 'B' && named.isMeasured)
 }
 
-const countingIn = remembered((text) => {
+const countingTraitsOf = remembered((text) => {
   const words = wordsOf(text)
   return {
     isMeasured: mentions(words, MEASURED_MEMORY) || mentions(words, TIMES),

@@ -1,4 +1,4 @@
-// Runs one of the user's commands under bash. It ends with all that it started.
+// Runs one of the user's commands under bash. When the command ends, every process that it started is killed.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, fstatSync, openSync, readFileSync, readSync, rmSync } from 'node:fs'
@@ -10,11 +10,17 @@ import { undoAfter } from './cleanup.ts'
 import { Activity } from './threads.ts'
 
 const BASH = ['bash', '--noprofile', '--norc', '-eo', 'pipefail', '-c']
-/** Of a longer stream, the log gets this many bytes from each end. */
+/** The log gets this many bytes from each end of a long stream. */
 const LOGGED_BYTES = 500_000
-/** Tells the status at once, and then keeps the core busy. The loop ends by itself if this process is killed outright. */
+/**
+ * A wrapper that reports the command's status on descriptor 3 at once, and then keeps the core busy. The loop ends by
+ * itself if this process is killed outright.
+ */
 const HOLD_CORE = 'status=0; "$@" 3>&- || status=$?; echo $status >&3; while kill -0 $PPID; do :; done'
-/** Windows finds no children of a process that has ended, but bash still knows its job's group. */
+/**
+ * A wrapper that kills what the command left running. Windows finds no children of a process that has ended, but bash
+ * still knows its job's group.
+ */
 const END_GROUP = 'set -m; "$@" & status=0; wait $! || status=$?; kill -KILL -- -$! 2>/dev/null || true; exit $status'
 
 export interface Launch {
@@ -24,29 +30,29 @@ export interface Launch {
   through?: string[]
   /** Kills the command. */
   signal: AbortSignal
-  /** Its standard output is results. */
+  /** Whether to return standard output, because it holds results. */
   readsStdout?: boolean
-  /** Follows how many of its threads can run. */
+  /** Whether to sample the command's threads, for `activity`. */
   isWatched?: boolean
   /** Called when the command ends. A busy loop takes its place on the core until this resolves. */
   holdCore?: () => Promise<unknown>
 }
 
-export interface Outcome {
-  /** Undefined if it succeeded. Otherwise how it ended, as in `exited with status 2`. */
+export interface ShellResult {
+  /** Undefined if the command succeeded. Otherwise how it ended, as in `exited with status 2`. */
   failure: string | undefined
   wasStopped: boolean
   ms: number
-  /** How long before its end it last wrote to standard output. */
+  /** How long before its end the command last wrote to standard output. */
   silentMs: number
-  /** Empty unless it was asked for. */
+  /** Empty unless `readsStdout` was set. */
   stdout: Buffer
   /** Standard output, then standard error, for the log. */
   output: string
   activity: Activity | undefined
 }
 
-export async function shell(script: string, launch: Launch): Promise<Outcome> {
+export async function shell(script: string, launch: Launch): Promise<ShellResult> {
   const { cwd, env, through = [], signal, holdCore } = launch
   // Files and not pipes: a child that is left behind cannot hold them open, and reading takes no time from the benchmark.
   const folder = tempFolder()
@@ -69,8 +75,8 @@ export async function shell(script: string, launch: Launch): Promise<Outcome> {
   signal.addEventListener('abort', kill)
   if (signal.aborted) kill()
   return undoAfter(end, async () => {
-    const told = holdCore ? [once(child.stdio[3]!, 'data').then(([line]) => [Number(String(line))])] : []
-    const [status, killedBy] = await Promise.race([once(child, 'exit'), ...told]).catch((error: unknown) => {
+    const reportedStatus = holdCore ? [once(child.stdio[3]!, 'data').then(([line]) => [Number(String(line))])] : []
+    const [status, killedBy] = await Promise.race([once(child, 'exit'), ...reportedStatus]).catch((error: unknown) => {
       throw new DeltagateError(`Cannot start ${program} in ${cwd} (${messageOf(error)}). Check that it is installed.`)
     })
     const [ms, wasStopped] = [performance.now() - started, status !== 0 && signal.aborted]
@@ -98,7 +104,9 @@ export function works([program, ...words]: string[]): boolean {
   return spawnSync(program!, words, { stdio: 'ignore' }).status === 0
 }
 
-/** It is cut between lines only, since the runner would not mask half a secret. */
+/**
+ * The file's text, or both ends of a long file. It is cut only between lines: the runner would not mask half a secret.
+ */
 function excerptOf(file: number): string {
   const { size } = fstatSync(file)
   const textAt = (position: number, length: number): string => {

@@ -1,5 +1,6 @@
-// A second working tree at another commit that is otherwise like the first. It starts as a copy of the first one's
-// repository, so it has the same tags, history, sparse cone and settings, and needs nothing of it afterwards.
+// Makes a second working tree at another commit that is otherwise like the user's. It starts as a copy of the user's
+// repository, so it has the same tags, history, sparse cone and settings, and afterwards does not depend on that
+// repository.
 import { copyFileSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { loadStart } from '../../files/load.ts'
@@ -21,7 +22,10 @@ export class FetchError extends DeltagateError {
   }
 }
 
-/** A repository in `folder` that has all that `from` has, and `commit`. No file is checked out. */
+/**
+ * Makes a repository in `folder` with everything that `from` has, and fetches `commit` if needed. No file is checked
+ * out.
+ */
 export function repositoryWith(
   commit: string,
   from: Git,
@@ -29,7 +33,7 @@ export function repositoryWith(
   config: GitConfig,
   filter: string[] = [],
 ): Git {
-  const [own, common] = ['--git-dir', '--git-common-dir'].map((flag) =>
+  const [gitDir, commonDir] = ['--git-dir', '--git-common-dir'].map((flag) =>
     resolve(from.root, from.ask(['rev-parse', flag]) ?? '.git'),
   ) as [string, string]
   const into = join(folder, '.git')
@@ -37,9 +41,9 @@ export function repositoryWith(
     for (const name of names.filter((each) => existsSync(join(source, each))))
       cpSync(join(source, name), join(into, name), { recursive: true })
   }
-  for (const name of ['objects', 'lfs/objects']) linkFiles(join(common, name), join(into, name))
-  copy(common, ['refs', 'packed-refs', 'reftable', 'shallow', 'config', 'info'])
-  copy(own, ['HEAD', 'config.worktree', 'info/sparse-checkout'])
+  for (const name of ['objects', 'lfs/objects']) linkFiles(join(commonDir, name), join(into, name))
+  copy(commonDir, ['refs', 'packed-refs', 'reftable', 'shallow', 'config', 'info'])
+  copy(gitDir, ['HEAD', 'config.worktree', 'info/sparse-checkout'])
 
   const git = new Git(folder, from.fetchConfig(config))
   for (const file of ['config', 'config.worktree']) {
@@ -69,14 +73,14 @@ export function checkOut(commit: string, from: Git, folder: string, config: GitC
 
   for (const entry of git.list(['ls-tree', '-rz', commit])) {
     const [, sha, path] = SUBMODULE.exec(entry) ?? []
-    // One outside the sparse cone has no folder. One that `from` has and did not check out stays empty here too.
+    // A submodule outside the sparse cone has no folder. A submodule that is empty in `from` stays empty here too.
     if (!sha || !path || !existsSync(join(folder, path))) continue
     const isCheckedOut = existsSync(join(from.root, path, '.git'))
     try {
       if (isCheckedOut) checkOut(sha, new Git(join(from.root, path)), join(folder, path), from.fetchConfig(config))
       else if (!existsSync(join(from.root, path))) cloneSubmodule(git, path)
     } catch (error) {
-      // The change may have moved it to another address.
+      // The change may have moved the submodule to another URL.
       if (!(error instanceof FetchError) || !cloneSubmodule(git, path)) throw error
     }
   }
@@ -88,20 +92,23 @@ export function reset(git: Git): void {
   for (const words of ['reset --quiet --hard', 'clean --quiet -xdff']) git.ask(words.split(' '), WITHOUT_LFS)
 }
 
-/** Returns whether it could be fetched from the address that this commit names. */
+/** Clones a submodule from the URL that the checked-out commit gives. Returns whether that worked. */
 function cloneSubmodule(git: Git, path: string): boolean {
   rmSync(join(git.root, path), { recursive: true, force: true })
   git.ask(['submodule', '--quiet', 'sync', '--', path])
   return git.ask(['submodule', 'update', '--init', '--recursive', '--', path], WITHOUT_LFS) !== undefined
 }
 
-/** Replaces the pointers whose files `from` has in full. One that `from` lacks follows the others. */
+/**
+ * Replaces LFS pointers with their content, for the files that `from` has in full. A file that `from` lacks is filled
+ * too if all the files that `from` does have are full.
+ */
 function fillLfsFiles(git: Git, from: Git): void {
   const isPointer = (path: string): boolean => Buffer.from(loadStart(path)).toString().startsWith(LFS_POINTER)
   const paths = git.list(['ls-files', '-z', ':(attr:filter=lfs)']).filter((path) => existsSync(join(git.root, path)))
-  const theirs = paths.filter((path) => existsSync(join(from.root, path)))
-  const full = new Set(theirs.filter((path) => !isPointer(join(from.root, path))))
-  const wanted = full.size === theirs.length && full.size > 0 ? paths : [...full]
+  const inFrom = paths.filter((path) => existsSync(join(from.root, path)))
+  const full = new Set(inFrom.filter((path) => !isPointer(join(from.root, path))))
+  const wanted = full.size === inFrom.length && full.size > 0 ? paths : [...full]
   if (wanted.length === 0) return
   for (const path of wanted) rmSync(join(git.root, path))
   const smudge = { input: wanted.join('\0'), env: { GIT_LFS_SKIP_SMUDGE: undefined } }
@@ -109,7 +116,10 @@ function fillLfsFiles(git: Git, from: Git): void {
     throw new FetchError("the baseline's LFS files", git.complaint)
 }
 
-/** Objects never change, so links do. Another file system or another owner needs copies. */
+/**
+ * Hard-links a folder of objects, which is safe because objects never change. Copies them where links are refused: on
+ * another file system, or with another owner.
+ */
 function linkFiles(from: string, into: string): void {
   if (!existsSync(from)) return
   mkdirSync(into, { recursive: true })

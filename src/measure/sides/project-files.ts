@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
 import { withSlashes } from '../../files/file-set.ts'
-import { literal } from '../../harness/command-line.ts'
+import { escapeRegExp } from '../../harness/command-line.ts'
 import type { Harness } from '../../harness/harness.ts'
 import type { Locator, ProjectFile } from '../../profile/case-stacks.ts'
 import type { Frame } from '../../profile/samples.ts'
@@ -17,7 +17,7 @@ const OF_LIBRARY = /^(?:[<[_]|(?:std|core|alloc|criterion|benchmark)::)/
 const MOST_SEARCHES = 100
 const COMPILED_SOURCES = ['c', 'cc', 'cpp', 'cxx', 'h', 'hh', 'hpp', 'rs', 'go'].map((ending) => `*.${ending}`)
 
-/** `editsOf` gives the edited lines of a file, by its path from `root`. */
+/** A `Locator` for the checkout at `root`. `editsOf` gives the edited lines of a file, by its path from `root`. */
 export function locatorFor(root: string, harness: Harness, editsOf: (path: string) => EditedLine[]): Locator {
   const realRoot = realpathSync(root)
   const fileAt = remembered((path): ProjectFile | undefined => {
@@ -40,8 +40,13 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
   const locate = ({ name, file, line, start, binary }: Frame): ReturnType<Locator> => {
     const isBuiltHere = binary !== undefined && pathOf(binary) !== undefined
     const found = file ? { path: pathOf(file), start } : isBuiltHere ? search(name) : undefined
-    const own = found?.path === undefined ? undefined : fileAt(found.path)
-    return own && { file: own, start: found!.start ?? (line ? own.text.startOf(name, line) : undefined) }
+    const projectFile = found?.path === undefined ? undefined : fileAt(found.path)
+    return (
+      projectFile && {
+        file: projectFile,
+        start: found!.start ?? (line ? projectFile.text.startOf(name, line) : undefined),
+      }
+    )
   }
   const known = new Map<string, ReturnType<Locator>>()
   return (frame) => {
@@ -50,14 +55,17 @@ export function locatorFor(root: string, harness: Harness, editsOf: (path: strin
   }
 }
 
-/** For a program built without a line table: the one place in the repository that defines a function of this name. */
+/**
+ * Finds a function's definition by its name, for a program built without a line table. Undefined unless exactly one
+ * file of the repository defines it.
+ */
 function definitionOf(symbol: string, git: Git): { path: string; start: number } | undefined {
   const [name = '', scope] = symbol.split('::').reverse()
   if (!/^~?\w+$/.test(name)) return undefined
   const lines = git.ask(['grep', '-I', '-n', '-z', '-w', '-F', '-e', name, '--', ...COMPILED_SOURCES]) ?? ''
   // A definition has a type, `fn` or a scope before its name, and is no statement.
   const defines = new RegExp(
-    String.raw`^(?!\s*(?:return|else|//|\*))[^=(]*(?:[\w>*&] +[*&]?|::)${literal(name)} *(?:<.*>)?\((?!.*;\s*$(?<!\}\s*;?\s*))`,
+    String.raw`^(?!\s*(?:return|else|//|\*))[^=(]*(?:[\w>*&] +[*&]?|::)${escapeRegExp(name)} *(?:<.*>)?\((?!.*;\s*$(?<!\}\s*;?\s*))`,
   )
   const found = lines
     .split('\n')

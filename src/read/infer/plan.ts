@@ -17,18 +17,18 @@ import { isMetricName } from './long-form.ts'
 import type { Measure } from './measures.ts'
 import { chooseMeasures } from './metrics.ts'
 import { type Partition, refine, whole } from './partition.ts'
-import { meaningOf, type Role, roleOf } from './roles.ts'
+import { unitInfoOf, type Role, roleOf } from './roles.ts'
 import { armSeparator, type SideNames } from './sides.ts'
 
-export interface Plan {
+export interface GroupPlan {
   group: Group
-  parent?: Plan
-  /** The group's own parts of the id, arm, exclusions and work. Its parents have theirs. */
+  parent?: GroupPlan
+  /** The group's own parts of the id. As with `arm`, `exclude` and `work`, the parents' parts are in their own plans. */
   id: IdPart[]
   arm?: string
   exclude: Condition[]
   work: (Field & {})[]
-  /** Whether one of the parts is a name, rather than only parameters. */
+  /** Whether the id includes a name, and not only parameters. */
   isNamed: boolean
   sides?: SideNames
   partition: Partition
@@ -43,8 +43,8 @@ export interface Plan {
   checks: Claims['mapping'] & Pick<Mapping, 'same-id' | 'latest'>
 }
 
-/** What is said of the records from outside them. */
-export interface Outside {
+/** What the file says of all its records, outside the records themselves. */
+export interface FileFacts {
   /** Whether the file may hold sides or arms. */
   mayCompare: boolean
   units: Column[]
@@ -52,11 +52,11 @@ export interface Outside {
   context?: string
 }
 
-export function lineageOf(plan: Plan): Plan[] {
+export function lineageOf(plan: GroupPlan): GroupPlan[] {
   return plan.parent ? [...lineageOf(plan.parent), plan] : [plan]
 }
 
-export function planGroup(group: Group, parent: Plan | undefined, outside: Outside): Plan {
+export function planGroup(group: Group, parent: GroupPlan | undefined, outside: FileFacts): GroupPlan {
   const key = keyColumn(group)
   const { free, arm, longForm, isPaired, ...claims } = claimColumns(group, key, outside.mayCompare)
   const roles = new Map(free.filter(isNumeric).map((column) => [column, roleOf(column)]))
@@ -99,7 +99,7 @@ function isNumeric(column: Column): boolean {
   return /number/.test(column.kind) && !isNameInDigits(column)
 }
 
-/** The keys of a map, or of a table whose rows are named. */
+/** A column of the records' keys, for a map or for a table whose rows are named. */
 function keyColumn({ kind, records }: Group): Column | undefined {
   const isKeyed = kind === 'map' || (kind === 'columns' && records.some(({ key }) => !/^\d+$/.test(String(key))))
   if (!isKeyed) return undefined
@@ -107,20 +107,20 @@ function keyColumn({ kind, records }: Group): Column | undefined {
   return { ...columnOf(['name'], keys), field: '~', kind: 'text' }
 }
 
-function inheritedPartition({ records }: Group, parent: Plan | undefined): Partition {
+function inheritedPartition({ records }: Group, parent: GroupPlan | undefined): Partition {
   if (!parent) return whole(records.length)
   const classes = new Map(parent.group.records.map((record, index) => [record, parent.partition.classes[index]]))
   return refine(whole(records.length), { cells: records.map((record) => classes.get(record.parent!)) })
 }
 
-/** Records that have a verdict each and no name, as in an evaluation, are told apart by their number. */
+/** The column that numbers the records. It tells apart records with a status and no name, as in an evaluation. */
 function serialOf(roles: Map<Column, Role>): Column[] {
   const isSerial = ({ leaf }: Column, role?: Role): boolean =>
     role === 'serial' ? !leaf.includes('request') : role === 'repetition' && leaf[0] === 'sample'
   return listOf([...roles.keys()].find((column) => isSerial(column, roles.get(column))))
 }
 
-/** Parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
+/** The constant parameters outside the id. If one differs in the baseline, the two runs did not do the same work. */
 function fixedParameters(roles: Map<Column, Role>): Column[] {
   const isFixed = ([column, role]: [Column, Role]): boolean =>
     role === 'parameter' &&
@@ -131,11 +131,11 @@ function fixedParameters(roles: Map<Column, Role>): Column[] {
   return [...roles].filter(isFixed).map(([column]) => column)
 }
 
-/** Round sizes beside a measure were given to the case, unless one with a unit is written among the results. */
+/** The sizes that are inputs: round ones beside a measure, unless they have a unit and stand among the results. */
 function findGivenSizes(roles: Map<Column, Role>): Column[] {
   const first = [...roles.values()].indexOf('measure')
   const isGiven = (column: Column, index: number): boolean =>
-    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !meaningOf(column).unit)
+    roles.get(column) === 'size' && numbersOf(column).every(isRound) && (index < first || !unitInfoOf(column).unit)
   return first < 0 ? [] : [...roles.keys()].filter(isGiven)
 }
 
@@ -143,10 +143,10 @@ function namesFiles({ kind, leaf, sample }: Column): boolean {
   return kind === 'text' && (has(leaf, FILES) || sample.every((cell) => /\w\.[a-z]\w{0,4}$/.test(String(cell))))
 }
 
-/** In `{ name: "p50_latency_ms", value: 12 }` the case's name is also the metric's. */
+/** Whether the column that names the case names the metric too, as in `{ name: "p50_latency_ms", value: 12 }`. */
 function namesMetrics(column: Column, measured: Map<Column, Role>, units: Column[]): boolean {
   const names = column.sample.map((cell) => textOf(cell) ?? '')
-  // Where the units say which way is better for most, the names are needed for the rest, such as `accuracy` in %.
+  // Even where the units give most directions, a score such as `accuracy` in % gets its own only from its name.
   const isNeeded = units.length > 0 && names.some((name) => isScore(name, undefined))
   return (
     ![...measured].some(([{ name }, role]) => role === 'measure' && (!isMetricName(column) || hasDirection(name))) &&

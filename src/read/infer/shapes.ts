@@ -11,7 +11,7 @@ import { isRound } from '../syntax/numbers.ts'
 import { type Column, columnOf } from './columns.ts'
 import { roleOf } from './roles.ts'
 
-type Entry = [key: string, value: unknown]
+type KeyValue = [key: string, value: unknown]
 
 const ENTRIES_EXAMINED = 200
 const DEEPEST_LEAF = 4
@@ -25,7 +25,7 @@ export function isAside(key: string): boolean {
   return mentions(words.slice(-1), METADATA) || (has(words, SETTINGS) && only(words, SETTINGS, CONTAINERS))
 }
 
-/** Whether the key holds results and says nothing about which. */
+/** Whether the key is a generic one, such as `results` or `data`, that says nothing about the cases under it. */
 export function isGeneric(key: string): boolean {
   return only(wordsOf(key), CONTAINERS)
 }
@@ -39,19 +39,19 @@ export function isListOfRecords(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some((item) => isObject(item) || (Array.isArray(item) && item.some(isObject)))
 }
 
-/** `percentiles: { "50": 1.2, "99": 3.4 }` holds statistics of its record, not cases. */
+/** Whether the object holds statistics of its record and not cases, as `percentiles: { "50": 1.2, "99": 3.4 }` does. */
 export function isPercentiles(key: string, value: unknown): boolean {
   return /^(?:percentile|quantile)s?$/i.test(key) && isObject(value) && Object.values(value).every(isNumber)
 }
 
 /** The keys of a map that are no cases: summaries, and settings that do not look like the other entries. */
-export function asidesOf(entries: Entry[]): Set<string> {
+export function asidesOf(entries: KeyValue[]): Set<string> {
   const containers = entries.filter(([, value]) => typeof value === 'object' && value !== null)
   const suspects = containers.filter(([key]) => isAside(key) || isSummary(key))
   const suspected = new Set(suspects.map(([key]) => key))
   const others = containers.filter(([key]) => !suspected.has(key)).slice(0, ENTRIES_EXAMINED)
   const usual = new Set(others.flatMap(([, value]) => leafKeys(value, 0)))
-  const isCase = ([key, value]: Entry): boolean =>
+  const isCase = ([key, value]: KeyValue): boolean =>
     !isSummary(key) && most(leafKeys(value, 0), (leaf) => usual.has(leaf))
   return new Set(suspects.filter((entry) => !isCase(entry)).map(([key]) => key))
 }
@@ -63,7 +63,7 @@ export function isMapOfRecords(objects: Record<string, unknown>[], mayHaveFields
   const entries = all.filter(([, value]) => isObject(value) || isListOfRecords(value))
   const hasFields = entries.length < all.length
   if (entries.length === 0 || (hasFields && (!mayHaveFields || entries.length < 2))) return false
-  // An object with a verdict of its own is a record, and what it holds is its evidence.
+  // An object with a status of its own is one record, and the objects in it are its details.
   if (all.some(([key, value]) => STATUS_KEYS.has(key) && typeof value === 'boolean')) return false
   if (entries.every(([key]) => only(wordsOf(key), CONTAINERS, ERRORS, SUBJECTS))) return false
 
@@ -83,9 +83,9 @@ export function isMapOfNumbers(object: Record<string, unknown>): boolean {
   const isMeasured = (value: unknown): boolean => (Array.isArray(value) ? value.some(isNumber) : isNumber(value))
   if (entries.length === 0 || !entries.every(([, value]) => isMeasured(value))) return false
   if (entries.length > MOST_FIELDS) return true
-  const isStatistic = ([key]: Entry): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
+  const isStatistic = ([key]: KeyValue): boolean => statisticOf(wordsOf(key)).rest.every((word) => word === 'value')
   // `mint 1 token` names a case, though `tokens` would be a counter.
-  const isField = ([key, value]: Entry): boolean =>
+  const isField = ([key, value]: KeyValue): boolean =>
     hasDirection(key) ||
     (!key.includes(' ') && !['unknown', 'measure', 'setting'].includes(roleOf(columnOf([key], [value]))))
   return !entries.some(isStatistic) && entries.filter(isField).length < entries.length / 2
@@ -99,7 +99,7 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
     const isColumn = ([, list]: [string, unknown[]]): boolean => list.length === lists[0]![1].length && isFlat(list)
     return lists.length > 1 && lists.every(isColumn) && lists.some(namesRows) && lists.some(isMeasurements)
   }
-  const keysOf = ([, value]: Entry): string[] => (isObject(value) && isFlat(value) ? Object.keys(value) : [])
+  const keysOf = ([, value]: KeyValue): string[] => (isObject(value) && isFlat(value) ? Object.keys(value) : [])
   const keys = entries[0] ? keysOf(entries[0]) : []
   if (entries.length < 2 || keys.length === 0 || entries.some((entry) => keysOf(entry).length !== keys.length))
     return false
@@ -107,13 +107,13 @@ export function isTableOfColumns(object: Record<string, unknown>): boolean {
     hasDirection(key) || statisticOf(wordsOf(key)).statistic !== 'plain' || only(wordsOf(key), NAMES, SUBJECTS)
   const isParallel = entries.every(([, value]) => Object.hasOwn(value as object, keys[0]!))
   // A column holds one kind of value, and a record several.
-  const isOfOneKind = ([, value]: Entry): boolean =>
+  const isOfOneKind = ([, value]: KeyValue): boolean =>
     new Set(Object.values(value as object).flatMap((cell) => (isBlank(cell) ? [] : typeof cell))).size <= 1
   if (!isParallel || keys.slice(0, ENTRIES_EXAMINED).some(isFieldName)) return false
   return most(entries, isOfOneKind) && most(entries, ([key]) => isFieldName(key))
 }
 
-/** `sizes: [10, 100]` */
+/** Whether the column lists the steps of a sweep: `sizes: [10, 100]`. */
 export function isAxis({ kind, name, sample: [list] }: Column): boolean {
   return kind === 'numbers' && Array.isArray(list) && list.length <= MOST_FIELDS && namesRows([name, list])
 }
@@ -135,7 +135,7 @@ function isFlat(container: object): boolean {
   return Object.values(container).every((cell) => typeof cell !== 'object' || cell === null)
 }
 
-/** Entries are alike when they share most of their fields. A failed one may have nothing but its error. */
+/** Whether the entries of a map share most of their fields. A failed entry, which may have only its error, is exempt. */
 function areAlike(leaves: string[][]): boolean {
   const counts = new Map<string, number>()
   for (const key of leaves.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)
@@ -154,8 +154,8 @@ function leafKeys(value: unknown, depth: number): string[] {
   return [...new Set(keys)]
 }
 
-function entriesOf(objects: Record<string, unknown>[], limit = ENTRIES_EXAMINED): Entry[] {
-  const entries: Entry[] = []
+function entriesOf(objects: Record<string, unknown>[], limit = ENTRIES_EXAMINED): KeyValue[] {
+  const entries: KeyValue[] = []
   for (const object of objects) {
     for (const key in object) if (entries.push([key, object[key]]) === limit) return entries
   }

@@ -1,5 +1,5 @@
-// Inference goes by values, so a column that broke in the current run could drop out of its mapping, and thereby out of
-// the baseline too. So each side is inferred, and the mappings are joined: values may add a column, and never remove one.
+// Joins the mappings inferred from the current run with the baseline's. Inference goes by values, so a column that
+// broke in the current run could drop out of both sides. Once joined, values can add a column but not remove one.
 import { isObject } from '../../model/collections.ts'
 import type { Field, IdPart, Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'
@@ -11,10 +11,10 @@ import { selects } from '../mapping/index.ts'
 import { metricEntries, type MetricEntry } from '../mapping/metrics.ts'
 import { isOnlyRest } from '../mapping/observations.ts'
 import { selectRecords } from '../mapping/records.ts'
-import type { Table } from '../syntax/source.ts'
+import type { DataTable } from '../syntax/source.ts'
 
-/** `found` is what inference finds in a baseline's `table`, whose name `files` matches. Gives `mappings` itself if nothing is new. */
-export function widen(mappings: Mapping[], found: Mapping[], table: Table, files: string): Mapping[] {
+/** Extends `mappings` with those `found` in a baseline's `table`, named as `files`. The same array if nothing is new. */
+export function widen(mappings: Mapping[], found: Mapping[], table: DataTable, files: string): Mapping[] {
   const applying = mappings.filter((mapping) => selects(mapping, table.path))
   const partnerOf = (mapping: Mapping, among: Mapping[]): Mapping | undefined =>
     among
@@ -35,31 +35,31 @@ export function widen(mappings: Mapping[], found: Mapping[], table: Table, files
   return lost.length === 0 && widened.every((mapping, i) => mapping === mappings[i]) ? mappings : [...widened, ...lost]
 }
 
-/** A sweep that stopped early has no need of its parameter, without which the baseline's cases would merge. */
-function withIdOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
-  const [own, theirs] = [listOf(mapping.id), listOf(other.id)]
+/** Takes id parts from the baseline's mapping if its cases would merge without them, as when a sweep stopped early. */
+function withIdOf(other: Mapping, mapping: Mapping, table: DataTable): Mapping {
+  const [current, baseline] = [listOf(mapping.id), listOf(other.id)]
   const isIn =
     (parts: unknown[]) =>
     (part: unknown): boolean =>
       parts.some((each) => nameIn(each) === nameIn(part))
-  if (theirs.every(isIn(own)) || countCases(mapping, table) >= countCases(other, table)) return mapping
+  if (baseline.every(isIn(current)) || countCases(mapping, table) >= countCases(other, table)) return mapping
   const optional = (part: IdPart): IdPart => {
     if (isObject(part)) return 'field' in part ? { ...part, optional: true } : part
     return { field: part, optional: true }
   }
   const id = [
-    ...own.filter((part) => !isIn(theirs)(part)),
-    ...theirs.map((part) => (isIn(own)(part) ? part : optional(part))),
+    ...current.filter((part) => !isIn(baseline)(part)),
+    ...baseline.map((part) => (isIn(current)(part) ? part : optional(part))),
   ]
   const metrics = metricEntries(mapping).filter((entry) => !fieldsOf(entry).some(isIn(id)))
   return { ...withoutWork(mapping, isIn(id)), id, ...(mapping.metrics && { metrics: Object.fromEntries(metrics) }) }
 }
 
-/** A field is ignored only if neither side takes it for a result. A log is one even if a side has only one run in it. */
-function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
-  const theirs = Object.values(other.ignore ?? {}).flat()
+/** Stops ignoring the fields that the baseline takes for results, and takes `latest` from either side. */
+function withRestOf(other: Mapping, mapping: Mapping, table: DataTable): Mapping {
+  const ignored = Object.values(other.ignore ?? {}).flat()
   const isResult = (path: string): boolean => {
-    if (theirs.some((each) => `${path}.`.startsWith(`${each}.`))) return false
+    if (ignored.some((each) => `${path}.`.startsWith(`${each}.`))) return false
     const records = selectRecords(other, table.data)
     return records.map(new Fields(table, records).getter(path)).some(isNumber)
   }
@@ -69,9 +69,9 @@ function withRestOf(other: Mapping, mapping: Mapping, table: Table): Mapping {
   return { ...mapping, latest: mapping.latest ?? other.latest, ignore }
 }
 
-function countCases(mapping: Mapping, table: Table): number {
+function countCases(mapping: Mapping, table: DataTable): number {
   const records = selectRecords(mapping, table.data)
-  // Where the baseline lacks a part of the id, it is in another layout.
+  // A baseline that lacks a part of the id is in another layout. Infinity keeps the id from being changed for it.
   return new Set(readIds(mapping, records, new Fields(table, records))).size || Infinity
 }
 
@@ -82,11 +82,11 @@ function withoutWork({ work, ...mapping }: Mapping, isTaken: (field: unknown) =>
 
 function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
   if (String(other.sides) !== String(mapping.sides)) return mapping
-  const own = metricEntries(mapping)
-  const used = new Set([...own.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
+  const entries = metricEntries(mapping)
+  const used = new Set([...entries.flatMap(fieldsOf), ...listOf(mapping.id).map(nameIn), nameIn(mapping.arm)])
   const isLacking = (entry: MetricEntry): boolean =>
-    !fieldsOf(entry).some((field) => used.has(field)) && !own.some(([key]) => key === entry[0])
-  const metrics = metricEntries(other).filter(gates).filter(isLacking)
+    !fieldsOf(entry).some((field) => used.has(field)) && !entries.some(([key]) => key === entry[0])
+  const metrics = metricEntries(other).filter(entryGates).filter(isLacking)
   const checks = [...listOf(mapping.status), ...listOf(mapping.error)].map(nameIn)
   const isNew = (field: unknown): boolean => !used.has(nameIn(field)) && !checks.includes(nameIn(field))
   const [statuses, errors] = [listOf(other.status).filter(isNew), listOf(other.error).filter(isNew)]
@@ -95,7 +95,7 @@ function withChecksOf(other: Mapping, mapping: Mapping): Mapping {
 
   // A metric that became a constant may have been taken for a parameter.
   const widened = withoutWork(mapping, (field) => metrics.flatMap(fieldsOf).includes(nameIn(field)))
-  if (metrics.length > 0) widened.metrics = Object.fromEntries([...own, ...metrics])
+  if (metrics.length > 0) widened.metrics = Object.fromEntries([...entries, ...metrics])
   if (statuses.length > 0) widened.status = [...listOf(mapping.status), ...statuses]
   if (errors.length > 0) widened.error = [...listOf(mapping.error), ...errors]
   if (lacksOutput) Object.assign(widened, { output: other.output, 'gate-output': other['gate-output'] })
@@ -110,7 +110,7 @@ function nameIn(field: unknown): string {
   return isObject(field) || typeof field === 'string' ? nameOf(field as Field) : ''
 }
 
-function gates(entry: MetricEntry): boolean {
+function entryGates(entry: MetricEntry): boolean {
   const [key, { gate, better, unit, name, tolerance }] = entry
   return (
     gate !== false &&
@@ -120,7 +120,7 @@ function gates(entry: MetricEntry): boolean {
 
 function checksSomething(mapping: Mapping): boolean {
   const { status, error, arm, sides } = mapping
-  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(gates))
+  return !(arm ?? sides) && ((status ?? error) !== undefined || metricEntries(mapping).some(entryGates))
 }
 
 function overlap({ records: a = '$' }: Mapping, { records: b = '$' }: Mapping): boolean {

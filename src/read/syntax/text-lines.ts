@@ -1,9 +1,9 @@
-// A line that gives figures by name: `parse: 12.3 ms`, `Write took 4 s` or `sort n=100 mean=1.2ms p99=3ms`.
+// Reads a line that gives figures by name: `parse: 12.3 ms`, `Write took 4 s` or `sort n=100 mean=1.2ms p99=3ms`.
 import { isTiming, parseUnit } from '../../model/units.ts'
 import { hasDirection, isFieldName } from '../../words/unit-in-name.ts'
 import { numberer } from '../ids.ts'
 
-export type Row = Record<string, string>
+export type TextRow = Record<string, string>
 
 const DIGITS = String.raw`\d{1,20}(?:[,_]\d{3}){0,6}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,3})?`
 const UNIT = String.raw`(?:[kKMG] (?=\p{L}+/))?[\p{L}%][\p{L}/]{0,20}`
@@ -14,7 +14,7 @@ const FIGURE = new RegExp(
 )
 const SEPARATOR = String.raw`(?:\s*[:=]\s*|\s{2,}|\t| took\s+| ?\| *| ?\.{3,} ?| (?:-|=?->|=>|→) )`
 const ENDS_A_NAME = new RegExp(`${SEPARATOR}~?$`)
-// Not `Done in `
+// Up to three words that do not lead into a sentence, as `Done in ` does.
 const FEW_WORDS = /^(?:\S+ ){1,3}(?<!\b(?:in|after|for|at|of|every|by|to|within|than|waiting|sleeping) )$/i
 // The key in `sort mean=` and in `sort: avg `
 const KEYED = new RegExp(
@@ -22,8 +22,11 @@ const KEYED = new RegExp(
   'u',
 )
 
-/** The line's figures, under a `name` unless each has the name of a field. Undefined when it has none. */
-export function rowOfLine(written: string): Row | undefined {
+/**
+ * The line as a row: `parse: 12 ms` gives `{ name: 'parse', time: '12 ms' }`. A line that names only a field, such as
+ * `mean: 12 ms`, gives a row with no `name`. Undefined if the line has no figures.
+ */
+export function rowOfLine(written: string): TextRow | undefined {
   const line = written.replace(/\*\*|`/g, '').replace(/^\s*(?:[-*•✓✔]|\[(?:INFO|info)\])?\s*/, '')
   const figures: [key: string, text: string][] = []
   const numbered = numberer(' ')
@@ -38,17 +41,24 @@ export function rowOfLine(written: string): Row | undefined {
         ? labelsIn(before, hasUnit ? line.slice(index + whole.length) : undefined)
         : [name, keyIn(before)]
     const isBare = /^[%kKMG]?$/.test(unit)
-    const said = key ?? (name === undefined ? label : undefined)
-    if (label === undefined || !(hasUnit || (isBare && said && (hasDirection(said) || isFieldName(said))))) continue
+    const figureName = key ?? (name === undefined ? label : undefined)
+    if (
+      label === undefined ||
+      !(hasUnit || (isBare && figureName && (hasDirection(figureName) || isFieldName(figureName))))
+    )
+      continue
     const isField = name === undefined && !key && isFieldName(label)
     name ??= isField ? '' : label
-    figures.push([numbered(isField ? label : (key ?? kindOf(unit, said))), whole])
+    figures.push([numbered(isField ? label : (key ?? defaultKeyOf(unit, figureName))), whole])
     end = index + whole.length
   }
   return name === undefined ? undefined : Object.fromEntries([...(name ? [['name', name]] : []), ...figures])
 }
 
-/** Without a separator the figure is a part of a name or a sentence, unless a few words and the figure are the whole line. */
+/**
+ * The case's name and the field's key in the text before a line's first figure. They must end in a separator, unless a
+ * few words and the figure are the whole line. Any other figure is taken for part of a name or a sentence.
+ */
 function labelsIn(before: string, afterUnit: string | undefined): [name?: string, key?: string] {
   const [, name = '', assigned, key = assigned] = KEYED.exec(before) ?? []
   if (key && (assigned || isFieldName(key) || /^ ?[|,;] \D+\d/.test(afterUnit ?? '')))
@@ -58,14 +68,14 @@ function labelsIn(before: string, afterUnit: string | undefined): [name?: string
   return isLabel && /[\p{L}\d]/u.test(label) && !label.includes('{') ? [label] : []
 }
 
-/** The words just before a later figure. */
+/** The key of a figure after the first: the words just before it. */
 function keyIn(before: string): string | undefined {
   const key = /(?:^|[,;(|]|\s{2})\s*([\p{L}][\w@/]*(?: [\p{L}]\w*){0,2}) ?[:=]?\s*$/u.exec(before)?.[1]
   return key && !/^(?:in|at|of|for|over)$/.test(key) ? key : undefined
 }
 
-/** What to call a figure that has no key. Its line's name may say what it is. */
-function kindOf(unit: string, name: string | undefined): string {
+/** The key for a figure that has none, from its unit or else from its line's name. */
+function defaultKeyOf(unit: string, name: string | undefined): string {
   const { base } = parseUnit(unit)
   if (isTiming(base)) return base.endsWith('/s') ? 'throughput' : 'time'
   return name && hasDirection(name) ? name : base === 'B' ? 'bytes' : unit

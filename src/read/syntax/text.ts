@@ -2,11 +2,13 @@
 // They become one list of rows, each with the headings above it and the kind of table that it is from.
 import { METADATA, OPTIONS, RUN_QUALIFIERS, SETTINGS } from '../../words/lexicon/layout.ts'
 import { has, only, wordsOf } from '../../words/vocabulary.ts'
-import { rowOfLine, type Row } from './text-lines.ts'
+import { rowOfLine, type TextRow } from './text-lines.ts'
 import { TableReader } from './text-tables.ts'
 
 export const SECTION = '#heading'
-/** The names of the table's first two columns, or `lines`. */
+/**
+ * The key of a row's kind of table: the names of the table's first two columns, or `lines` for rows from single lines.
+ */
 export const KIND = '#table'
 
 const LONGEST_LINE = 2000
@@ -22,11 +24,11 @@ const DECORATED = /^(?:[-=*#─━═]{2,} *(.*?\p{L}.*?) *[-=*#─━═]*|\[([
 const UNDERLINE = /^ *[-=─━═]{3,}$/
 // 2025-01-31T12:00:00Z, or a commit
 const CHANGING = /20\d\d-\d\d-\d\d(?:[T ][\d:.]+Z?)?|\b(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{7,40}\b/g
-/** Titles rank below Markdown's six levels of heading. */
+/** The outline levels of titles that are not Markdown headings. They rank below Markdown's six levels. */
 const LEVELS = { decorated: 7, leadIn: 8 }
 
 export interface Text {
-  rows: Row[]
+  rows: TextRow[]
   /** The number of the first line of what looks like a table, but gave no rows. */
   unreadLine?: number
 }
@@ -58,11 +60,11 @@ export function parseText(text: string): Text {
 
 /** Gives each row the titles that it stands under. */
 class Outline {
-  readonly rows: Row[] = []
-  /** The document's own title says nothing about a case. */
+  readonly rows: TextRow[] = []
+  /** The highest level of heading that is kept. The document's own title is not, since it says nothing about a case. */
   readonly #firstLevel: number
   #titles: [level: number, name: string][] = []
-  #fields?: Row
+  #fields?: TextRow
   #rowsBeforeTitle = 0
 
   constructor(hasOwnTitle: boolean) {
@@ -71,7 +73,7 @@ class Outline {
 
   enter(level: number, title: string): void {
     this.#leave(level)
-    if (level >= this.#firstLevel) this.#titles.push([level, nameOf(title)])
+    if (level >= this.#firstLevel) this.#titles.push([level, sectionNameOf(title)])
   }
 
   endParagraph(): void {
@@ -79,14 +81,14 @@ class Outline {
       this.#leave(LEVELS.leadIn)
   }
 
-  add(kind: string, row: Row, names = this.#names()): Row | undefined {
+  add(kind: string, row: TextRow, names = this.#names()): TextRow | undefined {
     if (Object.keys(row).length === 0 || isAboutTheRun(this.#names().at(-1) ?? '')) return undefined
     this.rows.push({ ...row, [SECTION]: names.join('/'), [KIND]: kind })
     return this.rows.at(-1)
   }
 
-  /** The lines that name only a field, such as `mean: 12 ms`, are together one row, named after their title. */
-  addFields(fields: Row): void {
+  /** Joins the lines that name only a field, such as `mean: 12 ms`, into one row that is named after their title. */
+  addFields(fields: TextRow): void {
     const [row, names] = [this.#fields, this.#names()]
     if (row && Object.keys(fields).every((key) => !Object.hasOwn(row, key))) Object.assign(row, fields)
     else this.#fields = this.add('lines', { name: names.at(-1) ?? 'results', ...fields }, names.slice(0, -1))
@@ -117,7 +119,7 @@ function titleOf(lines: string[], index: number, isMarkdown: boolean): [level: n
   return leadsIn ? [LEVELS.leadIn + indent, line] : undefined
 }
 
-/** `Environment`, `System info` or `Test configuration` */
+/** Whether a title introduces facts and not results: `Environment`, `System info` or `Test configuration`. */
 function isAboutTheRun(title: string): boolean {
   const words = wordsOf(title)
   return (
@@ -127,7 +129,7 @@ function isAboutTheRun(title: string): boolean {
   )
 }
 
-function nameOf(title: string): string {
+function sectionNameOf(title: string): string {
   return title
     .replace(CHANGING, '')
     .replace(/[*`]|^\s*\d+[.)] /g, '')

@@ -3,7 +3,7 @@ import { isObject } from '../../../model/collections.ts'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { hardware, meanBeside, measured, metric, samplesOr } from '../cases.ts'
+import { hardware, meanBeside, measuredCase, metric, samplesOr } from '../cases.ts'
 import { type DataFormat, figure, figures, hasKeys, listsRecords, remark } from '../format.ts'
 
 const benchmarkSchema = z.object({
@@ -53,10 +53,13 @@ function readBenchmark(benchmark: z.infer<typeof benchmarkSchema>): Configured<O
     ...meanBeside(samples, statistics?.Mean),
   })
   const allocated = metric('allocated', Memory?.BytesAllocatedPerOperation, { unit: 'B' })
-  return { ...measured(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }
+  return { ...measuredCase(id, time, allocated), settings: { job: jobIn(DisplayInfo), parameters: Parameters } }
 }
 
-/** `Sort.Quick: Job-QXKZTM(Runtime=.NET 8.0) [N=10]`. The letters of an unnamed job change from run to run. */
+/**
+ * The job in a display name such as `Sort.Quick: Job-QXKZTM(Runtime=.NET 8.0) [N=10]`, without the letters of an
+ * unnamed job, which change from run to run.
+ */
 function jobIn(displayInfo = ''): string {
   const job = displayInfo.slice(displayInfo.indexOf(': ') + 2).split(' [')[0]!
   return job.replace(/^Job-[A-Z]{6}/, 'Job')

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { validate } from '../../../model/validate.ts'
 import { type Configured, idOf, numberRepeats, tellApart } from '../../ids.ts'
 import type { Observation } from '../../observations.ts'
-import { measured, metric, steadyDeviation } from '../cases.ts'
+import { measuredCase, metric, steadyDeviation } from '../cases.ts'
 import { type DataFormat, figure, listsRecords, remark } from '../format.ts'
 
 const resultSchema = z.object({
@@ -31,9 +31,9 @@ function readResult(result: z.infer<typeof resultSchema>): Configured<Observatio
   // The file's figures are for an iteration, and the console's for each of the `batch` units in it.
   const perUnit = (value: number | undefined): number | undefined => value && value / (batch || 1)
   const time = perUnit(result['median(elapsed)'])
-  // Its epochs are few and short, so one stall among them would hide any slowdown. Its own summary is robust.
+  // nanobench's epochs are few and short, so one stall among them would hide any slowdown. Its own error is robust.
   const spread = steadyDeviation(undefined, (time ?? NaN) * (result['medianAbsolutePercentError(elapsed)'] ?? NaN))
-  const observation = measured(
+  const observation = measuredCase(
     idOf(title === 'benchmark' ? undefined : title, name) || 'benchmark',
     metric('time', time, { unit: 's', spread }),
     // Zero means that the machine has no counters.

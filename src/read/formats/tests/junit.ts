@@ -62,8 +62,9 @@ function stoppedIn(suite: XmlElement): string[] {
 }
 
 /**
- * Totals may count assertions, attempts or enclosing suites, and may call a failure an error. So they hide something
- * only if they count more than is shown, and of a kind that is not shown at all.
+ * Whether the suite's totals count failures that no case shows. Totals may count assertions, attempts or enclosing
+ * suites, and may call a failure an error. So they must count more than is shown, and of a kind that is not shown at
+ * all.
  */
 function countsUnshown(suite: XmlElement): boolean {
   const { errors, failures } = totalsOf(suite)
@@ -84,7 +85,7 @@ function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   const names = suite.name === 'testsuite' ? [...parents, suite.attributes.name ?? ''] : parents
   const { errors, failures } = totalsOf(suite)
   const countsNone = suite.attributes.failures === '0' && errors === 0
-  const pathOfClass = remembered((classname) => pathOf([...names, classname]))
+  const pathOfClass = remembered((classname) => idOfPath([...names, classname]))
   const listed = allOf(childrenNamed(suite, 'testsuite', 'testsuites', 'testcase'), (child) =>
     child.name === 'testcase' ? readCase(child, pathOfClass, countsNone) : readSuite(child, names),
   )
@@ -92,11 +93,14 @@ function readSuite(suite: XmlElement, parents: string[]): Observation[] {
   // A suite that fails to load, or whose set-up throws, may have no failing case to show for it.
   const [failure] = childrenNamed(suite, 'failure', 'error')
   if (failure || (errors + failures > 0 && cases.length === 0))
-    cases.push({ id: pathOf(names) || 'tests', status: 'fail', message: failure && reasonOf(failure) })
+    cases.push({ id: idOfPath(names) || 'tests', status: 'fail', message: failure && reasonOf(failure) })
   return cases
 }
 
-/** pytest's names are unique. Its rerun plug-ins list each earlier attempt with no outcome, which looks like a pass. */
+/**
+ * Drops the earlier attempts that pytest's rerun plug-ins list with no outcome, which looks like a pass. pytest's names
+ * are unique, so a repeated name is always an attempt.
+ */
 function withoutBlankAttempts<T extends Observation>(tests: T[]): T[] {
   return tests.filter(({ id, status }, index) => status !== 'pass' || tests[index + 1]?.id !== id)
 }
@@ -123,7 +127,7 @@ function outcomeOf(element: XmlElement, countsNone: boolean): Omit<Observation, 
   return { status: 'pass', metrics: testDuration(parseNumber(time), 's') }
 }
 
-function pathOf(names: string[]): string {
+function idOfPath(names: string[]): string {
   const parts = names.map((name) => portable(name).replaceAll('\\', '/').trim())
   return idOf(...parts.filter((part, i) => part !== parts[i - 1] && !PLACEHOLDERS.has(part)))
 }

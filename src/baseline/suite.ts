@@ -1,7 +1,7 @@
 import type { ArtifactPattern } from '../model/artifact-names.ts'
 import { type PackedLeg, Packer } from '../history/packed.ts'
 import { type ReadWith, toReadWith } from '../history/read-with.ts'
-import type { Window } from '../history/window.ts'
+import { variantOf, type Window } from '../history/window.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Leg, mergeLegs, type Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
@@ -60,7 +60,7 @@ export class Suite {
   }
 
   variants(window: Window): Set<string> {
-    return new Set(this.legs.map(({ name }) => window.variantOf(name)))
+    return new Set(this.legs.map(({ name }) => variantOf(name, window)))
   }
 
   /** The legs in the form that a history keeps. */

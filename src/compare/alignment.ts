@@ -1,6 +1,7 @@
 // The runs of a comparison once they are lined up: by case, and within a case by metric.
 import type { Area, Case, Environment, Metric, Run } from '../model/run.ts'
 import type { Direction } from '../model/units.ts'
+import { present } from '../stats/series.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { Policy } from './rules.ts'
 
@@ -82,4 +83,9 @@ export interface Alignment {
   history: RunValues[]
   /** The current run, then each further measurement. */
   measurements: RunValues[]
+}
+
+/** The series' values in these runs, without the gaps. */
+export function measuredValuesOf({ index }: Series, runs: RunValues[]): number[] {
+  return present(runs.map(({ values }) => values[index]!))
 }

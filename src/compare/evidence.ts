@@ -6,7 +6,7 @@ import type { Limits } from '../stats/limits.ts'
 import { chancesOf, FEWEST_ROUNDS, isBeyond, look } from '../stats/paired.ts'
 import { repeatsRevert } from '../stats/reverts.ts'
 import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
-import type { RunValues, Series } from './alignment.ts'
+import { measuredValuesOf, type RunValues, type Series } from './alignment.ts'
 import { unfamiliarHardware } from './timings.ts'
 import { isPaired, levelsOf, type Trial } from './trial.ts'
 import { FINE_THRESHOLD, floorOf, followsMachine, isCounted, referenceOf, varies, wanders } from './values.ts'
@@ -72,15 +72,15 @@ export interface NoiseSources {
   falseAlarmRateOfTrial: number
 }
 
-export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSources): Evidence {
+export function evidenceFor(series: Series, sources: NoiseSources): Evidence {
   const trial = sources.trials[series.index]
   if (trial) return evidenceOfRounds(trial, sources)
   const { sign, policy } = series
-  const was = series.baseline!.value
-  const source = sourceOf(series, baseline, sources)
+  const { metric: baseline, value: was } = series.baseline!
+  const source = sourceOf(series, sources)
   const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric, sources.samples) : undefined
   const noise = source === 'history' ? sources.learned[series.index]! : limitsAround(was, sign, scatter, sources)
-  const usual = defaultThreshold(series, baseline, source, sources)
+  const usual = defaultThreshold(series, source, sources)
   const threshold = policy.threshold ?? usual ?? twofold(sign)
   const gainThreshold = policy.threshold ?? usual ?? twofold(-sign)
   const floor = floorOf(series, baseline)
@@ -91,7 +91,7 @@ export function evidenceFor(series: Series, baseline: Metric, sources: NoiseSour
   const worseBy = (fraction: number): number => was + sign * Math.max(Math.abs(was) * fraction, floor)
   const betterBy = (fraction: number): number => 2 * was - worseBy(fraction)
   // A reference can excuse a change, but never makes one. The noise model has allowed for it already.
-  const reference = source === 'history' || source === 'exact' ? 1 : referenceFactor(series, baseline)
+  const reference = source === 'history' || source === 'exact' ? 1 : referenceFactor(series)
   const excuse = worst(reference, 1)
   const limit = worst(worseBy(threshold), noise.limit) * excuse
   return {
@@ -156,13 +156,13 @@ export function lacksHistory(source: Evidence['source']): boolean {
 }
 
 /** Whether the metric has no noise: a count that has not varied, or a score that history shows to be repeatable. */
-export function isExact(series: Series, baseline: Metric, history: RunValues[]): boolean {
-  const { metric, area, index } = series
+export function isExact(series: Series, history: RunValues[]): boolean {
+  const { metric, area, baseline } = series
   const counted = isCounted(metric)
   if (!counted && (area === 'speed' || metric.exact === false || metric.spread)) return false
-  if (varies(baseline.samples) || varies(metric.samples)) return false
+  if (varies(baseline!.metric.samples) || varies(metric.samples)) return false
   if (counted && history.length < 2) return true
-  const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
+  const past = measuredValuesOf(series, history)
   return (counted || past.length >= FEWEST_RUNS) && !wanders(past)
 }
 
@@ -175,29 +175,24 @@ function isRelanded(series: Series, line: number, history: RunValues[]): boolean
   return repeatsRevert(past, sign * Math.log(now))
 }
 
-function sourceOf(series: Series, baseline: Metric, sources: NoiseSources): Evidence['source'] {
+function sourceOf(series: Series, sources: NoiseSources): Evidence['source'] {
   // What this machine measured of both sides is better evidence than other machines' history.
   const paired = isPaired(series)
   if (sources.learned[series.index] && !paired) return 'history'
-  if (isExact(series, baseline, paired ? [] : sources.history)) return 'exact'
+  if (isExact(series, paired ? [] : sources.history)) return 'exact'
   if (series.policy.noise === 'off') return 'threshold'
-  return isSampled(series, baseline, sources) ? 'samples' : 'single-run'
+  return isSampled(series, sources) ? 'samples' : 'single-run'
 }
 
-function isSampled({ metric }: Series, baseline: Metric, { sameMachine }: NoiseSources): boolean {
-  return sameMachine && Math.min(baseline.samples.length, metric.samples.length) >= FEWEST_SAMPLES
+function isSampled({ metric, baseline }: Series, { sameMachine }: NoiseSources): boolean {
+  return sameMachine && Math.min(baseline!.metric.samples.length, metric.samples.length) >= FEWEST_SAMPLES
 }
 
 /** Undefined where only a factor of two is proof. */
-function defaultThreshold(
-  series: Series,
-  baseline: Metric,
-  source: Evidence['source'],
-  sources: NoiseSources,
-): number | undefined {
+function defaultThreshold(series: Series, source: Evidence['source'], sources: NoiseSources): number | undefined {
   if (source === 'history' || source === 'exact') return FINE_THRESHOLD
   if (series.area === 'correctness') return SCORE_THRESHOLD
-  return isSampled(series, baseline, sources) ? SAME_MACHINE_THRESHOLD : undefined
+  return isSampled(series, sources) ? SAME_MACHINE_THRESHOLD : undefined
 }
 
 /** The fraction by which a value doubles, if the direction is up, or else halves. */
@@ -226,8 +221,8 @@ function hardwareLimit({ match, sign }: Series, was: number, { hardware }: Noise
   return allowance !== undefined && was > 0 ? was * allowance ** sign : sign * Infinity
 }
 
-function referenceFactor(series: Series, baseline: Metric): number {
+function referenceFactor(series: Series): number {
   if (series.metric.reference === undefined || !followsMachine(series)) return 1
-  const factor = referenceOf(series.metric) / referenceOf(baseline)
+  const factor = referenceOf(series.metric) / referenceOf(series.baseline!.metric)
   return factor > 0 && factor < Infinity ? factor : 1
 }

@@ -1,7 +1,7 @@
 // Another tool may have stored means where we take medians, so imported values can sit a constant factor from ours.
 import { mean } from 'simple-statistics'
-import { medianOf, present, quantileOf } from '../stats/series.ts'
-import type { RunValues, Series } from './alignment.ts'
+import { medianOf, quantileOf } from '../stats/series.ts'
+import { measuredValuesOf, type RunValues, type Series } from './alignment.ts'
 import { followsMachine, valueOf } from './values.ts'
 
 /** The runs on each side of the import's end that give its level, and that give its range. */
@@ -11,11 +11,14 @@ const RANGE_RUNS = 30
 /** Brings a series' imported values, and its baseline if that is one of them, to the level of our own. */
 export function levelImported(series: Series, history: RunValues[]): void {
   const { index, baseline } = series
-  const valuesIn = (runs: RunValues[]): number[] => present(runs.map(({ values }) => values[index]!))
   const imported = history.filter((run) => run.imported)
-  const ours = valuesIn(history.filter((run) => !run.imported)).slice(0, LEVEL_RUNS)
+  const ours = measuredValuesOf(
+    series,
+    history.filter((run) => !run.imported),
+  ).slice(0, LEVEL_RUNS)
   const areMeans = imported.at(-1)!.imported === 'means' && followsMachine(series)
-  const factor = ours.length > 0 ? stepBetween(valuesIn(imported), ours) : areMeans ? medianOverMean(series) : 1
+  const factor =
+    ours.length > 0 ? stepBetween(measuredValuesOf(series, imported), ours) : areMeans ? medianOverMean(series) : 1
   if (!(factor > 0 && factor < Infinity) || factor === 1) return
   for (const { values } of imported) values[index]! *= factor
   if (!baseline || ours.length > 0) return

@@ -79,7 +79,7 @@ function noiseSourcesOf(
 ): NoiseSources {
   const { falseAlarmRate, sameMachine = true } = settings
   const sides = (): [number[], number[]][] =>
-    timings.map(({ series: { metric, baseline } }) => [metric.samples, baseline!.metric.samples])
+    timings.map(({ series: { metric, baseline } }) => [baseline!.metric.samples, metric.samples])
   const trials = series.map(trialOf)
   return {
     trials,

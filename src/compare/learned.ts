@@ -32,7 +32,7 @@ export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
 
 function isNoisy(series: Series, history: RunValues[]): boolean {
   if (!series.better || series.policy.noise === 'off' || series.metric.tolerance !== undefined) return false
-  return series.baseline !== undefined && !isExact(series, series.baseline.metric, history)
+  return series.baseline !== undefined && !isExact(series, history)
 }
 
 function tableOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {

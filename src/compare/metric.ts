@@ -2,7 +2,7 @@
 import type { Metric } from '../model/run.ts'
 import { SURE_FACTOR } from '../stats/samples.ts'
 import { FLAG_UNIT } from '../words/numbers.ts'
-import type { RunValues, Series } from './alignment.ts'
+import { measuredValuesOf, type RunValues, type Series } from './alignment.ts'
 import { applyBudgets, judgeTolerance } from './bounds.ts'
 import { decide } from './decide.ts'
 import { type Evidence, evidenceFor, type NoiseSources, NOTEWORTHY } from './evidence.ts'
@@ -12,7 +12,7 @@ import { changePercent, followsMachine, isFar, metricOf, valueOf } from './value
 
 /** Fewer far moves than this, or in a smaller share of the base branch's runs, are changes and their reverts. */
 const FEWEST_MOVES = 3
-const WANDERING_SHARE = 1 / 3
+const LEAST_SHARE_OF_RUNS = 1 / 3
 
 interface Change {
   finding: Finding
@@ -21,8 +21,7 @@ interface Change {
 
 export function judgeSeries(series: Series, measurements: RunValues[], sources: NoiseSources): Judged {
   const { match, metric, area, policy } = series
-  const values: number[] = []
-  for (const run of measurements) if (!Number.isNaN(run.values[series.index])) values.push(run.values[series.index]!)
+  const values = measuredValuesOf(series, measurements)
   // A time of zero is no baseline to judge by, but it is shown.
   const voided = series.baseline ? undefined : metricOf(match.baseline, metric.name)
   const shown = voided ? { metric: voided, value: valueOf(voided) } : series.baseline
@@ -71,9 +70,9 @@ function judgeChange(series: Series, values: number[], sources: NoiseSources): C
   }
   if (mismatch) return { finding: { outcome: 'incomparable', reason: mismatch } }
   if (!baseline) return { finding: judgeWithoutBaseline(series) }
-  if (!series.better) return { finding: judgeWithoutDirection(series, baseline, values[0]!, sources.history) }
+  if (!series.better) return { finding: judgeWithoutDirection(series, values[0]!, sources.history) }
 
-  const evidence = evidenceFor(series, baseline, sources)
+  const evidence = evidenceFor(series, sources)
   return { finding: decide(series, values, evidence), evidence }
 }
 
@@ -96,10 +95,10 @@ function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: S
   return { outcome: 'added', reason, unchecked: wasDue ? 'no-baseline' : 'new' }
 }
 
-function judgeWithoutDirection(series: Series, baseline: Metric, now: number, history: RunValues[]): Finding {
+function judgeWithoutDirection(series: Series, now: number, history: RunValues[]): Finding {
   const { max, min, threshold = NOTEWORTHY } = series.policy
   if ((max ?? min) !== undefined) return { outcome: 'unchanged', reason: 'only its budget applies', evidence: 'budget' }
-  const was = series.baseline!.value
+  const { metric: baseline, value: was } = series.baseline!
   // A flag is a share of the repetitions. It has turned once they no longer all agree as they did.
   const hasTurned = baseline.unit === FLAG_UNIT && Number.isInteger(was) && now !== was
   if (!hasTurned && (now === was || Math.abs(now - was) < Math.abs(was) * threshold)) {
@@ -108,15 +107,15 @@ function judgeWithoutDirection(series: Series, baseline: Metric, now: number, hi
   const changed = (reason: string, unchecked?: 'unknown-direction'): Finding => {
     return { outcome: 'incomparable', reason: `it changed, but ${reason}`, informational: true, unchecked }
   }
-  if (wandersTo(now, history, series.index)) return changed('it moves as far between base-branch runs')
+  if (isWithinUsualSwings(now, measuredValuesOf(series, history)))
+    return changed('it moves as far between base-branch runs')
   return changed('which way is better is unknown', hasTurned || isFar(was, now) ? 'unknown-direction' : undefined)
 }
 
 /** Whether the number keeps moving far on the base branch, and has been on both sides of this value there. */
-function wandersTo(now: number, history: RunValues[], index: number): boolean {
-  const past = history.map(({ values }) => values[index]!).filter((value) => !Number.isNaN(value))
+function isWithinUsualSwings(now: number, past: number[]): boolean {
   const moves = past.filter((value, run) => run > 0 && isFar(value, past[run - 1]!)).length
-  const isUsual = moves >= Math.max(FEWEST_MOVES, past.length * WANDERING_SHARE)
+  const isUsual = moves >= Math.max(FEWEST_MOVES, past.length * LEAST_SHARE_OF_RUNS)
   return isUsual && past.some((value) => value <= now) && past.some((value) => value >= now)
 }
 

@@ -1,7 +1,7 @@
 // The runner's processor explains a whole suite that moved, and nothing else: another job may have measured the results.
 import { groupBy } from '../model/collections.ts'
 import { quote } from '../model/validate.ts'
-import { clamp, medianOf, present } from '../stats/series.ts'
+import { clamp, medianOf } from '../stats/series.ts'
 import type { Alignment, Series } from './alignment.ts'
 import { NOTEWORTHY } from './evidence.ts'
 import type { Finding, Judged } from './finding.ts'
@@ -73,5 +73,5 @@ function lastedOnRunner(members: Timing[], typical: number, { history, measureme
   const slowdowns = members.map(
     ({ series: { index, sign } }) => sign * Math.log(current!.values[index]! / same.values[index]!),
   )
-  return medianOf(present(slowdowns)) / Math.log(typical) > 1 / 2
+  return medianOf(slowdowns) / Math.log(typical) > 1 / 2
 }

@@ -1,8 +1,8 @@
 // A slowdown of the whole suite is one finding, with the case `*`.
-import { median } from 'simple-statistics'
 import { groupBy } from '../model/collections.ts'
 import type { Outcome } from '../model/report.ts'
 import type { SuiteLimits } from '../stats/limits.ts'
+import { medianOf } from '../stats/series.ts'
 import { count, formatPercent } from '../words/numbers.ts'
 import type { Series } from './alignment.ts'
 import type { Finding, Judged } from './finding.ts'
@@ -34,7 +34,7 @@ export function judgeSuites(
     const limits = learned.get(leg)
     const finding = limits ? judgeAgainstHistory(members, limits) : judgeByCount(members, judge)
     if (!finding) continue
-    const typical = median(members.map(({ slowdown }) => slowdown))
+    const typical = medianOf(members.map(({ slowdown }) => slowdown))
     const variant = members[0]!.series.match.current.variant || undefined
     suites.set(leg, { variant, judged: judgedSuite(members, finding, typical), typical })
   }

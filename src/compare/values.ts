@@ -1,7 +1,7 @@
 // What is taken from one case or metric of a run.
 import { type Area, type Case, listOf, type Metric, type Status } from '../model/run.ts'
 import { isTiming } from '../model/units.ts'
-import { middleOf } from '../stats/samples.ts'
+import { medianOf } from '../stats/series.ts'
 import { FILE_KINDS, MEASURED_MEMORY } from '../words/lexicon/measures.ts'
 import { areaOf, isExactCount, isTimeName } from '../words/metric-names.ts'
 import { mentions, wordsOf } from '../words/vocabulary.ts'
@@ -21,7 +21,7 @@ const MAY_BE_NONE = /^(?:m?alloc|leak|(?:op|per|used|copied|lost)$)/
 /** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
 export function valueOf({ samples, tolerance }: Metric): number {
   if (tolerance !== undefined) return samples.reduce((worst, sample) => Math.max(worst, Math.abs(sample)), 0)
-  return samples.length > 0 && !varies(samples) ? samples[0]! : middleOf(samples)
+  return samples.length > 0 && !varies(samples) ? samples[0]! : medianOf(samples)
 }
 
 /** Whether two numbers differ by a quarter of the smaller. One of unknown direction that moves so far may have regressed. */
@@ -31,7 +31,7 @@ export function isFar(a: number, b: number): boolean {
 
 export function referenceOf({ reference }: Metric): number {
   const samples = listOf(reference)
-  return samples.length > 0 ? middleOf(samples) : NaN
+  return samples.length > 0 ? medianOf(samples) : NaN
 }
 
 /** The case's metric of this name, if it has a value. A failed case gives no timing, even if it wrote one. */

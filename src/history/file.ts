@@ -4,7 +4,7 @@ import { groupBy, transposed } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
 import { caseSchema, environmentSchema, runSchema } from '../model/run.ts'
 import { validate } from '../model/validate.ts'
-import { migrated } from './migrations.ts'
+import { groupLegsByLayout, migrated } from './migrations.ts'
 import { NO_VALUE, type Numbers, type PackedLeg, type Shape } from './packed.ts'
 import { type ReadWith, toReadWith } from './read-with.ts'
 import type { StoredRun } from './runs.ts'
@@ -148,10 +148,7 @@ export function decodeHistory(text: string, path: string): History {
   const file = validate(fileSchema, migrated(parseVersioned(text, VERSION, path), path), path)
   const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, values, runs, ...about } = file
   const readings = facts.map(toReadWith)
-  const legsByLayout = groupBy(
-    runs.flatMap(({ legs }) => legs),
-    ({ layout }) => layout,
-  )
+  const legsByLayout = groupLegsByLayout(runs)
   const layouts = lists.map((indexes, layout) => {
     const shapes = indexes.flatMap((index) => table[index] ?? [])
     const size = shapes.reduce((sum, { metrics = [] }) => sum + metrics.length, 0)

@@ -12,6 +12,14 @@ export function migrated(file: unknown, path: string): unknown {
     : fromRecent1(validate(recent1Schema, file, path))
 }
 
+/** The legs of all runs by the index of their layout, in the order of the runs. A file stores its values in this order. */
+export function groupLegsByLayout<Leg extends { layout: number }>(runs: { legs: Leg[] }[]): Map<number, Leg[]> {
+  return groupBy(
+    runs.flatMap(({ legs }) => legs),
+    ({ layout }) => layout,
+  )
+}
+
 const anyList = z.custom<unknown[]>(Array.isArray, 'write a list')
 const recentLeg1Schema = z.looseObject({ name: z.string(), cases: z.array(anyList), readWith: z.int().optional() })
 const recent1Schema = z.object({
@@ -122,10 +130,7 @@ interface LegByRun {
 
 /** Moves the legs' values into columns. The legs keep a field that validation drops. */
 function byMetric(runs: { legs: LegByRun[] }[], layouts: number): { runs: unknown[]; values: unknown[] } {
-  const legsByLayout = groupBy(
-    runs.flatMap(({ legs }) => legs),
-    ({ layout }) => layout,
-  )
+  const legsByLayout = groupLegsByLayout(runs)
   const values = Array.from({ length: layouts }, (_, layout) => {
     const rows = legsByLayout.get(layout)?.map((leg) => leg.values) ?? []
     return transposed(

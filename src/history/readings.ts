@@ -6,7 +6,7 @@ import { filterCases, mapShapes, type PackedLeg, summaryOf } from './packed.ts'
 import { type Matrix, matrixOf, type ReadWith, UNKNOWN_READING } from './read-with.ts'
 import type { StoredRun } from './runs.ts'
 import { Translation } from './translation.ts'
-import { Coverage, Window } from './window.ts'
+import { Coverage, variantOf } from './window.ts'
 
 /** A leg was read in the wanted way, or can be translated, or lines up only by name. */
 const TRUST = { own: 2, translated: 1, byName: 0 }
@@ -42,7 +42,6 @@ export class Readings {
   readonly #own: ReadWith
   readonly #matrix: Matrix
   readonly #current: ArtifactPattern
-  readonly #window: Window
   readonly #others = new Map<ReadWith, OtherReading>()
 
   /** `current` is what the results under judgement are called, where `baseline-artifact` names others for `own`. */
@@ -50,7 +49,6 @@ export class Readings {
     this.#own = own
     this.#matrix = matrixOf(own)!
     this.#current = current ?? this.#matrix.artifact
-    this.#window = new Window(0, this.#matrix.shards)
   }
 
   /** Finds translations in the runs that were read twice. One that is found can lead to the next. */
@@ -98,7 +96,7 @@ export class Readings {
     const legs = views.map((view) => translated(view, keepsAll))
     if (!this.#matrix.shards || legs.length < 2 || views.every(({ isOwn, stored }) => isOwn && stored.name)) return legs
     // What was stored as variants may hold one case several times, which shards may not.
-    const seen = new Coverage(this.#window)
+    const seen = new Coverage(this.#matrix)
     return legs.map((leg) => {
       const isRepeat = leg.shapes.some((shape) => seen.hasCase(leg.name, shape))
       const kept = isRepeat ? filterCases(leg, (shape) => !seen.hasCase(leg.name, shape)) : leg
@@ -120,7 +118,7 @@ export class Readings {
     if (renamed === undefined) return undefined
     const { artifact, shards } = this.#matrix
     const name = shards || !renamed ? renamed : artifact.translate(renamed, this.#current)
-    const learned = other?.byVariant.get(this.#window.variantOf(name))
+    const learned = other?.byVariant.get(variantOf(name, this.#matrix))
     return { stored, unjoined, name, isOwn: !other, translation: undefined, isFinal: !other, ...learned }
   }
 
@@ -143,9 +141,9 @@ export class Readings {
     )
     if (!unknown[0]) return false
     const { readWith } = unknown[0].stored
-    const variant = this.#window.variantOf(unknown[0].name)
+    const variant = variantOf(unknown[0].name, this.#matrix)
     const before = unknown.filter(
-      ({ stored, name }) => stored.readWith === readWith && this.#window.variantOf(name) === variant,
+      ({ stored, name }) => stored.readWith === readWith && variantOf(name, this.#matrix) === variant,
     )
     const after = targets.filter((target) => before.some(({ name }) => name === target.name))
     const legsIn = (views: LegView[]): PackedLeg[] => views.map((view) => translated(view, false))

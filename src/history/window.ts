@@ -19,21 +19,17 @@ export const USUAL_WINDOW = 30
 /** The most runs that are learned from, and that a case which no longer runs is remembered for. */
 export const MOST_RUNS = 300
 
-/** How far back runs are kept whole. Each variant is counted by itself, since not every run has every variant. */
-export class Window {
-  /** Runs of each variant. */
-  readonly size: number
-  readonly #shards: boolean
+/** How many of the latest runs are kept whole. Each variant is counted by itself, since not every run has every variant. */
+export interface Window {
+  /** The number of runs of each variant. */
+  size: number
+  /** Whether the legs are shards of one variant. Otherwise each leg is a variant. */
+  shards: boolean
+}
 
-  /** With `shards` the legs are parts of one variant. Otherwise each leg is a variant. */
-  constructor(size: number, shards: boolean) {
-    this.size = size
-    this.#shards = shards
-  }
-
-  variantOf(leg: string): string {
-    return this.#shards ? '' : leg
-  }
+/** The variant that a leg belongs to: its own name, or '' for every shard. */
+export function variantOf(leg: string, { shards }: Pick<Window, 'shards'>): string {
+  return shards ? '' : leg
 }
 
 /**
@@ -43,11 +39,10 @@ export class Window {
 export class Coverage {
   /** By variant and case, the names of the measured metrics. */
   readonly #measured = new Map<string, Map<string, string[]>>()
-  readonly #window: Window | undefined
+  readonly #matrix: Pick<Window, 'shards'>
 
-  /** Without a window, each leg is a variant. */
-  constructor(window?: Window, legs: readonly PackedLeg[] = []) {
-    this.#window = window
+  constructor(matrix = { shards: false }, legs: readonly PackedLeg[] = []) {
+    this.#matrix = matrix
     for (const leg of legs) this.add(leg)
   }
 
@@ -72,7 +67,7 @@ export class Coverage {
   }
 
   #casesOf(leg: string): Map<string, string[]> {
-    const variant = this.#window?.variantOf(leg) ?? leg
+    const variant = variantOf(leg, this.#matrix)
     if (!this.#measured.has(variant)) this.#measured.set(variant, new Map())
     return this.#measured.get(variant)!
   }
@@ -99,7 +94,7 @@ export function trimmed(runs: StoredRun[], window: Window, wanted?: Coverage): S
   const runsKept = new Map<string, number>()
   const newer = new Coverage(window)
   const trimLeg = (leg: PackedLeg): PackedLeg => {
-    const isInWindow = (runsKept.get(window.variantOf(leg.name)) ?? 0) < window.size
+    const isInWindow = (runsKept.get(variantOf(leg.name, window)) ?? 0) < window.size
     const standsIn = (shape: Shape, numbers: Numbers[]): boolean =>
       newer.lacks(leg.name, shape, numbers) && (!wanted || wanted.hasCase(leg.name, shape))
     return isInWindow ? leg : filterCases(leg, standsIn)
@@ -109,7 +104,7 @@ export function trimmed(runs: StoredRun[], window: Window, wanted?: Coverage): S
   for (const run of runs.toReversed()) {
     const legs = run.legs.map(trimLeg).filter(({ shapes }) => shapes.length > 0)
     for (const leg of legs) newer.add(leg)
-    for (const variant of new Set(legs.map(({ name }) => window.variantOf(name)))) {
+    for (const variant of new Set(legs.map(({ name }) => variantOf(name, window)))) {
       runsKept.set(variant, (runsKept.get(variant) ?? 0) + 1)
     }
     if (legs.length > 0) kept.push({ ...run, legs })

@@ -1,6 +1,5 @@
 // The levels and the drift of the short history that a pull request is judged on. Runs are oldest first; NaN is a gap.
-import { median } from 'simple-statistics'
-import { clamp, jitterOf, LEAST_NOISE, meanOf, present } from './series.ts'
+import { clamp, jitterOf, LEAST_NOISE, meanOf, medianOf, present } from './series.ts'
 
 /** The level at an end of a series lies among this many values. */
 const END_RUNS = 3
@@ -34,8 +33,10 @@ function criticalDrift(runs: number): number {
 
 /** The level at the end of a stretch: its Theil-Sen trend line there, kept among the last values. */
 function endOf(stretch: number[]): number {
-  const slope = median(stretch.flatMap((value, i) => stretch.slice(0, i).map((other, j) => (value - other) / (i - j))))
-  const trend = median(stretch.map((value, i) => value + slope * (stretch.length - 1 - i)))
+  const slope = medianOf(
+    stretch.flatMap((value, i) => stretch.slice(0, i).map((other, j) => (value - other) / (i - j))),
+  )
+  const trend = medianOf(stretch.map((value, i) => value + slope * (stretch.length - 1 - i)))
   const last = stretch.slice(-END_RUNS)
   return clamp(trend, Math.min(...last), Math.max(...last))
 }

@@ -4,8 +4,8 @@
 // the matching confidence bound on the shift between the sides (Hodges and Lehmann), so that a median is past its limit
 // exactly when the test rejects.
 import jStat from 'jstat'
-import { medianSorted, probit, sumNthPowerDeviations } from 'simple-statistics'
-import { clamp, quantileOfSorted } from './series.ts'
+import { probit, sumNthPowerDeviations } from 'simple-statistics'
+import { clamp, medianOf, quantileOfSorted, sortedValuesOf } from './series.ts'
 
 /** With no measure of noise, only this factor is beyond doubt. */
 export const SURE_FACTOR = 2
@@ -18,7 +18,6 @@ const FENCE = 1.5
 const OUTLIER_SHARE = 0.2
 /** Finds a bound to one part in 4,000 of the samples' range. */
 const BISECTIONS = 12
-const FEW_TO_SORT = 32
 /** With too few samples, a shift must be this many times the range that is common in the suite. */
 const RANGE_MARGIN = 1.25
 /** So that a few wild cases blind no others, a range is common only if at least this share of the sides has it. */
@@ -56,12 +55,12 @@ export class SampleTest {
 
   /** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
   compare(baseline: number[], current: number[]): CriticalValue {
-    const before = sorted(baseline)
-    const after = sorted(current)
+    const before = sortedValuesOf(baseline)
+    const after = sortedValuesOf(current)
     const positive = before[0]! > 0 && after[0]! > 0
     const onScale = positive ? Math.log : Number
-    const from = onScale(medianSorted(before))
-    const to = onScale(medianSorted(after))
+    const from = onScale(medianOf(before))
+    const to = onScale(medianOf(after))
     const [was, now] = positive ? withoutOutliers(logsOf(before), logsOf(after)) : withoutOutliers(before, after)
     const range = Math.max(rangeOf(was), rangeOf(now))
     let error: number | undefined
@@ -112,8 +111,8 @@ export class SampleTest {
 function logRangesOf(suite: Sides[]): Float64Array {
   const ranges: number[] = []
   for (const sides of suite) {
-    const was = sorted(sides[0])
-    const now = sorted(sides[1])
+    const was = sortedValuesOf(sides[0])
+    const now = sortedValuesOf(sides[1])
     if (hasRange(was) && hasRange(now)) ranges.push(rangeOf(was, Math.log), rangeOf(now, Math.log))
   }
   return Float64Array.from(ranges)
@@ -170,7 +169,7 @@ function shiftBound(low: number[], high: number[], rank: number): number {
 
 /** Leaves out a side's few stalls. The fences are those of both sides pooled, which keeps the test fair. */
 function withoutOutliers(was: number[], now: number[]): [number[], number[]] {
-  const pooled = sorted(was.concat(now))
+  const pooled = sortedValuesOf(was.concat(now))
   const first = quantileOfSorted(pooled, 0.25)
   const third = quantileOfSorted(pooled, 0.75)
   const reach = FENCE * (third - first)
@@ -198,21 +197,4 @@ function rangeOf(values: number[], onScale: (value: number) => number = Number):
 /** Of sorted samples. */
 function hasRange(samples: number[]): boolean {
   return samples.length > 1 && samples[0]! > 0
-}
-
-export function middleOf(samples: readonly number[]): number {
-  return medianSorted(sorted(samples))
-}
-
-/** By insertion if they are few: a built-in sort then costs several times as much, and every metric needs one. */
-export function sorted(samples: readonly number[]): number[] {
-  if (samples.length > FEW_TO_SORT) return Array.from(new Float64Array(samples).sort())
-  const result = samples.slice()
-  for (let i = 1; i < result.length; i++) {
-    const sample = result[i]!
-    let place = i
-    for (; place > 0 && result[place - 1]! > sample; place--) result[place] = result[place - 1]!
-    result[place] = sample
-  }
-  return result
 }

@@ -2,6 +2,8 @@
 
 /** No value is taken to be measured more finely than this share of itself, so that ties divide nothing by zero. */
 export const LEAST_NOISE = 0.002
+/** Up to this many values, an insertion sort is several times faster than the built-in sort. */
+const MOST_FOR_INSERTION_SORT = 32
 
 export function countOf(series: readonly number[]): number {
   let count = 0
@@ -38,15 +40,33 @@ export function jitterOf(series: readonly number[]): number {
 export function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
   const place = share * (sorted.length - 1)
   const below = sorted[Math.floor(place)]!
-  return below + (place % 1) * (sorted[Math.ceil(place)]! - below)
+  return place % 1 === 0 ? below : below + (place % 1) * (sorted[Math.ceil(place)]! - below)
 }
 
-/** 0 when there are no values. */
+/** The values in ascending order, without the gaps. */
+export function sortedValuesOf(series: readonly number[]): number[] {
+  if (series.length > MOST_FOR_INSERTION_SORT)
+    return Array.from(new Float64Array(series).sort().subarray(0, countOf(series)))
+  const sorted = series.slice()
+  let count = 0
+  for (let run = 0; run < series.length; run++) {
+    const value = series[run]!
+    if (Number.isNaN(value)) continue
+    let place = count++
+    for (; place > 0 && sorted[place - 1]! > value; place--) sorted[place] = sorted[place - 1]!
+    sorted[place] = value
+  }
+  if (count < sorted.length) sorted.length = count
+  return sorted
+}
+
+/** The quantile at `share`, from 0 to 1. It is 0 when there are no values. */
 export function quantileOf(series: readonly number[], share: number): number {
-  const sorted = new Float64Array(series).sort().subarray(0, countOf(series))
+  const sorted = sortedValuesOf(series)
   return sorted.length > 0 ? quantileOfSorted(sorted, share) : 0
 }
 
+/** The middle value, or halfway between the two middle values. It is 0 when there are no values. */
 export function medianOf(series: readonly number[]): number {
   return quantileOf(series, 0.5)
 }

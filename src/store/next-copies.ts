@@ -6,7 +6,7 @@
 import { emptyHistory, type History } from '../history/file.ts'
 import { matrixOf, type ReadWith } from '../history/read-with.ts'
 import { filterLegs, inCommitOrder, mergedRuns, placesIn, type StoredRun, summarized } from '../history/runs.ts'
-import { MOST_RUNS, thinned, trimmed, USUAL_WINDOW, Window } from '../history/window.ts'
+import { MOST_RUNS, thinned, trimmed, USUAL_WINDOW } from '../history/window.ts'
 import type { Attempts, Carrier, Copies } from './copies.ts'
 import type { Found } from './search.ts'
 
@@ -76,7 +76,7 @@ export function nextRecent(found: Found, additions: Additions, position: Positio
 
   const onLine = copies.taken.map(({ runsOnLine }) => runsOnLine).reduce(mergedRuns, [])
   const full = filterLegs(upToOwn(withAdditions(onLine, additions, position)), ({ isSummary }) => !isSummary)
-  const kept = thinned(trimmed(full, new Window(window, Boolean(readWith && matrixOf(readWith)?.shards))))
+  const kept = thinned(trimmed(full, { size: window, shards: Boolean(readWith && matrixOf(readWith)?.shards) }))
   const placeOf = placesIn(kept)
   const room = window - kept.length
   const summaries = room > 0 ? upToOwn(timeline.runs).filter((run) => placeOf(run) === undefined) : []

@@ -6,7 +6,7 @@ import pMap from 'p-map'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
-import type { Window } from '../../history/window.ts'
+import { variantOf, type Window } from '../../history/window.ts'
 import { GIVE_UP_AFTER } from '../../store/budget.ts'
 import type { Gap } from './gaps.ts'
 import type { BaseBranch } from './nearest-run.ts'
@@ -174,8 +174,8 @@ class Plan {
 
   needsOf(artifacts: Artifact[], fetched: Counts): Needs {
     const { window, willCarry } = this.#goal
-    const runsOf = ({ name }: Artifact): number => this.#runsOf(window.variantOf(name), fetched)
-    const ranNow = artifacts.filter(({ name }) => fetched.has(window.variantOf(name)))
+    const runsOf = ({ name }: Artifact): number => this.#runsOf(variantOf(name, window), fetched)
+    const ranNow = artifacts.filter(({ name }) => fetched.has(variantOf(name, window)))
     const essential = ranNow.filter(
       (artifact) => this.#legsWithoutBaseline.has(artifact.name) || runsOf(artifact) === 0,
     )
@@ -194,7 +194,7 @@ class Plan {
 
   /** Fetched and planned. */
   #runsOf(variant: string, fetched: Counts): number {
-    const isOfVariant = ({ name }: Artifact): boolean => this.#goal.window.variantOf(name) === variant
+    const isOfVariant = ({ name }: Artifact): boolean => variantOf(name, this.#goal.window) === variant
     return (fetched.get(variant) ?? 0) + this.downloads.filter(({ artifacts }) => artifacts.some(isOfVariant)).length
   }
 }

@@ -6,7 +6,7 @@ import { mapCases, type PackedLeg, Packer } from '../../history/packed.ts'
 import type { ReadWith } from '../../history/read-with.ts'
 import { type LegView, Readings } from '../../history/readings.ts'
 import { filterLegs, mergedRun, mergedRuns, type StoredRun } from '../../history/runs.ts'
-import { Coverage, type Window } from '../../history/window.ts'
+import { Coverage, variantOf, type Window } from '../../history/window.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Leg } from '../../model/run.ts'
 import type { Copy } from '../../store/copies.ts'
@@ -108,7 +108,7 @@ export class FetchedRuns {
   /** For each current variant, how many runs have it in its final form, from the nearest commit to this depth. */
   countsTo(depth: number): Map<string, number> {
     const runs = [...this.#runs.values()].filter(({ commit }) => this.#search.depthOf(commit) <= depth)
-    const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id!).map((name) => this.#window.variantOf(name)))
+    const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id!).map((name) => variantOf(name, this.#window)))
     const countOf = (variant: string): number => variantsByRun.filter((variants) => variants.includes(variant)).length
     return new Map(Array.from(this.#suite.variants(this.#window), (variant) => [variant, countOf(variant)]))
   }

@@ -8,7 +8,7 @@ import { findOwnArtifact, requireArtifactService } from '../../github/own-artifa
 import { findWorkflowFile, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
 import { type PackedLeg, unpackLeg } from '../../history/packed.ts'
 import { filterLegs, nativeRunOf, type StoredRun } from '../../history/runs.ts'
-import { Coverage, trimmed, Window } from '../../history/window.ts'
+import { Coverage, trimmed, variantOf, type Window } from '../../history/window.ts'
 import type { ArtifactPattern } from '../../model/artifact-names.ts'
 import { listOf, type Run } from '../../model/run.ts'
 import { RequestBudget } from '../../store/budget.ts'
@@ -47,7 +47,7 @@ class BranchLookup {
   constructor(request: BaselineRequest, options: BranchOptions) {
     this.#request = request
     this.#options = options
-    this.#window = new Window(options.history, request.suite.settings.shards)
+    this.#window = { size: options.history, shards: request.suite.settings.shards }
     this.#judged = request.storedBy ?? request.run
   }
 
@@ -184,7 +184,7 @@ class BranchLookup {
 /** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
 function relevantPart(runs: StoredRun[], suite: Suite, window: Window, current: Coverage): StoredRun[] {
   const variants = suite.variants(window)
-  const relevant = filterLegs(runs, ({ name }, run) => run === runs.at(-1) || variants.has(window.variantOf(name)))
+  const relevant = filterLegs(runs, ({ name }, run) => run === runs.at(-1) || variants.has(variantOf(name, window)))
   return trimmed(relevant, window, current)
 }
 

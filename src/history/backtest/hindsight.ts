@@ -1,8 +1,9 @@
 // What the whole history shows that no single replay could: which alarms lasted, and each metric's noise.
-import { mean, median } from 'simple-statistics'
+import { mean } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
 import { isSuiteRow, type Report, type Row, rowKey } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
+import { medianOf } from '../../stats/series.ts'
 import type { Change } from '../trend/result.ts'
 import type { Alarm, MetricHistory } from './result.ts'
 
@@ -117,10 +118,10 @@ function suiteStayedSlow(variant: string | undefined, run: number, gating: Gatin
     .flatMap(({ numbers }) => {
       const [before, now] = [numbers[run - 1]!, numbers[run]!]
       const later = numbers.slice(run + 1, run + 1 + RUNS_AHEAD).filter(Number.isFinite)
-      return later.length > 0 ? [(median(later) - before) / (now - before)] : []
+      return later.length > 0 ? [(medianOf(later) - before) / (now - before)] : []
     })
     .filter(Number.isFinite)
-  return shares.length > 0 ? median(shares) > 0.5 : undefined
+  return shares.length > 0 ? medianOf(shares) > 0.5 : undefined
 }
 
 export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[], changes: Change[]): MetricHistory[] {
@@ -134,7 +135,7 @@ export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[], ch
     .map(({ latest, numbers, detectable }) => ({
       ...describe(latest),
       noisePercent: noisePercentOf(numbers, changesOf(latest)),
-      detectablePercent: detectable.length > 0 ? median(detectable.slice(-LATEST_REPLAYS)) : undefined,
+      detectablePercent: detectable.length > 0 ? medianOf(detectable.slice(-LATEST_REPLAYS)) : undefined,
       falseAlarms: alarms.get(rowKey(latest))?.length ?? 0,
       values: numbers.map((value) => (Number.isNaN(value) ? null : value)),
     }))

@@ -1,7 +1,6 @@
 // What changed over a series of runs, and when: the runs after a change settle what its own run could not.
-import { FINE_THRESHOLD } from '../../compare/values.ts'
 import { type Policy, RuleBook } from '../../compare/rules.ts'
-import { changePercent, followsMachine, ROUNDING } from '../../compare/values.ts'
+import { changePercent, FINE_THRESHOLD, followsMachine, ROUNDING } from '../../compare/values.ts'
 import { groupBy } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { WHOLE_SUITE } from '../../model/report.ts'

@@ -1,8 +1,8 @@
 // What was read from some result files, as a document.
-import { median } from 'simple-statistics'
 import { groupBy } from '../../model/collections.ts'
 import type { Mapping } from '../../model/mapping.ts'
 import { type Case, listOf, type Metric, type Run } from '../../model/run.ts'
+import { medianOf } from '../../stats/series.ts'
 import { areaOf, isExactCount } from '../../words/metric-names.ts'
 import { count, formatValue } from '../../words/numbers.ts'
 import {
@@ -149,7 +149,7 @@ function values({ metrics = [], message = '' }: Case): string {
     .filter(({ samples }) => samples.length > 0)
     .map(({ name, samples, unit }) => {
       const repeated = samples.length > 1 ? ` (median of ${samples.length})` : ''
-      return `${name} ${formatValue(median(samples), unit)}${repeated}`
+      return `${name} ${formatValue(medianOf(samples), unit)}${repeated}`
     })
   return measured.join(', ') || clip(message, LONGEST_DETAIL)
 }

@@ -121,17 +121,6 @@ function isRival(contrast: Contrast, best: Located): boolean {
   return contrast.score > best.score && contrast.shift * best.shift > 0
 }
 
-/** The upper median of a few values. Counting is several times faster than a sort, and this runs at most splits. */
-function middleOf(values: number[]): number {
-  let middle = -Infinity
-  for (const value of values) {
-    let below = 0
-    for (const other of values) if (other < value) below++
-    if (below <= values.length >> 1 && value > middle) middle = value
-  }
-  return middle
-}
-
 /** A split that moves through a series. Each run's prediction is kept as a running sum over the runs before the split. */
 class Scan {
   readonly series: Scanned
@@ -193,7 +182,7 @@ class Scan {
     if (Number.isNaN(deviation)) return undefined
 
     const residuals = after.map((each) => this.#residual(each))
-    let shift = middleOf(residuals)
+    let shift = medianOf(residuals)
     let total = 0
     for (let round = 0; round < 2; round++) {
       let sum = 0

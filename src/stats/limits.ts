@@ -1,25 +1,28 @@
 /** The values that noise alone could give a metric, in the metric's own unit. */
 export interface Limits {
-  /** The value to expect of the first measurement, on its machine, had nothing changed. */
+  /** The value that the first measurement would have had on its machine if nothing had changed. */
   expected: number
-  /** Worse than this in every measurement is a regression. Of several measurements' limits, the one that decides. */
+  /**
+   * A metric that is worse than this in every measurement has regressed. Each measurement has a limit of its own, and
+   * this is the limit that decides.
+   */
   limit: number
-  /** Worse than this deserves a second measurement. It equals `limit` once there are two. */
+  /** A value worse than this deserves a second measurement. Once there are two measurements, it equals `limit`. */
   doubt: number
-  /** Better than this in every measurement is an improvement. */
+  /** A metric that is better than this in every measurement has improved. */
   gain: number
   /**
-   * What `limit` would be if the baseline run's level were real and not luck. It is the nearer of the two after a
-   * speed-up that only that run shows. Known from history alone.
+   * What `limit` would be if the baseline run's value were a real level and not luck. After a speed-up that only the
+   * baseline run shows, this is stricter than `limit`. Only the noise model gives it.
    */
   relapse?: number
 }
 
-/** How much slower all the timings were together than expected, and the limits of that: 1.25 is 25% slower. */
+/** The slowdown of all the timings together, and its limits. Each is a factor: 1.25 is 25% slower than expected. */
 export interface SuiteLimits {
   slowdown: number
-  /** Slower than this deserves a second measurement. */
+  /** A slowdown above this deserves a second measurement. */
   doubt: number
-  /** Slower than this is a regression. */
+  /** A slowdown above this is a regression. */
   limit: number
 }

@@ -1,40 +1,47 @@
 // The sequential test on rounds in which both sides were measured. docs/paired.md gives the method and its figures.
-// A difference is the log of one round's slowdown. A coin orders each round, so under no change they are symmetric.
+//
+// A difference is the log of one round's slowdown. A coin toss orders the sides in each round, so if nothing changed,
+// the differences are symmetric about zero. A look is one test of the differences so far.
 import jStat from 'jstat'
 import { SURE_FACTOR } from './samples.ts'
 import { medianOf } from './series.ts'
 
 export const FEWEST_ROUNDS = 3
 /**
- * A factor of two is proof, as it is without pairing, if every round shows at least its square root. Before the last look
- * that takes this many rounds. At the last any number does, so that a further round cannot weaken a verdict.
+ * A change by a factor of two is proof, as it is without pairing, if every round shows at least a factor of √2. An
+ * early look needs this many such rounds. The last look accepts any number, so that a further round cannot weaken a
+ * verdict.
  */
 const SURE_ROUNDS = 4
 /**
- * On a machine with two speeds, the chance in each round that a given side gets the slow one and the other the fast one.
- * A streak of that has no scatter to warn the t test, so no proof counts until such a streak is rare enough.
+ * On a machine with two speeds, this is the chance in each round that a given side runs at the slow speed and the other
+ * side at the fast speed. A streak of such rounds has no scatter to warn the t test, so nothing is proven until a
+ * streak that long is rare enough.
  */
 const UNLUCKY_ROUND = 0.25
 /**
- * A difference's weight levels off at `1 + BEND / rounds` times the median size. An earlier bend is more robust, but
- * would make a few rounds look alike, and their t too large.
+ * A difference's influence levels off at `1 + BEND / rounds` times the median size of the differences. An earlier bend
+ * would be more robust, but would make a few rounds look alike, and so make their t too large.
  */
 const BEND = 20
 /** The share of the false-alarm rate that is kept for the last round. The earlier looks share the rest. */
 const KEPT_FOR_LAST = 0.6
 /** The chance, at each look, of clearing a slowdown as large as the margin. */
 const MISS = 0.01
-/** Each tail of the interval that is shown. */
-const TAIL = 0.025
-/** Of a normal distribution, in standard deviations. */
+/** The chance in each tail of the 95% interval that is shown. */
+const INTERVAL_TAIL = 0.025
+/** The median absolute deviation of a normal distribution, in standard deviations. */
 const MEDIAN_DEVIATION = 0.6745
-/** How far an estimate typically has to be from the margin, or from zero. */
+/**
+ * How many standard errors an estimate typically has to be from the margin to clear a metric, or from zero to prove a
+ * change.
+ */
 const STANDARD_ERRORS = { toClear: 3, toProve: 7 }
 const ROUNDS_TO_TRUST = 6
 const BISECTIONS = 30
 const ROUNDING = 1e-9
 
-export type Decision = 'worse' | 'better' | 'clear'
+export type LookDecision = 'worse' | 'better' | 'clear'
 
 export interface Estimate {
   low: number
@@ -42,7 +49,10 @@ export interface Estimate {
   high: number
 }
 
-/** Logs of slowdowns. A change counts from `worse` or `better` on, and a case is clear once it is under `margin`. */
+/**
+ * The lines that a change is tested against, as logs of slowdowns. A change counts once it reaches `worse` or `better`.
+ * A metric is clear once it is shown to be under `margin`.
+ */
 export interface Lines {
   better: number
   worse: number
@@ -50,8 +60,8 @@ export interface Lines {
 }
 
 /**
- * Splits the chance of a false alarm between the looks, as a Haybittle-Peto boundary does: early looks are strict.
- * The parts add up to the whole, so it does not matter how the looks are correlated, or when the last one comes.
+ * Splits the chance of a false alarm between the looks, as a Haybittle-Peto boundary does: early looks are strict. The
+ * parts add up to `chance`, so it does not matter how the looks are correlated, or when the last look comes.
  */
 export function chancesOf(chance: number, mostRounds: number): { early: number; last: number } {
   const earlyLooks = mostRounds - FEWEST_ROUNDS
@@ -59,12 +69,15 @@ export function chancesOf(chance: number, mostRounds: number): { early: number; 
   return { early: (chance * (1 - KEPT_FOR_LAST)) / earlyLooks, last: chance * KEPT_FOR_LAST }
 }
 
-/** What the differences so far prove, if anything. At the last look, a gain that is only likely is clear. */
-export function look(differences: number[], lines: Lines, chance: number, isLast: boolean): Decision | undefined {
+/**
+ * What the differences so far prove, if anything. At the last look, an improvement that is likely but unproven counts
+ * as `clear`.
+ */
+export function look(differences: number[], lines: Lines, chance: number, isLast: boolean): LookDecision | undefined {
   const isFew = differences.length < FEWEST_ROUNDS
   if (differences.length === 0 || (isFew && !isLast)) return undefined
   const reaches = (direction: number, line: number): boolean =>
-    direction * (isFew ? medianOf(differences) - line : statistic(differences, line)) >= 0
+    direction * (isFew ? medianOf(differences) - line : robustT(differences, line)) >= 0
   const sure = Math.log(SURE_FACTOR) - ROUNDING
   const isSure = (direction: number): boolean =>
     (isLast || differences.length >= SURE_ROUNDS) &&
@@ -78,25 +91,26 @@ export function look(differences: number[], lines: Lines, chance: number, isLast
   if (isProven(-1, lines.better)) return 'better'
 
   if (isFew) return undefined
-  const isUnderMargin = statistic(differences, lines.worse) <= 0 && isBeyond(differences, lines.margin, -1, MISS)
-  const mayBeBetter = statistic(differences, lines.better) < 0 && isBeyond(differences, 0, -1, MISS)
+  const isUnderMargin = robustT(differences, lines.worse) <= 0 && isBeyond(differences, lines.margin, -1, MISS)
+  const mayBeBetter = robustT(differences, lines.better) < 0 && isBeyond(differences, 0, -1, MISS)
   return isUnderMargin && (isLast || !mayBeBetter) ? 'clear' : undefined
 }
 
-/** The rounds after which a streak of luck is rarer than `chance`. */
+/** The number of rounds after which a streak of unlucky rounds is rarer than `chance`. */
 export function roundsToRuleOutLuck(chance: number): number {
   return Math.max(FEWEST_ROUNDS, Math.ceil(Math.log(chance) / Math.log(UNLUCKY_ROUND)))
 }
 
-/** The standard deviation of a round, as the median deviation gives it. */
+/** The standard deviation of a round's difference, estimated from the median absolute deviation. */
 export function scatterOf(differences: number[]): number {
   const centre = medianOf(differences)
   return medianOf(differences.map((difference) => Math.abs(difference - centre))) / MEDIAN_DEVIATION
 }
 
 /**
- * About how many rounds with this scatter would decide a change. It only orders the work. By default the change is the one
- * so far, or none while the rounds are few, since they say little of it and most cases have none.
+ * About how many rounds with this scatter would decide a change of `centre`. It is used only to order the work. By
+ * default `centre` is the median so far, or zero while the rounds are few, since a few rounds say little and most cases
+ * have not changed.
  */
 export function roundsToDecide(
   { differences, lines }: { differences: number[]; lines: Lines },
@@ -111,20 +125,23 @@ export function roundsToDecide(
 /** Whether the change lies beyond `line` in a direction (1 is slower), at a one-sided chance of being wrong. */
 export function isBeyond(differences: number[], line: number, direction: number, chance: number): boolean {
   if (differences.length < FEWEST_ROUNDS) return false
-  return direction * statistic(differences, line) > criticalValue(chance, differences.length)
+  return direction * robustT(differences, line) > criticalValue(chance, differences.length)
 }
 
-/** The robust estimate of the change, and its 95% interval: the values that the test would not reject. */
+/**
+ * The robust estimate of the change, and its 95% interval: the values that the test would not reject, found by
+ * bisection.
+ */
 export function estimate(differences: number[]): Estimate {
   if (differences.length < FEWEST_ROUNDS) return { low: -Infinity, centre: medianOf(differences), high: Infinity }
   const [least, most] = [Math.min(...differences), Math.max(...differences)]
-  const critical = criticalValue(TAIL, differences.length)
+  const critical = criticalValue(INTERVAL_TAIL, differences.length)
   const reach = (most - least) * critical
   const where = (wanted: number): number => {
     let [below, above] = [least - reach, most + reach]
     for (let step = 0; step < BISECTIONS; step++) {
       const middle = (below + above) / 2
-      if (statistic(differences, middle) > wanted) below = middle
+      if (robustT(differences, middle) > wanted) below = middle
       else above = middle
     }
     return (below + above) / 2
@@ -132,8 +149,11 @@ export function estimate(differences: number[]): Estimate {
   return { low: where(critical), centre: where(0), high: where(-critical) }
 }
 
-/** Student's t of the differences from `line`, after tanh has bent the large ones so that no round decides alone. */
-function statistic(differences: number[], line: number): number {
+/**
+ * Student's t of the differences from `line`. The large differences are first shrunk with tanh, so that no round
+ * decides alone.
+ */
+function robustT(differences: number[], line: number): number {
   const residuals = differences.map((difference) => difference - line)
   const sizes = residuals.map(Math.abs)
   // A coarse timer can make most differences exactly zero.

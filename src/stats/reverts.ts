@@ -1,11 +1,11 @@
-// A slowdown that was merged and then reverted looks like noise to a model that learns from history, and widens the
-// limits of the very metric that it hit. This recognises the same slowdown when it comes again.
-import { jitterOf, LEAST_NOISE, medianOf, present } from './series.ts'
+// Recognises a slowdown that was merged, was reverted, and now comes again. A model that learns from history takes the
+// first time for noise, and widens the limits of the very metric that slowed.
+import { jitterOf, LEAST_NOISE, medianOf, withoutGaps } from './series.ts'
 
-/** A revert stands out from the other runs by this many times their jitter. */
+/** The slowdown must stand out from the usual runs by this many times their jitter. */
 const JITTERS = 6
 const FEWEST_OTHER_RUNS = 4
-/** What has come and gone more often than this is a kind of runner, or noise. */
+/** A spell is a stretch of slow runs. More spells than this are a kind of runner, or noise. */
 const MOST_SPELLS = 2
 
 /**
@@ -13,7 +13,7 @@ const MOST_SPELLS = 2
  * are logarithms, higher is worse, and `past` ends with the baseline.
  */
 export function repeatsRevert(past: readonly number[], now: number): boolean {
-  const values = present(past)
+  const values = withoutGaps(past)
   const halfway = (values.at(-1)! + now) / 2
   const usual = values.filter((value) => value < halfway)
   const spells = values.filter((value, run) => value >= halfway && !(values[run - 1]! >= halfway)).length

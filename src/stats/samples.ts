@@ -7,20 +7,31 @@ import jStat from 'jstat'
 import { probit, sumNthPowerDeviations } from 'simple-statistics'
 import { clamp, medianOf, quantileOfSorted, sortedValuesOf } from './series.ts'
 
-/** With no measure of noise, only this factor is beyond doubt. */
+/** Without a measure of noise, only a change by this factor is beyond doubt. */
 export const SURE_FACTOR = 2
 
-/** U is counted exactly up to this many pairs of samples. Above it, the normal approximation errs on the safe side. */
+/**
+ * The distribution of U is counted exactly up to this many pairs of samples. Above that, the normal approximation is
+ * used, which errs on the safe side.
+ */
 const MOST_PAIRS_COUNTED = 2500
 /** Tukey's fence: a sample this many interquartile ranges outside the quartiles is an outlier. */
 const FENCE = 1.5
-/** At most this share of a side's samples is taken for outliers. More than that are a mode, or the change itself. */
+/**
+ * At most this share of a side's samples can be outliers. More samples than that are a second mode, or the change
+ * itself.
+ */
 const OUTLIER_SHARE = 0.2
-/** Finds a bound to one part in 4,000 of the samples' range. */
-const BISECTIONS = 12
-/** With too few samples, a shift must be this many times the range that is common in the suite. */
+/** This many bisections find a bound to one part in 4,000 of the samples' range. */
+const BOUND_BISECTIONS = 12
+/**
+ * With too few samples for the U test, a shift must be this many times the range of samples that is common in the
+ * suite.
+ */
 const RANGE_MARGIN = 1.25
-/** So that a few wild cases blind no others, a range is common only if at least this share of the sides has it. */
+/**
+ * A range is common only if at least this share of the sides has it, so that a few wild cases do not widen every limit.
+ */
 const LEAST_COMMON_SHARE = 0.1
 /** Sides whose samples lie within this of each other are all equally steady. */
 const STEADY_RANGE = 0.02
@@ -29,31 +40,43 @@ const LEAST_EXPONENT = Math.floor(Math.log2(STEADY_RANGE))
 /** Given the chance of a false alarm, the value that the current median must pass in a direction (1 is up). */
 export type CriticalValue = (chance: number, direction: number) => number
 
-/** What a chance of a false alarm asks of two sides of given sizes. */
-interface Critical {
-  /** The bound on the shift is the pairwise difference of this rank. 0 if no order of the samples is rare enough. */
+/** The critical values for one chance of a false alarm and one pair of sample sizes. */
+interface SampleCritical {
+  /**
+   * The bound on the shift is the pairwise difference of this rank. It is 0 if the samples are so few that no ordering
+   * is rare enough.
+   */
   rank: number
-  /** For rank 0: the quantile of Student's t, and the share of lucky orders that may be taken for a change. */
+  /**
+   * Used when `rank` is 0: the quantile of Student's t, and the share of lucky orderings that may be taken for a
+   * change.
+   */
   t: number
   luckyShare: number
 }
 
-type Sides = [baseline: number[], current: number[]]
+type SamplePair = [baseline: number[], current: number[]]
 
 /** Tests the metrics of one suite. */
 export class SampleTest {
-  readonly #suite: () => Sides[]
-  readonly #criticals = new Map<number, Map<number, Critical>>()
+  readonly #suite: () => SamplePair[]
+  readonly #criticals = new Map<number, Map<number, SampleCritical>>()
   readonly #rangesBeside = new Map<number, Float64Array>()
-  /** Of each timing's two sides, one after the other. */
+  /** The range of the log samples on each side of each timing: baseline, current, baseline, current and so on. */
   #ranges: Float64Array | undefined
 
-  /** `suite` gives the samples of its timings. It is asked only if some metric has too few. */
-  constructor(suite: () => Sides[]) {
+  /**
+   * `suite` gives the samples of all the suite's timings. It is called only if some metric has too few samples for the
+   * U test.
+   */
+  constructor(suite: () => SamplePair[]) {
     this.#suite = suite
   }
 
-  /** One side needs several samples. Positive samples are tested as logarithms, since their noise is a factor. */
+  /**
+   * Compares two sides, at least one of which has several samples. Positive samples are tested as logarithms, since
+   * their noise is a factor.
+   */
   compare(baseline: number[], current: number[]): CriticalValue {
     const before = sortedValuesOf(baseline)
     const after = sortedValuesOf(current)
@@ -62,7 +85,7 @@ export class SampleTest {
     const from = onScale(medianOf(before))
     const to = onScale(medianOf(after))
     const [was, now] = positive ? withoutOutliers(logsOf(before), logsOf(after)) : withoutOutliers(before, after)
-    const range = Math.max(rangeOf(was), rangeOf(now))
+    const range = Math.max(trimmedRangeOf(was), trimmedRangeOf(now))
     let error: number | undefined
 
     return (chance, direction) => {
@@ -70,7 +93,8 @@ export class SampleTest {
       const proven = direction > 0 ? shiftBound(was, now, rank || 1) : shiftBound(now, was, rank || 1)
       let margin = direction * (to - from) - proven
       if (rank === 0) {
-        // The sides must not overlap, and that alone is too likely. Sides that are twice apart differ all the same.
+        // With so few samples, even sides that do not overlap are too likely by chance. So the shift must also pass a t
+        // test, and exceed the suite's common range. A gap of a factor of two between the sides is always enough.
         const modes = positive ? RANGE_MARGIN * this.#commonRange(range, luckyShare) : 0
         const assumed = Math.max(t * (error ??= standardError(was, now)), modes)
         margin = Math.max(margin, positive ? Math.min(assumed, margin + Math.log(SURE_FACTOR)) : assumed)
@@ -79,7 +103,7 @@ export class SampleTest {
     }
   }
 
-  #critical(n: number, m: number, chance: number): Critical {
+  #critical(n: number, m: number, chance: number): SampleCritical {
     if (!this.#criticals.has(chance)) this.#criticals.set(chance, new Map())
     const bySize = this.#criticals.get(chance)!
     const size = n * 2 ** 26 + m
@@ -92,8 +116,9 @@ export class SampleTest {
   }
 
   /**
-   * A few samples can all fall in one mode by luck, and look steady. The suite shows how often: of its timings that
-   * look about as steady as `range` on one side, this is the range that `share` exceed on the other.
+   * The range of samples that is common in the suite. A few samples can all fall in one mode by luck, and look steady,
+   * and the rest of the suite shows how often that happens. Take the timings with one side about as steady as `range`:
+   * this returns the range that `share` of them exceed on their other side.
    */
   #commonRange(range: number, share: number): number {
     const exponent = Math.max(LEAST_EXPONENT, Math.ceil(Math.log2(2 * range)))
@@ -108,17 +133,17 @@ export class SampleTest {
   }
 }
 
-function logRangesOf(suite: Sides[]): Float64Array {
+function logRangesOf(suite: SamplePair[]): Float64Array {
   const ranges: number[] = []
   for (const sides of suite) {
     const was = sortedValuesOf(sides[0])
     const now = sortedValuesOf(sides[1])
-    if (hasRange(was) && hasRange(now)) ranges.push(rangeOf(was, Math.log), rangeOf(now, Math.log))
+    if (hasRange(was) && hasRange(now)) ranges.push(trimmedRangeOf(was, Math.log), trimmedRangeOf(now, Math.log))
   }
   return Float64Array.from(ranges)
 }
 
-/** In place. */
+/** Replaces each sample with its logarithm, in place. */
 function logsOf(samples: number[]): number[] {
   for (let i = 0; i < samples.length; i++) samples[i] = Math.log(samples[i]!)
   return samples
@@ -149,12 +174,15 @@ function criticalRank(n: number, m: number, chance: number): number {
   return rank < 0 ? ways.length : rank
 }
 
-/** Just under the difference of this rank, from the smallest, among all `high[j] - low[i]`. So a tie proves nothing. */
+/**
+ * The Hodges-Lehmann bound on the shift, found by bisection: the difference of this rank, counted from the smallest,
+ * among all `high[j] - low[i]`. The result is just under that difference, so that a tie proves nothing.
+ */
 function shiftBound(low: number[], high: number[], rank: number): number {
   let under = high[0]! - low[low.length - 1]!
   let over = high[high.length - 1]! - low[0]!
-  const precision = (over - under) / 2 ** BISECTIONS
-  for (let step = 0; rank > 1 && step < BISECTIONS; step++) {
+  const precision = (over - under) / 2 ** BOUND_BISECTIONS
+  for (let step = 0; rank > 1 && step < BOUND_BISECTIONS; step++) {
     const middle = (under + over) / 2
     let count = 0
     for (let i = 0, j = 0; i < low.length; i++) {
@@ -167,7 +195,10 @@ function shiftBound(low: number[], high: number[], rank: number): number {
   return under - precision
 }
 
-/** Leaves out a side's few stalls. The fences are those of both sides pooled, which keeps the test fair. */
+/**
+ * Leaves out each side's few outliers, such as stalls. The fences come from both sides pooled, which keeps the test
+ * fair.
+ */
 function withoutOutliers(was: number[], now: number[]): [number[], number[]] {
   const pooled = sortedValuesOf(was.concat(now))
   const first = quantileOfSorted(pooled, 0.25)
@@ -182,19 +213,19 @@ function withoutOutliers(was: number[], now: number[]): [number[], number[]] {
   return [inside(was), inside(now)]
 }
 
-/** Of the difference of the means, in Student's two-sample t test. */
+/** The standard error of the difference of the means, as in Student's two-sample t test. */
 function standardError(was: number[], now: number[]): number {
   const squares = sumNthPowerDeviations(was, 2) + sumNthPowerDeviations(now, 2)
   return Math.sqrt((squares / (was.length + now.length - 2)) * (1 / was.length + 1 / now.length))
 }
 
-/** Of sorted values, without those at each end that may be stalls. */
-function rangeOf(values: number[], onScale: (value: number) => number = Number): number {
+/** The range of sorted values, without the share at each end that may be outliers. */
+function trimmedRangeOf(values: number[], onScale: (value: number) => number = Number): number {
   const cut = Math.floor(values.length * OUTLIER_SHARE)
   return onScale(values[values.length - 1 - cut]!) - onScale(values[cut]!)
 }
 
-/** Of sorted samples. */
+/** Whether sorted samples have a range on a log scale: there are several, and all are positive. */
 function hasRange(samples: number[]): boolean {
   return samples.length > 1 && samples[0]! > 0
 }

@@ -1,11 +1,12 @@
 // Statistics of one series in which NaN is a gap. These run for every metric, so they are plain loops.
 
-/** No value is taken to be measured more finely than this share of itself, so that ties divide nothing by zero. */
+/** The least noise of any value, as a share of that value. It keeps ties from causing a division by zero. */
 export const LEAST_NOISE = 0.002
 /** Up to this many values, an insertion sort is several times faster than the built-in sort. */
 const MOST_FOR_INSERTION_SORT = 32
 
-export function countOf(series: readonly number[]): number {
+/** The number of values, without the gaps. */
+export function countValues(series: readonly number[]): number {
   let count = 0
   for (let run = 0; run < series.length; run++) if (!Number.isNaN(series[run])) count++
   return count
@@ -36,7 +37,7 @@ export function jitterOf(series: readonly number[]): number {
   return sum / (count - 1)
 }
 
-/** Interpolates between neighbours, so that mirrored values give mirrored quantiles. */
+/** The quantile by linear interpolation (Hyndman and Fan's type 7), so that mirrored values give mirrored quantiles. */
 export function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
   const place = share * (sorted.length - 1)
   const below = sorted[Math.floor(place)]!
@@ -46,7 +47,7 @@ export function quantileOfSorted(sorted: ArrayLike<number>, share: number): numb
 /** The values in ascending order, without the gaps. */
 export function sortedValuesOf(series: readonly number[]): number[] {
   if (series.length > MOST_FOR_INSERTION_SORT)
-    return Array.from(new Float64Array(series).sort().subarray(0, countOf(series)))
+    return Array.from(new Float64Array(series).sort().subarray(0, countValues(series)))
   const sorted = series.slice()
   let count = 0
   for (let run = 0; run < series.length; run++) {
@@ -81,7 +82,8 @@ export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value))
 }
 
-export function present(series: readonly number[]): number[] {
+/** The values without the gaps. */
+export function withoutGaps(series: readonly number[]): number[] {
   return series.filter((value) => !Number.isNaN(value))
 }
 

@@ -2,10 +2,10 @@
 import type { Series } from '../../compare/alignment.ts'
 import type { OpenCase } from '../../compare/open-cases.ts'
 import { type Side, SIDES } from '../../compare/rounds.ts'
-import { differenceIn, latestRounds, PAIRED_THRESHOLD, valueIn } from '../../compare/trial.ts'
+import { differenceIn, latestRounds, PAIRED_THRESHOLD, valueInEntry } from '../../compare/trial.ts'
 import { FINE_THRESHOLD, isCounted, varies } from '../../compare/values.ts'
 import { FEWEST_ROUNDS, isBeyond } from '../../stats/paired.ts'
-import { medianOf, present } from '../../stats/series.ts'
+import { medianOf, withoutGaps } from '../../stats/series.ts'
 
 /** A change is worth a longer run at this chance. */
 const LIKELY = 0.02
@@ -25,7 +25,7 @@ export function countsDiffer(series: Series): boolean {
 /** A count that differs between the runs of one side. */
 function isAmortized(series: Series): boolean {
   const valuesOn = (side: Side): number[] =>
-    present(series.match.rounds!.entries.map((entry) => valueIn(entry, side, series)))
+    withoutGaps(series.match.rounds!.entries.map((entry) => valueInEntry(entry, side, series)))
   return isCounted(series.metric) && SIDES.some((side) => varies(valuesOn(side)))
 }
 

@@ -1,36 +1,46 @@
-// History informs and never excuses. An excursion is a stretch of runs in which a metric left its level and came back:
-// a spike, or a regression that was reverted. Left in, it would be the nearest neighbour of the same regression, and
-// would widen every limit. So it is left out, unless it recurs as noise and kinds of runner do.
+// Removes excursions from the history, so that a past fault cannot excuse a new one. An excursion is a stretch of runs
+// in which a metric left its level and came back: a spike, or a regression that was reverted. If it stayed, it would be
+// the nearest neighbour of the same regression, and would widen every limit. So it is left out unless it recurs, as
+// noise and kinds of runner do.
 //
 // A size is the logarithm of a value's magnitude, and a height is a difference of sizes.
-import { clamp, countOf, latestOf, medianOf, present } from '../series.ts'
+import { clamp, countValues, latestOf, medianOf, withoutGaps } from '../series.ts'
 import { mayShareHardware } from './neighbours.ts'
 import { column, FEWEST_VALUES, type NoiseLeg } from './scale.ts'
 
 /** The inner fence: how far from the level an excursion must reach. */
 const INNER_FENCE = Math.log(1.75)
 /**
- * In a noisy metric it is farther: some standard deviations of the runs inside it. A few runs show little of the noise,
- * so their number is `short` divided by the history's length, from `least` to `most`. It never lies beyond the
- * usual ceiling.
+ * In a noisy metric the inner fence is farther out: some standard deviations of the runs inside it. A short history
+ * shows little of the noise, so the number of deviations is `short` divided by the number of runs, kept between `least`
+ * and `most`. The fence never lies beyond the usual ceiling.
  */
 const INNER_DEVIATIONS = { least: 4, most: 24, short: 120 }
-/** The outer fence: an excursion beyond it is no kind of runner. Real ones differ by nearly that in some cases. */
+/**
+ * The outer fence: no kind of runner explains an excursion beyond it. Real runners differ by nearly this much in some
+ * cases.
+ */
 const OUTER_FENCE = Math.log(8)
 /** A level is established once this share of the runs, and at least two, are within the inner fence of it. */
 const ESTABLISHED_SHARE = 1 / 6
-/** A longer stretch inside the outer fence was a level of its own, which is left to `removeSteps`. */
+/**
+ * The longest stretch, inside the outer fence, that counts as a fault. A longer stretch is a level of its own, and is
+ * left to `removeSteps`.
+ */
 const LONGEST_FAULT = 12
-/** What happened this many separate times recurs. */
+/** An excursion recurs if it happened this many separate times. */
 const RECURRING = 3
-/** A height of at least this share of another is like it. */
+/** A height is like another if it is at least this share of the other. */
 const ALIKE = 2 / 3
 /**
- * A spike is a worse excursion of at most `length` runs. Once `inLeg` runs have had one, they are the runners' doing,
- * and a metric that had one is erratic: it can spike again, to any height.
+ * A spike is an excursion towards worse of at most `length` runs. Once `inLeg` of a leg's runs have had a spike, the
+ * spikes are the runners' doing. A metric that had one is then erratic: it can spike again, to any height.
  */
 const SPIKES = { length: 2, inLeg: 5 }
-/** A limit is at most `usual` above the level, or `headroom` above the worst value that was kept. */
+/**
+ * The ceiling caps a limit, however noisy the metric is. It lies `usual` above the level, or `headroom` above the worst
+ * value that was kept if that is higher.
+ */
 const CEILING = { usual: Math.log(5), headroom: Math.log(1.3) }
 
 export interface CleanLeg extends NoiseLeg {
@@ -40,7 +50,7 @@ export interface CleanLeg extends NoiseLeg {
 
 interface Excursion {
   runs: number[]
-  /** Its farthest point from the level, with its sign. */
+  /** The height of its farthest point from the level, with its sign. */
   peak: number
 }
 
@@ -49,15 +59,17 @@ interface Excursions {
   index: number
   /** The first run of each spike. */
   spikes: number[]
-  /** By run, what takes a value's place: a gap, or the level where too few values would remain. */
+  /** By run, the replacement for a value: a gap, or the level where too few values would remain. */
   replacements: Map<number, number>
 }
 
-/** Each recorded hardware has levels of its own. */
+/** The leg without its excursions. Each kind of recorded hardware has levels of its own, and is searched separately. */
 export function withoutExcursions(leg: NoiseLeg): CleanLeg {
   const recorded = [...new Set(leg.hardware.history)].filter((kind) => kind !== 0)
   const kinds = recorded.length > 0 ? recorded : [0]
-  const findings = wideMetricsOf(leg).flatMap((index) => kinds.flatMap((kind) => search(leg, index, kind) ?? []))
+  const findings = wideMetricsOf(leg).flatMap((index) =>
+    kinds.flatMap((kind) => findExcursions(leg, index, kind) ?? []),
+  )
   const spiky = new Set(findings.flatMap(({ spikes }) => spikes)).size >= SPIKES.inLeg
   const erratic = new Set(findings.filter(({ spikes }) => spiky && spikes.length > 0).map(({ index }) => index))
   const history = leg.history.slice()
@@ -71,16 +83,20 @@ export function withoutExcursions(leg: NoiseLeg): CleanLeg {
 }
 
 /** The measurement that a ceiling is for. */
-export interface Judging {
+export interface CeilingContext {
   at: number
-  /** How much slower its timings ran than the baseline's. */
+  /** How much slower the measurement's timings ran than the baseline's. */
   machineOffset: number
-  /** The factor on the ceiling's usual height that a low false-alarm rate or a short history asks for. */
+  /** The factor on the ceiling's usual height. A low false-alarm rate or a short history raises it. */
   raised: number
 }
 
 /** The worst value that noise may excuse, however wide the metric's interval is. Undefined if there is no such value. */
-export function ceilingOf(leg: CleanLeg, index: number, { at, machineOffset, raised }: Judging): number | undefined {
+export function ceilingOf(
+  leg: CleanLeg,
+  index: number,
+  { at, machineOffset, raised }: CeilingContext,
+): number | undefined {
   if (leg.erratic.has(index)) return undefined
   const values = column(leg.history, index)
   const baseline = latestOf(values)
@@ -115,8 +131,8 @@ function wideMetricsOf({ history, worse }: NoiseLeg): number[] {
   return [...worse.keys()].filter((index) => most[index]! > least[index]! * Math.exp(INNER_FENCE))
 }
 
-/** Undefined if the metric has no established level on that hardware. */
-function search(leg: NoiseLeg, index: number, kind: number): Excursions | undefined {
+/** Finds one metric's excursions on one kind of hardware. Undefined if the metric has no established level there. */
+function findExcursions(leg: NoiseLeg, index: number, kind: number): Excursions | undefined {
   const values = column(leg.history, index).map((value, run) =>
     mayShareHardware(kind, leg.hardware.history[run]!) ? value : NaN,
   )
@@ -136,7 +152,7 @@ function search(leg: NoiseLeg, index: number, kind: number): Excursions | undefi
     .filter(isFault)
     .flatMap(({ runs }) => runs)
     .filter((run) => run < level.latest && !oneTickApart(values[run]!, usual, leg.timing[index] === 1))
-  const lacking = FEWEST_VALUES - (countOf(values) - faults.length)
+  const lacking = FEWEST_VALUES - (countValues(values) - faults.length)
   const spikes = stretches.filter(({ peak, runs }) => peak > fence && runs.length <= SPIKES.length)
   return {
     index,
@@ -145,10 +161,10 @@ function search(leg: NoiseLeg, index: number, kind: number): Excursions | undefi
   }
 }
 
-/** Today's level, which is the latest that is established, and its last run. Any runs after that may be luck. */
+/** Today's level, which is the latest established level, and the last run at it. Any later runs may be luck. */
 function levelOf(sizes: number[]): { size: number; latest: number } | undefined {
   const near = (centre: number): number[] => sizes.filter((size) => Math.abs(size - centre) <= INNER_FENCE)
-  const enough = Math.max(2, ESTABLISHED_SHARE * countOf(sizes))
+  const enough = Math.max(2, ESTABLISHED_SHARE * countValues(sizes))
   const latest = sizes.findLastIndex((size) => near(size).length >= enough)
   return latest < 0 ? undefined : { size: medianOf(near(medianOf(near(sizes[latest]!)))), latest }
 }
@@ -157,7 +173,7 @@ function innerFenceOf(heights: number[]): number {
   const inside = heights.filter((height) => Math.abs(height) <= INNER_FENCE)
   const deviation = Math.hypot(...inside) / Math.sqrt(inside.length)
   const { least, most, short } = INNER_DEVIATIONS
-  return clamp(deviation * clamp(short / countOf(heights), least, most), INNER_FENCE, CEILING.usual)
+  return clamp(deviation * clamp(short / countValues(heights), least, most), INNER_FENCE, CEILING.usual)
 }
 
 /** The stretches that stay farther than `least` from the level, on one side. A gap does not end one. */
@@ -177,28 +193,34 @@ function stretchesOf(heights: number[], least: number): Excursion[] {
   return stretches
 }
 
-/** Twice is enough for the height at which a history began and spent most of its runs: that is no passing fault. */
+/**
+ * Whether excursions like `peak` recur. Twice is enough for the height at which the history began and spent most of its
+ * runs, since that height is no passing fault.
+ */
 function recurs(peak: number, stretches: Excursion[], values: number[]): boolean {
   const alike = stretches.filter((other) => other.peak / peak >= ALIKE && Math.abs(other.peak) <= OUTER_FENCE)
   const runs = alike.flatMap((other) => other.runs)
-  const usual = runs[0] === values.findIndex((value) => !Number.isNaN(value)) && 2 * runs.length > countOf(values)
+  const usual = runs[0] === values.findIndex((value) => !Number.isNaN(value)) && 2 * runs.length > countValues(values)
   return alike.length >= (usual ? 2 : RECURRING)
 }
 
-/** Ratios mean nothing for a metric that takes both signs, or keeps going to zero and back. */
+/**
+ * Whether ratios of the values mean anything. They do not for a metric that takes both signs, or keeps going to zero
+ * and back.
+ */
 function isRatioScale(series: number[]): boolean {
-  const values = present(series)
+  const values = withoutGaps(series)
   if (values.some((value) => value < 0) && values.some((value) => value > 0)) return false
   const crossings = values.filter((value, run) => run > 0 && (value === 0) !== (values[run - 1] === 0))
   return Math.ceil(crossings.length / 2) < RECURRING
 }
 
-/** A timer that gives one tick may give two, and a rounded count of one may be two. */
+/** Whether two values may differ only by rounding: one tick of a timer against two ticks, or a count of 1 against 2. */
 function oneTickApart(a: number, b: number, timing: boolean): boolean {
   return timing ? a === 2 * b || b === 2 * a : Math.min(a, b) === 1 && Math.max(a, b) === 2
 }
 
-/** Zero counts as very small, and so is far from every other level. */
+/** The size of each value. Zero counts as very small, and so is far from every other level. */
 function sizesOf(values: number[]): number[] {
   return values.map((value) => Math.log(Math.abs(value) + Number.MIN_VALUE))
 }

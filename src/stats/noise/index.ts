@@ -14,12 +14,14 @@ import { fitSuite, inflationOf } from './suite.ts'
 
 export type { NoiseLeg } from './scale.ts'
 
-/** Older runs are left out, since every pair of runs is compared. */
-export const MOST_RUNS = 100
+/**
+ * The most base-branch runs that the model learns from. Older runs are left out, since every pair of runs is compared.
+ */
+export const MOST_LEARNED_RUNS = 100
 
 /** What noise alone could have done to one leg. */
 export interface LegLimits {
-  /** For each metric; undefined where too little is known. */
+  /** The limits of each metric. Undefined where too little is known. */
   metrics: (Limits | undefined)[]
   /** Absent when fewer than three cases have gating timings that move with the machine. */
   suite?: SuiteLimits
@@ -35,7 +37,7 @@ export function learnNoise(legs: NoiseLeg[], falseAlarmRate: number): LegLimits[
   }))
 }
 
-/** The stages, in order. None changes what it is given. */
+/** Runs the stages of the model in order. No stage changes its input. */
 function fitModel(leg: NoiseLeg): Model {
   const cleaned = withoutExcursions(leg)
   const scaled = toCommonScale(cleaned)
@@ -49,9 +51,9 @@ function fitModel(leg: NoiseLeg): Model {
 }
 
 function latestRunsOf(leg: NoiseLeg): NoiseLeg {
-  const latest = <Table extends { history: unknown[] }>(table: Table): Table => ({
+  const latest = <Runs extends { history: unknown[] }>(table: Runs): Runs => ({
     ...table,
-    history: table.history.slice(-MOST_RUNS),
+    history: table.history.slice(-MOST_LEARNED_RUNS),
   })
   return { ...latest(leg), hardware: latest(leg.hardware), references: leg.references && latest(leg.references) }
 }

@@ -4,13 +4,13 @@ import { meanOf, minus } from '../series.ts'
 import { membersOf, type Panel, speedsOf } from './panel.ts'
 import type { ScaledMetric } from './scale.ts'
 
-/** One run at a new level may be luck. */
+/** A level lasts at least this many runs, since one run at a new level may be luck. */
 const SHORTEST_LEVEL = 2
 /** A new level may not hold, so this share of its step, divided by its age in runs, counts as noise. */
 const NEW_STEP_NOISE = 0.2
 /** A level that has gone both up and down may do so again by itself, so this share of the step counts as noise. */
 const UNDONE_STEP_NOISE = 0.12
-/** A step larger than this (about 65%) is no more likely to be noise, and counts as this much. */
+/** For both shares, a step counts as at most this much (about 65%). A larger step is no more likely to be noise. */
 const LARGEST_NOISY_STEP = 0.5
 
 interface Levels {
@@ -20,7 +20,7 @@ interface Levels {
   noise: number
 }
 
-/** Takes out of every metric the steps of the whole suite, and then its own. */
+/** Subtracts from every metric the steps of the whole suite, and then the metric's own steps. */
 export function removeSteps(
   metrics: ScaledMetric[],
   panel: Panel,
@@ -29,15 +29,22 @@ export function removeSteps(
   const speeds = speedsOf(membersOf(panel, metrics))
   const suite = levelsOf(speeds, hardware)
   const level = (metric: ScaledMetric): ScaledMetric => {
-    const own = levelsOf(metric.followsMachine ? minus(metric.past, speeds) : metric.past, hardware)
+    const metricLevels = levelsOf(metric.followsMachine ? minus(metric.past, speeds) : metric.past, hardware)
     const past = suite && metric.followsMachine ? minus(metric.past, suite.heights) : metric.past
-    if (!own) return past === metric.past ? metric : { ...metric, past }
-    return { ...metric, past: minus(past, own.heights), hiddenNoise: Math.hypot(metric.hiddenNoise, own.noise) }
+    if (!metricLevels) return past === metric.past ? metric : { ...metric, past }
+    return {
+      ...metric,
+      past: minus(past, metricLevels.heights),
+      hiddenNoise: Math.hypot(metric.hiddenNoise, metricLevels.noise),
+    }
   }
   return { metrics: metrics.map(level), suiteLevelNoise: suite?.noise ?? 0 }
 }
 
-/** Undefined for a series with one level. A step at a change of recorded hardware is that hardware's, and stays. */
+/**
+ * The levels of a series, or undefined if it has only one. A step at a change of recorded hardware belongs to the
+ * hardware, and is left in.
+ */
 function levelsOf(series: readonly number[], hardware: number[]): Levels | undefined {
   const starts = levelStarts(series, SHORTEST_LEVEL)
   if (starts.length === 0) return undefined

@@ -1,34 +1,38 @@
-// How like its neighbours in time each run of a long series is, for predicting the runs after a split from those before.
+// How alike the nearby runs of a long series are. The trend uses this to predict the runs after a split from the runs
+// before it.
 import { medianOf } from '../series.ts'
-import { differencesOf, mayShareHardware, OTHER_HARDWARE } from './neighbours.ts'
+import { runComparerOf, mayShareHardware, OTHER_HARDWARE } from './neighbours.ts'
 import { FEWEST_VALUES, type ScaledMetric } from './scale.ts'
 
 /** Runs further apart than this say nothing of each other. */
 export const BAND = 36
-/** What is looked at on each side of a split. */
+/** How many runs are looked at on each side of a split. */
 export const RUNS_BEFORE = 30
 export const RUNS_AHEAD = 15
-/** Several runs are predicted at once, so each leans on more neighbours than a pull request does. */
-const DISTANCE_POWER = 4
+/**
+ * The power in the inverse distance weights. It is lower than for a pull request: several runs are predicted at once,
+ * so each relies on more neighbours.
+ */
+const TREND_DISTANCE_POWER = 4
 /** A neighbour this many runs away weighs e times less. */
 const MEMORY = 30
 /** No run counts as nearer to its neighbours than this share of the usual distance. */
 const NEAREST = 0.3
 
-/** One run as a neighbour of those around it, from `first` on. */
+/** One run's part in predicting each of the runs around it. The arrays start at the run `first`. */
 interface Band {
   first: number
-  /** A run gives itself none. */
+  /** The run's weight in each prediction. Its weight for itself is 0. */
   weights: Float64Array
-  /** How much slower each was as a whole. */
+  /** How much slower each of those runs was as a whole than this run. */
   offsets: Float64Array
 }
 
-/** The runs from `RUNS_BEFORE` before a split to `RUNS_AHEAD` after it, as the runs before it explain them. */
+/** How well the runs before a split predict each run from `RUNS_BEFORE` before the split to `RUNS_AHEAD` after it. */
 interface Split {
-  /** The factor on a run's noise: the root of its distance from its neighbours, over the usual one. */
+  /** The factor on a run's noise: the square root of its distance from its neighbours over the usual distance. */
   inflation: Float64Array
-  /** 1 where too few of them had its recorded hardware. */
+  /** 1 for a run whose recorded hardware too few of the runs before the split had. */
   alone: Uint8Array
 }
 
@@ -39,7 +43,7 @@ export interface Likeness {
 
 export function likenessOf(panel: ScaledMetric[], hardware: number[]): Likeness {
   const { length } = hardware
-  const { runs, compare } = differencesOf(panel, length)
+  const { runs, compare } = runComparerOf(panel, length)
   const toEarlier = runs.map((values, run) =>
     Array.from({ length: Math.min(run, BAND) }, (_, back) => compare(values, runs[run - 1 - back]!)),
   )
@@ -63,7 +67,7 @@ export function likenessOf(panel: ScaledMetric[], hardware: number[]): Likeness 
       const apart = Math.abs(other - run)
       const { distance, offset } = toEarlier[Math.max(run, other)]![apart - 1]!
       const isSame = mayShareHardware(hardware[run]!, hardware[other]!)
-      const weight = distance ** -DISTANCE_POWER * Math.exp(-apart / MEMORY) * (isSame ? 1 : OTHER_HARDWARE)
+      const weight = distance ** -TREND_DISTANCE_POWER * Math.exp(-apart / MEMORY) * (isSame ? 1 : OTHER_HARDWARE)
       band.weights[other - first] = weight
       band.offsets[other - first] = other > run ? offset : -offset
       distances[other]! += weight * distance

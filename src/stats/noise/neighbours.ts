@@ -1,6 +1,6 @@
 // Hosted runners come in a few kinds, each with its own pattern across cases. A run's nearest neighbours are the
 // base-branch runs whose pattern is most like its own. They are weighted by inverse distance (Shepard's method).
-import { clamp, countOf, jitterOf, LEAST_NOISE, meanOf, medianOf, minus, quantileOfSorted } from '../series.ts'
+import { clamp, countValues, jitterOf, LEAST_NOISE, meanOf, medianOf, minus, quantileOfSorted } from '../series.ts'
 import { FEWEST_IN_PANEL, speedsOf } from './panel.ts'
 import type { NoiseLeg, ScaledMetric } from './scale.ts'
 
@@ -8,28 +8,37 @@ import type { NoiseLeg, ScaledMetric } from './scale.ts'
 const DISTANCE_POWER = 6
 /** Added to every distance, so that an identical run has a finite weight. */
 const LEAST_DISTANCE = 0.01
-/** The weight of a run on other recorded hardware: it counts only where no run on the same has the metric. */
+/**
+ * The weight of a run on other recorded hardware. It is so small that the run counts only where no run on the same
+ * hardware has the metric.
+ */
 export const OTHER_HARDWARE = 1e-12
-/** A measurement of a smaller share of the panel may be of the suspects alone, and cannot tell the machine's speed. */
+/**
+ * A measurement needs this share of the panel to tell the machine's speed. A smaller one may hold only the suspect
+ * cases.
+ */
 const LEAST_PANEL_SHARE = 0.8
-/** The share of the suite's typical jitter that is added to each timing's own, lest a very steady one decide alone. */
+/**
+ * The share of the suite's typical jitter that is added to each timing's jitter, so that a very steady timing cannot
+ * decide alone.
+ */
 const POOLED_JITTER = 0.3
 /** Timings within this many jitters of each other moved together. */
 const CLUSTER_WIDTH = 0.5
 
 /** The base-branch runs as neighbours of one run. */
 export interface Neighbours {
-  /** They sum to 1. A run gives itself none. */
+  /** The weight of each base-branch run. The weights sum to 1, and a run's weight for itself is 0. */
   weights: Float64Array
-  /** How much slower this run was as a whole than each of them. */
+  /** How much slower this run was as a whole than each base-branch run. */
   offsets: Float64Array
   /** The weighted mean of the offsets; NaN for a measurement of too few cases to tell. */
   slowdown: number
-  /** Every one of them was on other recorded hardware. */
+  /** Every base-branch run was on other recorded hardware than this run. */
   alone: boolean
 }
 
-/** Something for each base-branch run, and for each measurement. */
+/** One item for each base-branch run (`past`), and one for each measurement of the pull request (`now`). */
 export interface PerRun<Item> {
   past: Item[]
   now: Item[]
@@ -37,17 +46,20 @@ export interface PerRun<Item> {
 
 /** How two runs differ. */
 interface Difference {
-  /** How much slower the first was as a whole. */
+  /** How much slower the first run was as a whole. */
   offset: number
-  /** The typical difference that remains once that is taken out, in units of each timing's own jitter. */
+  /** The typical difference that remains once the offset is taken out, in units of each timing's own jitter. */
   distance: number
 }
 
-/** For runs with too little in common to compare: much farther apart than those that can be. */
+/**
+ * The difference of two runs that have too few timings in common. It is much larger than that of any two comparable
+ * runs.
+ */
 const INCOMPARABLE: Difference = { offset: 0, distance: 100 }
 
 export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware']): PerRun<Neighbours> {
-  const { runs, compare } = differencesOf(panel, hardware.history.length)
+  const { runs, compare } = runComparerOf(panel, hardware.history.length)
   const toEarlier = runs.map((values, run) => runs.slice(0, run).map((other) => compare(values, other)))
   const between = (run: number, other: number): Difference | undefined => {
     if (other <= run) return toEarlier[run]![other]
@@ -58,15 +70,15 @@ export function neighboursOf(panel: ScaledMetric[], hardware: NoiseLeg['hardware
     past: hardware.history.map((kind, run) => weigh(kind, hardware.history, (other) => between(run, other))),
     now: hardware.measurements.map((kind, measurement) => {
       const values = panel.map(({ now }) => now[measurement]!)
-      const whole = countOf(values) >= Math.max(FEWEST_IN_PANEL, LEAST_PANEL_SHARE * panel.length)
+      const whole = countValues(values) >= Math.max(FEWEST_IN_PANEL, LEAST_PANEL_SHARE * panel.length)
       if (whole) return weigh(kind, hardware.history, (other) => compare(values, runs[other]!))
       return { ...weigh(kind, hardware.history, () => INCOMPARABLE), slowdown: NaN }
     }),
   }
 }
 
-/** The base-branch runs as their values of the panel, and the way to compare two such. */
-export function differencesOf(
+/** Each base-branch run as its values of the panel, and a function that compares two runs in that form. */
+export function runComparerOf(
   panel: ScaledMetric[],
   length: number,
 ): { runs: number[][]; compare: (a: number[], b: number[]) => Difference } {
@@ -89,11 +101,14 @@ export function mayShareHardware(kind: number, other: number): boolean {
  * would be the nearest neighbour of any measurement in which that timing regressed.
  */
 function withGapsFilled(values: number[], means: number[], speed: number): number[] {
-  if (countOf(values) < FEWEST_IN_PANEL) return values
+  if (countValues(values) < FEWEST_IN_PANEL) return values
   return values.map((value, i) => (Number.isNaN(value) ? means[i]! + speed : value))
 }
 
-/** `differenceFrom` gives undefined for the run itself. */
+/**
+ * Weighs the base-branch runs as neighbours of a run on the hardware `kind`. `differenceFrom` gives undefined for that
+ * run itself.
+ */
 function weigh(kind: number, kinds: number[], differenceFrom: (other: number) => Difference | undefined): Neighbours {
   const weights = new Float64Array(kinds.length)
   const offsets = new Float64Array(kinds.length)
@@ -116,8 +131,8 @@ function weigh(kind: number, kinds: number[], differenceFrom: (other: number) =>
 
 /** Makes a function that compares two runs, given as their values of the panel. */
 function comparerOf(panel: ScaledMetric[], speeds: number[]): (a: number[], b: number[]) => Difference {
-  const own = panel.map(({ past }) => jitterOf(minus(past, speeds)))
-  const pooled = POOLED_JITTER * (medianOf(own) + LEAST_NOISE)
+  const timingJitters = panel.map(({ past }) => jitterOf(minus(past, speeds)))
+  const pooled = POOLED_JITTER * (medianOf(timingJitters) + LEAST_NOISE)
   const differences = new Float64Array(panel.length)
   const jitters = new Float64Array(panel.length)
   const sorted = new Float64Array(panel.length)
@@ -127,11 +142,11 @@ function comparerOf(panel: ScaledMetric[], speeds: number[]): (a: number[], b: n
       const difference = a[i]! - b[i]!
       if (Number.isNaN(difference)) continue
       differences[count] = sorted[count] = difference
-      jitters[count++] = own[i]! + pooled
+      jitters[count++] = timingJitters[i]! + pooled
     }
     if (count < FEWEST_IN_PANEL) return INCOMPARABLE
     const offset = offsetOf(differences, jitters, sorted.subarray(0, count).sort())
-    // A geometric mean, which the few timings that regressed hardly move.
+    // The distance is a geometric mean, which the few timings that regressed hardly move.
     let sum = 0
     for (let i = 0; i < count; i++) sum += Math.log1p(Math.abs(differences[i]! - offset) / jitters[i]!)
     return { offset, distance: Math.expm1(sum / count) + LEAST_DISTANCE }
@@ -139,9 +154,9 @@ function comparerOf(panel: ScaledMetric[], speeds: number[]): (a: number[], b: n
 }
 
 /**
- * The difference that the timings share, as a Cauchy M-estimate. Unlike a median it stays with the unchanged timings
- * when half the suite slows: it starts from the smallest change between the quartiles, and climbs to the nearest
- * cluster.
+ * The difference that the timings share, as a Cauchy M-estimate. It starts from the point between the quartiles that is
+ * nearest to zero, and moves to the nearest cluster. So unlike a median, it stays with the unchanged timings when half
+ * the suite slows.
  */
 function offsetOf(differences: Float64Array, jitters: Float64Array, sorted: Float64Array): number {
   let offset = clamp(0, quantileOfSorted(sorted, 0.25), quantileOfSorted(sorted, 0.75))

@@ -1,5 +1,5 @@
 // The panel: a sample of the timings, which together tell how fast a run's machine was and of what kind.
-import { countOf, jitterOf, meanOf, medianOf, minus } from '../series.ts'
+import { countValues, jitterOf, meanOf, medianOf, minus } from '../series.ts'
 import { type ScaledMetric, STEADIER } from './scale.ts'
 
 /** Enough timings to outvote one that regressed. */
@@ -9,7 +9,7 @@ const MOST_IN_PANEL = 64
 /** In fewer runs than this, a timing can seem to ignore the machine by luck. */
 const FEWEST_TO_IGNORE_MACHINE = 12
 
-/** Positions in the list of metrics, which every stage keeps in the same order. */
+/** The panel's members, as positions in the list of metrics. Every stage keeps that list in the same order. */
 export type Panel = readonly number[]
 
 export function membersOf<Item>(panel: Panel, items: readonly Item[]): Item[] {
@@ -17,13 +17,13 @@ export function membersOf<Item>(panel: Panel, items: readonly Item[]): Item[] {
 }
 
 /**
- * The panel, and the metrics with `followsMachine` cleared where history contradicts it. With too few timings the
- * panel is empty, and no metric follows the machine.
+ * Chooses the panel. It also returns the metrics, with `followsMachine` cleared where history contradicts it. With too
+ * few timings the panel is empty, and no metric follows the machine.
  */
 export function choosePanel(scaled: ScaledMetric[], cases: Int32Array): { metrics: ScaledMetric[]; panel: Panel } {
   const timings = scaled.filter(({ followsMachine }) => followsMachine)
   const gating = timings.filter((metric) => metric.gating)
-  const sample = sampleOf(onePerCase(gating.length > 0 ? gating : timings, cases))
+  const sample = sampleOf(firstOfEachCase(gating.length > 0 ? gating : timings, cases))
   const speeds = speedsOf(sample)
   const machineJitter = jitterOf(speeds)
   const follows = (metric: ScaledMetric): boolean => !ignoresMachine(metric, speeds, machineJitter)
@@ -37,21 +37,27 @@ export function choosePanel(scaled: ScaledMetric[], cases: Int32Array): { metric
   }
 }
 
-/** How slow each base-branch run was as a whole: the median deviation of its timings. NaN if it has none of them. */
+/**
+ * How slow each base-branch run was as a whole: the median of its timings' deviations from their means. NaN for a run
+ * with none of the timings.
+ */
 export function speedsOf(timings: ScaledMetric[]): number[] {
   const means = timings.map(({ past }) => meanOf(past))
   return Array.from(timings[0]?.past ?? [], (_, run) => {
     const deviations = timings.map(({ past }, i) => past[run]! - means[i]!)
-    return countOf(deviations) > 0 ? medianOf(deviations) : NaN
+    return countValues(deviations) > 0 ? medianOf(deviations) : NaN
   })
 }
 
-/** A case's timings regress together, so they get one vote. */
-function onePerCase(timings: ScaledMetric[], cases: Int32Array): ScaledMetric[] {
+/** The first timing of each case. A case's timings regress together, so they get only one vote. */
+function firstOfEachCase(timings: ScaledMetric[], cases: Int32Array): ScaledMetric[] {
   return timings.filter(({ index }, i) => i === 0 || cases[index] !== cases[timings[i - 1]!.index])
 }
 
-/** A systematic sample from the fastest to the slowest, and so the same whatever the order of the cases. */
+/**
+ * A systematic sample of the timings, ranked from fastest to slowest. The ranking makes it independent of the order of
+ * the cases.
+ */
 function sampleOf(timings: ScaledMetric[]): ScaledMetric[] {
   const ranked = timings
     .map((metric) => ({ metric, size: meanOf(metric.past) }))
@@ -60,9 +66,12 @@ function sampleOf(timings: ScaledMetric[]): ScaledMetric[] {
   return Array.from({ length }, (_, i) => ranked[Math.floor(((i + 0.5) * ranked.length) / length)]!.metric)
 }
 
-/** A timing that holds still while the others move together is bound by something else: a sleep, or another machine. */
+/**
+ * Whether a timing holds still while the other timings move together. It then waits on something else, such as a sleep
+ * or another machine.
+ */
 function ignoresMachine({ past }: ScaledMetric, speeds: number[], machineJitter: number): boolean {
   const jitter = jitterOf(past)
-  if (!(jitter < machineJitter) || countOf(past) < FEWEST_TO_IGNORE_MACHINE) return false
+  if (!(jitter < machineJitter) || countValues(past) < FEWEST_TO_IGNORE_MACHINE) return false
   return jitter < STEADIER * jitterOf(minus(past, speeds))
 }

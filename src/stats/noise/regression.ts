@@ -1,31 +1,41 @@
-// Nearest-neighbour regression. Each base-branch run is predicted from the others (leave-one-out), as the pull
-// request's will be from all of them. The residuals are the metric's noise.
-import { clamp, countOf, medianOf } from '../series.ts'
+// Nearest-neighbour regression. Each base-branch run is predicted from the other base-branch runs (leave-one-out), just
+// as the pull request's run is predicted from all of them. The residuals are the metric's noise.
+import { clamp, countValues, medianOf } from '../series.ts'
 import type { Neighbours, PerRun } from './neighbours.ts'
 import { FEWEST_VALUES, type ScaledMetric } from './scale.ts'
 
-/** How much a residual on the other side counts: a lucky run says little about unlucky ones. */
+/** The weight of a residual in the variance of the opposite side: a lucky run says little about unlucky runs. */
 const OTHER_SIDE = 0.2
-/** The largest residual counts as at most this many times the others, so that one spike blinds nothing. */
+/**
+ * The largest residual counts as at most this many standard deviations of the rest, so that one spike cannot hide later
+ * regressions.
+ */
 const SPIKE_LIMIT = 6
-/** An outlier is a residual of at least `size` that holds this `share` of the squares, among `runs` or more. */
+/**
+ * An outlier is a residual of at least `size` that holds this `share` of the sum of squares, in a history of at least
+ * `runs`.
+ */
 const OUTLIER = { size: 0.3, share: 0.7, runs: 8 }
 /**
- * A few values can agree by luck. So a standard deviation of `least` is always allowed, and one of `short` divided by
- * the number of runs.
+ * The floor under a timing's standard deviation, since a few values can agree by luck. It has two parts: `least`, and
+ * `short` divided by the number of runs.
  */
 const TIMING_FLOOR = { least: 0.005, short: 0.05 }
-/** The share of a timing's floor that memory, counts and scores get. Set by simulation: the histories hold timings. */
+/**
+ * The share of a timing's floor that memory, counts and scores get. It was set by simulation, since the real histories
+ * hold only timings.
+ */
 const UNTIMED_SHARE = 0.25
 /** A short history also borrows this multiple of the suite's typical noise, divided by the number of runs. */
 const POOLED_NOISE = 2
 
-/** 1 is towards worse, -1 towards better. Noise is lopsided, so each side has its own variance. */
-export type Side = 1 | -1
+/** A side of the noise: 1 is towards worse, -1 towards better. Noise is skewed, so each side has its own variance. */
+export type NoiseSide = 1 | -1
 
+/** What the regression learned of one metric. */
 export interface Fit {
   metric: ScaledMetric
-  /** The base-branch run that stands far from all the others; -1 if none does. */
+  /** The base-branch run that is far from all the other runs, or -1 if none is. */
   outlier: number
   /** For each base-branch run, how much worse it was than predicted. */
   residuals: number[]
@@ -41,7 +51,7 @@ interface Squares {
   count: number
   sum: number
   largest: number
-  /** Whether the largest lies on the other side. */
+  /** Whether the largest residual lies on the opposite side. */
   largestOpposite: boolean
 }
 
@@ -56,7 +66,10 @@ export function fitMetrics(metrics: ScaledMetric[], neighbours: PerRun<Neighbour
   return fits
 }
 
-/** The metric's weighted mean in those neighbours that have it, and how much slower than them the machine was. */
+/**
+ * Predicts a metric from a run's neighbours. `usual` is the weighted mean in the neighbours that have the metric, and
+ * `slowdown` is how much slower than those neighbours the machine was.
+ */
 export function predict(
   { metric, outlier }: Pick<Fit, 'metric' | 'outlier'>,
   { weights, offsets }: Neighbours,
@@ -68,7 +81,7 @@ export function predict(
   for (let run = 0; run < past.length; run++) {
     const value = past[run]!
     if (Number.isNaN(value)) continue
-    // An outlier speaks only for the runs that are very near to it.
+    // Squaring an outlier's weight makes it count only for the runs that are very near to it.
     const weight = run === outlier ? weights[run]! ** 2 : weights[run]!
     values += weight * value
     slowdowns += weight * offsets[run]!
@@ -83,7 +96,7 @@ export function residualOf(value: number, fit: Pick<Fit, 'metric' | 'outlier'>, 
 }
 
 /** The standard deviation of the metric's noise on one side. */
-export function deviationOf(fit: Fit, side: Side): number {
+export function noiseDeviationOf(fit: Fit, side: NoiseSide): number {
   return Math.sqrt((side > 0 ? fit.worseVariance : fit.betterVariance) + fit.floor)
 }
 
@@ -119,11 +132,11 @@ function fitMetric(metric: ScaledMetric, neighbours: Neighbours[]): Fit {
 
 function residualsOf(metric: ScaledMetric, outlier: number, neighbours: Neighbours[]): number[] {
   const { past, followsMachine } = metric
-  if (outlier >= 0 || countOf(past) < past.length) {
+  if (outlier >= 0 || countValues(past) < past.length) {
     const fit = { metric, outlier }
     return past.map((value, run) => residualOf(value, fit, neighbours[run]!))
   }
-  // The same sum, for weights that need no adjusting. This loop is most of the model's work.
+  // The same sum as in `predict`, for weights that need no adjusting. This loop is most of the model's work.
   const residuals = past.slice()
   for (let run = 0; run < past.length; run++) {
     const { weights, slowdown } = neighbours[run]!
@@ -134,7 +147,7 @@ function residualsOf(metric: ScaledMetric, outlier: number, neighbours: Neighbou
   return residuals
 }
 
-/** The run whose residual dwarfs all the others together; -1 if there is none. */
+/** The run whose squared residual is most of the sum of squares, or -1 if there is none. */
 function outlierOf(residuals: number[]): number {
   let sum = 0
   let largest = OUTLIER.size ** 2
@@ -146,18 +159,24 @@ function outlierOf(residuals: number[]): number {
     largest = square
     outlier = run
   }
-  return largest > OUTLIER.share * sum && countOf(residuals) >= OUTLIER.runs ? outlier : -1
+  return largest > OUTLIER.share * sum && countValues(residuals) >= OUTLIER.runs ? outlier : -1
 }
 
-/** The residual of the only run on its hardware shows that hardware, not noise. It becomes a gap, if enough remain. */
+/**
+ * Replaces with a gap the residual of a run that is alone on its hardware, since that residual shows the hardware and
+ * not noise. Nothing is replaced if too few residuals would remain.
+ */
 export function withoutLoneHardware(residuals: number[], neighbours: Neighbours[]): number[] {
   if (!neighbours.some(({ alone }) => alone)) return residuals
   const rest = residuals.map((residual, run) => (neighbours[run]!.alone ? NaN : residual))
-  return countOf(rest) >= FEWEST_VALUES ? rest : residuals
+  return countValues(rest) >= FEWEST_VALUES ? rest : residuals
 }
 
-/** Squares remember outliers. A median would forget the rarer kinds of runner, and blame every run on one. */
-export function squaresOf(residuals: number[], side: Side): Squares {
+/**
+ * The sum of squares for one side. Squares keep the effect of outliers. A median would ignore the rarer kinds of
+ * runner, and then blame every run on one of them.
+ */
+export function squaresOf(residuals: number[], side: NoiseSide): Squares {
   const squares = { count: 0, sum: 0, largest: 0, largestOpposite: false }
   for (let run = 0; run < residuals.length; run++) {
     const residual = residuals[run]!
@@ -172,11 +191,11 @@ export function squaresOf(residuals: number[], side: Side): Squares {
   return squares
 }
 
-function squareOf(residual: number, side: Side): number {
+function squareOf(residual: number, side: NoiseSide): number {
   return (side * residual > 0 ? residual : OTHER_SIDE * residual) ** 2
 }
 
-/** The variance with its largest residual cut to `most` times the others. */
+/** The Winsorised variance: the largest residual is cut to `most` standard deviations of the rest. */
 function winsorisedVariance({ count, sum, largest }: Squares, most: number): number {
   const rest = sum - largest
   const usual = rest / (count - 1) + (TIMING_FLOOR.least + TIMING_FLOOR.short / count) ** 2

@@ -1,24 +1,27 @@
 // Puts every metric on the common scale, on which higher is worse and 0.01 is about 1%.
-import { clamp, countOf, jitterOf, latestOf, medianOf, minus, present } from '../series.ts'
+import { clamp, countValues, jitterOf, latestOf, medianOf, minus, withoutGaps } from '../series.ts'
 
 /** A metric with fewer base-branch values than this is not learned. */
 export const FEWEST_VALUES = 3
-/** A series is judged another way, such as against its reference, if that leaves less than this share of its jitter. */
+/**
+ * A series is judged in another way, such as by its ratio to its reference, if that leaves less than this share of its
+ * jitter.
+ */
 export const STEADIER = 0.5
 /** A series in which more than this share of the values repeat an earlier one is coarse. */
 const TIED_SHARE = 0.3
-/** What timers round to, in seconds. */
+/** The units that timers round to, in seconds. A tick is the smallest step that a coarse series can take. */
 const TIMER_UNITS = [1e-3, 1e-6, 1e-9]
-/** How far from a whole number of ticks a value may be, for the error of floating point. */
-const ROUNDING = 1e-6
-/** Logarithms distort a series whose values are fewer ticks than this, so its scale is linear. */
+/** How far a value may be from a whole number of ticks through floating-point error. */
+const TICK_TOLERANCE = 1e-6
+/** A series whose values are under this many ticks gets a linear scale, since logarithms would distort it. */
 const FEW_TICKS = 8
 /** The share of a tick that counts as noise, in a series that flips between ticks. */
 const TICK_NOISE = 0.4
 
 /**
- * Metrics that share a machine in every run: one variant, or one shard. Tables are run by metric, in the metrics' own
- * units, with NaN for a gap.
+ * The metrics that share a machine in every run: one variant, or one shard. Each table has a row for each run and a
+ * column for each metric. Values are in the metrics' own units, with NaN for a gap.
  */
 export interface NoiseLeg {
   /** Base-branch runs, oldest first, ending with the baseline. */
@@ -29,7 +32,7 @@ export interface NoiseLeg {
   references?: { history: Float64Array[]; measurements: Float64Array[] }
   /** For each run, a number that is equal for equal recorded hardware; 0 when none was recorded. */
   hardware: { history: number[]; measurements: number[] }
-  /** For each metric, a number that is equal for the metrics of one case. Those are next to each other. */
+  /** For each metric, a number that is equal for the metrics of one case. A case's metrics are next to each other. */
   cases: Int32Array
   /** For each metric: 1 if a higher value is worse, -1 if it is better. */
   worse: Int8Array
@@ -41,65 +44,71 @@ export interface NoiseLeg {
 
 /** One metric's values on the common scale: logarithms where they suit, and otherwise shares of its largest value. */
 export interface ScaledMetric {
-  /** Its place in the leg's tables. */
+  /** The metric's column in the leg's tables. */
   readonly index: number
   /** 1 if a higher value in its own unit is worse, -1 if it is better. */
   readonly worse: number
   readonly timing: boolean
   readonly gating: boolean
-  /** Whether a run's overall speed says what to expect of it. */
+  /** Whether a run's overall speed helps to predict the metric. */
   readonly followsMachine: boolean
-  /** What 1 is in its own unit, when the scale is linear. */
+  /** The value, in the metric's own unit, that is 1 on a linear scale. Undefined on a logarithmic scale. */
   readonly linearUnit: number | undefined
-  /** One value for each base-branch run, and for each measurement. */
+  /** `past` has one value for each base-branch run, and `now` has one for each measurement of the pull request. */
   readonly past: readonly number[]
   readonly now: readonly number[]
-  /** For each measurement, the change that its reference accounts for. */
+  /** For each measurement, the change that the metric's reference accounts for. */
   readonly referenceShift: readonly number[] | undefined
-  /** For each measurement, the reference that was taken out of `now`, if it is judged as a ratio. */
+  /**
+   * For each measurement, the reference that was subtracted from `now`. Present if the metric is judged as a ratio to
+   * it.
+   */
   readonly divisor: readonly number[] | undefined
-  /** The smallest change that it can show; 0 if it is finely measured. */
+  /** The smallest change that the metric can show. It is 0 if the metric is finely measured. */
   readonly tick: number
-  /** A standard deviation that its residuals do not show: that of a coarse timer, or of a level that is still new. */
+  /** A standard deviation that the residuals do not show: that of a coarse timer, or of a level that is still new. */
   readonly hiddenNoise: number
 }
 
 /** The resolution of a series, in its own unit. */
 interface Tick {
   size: number
-  /** Whether its values have flipped by that much, as opposed to never having moved. */
+  /** Whether the values have flipped by one tick. Otherwise the size is a guess from the timers' units. */
   seen: boolean
 }
 
 type Transform = Pick<ScaledMetric, 'worse' | 'linearUnit'>
 
-/** The metrics that have enough history to learn from. One that was always zero has no scale, and is left out. */
+/**
+ * Scales the metrics that have enough history to learn from. A metric that was always zero has no scale, and is left
+ * out.
+ */
 export function toCommonScale(leg: NoiseLeg): ScaledMetric[] {
   const table = Array.from(leg.worse, (_, index) => column(leg.history, index))
   const ticks = ticksOf(table, leg.timing)
   const metrics: ScaledMetric[] = []
   for (const [index, past] of table.entries()) {
-    if (countOf(past) < FEWEST_VALUES || !past.some(Boolean)) continue
+    if (countValues(past) < FEWEST_VALUES || !past.some(Boolean)) continue
     const metric = scaleMetric(leg, index, past, ticks[index])
     metrics.push(leg.references && metric.followsMachine ? withReference(metric, leg.references) : metric)
   }
   return metrics
 }
 
-/** A point on the common scale, in the metric's own unit in the given measurement. */
+/** Converts a point on the common scale back to the metric's own unit, for the given measurement. */
 export function inOwnUnit({ worse, linearUnit, divisor }: ScaledMetric, measurement: number, point: number): number {
   const value =
     linearUnit === undefined ? Math.exp(worse * (point + (divisor?.[measurement] ?? 0))) : worse * point * linearUnit
   return clamp(value, -Number.MAX_VALUE, Number.MAX_VALUE)
 }
 
-/** Takes over `past`, the metric's column of the history. */
+/** Scales one metric. It overwrites `past`, the metric's column of the history. */
 function scaleMetric(leg: NoiseLeg, index: number, past: number[], tick: Tick | undefined): ScaledMetric {
   const worse = leg.worse[index]!
   const timing = leg.timing[index] === 1
   const latest = past[latestOf(past)]!
   const linear = past.some((value) => value <= 0) || (tick !== undefined && latest < FEW_TICKS * tick.size)
-  const linearUnit = linear ? Math.max(...present(past).map(Math.abs)) : undefined
+  const linearUnit = linear ? Math.max(...withoutGaps(past).map(Math.abs)) : undefined
   const tickSize = tick ? tick.size / (linearUnit ?? latest) : 0
   return {
     index,
@@ -117,14 +126,22 @@ function scaleMetric(leg: NoiseLeg, index: number, past: number[], tick: Tick | 
   }
 }
 
-/** A reference always excuses a slowdown that it shares. Where the ratio to it is much steadier, that is judged. */
+/**
+ * Allows for the metric's reference, which excuses a slowdown that it shares. If the ratio of metric to reference is
+ * much steadier than the metric, the ratio is judged instead.
+ */
 function withReference(metric: ScaledMetric, references: NonNullable<NoiseLeg['references']>): ScaledMetric {
   const past = rescaleInPlace(column(references.history, metric.index), metric)
   const now = rescaleInPlace(column(references.measurements, metric.index), metric)
-  if (countOf(past) === 0) return metric
+  if (countValues(past) === 0) return metric
   const ratios = { past: minus(metric.past, past), now: minus(metric.now, now) }
-  const complete = latestOf(ratios.past) === latestOf(metric.past) && countOf(ratios.now) === countOf(metric.now)
-  if (complete && countOf(ratios.past) >= FEWEST_VALUES && jitterOf(ratios.past) < STEADIER * jitterOf(metric.past)) {
+  const complete =
+    latestOf(ratios.past) === latestOf(metric.past) && countValues(ratios.now) === countValues(metric.now)
+  if (
+    complete &&
+    countValues(ratios.past) >= FEWEST_VALUES &&
+    jitterOf(ratios.past) < STEADIER * jitterOf(metric.past)
+  ) {
     // A reference that became faster may itself have changed, which must not get the metric blamed.
     const baseline = past[latestOf(ratios.past)]!
     const referenceShift = now.map((value) => baseline - value)
@@ -151,8 +168,8 @@ function rescaleInPlace(values: number[], { worse, linearUnit }: Transform): num
 }
 
 /**
- * The tick of each series that often repeats itself. A coarse timer does, and so looks steadier than it is: one more
- * tick is not a regression.
+ * The tick of each series that often repeats a value. A coarse timer repeats itself, and so looks steadier than it is:
+ * going from 3 ms to 4 ms on a millisecond timer is not a regression.
  */
 function ticksOf(table: number[][], timing: Uint8Array): (Tick | undefined)[] {
   const flips = table.map(smallestFlip)
@@ -172,7 +189,7 @@ function ticksOf(table: number[][], timing: Uint8Array): (Tick | undefined)[] {
  */
 function smallestFlip(series: number[]): number | undefined {
   if (!repeatsSoon(series)) return undefined
-  const values = present(series)
+  const values = withoutGaps(series)
   const distinct = Float64Array.from(new Set(values)).sort()
   if (values.length - distinct.length <= TIED_SHARE * values.length) return undefined
   const spells = values.filter((value, run) => run === 0 || value !== values[run - 1]).length
@@ -190,5 +207,5 @@ function repeatsSoon(series: number[]): boolean {
 }
 
 function isMultiple(value: number, unit: number): boolean {
-  return Math.abs(value / unit - Math.round(value / unit)) < ROUNDING
+  return Math.abs(value / unit - Math.round(value / unit)) < TICK_TOLERANCE
 }

@@ -1,92 +1,95 @@
-// Scans one series for lasting shifts. At each split, the runs after it are predicted from their nearest neighbours
-// before it, as a pull request's run would be. A shift is a residual that they all share.
-import { medianOf, present } from '../series.ts'
+// Scans one series for lasting shifts. A split is a point between two runs. At each split, the runs after it are
+// predicted from their nearest neighbours before it, as a pull request's run would be. A shift is a residual (value
+// minus prediction) that all the runs after the split share.
+import { medianOf, withoutGaps } from '../series.ts'
 import { BAND, type Likeness, RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 
-/** A shift is judged on this many runs. At the end of a series, a strong one needs only the fewest. */
+/** A shift is judged on this many runs. At the end of a series, a strong shift needs only `FEWEST_CONFIRMING_RUNS`. */
 export const CONFIRMING_RUNS = 5
-export const FEWEST_RUNS = 3
+export const FEWEST_CONFIRMING_RUNS = 3
 const FEWEST_BEFORE = 4
-/** A shift that scores this many times its critical value is strong. Any other must hold in the later runs too. */
+/** A shift is strong if it scores this many times its critical value. A weaker one must also hold in later runs. */
 const STRONG = 2.5
 /** A residual this many runs back counts e times less towards the noise. */
 const NOISE_MEMORY = 15
-/** A few values can agree by luck, so the noise grows by the square of this over their number. */
+/** A few values can agree by luck, so the noise of `n` values is multiplied by 1 + (this / n)². */
 const SHORT_HISTORY = 5
 /** The width, in standard deviations, of the Cauchy M-estimate of a shift. */
 const CAUCHY_WIDTH = 4
-/** Another first run is plausible unless it is twenty times less likely. */
+/** As a log-likelihood ratio: another run is a plausible start of a shift unless it is twenty times less likely. */
 const PLAUSIBLE = Math.log(20)
 
 /**
- * A shift passes only if it has this many standard deviations for each unit of its critical value, even when they were
- * estimated `REFRESH_RUNS` ago.
+ * A split is quiet, and is skipped, if its mean residual is under this many standard deviations for each unit of the
+ * critical value. No shift so small could pass, even if the deviation was estimated `REFRESH_RUNS` ago.
  */
 const QUIET = 0.2
 const REFRESH_RUNS = 10
 
 const FADING = Array.from({ length: RUNS_BEFORE + 1 }, (_, back) => Math.exp(-back / NOISE_MEMORY))
 
-export interface Scanned {
+/** One series as the scan takes it. */
+export interface ScanInput {
   /** On the common scale, with NaN for a gap. */
   values: readonly number[]
-  /** What the machine's speed is multiplied by in a prediction: 1 for a timing that follows it, otherwise 0. */
+  /** The weight of the machine's speed in a prediction: 1 for a timing that follows the machine, otherwise 0. */
   machine: number
-  /** Whether it may differ from one kind of machine to another. */
+  /** Whether the values may differ from one kind of machine to another. */
   timing: boolean
   /** The least standard deviation to allow. */
   floor: number
 }
 
-/** What the runs from one split on show. */
+/** The difference between the runs just after one split and what the runs before it predict. */
 export interface Contrast {
   run: number
   shift: number
   /** The shift in standard errors. */
   size: number
-  /** The same, taken halfway to the run that shows it least. Zero unless the runs agree. */
+  /** The mean of `size` and the size in the run that shows the shift least. It is zero unless the runs agree. */
   score: number
-  /** Too few earlier runs were on their recorded hardware. */
+  /** Most of the runs after the split were on recorded hardware that too few earlier runs had. */
   isOtherHardware: boolean
 }
 
-/** The first run at a new level, and the runs that could be too. */
-export interface Place {
+/** Where a shift begins: the first run at the new level, and the range of runs that could be the first instead. */
+export interface ShiftStart {
   run: number
   earliest: number
   latest: number
 }
 
-export interface Located extends Place, Pick<Contrast, 'shift' | 'score'> {
+/** A shift that the scan found, with its start. */
+export interface LocatedShift extends ShiftStart, Pick<Contrast, 'shift' | 'score'> {
   /** False for a plain step that the model alone would not have found. */
   hasPassed: boolean
 }
 
-/** The score that a shift needs: the `least` anywhere in a series, and `at` one split. */
-interface Critical {
+/** The score that a shift must exceed: the `least` anywhere in a series, and `at` one split. */
+interface CriticalScore {
   least: number
   at: (contrast: Contrast) => number
 }
 
 /** The contrast at every split, with no shift taken out. */
-export function contrastsOf(series: Scanned, likeness: Likeness): (Contrast | undefined)[] {
+export function contrastsOf(series: ScanInput, likeness: Likeness): (Contrast | undefined)[] {
   const scan = new Scan(series, likeness, 0)
   return series.values.map((_, run) => scan.moveTo(run).contrast())
 }
 
 /**
- * The `plain` steps, and the other shifts that are past their critical value, oldest first. Each is taken out before the next
- * is looked for.
+ * The shifts of a series, oldest first: the `plain` steps, and every other shift that exceeds its critical value. Each
+ * shift is subtracted from the series before the next is looked for.
  */
 export function scanForShifts(
-  series: Scanned,
+  series: ScanInput,
   likeness: Likeness,
-  { least, at: criticalAt }: Critical,
-  plain: Place[],
-): Located[] {
-  const found: Located[] = []
+  { least, at: criticalAt }: CriticalScore,
+  plain: ShiftStart[],
+): LocatedShift[] {
+  const found: LocatedShift[] = []
   let scan = new Scan(series, likeness, 0)
-  let best: Located | undefined
+  let best: LocatedShift | undefined
   let plainSoFar = 0
   const passes = (contrast: Contrast): boolean => {
     const critical = criticalAt(contrast)
@@ -99,7 +102,7 @@ export function scanForShifts(
       found.push(best)
       best = undefined
       const values = scan.series.values.map((value, each) => (each < first ? value : value - shift))
-      run = first + FEWEST_RUNS
+      run = first + FEWEST_CONFIRMING_RUNS
       scan = new Scan({ ...series, values }, likeness, run)
     }
     if (run === next?.run) {
@@ -109,21 +112,21 @@ export function scanForShifts(
       plainSoFar++
     }
     // Runs that include a plain step would show a part of that step.
-    if ((next && next.run - run < FEWEST_RUNS) || scan.moveTo(run).isQuiet(least)) continue
+    if ((next && next.run - run < FEWEST_CONFIRMING_RUNS) || scan.moveTo(run).isQuiet(least)) continue
     const contrast = scan.contrast()
-    if (contrast?.score && (!best || isRival(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
+    if (contrast?.score && (!best || isBetterPlaced(contrast, best)) && passes(contrast)) best = scan.locate(contrast)
   }
   return found
 }
 
-/** The same shift, better placed. */
-function isRival(contrast: Contrast, best: Located): boolean {
+/** Whether `contrast` is the same shift as `best`, with a better first run. */
+function isBetterPlaced(contrast: Contrast, best: LocatedShift): boolean {
   return contrast.score > best.score && contrast.shift * best.shift > 0
 }
 
 /** A split that moves through a series. Each run's prediction is kept as a running sum over the runs before the split. */
 class Scan {
-  readonly series: Scanned
+  readonly series: ScanInput
   readonly #likeness: Likeness
   readonly #values: Float64Array
   readonly #sums: Float64Array
@@ -133,7 +136,7 @@ class Scan {
   readonly #after: number[] = []
   #deviation = 0
 
-  constructor(series: Scanned, likeness: Likeness, firstSplit: number) {
+  constructor(series: ScanInput, likeness: Likeness, firstSplit: number) {
     this.series = series
     this.#likeness = likeness
     this.#values = new Float64Array(series.values)
@@ -158,26 +161,26 @@ class Scan {
     return this
   }
 
-  /** Spares most splits the work of a contrast: the next runs are too near their predictions for the noise last seen. */
+  /** Whether the next runs are too near their predictions to be a shift. It spares most splits a full contrast. */
   isQuiet(critical: number): boolean {
-    if (this.#split + FEWEST_RUNS > this.#values.length) return true
+    if (this.#split + FEWEST_CONFIRMING_RUNS > this.#values.length) return true
     if (this.#split % REFRESH_RUNS === 0) this.#deviation = this.#noise()
     let sum = 0
-    for (let run = this.#split; run < this.#split + FEWEST_RUNS; run++) sum += this.#residual(run)
-    return Math.abs(sum) < QUIET * critical * FEWEST_RUNS * this.#deviation
+    for (let run = this.#split; run < this.#split + FEWEST_CONFIRMING_RUNS; run++) sum += this.#residual(run)
+    return Math.abs(sum) < QUIET * critical * FEWEST_CONFIRMING_RUNS * this.#deviation
   }
 
-  /** Of the runs of the latest contrast. It needs no estimate of the noise. */
+  /** The median residual of the runs of the latest contrast. Unlike the contrast, it needs no estimate of the noise. */
   medianResidual(): number {
     return medianOf(this.#after.map((run) => this.#residual(run)))
   }
 
-  /** Undefined with too few runs on a side. */
+  /** The contrast at this split, by a Cauchy M-estimate of the residuals. Undefined if a side has too few runs. */
   contrast(): Contrast | undefined {
     const run = this.#split
     const isOtherHardware = this.#chooseAfter()
     const after = this.#after
-    if (after[0] !== run || after.length < FEWEST_RUNS) return undefined
+    if (after[0] !== run || after.length < FEWEST_CONFIRMING_RUNS) return undefined
     const deviation = (this.#deviation = this.#noise())
     if (Number.isNaN(deviation)) return undefined
 
@@ -207,16 +210,20 @@ class Scan {
     return { run, shift, size, score, isOtherHardware }
   }
 
-  /** Whether there are enough runs, and those that follow them mostly stay at the new level. */
+  /** Whether the shift has all its confirming runs, and the runs after those mostly stay at the new level. */
   holdsLater({ run, shift }: Contrast): boolean {
     const from = this.#after.at(-1)! + 1
     const later = this.series.values.slice(from, run + RUNS_AHEAD)
-    const shares = present(later.map((_, i) => this.#residual(from + i) / shift))
-    return this.#after.length === CONFIRMING_RUNS && (shares.length < FEWEST_RUNS || medianOf(shares) > 1 / 2)
+    const shares = withoutGaps(later.map((_, i) => this.#residual(from + i) / shift))
+    const holds = shares.length < FEWEST_CONFIRMING_RUNS || medianOf(shares) > 1 / 2
+    return this.#after.length === CONFIRMING_RUNS && holds
   }
 
-  /** The likelihood interval of the first run. A gap could be on either side, and a creeping rise has no first run. */
-  locate({ run, shift, score, isOtherHardware }: Contrast): Located {
+  /**
+   * The shift with the likelihood interval of its first run. The interval widens over gaps, which could be at either
+   * level, and reaches back before a gradual rise, which has no single first run.
+   */
+  locate({ run, shift, score, isOtherHardware }: Contrast): LocatedShift {
     const reach = (start: number, step: number): number => {
       let [against, farthest] = [0, 0]
       for (let moved = 0; moved < RUNS_AHEAD && this.series.values[start + step * moved] !== undefined; moved++) {
@@ -233,7 +240,10 @@ class Scan {
     return { run, shift, score, earliest: run - back, latest: run + reach(run, 1), hasPassed: true }
   }
 
-  /** Takes the next runs that have a value, on known hardware if enough are. Returns whether too few were. */
+  /**
+   * Chooses the runs after the split: the next ones with a value. Runs on unfamiliar hardware are skipped unless they
+   * are the majority. Returns whether they are.
+   */
   #chooseAfter(): boolean {
     const after = this.#after
     const end = Math.min(this.#split + RUNS_AHEAD, this.series.values.length)
@@ -250,7 +260,10 @@ class Scan {
     return false
   }
 
-  /** The 1.5-power mean of the earlier runs' leave-one-out residuals, which remembers outliers and is not ruled by one. */
+  /**
+   * The standard deviation of the noise: a power mean, with exponent 1.5, of the earlier runs' leave-one-out residuals.
+   * Outliers raise that mean, but one outlier does not dominate it.
+   */
   #noise(): number {
     const split = this.#split
     const { timing } = this.series

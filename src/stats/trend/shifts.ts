@@ -6,33 +6,40 @@ import { column, type NoiseLeg, type ScaledMetric, toCommonScale } from '../nois
 import { clamp } from '../series.ts'
 import { type MachinePart, machinePartOf } from './machine-part.ts'
 import { plainStepsOf } from './plain.ts'
-import { type Contrast, type Place, scanForShifts } from './scan.ts'
-import { levelOf, sidesOf } from './sides.ts'
-import { isOfSuite, type Machines, near, scanned, Suite, type SuiteShift } from './suite.ts'
+import { type Contrast, type ShiftStart, scanForShifts } from './scan.ts'
+import { medianIn, runsOnEachSide } from './sides.ts'
+import { countsTowardsSuite, type Machines, shiftsNear, scanInputOf, SuiteScan, type SuiteShift } from './suite.ts'
 
 /** A suite changes over the years, so its panel and scales are chosen anew for each block of this many runs. */
 const BLOCK_RUNS = 200
 const MARGIN_RUNS = RUNS_BEFORE + RUNS_AHEAD
-/** The score that a metric needs among `metrics` gating ones. It grows with the fourth root of their number. */
+/**
+ * The critical value is `score` in a suite of `metrics` gating metrics. It grows with the fourth root of their number,
+ * which is kept between `fewest` and `most`.
+ */
 const CRITICAL = { score: 4.2, metrics: 20, fewest: 10, most: 300 }
-/** With the suite's own shift put back, this share of a metric's must remain. If only the others moved, it did not. */
+/**
+ * A metric's shift is relative to the suite. With the suite's shift added back, this share of it must remain. Otherwise
+ * the metric stood still while the other timings moved.
+ */
 const OWN_SHARE = 0.25
 
 /** One metric, in its own unit, from its first run to its last. */
-export interface Series {
+export interface TrendSeries {
   firstRun: number
   values: readonly (number | null)[]
-  /** Equal for the metrics of one case, which are next to each other. */
+  /** A number that is equal for the metrics of one case. A case's metrics are next to each other in the list. */
   case: number
   /** 1 if a higher value is worse, -1 if it is better. */
   worse: number
   timing: boolean
 }
 
-export type Block = NoiseLeg & { runners: number[] }
+/** A stretch of runs that is searched by itself. */
+export type RunBlock = NoiseLeg & { runners: number[] }
 
-export interface MetricShift extends Place, MachinePart {
-  /** Its place among the series. */
+export interface MetricShift extends ShiftStart, MachinePart {
+  /** The metric's index among the series. */
   metric: number
   /** The medians of the measured values on each side, in the metric's unit. */
   before: number
@@ -45,32 +52,34 @@ export interface Shifts {
 }
 
 /**
- * The shifts in the series of one machine a run. `tested` is how many series there are on all machines together.
- * `search` must give what `shiftsIn` would.
+ * Finds the shifts in series that share a machine in each run. `tested` is the number of series on all machines
+ * together. `search` may be a cache, and must give what `shiftsIn` would.
  */
-export function findShifts(series: Series[], machines: Machines, tested: number, search = shiftsIn): Shifts {
+export function findShifts(series: TrendSeries[], machines: Machines, tested: number, search = shiftsIn): Shifts {
   const critical = CRITICAL.score * (clamp(tested, CRITICAL.fewest, CRITICAL.most) / CRITICAL.metrics) ** 0.25
   const { length } = machines.hardware
   const found: Shifts = { metrics: [], suite: [] }
   for (let start = 0; start < length; start += BLOCK_RUNS) {
     const [from, to] = [Math.max(0, start - MARGIN_RUNS), Math.min(length, start + BLOCK_RUNS + MARGIN_RUNS)]
-    const active = [...series.keys()].filter((i) => series[i]!.firstRun < to && endOf(series[i]!) > from)
-    const own = <T extends Place>(shifts: T[]): T[] =>
+    const active = [...series.keys()].filter((i) => series[i]!.firstRun < to && endRunOf(series[i]!) > from)
+    const ofThisBlock = <T extends ShiftStart>(shifts: T[]): T[] =>
       shifts
         .map((each) => ({ ...each, run: from + each.run, earliest: from + each.earliest, latest: from + each.latest }))
         .filter(({ run }) => run >= start && run < start + BLOCK_RUNS)
     const { metrics, suite } = search(blockOf(membersOf(active, series), machines, from, to), critical)
-    found.metrics = found.metrics.concat(own(metrics).map((shift) => ({ ...shift, metric: active[shift.metric]! })))
-    found.suite = found.suite.concat(own(suite))
+    found.metrics = found.metrics.concat(
+      ofThisBlock(metrics).map((shift) => ({ ...shift, metric: active[shift.metric]! })),
+    )
+    found.suite = found.suite.concat(ofThisBlock(suite))
   }
   return found
 }
 
-function endOf({ firstRun, values }: Series): number {
+function endRunOf({ firstRun, values }: TrendSeries): number {
   return firstRun + values.length
 }
 
-function blockOf(series: Series[], machines: Machines, from: number, to: number): Block {
+function blockOf(series: TrendSeries[], machines: Machines, from: number, to: number): RunBlock {
   const runners = machines.runners.slice(from, to)
   const history = runners.map(() => new Float64Array(series.length).fill(NaN))
   for (const [index, { firstRun, values }] of series.entries()) {
@@ -78,12 +87,13 @@ function blockOf(series: Series[], machines: Machines, from: number, to: number)
     for (let run = Math.max(from, firstRun); run < end; run++)
       history[run - from]![index] = values[run - firstRun] ?? NaN
   }
-  // So few timings cannot tell the suite from one case.
-  const isWhole = series.filter(({ timing }) => timing).length < FEWEST_IN_PANEL && !machines.hardware.some(Boolean)
+  // With so few timings, a shift of one case cannot be told from a shift of the suite. So the runner's processor stands
+  // in for hardware that is not recorded.
+  const usesRunners = series.filter(({ timing }) => timing).length < FEWEST_IN_PANEL && !machines.hardware.some(Boolean)
   return {
     history,
     measurements: [],
-    hardware: { history: isWhole ? runners : machines.hardware.slice(from, to), measurements: [] },
+    hardware: { history: usesRunners ? runners : machines.hardware.slice(from, to), measurements: [] },
     runners,
     cases: Int32Array.from(series, (each) => each.case),
     worse: Int8Array.from(series, ({ worse }) => worse),
@@ -92,19 +102,19 @@ function blockOf(series: Series[], machines: Machines, from: number, to: number)
   }
 }
 
-export function shiftsIn(block: Block, critical: number): Shifts {
+export function shiftsIn(block: RunBlock, critical: number): Shifts {
   const { metrics, panel } = choosePanel(toCommonScale(block), block.cases)
   const machines = { hardware: block.hardware.history, runners: block.runners }
-  const suite = new Suite(metrics.filter(isOfSuite), membersOf(panel, metrics), machines)
+  const suite = new SuiteScan(metrics.filter(countsTowardsSuite), membersOf(panel, metrics), machines)
   const criticalFor = (metric: ScaledMetric) => (contrast: Contrast) => {
     const withSuite = metric.followsMachine ? (suite.contrasts[contrast.run]?.shift ?? 0) : 0
     if (contrast.isOtherHardware || 1 + withSuite / contrast.shift < OWN_SHARE) return Infinity
-    return metric.timing ? critical * suite.raised[contrast.run]! : critical
+    return metric.timing ? critical * suite.criticalFactors[contrast.run]! : critical
   }
   const found = metrics.map((metric) => {
     const values = column(block.history, metric.index)
     const shifts = scanForShifts(
-      scanned(metric),
+      scanInputOf(metric),
       suite.likeness,
       { least: critical, at: criticalFor(metric) },
       plainStepsOf(values),
@@ -115,12 +125,12 @@ export function shiftsIn(block: Block, critical: number): Shifts {
   return {
     metrics: found.flatMap(({ metric, values, shifts }) =>
       shifts.flatMap((shift, i) => {
-        const sides = sidesOf(values, shift.run, shifts)
-        const part = machinePartOf(metric, shift, sides, suite, near(ofSuite, shift.run)[0])
+        const sides = runsOnEachSide(values, shift.run, shifts)
+        const part = machinePartOf(metric, shift, sides, suite, shiftsNear(ofSuite, shift.run)[0])
         if (!part) return []
         const earliest = Math.max(shift.earliest, (shifts[i - 1]?.run ?? 0) + 1)
         const latest = Math.min(shift.latest, (shifts[i + 1]?.run ?? Infinity) - 1)
-        const [before, after] = [levelOf(values, sides.before), levelOf(values, sides.after)]
+        const [before, after] = [medianIn(values, sides.before), medianIn(values, sides.after)]
         return { metric: metric.index, run: shift.run, earliest, latest, before, after, ...part }
       }),
     ),

@@ -1,18 +1,21 @@
-// The measured values on each side of a shift. The model decides that there is a shift; these give its levels.
+// The measured values on each side of a shift. The model decides whether there is a shift, and these values give the
+// levels before and after it.
 import { medianOf } from '../series.ts'
-import { CONFIRMING_RUNS, type Place } from './scan.ts'
+import { CONFIRMING_RUNS, type ShiftStart } from './scan.ts'
 
-/** The level before a shift is the median of this many values. The level after has the confirming ones. */
+/**
+ * The level before a shift is the median of this many values. The level after it is the median of `CONFIRMING_RUNS`.
+ */
 const RUNS_OF_LEVEL = 8
 
 /** The runs on each side of a shift, oldest first. */
-export interface Sides {
+export interface RunsAround {
   before: number[]
   after: number[]
 }
 
-/** The nearest runs that have a value, on each side of `run`. They stop at the series' other `shifts`. */
-export function sidesOf(series: readonly number[], run: number, shifts: Place[] = []): Sides {
+/** The nearest runs with a value on each side of `run`. A side does not reach past another of the series' `shifts`. */
+export function runsOnEachSide(series: readonly number[], run: number, shifts: ShiftStart[] = []): RunsAround {
   const from = shifts.findLast((shift) => shift.run < run)?.run ?? 0
   const to = shifts.find((shift) => shift.run > run)?.run ?? series.length
   const measured = (start: number, end: number, step: number, most: number): number[] => {
@@ -29,12 +32,12 @@ export function sidesOf(series: readonly number[], run: number, shifts: Place[] 
 }
 
 /** The median of the values in `runs`; NaN if they have none. */
-export function levelOf(series: readonly number[], runs: number[]): number {
+export function medianIn(series: readonly number[], runs: number[]): number {
   const values = runs.map((run) => series[run]!)
   return values.every(Number.isNaN) ? NaN : medianOf(values)
 }
 
-/** The level after, less the level before. */
-export function moveOf(series: readonly number[], { before, after }: Sides): number {
-  return levelOf(series, after) - levelOf(series, before)
+/** The level after the shift minus the level before it. */
+export function moveOf(series: readonly number[], { before, after }: RunsAround): number {
+  return medianIn(series, after) - medianIn(series, before)
 }

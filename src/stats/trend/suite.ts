@@ -1,60 +1,76 @@
-// What a block's timings did together: the shifts of the whole suite, and whether the code or the machine caused each.
+// Finds the shifts of the whole suite in one block of runs, and tells whether the code or the machine caused each.
 import { type Likeness, likenessOf, RUNS_BEFORE } from '../noise/likeness.ts'
 import { speedsOf } from '../noise/panel.ts'
 import type { ScaledMetric } from '../noise/scale.ts'
 import { clamp, medianOf, quantileOf } from '../series.ts'
 import { plainStepsOf } from './plain.ts'
-import { CONFIRMING_RUNS, type Contrast, contrastsOf, type Place, type Scanned, scanForShifts } from './scan.ts'
-import { moveOf, type Sides, sidesOf } from './sides.ts'
+import { CONFIRMING_RUNS, type Contrast, contrastsOf, type ShiftStart, type ScanInput, scanForShifts } from './scan.ts'
+import { moveOf, type RunsAround, runsOnEachSide } from './sides.ts'
 
-/** The score that a shift of the suite's speed needs. */
-const CRITICAL = 5
+/** The critical value for a shift of the suite's speed: the score that the shift must exceed. */
+const SUITE_CRITICAL_SCORE = 5
 /** The least standard deviation of a timing, of any other metric, and of the suite's speed. */
 const FLOOR = { timing: 0.005, other: 0.001, suite: 0.02 }
-/** The median size of the panel's contrasts where nothing happened. A larger one raises the critical value as much. */
+/**
+ * The median size of the panel's contrasts at a split where nothing happened. Where the median is larger, the timings'
+ * critical value is raised by the same factor.
+ */
 const USUAL_SIZE = 0.7
-/** On the same recorded hardware it is raised no more than this: whatever moved most timings, it was no new machine. */
+/**
+ * The most that the critical value is raised while the recorded hardware stays the same, since a new machine cannot be
+ * what moved the timings.
+ */
 const MOST_RAISED = 2
-/** The median score of the panel beyond which its timings moved apart, as they do on a new kind of machine. */
+/**
+ * Unevenness is the median score of the panel at a split. Above this, the timings moved by different amounts, as they
+ * do on a new kind of machine.
+ */
 const UNEVEN = 2
-/** Unevenness marks a new machine only at its highest within this many runs. */
+/** Unevenness marks a new machine only at a split where it is the highest within this many runs. */
 const PEAK_RUNS = 10
-/** What a machine that is not recorded can do to the suite. */
-const MACHINE_REACH = Math.log(2)
+/** The largest shift of the suite that an unrecorded change of machine can explain. */
+const MOST_SUITE_SHIFT_BY_MACHINE = Math.log(2)
 
-/** For each run, numbers that are equal for equal machines, and 0 where none was recorded. */
+/** The machine of each run, as a number that is equal for equal machines, and 0 where none was recorded. */
 export interface Machines {
-  /** What the results themselves name. */
+  /** The hardware that the result files name. */
   hardware: number[]
-  /** The processor that the action ran on. It may not have measured them, so it explains only the whole suite. */
+  /**
+   * The processor that the action ran on. Another job may have measured the results, so a change of processor explains
+   * only a shift of the whole suite.
+   */
   runners: number[]
 }
 
-export interface SuiteShift extends Place {
+export interface SuiteShift extends ShiftStart {
   /** The measured move of the typical timing, on the common scale. */
   move: number
-  /** `unknown`: the timings moved alike, and no hardware is recorded. */
+  /** What caused the shift. It is `unknown` if the timings moved alike and no hardware is recorded. */
   cause: 'code' | 'hardware' | 'unknown'
 }
 
-export function scanned({ past, followsMachine, timing }: ScaledMetric): Scanned {
+export function scanInputOf({ past, followsMachine, timing }: ScaledMetric): ScanInput {
   return { values: past, machine: Number(followsMachine), timing, floor: timing ? FLOOR.timing : FLOOR.other }
 }
 
-/** A timing on a linear scale has no ratio to set beside the others'. */
-export function isOfSuite({ timing, linearUnit }: ScaledMetric): boolean {
+/**
+ * Whether the metric counts towards the suite's speed. A timing on a linear scale does not, since its changes are not
+ * ratios like those of the other timings.
+ */
+export function countsTowardsSuite({ timing, linearUnit }: ScaledMetric): boolean {
   return timing && linearUnit === undefined
 }
 
-export class Suite {
+/** The timings of one block of runs, taken together. */
+export class SuiteScan {
   readonly likeness: Likeness
-  /** At each split, the contrast of the suite's speed, and the factor on a timing's critical value. */
+  /** At each split: the contrast of the suite's speed, and the factor that raises a single timing's critical value. */
   readonly contrasts: (Contrast | undefined)[]
-  readonly raised: number[]
+  readonly criticalFactors: number[]
   readonly #timings: ScaledMetric[]
   readonly #panel: ScaledMetric[]
   readonly #machines: Machines
-  readonly #speed: Scanned
+  readonly #speed: ScanInput
   readonly #moves = new Map<string, number[]>()
   /** The panel's median score at each split. */
   readonly #unevenness: number[]
@@ -65,24 +81,29 @@ export class Suite {
     this.#panel = panel
     this.#machines = machines
     this.likeness = likenessOf(panel, hardware)
-    // The suite's residual is the offset that a timing's prediction adds.
+    // The suite's speed is scanned as a series of zeros. With `machine: -1`, its residual is the offset that is added
+    // to a timing's prediction: how much slower the run was as a whole.
     this.#speed = { values: hardware.map(() => 0), machine: -1, timing: true, floor: FLOOR.suite }
     this.contrasts = contrastsOf(this.#speed, this.likeness)
 
-    const ofPanel = panel.map((metric) => contrastsOf(scanned(metric), this.likeness))
+    const ofPanel = panel.map((metric) => contrastsOf(scanInputOf(metric), this.likeness))
     const across = (run: number, figure: 'size' | 'score'): number[] =>
       ofPanel.map((each) => each[run]?.[figure] ?? NaN)
     this.#unevenness = hardware.map((_, run) => medianOf(across(run, 'score')))
-    this.raised = this.contrasts.map((speed, run) => {
-      // Where the suite's speed held, some timings stood still, and half of the others may well have regressed.
+    this.criticalFactors = this.contrasts.map((speed, run) => {
+      // If the suite's speed held, half of the timings may well have regressed while the rest stood still. So the
+      // factor then comes from a quantile below the median.
       const hasMoved = (speed?.size ?? 0) > 1
       const factor = Math.max(1, quantileOf(across(run, 'size'), hasMoved ? 0.5 : 0.4) / USUAL_SIZE)
       return this.#isRecorded(run) && !speed?.isOtherHardware ? Math.min(factor, MOST_RAISED) : factor
     })
   }
 
-  /** How far each timing moved between two sides. Metrics that shift together mostly ask for the same sides. */
-  movesOver(sides: Sides): number[] {
+  /**
+   * How far each timing moved between two sides. It is cached, since metrics that shift together mostly have the same
+   * sides.
+   */
+  movesOver(sides: RunsAround): number[] {
     if (this.#panel.length === 0) return []
     const key = JSON.stringify(sides)
     if (!this.#moves.has(key))
@@ -93,8 +114,8 @@ export class Suite {
     return this.#moves.get(key)!
   }
 
-  /** Whether some recorded machine measured on both sides. Undefined if none is recorded. */
-  sharesMachine(sides: Sides): boolean | undefined {
+  /** Whether the two sides have a recorded machine in common. Undefined if no machine is recorded on both. */
+  sharesMachine(sides: RunsAround): boolean | undefined {
     const shared = [this.#machines.hardware, this.#machines.runners].flatMap((kinds) => {
       const kindsIn = (runs: number[]): number[] => runs.map((run) => kinds[run]!).filter(Boolean)
       const [before, after] = [kindsIn(sides.before), kindsIn(sides.after)]
@@ -103,28 +124,40 @@ export class Suite {
     return shared.length > 0 ? shared.every(Boolean) : undefined
   }
 
-  /** Oldest first. `ofMetrics` are the single metrics' shifts: where they explain an uneven move, no machine did. */
-  shifts(ofMetrics: Place[]): SuiteShift[] {
+  /**
+   * The suite's shifts, oldest first. `ofMetrics` are the shifts of single metrics. Where enough of those explain an
+   * uneven move, it is not put down to a machine.
+   */
+  shifts(ofMetrics: ShiftStart[]): SuiteShift[] {
     if (this.#panel.length === 0) return []
     const speeds = speedsOf(this.#panel)
     const plain = plainStepsOf(speeds.map(Math.exp)).filter(({ run }, _, all) =>
-      movedTogether(this.movesOver(sidesOf(speeds, run, all))),
+      areMovesAlike(this.movesOver(runsOnEachSide(speeds, run, all))),
     )
-    const together = scanForShifts(this.#speed, this.likeness, { least: CRITICAL, at: () => CRITICAL }, plain)
-    const measured = ({ run, earliest, latest }: Place, shift?: number): SuiteShift => {
-      const sides = sidesOf(speeds, run, together)
+    const together = scanForShifts(
+      this.#speed,
+      this.likeness,
+      { least: SUITE_CRITICAL_SCORE, at: () => SUITE_CRITICAL_SCORE },
+      plain,
+    )
+    const measured = ({ run, earliest, latest }: ShiftStart, shift?: number): SuiteShift => {
+      const sides = runsOnEachSide(speeds, run, together)
       const move = medianOf(this.movesOver(sides))
-      // Only the model compares a run with earlier ones on its own hardware.
+      // Without the model's `shift`, the two sides' machines must be checked here: only the model compares a run with
+      // earlier runs on the same hardware.
       const isOtherMachine = shift === undefined && this.sharesMachine(sides) === false
       return { run, earliest, latest, move, cause: isOtherMachine ? 'hardware' : this.#causeOf(run, shift ?? move) }
     }
     const even = together.flatMap((found) => {
       const shift = measured(found, found.hasPassed ? found.shift : undefined)
-      // The model sees only the panel, and may be carried off by a few of its timings.
+      // The model sees only the panel, and a few of its timings can mislead it. So the measured move of all timings
+      // must be at least half of the model's shift.
       return !found.hasPassed || shift.cause === 'hardware' || shift.move / found.shift > 1 / 2 ? shift : []
     })
     const uneven = peaksOf(this.#unevenness)
-      .filter((run) => near(together, run).length === 0 && near(ofMetrics, run).length < this.#panel.length / 3)
+      .filter(
+        (run) => shiftsNear(together, run).length === 0 && shiftsNear(ofMetrics, run).length < this.#panel.length / 3,
+      )
       .map((run) => measured({ run, earliest: run, latest: run }))
       .filter(({ cause }) => cause !== 'code')
     return [...even, ...uneven].sort((a, b) => a.run - b.run)
@@ -137,11 +170,14 @@ export class Suite {
   #causeOf(run: number, shift: number): SuiteShift['cause'] {
     if (this.contrasts[run]?.isOtherHardware) return 'hardware'
     if (this.#isRecorded(run)) return 'code'
-    const isUneven = this.#unevenness[run]! > UNEVEN && Math.abs(shift) < MACHINE_REACH
+    const isUneven = this.#unevenness[run]! > UNEVEN && Math.abs(shift) < MOST_SUITE_SHIFT_BY_MACHINE
     return isUneven ? 'hardware' : this.#causeByRunner(run, shift)
   }
 
-  /** The code's doing if runs on one processor show it too, and otherwise the processor's. */
+  /**
+   * The cause is the code if runs on the same processor before and after show at least half of the shift. Otherwise it
+   * is the hardware.
+   */
   #causeByRunner(run: number, shift: number): SuiteShift['cause'] {
     const { runners } = this.#machines
     if (!runners[run] || !runners[run - 1]) return 'unknown'
@@ -156,14 +192,14 @@ export class Suite {
   }
 }
 
-/** The shifts that share some of their confirming runs with one at `run`, nearest first. */
-export function near<Shift extends Place>(shifts: Shift[], run: number): Shift[] {
+/** The shifts that are fewer than `CONFIRMING_RUNS` away from `run`, nearest first. */
+export function shiftsNear<Shift extends ShiftStart>(shifts: Shift[], run: number): Shift[] {
   const apart = (shift: Shift): number => Math.abs(shift.run - run)
   return shifts.filter((shift) => apart(shift) < CONFIRMING_RUNS).sort((a, b) => apart(a) - apart(b))
 }
 
-/** Whether three in four timings went at least a quarter as far as the typical one. */
-export function movedTogether(moves: number[]): boolean {
+/** Whether three in four timings moved the same way as the median timing, and at least a quarter as far. */
+export function areMovesAlike(moves: number[]): boolean {
   return clamp(0, quantileOf(moves, 0.25), quantileOf(moves, 0.75)) / medianOf(moves) > 1 / 4
 }
 

@@ -2,13 +2,16 @@
 import { type Account, type Gap, GAPS, type Report, type Row } from '../model/report.ts'
 import { caseKey } from '../model/run.ts'
 
-/** A comparison that would pass a typical timing at this slowdown has not checked speed. */
+/** A comparison is too coarse to have checked speed if it would pass a typical timing that is this much slower. */
 const COARSEST_PERCENT = 50
 
-/** What is new cannot have regressed, and a failure that the base branch shares hides no number. */
+/**
+ * The gaps that do not withhold the tick. A new case cannot have regressed, and a failure that the base branch shares
+ * hides no number.
+ */
 export const HARMLESS_GAPS = new Set<Gap>(['new', 'known-failure'])
 
-/** Why a row was not checked, where its judge did not say. Only an outcome that comes of comparing counts as checked. */
+/** Why a row was not checked, for a row whose finding does not say. Undefined if it was checked, or does not gate. */
 export function gapOf(row: Row, missingVariants: Set<string>): Gap | undefined {
   if (row.informational) return undefined
   if (row.missing) return missingVariants.has(row.variant ?? '') ? 'variant-missing' : 'case-missing'

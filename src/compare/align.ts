@@ -9,6 +9,7 @@ import type { RuleBook } from './rules.ts'
 import { renamed } from './renames.ts'
 import { counterpartIn, fails, isTime, metricOf, outputsOf, referenceOf, valueOf } from './values.ts'
 
+/** A timer is coarse if it gave zero in at least this share of the base branch's runs. */
 const COARSE_SHARE = 0.25
 
 /** The runs of one comparison, already parsed. */
@@ -18,13 +19,16 @@ export interface Runs {
   /** Oldest first, without the baseline. Read once and not kept, so it can be a generator. */
   history?: Iterable<Run>
   remeasured?: Iterable<Run>
-  /** Of a paired measurement: every run of each case, by its key. `current` and `baseline` pool them, and are renamed. */
+  /**
+   * For a paired measurement: every run of each case, by the case's key. `current` and `baseline` then pool those runs,
+   * and `renames` is already applied.
+   */
   rounds?: ReadonlyMap<string, CaseRounds>
   /** Both sides were measured from the same files. */
   identical?: boolean
 }
 
-/** Older runs leave only numbers behind, so a long history stays small. */
+/** Lines the runs up. Of older runs only the numbers are kept, so that a long history takes little memory. */
 export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>): Alignment {
   const baseline = runs.baseline && (runs.rounds ? runs.baseline : renamed(runs.baseline, renames))
   const { matches, series } = indexCurrent(runs, rules, emptySizesOf(runs.current, baseline))
@@ -40,13 +44,14 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
       const match = matchOf(item, position)
       if (!match) return
       aligned.environments[match.leg] ??= item.environment ?? run.environment
-      if (sameWork(match.current, item)) fill(aligned, match, item)
+      if (sameWork(match.current, item)) fillValues(aligned, match, item)
       visit?.(match, item)
     })
     return aligned
   }
 
-  // The baseline run is offered first, so that older runs are kept only for what it lacks.
+  // The baseline run is offered first, so that cases of older runs are kept only where the baseline run lacks
+  // something.
   const gone = (baseline?.cases ?? []).filter((item, position) => {
     const match = matchOf(item, position)
     if (match) offerBaseline(match, item, baseline!, undefined)
@@ -58,7 +63,7 @@ export function align(runs: Runs, rules: RuleBook, renames: Map<string, string>)
   const addBaseRun = (run: Run, standIn?: StandIn): void => {
     for (const item of run.cases) latestRunOfLeg.set(legKey(item), history.length)
     const values = valuesOf(run, (match, item) => {
-      remember(match, item, run)
+      noteBaseBranchFacts(match, item, run)
       if (match.pastStatuses) match.pastStatuses[history.length] = item.status ?? 'pass'
       if (standIn) offerBaseline(match, item, run, standIn)
     })
@@ -109,7 +114,7 @@ function indexCurrent(
     const first = series.length
     for (const metric of item.metrics ?? []) {
       const entry = seriesOf(match, metric, series.length, rules)
-      if (entry && !(emptySizes.has(metric) && wouldGainByNothing(entry))) series.push(entry)
+      if (entry && !(emptySizes.has(metric) && wouldGainByZero(entry))) series.push(entry)
     }
     match.series = series.slice(first)
     return match
@@ -130,8 +135,8 @@ function seriesOf(match: Match, metric: Metric, index: number, rules: RuleBook):
   return { match, metric, value, index, area, policy, better, sign, gates, positive, baseline: undefined }
 }
 
-/** Whether a value of zero would pass as the best there is. Under a `min` it fails instead. */
-function wouldGainByNothing({ gates, sign, policy }: Series): boolean {
+/** Whether a value of zero would pass as the best possible value. Under a `min` budget it fails instead. */
+function wouldGainByZero({ gates, sign, policy }: Series): boolean {
   return gates && sign > 0 && policy.min === undefined
 }
 
@@ -139,7 +144,10 @@ function legKey({ shard = '', variant }: Case): string {
   return caseKey(shard, variant)
 }
 
-/** Runs mostly list their cases in the same order, which saves the look-up. */
+/**
+ * Makes a function that finds a case's match. It tries the same position first, since runs mostly list their cases in
+ * the same order.
+ */
 function matchFinder(matches: Match[]): (item: Case, position: number) => Match | undefined {
   let byKey: Map<string, Match> | undefined
   return ({ id, variant }, position) => {
@@ -150,7 +158,7 @@ function matchFinder(matches: Match[]): (item: Case, position: number) => Match 
   }
 }
 
-function fill(aligned: RunValues, match: Match, item: Case): void {
+function fillValues(aligned: RunValues, match: Match, item: Case): void {
   for (const series of match.series) {
     const metric = counterpartIn(item, series.metric)
     if (!metric || metric.unit !== series.metric.unit || !sameWork(metric, series.metric)) continue
@@ -160,7 +168,10 @@ function fill(aligned: RunValues, match: Match, item: Case): void {
   }
 }
 
-/** A time of zero or less is a gap. Only a coarse timer often gives zero, and its history must show that as noise. */
+/**
+ * Turns times of zero or less into gaps. A coarse timer often gives zero, so its zeros stay in the history, where they
+ * count as noise.
+ */
 function dropVoidTimes({ index }: Series, history: RunValues[], measurements: RunValues[]): void {
   let zeros = 0
   for (const { values } of history) if (values[index] === 0) zeros++
@@ -169,7 +180,10 @@ function dropVoidTimes({ index }: Series, history: RunValues[], measurements: Ru
   for (const { values } of measurements) if (values[index]! <= 0) values[index] = NaN
 }
 
-/** A run becomes the baseline of the case, and of each metric that it measured, unless the baseline run itself is. */
+/**
+ * Makes `item` the baseline of its case and of each metric that it measured. It replaces a stand-in, but never what the
+ * baseline run itself gave.
+ */
 function offerBaseline(match: Match, item: Case, run: Run, standIn: StandIn | undefined): void {
   if (!match.baseline || match.standIn) {
     match.baseline = item
@@ -184,7 +198,10 @@ function offerBaseline(match: Match, item: Case, run: Run, standIn: StandIn | un
   }
 }
 
-/** A crash is a case only in the runs that have it. Once its leg has run without it, it is no longer a known failure. */
+/**
+ * Drops the stand-in baselines that are failures of the past. A crash is listed as a case only in the runs that
+ * crashed, so once its leg has run without that case, the crash is no longer a known failure.
+ */
 function forgetPastFailures(matches: Match[], latestRunOfLeg: Map<string, number>): void {
   for (const match of matches) {
     const { baseline, standIn } = match
@@ -194,7 +211,10 @@ function forgetPastFailures(matches: Match[], latestRunOfLeg: Map<string, number
   }
 }
 
-/** A time cannot be compared once its declared work has changed, but the throughput can, and gates in its place. */
+/**
+ * Makes a case's throughput gate in place of its time if the declared work has changed, since only the throughput can
+ * still be compared.
+ */
 function gateOnThroughput({ series }: Match): void {
   const time = series.find(({ metric, baseline, gates }) => gates && baseline && !sameWork(metric, baseline.metric))
   const throughput = time && series.find(({ metric }) => metric.name === 'throughput' && metric.work === undefined)
@@ -204,7 +224,7 @@ function gateOnThroughput({ series }: Match): void {
 }
 
 /** Notes what one base-branch run shows about a case besides its numbers. */
-function remember(match: Match, item: Case, run: Run): void {
+function noteBaseBranchFacts(match: Match, item: Case, run: Run): void {
   if (item.status !== 'skip') {
     const failed = fails(item.status)
     if (failed && !match.failedLast) match.failureSpells++

@@ -1,13 +1,13 @@
 // The runs of a comparison once they are lined up: by case, and within a case by metric.
 import type { Area, Case, Environment, Metric, Run } from '../model/run.ts'
 import type { Direction } from '../model/units.ts'
-import { present } from '../stats/series.ts'
+import { withoutGaps } from '../stats/series.ts'
 import type { CaseRounds } from './rounds.ts'
 import type { Policy } from './rules.ts'
 
 /** An older run that stands in for the baseline run, which lacks a case or a value. */
 export interface StandIn {
-  /** Its index in the history. */
+  /** The run's index in the history. */
   run: number
   commit: string | undefined
 }
@@ -16,26 +16,26 @@ export interface StandIn {
 export interface Match {
   current: Case
   environment: Environment | undefined
-  /** Index of its machine: one for each variant and shard. */
+  /** The index of the case's leg. Each variant and each shard is a leg, with a machine of its own. */
   leg: number
-  /** Its metrics that have a value. */
+  /** The case's metrics that have a value. */
   series: Series[]
   /** The case in the nearest base-branch run that has it. */
   baseline: Case | undefined
   standIn: StandIn | undefined
   remeasured: Case[] | undefined
-  /** Every run of it in a paired measurement. `current` and `baseline` then pool them. */
+  /** Every run of the case in a paired measurement. `current` and `baseline` then pool those runs. */
   rounds: CaseRounds | undefined
-  /** Separate spells of failure on the base branch. */
+  /** The number of separate spells of failure on the base branch. */
   failureSpells: number
   failedLast: boolean
-  /** If it fails now: its status in each base-branch run that has it. */
+  /** The case's status in each base-branch run that has it. Kept only if the case fails now. */
   pastStatuses: Case['status'][] | undefined
-  /** Whether a base-branch run has a gating number for it. */
+  /** Whether a base-branch run has a gating number for the case. */
   wasMeasured: boolean
-  /** Its outputs on the base branch, oldest first, where it did the same work. */
+  /** The case's outputs in the base-branch runs where it did the same work, oldest first. */
   pastOutputs: string[] | undefined
-  /** Whether a base-branch run measured it on the hardware of this one. */
+  /** Whether a base-branch run measured the case on the current run's hardware. */
   hardwareSeen: boolean
 }
 
@@ -43,9 +43,9 @@ export interface Match {
 export interface Series {
   match: Match
   metric: Metric
-  /** The metric's one value, which takes a sort to find. */
+  /** `valueOf(metric)`, kept because finding it takes a sort. */
   value: number
-  /** Its place in every `RunValues`. */
+  /** The series' index in the arrays of every `RunValues`. */
   index: number
   area: Area
   policy: Policy
@@ -53,7 +53,7 @@ export interface Series {
   /** 1 if a higher value is worse, -1 if it is better. */
   sign: 1 | -1
   gates: boolean
-  /** It is a gating time, so a value of zero or less is no measurement. */
+  /** The metric is a gating time, so a value of zero or less is no measurement. */
   positive: boolean
   /** The metric in the nearest base-branch run that measured it. */
   baseline:
@@ -69,7 +69,7 @@ export interface RunValues {
   imported: Run['imported']
   values: Float64Array
   references: Float64Array | undefined
-  /** By leg. */
+  /** The hardware of each leg, by the leg's index. */
   environments: (Environment | undefined)[]
 }
 
@@ -87,5 +87,5 @@ export interface Alignment {
 
 /** The series' values in these runs, without the gaps. */
 export function measuredValuesOf({ index }: Series, runs: RunValues[]): number[] {
-  return present(runs.map(({ values }) => values[index]!))
+  return withoutGaps(runs.map(({ values }) => values[index]!))
 }

@@ -12,7 +12,7 @@ import { FINE_THRESHOLD, ROUNDING, valueOf } from './values.ts'
 const FAR_LARGER_ERROR = 10
 const NEGLIGIBLE_SHARE_OF_TOLERANCE = 1e-3
 
-/** How far a metric that is over its budget already may move before it has got worse. */
+/** What tells how far a metric that is already over its budget may move before it counts as worse. */
 type Leeway = Pick<Evidence, 'floor' | 'noiseLimit'>
 
 /**

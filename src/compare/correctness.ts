@@ -15,14 +15,18 @@ export interface Circumstances {
   lostCases: boolean
 }
 
-/** Nothing for a benchmark that states no status on either side: its numbers show that it ran. */
+/**
+ * The finding about a case's status. There is none for a benchmark that states no status on either side, since its
+ * numbers show that it ran.
+ */
 export function judgedStatus(match: Match, rules: RuleBook, circumstances: Circumstances): Judged[] {
   const { current, baseline } = match
   const { hasBaseline, crashed, lostCases } = circumstances
-  // A build that fails is listed as a case that only this run has. No rule excuses it, and no crash that loses cases is a flake.
+  // A failed build is listed as a case that only this run has, and no rule excuses it. Nor does `flaky` excuse a crash
+  // that loses cases.
   const isBrokenBuild = crashed && !baseline && current.status === 'fail' && !current.metrics?.length
-  const own = isBrokenBuild ? {} : rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
-  const policy = crashed && lostCases ? { ...own, flaky: false } : own
+  const statusPolicy = isBrokenBuild ? {} : rules.policyFor({ item: current, metric: 'status', area: 'correctness' })
+  const policy = crashed && lostCases ? { ...statusPolicy, flaky: false } : statusPolicy
   if (match.rounds?.caveat === 'not-reached' && !policy.ignore) {
     const finding: Finding = { outcome: 'unchanged', reason: 'the time limit came first', unchecked: 'not-reached' }
     return [{ metric: 'time', area: 'speed', finding, figures: {}, statuses: match.pastStatuses }]
@@ -46,7 +50,8 @@ export function judgedOutput(match: Match, rules: RuleBook): Judged[] {
   const [was, now] = [baseline!, current].map((item) => outputsOf(item).join(', ') || undefined)
   const gates = policy.gate ?? current.gateOutput ?? true
   const final = gated(finding, gates)
-  // A rule that says `gate: false` is the user's own word that the output does not matter.
+  // A number that is far off withholds the tick even if the output does not gate, unless it is the user's rule that
+  // says `gate: false`.
   const isNumberFarOff = finding.outcome === 'regressed' && isFar(Number(was), Number(now))
   if (!gates && policy.gate === undefined && isNumberFarOff) final.unchecked = 'shown-only'
   const figures = { baseline: was, current: now }
@@ -85,9 +90,12 @@ function judgeStatus(match: Match, policy: Policy, hasBaseline: boolean): Findin
     : { outcome: 'improved', reason: 'now passes' }
 }
 
-/** A case that used to be measured goes unmeasured for as long as it fails. */
+/**
+ * The finding for a failure that the base branch shares. For a benchmark it is a gap, since the benchmark goes
+ * unmeasured for as long as it fails.
+ */
 function knownFailure({ wasMeasured, series, rounds }: Match, reason: string): Finding {
-  // Only benchmarks are looked at.
+  // Only benchmarks get a run of the kind `look`.
   const isBenchmark = wasMeasured || rounds?.entries[0]!.kind === 'look'
   return { outcome: 'unchanged', reason, unchecked: isBenchmark && series.length === 0 ? 'failing' : 'known-failure' }
 }
@@ -104,7 +112,7 @@ export function whyFlaky(match: Match, policy: Policy): string | undefined {
   return `it is flaky: it had ${match.failureSpells} separate spells of failure on the base branch`
 }
 
-/** The same where the rounds have counted how often each side goes wrong. */
+/** Like `whyFlaky`, for a case whose rounds have counted how often each side goes wrong. */
 export function whyChance(failures: Failures, { flaky }: Policy): string | undefined {
   if (flaky) return 'a rule marks it as flaky'
   return flaky === false || keepsFailing(failures) ? undefined : howOften(failures)
@@ -126,7 +134,10 @@ function judgeFailure(match: Match, policy: Policy, was: Status | undefined, now
   return excuse ? { outcome: 'suspect', reason: `${reason}, but ${excuse}` } : { outcome: 'regressed', reason }
 }
 
-/** Undefined when there is nothing to say, as when the status row already tells why a side has no sound output. */
+/**
+ * Compares a case's output. Undefined when there is nothing to say, as when a side failed or was skipped, which the
+ * status row already shows.
+ */
 function judgeOutput(match: Match, policy: Policy): Finding | undefined {
   const { baseline, current } = match
   if (!baseline || [baseline, current].some(({ status }) => status === 'fail' || status === 'skip')) return undefined

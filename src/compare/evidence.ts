@@ -8,17 +8,18 @@ import { repeatsRevert } from '../stats/reverts.ts'
 import { type CriticalValue, type SampleTest, SURE_FACTOR } from '../stats/samples.ts'
 import { measuredValuesOf, type RunValues, type Series } from './alignment.ts'
 import { unfamiliarHardware } from './timings.ts'
-import { isPaired, levelsOf, type Trial } from './trial.ts'
+import { isPaired, trialValuesOf, type Trial } from './trial.ts'
 import { FINE_THRESHOLD, floorOf, followsMachine, isCounted, referenceOf, varies, wanders } from './values.ts'
 
-/** For several samples a side from one machine. */
+/** The default threshold when both sides have several samples from one machine. */
 const SAME_MACHINE_THRESHOLD = 0.1
-/** For scores without history. */
+/** The default threshold for a score without history. */
 const SCORE_THRESHOLD = 0.05
 /** Without history, a worsening this large is shown even when it cannot fail. */
 export const NOTEWORTHY = 0.05
-const FEWEST_SAMPLES = 3
-export const FEWEST_RUNS = 3
+const FEWEST_SAMPLES_A_SIDE = 3
+/** A history with fewer base-branch runs than this says nothing about noise. */
+export const FEWEST_HISTORY_RUNS = 3
 
 /** One metric's limits, which allow for its noise, threshold, reference and hardware. All are in the metric's unit. */
 export interface Evidence extends Limits {
@@ -31,22 +32,25 @@ export interface Evidence extends Limits {
   noiseLimit: number
   /** Without history: a value past this is shown, though it cannot fail. */
   noteworthy?: number
-  /** The value is back where it was before a revert on the base branch, which the noise model took for noise. */
+  /** The value repeats a slowdown that was reverted on the base branch, and that the noise model took for noise. */
   repeatsRevert?: boolean
   /** The metric's reference got worse, and the limits have moved with it. */
   referenceSlowed?: boolean
-  /** The key in which the hardware differs from the baseline's, where history cannot bridge that. */
+  /**
+   * The key of the environment, such as `cpu`, that differs from the baseline's. Absent if history has seen this
+   * hardware.
+   */
   otherHardware?: string
-  /** Where the source is `paired`. */
+  /** Present when the source is `paired`. */
   rounds?: RoundsEvidence
 }
 
-/** Rounds can also fail to tell, so they must clear a metric as well as blame it. */
+/** What the rounds showed. Rounds can end undecided, so a metric that has not regressed is not necessarily cleared. */
 export interface RoundsEvidence {
   count: number
   /** The current value, which agrees with the baseline and the change. */
   current: number
-  /** The value that the metric has to be shown to stay within. */
+  /** The metric is cleared only if the rounds show that it stays within this value. */
   margin: number
   isCleared: boolean
   /** The runs printed one measurement again and again. */
@@ -62,23 +66,24 @@ export interface NoiseSources {
   /** What the rounds saw, by the index of a series. */
   trials: (Trial | undefined)[]
   samples: SampleTest
-  /** By leg: the slowdown that other hardware could explain. */
+  /** By leg: the largest slowdown that a change of hardware could explain. */
   hardware: Map<number, number>
   sameMachine: boolean
   /** The chance of a false alarm allowed to the whole comparison, and to each metric that gates. */
   falseAlarmRate: number
   falseAlarmRateEach: number
-  /** The same for each trial that gates. Exact counts take no share of it. */
+  /** The chance of a false alarm allowed to each trial that gates. Exact counts have no trial, and take no share. */
   falseAlarmRateOfTrial: number
 }
 
+/** The evidence for a series that has a baseline. */
 export function evidenceFor(series: Series, sources: NoiseSources): Evidence {
   const trial = sources.trials[series.index]
   if (trial) return evidenceOfRounds(trial, sources)
   const { sign, policy } = series
   const { metric: baseline, value: was } = series.baseline!
   const source = sourceOf(series, sources)
-  const scatter = lacksHistory(source) ? scatterOf(baseline, series.metric, sources.samples) : undefined
+  const scatter = lacksHistory(source) ? chanceBoundOf(baseline, series.metric, sources.samples) : undefined
   const noise = source === 'history' ? sources.learned[series.index]! : limitsAround(was, sign, scatter, sources)
   const usual = defaultThreshold(series, source, sources)
   const threshold = policy.threshold ?? usual ?? twofold(sign)
@@ -90,7 +95,7 @@ export function evidenceFor(series: Series, sources: NoiseSources): Evidence {
   const best = (a: number, b: number): number => (sign * a > sign * b ? b : a)
   const worseBy = (fraction: number): number => was + sign * Math.max(Math.abs(was) * fraction, floor)
   const betterBy = (fraction: number): number => 2 * was - worseBy(fraction)
-  // A reference can excuse a change, but never makes one. The noise model has allowed for it already.
+  // A reference can excuse a change, but never causes a finding. Limits from history already allow for the reference.
   const reference = source === 'history' || source === 'exact' ? 1 : referenceFactor(series)
   const excuse = worst(reference, 1)
   const limit = worst(worseBy(threshold), noise.limit) * excuse
@@ -107,16 +112,20 @@ export function evidenceFor(series: Series, sources: NoiseSources): Evidence {
     doubt: worst(worseBy(threshold), noise.doubt) * excuse,
     gain: best(betterBy(gainThreshold), noise.gain) * best(reference, 1),
     relapse: noise.relapse === undefined ? undefined : worst(worseBy(policy.threshold ?? NOTEWORTHY), noise.relapse),
-    repeatsRevert: source === 'history' && isRelanded(series, worseBy(policy.threshold ?? NOTEWORTHY), sources.history),
+    repeatsRevert:
+      source === 'history' && repeatsRevertedSlowdown(series, worseBy(policy.threshold ?? NOTEWORTHY), sources.history),
     noteworthy: lacksHistory(source) ? worst(worseBy(NOTEWORTHY), noise.doubt) * excuse : undefined,
   }
 }
 
-/** The last look of the sequential test. A limit is the threshold's line if noise is ruled out, and else out of reach. */
+/**
+ * The evidence from the last look of the sequential test. A limit is the threshold if the test has ruled out noise.
+ * Otherwise it is infinite, so that no value can pass it.
+ */
 function evidenceOfRounds(trial: Trial, sources: NoiseSources): Evidence {
   const { series, differences, lines, threshold, valueAt } = trial
   const { entries, mostRounds } = series.match.rounds!
-  const { baseline, current, estimate } = levelsOf(trial)
+  const { baseline, current, estimate } = trialValuesOf(trial)
   const decision = look(differences, lines, chancesOf(sources.falseAlarmRateOfTrial, mostRounds).last, true)
   const never = series.sign * Infinity
   const [worse, better] = [valueAt(baseline, lines.worse), valueAt(baseline, lines.better)]
@@ -150,12 +159,15 @@ function evidenceOfRounds(trial: Trial, sources: NoiseSources): Evidence {
   }
 }
 
-/** The metric is noisy, and only this run and the baseline tell how much. */
+/** Whether the metric is noisy, and only the current run and the baseline tell how noisy. */
 export function lacksHistory(source: Evidence['source']): boolean {
   return source === 'samples' || source === 'single-run'
 }
 
-/** Whether the metric has no noise: a count that has not varied, or a score that history shows to be repeatable. */
+/**
+ * Whether the metric has no noise: a count that has not varied, or a score that history shows to be repeatable. The
+ * series must have a baseline.
+ */
 export function isExact(series: Series, history: RunValues[]): boolean {
   const { metric, area, baseline } = series
   const counted = isCounted(metric)
@@ -163,11 +175,14 @@ export function isExact(series: Series, history: RunValues[]): boolean {
   if (varies(baseline!.metric.samples) || varies(metric.samples)) return false
   if (counted && history.length < 2) return true
   const past = measuredValuesOf(series, history)
-  return (counted || past.length >= FEWEST_RUNS) && !wanders(past)
+  return (counted || past.length >= FEWEST_HISTORY_RUNS) && !wanders(past)
 }
 
-/** `line` is the least that counts as worse. Recorded hardware or a reference that differs explains the value instead. */
-function isRelanded(series: Series, line: number, history: RunValues[]): boolean {
+/**
+ * Whether the value repeats a slowdown that was reverted on the base branch. `line` is the first value that counts as
+ * worse. It is false if other recorded hardware or a reference could explain the value.
+ */
+function repeatsRevertedSlowdown(series: Series, line: number, history: RunValues[]): boolean {
   const { metric, value: now, match, baseline, index, sign } = series
   if (sign * (now - line) < 0 || metric.reference !== undefined) return false
   if (differingKey(match.environment, baseline?.environment) !== undefined) return false
@@ -185,23 +200,26 @@ function sourceOf(series: Series, sources: NoiseSources): Evidence['source'] {
 }
 
 function isSampled({ metric, baseline }: Series, { sameMachine }: NoiseSources): boolean {
-  return sameMachine && Math.min(baseline!.metric.samples.length, metric.samples.length) >= FEWEST_SAMPLES
+  return sameMachine && Math.min(baseline!.metric.samples.length, metric.samples.length) >= FEWEST_SAMPLES_A_SIDE
 }
 
-/** Undefined where only a factor of two is proof. */
+/** The threshold that applies when the settings give none. Undefined where only a factor of two is proof. */
 function defaultThreshold(series: Series, source: Evidence['source'], sources: NoiseSources): number | undefined {
   if (source === 'history' || source === 'exact') return FINE_THRESHOLD
   if (series.area === 'correctness') return SCORE_THRESHOLD
   return isSampled(series, sources) ? SAME_MACHINE_THRESHOLD : undefined
 }
 
-/** The fraction by which a value doubles, if the direction is up, or else halves. */
+/** A factor of two as a fraction of the value: 1 for doubling (direction 1), and 0.5 for halving (direction -1). */
 function twofold(direction: number): number {
   return Math.abs(SURE_FACTOR ** direction - 1)
 }
 
-/** Undefined when neither side has several samples or a reported error. Error bars must not overlap. */
-function scatterOf(baseline: Metric, current: Metric, test: SampleTest): CriticalValue | undefined {
+/**
+ * How far the value may move by chance: by the test on samples, or else as far as the two error bars overlap. Undefined
+ * when neither side has several samples or a reported error.
+ */
+function chanceBoundOf(baseline: Metric, current: Metric, test: SampleTest): CriticalValue | undefined {
   if (baseline.samples.length > 1 || current.samples.length > 1) return test.compare(baseline.samples, current.samples)
   const errorBars = (baseline.spread ?? 0) + (current.spread ?? 0)
   return errorBars > 0 ? (_, direction) => baseline.samples[0]! + direction * errorBars : undefined

@@ -1,4 +1,5 @@
-// A finding is what a judge decides. It becomes a row once everything that bears on it is known.
+// A finding is the outcome of judging one metric, status or output. It becomes a row of the report once everything that
+// bears on it is known.
 import { copyOf } from '../model/collections.ts'
 import type { Row } from '../model/report.ts'
 import type { Area } from '../model/run.ts'
@@ -8,9 +9,9 @@ export interface Finding extends Pick<
   Row,
   'outcome' | 'reason' | 'expected' | 'limit' | 'evidence' | 'informational' | 'missing' | 'unchecked' | 'partOfSuite'
 > {
-  /** A second measurement could change it. */
+  /** A second measurement could change the outcome. */
   unsettled?: boolean
-  /** Nothing could be checked, so it blocks in whichever areas gate. */
+  /** The build failed and nothing could be checked, so the finding blocks whichever areas `fail-on` names. */
   isBrokenBuild?: boolean
 }
 
@@ -39,7 +40,9 @@ export interface Judged {
   statuses?: Match['pastStatuses']
 }
 
-/** A finding that does not gate is suspect at most. */
+/**
+ * The finding as it is reported. If it does not gate, it becomes informational, and a regression becomes a suspicion.
+ */
 export function gated(finding: Finding, gates: boolean): Finding {
   if (gates) return finding
   const isRegressed = finding.outcome === 'regressed'

@@ -10,7 +10,7 @@ import type { Judged } from './finding.ts'
 import { learn, type Learned } from './learned.ts'
 import { judgeSeries } from './metric.ts'
 import { possibleRenamesOf } from './renames.ts'
-import { rowsOf } from './rows.ts'
+import { judgeCases } from './rows.ts'
 import { RuleBook } from './rules.ts'
 import { allowingForRunner } from './runner.ts'
 import { judgeSuites } from './suite.ts'
@@ -30,11 +30,11 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
   const learned = learn(alignment, settings.falseAlarmRate)
   const sources = noiseSourcesOf(alignment, timings, learned, settings)
 
-  // A slow machine cannot explain a paired slowdown, so each is a finding of its own.
+  // A slow machine cannot explain a paired slowdown, so paired timings are never folded into a finding about the suite.
   const unpaired = timings.filter(({ series }) => !isPaired(series))
   const judgeAlone = (series: Series): Judged => judgeSeries(series, measurements, sources)
   const suites = judgeSuites(unpaired, learned.suites, (series) => judgeAlone(series).finding)
-  const rows = rowsOf(alignment, {
+  const rows = judgeCases(alignment, {
     rules,
     ...allowingForRunner({ judge: judgeAlone, suites }, unpaired, alignment),
     failOn,
@@ -63,7 +63,7 @@ export function compareRuns(runs: Runs, settings: Settings): Report {
   return { ...report, account: runs.identical ? { ...account, checked: false, identical: true } : account }
 }
 
-/** Answers `pending` when a second measurement is advised and could clear everything that blocks. */
+/** Makes the verdict `pending` if a second measurement is advised and could clear every row that blocks. */
 export function awaitRemeasurement(report: Report): Report {
   const final = ({ blocking, area, evidence, missing }: Row): boolean =>
     blocking &&
@@ -95,9 +95,9 @@ function noiseSourcesOf(
 }
 
 function incompleteIn({ current, baseline }: Runs): string[] {
-  const own = current.incomplete ?? []
-  const others = (baseline?.incomplete ?? []).filter((why) => !own.includes(why))
-  return [...own, ...others.map((why) => `In the baseline: ${why}`)]
+  const inCurrent = current.incomplete ?? []
+  const onlyInBaseline = (baseline?.incomplete ?? []).filter((why) => !inCurrent.includes(why))
+  return [...inCurrent, ...onlyInBaseline.map((why) => `In the baseline: ${why}`)]
 }
 
 function verdictOf(rows: Row[], hasBaseline: boolean): Verdict {

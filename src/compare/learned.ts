@@ -4,23 +4,23 @@ import { differingKey, type Environment } from '../model/run.ts'
 import type { Limits, SuiteLimits } from '../stats/limits.ts'
 import { learnNoise, type NoiseLeg } from '../stats/noise/index.ts'
 import type { Alignment, RunValues, Series } from './alignment.ts'
-import { FEWEST_RUNS, isExact } from './evidence.ts'
+import { FEWEST_HISTORY_RUNS, isExact } from './evidence.ts'
 import { followsMachine } from './values.ts'
 
 export interface Learned {
-  /** By the index of a series. */
+  /** The limits of each metric, by the index of its series. */
   metrics: (Limits | undefined)[]
-  /** By leg. */
+  /** The limits of each leg's suite, by the index of the leg. */
   suites: Map<number, SuiteLimits>
 }
 
 export function learn(alignment: Alignment, falseAlarmRate: number): Learned {
   const { series, history } = alignment
-  const noisy = history.length >= FEWEST_RUNS ? series.filter((entry) => isNoisy(entry, history)) : []
+  const noisy = history.length >= FEWEST_HISTORY_RUNS ? series.filter((entry) => isNoisy(entry, history)) : []
   if (noisy.length === 0) return { metrics: [], suites: new Map() }
 
   const legs = [...groupBy(noisy, ({ match }) => match.leg)]
-  const tables = legs.map(([leg, members]) => tableOf(leg, members, alignment))
+  const tables = legs.map(([leg, members]) => noiseLegOf(leg, members, alignment))
   const learned: Learned = { metrics: series.map(() => undefined), suites: new Map() }
   for (const [i, { metrics, suite }] of learnNoise(tables, falseAlarmRate).entries()) {
     const [leg, members] = legs[i]!
@@ -35,7 +35,7 @@ function isNoisy(series: Series, history: RunValues[]): boolean {
   return series.baseline !== undefined && !isExact(series, history)
 }
 
-function tableOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {
+function noiseLegOf(leg: number, members: Series[], { history, measurements, series }: Alignment): NoiseLeg {
   const pick = (all: Float64Array): Float64Array =>
     members.length === series.length ? all : Float64Array.from(members, ({ index }) => all[index]!)
   const values = (runs: RunValues[]): Float64Array[] => runs.map((run) => pick(run.values))

@@ -10,11 +10,14 @@ import { type Figures, type Finding, gated, type Judged } from './finding.ts'
 import { whyIncomparable } from './timings.ts'
 import { changePercent, followsMachine, isFar, metricOf, valueOf } from './values.ts'
 
-/** Fewer far moves than this, or in a smaller share of the base branch's runs, are changes and their reverts. */
+/**
+ * A metric swings if it moved far this many times, and in this share of the base branch's runs. Rarer moves are changes
+ * and their reverts.
+ */
 const FEWEST_MOVES = 3
 const LEAST_SHARE_OF_RUNS = 1 / 3
 
-interface Change {
+interface FindingWithEvidence {
   finding: Finding
   evidence?: Evidence
 }
@@ -40,12 +43,18 @@ export function judgeSeries(series: Series, measurements: RunValues[], sources: 
   return { metric: metric.name, area, finding: final, figures, standIn: series.baseline?.standIn }
 }
 
-/** A rule that says `gate: false` is the user's own word that the metric does not matter. */
+/**
+ * Whether a metric that its format marks as `watch` got worse by a factor of two. A rule with `gate: false` turns that
+ * off, since the user has then said that the metric does not matter.
+ */
 function isWatchedAndFarWorse({ metric, policy, sign }: Series, { changePercent = 0 }: Figures): boolean {
   return metric.watch === true && policy.gate === undefined && (1 + changePercent / 100) ** sign >= SURE_FACTOR
 }
 
-/** What could have hidden a regression withholds the tick. It excuses none that was found. */
+/**
+ * Applies the caveat of the case's rounds. A caveat could have hidden a regression, so it withholds the tick. It never
+ * excuses a regression that was found.
+ */
 function withCaveat(finding: Finding, series: Series): Finding {
   const caveat = series.match.rounds?.caveat
   if (caveat === 'other-benchmark') {
@@ -60,7 +69,7 @@ function withCaveat(finding: Finding, series: Series): Finding {
   }
 }
 
-function judgeChange(series: Series, values: number[], sources: NoiseSources): Change {
+function judgeChange(series: Series, values: number[], sources: NoiseSources): FindingWithEvidence {
   const baseline = series.baseline?.metric
   const mismatch = whyIncomparable(series)
   const tolerance = series.metric.tolerance ?? baseline?.tolerance
@@ -76,7 +85,10 @@ function judgeChange(series: Series, values: number[], sources: NoiseSources): C
   return { finding: decide(series, values, evidence), evidence }
 }
 
-/** A new metric has nothing to be compared with. One that the baseline failed to measure should have had. */
+/**
+ * Judges a metric without a baseline value. That is harmless for a new metric, but is a gap if the baseline should have
+ * measured it.
+ */
 function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: Series): Finding {
   const reason = 'the baseline has no value'
   if (!better) return { outcome: 'added', reason, informational: true }
@@ -87,7 +99,7 @@ function judgeWithoutBaseline({ match: { baseline, rounds }, metric, better }: S
       unchecked: 'no-baseline',
     }
   }
-  // A base commit that skips what the change runs may only lack something that an earlier step installed.
+  // In rounds, a base commit may skip a case only because it lacks something that an earlier step installed.
   const wasDue =
     baseline?.status === 'fail' ||
     (baseline?.status === 'skip' && rounds !== undefined) ||
@@ -99,7 +111,8 @@ function judgeWithoutDirection(series: Series, now: number, history: RunValues[]
   const { max, min, threshold = NOTEWORTHY } = series.policy
   if ((max ?? min) !== undefined) return { outcome: 'unchanged', reason: 'only its budget applies', evidence: 'budget' }
   const { metric: baseline, value: was } = series.baseline!
-  // A flag is a share of the repetitions. It has turned once they no longer all agree as they did.
+  // A flag's value is the share of repetitions in which it was true. It has turned if the baseline's repetitions all
+  // agreed, and the share is different now.
   const hasTurned = baseline.unit === FLAG_UNIT && Number.isInteger(was) && now !== was
   if (!hasTurned && (now === was || Math.abs(now - was) < Math.abs(was) * threshold)) {
     return { outcome: 'unchanged', reason: now === was ? 'no change' : 'a small change', informational: true }
@@ -112,7 +125,10 @@ function judgeWithoutDirection(series: Series, now: number, history: RunValues[]
   return changed('which way is better is unknown', hasTurned || isFar(was, now) ? 'unknown-direction' : undefined)
 }
 
-/** Whether the number keeps moving far on the base branch, and has been on both sides of this value there. */
+/**
+ * Whether the metric keeps moving far on the base branch, and has been both above and below `now` there. Unlike
+ * `wanders`, this counts only far moves.
+ */
 function isWithinUsualSwings(now: number, past: number[]): boolean {
   const moves = past.filter((value, run) => run > 0 && isFar(value, past[run - 1]!)).length
   const isUsual = moves >= Math.max(FEWEST_MOVES, past.length * LEAST_SHARE_OF_RUNS)

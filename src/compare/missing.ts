@@ -8,34 +8,37 @@ import { fails, isTime, metricOf, valueOf } from './values.ts'
 
 /** A metric that the current run has no value for. */
 interface Loss {
-  /** As the baseline has it, or else as the current run does. */
+  /** The metric as the baseline has it, or else as the current run states it. */
   metric: Metric
   policy: Policy
   was: number | undefined
 }
 
-/** A case that is gone fails through its status row alone, so that it counts once and as correctness. */
+/**
+ * Judges a case that only the baseline has. Only its status row can fail, so that the loss counts once, and as
+ * correctness.
+ */
 export function judgeGoneCase(item: Case, rules: RuleBook, baselineCrashed: boolean): Judged[] {
-  // A crash is a case only in the run that has it, so mending one loses nothing.
+  // A crash is listed as a case only in the run that crashed, so a change that mends the crash loses no case.
   if (baselineCrashed && item.status === 'fail' && !item.metrics?.length) return []
   const reason = 'no longer run'
-  const own = rules.policyFor({ item, metric: 'status', area: 'correctness' })
+  const statusPolicy = rules.policyFor({ item, metric: 'status', area: 'correctness' })
   const losses = (item.metrics ?? [])
     .filter(({ name }) => metricOf(item, name))
     .map((metric) => lossOf(item, metric, valueOf(metric), rules))
-    .filter(({ policy }) => matters(policy))
+    .filter(({ policy }) => countsIfMissing(policy))
   const skipped = item.status === 'skip'
   const metrics = losses.map((loss) => {
     const finding: Finding = skipped ? { outcome: 'removed', reason } : judgeMissing({}, 'removed', reason)
     return judgedLoss(loss, gated(finding, loss.policy.gate ?? true))
   })
 
-  const hasStatus = (item.status !== undefined || !item.metrics?.length) && matters(own)
-  const failing = [...(hasStatus ? [own] : []), ...losses.map(({ policy }) => policy)].find(
+  const hasStatus = (item.status !== undefined || !item.metrics?.length) && countsIfMissing(statusPolicy)
+  const failing = [...(hasStatus ? [statusPolicy] : []), ...losses.map(({ policy }) => policy)].find(
     ({ missing }) => missing === 'fail',
   )
   if (!hasStatus && !failing) return metrics
-  const policy = failing ?? own
+  const policy = failing ?? statusPolicy
   const finding: Finding = skipped
     ? { outcome: 'removed', reason: 'it was skipped, and is now gone' }
     : judgeMissing(policy, 'removed', reason)
@@ -43,7 +46,10 @@ export function judgeGoneCase(item: Case, rules: RuleBook, baselineCrashed: bool
   return [{ metric: 'status', area: 'correctness', finding: gated(finding, policy.gate ?? true), figures }, ...metrics]
 }
 
-/** The metrics of either side that a case has no value for. If it did not pass, a gating status says why instead. */
+/**
+ * Judges the metrics, of either side, that the case has no value for. If the case failed or was skipped and its status
+ * gates, the status row says why instead.
+ */
 export function judgeLostMetrics(match: Match, rules: RuleBook, statusGates: boolean): Judged[] {
   const { current, baseline, series, standIn } = match
   if (statusGates && (current.status === 'fail' || current.status === 'skip')) return []
@@ -70,14 +76,14 @@ export function missingVariantsOf(matches: Match[], gone: { item: Case; judged: 
   return variants
 }
 
-/** Applies `missing` to lost coverage. */
+/** Judges something that is no longer measured, as the setting `missing` says. */
 export function judgeMissing(policy: Policy, outcome: 'suspect' | 'removed', reason: string): Finding {
   if (policy.missing === 'ignore') return { outcome: 'unchanged', reason }
   if (policy.missing !== 'fail') return { outcome, reason, missing: true }
   return { outcome: 'regressed', reason: `${reason}, and missing is set to fail`, missing: true }
 }
 
-/** The same for one metric of a case that still runs. */
+/** `judgeMissing` for one metric of a case that still runs. */
 export function judgeMissingMetric(
   policy: Policy,
   reason: string,
@@ -87,7 +93,10 @@ export function judgeMissingMetric(
   return finding.missing ? { ...finding, unchecked: gap } : finding
 }
 
-/** `now` is the metric as the current run states it: with no samples, with a time of zero or less, or with a size of zero. */
+/**
+ * Judges one lost metric. `now` is the metric as the current run states it, if it does: with no samples, with a time of
+ * zero or less, or with a size of zero.
+ */
 function judgeLoss(
   { metric, policy, was }: Loss,
   now: Metric | undefined,
@@ -96,28 +105,29 @@ function judgeLoss(
   const before = baseline?.metrics?.find(({ name }) => name === metric.name)
   // Zero may be a time below the timer's resolution, which breaks no budget.
   const isZero = now !== undefined && now.samples.length > 0 && valueOf(now) === 0
-  const bound = now && !isZero ? boundOf(metric, policy) : undefined
+  const bound = now && !isZero ? kindOfBound(metric, policy) : undefined
   const gates =
     policy.gate ?? (bound !== undefined || (metric.gate !== false && (policy.better ?? metric.better) !== undefined))
   const reason = whyLost(now, current)
 
   if (now && before && (was === undefined || (now.samples.length > 0 && was <= 0))) {
-    return gates && matters(policy)
+    return gates && countsIfMissing(policy)
       ? { outcome: 'unchanged', reason: `${reason}, as in the baseline`, unchecked: 'no-value' }
       : undefined
   }
   if (bound)
     return gated({ outcome: 'regressed', reason: `${reason}, which breaks its ${bound}`, evidence: bound }, gates)
-  if (!matters(policy)) return undefined
+  if (!countsIfMissing(policy)) return undefined
   if (gates) return judgeMissingMetric(policy, reason, now ? 'no-value' : 'metric-missing')
   if (was === undefined) return undefined
-  // A number that would withhold the tick by moving far does so by vanishing too.
+  // A metric that does not gate can still withhold the tick by moving far. Such a metric also withholds it by
+  // vanishing.
   const mayMatter = policy.gate === undefined && (metric.watch === true || metric.better === undefined)
   const unchecked = mayMatter && !fails(current.status) ? (now ? 'no-value' : 'metric-missing') : undefined
   return { outcome: 'removed', reason, informational: true, unchecked }
 }
 
-function boundOf({ tolerance }: Metric, { max, min }: Policy): 'budget' | 'tolerance' | undefined {
+function kindOfBound({ tolerance }: Metric, { max, min }: Policy): 'budget' | 'tolerance' | undefined {
   if ((max ?? min) !== undefined) return 'budget'
   return tolerance === undefined ? undefined : 'tolerance'
 }
@@ -133,7 +143,7 @@ function lossOf(item: Case, metric: Metric, was: number | undefined, rules: Rule
   return { metric, was, policy: rules.policyFor({ item, metric: metric.name, area: areaOf(metric), measured: metric }) }
 }
 
-function matters({ ignore, missing }: Policy): boolean {
+function countsIfMissing({ ignore, missing }: Policy): boolean {
   return !ignore && missing !== 'ignore'
 }
 

@@ -5,26 +5,28 @@ import { chancesOf, FEWEST_ROUNDS, look, roundsToRuleOutLuck } from '../stats/pa
 import { align } from './align.ts'
 import type { Match, Series } from './alignment.ts'
 import { failedRuns, isUnsettled, runsOverTolerance, wrongOutputs } from './failures.ts'
-import { type CaseRounds, isRound, pooledCase, type Rounds, SIDES } from './rounds.ts'
+import { type CaseRounds, countsAsRound, pooledCase, type Rounds, SIDES } from './rounds.ts'
 import { RuleBook } from './rules.ts'
 import { whyIncomparable } from './timings.ts'
-import { isPaired, latestRounds, type Trial, trialOf, valueIn } from './trial.ts'
+import { isPaired, latestRounds, type Trial, trialOf, valueInEntry } from './trial.ts'
 import { isRoundedCount } from './values.ts'
 
-/** After this many rounds of results from a cache, no fresh ones are to be expected. */
+/** After this many rounds in a row of results from a cache, no fresh results are to be expected. */
 const MOST_REPEATS = 3
-const GROWTH = 1.25
+/** Every case is tested again once the number of trials has grown by this factor. */
+const RETEST_GROWTH = 1.25
 
 export interface OpenCase {
   /** The case, with its `rounds`. */
   match: Match
-  /** Its gating metrics that the test has not decided. */
+  /** The trials of the case's gating metrics that the test has not decided. */
   trials: Trial[]
   /** A status, an output or a numerical error went wrong, and that may yet be chance. */
   mayBeWrong: boolean
 }
 
-interface Known {
+/** What was found when a case was last tested. */
+interface TestedCase {
   /** How many entries the case had then. */
   entries: number
   match: Match | undefined
@@ -36,21 +38,24 @@ export class OpenCases {
   readonly #rounds: Rounds
   readonly #rules: RuleBook
   readonly #falseAlarmRate: number
-  readonly #known = new Map<string, Known>()
+  readonly #known = new Map<string, TestedCase>()
   #trials = 0
-  /** How many there were when every case was last looked at. */
-  #trialsThen = 0
+  /** The number of trials when every case was last tested. */
+  #trialsAtLastRetest = 0
 
-  /** A slowdown stays open until it would hold if `legs` such measurements shared the false-alarm rate. */
+  /**
+   * The false-alarm rate is divided by `legs`, so that a slowdown stays open until it would hold in a matrix of that
+   * many legs.
+   */
   constructor(rounds: Rounds, settings: Settings, legs: number) {
     this.#rounds = rounds
     this.#rules = new RuleBook(settings)
     this.#falseAlarmRate = settings.falseAlarmRate / legs
   }
 
-  /** Looks again only at the cases that were measured since the last call. */
+  /** The cases that are still open. It tests again only the cases that were measured since the last call. */
   list(): OpenCase[] {
-    const changed: Known[] = []
+    const changed: TestedCase[] = []
     for (const [key, rounds] of this.#rounds.cases) {
       const before = this.#known.get(key)
       if (before?.entries === rounds.entries.length) continue
@@ -61,8 +66,8 @@ export class OpenCases {
       this.#trials += trials.length - (before?.trials.length ?? 0)
     }
     // More trials leave each a smaller share of the false-alarm rate, which a decision may no longer meet.
-    const hasGrown = this.#trials > this.#trialsThen * GROWTH
-    if (hasGrown) this.#trialsThen = this.#trials
+    const hasGrown = this.#trials > this.#trialsAtLastRetest * RETEST_GROWTH
+    if (hasGrown) this.#trialsAtLastRetest = this.#trials
     for (const known of hasGrown ? this.#known.values() : changed)
       known.open = known.match && this.#ifOpen(known.match, known.trials)
     return [...this.#known.values()].flatMap(({ open }) => open ?? [])
@@ -78,7 +83,7 @@ export class OpenCases {
 
   #ifOpen(match: Match, all: Trial[]): OpenCase | undefined {
     const rounds = match.rounds!
-    const measured = rounds.entries.filter(isRound)
+    const measured = rounds.entries.filter(countsAsRound)
     if (measured.length >= rounds.mostRounds) return undefined
     const isCached = measured.length >= MOST_REPEATS && measured.slice(-MOST_REPEATS).every(({ isRepeat }) => isRepeat)
     const chance = this.#falseAlarmRate / Math.max(1, this.#trials)
@@ -88,11 +93,11 @@ export class OpenCases {
       done < FEWEST_ROUNDS || !look(differences, lines, early, false)
     const trials = isCached ? [] : all.filter(isUndecided)
     const mayBeWrong = this.#mayBeWrong(match)
-    // Where rounds are all there is, the first may be cold.
+    // A case whose only run is one round gets another round, since a first run may be cold.
     const isFirst = rounds.entries.length === 1 && measured.length === 1
-    const others = match.series.filter((series) => !all.some((trial) => trial.series === series))
+    const withoutTrial = match.series.filter((series) => !all.some((trial) => trial.series === series))
     const lacksRounds =
-      !isCached && others.some((series) => done < roundsNeededBy(series, this.#falseAlarmRate / this.#known.size))
+      !isCached && withoutTrial.some((series) => done < roundsNeededBy(series, this.#falseAlarmRate / this.#known.size))
     return trials.length > 0 || mayBeWrong || lacksRounds || isFirst ? { match, trials, mayBeWrong } : undefined
   }
 
@@ -111,7 +116,10 @@ export class OpenCases {
   }
 }
 
-/** For a metric that has no trial: none if every run agrees, and else enough to tell its level from one run's luck. */
+/**
+ * The number of rounds needed by a metric that has no trial: none if every run agrees, and otherwise enough to tell its
+ * level from one run's luck.
+ */
 function roundsNeededBy(series: Series, chance: number): number {
   const { gates, better, policy, metric, match, baseline } = series
   const hasBudget = (policy.max ?? policy.min) !== undefined
@@ -123,7 +131,7 @@ function roundsNeededBy(series: Series, chance: number): number {
   )
     return 0
   const now = series.value
-  const values = match.rounds!.entries.flatMap((entry) => SIDES.map((side) => valueIn(entry, side, series)))
+  const values = match.rounds!.entries.flatMap((entry) => SIDES.map((side) => valueInEntry(entry, side, series)))
   if (values.every((value) => value === now || Number.isNaN(value))) return 0
   // A count that is rounded down can land on the higher of two values several times running.
   const mayBeStreak = isRoundedCount(metric) && now !== baseline!.value

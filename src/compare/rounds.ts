@@ -5,7 +5,10 @@ import { type Case, keyOfCase, listOf, type Metric, type Run, type Status } from
 import { areaOf } from '../words/metric-names.ts'
 import { fails, followsMachine, metricOf, valueOf, varies } from './values.ts'
 
-/** Timings repeat by chance only if they are coarse: together they must have fewer digits than this, after their first two. */
+/**
+ * Repeated timings are taken to come from a cache if they have at least this many significant digits in all, not
+ * counting each timing's first two. Only coarser timings repeat by chance.
+ */
 const TELLING_DIGITS = 3
 
 export const SIDES = ['baseline', 'current'] as const
@@ -22,44 +25,48 @@ export type Kind = (typeof KINDS)[number]
 export const CAVEATS = ['shared-core', 'other-benchmark', 'not-reached'] as const
 export type Caveat = (typeof CAVEATS)[number]
 
-export interface Conditions {
+/** How one measurement was run. */
+export interface RunConditions {
   kind: Kind
-  /** The time that each case was given, where we chose it. */
+  /** The time that each case was given to run, if deltagate chose it. */
   ms?: number
 }
 
 /** One run of each side, or of one. It may hold any part of the suite. */
-export interface Measurement extends Conditions, Partial<Record<Side, Run>> {
+export interface Measurement extends RunConditions, Partial<Record<Side, Run>> {
   /** The whole suite ran, so a test that is listed only when it fails has passed if it is absent. */
   isWhole?: boolean
-  /** By id, of any cases so far. */
+  /** Caveats by case id. They may be about any case that was measured so far. */
   caveats?: Record<string, Caveat>
 }
 
 /** One case in one measurement. */
-export interface Entry extends Conditions, Partial<Record<Side, Case>> {
-  /** A side printed the very timings of all its earlier runs, as a task runner does from its cache. */
+export interface CaseEntry extends RunConditions, Partial<Record<Side, Case>> {
+  /** A side printed exactly the timings of all its earlier runs, as a task runner does from its cache. */
   isRepeat?: boolean
 }
 
 export interface CaseRounds {
-  entries: Entry[]
+  entries: CaseEntry[]
   /** How often each side ran the whole suite to its end. */
   wholeRuns: Record<Side, number>
-  /** The most rounds that it could have had. */
+  /** The most rounds that the case could have had. */
   mostRounds: number
   caveat?: Caveat
-  /** What profiles say of its slowdown. */
+  /** What profiles say about the case's slowdown. */
   profiled?: Pick<Row, 'causes' | 'profile'>
 }
 
-export function isRound({ kind }: Conditions): boolean {
+export function countsAsRound({ kind }: RunConditions): boolean {
   return kind !== 'alone' && kind !== 'look'
 }
 
-/** The measurements of one machine. Ids are the current side's: rename the baseline's first. */
+/**
+ * The measurements of one machine, collected by case. Ids are the current side's, so apply `renames` to the baseline
+ * before adding it.
+ */
 export class Rounds {
-  /** By the key of each case. */
+  /** The rounds of each case, by the case's key. */
   readonly cases = new Map<string, CaseRounds>()
   readonly mostRounds: number
   readonly #wholeRuns = { baseline: 0, current: 0 }
@@ -71,7 +78,7 @@ export class Rounds {
 
   add(measurement: Measurement): void {
     const { kind, ms, isWhole, caveats } = measurement
-    const entries = new Map<CaseRounds, Entry>()
+    const entries = new Map<CaseRounds, CaseEntry>()
     for (const side of SIDES) {
       const run = measurement[side]
       if (!run) continue
@@ -91,7 +98,7 @@ export class Rounds {
     }
   }
 
-  /** All of a side's runs as one. Undefined if it has none. */
+  /** All of a side's runs pooled into one run. Undefined if the side has none. */
   pooled(side: Side): Run | undefined {
     const facts = this.#facts[side]
     return facts && { ...facts, cases: [...this.cases.values()].flatMap((each) => pooledCase(each, side) ?? []) }
@@ -104,10 +111,13 @@ export class Rounds {
   }
 }
 
-/** A case whose metrics have one sample for each run, and whose status is `flaky` if the runs disagree. */
+/**
+ * One side's runs of a case, pooled. Each metric has one sample for each run, and the status is `flaky` if the runs
+ * disagree.
+ */
 export function pooledCase({ entries }: CaseRounds, side: Side): Case | undefined {
-  const own = entries.filter((entry) => entry[side])
-  const runs = own.map((entry) => entry[side]!)
+  const entriesOfSide = entries.filter((entry) => entry[side])
+  const runs = entriesOfSide.map((entry) => entry[side]!)
   if (runs.length < 2) return runs[0]
   const named = groupBy(
     runs.flatMap(({ metrics = [] }) => metrics),
@@ -119,7 +129,7 @@ export function pooledCase({ entries }: CaseRounds, side: Side): Case | undefine
     status: pooledStatus(runs.map(({ status }) => status)),
     message: (runs.find(({ status }) => fails(status)) ?? runs[0]!).message,
     output: outputs.length > 0 ? outputs : undefined,
-    metrics: Array.from(named.values(), (all) => pooledMetric(all.at(-1)!, own, side)),
+    metrics: Array.from(named.values(), (all) => pooledMetric(all.at(-1)!, entriesOfSide, side)),
   }
 }
 
@@ -128,12 +138,12 @@ function pooledStatus(statuses: (Status | undefined)[]): Status | undefined {
   return statuses.some(fails) ? 'flaky' : 'pass'
 }
 
-function pooledMetric(latest: Metric, entries: Entry[], side: Side): Metric {
+function pooledMetric(latest: Metric, entries: CaseEntry[], side: Side): Metric {
   const { name, unit, tolerance } = latest
   const isStated = (item: Case): boolean =>
     item.metrics?.some((metric) => metric.name === name && metric.unit === unit) ?? false
   const stated = entries.filter((entry) => isStated(entry[side]!))
-  // One wrong run is a wrong result, so a numerical error keeps them all.
+  // One wrong run is a wrong result, so a numerical error keeps the values of all runs.
   const counted = tolerance === undefined ? representative(stated, latest) : stated
   const values = counted.flatMap((entry) => {
     const metric = metricOf(entry[side], name)
@@ -145,20 +155,21 @@ function pooledMetric(latest: Metric, entries: Entry[], side: Side): Metric {
 }
 
 /**
- * The runs that tell a metric's level. Where there are others, it leaves out the first, which may be cold; timings
- * that shared a core; and runs that were given another time than the latest.
+ * The runs that tell a metric's level. As long as some run remains, it leaves out timings that shared a core, the first
+ * run (which may be cold), and runs that were given another time than the latest.
  */
-function representative(entries: Entry[], metric: Metric): Entry[] {
-  const unshared = isTiming(metric) ? entries.filter(({ kind }) => kind !== 'together') : entries
+function representative(entries: CaseEntry[], metric: Metric): CaseEntry[] {
+  const unshared = isTimingMetric(metric) ? entries.filter(({ kind }) => kind !== 'together') : entries
   const usable = unshared.length > 0 ? unshared : entries
   const warm = usable.length > 1 ? usable.slice(1) : usable
   return warm.filter(({ ms }) => ms === warm.at(-1)!.ms)
 }
 
-function markRepeats(latest: Map<CaseRounds, Entry>, side: Side): void {
-  const timingsIn = (entry: Entry): number[] =>
-    (entry[side]?.metrics ?? []).filter((metric) => isTiming(metric) && metric.samples.length > 0).map(valueOf)
-  const repeats: Entry[] = []
+/** Sets `isRepeat` on the latest entries if the side printed the same timings as in all its earlier runs. */
+function markRepeats(latest: Map<CaseRounds, CaseEntry>, side: Side): void {
+  const timingsIn = (entry: CaseEntry): number[] =>
+    (entry[side]?.metrics ?? []).filter((metric) => isTimingMetric(metric) && metric.samples.length > 0).map(valueOf)
+  const repeats: CaseEntry[] = []
   let digits = 0
   for (const [{ entries }, entry] of latest) {
     const now = timingsIn(entry)
@@ -171,11 +182,11 @@ function markRepeats(latest: Map<CaseRounds, Entry>, side: Side): void {
   if (digits >= TELLING_DIGITS) for (const entry of repeats) entry.isRepeat = true
 }
 
-function isTiming(metric: Metric): boolean {
+function isTimingMetric(metric: Metric): boolean {
   return followsMachine({ metric, area: areaOf(metric) })
 }
 
-/** Converting a unit leaves errors beyond the twelfth digit. */
+/** The number of significant digits, up to twelve. Converting a unit leaves rounding errors beyond the twelfth. */
 function significantDigits(value: number): number {
   return value.toExponential(11).replace(/0*e.*|\D/g, '').length
 }

@@ -13,7 +13,7 @@ import { onePerVariant, type SlowSuite, withinSuite } from './suite.ts'
 export interface Judges extends Circumstances {
   rules: RuleBook
   judge: (series: Series) => Judged
-  /** By leg. */
+  /** The suites that slowed as a whole, by the index of their leg. */
   suites: Map<number, SlowSuite>
   failOn: Area[]
   baselineCrashed: boolean
@@ -22,10 +22,10 @@ export interface Judges extends Circumstances {
 export interface Rows {
   /** Worst first. */
   all: Row[]
-  /** By the index of a series. */
+  /** The row of each series, by its index. */
   ofSeries: Row[]
   missingVariants: string[]
-  /** A second measurement could change one. */
+  /** A second measurement could change some row. */
   unsettled: boolean
 }
 
@@ -35,7 +35,7 @@ interface RowContext {
   missingVariants: Set<string>
 }
 
-export function rowsOf({ matches, gone, history }: Alignment, judges: Judges): Rows {
+export function judgeCases({ matches, gone, history }: Alignment, judges: Judges): Rows {
   const losses = gone.map((item) => ({ item, judged: judgeGoneCase(item, judges.rules, judges.baselineCrashed) }))
   const context = {
     failOn: judges.failOn,
@@ -63,7 +63,10 @@ export function rowsOf({ matches, gone, history }: Alignment, judges: Judges): R
   return { all: worstFirst(rows), ofSeries, missingVariants: [...context.missingVariants].toSorted(), unsettled }
 }
 
-/** Its series, then its status, output and lost metrics. A case that got faster and wrong has not improved. */
+/**
+ * The findings of one case: its series, then its status, output and lost metrics. A case that got faster and also wrong
+ * has not improved.
+ */
 function judgeCase(match: Match, judges: Judges): Judged[] {
   const { rules, judge, suites } = judges
   const suite = suites.get(match.leg)
@@ -140,13 +143,16 @@ function worstFirst(rows: Row[]): Row[] {
     ORDER.indexOf(row.outcome) * 4 + (row.informational ? 2 : 0) + (row.area === 'speed' ? 1 : 0)
   const changed = rows
     .filter(({ outcome }) => outcome !== 'unchanged')
-    .map((row) => ({ row, rank: rank(row), size: sizeOf(row) }))
+    .map((row) => ({ row, rank: rank(row), size: changeSizeOf(row) }))
     .sort((a, b) => a.rank - b.rank || b.size - a.size)
   return changed.map(({ row }) => row).concat(rows.filter(({ outcome }) => outcome === 'unchanged'))
 }
 
-/** As a ratio, so that a rate that halves weighs as much as a time that doubles. What has no ratio comes first. */
-function sizeOf({ changePercent }: Row): number {
+/**
+ * The size of a row's change as a log ratio, so that a rate that halves weighs as much as a time that doubles. A change
+ * with no ratio counts as the largest.
+ */
+function changeSizeOf({ changePercent }: Row): number {
   const size = changePercent === undefined ? NaN : Math.abs(Math.log1p(changePercent / 100))
   return Number.isFinite(size) ? size : Number.MAX_VALUE
 }

@@ -1,3 +1,4 @@
+// Applies the global settings and the rules to each row, and warns of settings that have no effect.
 import { DeltagateError } from '../model/error.ts'
 import { globMatcher } from '../model/glob.ts'
 import { type Area, type Case, listOf } from '../model/run.ts'
@@ -25,7 +26,7 @@ const AMOUNTS = ['max', 'min', 'min-change'] as const
 type Amount = (typeof AMOUNTS)[number]
 
 /** The row that a policy is wanted for. `measured` is absent for statuses and outputs, which have no amounts. */
-export interface Subject {
+export interface PolicySubject {
   item: Pick<Case, 'id' | 'variant'>
   metric: string
   area: Area
@@ -33,27 +34,27 @@ export interface Subject {
 }
 
 /** A rule, or the global settings, which are a rule that selects everything. */
-interface Entry {
+interface RuleEntry {
   rule: Rule
   /** How messages name its keys: `rules[2].`, or nothing. */
   prefix: string
-  selects: (subject: Subject) => boolean
+  selects: (subject: PolicySubject) => boolean
   overrides: Policy
   matched: boolean
-  /** Its amounts that have fitted no metric yet. */
+  /** The rule's amounts that have not fitted the unit of any metric yet. */
   idle: Set<Amount>
 }
 
 export class RuleBook {
-  readonly #globals: Entry
-  readonly #rules: Entry[]
+  readonly #globals: RuleEntry
+  readonly #rules: RuleEntry[]
 
   constructor({ globals, rules }: Settings) {
     this.#globals = entryOf(globals, '')
     this.#rules = rules.map((rule, index) => entryOf(rule, `rules[${index}].`))
   }
 
-  policyFor(subject: Subject): Policy {
+  policyFor(subject: PolicySubject): Policy {
     let policy = withAmounts(this.#globals.overrides, this.#globals, subject)
     for (const entry of this.#rules) {
       if (!entry.selects(subject)) continue
@@ -65,7 +66,7 @@ export class RuleBook {
 
   /** One warning for each setting that has had no effect so far. `example` is a real id, to show what ids look like. */
   warnings(example: string): string[] {
-    const unfitted = (name: string, { idle }: Entry): string[] => {
+    const unfitted = (name: string, { idle }: RuleEntry): string[] => {
       const kinds = new Set(Array.from(idle, (key) => (key === 'min-change' ? key : 'budget')))
       const cure = 'Write it in the unit of the metric that it is for.'
       return Array.from(kinds, (kind) => `${name} has a ${kind} that fits no measured metric. ${cure}`)
@@ -80,12 +81,12 @@ export class RuleBook {
   }
 }
 
-function entryOf(rule: Rule, prefix: string): Entry {
+function entryOf(rule: Rule, prefix: string): RuleEntry {
   const idle = new Set(AMOUNTS.filter((key) => rule[key] !== undefined))
-  return { rule, prefix, selects: selector(rule), overrides: overridesOf(rule), matched: false, idle }
+  return { rule, prefix, selects: subjectMatcherOf(rule), overrides: overridesOf(rule), matched: false, idle }
 }
 
-function withAmounts(policy: Policy, entry: Entry, subject: Subject): Policy {
+function withAmounts(policy: Policy, entry: RuleEntry, subject: PolicySubject): Policy {
   let result = policy
   for (const key of AMOUNTS) {
     const amount = amountFor(subject, entry, key)
@@ -102,7 +103,7 @@ function overridesOf({ threshold, noise, missing, gate, ignore, flaky, better }:
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined))
 }
 
-function selector(rule: Rule): (subject: Subject) => boolean {
+function subjectMatcherOf(rule: Rule): (subject: PolicySubject) => boolean {
   const matcher = (globs: Rule['case'], flat: boolean): ((text: string) => boolean) =>
     globs === undefined ? () => true : globMatcher(listOf(globs), flat)
   const [id, name, variant] = [matcher(rule.case, false), matcher(rule.metric, true), matcher(rule.variant, true)]
@@ -110,8 +111,11 @@ function selector(rule: Rule): (subject: Subject) => boolean {
     (rule.area ?? area) === area && name(metric) && variant(item.variant ?? '') && id(item.id)
 }
 
-/** An amount passes over metrics of another unit, unless its rule names that very metric: then it is a mistake. */
-function amountFor(subject: Subject, { rule, prefix }: Entry, key: Amount): number | undefined {
+/**
+ * A rule's amount in the metric's base unit. Undefined if the units do not fit, as for `max: 5ms` and a metric in
+ * bytes. If the rule names that very metric, the mismatch is a mistake, and it throws.
+ */
+function amountFor(subject: PolicySubject, { rule, prefix }: RuleEntry, key: Amount): number | undefined {
   const written = rule[key]
   if (written === undefined || !subject.measured) return undefined
   const { value, unit: writtenUnit } = parseQuantity(String(written))!
@@ -128,7 +132,10 @@ function amountFor(subject: Subject, { rule, prefix }: Entry, key: Amount): numb
   throw new DeltagateError(`${prefix}${key} is ${quote(written)}, but ${metric} ${cure}`)
 }
 
-/** `1000/s` fits any counted rate, and `5 allocs` fits `allocs/op`. */
+/**
+ * Whether a written unit fits a metric's unit. For example, `1000/s` fits any counted rate, and `5 allocs` fits
+ * `allocs/op`.
+ */
 function fits(written: string, unit: string | undefined): boolean {
   if (unit === undefined) return false
   if (written === 'ops/s') return unit.endsWith('/s') && unit !== 'B/s'

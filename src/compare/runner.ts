@@ -1,4 +1,5 @@
-// The runner's processor explains a whole suite that moved, and nothing else: another job may have measured the results.
+// Allows for a change of the runner's processor. Another job may have measured the results, so the processor explains
+// only a move of the whole suite, and never that of a single case.
 import { groupBy } from '../model/collections.ts'
 import { quote } from '../model/validate.ts'
 import { clamp, medianOf } from '../stats/series.ts'
@@ -12,12 +13,18 @@ import { slowdownOf, type Timing } from './timings.ts'
 /** Kinds of runner seldom differ by more than this factor. */
 const MOST_EXPLAINED = 4
 const FEWEST_CASES = 2
-/** A timing moved with the suite if it is within this many median deviations of it, or within its own noise. */
+/**
+ * A timing moved with the suite if it is within this many median absolute deviations of the suite's move, or within its
+ * own noise.
+ */
 const SCATTERS = 5
 
 type SpeedJudges = Pick<Judges, 'judge' | 'suites'>
 
-/** The judges, changed so that what moved with the suite on another processor is neither blamed nor praised. */
+/**
+ * Wraps the judges, so that a timing which moved with the suite on another processor counts as neither a regression nor
+ * an improvement.
+ */
 export function allowingForRunner(judges: SpeedJudges, timings: Timing[], alignment: Alignment): SpeedJudges {
   const [was, now] = [alignment.history.at(-1)?.runner, alignment.measurements[0]!.runner]
   if (!was || !now || was === now) return judges
@@ -29,7 +36,7 @@ export function allowingForRunner(judges: SpeedJudges, timings: Timing[], alignm
     const typical = medianOf(members.map(({ slowdown }) => slowdown))
     const isFound =
       suites.has(leg) || members.some(({ series }) => judges.judge(series).finding.outcome !== 'unchanged')
-    if (!isFound || !movedTogether(members, typical) || lastedOnRunner(members, typical, alignment)) continue
+    if (!isFound || !movedAsSuite(members, typical) || lastedOnRunner(members, typical, alignment)) continue
     const deviations = members.map(({ slowdown }) => Math.abs(Math.log(slowdown / typical)))
     moved.set(leg, { typical, scatter: SCATTERS * medianOf(deviations) })
     if (typical < 1) continue
@@ -44,19 +51,19 @@ export function allowingForRunner(judges: SpeedJudges, timings: Timing[], alignm
     const margin = Math.max(scatter, Math.abs(Math.log(limit / expected)) || 0)
     const beyondSuite = Math.abs(Math.log((slowdownOf(series) ?? NaN) / typical))
     const isExplained = beyondSuite <= clamp(margin, 2 * NOTEWORTHY, Math.log(STANDS_OUT)) && evidence !== 'budget'
-    return isExplained ? { ...judged, finding: explained(judged.finding, why) } : judged
+    return isExplained ? { ...judged, finding: putDownToRunner(judged.finding, why) } : judged
   }
   return { judge, suites }
 }
 
-function explained(finding: Finding, why: string): Finding {
+function putDownToRunner(finding: Finding, why: string): Finding {
   const { outcome } = finding
   const unchecked = { ...finding, unchecked: 'other-hardware' as const, unsettled: false }
   if (outcome === 'improved') return { ...unchecked, outcome: 'incomparable', reason: `looks better, but ${why}` }
   return outcome === 'unchanged' ? finding : { ...unchecked, outcome: 'suspect', reason: `looks worse, but ${why}` }
 }
 
-function movedTogether(members: Timing[], typical: number): boolean {
+function movedAsSuite(members: Timing[], typical: number): boolean {
   const direction = Math.sign(Math.log(typical))
   const along = members.filter(({ slowdown }) => direction * Math.log(slowdown) > NOTEWORTHY)
   return (
@@ -66,7 +73,7 @@ function movedTogether(members: Timing[], typical: number): boolean {
   )
 }
 
-/** Whether the suite moved most of the way against the latest base-branch run on this very processor too. */
+/** Whether at least half of the suite's move also shows against the latest base-branch run on the current processor. */
 function lastedOnRunner(members: Timing[], typical: number, { history, measurements: [current] }: Alignment): boolean {
   const same = history.findLast(({ runner }) => runner === current!.runner)
   if (!same) return false

@@ -9,7 +9,10 @@ import type { Finding, Judged } from './finding.ts'
 import { slowdownOf, type Timing, unfamiliarHardware } from './timings.ts'
 import { FINE_THRESHOLD } from './values.ts'
 
-/** Without history, this share of at least this many timings must look worse on their own. */
+/**
+ * Without history, the suite has slowed if this share of its timings look worse on their own, among at least
+ * `FEWEST_TIMINGS`.
+ */
 export const MOST_OF_THE_SUITE = 0.8
 const FEWEST_TIMINGS = 10
 /** A timing that slowed this many times more than the suite remains a finding of its own. */
@@ -23,7 +26,10 @@ export interface SlowSuite {
   typical: number
 }
 
-/** By leg, as `learned` is. `judge` gives a timing's own finding, which decides where there is no history. */
+/**
+ * The suites that slowed as a whole, by leg. A leg with `learned` limits is held to them. For any other leg, `judge`
+ * gives each timing's own finding, and those findings are counted.
+ */
 export function judgeSuites(
   timings: Timing[],
   learned: Map<number, SuiteLimits>,
@@ -41,7 +47,10 @@ export function judgeSuites(
   return suites
 }
 
-/** A variant's shards have one row between them: that of the first to regress. */
+/**
+ * One suite for each variant, since a variant's shards share one row. It is the first shard that regressed, or else the
+ * last.
+ */
 export function onePerVariant(suites: Map<number, SlowSuite>): SlowSuite[] {
   return Array.from(
     groupBy(suites.values(), ({ variant }) => variant).values(),
@@ -49,7 +58,7 @@ export function onePerVariant(suites: Map<number, SlowSuite>): SlowSuite[] {
   )
 }
 
-/** A timing's finding, as a part of its suite's if that explains it. */
+/** A timing's finding, marked as part of the suite's slowdown if that slowdown explains it. */
 export function withinSuite(series: Series, finding: Finding, { judged, typical }: SlowSuite): Finding {
   const slowdown = slowdownOf(series) ?? 1
   const suiteRegressed = judged.finding.outcome === 'regressed'
@@ -93,7 +102,9 @@ function judgeByCount(members: Timing[], judge: (series: Series) => Finding): Fi
     : { outcome: 'suspect', reason: 'which a slower machine could also cause' }
 }
 
-/** The finding's reason continues a sentence that says how much slower the timings are. */
+/**
+ * The finding about the whole suite. `finding.reason` continues a sentence that says how much slower the timings are.
+ */
 export function judgedSuite(members: Timing[], finding: Finding, typical: number): Judged {
   const { shard } = members[0]!.series.match.current
   const changePercent = (typical - 1) * 100

@@ -3,7 +3,7 @@ import { mean } from 'simple-statistics'
 import type { Drift, Report, Row } from '../model/report.ts'
 import { quote } from '../model/validate.ts'
 import { findDrift } from '../stats/change-points.ts'
-import { MOST_RUNS } from '../stats/noise/index.ts'
+import { MOST_LEARNED_RUNS } from '../stats/noise/index.ts'
 import { clamp, medianOf } from '../stats/series.ts'
 import { count } from '../words/numbers.ts'
 import type { Alignment, Series } from './alignment.ts'
@@ -12,11 +12,14 @@ import type { Rows } from './rows.ts'
 import { type Timing, unfamiliarHardware } from './timings.ts'
 import { changePercent } from './values.ts'
 
-/** A timing is coarse if it needs `times` the typical slowdown to fail: in any case at `most` percent, never under `least`. */
+/**
+ * A timing is coarse if the slowdown that would fail it is `times` that of the typical timing. That bar is at least
+ * `least` percent. It is at most `most` percent, or twice the typical timing's if that is more.
+ */
 const COARSE = { times: 3, least: 25, most: 100 }
-/** Stands for the factor of a limit that no value can pass, such as a rate below zero. */
+/** The slowdown factor that stands for a limit which no value can pass, such as a rate below zero. */
 const UNREACHABLE = 1000
-/** A setting that accounts for this share of the way to a limit is its cause. */
+/** A limit is put down to the settings if they account for this share of its distance from the expected value. */
 const MOSTLY = 0.9
 
 export function summarize(
@@ -31,7 +34,9 @@ export function summarize(
     comparedCases: matches.filter(({ baseline }) => baseline).length,
     regressions: counted('regressed'),
     improvements: counted('improved'),
-    learnedFromRuns: rows.some(({ evidence }) => evidence === 'history') ? Math.min(history.length, MOST_RUNS) : 0,
+    learnedFromRuns: rows.some(({ evidence }) => evidence === 'history')
+      ? Math.min(history.length, MOST_LEARNED_RUNS)
+      : 0,
   }
   if (timings.length === 0) return summary
   const logSlowdown = ({ series: { index, sign }, slowdown }: Timing): number => {
@@ -39,11 +44,11 @@ export function summarize(
     return evidence === 'paired' ? sign * Math.log1p(percent! / 100) : Math.log(slowdown)
   }
   summary.slowdownPercent = Math.expm1(mean(timings.map(logSlowdown))) * 100
-  return { ...summary, ...sensitivityOf(timings, ofSeries) }
+  return { ...summary, ...detectableSlowdownOf(timings, ofSeries) }
 }
 
 /** How large a slowdown the comparison could have found. Exact counts would flatter it, and are left out. */
-function sensitivityOf(
+function detectableSlowdownOf(
   timings: Timing[],
   rows: Row[],
 ): Pick<Report['summary'], 'detectablePercent' | 'limitedBy' | 'coarse'> {
@@ -66,7 +71,7 @@ function sensitivityOf(
   }
 }
 
-/** In percent of time, so that a rate that halves is 100% slower. */
+/** The slowdown that would fail a series, in percent of time: a rate that halves is 100% slower. */
 function slowdownToFail({ sign }: Series, { limit = NaN, expected = NaN }: Row): number {
   const factor = (limit / expected) ** sign
   return (factor > 0 ? clamp(factor, 1, UNREACHABLE) : UNREACHABLE) * 100 - 100

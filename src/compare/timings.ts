@@ -1,11 +1,14 @@
-// The timings that both sides measured comparably. Together they tell of the suite, and of the machine.
+// The timings that both sides measured comparably. Together they show what happened to the suite, and to the machine.
 import { groupBy } from '../model/collections.ts'
 import { differingKey, sameWork } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import type { Series } from './alignment.ts'
 import { followsMachine } from './values.ts'
 
-/** Between machines that are alike on the whole, one case can differ this much: only one may have its instructions. */
+/**
+ * Between two machines that are equally fast on the whole, one case can differ by this factor, since only one machine
+ * may have the instructions that it uses.
+ */
 const MOST_FOR_ONE_CASE = 4
 
 export interface Timing {
@@ -22,7 +25,10 @@ export function timingsOf(all: Series[]): Timing[] {
   return timings
 }
 
-/** Current over baseline, turned so that above 1 is slower. Undefined unless it is a gating timing on both sides. */
+/**
+ * The slowdown as a factor, where above 1 is slower for times and rates alike. Undefined unless the series is a gating
+ * timing on both sides.
+ */
 export function slowdownOf(series: Series): number | undefined {
   const { gates, better, value, baseline, sign } = series
   if (!gates || !better || !baseline || !followsMachine(series) || whyIncomparable(series)) return undefined
@@ -39,7 +45,10 @@ export function whyIncomparable({ match, metric, baseline }: Series): string | u
   return sameWork(was, now) ? undefined : `it did different work: ${quote(was.work)} before, ${quote(now.work)} now`
 }
 
-/** The key in which the recorded hardware differs from the baseline's, unless learned history bridges that. */
+/**
+ * The key of the environment, such as `cpu`, in which a timing's hardware differs from the baseline's. Undefined if
+ * none differs, or if the noise was `learned` from a history that has seen this hardware.
+ */
 export function unfamiliarHardware(series: Series, learned: boolean): string | undefined {
   if (learned && series.match.hardwareSeen) return undefined
   const key = differingKey(series.match.environment, series.baseline?.environment)
@@ -47,8 +56,9 @@ export function unfamiliarHardware(series: Series, learned: boolean): string | u
 }
 
 /**
- * For each leg on other hardware, the largest slowdown of one timing that the hardware could explain. It is the
- * typical slowdown, with a margin that grows as the machines differ. A leg of one case has nothing to tell that by.
+ * For each leg on other hardware, the largest slowdown of one timing that the hardware could explain. It is the typical
+ * slowdown, with a margin that grows as the machines differ. The typical slowdown is the lower median, so that of two
+ * cases the one that slowed less sets it. A leg of one case gets no entry.
  */
 export function hardwareAllowances(timings: Timing[]): Map<number, number> {
   const moved = timings.filter(({ series }) => unfamiliarHardware(series, false) !== undefined)

@@ -1,4 +1,4 @@
-// What is taken from one case or metric of a run.
+// The values and properties that a comparison takes from one case or metric of a run.
 import { type Area, type Case, listOf, type Metric, type Status } from '../model/run.ts'
 import { isTiming } from '../model/units.ts'
 import { medianOf } from '../stats/series.ts'
@@ -11,20 +11,26 @@ export const ROUNDING = 1e-9
 
 /** The threshold for exact counts, and wherever noise is learned from history. */
 export const FINE_THRESHOLD = 0.02
-/** A count that is rounded both ways has changed once it moves by this much. */
+/** A rounded count that flips between two whole numbers has changed only once it moves by this much. */
 const PAST_ROUNDING = 2
-/** Bytes for each operation, where there is no allocation for each, are the runtime's own up to this. */
+/** With zero `allocs/op`, up to this many `B/op` are the runtime's own stray allocations. */
 const STRAY_BYTES = 16
-/** Words for bytes that a program can do without. */
+/** Words that name a number of bytes which can really be zero, such as bytes allocated or leaked. */
 const MAY_BE_NONE = /^(?:m?alloc|leak|(?:op|per|used|copied|lost)$)/
 
-/** The median of the samples; for a numerical error the worst, since one wrong repetition is a wrong result. */
+/**
+ * A metric's one value: the median of its samples. For a numerical error it is the worst sample, since one wrong
+ * repetition is a wrong result.
+ */
 export function valueOf({ samples, tolerance }: Metric): number {
   if (tolerance !== undefined) return samples.reduce((worst, sample) => Math.max(worst, Math.abs(sample)), 0)
   return samples.length > 0 && !varies(samples) ? samples[0]! : medianOf(samples)
 }
 
-/** Whether two numbers differ by a quarter of the smaller. One of unknown direction that moves so far may have regressed. */
+/**
+ * Whether two numbers differ by at least a quarter of the smaller. A metric of unknown direction that moves so far may
+ * have regressed.
+ */
 export function isFar(a: number, b: number): boolean {
   return a !== b && Math.abs(a - b) >= Math.min(Math.abs(a), Math.abs(b)) / 4
 }
@@ -40,7 +46,10 @@ export function metricOf(item: Case | undefined, name: string): Metric | undefin
   return metric?.samples.length && (item!.status !== 'fail' || areaOf(metric) !== 'speed') ? metric : undefined
 }
 
-/** Another run's value for a metric of the current run. A case that ran without one that is omitted at zero had zero. */
+/**
+ * The metric in `item`, a case of another run, that matches a metric of the current run. Some tools omit a metric when
+ * it is zero (`zeroIfAbsent`), so a case that ran without such a metric had zero.
+ */
 export function counterpartIn(item: Case, metric: Metric): Metric | undefined {
   const isZero = metric.zeroIfAbsent && item.metrics?.length && item.metrics.every(({ name }) => name !== metric.name)
   return isZero && item.status !== 'fail' ? { ...metric, samples: [0] } : metricOf(item, metric.name)
@@ -50,7 +59,10 @@ export function isCounted({ exact, name, unit }: Metric): boolean {
   return exact ?? isExactCount(name, unit)
 }
 
-/** Go divides its counts by the number of operations, and drops the remainder. */
+/**
+ * Whether the metric is a count for each operation. Go divides such counts by the number of operations, and drops the
+ * remainder.
+ */
 export function isRoundedCount(metric: Metric): boolean {
   return metric.name.endsWith('/op') && isCounted(metric)
 }
@@ -76,7 +88,10 @@ export function varies(samples: number[]): boolean {
   return false
 }
 
-/** Whether the metric moves with the machine's speed. One with no unit is taken to, unless it is a count or a score. */
+/**
+ * Whether the metric moves with the machine's speed. A metric with no unit is assumed to, unless it is a count or a
+ * score.
+ */
 export function followsMachine({ metric, area }: { metric: Metric; area: Area }): boolean {
   return area === 'speed' && (metric.unit ? isTiming(metric.unit) : !isCounted(metric))
 }
@@ -85,11 +100,14 @@ export function isTime({ name, unit }: Metric): boolean {
   return unit === undefined ? isTimeName(name) : unit === 's' || unit.startsWith('s/')
 }
 
-/** Whether the metric is the size of a file or the like. Memory and bytes for each operation are not, and can be zero. */
-export function isSize(metric: Metric, { id }: Case): boolean {
+/**
+ * Whether the metric is the size of a file, a bundle or the like. Memory use and bytes for each operation are not, and
+ * can really be zero.
+ */
+export function isFileSize(metric: Metric, { id }: Case): boolean {
   const { name, unit } = metric
   if (unit !== undefined && unit !== 'B') return false
-  // A list of names and values says in the id what was measured.
+  // In a list of names and values, it is the id that says what was measured.
   const words = wordsOf(name === 'value' ? id : name)
   if (mentions(words, MEASURED_MEMORY) || words.some((word) => MAY_BE_NONE.test(word))) return false
   if (unit === 'B') return isCounted(metric) || name === 'bytes' || name === 'value'
@@ -111,16 +129,19 @@ export function changePercent(baseline: number, current: number): number | undef
 }
 
 const FEWEST_RUNS_PER_CHANGE = 5
-/** Returns to an earlier level: a change that is merged and reverted twice makes three. */
+/** The most returns to an earlier level that merges explain. A change that is merged and reverted twice makes three. */
 const MOST_RETURNS = 3
 
-/** Whether values wander, as opposed to holding still between the rare changes that merges make, and reverts undo. */
+/**
+ * Whether values wander from run to run. The opposite is holding still between the rare changes that merges make and
+ * reverts undo: `4 4 4 7 7 7` holds still, and `4 5 4 6 5 5` wanders.
+ */
 export function wanders<T>(values: readonly T[]): boolean {
   const levels = values.filter((value, i) => i === 0 || value !== values[i - 1])
   const changes = levels.length - 1
   if (changes < 1) return false
   if (levels.length === values.length || levels.length - new Set(levels).size > MOST_RETURNS) return true
-  // A change and its revert are two, but a very short history cannot tell them from noise.
+  // A change and its revert make two changes, but a very short history cannot tell those from noise.
   const mostExplained = values.length < FEWEST_RUNS_PER_CHANGE ? 1 : 2
   return changes > mostExplained && changes * FEWEST_RUNS_PER_CHANGE >= values.length
 }

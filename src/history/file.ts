@@ -9,11 +9,14 @@ import { NO_VALUE, type Numbers, type PackedLeg, type Shape } from './packed.ts'
 import { type ReadWith, toReadWith } from './read-with.ts'
 import type { StoredRun } from './runs.ts'
 import { searchesSchema } from './trend/searches.ts'
-import { MOST_RUNS, USUAL_WINDOW } from './window.ts'
+import { LARGEST_WINDOW, USUAL_WINDOW } from './window.ts'
 
 const VERSION = 2
 
-/** A history is stored in two parts: its recent runs in full, and a summary of every run. Each has this file. */
+/**
+ * The file of each part of a history. The recent part has the latest runs in full, and the timeline has a summary of
+ * every run.
+ */
 export const FILE_NAMES = { recent: 'history.json', timeline: 'timeline.json' } as const
 export type Part = keyof typeof FILE_NAMES
 
@@ -24,27 +27,28 @@ const ids = z.array(z.int()).default([])
 /** Workflow runs, each as its id and an attempt. */
 const attempts = z.array(z.tuple([z.int(), z.int()])).default([])
 
-const toldSchema = z.object({
+/** A lasting slowdown that has been announced, and must not be announced again. */
+const announcedSchema = z.object({
   commit: z.string(),
   case: z.string(),
   variant: z.string().optional(),
   metric: z.string(),
 })
 
-/** What a copy says of itself. docs/history-format.md explains each field. */
-const aboutSchema = z.object({
+/** The fields of a copy other than its runs. docs/history-format.md explains each. */
+const headerSchema = z.object({
   kind: z.enum(['recent', 'timeline']),
   includes: attempts,
   withoutCopy: attempts,
   continuity: z.enum(['whole', 'partial', 'detached']).default('whole'),
   lasting: z.int().optional(),
-  window: z.int().min(1).max(MOST_RUNS).default(USUAL_WINDOW),
+  window: z.int().min(1).max(LARGEST_WINDOW).default(USUAL_WINDOW),
   unreadable: ids,
   timelineRuns: z.int().default(0),
   pending: ids,
   hasLostRuns: z.boolean().default(false),
   importedUntil: z.record(z.string(), z.string()).default({}),
-  told: z.array(toldSchema).default([]),
+  told: z.array(announcedSchema).default([]),
   searches: searchesSchema,
 })
 
@@ -58,13 +62,13 @@ const legSchema = z.object({
   layout: z.int(),
 })
 
-const fileSchema = aboutSchema.extend({
+const fileSchema = headerSchema.extend({
   deltagate: z.literal(VERSION),
   reading: z.int().optional(),
   readings: z.array(z.record(z.string(), z.unknown())),
   shapes: z.array(caseSchema.extend({ metrics: z.array(metricSchema.omit(NUMBERS)).optional() })),
   layouts: z.array(z.array(z.int())),
-  // These are nearly all of the file, and zod would copy each. `decodeColumn` checks them.
+  // The values are nearly all of the file, and zod would copy each one. `decodeColumn` checks them instead.
   values: z.array(z.array(z.custom<unknown[]>(Array.isArray, 'write a list of numbers'))),
   runs: z.array(
     z.object({
@@ -78,24 +82,27 @@ const fileSchema = aboutSchema.extend({
   ),
 })
 
-export type Told = z.infer<typeof toldSchema>
+export type AnnouncedSlowdown = z.infer<typeof announcedSchema>
 
 /** One copy of one part of a branch's history. */
-export interface History extends z.infer<typeof aboutSchema> {
+export interface History extends z.infer<typeof headerSchema> {
   /** How the latest run with results was read. */
   readWith: ReadWith | undefined
   runs: StoredRun[]
 }
 
-/** The file is sound, and a later release can read it. */
+/** The error for a file that is not damaged, but needs a later release to read it. */
 export class NewerVersionError extends DeltagateError {}
 
 export function emptyHistory(kind: Part): History {
-  return { ...aboutSchema.parse({ kind }), readWith: undefined, runs: [] }
+  return { ...headerSchema.parse({ kind }), readWith: undefined, runs: [] }
 }
 
-/** The file's text. Values go by metric and not by run, since like numbers side by side take a third less room in a zip. */
-export function* encodeHistory({ kind, readWith, runs, ...about }: History): Generator<string> {
+/**
+ * The file's text, in pieces. Values are stored by metric and not by run, since similar numbers side by side take a
+ * third less room in a zip.
+ */
+export function* encodeHistory({ kind, readWith, runs, ...header }: History): Generator<string> {
   const [readings, shapes, layouts] = [new Numbering(), new Numbering(), new Numbering()]
   const reading = readWith === undefined ? undefined : readings.of(readWith)
   // Runs share their lists of shapes, so few need to be turned into text.
@@ -116,7 +123,7 @@ export function* encodeHistory({ kind, readWith, runs, ...about }: History): Gen
     layout: layoutOf.get(leg.shapes)!,
   })
 
-  yield JSON.stringify({ deltagate: VERSION, kind, ...about, reading }).slice(0, -1)
+  yield JSON.stringify({ deltagate: VERSION, kind, ...header, reading }).slice(0, -1)
   yield `,"readings":${readings.json},"shapes":${shapes.json},"layouts":${layouts.json},\n"runs":`
   yield JSON.stringify(runs.map((run) => ({ ...run, legs: run.legs.map(encodeLeg) })))
   yield ',\n"values":['
@@ -128,7 +135,7 @@ export function* encodeHistory({ kind, readWith, runs, ...about }: History): Gen
   yield ']}\n'
 }
 
-/** Numbers distinct JSON texts in the order of their first use. */
+/** Gives each distinct JSON text a number, in the order of first use. */
 class Numbering {
   readonly #numbers = new Map<string, number>()
 
@@ -137,7 +144,7 @@ class Numbering {
     return this.#numbers.get(text)!
   }
 
-  /** All of them, as one array. */
+  /** All the texts, as one JSON array. */
   get json(): string {
     return `[${[...this.#numbers.keys()].join()}]`
   }
@@ -146,7 +153,7 @@ class Numbering {
 /** Opens either part in any version so far. Throws a DeltagateError that says what is wrong with the file. */
 export function decodeHistory(text: string, path: string): History {
   const file = validate(fileSchema, migrated(parseVersioned(text, VERSION, path), path), path)
-  const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, values, runs, ...about } = file
+  const { deltagate: _version, reading, readings: facts, shapes: table, layouts: lists, values, runs, ...header } = file
   const readings = facts.map(toReadWith)
   const legsByLayout = groupLegsByLayout(runs)
   const layouts = lists.map((indexes, layout) => {
@@ -165,7 +172,7 @@ export function decodeHistory(text: string, path: string): History {
     return { ...leg, readWith, shapes: stored.shapes, numbers: stored.rows.next().value! }
   }
   return {
-    ...about,
+    ...header,
     readWith: reading === undefined ? undefined : readings[reading],
     runs: runs.map((run, index) => ({ ...run, legs: run.legs.map((leg) => decodeLeg(leg, index)) })),
   }
@@ -179,7 +186,7 @@ function decodeColumn(column: unknown[], path: string, at: PropertyKey[]): Numbe
   })
 }
 
-/** JSON whose `deltagate` is no later than `version`. */
+/** Parses a file's JSON. Throws a NewerVersionError if its `deltagate` field is later than `version`. */
 export function parseVersioned(text: string, version: number, path: string): unknown {
   let value: { deltagate?: unknown } | null
   try {

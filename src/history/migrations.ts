@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import { groupBy, isObject, transposed } from '../model/collections.ts'
 import { validate } from '../model/validate.ts'
-import { MOST_RUNS, USUAL_WINDOW } from './window.ts'
+import { LARGEST_WINDOW, USUAL_WINDOW } from './window.ts'
 
 export function migrated(file: unknown, path: string): unknown {
   if (!isObject(file) || file.deltagate !== 1) return file
@@ -57,7 +57,8 @@ function fromRecent1({
   const oldestFirst = runs
     .toReversed()
     .map(({ legs, otherLegs, ...run }) => ({ ...run, legs: [...legs, ...otherLegs].map(migrateLeg) }))
-  // The first release does not say what it includes. The copy of its oldest run may reach further back.
+  // The first release did not store `includes`. So it is taken to be every run but the oldest, whose own copy may reach
+  // further back.
   const included = includes ?? runs.slice(0, -1).map(({ id }) => id)
   const attempts = new Map(runs.map(({ id, attempt }) => [id, attempt]))
   return {
@@ -65,7 +66,7 @@ function fromRecent1({
     deltagate: 2,
     kind: 'recent',
     includes: included.map((id) => [id, attempts.get(id) ?? 1]),
-    window: window ?? Math.min(MOST_RUNS, Math.max(USUAL_WINDOW, runs.length)),
+    window: window ?? Math.min(LARGEST_WINDOW, Math.max(USUAL_WINDOW, runs.length)),
     reading: 0,
     readings: [readWith, ...otherReadWith],
     layouts: Array.from(layouts.keys(), (layout): unknown => JSON.parse(layout)),
@@ -128,7 +129,10 @@ interface LegByRun {
   values: unknown[]
 }
 
-/** Moves the legs' values into columns. The legs keep a field that validation drops. */
+/**
+ * Moves the legs' values into columns, one for each metric. The legs keep their `values` field, which validation then
+ * drops.
+ */
 function byMetric(runs: { legs: LegByRun[] }[], layouts: number): { runs: unknown[]; values: unknown[] } {
   const legsByLayout = groupLegsByLayout(runs)
   const values = Array.from({ length: layouts }, (_, layout) => {

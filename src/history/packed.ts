@@ -21,18 +21,21 @@ export type Numbers = number | Pick<Metric, NumberField>
 
 export const NO_VALUE: Numbers = { samples: [] }
 
-/** The results of one artifact, or with no name a joined leg: those of one machine, whose cases name their variant and shard. */
+/**
+ * The results of one artifact. A leg with an empty name is a joined leg: it holds the results of one machine, and its
+ * cases name their own variant and shard.
+ */
 export interface PackedLeg {
   name: string
   readWith: ReadWith
-  /** It has one rounded value for each metric, and no messages or outputs. */
+  /** A summary has one rounded value for each metric, and no messages or outputs. */
   isSummary?: boolean
   environment?: Environment
   runner?: string
   incomplete?: string[]
-  /** One for each case. */
+  /** One shape for each case. */
   shapes: Shape[]
-  /** One for each metric of the first case, then of the second, and so on. */
+  /** One entry for each metric of the first case, then for each metric of the second case, and so on. */
   numbers: Numbers[]
 }
 
@@ -63,9 +66,13 @@ function packNumbers({ samples, spread, reference }: Pick<Metric, NumberField>):
   return isLoneSample ? samples[0]! : { samples, spread, reference }
 }
 
-/** The one value and the one reference that a comparison takes from a run that is not its baseline. */
+/**
+ * A metric's numbers reduced to one value and one reference. That is all that a comparison takes from a run other than
+ * its baseline.
+ */
 export function withoutSamples(shape: MetricShape, numbers: Numbers): Numbers {
-  // Nearly all of a history is lone samples, and only a numerical error has another value than its sample.
+  // Nearly all of a history is lone samples. A lone sample is its own value, except for a numerical error, whose value
+  // is its magnitude.
   if (typeof numbers === 'number' && shape.tolerance === undefined) return numbers
   const metric = unpackMetric(shape, numbers)
   const reference = referenceOf(metric)
@@ -86,7 +93,7 @@ export function summaryOf(leg: PackedLeg): PackedLeg {
 }
 
 function summaryShape({ name, unit, better, area, tolerance, work, exact, gate }: MetricShape): MetricShape {
-  // Work that is worked out from rounded figures differs in every run.
+  // Fractional work is dropped. It was worked out from rounded figures, and so differs in every run.
   const exactWork = typeof work === 'number' && !Number.isInteger(work) ? undefined : work
   return { name, unit, better, area, tolerance, work: exactWork, exact, gate }
 }
@@ -101,7 +108,10 @@ function roundedValue(shape: MetricShape, numbers: Numbers): Numbers {
 
 const mappedShapes = new WeakMap<Shape[], Map<string, Shape[]>>()
 
-/** `shapes.map(convert)`, worked out once for each `key`. Runs share their shapes, and must go on doing so to fit in memory. */
+/**
+ * `shapes.map(convert)`, cached for each `key`. Runs share their lists of shapes, and a long history fits in memory
+ * only if they share the converted lists too.
+ */
 export function mapShapes(shapes: Shape[], key: string, convert: (shape: Shape) => Shape): Shape[] {
   const byKey = mappedShapes.get(shapes) ?? mappedShapes.set(shapes, new Map()).get(shapes)!
   if (!byKey.has(key)) byKey.set(key, shapes.map(convert))

@@ -1,4 +1,5 @@
-// A reading is everything that decides what result files are read as. Read in another way, they may give other cases.
+// A reading is everything that decides how result files are read, such as the format and the mapping. The same files
+// may give other cases under another reading.
 import { ArtifactPattern } from '../model/artifact-names.ts'
 import { isObject } from '../model/collections.ts'
 
@@ -20,7 +21,7 @@ export interface Matrix {
   shards: boolean
 }
 
-/** Undefined if the reading does not say. */
+/** The matrix that a reading names. Undefined if it names no artifact. */
 export function matrixOf(readWith: ReadWith): Matrix | undefined {
   const { artifact, shards } = JSON.parse(readWith) as Record<string, unknown>
   if (typeof artifact !== 'string' || artifact === '') return undefined

@@ -1,4 +1,5 @@
-// A stored leg remembers how it was read, and is never rewritten. This gives a run's legs as one reading would give them.
+// Gives a stored run's legs as one wanted reading would give them (see read-with.ts). A stored leg records how it was
+// read, and is never rewritten.
 import type { ArtifactPattern } from '../model/artifact-names.ts'
 import { groupBy } from '../model/collections.ts'
 import type { History } from './file.ts'
@@ -8,21 +9,26 @@ import type { StoredRun } from './runs.ts'
 import { Translation } from './translation.ts'
 import { Coverage, variantOf } from './window.ts'
 
-/** A leg was read in the wanted way, or can be translated, or lines up only by name. */
-const TRUST = { own: 2, translated: 1, byName: 0 }
+/**
+ * How far a stored leg can be trusted: it was read in the wanted way, or can be translated, or lines up only by name.
+ */
+const TRUST = { wanted: 2, translated: 1, byName: 0 }
 
 /** A stored leg, and what it is in the wanted reading. */
 export interface LegView {
   stored: PackedLeg
   /** The stored leg as its artifact held it. */
   unjoined: PackedLeg
-  /** The current leg that it stands for. */
+  /** The name of the current leg that the stored leg stands for. */
   name: string
-  /** Whether it was read in the wanted way. */
+  /** Whether the stored leg was read in the wanted way. */
   isOwn: boolean
-  /** Undefined if it is `isOwn`, or if no run was read in both ways. Then it lines up by name. */
+  /**
+   * The translation into the wanted reading. Undefined if `isOwn`, or if no run was read in both ways, in which case
+   * the leg lines up by name.
+   */
   translation: Translation | undefined
-  /** Whether its raw artifact could add nothing. */
+  /** Whether reading the leg's raw artifact again could add nothing. */
   isFinal: boolean
 }
 
@@ -39,26 +45,33 @@ export function joinedRuns({ readWith, runs }: Pick<History, 'readWith' | 'runs'
 }
 
 export class Readings {
-  readonly #own: ReadWith
+  readonly #wanted: ReadWith
   readonly #matrix: Matrix
   readonly #current: ArtifactPattern
-  readonly #others = new Map<ReadWith, OtherReading>()
+  readonly #otherReadings = new Map<ReadWith, OtherReading>()
 
-  /** `current` is what the results under judgement are called, where `baseline-artifact` names others for `own`. */
-  constructor(own: ReadWith, current?: ArtifactPattern) {
-    this.#own = own
-    this.#matrix = matrixOf(own)!
+  /**
+   * `wanted` is the reading to give legs in. `current` names the artifacts under judgement, if `baseline-artifact`
+   * makes `wanted` name other artifacts.
+   */
+  constructor(wanted: ReadWith, current?: ArtifactPattern) {
+    this.#wanted = wanted
+    this.#matrix = matrixOf(wanted)!
     this.#current = current ?? this.#matrix.artifact
   }
 
-  /** Finds translations in the runs that were read twice. One that is found can lead to the next. */
+  /**
+   * Learns translations from the runs that were read twice. One translation can lead to the next, from a still older
+   * reading.
+   */
   learnFrom(runs: StoredRun[]): void {
     const readTwice = runs.filter(({ legs }) => legs.some(({ readWith }) => readWith !== legs[0]!.readWith)).reverse()
-    // Results that do not say how they were read had the artifacts of the reading that is stored beside them.
+    // Results with an unknown reading are taken to have the artifact names of the reading that is stored in the same
+    // run.
     const beside = readTwice.find(({ legs }) => legs.some(({ readWith }) => readWith === UNKNOWN_READING))?.legs
     this.#otherReading(UNKNOWN_READING, beside?.map(({ readWith }) => matrixOf(readWith)).find(Boolean))
     const learns = (trust: number): boolean => readTwice.some((run) => this.#learn(run, trust))
-    while (learns(TRUST.own) || learns(TRUST.translated));
+    while (learns(TRUST.wanted) || learns(TRUST.translated));
   }
 
   /** Every stored leg that stands for a current one, the most trustworthy first. */
@@ -67,7 +80,10 @@ export class Readings {
     return run.legs.flatMap((leg) => this.#viewOf(leg, run) ?? []).sort((a, b) => rank(b) - rank(a))
   }
 
-  /** The best view of each current leg. Joined legs hold one artifact's results in a leg for each machine. */
+  /**
+   * The most trustworthy view of each current leg. There can be several, since one artifact's results are stored as one
+   * joined leg for each machine.
+   */
   bestOf(run: StoredRun): LegView[] {
     return [...groupBy(this.viewsOf(run), ({ name }) => name).values()].flatMap((views) => {
       const best = views[0]!.stored
@@ -80,14 +96,17 @@ export class Readings {
     return this.#legsIn(this.bestOf(run), false)
   }
 
-  /** The run for a chart or a file of its own. Nothing is left out, not even the legs that stand for no current one. */
+  /**
+   * The run with joined legs, for a chart or a file of its own. Nothing is left out, not even the legs that stand for
+   * no current leg.
+   */
   joined(run: StoredRun): StoredRun {
     const views = this.bestOf(run)
     const readings = views.length > 0 ? views.map(({ stored }) => stored.readWith) : [run.legs[0]!.readWith]
-    const others = run.legs.filter((leg) => readings.includes(leg.readWith) && !this.#viewOf(leg, run))
+    const unmatched = run.legs.filter((leg) => readings.includes(leg.readWith) && !this.#viewOf(leg, run))
     const legs = [
       ...this.#legsIn(views, true).map((leg) => join(summaryOf(leg), { ...this.#matrix, artifact: this.#current })),
-      ...others.map((leg) => (leg.name ? join(summaryOf(leg), this.#otherReading(leg.readWith)) : leg)),
+      ...unmatched.map((leg) => (leg.name ? join(summaryOf(leg), this.#otherReading(leg.readWith)) : leg)),
     ]
     return { ...run, legs }
   }
@@ -95,7 +114,7 @@ export class Readings {
   #legsIn(views: LegView[], keepsAll: boolean): PackedLeg[] {
     const legs = views.map((view) => translated(view, keepsAll))
     if (!this.#matrix.shards || legs.length < 2 || views.every(({ isOwn, stored }) => isOwn && stored.name)) return legs
-    // What was stored as variants may hold one case several times, which shards may not.
+    // Legs that were stored as variants may share a case. Shards may not, so the repeats are dropped.
     const seen = new Coverage(this.#matrix)
     return legs.map((leg) => {
       const isRepeat = leg.shapes.some((shape) => seen.hasCase(leg.name, shape))
@@ -106,13 +125,13 @@ export class Readings {
   }
 
   #otherReading(readWith: ReadWith, fallback = this.#matrix): OtherReading {
-    if (!this.#others.has(readWith))
-      this.#others.set(readWith, { ...(matrixOf(readWith) ?? fallback), byVariant: new Map() })
-    return this.#others.get(readWith)!
+    if (!this.#otherReadings.has(readWith))
+      this.#otherReadings.set(readWith, { ...(matrixOf(readWith) ?? fallback), byVariant: new Map() })
+    return this.#otherReadings.get(readWith)!
   }
 
   #viewOf(stored: PackedLeg, run: StoredRun): LegView | undefined {
-    const other = stored.readWith === this.#own ? undefined : this.#otherReading(stored.readWith)
+    const other = stored.readWith === this.#wanted ? undefined : this.#otherReading(stored.readWith)
     const unjoined = stored.name ? stored : unjoin(stored, other ?? this.#matrix)
     const renamed = other ? this.#nameNow(unjoined, other.artifact, run) : unjoined.name
     if (renamed === undefined) return undefined
@@ -122,7 +141,10 @@ export class Readings {
     return { stored, unjoined, name, isOwn: !other, translation: undefined, isFinal: !other, ...learned }
   }
 
-  /** What a leg's artifact is called since `artifact` was changed. Undefined if it is no artifact of this reading. */
+  /**
+   * The name that a leg's artifact has under the wanted reading, after the input `artifact` was changed. Undefined if
+   * the wanted reading has no such artifact.
+   */
   #nameNow({ name, readWith }: PackedLeg, was: ArtifactPattern, run: StoredRun): string | undefined {
     const { artifact, shards } = this.#matrix
     if (artifact.matches(name)) return name
@@ -133,7 +155,9 @@ export class Readings {
     return shards || (!name && artifact.isGlob) ? name : was.translate(name, artifact)
   }
 
-  /** Learns one translation from a run's legs that are trusted this much, and returns whether it did. */
+  /**
+   * Learns one translation from a run, into its legs that have at least `leastTrust`. Returns whether it learned one.
+   */
   #learn(run: StoredRun, leastTrust: number): boolean {
     const targets = this.bestOf(run).filter((view) => trustIn(view) >= leastTrust)
     const unknown = this.viewsOf(run).filter(
@@ -155,7 +179,7 @@ export class Readings {
 }
 
 function trustIn({ isOwn, translation }: LegView): number {
-  if (isOwn) return TRUST.own
+  if (isOwn) return TRUST.wanted
   return translation ? TRUST.translated : TRUST.byName
 }
 

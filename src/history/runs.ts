@@ -5,7 +5,7 @@ import { momentOf } from '../model/time.ts'
 import { type PackedLeg, type Packer, summaryOf, unpackLeg } from './packed.ts'
 import { UNKNOWN_READING } from './read-with.ts'
 
-/** Past either, a timeline's oldest runs go. docs/history-format.md states the same figures. */
+/** A timeline drops its oldest runs once it is past either limit. docs/history-format.md states the same figures. */
 export const TIMELINE_LIMITS = { runs: 10_000, values: 3_000_000 }
 
 /** What was measured on one commit at one time. */
@@ -19,7 +19,10 @@ export interface StoredRun extends Pick<Run, 'imported'> {
   legs: PackedLeg[]
 }
 
-/** A run that came in no artifact of ours: one joined leg for each machine. */
+/**
+ * Stores a run that did not come from deltagate's artifacts, such as an imported run. It gets one joined leg for each
+ * machine.
+ */
 export function storedRunOf(run: Run, packer: Packer): StoredRun {
   const { commit = '', time = '', imported, runner } = run
   const machines = groupBy(run.cases, ({ shard = '', variant }) => caseKey(shard, variant))
@@ -31,7 +34,7 @@ export function storedRunOf(run: Run, packer: Packer): StoredRun {
   return { commit, time, imported, legs }
 }
 
-/** The legs must be joined ones, as `storedRunOf` and `Readings.joined` give. */
+/** Unpacks a stored run. Its legs must be joined legs, as `storedRunOf` and `Readings.joined` give. */
 export function nativeRunOf({ commit, time, imported, legs }: StoredRun): Run {
   const { environment, runner } = legs[0]!
   const isOneMachine = legs.length === 1
@@ -42,18 +45,21 @@ export function nativeRunOf({ commit, time, imported, legs }: StoredRun): Run {
   return { deltagate: 1, commit, time, environment: isOneMachine ? environment : undefined, runner, imported, cases }
 }
 
-export function summarized(run: StoredRun): StoredRun {
+export function summarizedRun(run: StoredRun): StoredRun {
   return { ...run, legs: run.legs.map(summaryOf) }
 }
 
-/** Leaves out legs, and the runs that then have none. */
+/** Keeps the legs that pass `isKept`, and drops the runs that are left with none. */
 export function filterLegs(runs: StoredRun[], isKept: (leg: PackedLeg, run: StoredRun) => boolean): StoredRun[] {
   return runs
     .map((run) => ({ ...run, legs: run.legs.filter((leg) => isKept(leg, run)) }))
     .filter(({ legs }) => legs.length > 0)
 }
 
-/** Finds a run's place among `runs`: by its commit and id, or by its commit and time if either side lacks an id. */
+/**
+ * Makes a function that finds a run's index in `runs`. Runs match by commit and id, or by commit and time if either
+ * lacks an id.
+ */
 export function placesIn(runs: StoredRun[]): (run: StoredRun) => number | undefined {
   const byCommit = groupBy(runs.keys(), (place) => runs[place]!.commit)
   return ({ id, commit, time }) =>
@@ -63,7 +69,10 @@ export function placesIn(runs: StoredRun[]): (run: StoredRun) => number | undefi
     })
 }
 
-/** Each run of either list once. Both lists keep their order, and where neither says, the earlier start goes first. */
+/**
+ * Merges two lists, with each run once. Both lists keep their order. Where neither list orders two runs, the run that
+ * started earlier goes first.
+ */
 export function mergedRuns(known: StoredRun[], added: StoredRun[]): StoredRun[] {
   const placeOf = placesIn(known)
   const updated = [...known]
@@ -89,7 +98,10 @@ function startedBefore(a: StoredRun, b: StoredRun): boolean {
   return lead === 0 || Number.isNaN(lead) ? a.id === undefined : lead > 0
 }
 
-/** A later attempt replaces the legs that it has. Of one attempt, each reading of a leg is kept in its fullest copy. */
+/**
+ * Merges two copies of one run. A later attempt's legs replace the earlier attempt's legs of the same name. Within one
+ * attempt, each reading of a leg is taken from the copy with the most cases.
+ */
 export function mergedRun(known: StoredRun, added: StoredRun): StoredRun {
   if ((known.attempt ?? 1) !== (added.attempt ?? 1)) {
     const [later, earlier] = (known.attempt ?? 1) > (added.attempt ?? 1) ? [known, added] : [added, known]
@@ -106,7 +118,10 @@ export function mergedRun(known: StoredRun, added: StoredRun): StoredRun {
   return { ...added, ...known, legs: [...fullest.values()].flat() }
 }
 
-/** Sorts the runs of `line`, which is newest first, by their commits. Every other run keeps its place. */
+/**
+ * Sorts the runs whose commits are on `line` into the order of those commits. `line` is newest first. Every other run
+ * keeps its place.
+ */
 export function inCommitOrder(runs: StoredRun[], line: string[]): StoredRun[] {
   const depths = new Map(line.map((commit, depth) => [commit, depth]))
   const onLine = runs.filter(({ commit }) => depths.has(commit))

@@ -15,40 +15,46 @@ interface Successor extends Pick<Case, 'id' | 'variant'> {
   metrics: Map<string, Conversion | undefined>
 }
 
-/** What becomes of a list of shapes, and for each of their numbers which stored one it is, times what. */
-interface Plan {
+/**
+ * How to translate one list of shapes: the new shapes, and for each new number the index of the stored number and the
+ * factor on it.
+ */
+interface TranslationPlan {
   shapes: Shape[]
   sources: { index: number; factor: number }[]
 }
 
 export class Translation {
-  /** The cases of which the new reading no longer finds something that gates. */
+  /** The ids of the cases in which the new reading no longer finds something that gates. */
   readonly lost: string[] = []
-  /** The names of the metrics to which it gives another value. */
+  /** The names of the metrics to which the new reading gives another value. */
   readonly changed = new Set<string>()
   /** Whether the old reading gives all that the new one does, under the same names. Then reading again adds nothing. */
   readonly isComplete: boolean
   readonly #successors = new Map<string, Successor | undefined>()
-  /** Runs share their lists of shapes, so each list is worked out once: without `keepsAll`, and with it. */
-  readonly #plans = [new Map<Shape[], Plan>(), new Map<Shape[], Plan>()]
+  /**
+   * The plans by list of shapes: one map without `keepsAll`, and one with it. Runs share their lists, so each plan is
+   * worked out once.
+   */
+  readonly #plans = [new Map<Shape[], TranslationPlan>(), new Map<Shape[], TranslationPlan>()]
 
-  /** The same legs of one run, in the old reading and in the new. */
+  /** `before` and `after` are the same legs of one run, in the old reading and in the new. */
   constructor(before: PackedLeg[], after: PackedLeg[]) {
-    const [olds, news] = [casesOf(before), casesOf(after)]
+    const [olds, news] = [unpackCases(before), unpackCases(after)]
     const pairs = counterparts(olds, news, keyOfCase, ({ metrics = [] }) => metrics.flatMap(marksOf))
     for (const old of olds) this.#successors.set(keyOfCase(old), this.#follow(old, pairs.get(old)))
-    this.isComplete = [...pairs].filter(([old, now]) => gives(old, now)).length === news.length
+    this.isComplete = [...pairs].filter(([old, now]) => givesAllOf(old, now)).length === news.length
   }
 
   /**
-   * The leg as the new reading would give it. What does not line up is left out, unless `keepsAll` is set: then it
-   * stays, and a metric whose name has another meaning now is renamed.
+   * The leg as the new reading would give it. Cases and metrics that do not line up are left out, unless `keepsAll` is
+   * set. Then they stay, and a metric whose name has another meaning in the new reading is renamed.
    */
   apply(leg: PackedLeg, keepsAll: boolean): PackedLeg {
     const plans = this.#plans[Number(keepsAll)]!
     if (!plans.has(leg.shapes)) plans.set(leg.shapes, this.#plan(leg.shapes, keepsAll))
     const { shapes, sources } = plans.get(leg.shapes)!
-    return { ...leg, shapes, numbers: sources.map(({ index, factor }) => scaled(leg.numbers[index]!, factor)) }
+    return { ...leg, shapes, numbers: sources.map(({ index, factor }) => scaledNumbers(leg.numbers[index]!, factor)) }
   }
 
   #follow({ id, status, metrics: olds = [] }: Case, now: Case | undefined): Successor | undefined {
@@ -70,9 +76,12 @@ export class Translation {
     return now && { id: now.id, variant: now.variant, metrics }
   }
 
-  /** What the run that was read twice lacks keeps its name, unless a metric of that name changed in another case. */
-  #plan(shapes: Shape[], keepsAll: boolean): Plan {
-    const plan: Plan = { shapes: [], sources: [] }
+  /**
+   * Plans the translation of a list of shapes. A case or metric that the twice-read run lacks keeps its name, unless a
+   * metric of that name changed its meaning in another case.
+   */
+  #plan(shapes: Shape[], keepsAll: boolean): TranslationPlan {
+    const plan: TranslationPlan = { shapes: [], sources: [] }
     let end = 0
     for (const shape of shapes) {
       const start = end
@@ -96,7 +105,7 @@ export class Translation {
   }
 }
 
-/** Pairs items by name, and the rest by a mark that just one of each side has. */
+/** Pairs items by name. The rest are paired by a mark, such as a value, that exactly one item on each side has. */
 function counterparts<T>(olds: T[], news: T[], nameOf: (item: T) => string, marks: (item: T) => string[]): Map<T, T> {
   const unpaired = new Map(news.map((item) => [nameOf(item), item]))
   const pairs = new Map<T, T>()
@@ -118,14 +127,20 @@ function counterparts<T>(olds: T[], news: T[], nameOf: (item: T) => string, mark
   return pairs
 }
 
-/** A metric's value and unit, rounded so that a summary has the marks of the leg that it was made from. */
+/**
+ * A metric's mark: its value and unit. The value is rounded, so that a summary has the same marks as the leg that it
+ * was made from.
+ */
 function marksOf(metric: Metric): string[] {
   if (metric.samples.length === 0) return []
   const value = valueOf(metric)
   return [`${Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS.time))} ${metric.unit}`]
 }
 
-/** 1 for the same value, a power of 1,000 for a corrected unit, and otherwise undefined. */
+/**
+ * The factor between two readings of one metric: 1 for the same value, a power of 1,000 for a corrected unit, and
+ * otherwise undefined.
+ */
 function factorBetween(old: Metric, now: Metric): number | undefined {
   if (old.samples.length === 0 || now.samples.length === 0) return undefined
   const ratio = valueOf(now) === valueOf(old) ? 1 : valueOf(now) / valueOf(old)
@@ -133,7 +148,8 @@ function factorBetween(old: Metric, now: Metric): number | undefined {
   return Math.abs(ratio / factor - 1) < 10 ** (1 - DIGITS.time) ? factor : undefined
 }
 
-function gives(old: Case, now: Case): boolean {
+/** Whether the old reading of a case gives everything that the new reading does, under the same names. */
+function givesAllOf(old: Case, now: Case): boolean {
   const outcomeOf = (item: Case): string => JSON.stringify([keyOfCase(item), item.status, item.work, outputsOf(item)])
   const valuesOf = ({ metrics = [] }: Case): string[] =>
     metrics.flatMap((metric) => marksOf(metric).map((mark) => `${metric.name} ${mark}`))
@@ -141,7 +157,7 @@ function gives(old: Case, now: Case): boolean {
   return outcomeOf(old) === outcomeOf(now) && valuesOf(now).every((value) => had.has(value))
 }
 
-function scaled(numbers: Numbers, factor: number): Numbers {
+function scaledNumbers(numbers: Numbers, factor: number): Numbers {
   if (factor === 1 || numbers === NO_VALUE) return numbers
   if (typeof numbers === 'number') return numbers * factor
   const { samples, spread, reference } = numbers
@@ -153,6 +169,6 @@ function scaled(numbers: Numbers, factor: number): Numbers {
   }
 }
 
-function casesOf(legs: PackedLeg[]): Case[] {
+function unpackCases(legs: PackedLeg[]): Case[] {
   return legs.flatMap((leg) => unpackLeg(leg).run.cases)
 }

@@ -16,8 +16,11 @@ import type { StoredRun } from './runs.ts'
 
 /** The default of the `history` input, and the fewest runs that the recent part keeps. */
 export const USUAL_WINDOW = 30
-/** The most runs that are learned from, and that a case which no longer runs is remembered for. */
-export const MOST_RUNS = 300
+/**
+ * The largest value of the `history` input. It is also the most runs for which a case that no longer runs is
+ * remembered.
+ */
+export const LARGEST_WINDOW = 300
 
 /** How many of the latest runs are kept whole. Each variant is counted by itself, since not every run has every variant. */
 export interface Window {
@@ -33,8 +36,8 @@ export function variantOf(leg: string, { shards }: Pick<Window, 'shards'>): stri
 }
 
 /**
- * Which cases some legs have, and which metrics of each they measured. A case is known by its id within a variant, so
- * one that moves between shards is still the same one.
+ * The cases that a set of legs has, and the metrics that were measured for each case. A case is known by its id within
+ * a variant, so a case that moves between shards is still the same case.
  */
 export class Coverage {
   /** By variant and case, the names of the measured metrics. */
@@ -50,7 +53,7 @@ export class Coverage {
     return this.#casesOf(leg).has(caseKey(id, variant))
   }
 
-  /** Whether it lacks the case, or a value for a metric that these numbers measure. */
+  /** Whether the coverage lacks the case, or lacks a metric that has a value in `numbers`. */
   lacks(leg: string, shape: Shape, numbers: Numbers[]): boolean {
     const known = this.#casesOf(leg).get(caseKey(shape.id, shape.variant))
     return !known || newlyMeasured(shape, numbers, known).length > 0
@@ -76,21 +79,21 @@ export class Coverage {
 function newlyMeasured({ status, metrics = [] }: Shape, numbers: Numbers[], known: string[]): string[] {
   if (status === 'fail' || status === 'skip') return []
   const isNew = (metric: MetricShape, i: number): boolean =>
-    !known.includes(metric.name) && hasValue(metric, numbers[i]!)
+    !known.includes(metric.name) && isMeasurement(metric, numbers[i]!)
   return metrics.filter(isNew).map(({ name }) => name)
 }
 
 /** A time of zero or less is no measurement. */
-function hasValue(shape: MetricShape, numbers: Numbers): boolean {
+function isMeasurement(shape: MetricShape, numbers: Numbers): boolean {
   const metric = unpackMetric(shape, numbers)
   return metric.samples.length > 0 && (metric.samples.every((sample) => sample > 0) || !isTime(metric))
 }
 
 /**
- * Keeps the runs in the window whole. Of older runs it keeps the cases with something that no newer run measured, which
- * can still stand in as a baseline: all of them, or those that are `wanted`.
+ * Keeps the runs in the window whole. Of an older run it keeps only the cases with something that no newer run
+ * measured, since those can still stand in as a baseline. If `wanted` is given, such a case must also be in it.
  */
-export function trimmed(runs: StoredRun[], window: Window, wanted?: Coverage): StoredRun[] {
+export function trimmedToWindow(runs: StoredRun[], window: Window, wanted?: Coverage): StoredRun[] {
   const runsKept = new Map<string, number>()
   const newer = new Coverage(window)
   const trimLeg = (leg: PackedLeg): PackedLeg => {
@@ -109,11 +112,14 @@ export function trimmed(runs: StoredRun[], window: Window, wanted?: Coverage): S
     }
     if (legs.length > 0) kept.push({ ...run, legs })
   }
-  return kept.slice(0, MOST_RUNS).reverse()
+  return kept.slice(0, LARGEST_WINDOW).reverse()
 }
 
-/** Keeps the samples of each metric's newest measurement in each reading. Only that one can be a baseline. */
-export function thinned(runs: StoredRun[]): StoredRun[] {
+/**
+ * Drops the samples of all but each metric's newest measurement in each reading, since only the newest can be a
+ * baseline. Older measurements keep one value.
+ */
+export function withoutOldSamples(runs: StoredRun[]): StoredRun[] {
   const newerByReading = new Map<ReadWith, Coverage>()
   const thinLeg = (leg: PackedLeg): PackedLeg => {
     const newer =

@@ -8,24 +8,24 @@ import type { Change } from '../trend/result.ts'
 import type { Alarm, MetricHistory } from './result.ts'
 
 /** How many later runs hindsight looks at. */
-const RUNS_AHEAD = 3
+const HINDSIGHT_RUNS = 3
 /** What a metric can detect is taken from this many of its latest replays, which had the most history. */
 const LATEST_REPLAYS = 5
 
-type Name = Pick<Row, 'case' | 'variant' | 'metric'>
+type RowName = Pick<Row, 'case' | 'variant' | 'metric'>
 
 /** One metric, status or output across a whole history. */
 interface TimeSeries {
-  /** Its row in the latest replay that measured it. */
+  /** The series' row in the latest replay that measured it. */
   latest: Row
-  /** By run. */
+  /** The value in each run. */
   values: Row['current'][]
   /** The smallest worsening that would have failed, in each replay that could tell. */
   detectable: number[]
 }
 
 interface GatingSeries extends TimeSeries {
-  /** By run, with NaN for a gap. */
+  /** The value in each run as a number, with NaN for a gap. */
   numbers: number[]
 }
 
@@ -51,7 +51,7 @@ export class ReplayLog {
     }
   }
 
-  get(name: Name): TimeSeries | undefined {
+  get(name: RowName): TimeSeries | undefined {
     return this.#byKey.get(rowKey(name))
   }
 
@@ -72,8 +72,9 @@ function isSearched({ current, informational, evidence }: Row): boolean {
 }
 
 /**
- * An alarm lasted if a lasting regression may have begun in its run, and did not if the next runs went back. Otherwise
- * nobody can tell. For a status, an output, a tolerance or a budget, the next runs decide alone.
+ * The alarm for a row that blocked. The alarm lasted if a lasting regression may have begun in its run, and did not
+ * last if the next runs went back. Otherwise `lasted` is undefined. For a status, an output, a tolerance or a budget,
+ * the next runs decide alone.
  */
 export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSeries[], changes: Change[]): Alarm {
   const { case: id, variant, metric, changePercent, evidence, reason } = row
@@ -85,7 +86,9 @@ export function alarmOf(row: Row, run: number, log: ReplayLog, gating: GatingSer
   return { ...alarm, lasted: isKept && needsChange ? undefined : isKept }
 }
 
-/** Whether a change is of a row's metric. The whole suite and each of its timings stand for each other. */
+/**
+ * Whether a change is about a row's metric. A change of the whole suite matches each of its timings, and the reverse.
+ */
 function isAbout(change: Change, row: Row): boolean {
   if (!isSuiteRow(change) && !isSuiteRow(row)) return rowKey(change) === rowKey(row)
   return change.variant === row.variant && mayBeTiming(change) && mayBeTiming(row)
@@ -101,7 +104,7 @@ function stayed(row: Row, run: number, log: ReplayLog): boolean | undefined {
   const later = values
     .slice(run + 1)
     .filter((value) => value !== undefined)
-    .slice(0, RUNS_AHEAD)
+    .slice(0, HINDSIGHT_RUNS)
   if (later.length === 0) return undefined
   const { baseline, current, limit } = row
   const like = (value: Row['current']): boolean => {
@@ -117,7 +120,7 @@ function suiteStayedSlow(variant: string | undefined, run: number, gating: Gatin
     .filter(({ latest }) => latest.variant === variant && mayBeTiming(latest))
     .flatMap(({ numbers }) => {
       const [before, now] = [numbers[run - 1]!, numbers[run]!]
-      const later = numbers.slice(run + 1, run + 1 + RUNS_AHEAD).filter(Number.isFinite)
+      const later = numbers.slice(run + 1, run + 1 + HINDSIGHT_RUNS).filter(Number.isFinite)
       return later.length > 0 ? [(medianOf(later) - before) / (now - before)] : []
     })
     .filter(Number.isFinite)
@@ -133,7 +136,7 @@ export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[], ch
   ]
   return gating
     .map(({ latest, numbers, detectable }) => ({
-      ...describe(latest),
+      ...metricNameOf(latest),
       noisePercent: noisePercentOf(numbers, changesOf(latest)),
       detectablePercent: detectable.length > 0 ? medianOf(detectable.slice(-LATEST_REPLAYS)) : undefined,
       falseAlarms: alarms.get(rowKey(latest))?.length ?? 0,
@@ -142,14 +145,14 @@ export function metricHistoriesOf(gating: GatingSeries[], falseAlarms: Row[], ch
     .sort((a, b) => b.noisePercent - a.noisePercent)
 }
 
-/** What the typical timing could show: that of the middle one of the latest replays. */
+/** The slowdown that the typical timing could show, taken from the median replay among the latest few. */
 export function sensitivityOf(summaries: Report['summary'][]): Pick<Report['summary'], 'detectablePercent' | 'coarse'> {
   const latest = summaries.filter(({ detectablePercent }) => detectablePercent !== undefined).slice(-LATEST_REPLAYS)
   const middle = latest.sort((a, b) => a.detectablePercent! - b.detectablePercent!)[latest.length >> 1]
   return { detectablePercent: middle?.detectablePercent, coarse: middle?.coarse }
 }
 
-function describe({
+function metricNameOf({
   case: id,
   variant,
   metric,
@@ -159,7 +162,7 @@ function describe({
   return { case: id, variant, metric, unit, better }
 }
 
-/** The mean change between neighbouring runs, leaving out the lasting ones. */
+/** The mean relative change between neighbouring runs, leaving out the lasting changes. */
 function noisePercentOf(numbers: number[], lasting: Change[]): number {
   const stepRuns = new Set(lasting.map(({ run }) => run))
   const measured = numbers.map((value, run) => ({ value, run })).filter(({ value }) => !Number.isNaN(value))

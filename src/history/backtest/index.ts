@@ -34,7 +34,8 @@ export function backtestRuns(
 
   const judged = runs.slice(1).map((current, before) => {
     const history = runs.slice(Math.max(0, before + 1 - USUAL_WINDOW), before)
-    // A step from imported values to our own is no change, so the first of ours has no baseline.
+    // The step from imported values to deltagate's own is no real change, so the first run after an import has no
+    // baseline.
     const earlier = isAfterImport(runs, before + 1) ? {} : { baseline: runs[before], history }
     const report = compareRuns({ current, ...earlier }, replaySettings)
     log.record(before + 1, report.rows)
@@ -58,17 +59,17 @@ export function backtestRuns(
   const falseAlarms = judged.flatMap(({ blocking }, i) => (replays[i]!.falseAlarm ? blocking : []))
   // No rule should excuse a whole suite.
   const rules = suggestRules(falseAlarms.filter((row) => !isSuiteRow(row)))
-  const about = named.map(({ name, run: { commit, time } }) => ({ name, commit, time }))
+  const runInfo = named.map(({ name, run: { commit, time } }) => ({ name, commit, time }))
   return {
     deltagate: 1,
-    runs: about,
+    runs: runInfo,
     replays,
     ...sensitivityOf(judged.map(({ summary }) => summary)),
     metrics: metricHistoriesOf(gating, falseAlarms, changes),
     lastingChanges: changes,
     rules,
     rulesYaml: rulesYaml(rules),
-    warnings: [...orderWarnings(about), ...warnings],
+    warnings: [...orderWarnings(runInfo), ...warnings],
     notes: [],
   }
 }
@@ -77,7 +78,10 @@ function isAfterImport(runs: Run[], run: number): boolean {
   return runs[run - 1]!.imported !== undefined && runs[run]!.imported === undefined
 }
 
-/** The runs of a stored history are in the order of their commits, which a race or a re-run makes differ from their times'. */
+/**
+ * Warns if the runs are not oldest first. Fetched runs are exempt: they are in the order of their commits, which a race
+ * or a re-run can make differ from the order of their times.
+ */
 export function orderWarnings(named: { name: string; time?: string }[]): string[] {
   if (named.every(({ name }) => isFetchedName(baseName(name)))) return []
   const moments = named.map(({ time }) => momentOf(time))

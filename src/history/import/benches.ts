@@ -1,4 +1,4 @@
-// github-action-benchmark's results of one run, as cases that are named as nearly like ours as its data allows.
+// Turns github-action-benchmark's results of one run into cases, with ids as close to deltagate's as its data allows.
 import * as z from 'zod'
 import type { Case, Metric, Run } from '../../model/run.ts'
 import { customMetric } from '../../read/formats/benchmarks/custom-json.ts'
@@ -15,26 +15,29 @@ export const benchSchema = z.object({
 })
 type Bench = z.infer<typeof benchSchema>
 
-/** One value. Those with an equal id and metric are samples. */
-type Entry = [id: string, metric: Metric]
+/** One value of one case. Values with an equal id and metric are samples of that metric. */
+type NamedValue = [id: string, metric: Metric]
 
-/** The tools for which it stores a mean, and we take a median. */
+/** The tools for which github-action-benchmark stores a mean, where deltagate takes a median. */
 const STORES_MEANS = new Set(['pytest', 'jmh', 'benchmarkdotnet'])
 
-const READERS = new Map<string, (benches: Bench[]) => Entry[]>([
+const READERS = new Map<string, (benches: Bench[]) => NamedValue[]>([
   ['go', readGo],
   ['googlecpp', readGoogleBenchmark],
   ['jmh', (benches) => benches.map(readJmh)],
   ['pytest', (benches) => benches.map(({ name, value = NaN }) => [name, metric('time', 1 / value, { unit: 's' })])],
   ['julia', (benches) => benches.flatMap(readJulia)],
-  // Its extractor leaves a digit of the value in the unit: 5ms.
+  // The extractor for this tool leaves a digit of the value in the unit, as in `5ms`.
   [
     'benchmarkluau',
     (benches) => numbered(benches.map((bench) => ({ ...bench, unit: bench.unit?.replace(/^\d+/, '') }))),
   ],
 ])
 
-/** What each extractor writes in `extra`, for runs whose `tool` is missing or is not one of them. */
+/**
+ * What each of github-action-benchmark's extractors writes in `extra`. It identifies the tool of a run whose `tool` is
+ * missing or unknown.
+ */
 const SIGNS: [tool: string, extra: RegExp][] = [
   ['go', /^\d+ times/],
   ['pytest', /^mean: .*\nrounds: /],
@@ -59,8 +62,11 @@ export function casesOf(benches: Bench[], named: string | undefined): Pick<Run, 
   return { cases: Array.from(cases.values(), normalizeCase), imported: STORES_MEANS.has(tool) ? 'means' : 'values' }
 }
 
-/** A name that comes again in the same unit is another case. */
-function numbered(benches: Bench[], tool?: string): Entry[] {
+/**
+ * Reads results that need no special handling. A name that comes again in the same unit is another case, and gets a
+ * number.
+ */
+function numbered(benches: Bench[], tool?: string): NamedValue[] {
   const unique = numberer()
   return benches.map((bench) => {
     const measured = customMetric(bench, tool)
@@ -71,8 +77,11 @@ function numbered(benches: Bench[], tool?: string): Entry[] {
 // BenchmarkGet (example.org/cache) - B/op
 const GO_NAME = /^(.*?)(?: \((\S+)\))?$/
 
-/** Early versions put all but the first figure in the unit. Later ones also list each again, as `Name - B/op`. */
-function readGo(benches: Bench[]): Entry[] {
+/**
+ * Reads Go's results. Early versions of github-action-benchmark put every figure but the first in the unit. Later
+ * versions also list each figure again, as `Name - B/op`.
+ */
+function readGo(benches: Bench[]): NamedValue[] {
   const procsOf = ({ extra = '' }: Bench): string | undefined => /^(\d+) procs$/m.exec(extra)?.[1]
   const isRepeat = ({ name, unit }: Bench): boolean => name.endsWith(` - ${unit}`)
   const hasAll = ({ unit = '' }: Bench): boolean => /\s/.test(unit.trim())
@@ -87,12 +96,12 @@ function readGo(benches: Bench[]): Entry[] {
   let last = { name: '', id: '' }
   return lines.flatMap((line) => {
     const [, bare, pkg] = GO_NAME.exec(nameOf(line))!
-    // What it took for the core count is part of the name where it tells results apart.
+    // The suffix that was stored as a core count goes back into the name if it tells results apart.
     const name = idOf(pkg, procs.get(nameOf(line))!.size > 1 && procsOf(line) ? `${bare}-${procsOf(line)}` : bare)
-    // -count repeats a name at once. A later one is from another package.
+    // `-count` repeats a name on the next line. A name that comes again later is from another package.
     if (name !== last.name) last = { name, id: unique(name) }
     const fields = [line.value, ...(line.unit ?? '').trim().split(/\s+/)]
-    return fields.flatMap((unit, i): Entry[] => {
+    return fields.flatMap((unit, i): NamedValue[] => {
       if (i % 2 === 0 || typeof unit !== 'string') return []
       const shown = /^(?:ns|B|allocs)\/op$/.test(unit) ? {} : { gate: false }
       return [[last.id, metric(unit === 'ns/op' ? 'time' : unit || 'value', Number(fields[i - 1]), { unit, ...shown })]]
@@ -100,11 +109,14 @@ function readGo(benches: Bench[]): Entry[] {
   })
 }
 
-/** Repetitions are samples, and without them the median stands in. Every repeated benchmark has a row `NAME_stddev`. */
-function readGoogleBenchmark(benches: Bench[]): Entry[] {
+/**
+ * Reads Google Benchmark's results. Repetitions become samples, and if only aggregates were stored, the median stands
+ * in. A repeated benchmark is recognised by its row `NAME_stddev`.
+ */
+function readGoogleBenchmark(benches: Bench[]): NamedValue[] {
   const names = new Set(benches.map(({ name }) => name))
   const isRepeated = (name: string): boolean => names.has(`${name}_stddev`)
-  return benches.flatMap(({ name, value, unit }): Entry[] => {
+  return benches.flatMap(({ name, value, unit }): NamedValue[] => {
     const time = metric('time', value, { unit })
     const stem = Array.from(name.matchAll(/_|$/g), ({ index }) => name.slice(0, index)).findLast(isRepeated) ?? name
     if (stem === name) return /_(?:BigO|RMS)$/.test(name) ? [] : [[name, time]]
@@ -117,8 +129,8 @@ function readGoogleBenchmark(benches: Bench[]): Entry[] {
 const JMH_NAME = /^(\S+) \( \{(.*)\} \)$/
 const JMH_PARAMETER = /"((?:[^"\\]|\\.)*)":"((?:[^"\\]|\\.)*)"/g
 
-/** The unit tells a throughput from a time, but not which mode timed it. */
-function readJmh({ name, value, unit }: Bench): Entry {
+/** Reads one JMH result. The unit tells a throughput from a time, but not which mode measured the time. */
+function readJmh({ name, value, unit }: Bench): NamedValue {
   const [, method = name, list = ''] = JMH_NAME.exec(name) ?? []
   const parameters = Array.from(list.matchAll(JMH_PARAMETER), ([, key, each]) =>
     `${key}=${each}`.replace(/\\(.)/g, '$1'),
@@ -128,8 +140,8 @@ function readJmh({ name, value, unit }: Bench): Entry {
   return [id, metric(isRate ? 'throughput' : 'time', value, { unit })]
 }
 
-function readJulia({ name, value, unit, extra = '' }: Bench): Entry[] {
-  const counts = Array.from(extra.matchAll(/^(memory|allocs)=(\d+)$/gm), ([, key, digits]): Entry => [
+function readJulia({ name, value, unit, extra = '' }: Bench): NamedValue[] {
+  const counts = Array.from(extra.matchAll(/^(memory|allocs)=(\d+)$/gm), ([, key, digits]): NamedValue => [
     name,
     metric(key!, Number(digits), key === 'memory' ? { unit: 'B' } : {}),
   ])

@@ -7,7 +7,7 @@ import { closestTo, quote, validate } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
 import { benchSchema, casesOf } from './benches.ts'
 
-const ASSIGNMENT = /^\s*window\.BENCHMARK_DATA\s*=/
+const DATA_ASSIGNMENT = /^\s*window\.BENCHMARK_DATA\s*=/
 /** The latest moment that a date can hold. */
 const END_OF_TIME = 8.64e15
 
@@ -28,12 +28,13 @@ const fileSchema = z.object({
 /** Whether a file that starts with this text is such data. */
 export function isBenchmarkData(start: string): boolean {
   return (
-    ASSIGNMENT.test(start) || /^\s*\{\s*(?:"(?:lastUpdate|repoUrl)"[^]*"entries"|"entries"[^]*"commit")\s*:/.test(start)
+    DATA_ASSIGNMENT.test(start) ||
+    /^\s*\{\s*(?:"(?:lastUpdate|repoUrl)"[^]*"entries"|"entries"[^]*"commit")\s*:/.test(start)
   )
 }
 
 export interface BenchmarkData {
-  /** The chosen suites, as one text. */
+  /** The names of the chosen suites, as one text. */
   suites: string
   /** The repository whose commits were measured. */
   repositoryUrl: string | undefined
@@ -42,7 +43,10 @@ export interface BenchmarkData {
   notes: string[]
 }
 
-/** `choice` names a suite on each line, and may add the variant that it is: `Linux -> bench-linux`. */
+/**
+ * Reads the suites that `choice` names, one on each line. A line may add the variant that the suite stands for: `Linux
+ * -> bench-linux`.
+ */
 export function readBenchmarkData(text: string, path: string, choice: string | undefined): BenchmarkData {
   const { entries, repoUrl } = validate(fileSchema, parseData(text, path), path)
   const chosen = chooseSuites(Object.keys(entries), choice, path)
@@ -51,12 +55,13 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
       validate(z.array(entrySchema), entries[suite], path, ['entries', suite]).map((entry) => ({ ...entry, variant })),
     )
     .sort((a, b) => a.date - b.date)
-  // Its extractors lose a name that is on a line of its own. Only their places tell such results apart, and those shift.
+  // github-action-benchmark loses a name that is on a line of its own. Such results are left out, since only their
+  // positions tell them apart, and positions shift.
   const nameless = all.flatMap(({ benches }) => benches.filter(({ name }) => !name)).length
-  const own = all
+  const ofBaseBranch = all
     .map((entry) => ({ ...entry, benches: entry.benches.filter(({ name }) => name) }))
     .filter(({ commit, benches }) => !commit.url.includes('/pull/') && benches.length > 0)
-  const runs = own.map(({ commit, date, tool, benches, variant }): Run => {
+  const runs = ofBaseBranch.map(({ commit, date, tool, benches, variant }): Run => {
     const { cases, imported } = casesOf(benches, tool)
     const placed = variant ? cases.map((item) => ({ ...item, variant })) : cases
     return { deltagate: 1, commit: commit.id, time: isoTime(date), imported, cases: placed }
@@ -65,8 +70,8 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
   if (runs.length === 0)
     throw new DeltagateError(`${path} has no base-branch run in ${quote(suites)}. Choose another suite.`)
   const leftOut = [
-    ...(own.length < all.length
-      ? [`${count(all.length - own.length, 'run')} of pull requests, or with no results`]
+    ...(ofBaseBranch.length < all.length
+      ? [`${count(all.length - ofBaseBranch.length, 'run')} of pull requests, or with no results`]
       : []),
     ...(nameless > 0 ? [`${count(nameless, 'result')} without a name`] : []),
   ]
@@ -76,7 +81,7 @@ export function readBenchmarkData(text: string, path: string, choice: string | u
 
 function parseData(text: string, path: string): unknown {
   try {
-    return JSON.parse(text.replace(ASSIGNMENT, '').trimEnd().replace(/;$/, ''))
+    return JSON.parse(text.replace(DATA_ASSIGNMENT, '').trimEnd().replace(/;$/, ''))
   } catch (error) {
     const cure = 'It is never run as a script. Use the file as github-action-benchmark wrote it.'
     throw new DeltagateError(`${path} is cut off, or holds more than JSON (${messageOf(error)}). ${cure}`)
@@ -110,7 +115,10 @@ function chooseSuites(
   })
 }
 
-/** Jobs that measured different cases of one commit are one run. The same cases again are another. */
+/**
+ * Joins the jobs that measured different cases of one commit into one run. A job that measured the same cases again is
+ * another run.
+ */
 function joinJobs(runs: Run[]): Run[] {
   const latest = new Map<string | undefined, Run>()
   return runs.filter((run) => {

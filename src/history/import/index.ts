@@ -17,9 +17,12 @@ const USUAL_NAMES = new Set([FILE_NAMES.timeline, 'data.js'])
 const FETCHED_NAME = /^\d{5}-\w*\.json$/
 const SEARCHED_CHARACTERS = 1000
 
-/** Many runs, oldest first and with joined legs. */
+/** The imported runs, oldest first and with joined legs. */
 export interface Import {
-  /** Another tool's suites, as one text. Undefined for a copy of our own timeline. */
+  /**
+   * The names of the suites that were chosen from another tool's data, as one text. Undefined for a copy of deltagate's
+   * own timeline.
+   */
   suites?: string
   /** The repository whose commits were measured, if the file names it. */
   repositoryUrl?: string
@@ -30,7 +33,7 @@ export interface Import {
 
 export interface ImportOptions {
   suite?: string
-  /** The results whose ids another tool's names are to get. */
+  /** The current results. Another tool's names are changed to the ids of these. */
   like?: Run
   renames: ReadonlyMap<string, string>
 }
@@ -49,14 +52,14 @@ export function startsHistory(text: string): boolean {
   return TIMELINE_START.test(start) || isBenchmarkData(start)
 }
 
-/** Whether a folder with these files does. */
+/** Whether a folder with files of these names holds many runs. */
 export function listsHistory(names: string[], isHistory: (name: string) => boolean): boolean {
   return (
     names.some((name) => USUAL_NAMES.has(name) && isHistory(name)) || (names.length > 1 && names.every(isFetchedName))
   )
 }
 
-/** `source` is what messages call the files. */
+/** Reads the files of an import. `source` is what messages call them. */
 export function readImport(files: ResultFile[], source: string, { suite, like, renames }: ImportOptions): Import {
   const textOf = ({ bytes, path }: ResultFile): string => decode(bytes, path) ?? ''
   const packer = new Packer()
@@ -73,7 +76,7 @@ export function readImport(files: ResultFile[], source: string, { suite, like, r
     const cure = `Name github-action-benchmark's data.js, a ${FILE_NAMES.timeline}, or a folder that \`deltagate fetch\` wrote.`
     throw new DeltagateError(`${source} holds no history. ${cure}`)
   }
-  const { runs, notes, ...about } = readBenchmarkData(text, source, suite)
+  const { runs, notes, ...origin } = readBenchmarkData(text, source, suite)
   const linedUp = like ? lineUp(runs, like, renames) : { runs, warnings: [], notes: [] }
-  return { ...about, runs: linedUp.runs.map(stored), warnings: linedUp.warnings, notes: [...notes, ...linedUp.notes] }
+  return { ...origin, runs: linedUp.runs.map(stored), warnings: linedUp.warnings, notes: [...notes, ...linedUp.notes] }
 }

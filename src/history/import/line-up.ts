@@ -1,13 +1,15 @@
-// Another tool's names lack parts of our ids: a package, a binary or a test case in front, and a mode or a job behind.
+// Matches another tool's names with deltagate's ids. The names lack parts of the ids: a package, a binary or a test
+// case in front, and a mode or a job at the end.
 import { groupBy } from '../../model/collections.ts'
 import { type Case, caseKey, keyOfCase, type Metric, type Run } from '../../model/run.ts'
 import { quote } from '../../model/validate.ts'
 import { count } from '../../words/numbers.ts'
 
-// JMH's timed modes, and the settings that tell our namesakes apart
+// The end of an id that the other tool does not store: JMH's timed modes, and the settings that tell cases of one name
+// apart.
 const UNSTORED_END = /(?:\/(?:avgt|sample|ss))?(?:\/(?:threads|jdk|job|parameters)=[^/]*)*$/
 const NUMBERED = / #\d+$/
-const MOST_NAMED = 5
+const MOST_EXAMPLES = 5
 
 export interface LinedUp {
   runs: Run[]
@@ -15,12 +17,15 @@ export interface LinedUp {
   notes: string[]
 }
 
-/** Gives imported cases the ids and metric names of `ours`. Any that fits no case, or several, keeps its own. */
-export function lineUp(runs: Run[], ours: Run, renames: ReadonlyMap<string, string>): LinedUp {
-  const theirs = new Map(runs.flatMap(({ cases }) => cases.map((item) => [keyOfCase(item), item])))
+/**
+ * Gives imported cases the ids and metric names of `current`. An imported case that fits no case, or several, keeps its
+ * own name.
+ */
+export function lineUp(runs: Run[], current: Run, renames: ReadonlyMap<string, string>): LinedUp {
+  const imported = new Map(runs.flatMap(({ cases }) => cases.map((item) => [keyOfCase(item), item])))
   const partners = partnersOf(
-    [...theirs.values()],
-    ours.cases.filter(({ metrics }) => metrics?.length),
+    [...imported.values()],
+    current.cases.filter(({ metrics }) => metrics?.length),
   )
   const named = (item: Case): Case => {
     const partner = partners.get(keyOfCase(item))
@@ -31,13 +36,13 @@ export function lineUp(runs: Run[], ours: Run, renames: ReadonlyMap<string, stri
 
   const isLost = (item: Case): boolean => !partners.has(keyOfCase(item)) && !renames.has(item.id)
   const lost = runs.at(-1)!.cases.filter(isLost)
-  const ended = [...theirs.values()].filter(isLost).length - lost.length
-  const examples = lost.slice(0, MOST_NAMED).map(({ id }) => quote(id))
-  const hasVariants = ours.cases.some(({ variant }) => variant)
+  const ended = [...imported.values()].filter(isLost).length - lost.length
+  const examples = lost.slice(0, MOST_EXAMPLES).map(({ id }) => quote(id))
+  const hasVariants = current.cases.some(({ variant }) => variant)
   const cure = hasVariants
     ? 'If they are of one variant, write the suite as `SUITE -> VARIANT`.'
     : 'If they still run, give their ids under `renames`.'
-  const warning = `${count(lost.length, 'imported name fits', 'imported names fit')} no single case of these results: ${examples.join(', ')}${lost.length > MOST_NAMED ? ' and more' : ''}. ${cure}`
+  const warning = `${count(lost.length, 'imported name fits', 'imported names fit')} no single case of these results: ${examples.join(', ')}${lost.length > MOST_EXAMPLES ? ' and more' : ''}. ${cure}`
   return {
     runs: runs.map((run) => ({ ...run, cases: run.cases.map(named) })),
     warnings: lost.length > 0 ? [warning] : [],
@@ -45,17 +50,20 @@ export function lineUp(runs: Run[], ours: Run, renames: ReadonlyMap<string, stri
   }
 }
 
-/** By an equal id, or else by the end of ours. Namesakes pair in their order, if both sides have equally many. */
-function partnersOf(theirs: Case[], ours: Case[]): Map<string, Case> {
+/**
+ * Pairs imported cases with current cases: by an equal id, or else by the end of the current id. Cases of one name pair
+ * in their order, if both sides have equally many.
+ */
+function partnersOf(imported: Case[], current: Case[]): Map<string, Case> {
   const partners = new Map<string, Case>()
   const taken = new Set<Case>()
   const pairBy = (namesOf: (id: string) => string[], nameOf: (id: string) => string): void => {
-    const free = ours.filter((item) => !taken.has(item))
+    const free = current.filter((item) => !taken.has(item))
     const byName = groupBy(
       free.flatMap((item) => namesOf(item.id).map((name) => ({ name, item }))),
       ({ name }) => name,
     )
-    const open = theirs.filter((item) => !partners.has(keyOfCase(item)))
+    const open = imported.filter((item) => !partners.has(keyOfCase(item)))
     for (const namesakes of groupBy(open, ({ id, variant }) => caseKey(nameOf(id), variant)).values()) {
       const { id, variant } = namesakes[0]!
       const fits = (byName.get(nameOf(id)) ?? [])
@@ -73,25 +81,28 @@ function partnersOf(theirs: Case[], ours: Case[]): Map<string, Case> {
     (id) => [id],
     (id) => id,
   )
-  pairBy((id) => endsOf(unnumbered(id).replace(UNSTORED_END, '')), unnumbered)
-  // It takes the 16 of Go's `size-16` for a core count, where the name has no other.
+  pairBy((id) => suffixesOf(unnumbered(id).replace(UNSTORED_END, '')), unnumbered)
+  // github-action-benchmark takes the 16 of Go's `size-16` for a core count, if the name has no other count.
   pairBy(
-    (id) => endsOf(id.replace(/-\d+$/, '')),
+    (id) => suffixesOf(id.replace(/-\d+$/, '')),
     (id) => id.replace(/-\d+$/, ''),
   )
   return partners
 }
 
-/** `a/b/c`, `b/c` and `c`. */
-function endsOf(id: string): string[] {
+/** The suffixes of an id: `a/b/c`, `b/c` and `c`. */
+function suffixesOf(id: string): string[] {
   return id.split('/').map((_, start, parts) => parts.slice(start).join('/'))
 }
 
-/** Our metric of its name, or else for a case's only one our first in its unit. */
-function namedLike(metric: Metric, theirs: Case, { metrics: ours = [] }: Case): Metric {
-  const alike = ours.filter(({ unit }) => unit === metric.unit)
+/**
+ * Names an imported metric like the current metric of the same name and unit. If it is its case's only metric, the
+ * first current metric in its unit will do. A metric with no match does not gate.
+ */
+function namedLike(metric: Metric, imported: Case, { metrics: current = [] }: Case): Metric {
+  const alike = current.filter(({ unit }) => unit === metric.unit)
   const partner =
-    alike.find(({ name }) => name === metric.name) ?? (theirs.metrics!.length === 1 ? alike[0] : undefined)
+    alike.find(({ name }) => name === metric.name) ?? (imported.metrics!.length === 1 ? alike[0] : undefined)
   if (!partner) return { ...metric, gate: false }
   const { name, unit, better, area, exact, gate } = partner
   return { name, samples: metric.samples, unit, better, area, exact, gate }

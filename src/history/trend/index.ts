@@ -1,4 +1,5 @@
-// What changed over a series of runs, and when: the runs after a change settle what its own run could not.
+// Finds what changed over a series of runs, and when. The runs after a change can confirm what the change's own run
+// could not.
 import { type Policy, RuleBook } from '../../compare/rules.ts'
 import { changePercent, FINE_THRESHOLD, followsMachine, ROUNDING } from '../../compare/values.ts'
 import { groupBy } from '../../model/collections.ts'
@@ -6,8 +7,8 @@ import { DeltagateError } from '../../model/error.ts'
 import { WHOLE_SUITE } from '../../model/report.ts'
 import type { Settings } from '../../model/settings.ts'
 import type { Direction } from '../../model/units.ts'
-import { CONFIRMING_RUNS, type Place } from '../../stats/trend/scan.ts'
-import { findShifts, type MetricShift, type Series } from '../../stats/trend/shifts.ts'
+import { CONFIRMING_RUNS, type ShiftStart } from '../../stats/trend/scan.ts'
+import { findShifts, type MetricShift, type TrendSeries } from '../../stats/trend/shifts.ts'
 import type { SuiteShift } from '../../stats/trend/suite.ts'
 import { medianOf } from '../../stats/series.ts'
 import { areaOf } from '../../words/metric-names.ts'
@@ -15,10 +16,10 @@ import type { NamedRun } from '../backtest/index.ts'
 import type { StoredRun } from '../runs.ts'
 import type { Change, MachineChange, Onset, Trend, TrendMetric } from './result.ts'
 import type { Searches } from './searches.ts'
-import { type Leg, type Stretch, Table } from './table.ts'
+import { type LegMachines, type Stretch, TrendTable } from './table.ts'
 
 /** One metric of one case, with what the settings say of it. */
-interface Tracked extends Pick<Stretch, 'item' | 'metric'> {
+interface TrackedMetric extends Pick<Stretch, 'item' | 'metric'> {
   stretches: Stretch[]
   case: number
   policy: Policy
@@ -27,9 +28,9 @@ interface Tracked extends Pick<Stretch, 'item' | 'metric'> {
   isSearched: boolean
 }
 
-/** `runs` is oldest first, and is read once. */
+/** The trend of `runs`, which are oldest first and are read only once. */
 export function trendOf(runs: Iterable<NamedRun | StoredRun>, settings: Settings, searches?: Searches): Trend {
-  const table = new Table(settings.renames)
+  const table = new TrendTable(settings.renames)
   for (const each of runs) {
     if ('legs' in each) table.addStored(each)
     else table.add(each.name, each.run)
@@ -40,7 +41,8 @@ export function trendOf(runs: Iterable<NamedRun | StoredRun>, settings: Settings
   const found = Array.from(
     groupBy(searched, ({ item }) => table.legOf(item)),
     ([leg, members]) =>
-      // Imported values may all sit a factor away from ours, which is no change of the suite either.
+      // Imported runs are searched separately. Their values may all differ from deltagate's own by a factor, which is
+      // no change of the suite.
       [true, false].map((isImported) => new LegSearch(table, leg, members, isImported).find(searched.length, searches)),
   ).flat()
 
@@ -60,7 +62,7 @@ export function trendOf(runs: Iterable<NamedRun | StoredRun>, settings: Settings
   }
 }
 
-function trackedIn(table: Table, rules: RuleBook): Tracked[] {
+function trackedIn(table: TrendTable, rules: RuleBook): TrackedMetric[] {
   return [...table.cases.values()].flatMap((metrics, index) =>
     [...metrics.values()].flatMap((stretches) => {
       const { item, metric } = stretches.at(-1)!
@@ -74,8 +76,8 @@ function trackedIn(table: Table, rules: RuleBook): Tracked[] {
   )
 }
 
-/** All its stretches in today's unit. */
-function charted({ item, metric, stretches, better, isSearched, timing }: Tracked, machine: number): TrendMetric {
+/** A metric's values for the chart: all of its stretches that are in today's unit, joined. */
+function charted({ item, metric, stretches, better, isSearched, timing }: TrackedMetric, machine: number): TrendMetric {
   const [first, ...later] = stretches.filter((stretch) => stretch.metric.unit === metric.unit)
   const { firstRun } = first!
   const values = later.length > 0 ? [...first!.values] : first!.values
@@ -87,15 +89,18 @@ function charted({ item, metric, stretches, better, isSearched, timing }: Tracke
   return { ...name, ...(!isSearched && { informational: true }), ...(timing && { timing }), machine, firstRun, values }
 }
 
-/** The search of one leg's imported runs, or of its others. It counts only the runs that the leg took part in. */
+/**
+ * The search for shifts in one leg: either in its imported runs, or in the rest. It numbers only the runs that the leg
+ * took part in.
+ */
 class LegSearch {
-  readonly #table: Table
-  readonly #leg: Leg
-  /** Their places among all the runs. */
+  readonly #table: TrendTable
+  readonly #leg: LegMachines
+  /** The index of each of the leg's runs among all the runs. */
   readonly #runs: number[]
-  readonly #series: (Series & { tracked: Tracked; stretch: Stretch })[]
+  readonly #series: (TrendSeries & { tracked: TrackedMetric; stretch: Stretch })[]
 
-  constructor(table: Table, leg: Leg, members: Tracked[], isImported: boolean) {
+  constructor(table: TrendTable, leg: LegMachines, members: TrackedMetric[], isImported: boolean) {
     const { runs } = table
     this.#table = table
     this.#leg = leg
@@ -109,9 +114,9 @@ class LegSearch {
           const { firstRun, values } = stretch
           const from = this.#runs.indexOf(firstRun)
           const within = this.#runs.slice(from, this.#runs.lastIndexOf(firstRun + values.length - 1) + 1)
-          const own = within.length === values.length ? values : within.map((run) => values[run - firstRun]!)
-          const about = { case: tracked.case, worse: tracked.better === 'higher' ? -1 : 1, timing: tracked.timing }
-          return { ...about, firstRun: from, values: own, tracked, stretch }
+          const valuesInLeg = within.length === values.length ? values : within.map((run) => values[run - firstRun]!)
+          const traits = { case: tracked.case, worse: tracked.better === 'higher' ? -1 : 1, timing: tracked.timing }
+          return { ...traits, firstRun: from, values: valuesInLeg, tracked, stretch }
         }),
     )
   }
@@ -135,7 +140,8 @@ class LegSearch {
     const onSameMachine = after * Math.exp(-worse * machine)
     if (onSameMachine === before || Math.abs(onSameMachine - before) < least * (1 - ROUNDING)) return []
     const outcome = worse * (onSameMachine - before) > 0 ? 'regressed' : 'improved'
-    // A faster machine may hide a slowdown. But what measures worse is never called better.
+    // A faster machine may hide a slowdown, so a regression can measure better. But a metric that measures worse is
+    // never called improved.
     if (outcome === 'improved' && worse * (after - before) >= 0) return []
     const change: Change = {
       case: item.id,
@@ -186,7 +192,7 @@ class LegSearch {
     }
   }
 
-  #onset({ run, earliest, latest }: Place): Onset {
+  #onset({ run, earliest, latest }: ShiftStart): Onset {
     const runs = this.#runs
     const [lastBefore, firstAfter] = [runs[Math.max(0, earliest - 1)]!, runs[Math.min(latest, runs.length - 1)]!]
     return { run: runs[run]!, commit: this.#table.runs[runs[run]!]!.commit, lastBefore, firstAfter }

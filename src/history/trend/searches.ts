@@ -1,11 +1,15 @@
-// A push adds one run to a timeline, and leaves all but its last blocks as they were. The timeline keeps the shifts that
-// were found in each block, under a digest of all that the search read, so that a block is searched only once.
+// Caches the search for shifts. A push adds one run to a timeline, which leaves all but its last blocks of runs as they
+// were. So the timeline keeps the shifts found in each block, under a digest of everything that the search read, and a
+// block is searched only once.
 // oxlint-disable-next-line import/no-nodejs-modules -- a digest is a pure function
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { type Block, type Shifts, shiftsIn } from '../../stats/trend/shifts.ts'
+import { type RunBlock, type Shifts, shiftsIn } from '../../stats/trend/shifts.ts'
 
-/** Raise it when the same values would give other shifts. test/history/searches.test.js fails until then. */
+/**
+ * The revision of the search. Raise it when the same values would give other shifts. test/history/searches.test.js
+ * fails until then.
+ */
 export const FINDER_REVISION = 1
 
 const placeSchema = z.object({ run: z.int(), earliest: z.int(), latest: z.int() })
@@ -22,7 +26,7 @@ const shiftsSchema = z.object({
   suite: z.array(placeSchema.extend({ move: z.number(), cause: z.enum(['code', 'hardware', 'unknown']) })),
 })
 
-/** Searches can be made again, so a file whose searches do not fit is still sound. */
+/** The stored searches. They can be made again, so invalid searches are dropped and do not spoil the file. */
 export const searchesSchema = z.record(z.string(), shiftsSchema).catch({})
 
 export class Searches {
@@ -34,7 +38,7 @@ export class Searches {
     this.#stored = stored
   }
 
-  readonly shiftsIn = (block: Block, critical: number): Shifts => {
+  readonly shiftsIn = (block: RunBlock, critical: number): Shifts => {
     const { history, hardware, runners, cases, worse, timing } = block
     const hash = createHash('sha1').update(JSON.stringify([FINDER_REVISION, critical, hardware.history, runners]))
     for (const numbers of [cases, worse, timing, ...history]) hash.update(numbers)

@@ -1,5 +1,5 @@
-// Then against now: the latest runs against those at an earlier commit or date.
-// The trend page's script uses this too, so it imports no schema.
+// Compares two ends of a history: the runs at an earlier commit or date, and the latest runs. The trend page's script
+// uses this too, so it imports no schema.
 import { groupBy } from '../../model/collections.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { momentOf } from '../../model/time.ts'
@@ -7,11 +7,14 @@ import { medianOf } from '../../stats/series.ts'
 import { count, formatPercent } from '../../words/numbers.ts'
 import type { Change, Onset, Since, SinceRow, Trend, TrendMetric, TrendRun } from './result.ts'
 
-/** An end is at most this many runs of a metric, out of the last `REACH` runs of the history at that point. */
+/**
+ * An end holds at most this many of a metric's runs. They are taken from the last `REACH` runs of the history at that
+ * point.
+ */
 export const END_RUNS = 5
 const REACH = 20
-/** As git has it. */
-const SHORTEST_ID = 4
+/** The shortest abbreviation of a commit id that git accepts. */
+const SHORTEST_ABBREVIATION = 4
 const DATE = /^\d{4}-\d\d-\d\d(?:$|[T ])/
 
 export type Charted = Pick<Trend, 'runs' | 'metrics' | 'changes' | 'machineChanges' | 'hardware' | 'machines'>
@@ -32,8 +35,8 @@ export function withSince(trend: Trend, then: number, asked: string): Trend {
 }
 
 /**
- * The last run of a commit, which may be abbreviated, or the last on or before a date, or the run of that name.
- * `otherwise` may know a run by a word that is none of these.
+ * Finds the index of the run that `asked` names: the last run of a commit, which may be abbreviated, the last run on or
+ * before a date, or the run of that name. `otherwise` is tried if `asked` is none of these.
  */
 export function findRun(runs: TrendRun[], asked: string, otherwise?: () => number | undefined): number {
   const run = DATE.test(asked) ? runByDate(runs, asked) : (runByCommit(runs, asked) ?? otherwise?.())
@@ -70,25 +73,25 @@ function runByCommit(runs: TrendRun[], asked: string): number | undefined {
   throw new DeltagateError(`${commits.size} commits begin with ${asked}. Give more of the id.`)
 }
 
-/** Either id may be abbreviated. */
+/** Whether two ids name one commit. Either id may be abbreviated. */
 export function isSameCommit(a: string, b: string): boolean {
   const [short, long] = a.length < b.length ? [a, b] : [b, a]
-  return short.length >= SHORTEST_ID && /^[\da-f]+$/.test(long) && long.startsWith(short)
+  return short.length >= SHORTEST_ABBREVIATION && /^[\da-f]+$/.test(long) && long.startsWith(short)
 }
 
 /**
  * Compares the runs up to `then`, an index in `runs`, with the latest runs after it. The rows that gate and moved most
- * come first. The warnings call that run what it was `asked` for as.
+ * come first. `asked` is the user's name for that run, which the warnings repeat.
  */
 export function compareSince(history: Charted, then: number, asked: string): { since: Since; warnings: string[] } {
-  const ends = endsOf(history, then)
-  const rows = ends.map(({ metric, before, after }) => ({ metric, row: rowOf(metric, before, after) }))
+  const ends = endsByMetric(history, then)
+  const rows = ends.map(({ metric, before, after }) => ({ metric, row: sinceRowOf(metric, before, after) }))
   const size = ({ baseline, current }: SinceRow): number => {
     if (baseline === undefined || current === undefined) return -1
     return baseline === current ? 0 : Math.abs(current - baseline) / Math.min(Math.abs(baseline), Math.abs(current))
   }
-  const lastly = ({ metric }: (typeof rows)[number]): number => Number(metric.informational ?? false)
-  rows.sort((a, b) => lastly(a) - lastly(b) || size(b.row) - size(a.row) || 0)
+  const informationalLast = ({ metric }: (typeof rows)[number]): number => Number(metric.informational ?? false)
+  rows.sort((a, b) => informationalLast(a) - informationalLast(b) || size(b.row) - size(a.row) || 0)
 
   const timings = rows.filter(({ metric, row }) => metric.timing && row.better && row.baseline! > 0 && row.current! > 0)
   const gating = timings.filter(({ metric }) => !metric.informational)
@@ -104,11 +107,14 @@ export function compareSince(history: Charted, then: number, asked: string): { s
     currentRuns: runsOf('after'),
     rows: rows.map(({ row }) => row),
   }
-  return { since, warnings: warningsOf(history, ends, then).map((text) => `Since ${asked}, ${text}`) }
+  return { since, warnings: sinceWarningsOf(history, ends, then).map((text) => `Since ${asked}, ${text}`) }
 }
 
-/** An end never reaches back over a listed change, or from our own runs into imported ones. */
-function endsOf(history: Charted, then: number): Ends[] {
+/**
+ * The runs at both ends of each metric. An end never reaches back over a listed change, or from deltagate's own runs
+ * into imported runs.
+ */
+function endsByMetric(history: Charted, then: number): Ends[] {
   const { runs, metrics, machines, machineChanges } = history
   const [changesOf, removed] = [changesByMetric(history.changes), removedAmong(metrics)]
   return metrics.flatMap((metric): Ends[] => {
@@ -133,7 +139,7 @@ function endsOf(history: Charted, then: number): Ends[] {
   })
 }
 
-/** Where the ends have kinds of machine in common, they keep only the runs on the kind that they share most. */
+/** Narrows both ends to the kind of machine that they share most. Ends with no kind in common stay as they are. */
 function onOneMachine(ends: Ends, kinds: (number | null)[]): Ends {
   const on = (kind: number | null | undefined, runs: number[]): number[] => runs.filter((run) => kinds[run] === kind)
   const shared = ({ before, after }: Ends): number => before.length * after.length
@@ -144,7 +150,7 @@ function onOneMachine(ends: Ends, kinds: (number | null)[]): Ends {
   return best && shared(best) > 0 ? best : ends
 }
 
-function rowOf(metric: TrendMetric, before: number[], after: number[]): SinceRow {
+function sinceRowOf(metric: TrendMetric, before: number[], after: number[]): SinceRow {
   const [baseline, current] = [before, after].map((runs) =>
     runs.length > 0 ? medianOf(runs.map((run) => valueAt(metric, run)!)) : undefined,
   )
@@ -154,8 +160,8 @@ function rowOf(metric: TrendMetric, before: number[], after: number[]): SinceRow
   return { case: id, variant, metric: metric.metric, unit, better, baseline, current, changePercent }
 }
 
-/** What may have moved the figures, apart from the code. */
-function warningsOf(history: Charted, ends: Ends[], then: number): string[] {
+/** Warnings of what may have moved the figures, apart from the code. */
+function sinceWarningsOf(history: Charted, ends: Ends[], then: number): string[] {
   const { runs, hardware, machines, changes, machineChanges } = history
   const compared = ends.filter(({ before, after }) => before.length > 0 && after.length > 0)
   const warnings: string[] = []
@@ -185,12 +191,18 @@ function warningsOf(history: Charted, ends: Ends[], then: number): string[] {
   return warnings
 }
 
-/** `isSuiteRow` without its module's schemas. A real case may be called `*`, but then it has levels. */
+/**
+ * Whether a change is of the whole suite. It repeats `isSuiteRow`, whose module imports schemas. A real case may be
+ * called `*` too, but its change has a `baseline`.
+ */
 export function isOfSuite(change: Change): boolean {
   return change.case === '*' && change.baseline === undefined
 }
 
-/** Finds a metric's own changes, and those of the whole suite that it is a timing of. Both are oldest first. */
+/**
+ * Makes a function that finds a metric's own changes and, for a timing, the changes of its whole suite. Both lists are
+ * oldest first.
+ */
 export function changesByMetric(
   changes: Change[],
 ): (metric: Name & Pick<TrendMetric, 'timing'>) => { own: Change[]; ofSuite: Change[] } {
@@ -206,7 +218,10 @@ export function changesByMetric(
   })
 }
 
-/** The metrics that the latest runs lack. One that skips runs is removed only once it has skipped more than ever before. */
+/**
+ * The metrics that are no longer measured. A metric that sometimes skips runs counts as removed only once it has
+ * skipped more runs in a row than ever before.
+ */
 export function removedAmong<Metric extends TrendMetric>(metrics: Metric[]): Set<Metric> {
   const latest = metrics.reduce((run, metric) => Math.max(run, lastRunOf(metric)), 0)
   const longestGap = ({ values }: Metric): number => {

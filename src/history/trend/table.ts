@@ -7,9 +7,12 @@ import { NO_VALUE, type Numbers, type Shape } from '../packed.ts'
 import { nativeRunOf, type StoredRun } from '../runs.ts'
 import type { TrendRun } from './result.ts'
 
-/** A metric for as long as its values are comparable. Another unit, other work or the end of an import starts a new one. */
+/**
+ * A metric's values for as long as they are comparable. Another unit, other work or the end of an import starts a new
+ * stretch.
+ */
 export interface Stretch {
-  /** As they were in its last run. */
+  /** The case and the metric as they were in the stretch's last run. */
   item: Case
   metric: Metric
   firstRun: number
@@ -17,18 +20,18 @@ export interface Stretch {
   isImported: boolean
 }
 
-/** A variant or a shard. Its lists have gaps where it did not run. */
-export interface Leg extends Machines {
+/** The machines of one variant or shard, by run. The lists have gaps where the leg did not run. */
+export interface LegMachines extends Machines {
   variant: string | undefined
-  /** What the machine was called. */
+  /** The name of each run's machine. */
   names: (string | undefined)[]
 }
 
-export class Table {
+export class TrendTable {
   readonly runs: TrendRun[] = []
-  /** By case, and then by metric. */
+  /** The stretches, by case and then by metric. */
   readonly cases = new Map<string, Map<string, Stretch[]>>()
-  readonly legs = new Map<string, Leg>()
+  readonly legs = new Map<string, LegMachines>()
   readonly #renames: Map<string, string>
   readonly #environments: Environment[] = []
   readonly #runners: string[] = []
@@ -39,7 +42,7 @@ export class Table {
     this.#renames = renames
   }
 
-  /** Returns the stretch that each metric's value went to, in the run's order. */
+  /** Adds a run. Returns the stretch that each metric's value went to, in the run's order. */
   add(name: string, run: Run): (Stretch | undefined)[] {
     const index = this.#start(name, run)
     const taken: (Stretch | undefined)[] = []
@@ -64,7 +67,10 @@ export class Table {
     return taken
   }
 
-  /** As `add`. Most runs have the cases of the run before, so their numbers go to the same stretches without unpacking. */
+  /**
+   * Adds a stored run. Most runs have the same cases as the run before, so their numbers go to the same stretches
+   * without being unpacked.
+   */
   addStored(run: StoredRun): void {
     const last = this.#unpacked
     if (!last || !continues(run, last.run, last.stretches)) {
@@ -86,7 +92,7 @@ export class Table {
     }
   }
 
-  legOf({ shard = '', variant }: Shape): Leg {
+  legOf({ shard = '', variant }: Shape): LegMachines {
     const key = caseKey(shard, variant)
     return this.legs.get(key) ?? this.legs.set(key, { variant, hardware: [], runners: [], names: [] }).get(key)!
   }
@@ -120,7 +126,10 @@ function append({ firstRun, values }: Stretch, run: number, value: number): void
   values.push(value)
 }
 
-/** Whether `run` has the cases of `last`, and only gaps and plain values that belong in the `stretches` of `last`. */
+/**
+ * Whether `run` can be added without unpacking: it has the cases of `last`, and each of its numbers is a gap or a plain
+ * value with a place in `stretches`.
+ */
 function continues(run: StoredRun, last: StoredRun, stretches: (Stretch | undefined)[]): boolean {
   let at = 0
   const fits = (value: Numbers): boolean =>
@@ -132,7 +141,10 @@ function continues(run: StoredRun, last: StoredRun, stretches: (Stretch | undefi
   )
 }
 
-/** The last stretch if `next` is comparable with it, and otherwise `next` as a new one. */
+/**
+ * The stretch that a value goes to: the last stretch if `next` is comparable with it, and otherwise `next`, which is
+ * appended.
+ */
 function continued(stretches: Stretch[], next: Stretch): Stretch {
   const last = stretches.at(-1)
   const goesOn =

@@ -6,10 +6,13 @@ import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.t
 
 export const PAGE_SIZE = 100
 
-/** Once a request has been given up, the rest of the step does not wait as long again. */
+/**
+ * Shorter timeouts for the rest of the step once a request has been given up, so that an outage is not waited out
+ * again.
+ */
 const TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 8000, totalMs: 12_000 }
 
-export type Rest = ReturnType<typeof getOctokit>['rest']
+export type RestClient = ReturnType<typeof getOctokit>['rest']
 
 /** What every request needs. Spread it into the parameters. */
 export interface Scope {
@@ -18,10 +21,10 @@ export interface Scope {
   request: { signal: AbortSignal }
 }
 
-export interface Call {
+export interface ApiCall {
   /** Completes the sentence "Could not …". */
   purpose: string
-  /** As written under `permissions:`. */
+  /** The permission that the call needs, as written under `permissions:`. */
   permission: string
   /** The size of a download. */
   bytes?: number
@@ -34,7 +37,7 @@ interface HttpFailure {
 
 /** GitHub's REST API for one repository, with retries, deadlines, plain errors and a count of requests. */
 export class Api {
-  readonly #rest: Rest
+  readonly #rest: RestClient
   readonly #owner: string
   readonly #repo: string
   readonly #rateLimit = new RateLimit()
@@ -45,7 +48,8 @@ export class Api {
   /** `repository` is `owner/name`. */
   constructor(token: string, repository: string) {
     ;[this.#owner = '', this.#repo = ''] = repository.split('/')
-    // Octokit throws on an empty token. GitHub's refusal of a wrong one can be reported like any other.
+    // Octokit throws on an empty token. A wrong token is passed instead, since GitHub's refusal can be reported like
+    // any other.
     const octokit = getOctokit(token || 'none')
     octokit.hook.before('request', () => {
       this.#requestsMade++
@@ -61,25 +65,25 @@ export class Api {
     this.#rest = octokit.rest
   }
 
-  /** Retries included. */
+  /** The number of requests so far, retries included. */
   get requestsMade(): number {
     return this.#requestsMade
   }
 
-  /** What the token has left for this hour. Infinity until GitHub has said. */
+  /** The number of requests that the token has left for this hour. Infinity until GitHub has said. */
   get requestsLeft(): number {
     return this.#requestsLeft
   }
 
-  /** Runs `send`, and all of it again after a passing fault. */
-  async call<T>(call: Call, send: (rest: Rest, scope: Scope, isRetry: boolean) => Promise<T>): Promise<T> {
+  /** Runs `send`, and runs all of it again after a transient failure. */
+  async call<T>(call: ApiCall, send: (rest: RestClient, scope: Scope, isRetry: boolean) => Promise<T>): Promise<T> {
     let tries = 0
     const attempt = async (signal: AbortSignal): Promise<T> => {
       this.#rateLimit.throwIfLimited()
       try {
         return await send(this.#rest, { owner: this.#owner, repo: this.#repo, request: { signal } }, tries++ > 0)
       } catch (error) {
-        throw error instanceof DeltagateError ? error : classify(error, call.permission, this.#rateLimit)
+        throw error instanceof DeltagateError ? error : classifyRestError(error, call.permission, this.#rateLimit)
       }
     }
     const timeouts = allowingFor(call.bytes ?? 0, this.#timeouts)
@@ -96,7 +100,7 @@ export function hasNextPage({ headers }: { headers: { link?: string } }): boolea
   return headers.link?.includes('rel="next"') ?? false
 }
 
-function classify(error: unknown, permission: string, rateLimit: RateLimit): GitHubError {
+function classifyRestError(error: unknown, permission: string, rateLimit: RateLimit): GitHubError {
   const { status = 500, response } = error as HttpFailure
   const message = messageOf(error).slice(0, 200)
   if (!response) return new GitHubError('transient', `the connection failed (${message})`)

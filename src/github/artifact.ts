@@ -1,4 +1,5 @@
-// What an artifact is, however it is reached, and how its bytes are checked and unpacked.
+// What the artifacts of this run and of other runs have in common: their type, and how their bytes are checked and
+// unpacked.
 import { createHash } from 'node:crypto'
 import { inflateRawSync } from 'node:zlib'
 import { type Entry, fromBufferPromise } from 'yauzl'
@@ -29,7 +30,7 @@ export interface Artifact extends ArtifactInfo {
   download(): Promise<ResultFile[]>
 }
 
-/** Ids are not in time order, so they only settle a tie. */
+/** Orders artifacts by the time of upload. Ids are not in time order, so they only settle a tie. */
 export function oldestFirst(a: ArtifactInfo, b: ArtifactInfo): number {
   return a.createdAt - b.createdAt || a.id - b.id
 }
@@ -50,7 +51,10 @@ export function downloadable(info: ArtifactInfo, fetchBytes: () => Promise<Buffe
   }
 }
 
-/** The files of a zip. One file that was uploaded without an archive is named by its artifact. */
+/**
+ * The files of a zip. Bytes that are no zip are one file that was uploaded without an archive, and get the artifact's
+ * name.
+ */
 export async function filesIn(bytes: Buffer, name: string): Promise<ResultFile[]> {
   return ZIP_SIGNATURE.test(bytes.toString('latin1', 0, 3)) ? unzip(bytes, name) : [{ path: name, bytes }]
 }
@@ -67,7 +71,8 @@ export function verified(bytes: Buffer, { digest, size }: ArtifactInfo): Buffer 
 async function unzip(bytes: Buffer, name: string): Promise<ResultFile[]> {
   const source = `The artifact ${name}`
   try {
-    // Undecoded, because yauzl refuses a whole archive over one odd path, and here a path is only a label.
+    // Paths are left undecoded, because yauzl refuses a whole archive over one odd path, and here a path is only a
+    // label.
     const zip = await fromBufferPromise(bytes, { decodeStrings: false })
     if (zip.entryCount > LIMITS.files) {
       throw new DeltagateError(`${source} holds more than ${count(LIMITS.files, 'file')}. Upload only the results.`)
@@ -81,7 +86,7 @@ async function unzip(bytes: Buffer, name: string): Promise<ResultFile[]> {
       if (entry.uncompressedSize > LIMITS.fileBytes) throw tooLarge(`${path} in the artifact ${name}`)
       if (unpacked > MOST_UNPACKED_BYTES) throw tooLarge(`${source}, unpacked,`, MOST_UNPACKED_BYTES)
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true })
-      files.push({ path: path.replace(/^(?:\.*\/)+/, ''), bytes: unpack(entry, bytes.subarray(fileDataStart)) })
+      files.push({ path: path.replace(/^(?:\.*\/)+/, ''), bytes: unpackEntry(entry, bytes.subarray(fileDataStart)) })
     }
     return files.toSorted((a, b) => (a.path < b.path ? -1 : 1))
   } catch (error) {
@@ -90,8 +95,11 @@ async function unzip(bytes: Buffer, name: string): Promise<ResultFile[]> {
   }
 }
 
-/** Never gives more than the entry declares. For many small files it is ten times as fast as yauzl's streams. */
-function unpack(entry: Entry, data: Buffer): Buffer {
+/**
+ * Unpacks one entry, and never more bytes than the entry declares. For many small files this is ten times as fast as
+ * yauzl's streams.
+ */
+function unpackEntry(entry: Entry, data: Buffer): Buffer {
   if (!entry.canDecodeFileData()) throw new Error('an entry is encrypted, or packed in an unknown way')
   const packed = data.subarray(0, entry.compressedSize)
   const isDeflated = entry.isCompressed() && packed.length > 0

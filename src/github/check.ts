@@ -1,15 +1,18 @@
-// The check run. Every job is a check run too, perhaps of the same name, so ours are marked through `external_id`.
+// The check run. Every job is a check run too, perhaps of the same name, so deltagate marks its own checks in
+// `external_id`.
 import { randomUUID } from 'node:crypto'
-import { type Api, PAGE_SIZE, type Rest, type Scope } from './api.ts'
+import { type Api, PAGE_SIZE, type RestClient, type Scope } from './api.ts'
 
 export const MOST_CHECK_BYTES = 65_000
-/** What one request may carry. */
+/** The most annotations that one request may carry. */
 export const MOST_ANNOTATIONS = 50
 
 const MARK = /^deltagate:(\w[\w-]*):(\d+):(\d+):/
 
-/** What a check was about. It outlives the artifacts, and a fork cannot write it. */
-export interface Mark {
+/**
+ * What a check was about, as stored in its `external_id`. The mark outlives the artifacts, and a fork cannot write it.
+ */
+export interface CheckMark {
   verdict: string
   /** The run that measured the results. */
   runId: number
@@ -17,13 +20,13 @@ export interface Mark {
   legs: number
 }
 
-/** One of our checks. */
+/** A check that deltagate posted. */
 export interface PostedCheck {
   id: number
   externalId: string
-  /** Null while it is in progress. */
+  /** Null while the check is in progress. */
   conclusion: string | null
-  mark: Mark
+  mark: CheckMark
 }
 
 export interface Annotation {
@@ -43,7 +46,7 @@ export interface Check {
   title: string
   summary: string
   annotations: Annotation[]
-  mark: Mark
+  mark: CheckMark
   /** An earlier step may have left this check in progress, to be completed now. */
   mayBePending: boolean
 }
@@ -54,10 +57,10 @@ export async function postCheck(api: Api, check: Check): Promise<void> {
   const id = `deltagate:${mark.verdict}:${mark.runId}:${mark.legs}:${randomUUID()}`
   const fields = { ...state, name, external_id: id, output: { title, summary, annotations } }
   await api.call({ purpose: 'post the check', permission: 'checks: write' }, async (rest, scope, isRetry) => {
-    const posted = isRetry || check.mayBePending ? await listOurs(rest, scope, name, head) : []
-    // The request that failed may still have made it.
+    const posted = isRetry || check.mayBePending ? await listMarkedChecks(rest, scope, name, head) : []
+    // A request that failed may still have made the check.
     if (posted.some(({ externalId }) => externalId === id)) return
-    // GitHub shows the newest, so completing an older one would hide this verdict.
+    // GitHub shows the newest check, so completing an older check would hide this verdict.
     const [newest] = posted
     const isPending = check.mayBePending && newest?.conclusion === null
     if (isPending) await rest.checks.update({ ...scope, ...fields, check_run_id: newest.id })
@@ -68,10 +71,10 @@ export async function postCheck(api: Api, check: Check): Promise<void> {
 /** The checks that steps of this name have posted on a commit, newest first. */
 export function listPostedChecks(api: Api, name: string, head: string): Promise<PostedCheck[]> {
   const call = { purpose: 'list the earlier checks', permission: 'checks: write' }
-  return api.call(call, (rest, scope) => listOurs(rest, scope, name, head))
+  return api.call(call, (rest, scope) => listMarkedChecks(rest, scope, name, head))
 }
 
-async function listOurs(rest: Rest, scope: Scope, name: string, head: string): Promise<PostedCheck[]> {
+async function listMarkedChecks(rest: RestClient, scope: Scope, name: string, head: string): Promise<PostedCheck[]> {
   const query = { ref: head, check_name: name, filter: 'all', per_page: PAGE_SIZE } as const
   const { data } = await rest.checks.listForRef({ ...scope, ...query })
   return data.check_runs
@@ -83,7 +86,7 @@ async function listOurs(rest: Rest, scope: Scope, name: string, head: string): P
     .toSorted((a, b) => b.id - a.id)
 }
 
-function readMark(externalId: string): Mark | undefined {
+function readMark(externalId: string): CheckMark | undefined {
   const [, verdict, runId, legs] = MARK.exec(externalId) ?? []
   return verdict ? { verdict, runId: Number(runId), legs: Number(legs) } : undefined
 }

@@ -18,7 +18,7 @@ export class Commits {
     this.#api = api
   }
 
-  /** Also loads the commit's nearest ancestors, in the same request. */
+  /** The commit's parents. The same request loads its nearest ancestors too. */
   async parentsOf(sha: string): Promise<string[]> {
     if (!this.#parents.has(sha)) {
       await this.#api.call({ purpose: `list the commits before ${sha}`, permission }, async (rest, scope) => {
@@ -31,14 +31,14 @@ export class Commits {
     return this.#parents.get(sha) ?? []
   }
 
-  /** `sha` and its first parents, as far as they are known without a request. */
+  /** The first-parent line from `sha`, newest first, as far as it is known without a request. */
   lineFrom(sha: string): string[] {
     const line: string[] = []
     for (let next: string | undefined = sha; next; next = this.#parents.get(next)?.[0]) line.push(next)
     return line
   }
 
-  /** Whether it is known to have no parent. */
+  /** Whether the commit is known to have no parent. */
   isRoot(sha: string): boolean {
     return this.#parents.get(sha)?.length === 0
   }
@@ -61,7 +61,7 @@ export class Commits {
     return this.lineFrom(tip)
   }
 
-  /** The same, without the commits that are dated after `time`. */
+  /** The branch's recent first-parent line, without the commits that are dated after `time`. */
   async lineUntil(branch: string, time: string): Promise<string[]> {
     return (await this.lineOfBranch(branch)).filter((sha) => (this.#dates.get(sha) ?? time) <= time)
   }

@@ -1,9 +1,10 @@
-// Files over REST. They come as streams, because Octokit turns a body that is cut off into an empty success.
+// Downloads files over REST. They are read as streams, because Octokit turns a body that is cut off into an empty
+// success.
 import { LIMITS, tooLarge } from '../read/limits.ts'
 import type { Api, Scope } from './api.ts'
 import { unlessAbsent } from './failure.ts'
 
-/** The time allowed to a file of unknown size is that for this many bytes. */
+/** A file of unknown size gets the download time of this many bytes. */
 const USUAL_FILE_BYTES = 30e6
 
 export function streaming({ request }: Scope): Scope['request'] & { parseSuccessResponseBody: false } {
@@ -21,7 +22,10 @@ export async function bytesOf(stream: unknown, source: string): Promise<Buffer> 
   return Buffer.concat(chunks)
 }
 
-/** A file of the repository; undefined if there is no such file or ref. As JSON, GitHub serves none over 1 MB. */
+/**
+ * A file of the repository, or undefined if there is no such file or ref. It is fetched raw, since GitHub serves no
+ * file over 1 MB as JSON.
+ */
 export function downloadFile(api: Api, ref: string, path: string): Promise<Buffer | undefined> {
   const call = { purpose: `read ${path} on ${ref}`, permission: 'contents: read', bytes: USUAL_FILE_BYTES }
   return unlessAbsent(

@@ -16,7 +16,7 @@ export interface ThisRun {
   defaultBranch: string | undefined
   /** The commit that was checked out by default: on a pull request, its test merge. */
   sha: string
-  /** The branch that it runs on; undefined for a tag or a pull request. */
+  /** The branch that the run is on. Undefined for a tag or a pull request. */
   branch: string | undefined
   /** When this step began. */
   time: string
@@ -28,9 +28,11 @@ export interface ThisRun {
   isLabelEvent: boolean
   /** The label whose adding started this run. A re-run repeats the event, and adds nothing. */
   addedLabel: string | undefined
-  /** A run that later runs may take as their baseline. */
+  /** Whether later runs may take this run as their baseline. */
   isTrusted: boolean
-  /** A fork's or Dependabot's, whose token cannot post whatever the workflow asks for. */
+  /**
+   * Whether the run is a fork's or Dependabot's, whose token cannot post, whatever permissions the workflow asks for.
+   */
   isOutsider: boolean
 }
 
@@ -39,16 +41,16 @@ export interface Subject {
   kind: 'pull request' | 'merge queue' | 'push' | 'commit'
   /** The commit that the check goes on. */
   head: string
-  /** The base branch, or for a push its own. */
+  /** The base branch, or for a push the branch that was pushed to. */
   branch: string | undefined
   pull?: number
   /** Who owns the repository that a pull request comes from. Another fork can propose the same commit. */
   headOwner?: string
-  /** Where the event itself says the change starts. */
+  /** The commit before the change, if the event names it. */
   before?: string
 }
 
-interface Payload {
+interface EventPayload {
   action?: string
   label?: { name: string }
   before?: string
@@ -66,7 +68,7 @@ interface PullSide {
 }
 
 export function readEvent(): { run: ThisRun; subject: Subject } {
-  const payload = context.payload as Payload
+  const payload = context.payload as EventPayload
   const { pull_request: pull, workflow_run: trigger } = payload
   const repository = process.env.GITHUB_REPOSITORY ?? ''
   const isFork = pull !== undefined && pull.head.repo?.id !== pull.base.repo?.id
@@ -92,7 +94,7 @@ export function readEvent(): { run: ThisRun; subject: Subject } {
   return { run, subject: run.trigger ? subjectOfRun(run.trigger, run.defaultBranch) : subjectOfEvent(payload) }
 }
 
-/** Whether it is a change that is not merged yet. */
+/** Whether the subject is a change that is not merged yet. */
 export function isProposal({ kind }: Subject): boolean {
   return kind === 'pull request' || kind === 'merge queue'
 }
@@ -105,7 +107,7 @@ export function shortRef(ref: string): string {
   return ref.replace(/^refs\/(?:heads|tags)\//, '')
 }
 
-function subjectOfEvent({ pull_request: pull, merge_group: group, before, forced }: Payload): Subject {
+function subjectOfEvent({ pull_request: pull, merge_group: group, before, forced }: EventPayload): Subject {
   if (pull) {
     const { head, base, number } = pull
     return { kind: 'pull request', head: head.sha, branch: base.ref, pull: number, headOwner: head.repo?.owner.login }

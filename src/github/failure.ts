@@ -1,8 +1,8 @@
 import { DeltagateError } from '../model/error.ts'
 
 /**
- * `transient` may pass on another try, and so may `garbled`, a download that does not match its digest. `absent` is a
- * 404 or 410; `conflict` is a name already taken.
+ * Why a request failed. Another try may cure `transient`, and also `garbled`, a download that does not match its
+ * digest. `absent` is a 404 or 410, and `conflict` is a name that is already taken.
  */
 export type FailureKind = 'transient' | 'garbled' | 'permission' | 'absent' | 'conflict' | 'refused'
 

@@ -23,15 +23,21 @@ interface ArtifactJson {
   } | null
 }
 
-/** A live artifact, and what its listing says about the run that made it. The event and the workflow are not in it. */
-export interface Lead {
+/**
+ * A lead to a run: an unexpired artifact, and what the listing says about the run that made it. `id` is the run's id.
+ * The listing does not give the run's event or workflow.
+ */
+export interface RunLead {
   id: number
   commit: string
   branch: string | undefined
   artifact: Artifact
 }
 
-/** A run's artifacts, and the names of any that are listed as expired. GitHub may also leave those out. */
+/**
+ * A run's unexpired artifacts, and the names of those that are listed as expired. GitHub may also leave expired
+ * artifacts out.
+ */
 export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifacts: Artifact[]; expired: string[] }> {
   const listed: ArtifactJson[] = []
   for (let page = 1; ; page++) {
@@ -43,18 +49,24 @@ export async function listArtifactsOf(api: Api, runId: number): Promise<{ artifa
     listed.push(...(answer?.data.artifacts ?? []))
     if (!answer || !hasNextPage(answer)) break
   }
-  return { artifacts: live(api, listed), expired: listed.filter(({ expired }) => expired).map(({ name }) => name) }
+  return {
+    artifacts: latestUnexpired(api, listed),
+    expired: listed.filter(({ expired }) => expired).map(({ name }) => name),
+  }
 }
 
-/** An artifact, and what its listing says of who made it. */
-export interface Authored extends Artifact {
+/** An artifact, and what the listing says about the run that uploaded it. */
+export interface ArtifactWithOrigin extends Artifact {
   runId: number
   branch: string | undefined
   isFromFork: boolean
 }
 
-/** The repository's live artifacts of one name, newest first. Only for a name that few runs use. */
-export async function listArtifactsNamed(api: Api, name: string): Promise<Authored[]> {
+/**
+ * The repository's unexpired artifacts of one name, newest first. It loads every page, so use it only for a name that
+ * few runs have.
+ */
+export async function listArtifactsNamed(api: Api, name: string): Promise<ArtifactWithOrigin[]> {
   const listed: ArtifactJson[] = []
   for (let page = 1, hasMore = true; hasMore; page++) {
     const answer = await api.call({ purpose: `list the artifacts named ${name}`, permission }, (rest, scope) =>
@@ -75,8 +87,8 @@ export async function listArtifactsNamed(api: Api, name: string): Promise<Author
 /** The repository's artifacts of one name, or of every name, as far as pages have been loaded. */
 export class ArtifactIndex {
   hasMore = true
-  /** Those that are live. A fork's are left out. */
-  readonly leads: Lead[] = []
+  /** The unexpired artifacts that are listed so far, without those of forks. */
+  readonly leads: RunLead[] = []
   readonly #api: Api
   readonly #name: string | undefined
   readonly #listed: ArtifactJson[] = []
@@ -96,8 +108,8 @@ export class ArtifactIndex {
     if (!this.isOpen) await this.loadPage()
   }
 
-  /** Returns the leads that it adds. */
-  async loadPage(): Promise<Lead[]> {
+  /** Loads the next page, and returns the leads on it. */
+  async loadPage(): Promise<RunLead[]> {
     const query = { name: this.#name, per_page: PAGE_SIZE, page: this.#pages + 1 }
     const answer = await this.#api.call({ purpose: 'list the stored artifacts', permission }, (rest, scope) =>
       rest.actions.listArtifactsForRepo({ ...scope, ...query }),
@@ -114,23 +126,26 @@ export class ArtifactIndex {
     return leads
   }
 
-  /** The run's live artifacts, or undefined if some may be on a page that is not loaded. */
+  /** The run's unexpired artifacts, or undefined if some may be on a page that is not loaded. */
   artifactsOf(run: WorkflowRun): Artifact[] | undefined {
     const listed = this.#listed.filter(({ workflow_run }) => workflow_run?.id === run.id)
     // Only a re-run leaves a second artifact of one name.
     const hasTheOnlyOne = this.#name !== undefined && listed.length > 0 && run.attempt === 1
     const isAll = !this.hasMore || hasTheOnlyOne || this.#reaches(run.createdAt)
-    return isAll ? live(this.#api, listed) : undefined
+    return isAll ? latestUnexpired(this.#api, listed) : undefined
   }
 
-  /** GitHub does not promise that the list is newest first, so that is checked before it is relied on. */
+  /**
+   * Whether the loaded pages reach back before `time`. GitHub does not promise that the list is newest first, so that
+   * is checked too.
+   */
   #reaches(time: string): boolean {
     const [first, last] = [this.#listed[0]?.created_at, this.#listed.at(-1)?.created_at]
     return Boolean(first && last && last < time && last < first)
   }
 }
 
-function live(api: Api, listed: ArtifactJson[]): Artifact[] {
+function latestUnexpired(api: Api, listed: ArtifactJson[]): Artifact[] {
   return latestByName(listed.filter(({ expired }) => !expired).map((json) => toArtifact(api, json)))
 }
 

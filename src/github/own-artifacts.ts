@@ -15,14 +15,19 @@ import { type FileSet, tempFolder } from '../files/file-set.ts'
 /** An abandoned upload would carry on and clash with the next try, so one try gets all the time. */
 const UPLOAD_TIMEOUTS: Timeouts = { attemptMs: 30_000, totalMs: 30_000 }
 
-/** Once an upload has been given up, the next ones do not hold up the verdict as long again. */
+/**
+ * Shorter timeouts once an upload has been given up, so that later uploads do not hold up the verdict as long again.
+ */
 const UPLOAD_TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 5000, totalMs: 5000 }
 let uploadTimeouts = UPLOAD_TIMEOUTS
 
-/** Node announces here each answer to `node:http`, which only the artifact client uses. */
+/**
+ * The diagnostics channel on which Node announces each response to `node:http`. Only the artifact client uses that
+ * module.
+ */
 const HTTP_ANSWERS = 'http.client.response.finish'
 
-/** `@actions/artifact` refuses every other host. */
+/** Whether the server has the artifact service. `@actions/artifact` refuses every host but these. */
 export function hasArtifactService(): boolean {
   return /^github\.com$|\.ghe\.com$|\.localhost$/.test(new URL(context.serverUrl).hostname)
 }
@@ -50,14 +55,16 @@ export async function findOwnArtifact(name: string): Promise<Artifact | undefine
   return (await listOwnArtifacts()).find((artifact) => artifact.name === name)
 }
 
-/** The longest that the repository keeps an artifact. */
+/** The most days that the repository keeps an artifact. */
 export function retentionDays(): number {
   return Number(process.env.GITHUB_RETENTION_DAYS) || 90
 }
 
-export interface Keeping {
+export interface UploadOptions {
   days?: number
-  /** One file, which must be named as the artifact is, goes up as it is. A browser can then open it. */
+  /**
+   * Uploads a single file without zipping it, so that a browser can open it. The file must have the artifact's name.
+   */
   skipArchive?: boolean
 }
 
@@ -65,9 +72,9 @@ export interface Keeping {
 export async function uploadArtifact(
   name: string,
   { root, paths }: FileSet,
-  { days, skipArchive }: Keeping = {},
+  { days, skipArchive }: UploadOptions = {},
 ): Promise<number | undefined> {
-  // The client warns of more days than the repository allows.
+  // The client warns if it is asked for more days than the repository allows.
   const kept = days && Math.min(days, retentionDays())
   const bytes = paths.reduce((total, path) => total + statSync(path).size, 0)
   const options = { retentionDays: kept, skipArchive, compressionLevel: compressionLevelFor(bytes) }
@@ -81,13 +88,17 @@ export async function uploadArtifact(
 }
 
 /** Uploads in place of what an earlier step of this run stored under the name. */
-export async function replaceArtifact(name: string, files: FileSet, keeping: Keeping): Promise<number | undefined> {
+export async function replaceArtifact(
+  name: string,
+  files: FileSet,
+  options: UploadOptions,
+): Promise<number | undefined> {
   try {
-    return await uploadArtifact(name, files, keeping)
+    return await uploadArtifact(name, files, options)
   } catch (error) {
     if (!failedAs(error, 'conflict')) throw error
     await callService(`replace the artifact ${name}`, UPLOAD_TIMEOUTS, () => client.deleteArtifact(name))
-    return uploadArtifact(name, files, keeping)
+    return uploadArtifact(name, files, options)
   }
 }
 
@@ -102,13 +113,16 @@ function fetchBytes(info: ArtifactInfo): Promise<Buffer> {
   })
 }
 
-/** The client repeats a refused request by itself, for longer than we wait, so its refusals are watched from outside. */
+/**
+ * Calls the artifact service, with retries. The client retries a refused request by itself, for longer than the
+ * timeouts allow, so its refusals are watched on the diagnostics channel.
+ */
 async function callService<T>(purpose: string, timeouts: Timeouts, send: () => Promise<T>): Promise<T> {
   requireArtifactService()
   let refusal: IncomingMessage | undefined
   const watch = (message: unknown): void => {
     const { response } = message as { response: IncomingMessage }
-    // A name that is taken has its own handling, and may be another upload's.
+    // A 409, for a name that is taken, is handled elsewhere, and may be the answer to another upload.
     if (response.statusCode! >= 400 && response.statusCode !== 409) refusal = response
   }
   subscribe(HTTP_ANSWERS, watch)
@@ -119,7 +133,7 @@ async function callService<T>(purpose: string, timeouts: Timeouts, send: () => P
       try {
         return await send()
       } catch (error) {
-        throw error instanceof GitHubError ? error : classify(messageOf(error), isRetry)
+        throw error instanceof GitHubError ? error : classifyServiceError(messageOf(error), isRetry)
       }
     })
   } catch (error) {
@@ -132,9 +146,9 @@ async function callService<T>(purpose: string, timeouts: Timeouts, send: () => P
 }
 
 /** The client throws plain errors, so their text is all there is to go by. */
-function classify(message: string, isRetry: boolean): GitHubError {
+function classifyServiceError(message: string, isRetry: boolean): GitHubError {
   const cause = message.split('\n')[0]!
-  // On a retry, the name may have been taken by our own first try.
+  // On a retry, the name may have been taken by this upload's own first try.
   if (cause.includes('(409)') && !isRetry) return new GitHubError('conflict', cause)
   const isLasting = /non-retryable|quota|not valid|env variable|JWT|No artifacts found|not found/i.test(cause)
   return new GitHubError(isLasting ? 'refused' : 'transient', cause)

@@ -17,7 +17,7 @@ export async function getPullState(api: Api, pull: number): Promise<PullState> {
   return { head: data.head.sha, labels: data.labels.map(({ name }) => name) }
 }
 
-/** The pull request that brought a commit to the branch. Undefined for one that was pushed there. */
+/** The pull request that brought a commit to the branch. Undefined for a commit that was pushed there directly. */
 export async function findMergedPull(
   api: Api,
   commit: string,
@@ -53,8 +53,8 @@ export async function timeOfLabel(api: Api, pull: number, label: string): Promis
 }
 
 /**
- * Adds the number and base branch of the pull request that `trigger` ran for. They come from GitHub, since the event
- * lists no fork's pull request and nothing in an artifact can be believed.
+ * Adds the number and base branch of the pull request that `trigger` ran for. They are asked of GitHub, since the event
+ * does not list a fork's pull request, and nothing in an artifact can be trusted.
  */
 export async function withPullRequest(api: Api, subject: Subject, trigger: WorkflowRun): Promise<Subject> {
   const head = `${trigger.headOwner}:${trigger.branch}`
@@ -62,7 +62,8 @@ export async function withPullRequest(api: Api, subject: Subject, trigger: Workf
     rest.pulls.list({ ...scope, head, state: 'all', per_page: PAGE_SIZE }),
   )
   const open = data.filter(({ state }) => state === 'open')
-  // With no pull request at this commit, the open one has moved on. It still says what the base branch is.
+  // If no pull request is at this commit, the open pull request has moved on to a newer commit. It still tells the base
+  // branch.
   const pull = [...open, ...data].find((candidate) => candidate.head.sha === trigger.commit) ?? open[0]
   return pull ? { ...subject, pull: pull.number, branch: pull.base.ref } : subject
 }

@@ -1,12 +1,13 @@
-// GitHub may ban a client that keeps asking while it is limited, so a limit that one request meets holds back all.
+// Waits out rate limits. GitHub may ban a client that keeps asking while it is limited, so a limit that one request
+// meets holds back every request.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { count } from '../words/numbers.ts'
 import { GitHubError } from './failure.ts'
 
-/** What GitHub asks for when its answer names no time. */
+/** The wait that GitHub asks for when its answer names no time. */
 const DEFAULT_WAIT_MS = 60_000
 const SHORTEST_WAIT_MS = 1000
-/** All that one step waits. */
+/** The longest that one step waits in total. */
 const MOST_WAIT_MS = 100_000
 /** A limit that is met again after this many waits is not about to end. */
 const MOST_WAITS = 3

@@ -8,23 +8,23 @@ const FIRST_PAUSE_MS = 250
 const SLOWEST_BYTES_PER_MS = 1000
 
 export interface Timeouts {
-  /** When one try is abandoned for the next. */
+  /** The time after which one try is abandoned for the next. */
   attemptMs: number
-  /** When the request is given up, pauses included. */
+  /** The time after which the request is given up, pauses included. */
   totalMs: number
 }
 
 export const USUAL_TIMEOUTS: Timeouts = { attemptMs: 15_000, totalMs: 50_000 }
 
-/** More time, for a request that moves this many bytes. */
+/** The timeouts, extended for a request that transfers this many bytes. */
 export function allowingFor(bytes: number, { attemptMs, totalMs }: Timeouts): Timeouts {
   const extraMs = bytes / SLOWEST_BYTES_PER_MS
   return { attemptMs: attemptMs + extraMs, totalMs: totalMs + extraMs }
 }
 
 /**
- * Repeats `attempt` while it throws a GitHubError that may pass, and ends in time even if `attempt` ignores its signal.
- * A rate limit is the caller's to wait out. `purpose` completes the sentence "Could not …".
+ * Repeats `attempt` while it throws a GitHubError that another try may cure. It ends in time even if `attempt` ignores
+ * its signal. A rate limit is not retried: the caller must wait it out. `purpose` completes the sentence "Could not …".
  */
 export async function withRetry<T>(
   purpose: string,
@@ -38,16 +38,16 @@ export async function withRetry<T>(
       retries: RETRIES,
       minTimeout: FIRST_PAUSE_MS,
       maxRetryTime: totalMs,
-      shouldRetry: ({ error }) => error instanceof GitHubError && mayPass(error) && error.waitMs === 0,
+      shouldRetry: ({ error }) => error instanceof GitHubError && isRetryable(error) && error.waitMs === 0,
     })
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error
-    const cure = mayPass(error) ? ' Re-run the job later.' : ''
+    const cure = isRetryable(error) ? ' Re-run the job later.' : ''
     throw new GitHubError(error.kind, `Could not ${purpose}: ${error.message.replace(/\.$/, '')}.${cure}`, error.waitMs)
   }
 }
 
-function mayPass({ kind }: GitHubError): boolean {
+function isRetryable({ kind }: GitHubError): boolean {
   return kind === 'transient' || kind === 'garbled'
 }
 

@@ -18,13 +18,13 @@ export interface WorkflowRun {
   branch: string | undefined
   /** The owner of the repository that the commit came from. */
   headOwner: string | undefined
-  /** Who started its first attempt. */
+  /** Who started the run's first attempt. */
   actor: string | undefined
   createdAt: string
   isFromFork: boolean
-  /** Whether it may supply a baseline or history. A branch's name proves nothing: a fork can have a `main` too. */
+  /** Whether the run may supply a baseline or history. A branch's name proves nothing: a fork can have a `main` too. */
   isTrusted: boolean
-  /** Null while it runs. */
+  /** Null while the run is in progress. */
   conclusion: string | null
   wasSkipped: boolean
   isRunning: boolean
@@ -86,7 +86,7 @@ export interface RunFilter {
   event?: string
 }
 
-/** One page, newest first. Undefined when there is no such workflow. */
+/** One page of runs, newest first. Undefined when there is no such workflow. */
 export async function listRuns(
   api: Api,
   { workflow, branch, commit, event }: RunFilter,

@@ -1,24 +1,26 @@
 // How many API requests a step may spend on looking for results. docs/history-format.md states the same figures.
 import type { Api } from '../github/api.ts'
 
-/** All that a step spends, unless its baseline needs more. A token gets 1,000 requests an hour. */
+/** The most requests that a step makes, unless finding its baseline takes more. A token gets 1,000 requests an hour. */
 const USUAL_REQUESTS = 45
-/** Finding a baseline may take more, but not without end. */
+/** The most requests that a step makes while it still looks for its baseline. */
 const MOST_REQUESTS = 150
-/** The pull request, up to three pages of comments, the comment and the check. */
+/** The requests kept for posting: the pull request, up to three pages of comments, the comment and the check. */
 const RESERVED_FOR_POSTING = 6
 
 /** Where a search that is unlikely to find anything ends, however many requests are left. */
 export const GIVE_UP_AFTER = {
   /** Pages of commits. Runs that were force-pushed away are never reached, however far back the search goes. */
   commitPages: 15,
-  /** Runs in a row without results. Older ones are taken to have none either. */
+  /** Runs in a row without results. Older runs are then taken to have none either. */
   emptyRuns: 10,
   /** Runs that would be the baseline if their results could be read. */
   unreadableRuns: 5,
-  /** Copies of one part of a history that cannot be fetched. Then only raw artifacts are read. */
+  /**
+   * Copies of one part of a history that cannot be fetched. After that, only the benchmarks' own artifacts are read.
+   */
   unfetchedCopies: 2,
-  /** The same, counting those that are damaged or of a newer version too. */
+  /** Copies that fail for any reason: unfetched, damaged or of a newer version. */
   failedCopies: 5,
   /** Requests that the search for every copy of a history may add to the step's own. */
   requestsForCopies: 100,
@@ -28,10 +30,13 @@ export const GIVE_UP_AFTER = {
   runsOfHead: 20,
 } as const
 
-/** Whether one more request may be spent. Without it a search goes on with what it already knows. */
+/** Whether one more request may be made. If not, a search goes on with what it already knows. */
 export type MayAsk = () => boolean
 
-/** A baseline is worth overspending for, and history is not. Every request of the step counts, whoever made it. */
+/**
+ * The step's budget of requests. Finding a baseline may exceed the usual budget, and fetching history may not. Every
+ * request of the step counts, whichever code made it.
+ */
 export class RequestBudget {
   readonly #api: Api
 

@@ -1,8 +1,9 @@
 // What one step has learned of the repository's runs and artifacts, so that it asks for nothing twice.
 //
-// Two kinds of list are combined. A workflow's runs on a branch are seldom crowded by pull requests, but say nothing of
-// artifacts and can be days out of date. The repository's artifacts of one name are current and span every branch, but
-// say nothing of a run's event. Whatever both leave open is asked for one run at a time.
+// Two kinds of list are combined. The list of a workflow's runs on a branch is seldom crowded by pull requests, but
+// says nothing of artifacts, and can be days out of date. The list of the repository's artifacts of one name is current
+// and spans every branch, but does not give a run's event. Whatever both lists leave open is asked for one run at a
+// time.
 import type { Api } from '../github/api.ts'
 import type { Artifact } from '../github/artifact.ts'
 import { unlessAbsent } from '../github/failure.ts'
@@ -12,12 +13,12 @@ import { decodeHistory, FILE_NAMES, type History, type Part } from '../history/f
 import { mergedRuns } from '../history/runs.ts'
 import { DeltagateError } from '../model/error.ts'
 
-export interface RunList {
+export interface WorkflowRunList {
   filter: RunFilter
   pages: number
   hasMore: boolean
   exists: boolean
-  /** Most of its last page was untrusted: pull requests from a fork's `main`, or `workflow_run` runs. */
+  /** Most runs on the list's last page were untrusted: pull requests from a fork's `main`, or `workflow_run` runs. */
   isCrowded: boolean
   /** The commits of the trusted runs listed so far. */
   commits: Set<string>
@@ -27,7 +28,7 @@ export class Catalog {
   readonly api: Api
   readonly #runs = new Map<number, WorkflowRun>()
   readonly #absentRuns = new Set<number>()
-  readonly #lists = new Map<string, RunList>()
+  readonly #lists = new Map<string, WorkflowRunList>()
   readonly #indexes = new Map<string | undefined, ArtifactIndex>()
   readonly #artifactsByRun = new Map<number, Artifact[]>()
   readonly #downloads = new Map<number, Promise<History | undefined>>()
@@ -56,7 +57,7 @@ export class Catalog {
     return run
   }
 
-  listOf(filter: RunFilter): RunList {
+  listOf(filter: RunFilter): WorkflowRunList {
     const key = JSON.stringify([filter.workflow, filter.branch, filter.event])
     if (!this.#lists.has(key)) {
       this.#lists.set(key, { filter, pages: 0, hasMore: true, exists: true, isCrowded: false, commits: new Set() })
@@ -65,13 +66,13 @@ export class Catalog {
   }
 
   /** The list, with at least its first page. */
-  async openList(filter: RunFilter): Promise<RunList> {
+  async openList(filter: RunFilter): Promise<WorkflowRunList> {
     const list = this.listOf(filter)
     if (list.pages === 0) await this.loadPage(list)
     return list
   }
 
-  async loadPage(list: RunList): Promise<void> {
+  async loadPage(list: WorkflowRunList): Promise<void> {
     const page = await listRuns(this.api, list.filter, list.pages + 1)
     const runs = page?.runs ?? []
     const trusted = runs.filter(({ isTrusted }) => isTrusted)
@@ -83,13 +84,15 @@ export class Catalog {
     for (const { commit } of trusted) list.commits.add(commit)
   }
 
-  /** The artifacts of this name, or of every name. */
+  /** The index of the artifacts of this name, or of every name if `name` is undefined. */
   indexOf(name: string | undefined): ArtifactIndex {
     if (!this.#indexes.has(name)) this.#indexes.set(name, new ArtifactIndex(this.api, name))
     return this.#indexes.get(name)!
   }
 
-  /** The run's artifacts, among them all that `index` is of. Undefined if finding out takes a request. */
+  /**
+   * The run's artifacts: at least all those of the name that `index` lists. Undefined if finding out takes a request.
+   */
   artifactsOf(run: WorkflowRun, index: ArtifactIndex): Artifact[] | undefined {
     return this.#artifactsByRun.get(run.id) ?? index.artifactsOf(run)
   }
@@ -98,14 +101,19 @@ export class Catalog {
     if (!this.#artifactsByRun.has(id)) this.#artifactsByRun.set(id, (await listArtifactsOf(this.api, id)).artifacts)
   }
 
-  /** Undefined when the artifact is gone. Throws, every time that it is asked, if it cannot be fetched or read. */
+  /**
+   * The history in an artifact, which is downloaded only once. Undefined when the artifact is gone. If it cannot be
+   * fetched or read, every call throws.
+   */
   download(artifact: Artifact, part: Part): Promise<History | undefined> {
     if (!this.#downloads.has(artifact.id)) this.#downloads.set(artifact.id, downloadHistory(artifact, FILE_NAMES[part]))
     return this.#downloads.get(artifact.id)!
   }
 }
 
-/** Any other file in the artifact holds more runs. */
+/**
+ * Reads the file `name` of a history's artifact. Any other file in the artifact holds more runs, which are merged in.
+ */
 async function downloadHistory(artifact: Artifact, name: string): Promise<History | undefined> {
   const files = await unlessAbsent(artifact.download())
   if (!files) return undefined

@@ -1,13 +1,13 @@
-// The copies of one part of a history that a step has taken. Every run of a branch stores a copy, which names the runs
-// whose copies went into it, so the newest is usually enough. Any copy that it does not name may hold more: that one
-// was out of reach then, or its push raced, was re-run or was force-pushed away.
+// The copies of one part of a history that a step has taken. Every run of a branch stores a copy, and names in it the
+// runs whose copies went into it. So the newest copy is usually enough. A copy that the newest does not name may hold
+// more runs: it was out of reach at the time, or its push raced with another, was re-run or was force-pushed away.
 import type { Artifact } from '../github/artifact.ts'
 import { GitHubError } from '../github/failure.ts'
 import type { ArtifactIndex } from '../github/other-artifacts.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import { type History, NewerVersionError, type Part } from '../history/file.ts'
 import type { StoredRun } from '../history/runs.ts'
-import { MOST_RUNS } from '../history/window.ts'
+import { LARGEST_WINDOW } from '../history/window.ts'
 import { ownArtifactName } from '../model/artifact-names.ts'
 import { DeltagateError } from '../model/error.ts'
 import { GIVE_UP_AFTER } from './budget.ts'
@@ -19,7 +19,7 @@ export type Carrier = Pick<WorkflowRun, 'id' | 'attempt' | 'commit' | 'workflow'
 export interface Copy {
   carrier: Carrier
   history: History
-  /** Its runs without those of descendants, and without those that were force-pushed away. */
+  /** The copy's runs, without those of later commits and those that were force-pushed away. */
   runsOnLine: StoredRun[]
 }
 
@@ -27,13 +27,13 @@ export interface Copy {
 export interface Failure {
   carrier: Carrier
   cause: DeltagateError
-  /** It may be taken later: it could not be fetched, or is of a newer version. Otherwise it is damaged. */
+  /** The copy may be taken another time: it could not be fetched, or is of a newer version. Otherwise it is damaged. */
   isSound: boolean
 }
 
 /** The first-parent line that a step is on. */
 export interface Line {
-  /** Newest first, as far as it is loaded. */
+  /** The line's commits, newest first, as far as they are loaded. */
   commits: () => string[]
   /** The run that the line leads up to. */
   runId: number
@@ -41,7 +41,7 @@ export interface Line {
 
 export const ARTIFACT_KINDS = { recent: 'history', timeline: 'timeline' } as const
 
-/** A set of workflow runs, each up to some attempt. */
+/** A set of workflow runs. It maps each run's id to the latest attempt that is covered. */
 export class Attempts extends Map<number, number> {
   add(id: number, attempt: number): void {
     this.set(id, Math.max(attempt, this.get(id) ?? 0))
@@ -55,9 +55,12 @@ export class Attempts extends Map<number, number> {
 export class Copies {
   readonly taken: Copy[] = []
   readonly failures: Failure[] = []
-  /** The runs whose copies have nothing more to give. */
+  /** The runs whose copies have nothing more to add. */
   readonly included = new Attempts()
-  /** The runs that had ended without storing a copy. They are not asked again, but a copy that is listed is taken. */
+  /**
+   * The runs that ended without storing a copy. No request is spent on them again, but a copy that shows up in a
+   * listing is still taken.
+   */
   readonly withoutCopy = new Attempts()
   readonly artifactName: string
   readonly index: ArtifactIndex
@@ -66,7 +69,7 @@ export class Copies {
   readonly #line: Line | undefined
   readonly #tried = new Set<number>()
 
-  /** `step` is the step's name. Without a line, every run of a copy counts as on it. */
+  /** `step` is the step's name. Without a `line`, every run in a copy counts as being on the line. */
   constructor(catalog: Catalog, part: Part, step: string, line?: Line) {
     this.#catalog = catalog
     this.#part = part
@@ -95,19 +98,30 @@ export class Copies {
     return !this.hasGivenUp && !this.#tried.has(run.id) && !this.#includes(run)
   }
 
-  /** Whether the run that stored a copy in hand had looked at this one, so that asking about it again is of no use. */
+  /**
+   * Whether the carrier of a copy that was taken had already looked at `run`, so that asking about `run` again is of no
+   * use.
+   */
   wasLookedAt(run: Carrier): boolean {
     const predatesWhole = this.taken.some(({ history }) => isOlderThanWhole(run.id, history))
     return predatesWhole || this.#includes(run) || this.withoutCopy.covers(run)
   }
 
-  /** A copy names only the latest of the runs whose copies went into it. */
+  /**
+   * Whether the run's copy went into a copy that was taken. A copy names only the latest such runs, so a full list in a
+   * whole copy covers every older run too.
+   */
   #includes(run: Pick<Carrier, 'id' | 'attempt'>): boolean {
     if (this.included.has(run.id)) return this.included.covers(run)
-    return this.taken.some(({ history }) => history.includes.length >= MOST_RUNS && isOlderThanWhole(run.id, history))
+    return this.taken.some(
+      ({ history }) => history.includes.length >= LARGEST_WINDOW && isOlderThanWhole(run.id, history),
+    )
   }
 
-  /** Undefined if the copy was tried before, is gone, or is added to `failures`. */
+  /**
+   * Downloads a run's copy and adds it. Undefined if the copy was tried before, is gone, or fails. A failure is added
+   * to `failures`.
+   */
   async take(carrier: Carrier, artifact: Artifact): Promise<Copy | undefined> {
     if (this.#tried.has(carrier.id) || this.hasGivenUp) return undefined
     this.#tried.add(carrier.id)
@@ -131,7 +145,8 @@ export class Copies {
     const isEarlier = !this.#line || carrier.id <= (listedOnLine.at(-1)?.id ?? this.#line.runId)
     const runsOnLine = end === 0 && isEarlier ? history.runs : history.runs.slice(0, end)
 
-    // In a copy from another line, that line's runs have pushed some of this one's out of the window.
+    // In a copy from another line of commits, that line's runs have pushed some of this line's runs out of the window.
+    // So this line's runs do not count as included.
     const stillOpen = new Set(runsOnLine.length < history.runs.length ? listedOnLine.map(({ id }) => id) : [])
     for (const [id, attempt] of history.includes) if (!stillOpen.has(id)) this.included.add(id, attempt)
     for (const [id, attempt] of history.withoutCopy) this.withoutCopy.add(id, attempt)

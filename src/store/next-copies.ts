@@ -1,14 +1,16 @@
-// What a branch's run stores: the two parts of its history, made from the copies that it found and its own results.
+// What a branch's run stores: the two parts of its history, made from the copies that the run found and from its own
+// results.
 //
-// GitHub bills bytes times days, and any run may be the last before a pause. So the small recent part is always kept for
-// the whole retention period, and the timeline only about once a day: that is its lasting copy. Other copies of the
-// timeline go after a day, because the lasting copy and the recent part hold all that they do.
+// GitHub bills bytes times days, and any run may be the last before a long pause. So the small recent part is always
+// kept for the whole retention period. The large timeline is kept that long only about once a day, and that copy is the
+// lasting copy. Other copies of the timeline expire after a day, because the lasting copy and the recent part together
+// hold everything in them.
 import { emptyHistory, type History } from '../history/file.ts'
 import { matrixOf, type ReadWith } from '../history/read-with.ts'
-import { filterLegs, inCommitOrder, mergedRuns, placesIn, type StoredRun, summarized } from '../history/runs.ts'
-import { MOST_RUNS, thinned, trimmed, USUAL_WINDOW } from '../history/window.ts'
+import { filterLegs, inCommitOrder, mergedRuns, placesIn, type StoredRun, summarizedRun } from '../history/runs.ts'
+import { LARGEST_WINDOW, withoutOldSamples, trimmedToWindow, USUAL_WINDOW } from '../history/window.ts'
 import type { Attempts, Carrier, Copies } from './copies.ts'
-import type { Found } from './search.ts'
+import type { FoundHistory } from './search.ts'
 
 /** A lasting copy is renewed after this share of the retention period: one day of the usual ninety. */
 const LASTING_SHARE = 1 / 90
@@ -16,13 +18,13 @@ const DAY_MS = 86_400_000
 
 /** What a run adds to its branch's history. A run that crashed adds nothing, and still carries the history on. */
 export interface Additions {
-  /** Its own results, and how they were read. */
+  /** The run's own results, and how they were read. */
   own?: { run: StoredRun; readWith: ReadWith }
-  /** The earlier runs that it was compared with, some of which may be in no copy. */
+  /** The earlier runs that the run was compared with. Some may be in no stored copy. */
   earlier?: StoredRun[]
-  /** The ids of those whose results could not be read. */
+  /** The ids of the earlier runs whose results could not be read. */
   unreadable?: number[]
-  /** How many runs it compares with. */
+  /** How many runs the step compares with. */
   window?: number
 }
 
@@ -33,7 +35,10 @@ export interface Position {
   line: string[]
 }
 
-/** Every run in hand, in the order of the commits. A later step of one attempt has the last word. */
+/**
+ * `runs` with the additions, in the order of the commits. The run's own results replace those that an earlier step or
+ * attempt of it stored.
+ */
 function withAdditions(runs: StoredRun[], { own, earlier = [] }: Additions, { line }: Position): StoredRun[] {
   const isReplaced = ({ id, commit, attempt }: StoredRun): boolean =>
     own !== undefined && id === own.run.id && commit === own.run.commit && attempt! <= own.run.attempt!
@@ -41,8 +46,11 @@ function withAdditions(runs: StoredRun[], { own, earlier = [] }: Additions, { li
   return inCommitOrder(mergedRuns(others, own ? [own.run] : []), line)
 }
 
-/** Its `lasting` and `pending` are still to be settled, by `keptBriefly`. */
-export function nextTimeline(found: Found, additions: Additions, position: Position): History {
+/**
+ * The next copy of the timeline, as a lasting copy. `asBriefCopy` decides whether it has to be one, and settles
+ * `lasting` and `pending`.
+ */
+export function nextTimeline(found: FoundHistory, additions: Additions, position: Position): History {
   const { copies, continuity } = found.timeline
   const taken = copies.taken.map(({ history }) => history)
   const told = new Map(taken.flatMap((history) => history.told).map((each) => [JSON.stringify(each), each]))
@@ -59,12 +67,15 @@ export function nextTimeline(found: Found, additions: Additions, position: Posit
     told: [...told.values()],
     searches: Object.fromEntries(taken.flatMap(({ searches }) => Object.entries(searches))),
     readWith: additions.own?.readWith ?? found.latest?.readWith,
-    runs: withAdditions(found.runs, additions, position).map(summarized),
+    runs: withAdditions(found.runs, additions, position).map(summarizedRun),
   }
 }
 
-/** Summaries from the timeline help to fill a window that is short of runs, as after an import. */
-export function nextRecent(found: Found, additions: Additions, position: Position, timeline: History): History {
+/**
+ * The next copy of the recent part. If the window is short of runs, as after an import, summaries from the timeline
+ * fill it.
+ */
+export function nextRecent(found: FoundHistory, additions: Additions, position: Position, timeline: History): History {
   const { copies, continuity } = found.recent
   const { carrier, line } = position
   const { readWith } = timeline
@@ -76,7 +87,9 @@ export function nextRecent(found: Found, additions: Additions, position: Positio
 
   const onLine = copies.taken.map(({ runsOnLine }) => runsOnLine).reduce(mergedRuns, [])
   const full = filterLegs(upToOwn(withAdditions(onLine, additions, position)), ({ isSummary }) => !isSummary)
-  const kept = thinned(trimmed(full, { size: window, shards: Boolean(readWith && matrixOf(readWith)?.shards) }))
+  const kept = withoutOldSamples(
+    trimmedToWindow(full, { size: window, shards: Boolean(readWith && matrixOf(readWith)?.shards) }),
+  )
   const placeOf = placesIn(kept)
   const room = window - kept.length
   const summaries = room > 0 ? upToOwn(timeline.runs).filter((run) => placeOf(run) === undefined) : []
@@ -89,11 +102,13 @@ export function nextRecent(found: Found, additions: Additions, position: Positio
   const shorterTimelines = timeline.continuity === 'whole' ? [] : taken.map(({ timelineRuns }) => timelineRuns)
   return {
     ...emptyHistory('recent'),
-    // Of a later run's copy, only the part before this run was taken.
+    // A later run's copy does not count as included, since only its part before this run was taken.
     ...sourcesOf(copies, carrier, isBefore),
     continuity,
     window,
-    unreadable: [...new Set([...unreadable, ...(additions.unreadable ?? [])])].sort((a, b) => a - b).slice(-MOST_RUNS),
+    unreadable: [...new Set([...unreadable, ...(additions.unreadable ?? [])])]
+      .sort((a, b) => a - b)
+      .slice(-LARGEST_WINDOW),
     timelineRuns: Math.max(timeline.runs.length, ...shorterTimelines),
     readWith,
     runs: mergedRuns(summaries.slice(-room), kept),
@@ -107,16 +122,16 @@ function sourcesOf(
 ): Pick<History, 'includes' | 'withoutCopy'> {
   const kept = (runs: Attempts): Map<number, number> => new Map([...runs].filter(([id]) => isKept(id)))
   const latest = (runs: Map<number, number>): History['includes'] =>
-    [...runs].sort(([a], [b]) => a - b).slice(-MOST_RUNS)
+    [...runs].sort(([a], [b]) => a - b).slice(-LARGEST_WINDOW)
   return { includes: latest(kept(included).set(own, attempt)), withoutCopy: latest(kept(withoutCopy)) }
 }
 
 /**
- * The timeline as a copy that need not last, or undefined if it must. It need not while the lasting copy is young, and
- * the recent part holds every run since in full.
+ * The timeline as a copy that may expire after a day, or undefined if it must be a lasting copy. It may expire while
+ * the lasting copy is young, and the recent part holds in full every run since then.
  */
-export function keptBriefly(
-  found: Found,
+export function asBriefCopy(
+  found: FoundHistory,
   timeline: History,
   recent: History,
   retentionDays: number,
@@ -127,7 +142,7 @@ export function keptBriefly(
   const { lasting, pending: earlier, runs, told, hasLostRuns, continuity } = last.history
   const madeAt = copies.index.leads.find(({ id }) => id === lasting)?.artifact.createdAt ?? 0
   const isYoung = Date.now() - madeAt < retentionDays * LASTING_SHARE * DAY_MS
-  // A re-run's upload replaces what its run stored before, which others may count on.
+  // A re-run's upload replaces what its run stored before, which other copies may rely on.
   const replaces = last.carrier.id === timeline.lasting || lasting === timeline.lasting
   const saysMore =
     told.length !== timeline.told.length || hasLostRuns !== timeline.hasLostRuns || continuity !== 'whole'

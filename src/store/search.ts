@@ -1,9 +1,10 @@
-// Finds every copy of a branch's history that has something to give, and merges them. Both parts are searched alike.
+// Finds every copy of a branch's history that can add something, and merges them. The recent part and the timeline are
+// searched in the same way.
 import { type Artifact, oldestFirst } from '../github/artifact.ts'
 import type { Commits } from '../github/commits.ts'
 import { downloadFile } from '../github/download.ts'
 import { failedAs, GitHubError } from '../github/failure.ts'
-import type { Lead } from '../github/other-artifacts.ts'
+import type { RunLead } from '../github/other-artifacts.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import type { History, Part } from '../history/file.ts'
 import { mergedRuns, type StoredRun } from '../history/runs.ts'
@@ -15,13 +16,16 @@ export interface HistoryQuery {
   /** The step's name. */
   name: string
   branch: string
-  /** Each workflow has a history of its own. Default: that of the newest copy. */
+  /** The workflow, since each has a history of its own. Default: the workflow of the newest copy. */
   workflow?: string
-  /** Given by the run that carries the history on. */
+  /** Present if the search is made by a carrier: a run that will store the next copy of the history. */
   carrier?: {
     run: Carrier
     commits: Commits
-    /** The default branch takes over from the branch that it grew from, which is how it is renamed. */
+    /**
+     * The default branch inherits the history of the branch that it grew from, so that renaming the branch loses
+     * nothing.
+     */
     isOnDefaultBranch: boolean
     /** Finds what an earlier step or attempt of the run stored under a name. */
     findOwn: (name: string) => Promise<Artifact | undefined>
@@ -30,15 +34,18 @@ export interface HistoryQuery {
 
 export interface FoundPart {
   copies: Copies
-  /** What a copy that is made from these may say of itself. */
+  /** The `continuity` of a new copy that is made from these copies. */
   continuity: History['continuity']
-  /** What cut the search short. */
+  /** The error that cut the search short. */
   error?: GitHubError
-  /** False if the carrier may have a sound copy from an earlier attempt that was not taken. */
+  /**
+   * Whether the carrier's upload may replace what it stored before. False if an earlier attempt may have left an
+   * undamaged copy that was not taken.
+   */
   mayReplace: boolean
 }
 
-export interface Found extends Record<Part, FoundPart> {
+export interface FoundHistory extends Record<Part, FoundPart> {
   /** Every run of every copy. */
   runs: StoredRun[]
   /** The newest copy that says how results are read. */
@@ -46,9 +53,12 @@ export interface Found extends Record<Part, FoundPart> {
   warnings: string[]
 }
 
-/** Never throws for what GitHub does: the part's `continuity` then says that it is not whole. */
-export async function findHistory(catalog: Catalog, query: HistoryQuery): Promise<Found> {
-  const search = new Search(catalog, query)
+/**
+ * Finds both parts of the history. A failure of GitHub is not thrown: the part's `continuity` then says that it is not
+ * whole.
+ */
+export async function findHistory(catalog: Catalog, query: HistoryQuery): Promise<FoundHistory> {
+  const search = new CopySearch(catalog, query)
   const recent = await search.find('recent', [])
   const lasting = recent.copies.taken.flatMap(({ history }) => history.lasting ?? [])
   const timeline = await search.find('timeline', lasting)
@@ -72,19 +82,19 @@ export const LOST_RUNS =
   'Some earlier runs expired before they could be carried on. If you kept a copy, restore it with `import-history`.'
 
 /** Whether earlier runs are known to have existed, and are in no copy that is left. `runs` is how many there are now. */
-export function hasLostRuns({ recent, timeline }: Found, runs: number): boolean {
+export function hasLostRuns({ recent, timeline }: FoundHistory, runs: number): boolean {
   if (timeline.continuity !== 'whole') return false
   const hasOnlyDetached = timeline.copies.taken.length > 0 && !timeline.copies.reachesStart
   return hasOnlyDetached || recent.copies.taken.some(({ history }) => history.timelineRuns > runs)
 }
 
-class Search {
+class CopySearch {
   readonly #catalog: Catalog
   readonly #query: HistoryQuery
   readonly #lastRequest: number
   /** By workflow, whether its file is gone. */
   readonly #isGone = new Map<string, boolean>()
-  /** The workflow whose history this is, and a commit at which it has that name. */
+  /** The workflow whose history this is, and a commit at which the workflow has that name. */
   #owner: { workflow: string | undefined; commit: string | undefined }
 
   constructor(catalog: Catalog, query: HistoryQuery) {
@@ -107,8 +117,8 @@ class Search {
     try {
       if (carrier) {
         await carrier.commits.parentsOf(carrier.run.commit)
-        const own = await carrier.findOwn(copies.artifactName)
-        if (own) await copies.take(carrier.run, own)
+        const storedEarlier = await carrier.findOwn(copies.artifactName)
+        if (storedEarlier) await copies.take(carrier.run, storedEarlier)
         mayReplace = !copies.failures.some(({ isSound }) => isSound)
       }
       await this.#takeAll(copies, hints)
@@ -120,7 +130,10 @@ class Search {
     return { copies, continuity: isWhole ? 'whole' : copies.reachesStart ? 'partial' : 'detached', error, mayReplace }
   }
 
-  /** The first page of artifacts is usually enough. On a quiet branch among busy ones, its own runs show the way. */
+  /**
+   * Takes every copy that can add something. The first page of artifacts is usually enough. If busier branches have
+   * crowded this branch's copies off that page, the branch's own runs lead to them.
+   */
   async #takeAll(copies: Copies, hints: number[]): Promise<void> {
     const { branch, carrier } = this.#query
     const { index } = copies
@@ -142,25 +155,33 @@ class Search {
     }
   }
 
-  /** Newest first, since a newer copy includes the older ones. */
-  async #takeListed(copies: Copies, isWanted: (lead: Lead) => boolean): Promise<void> {
+  /**
+   * Takes the wanted copies that are listed so far. It goes newest first, since a newer copy includes the older copies.
+   */
+  async #takeListed(copies: Copies, isWanted: (lead: RunLead) => boolean): Promise<void> {
     for (const lead of copies.index.leads.toSorted((a, b) => oldestFirst(b.artifact, a.artifact))) {
       const known = this.#catalog.run(lead.id)
       if (!isWanted(lead) || !copies.isOpen(known ?? { id: lead.id, attempt: 1 })) continue
       const run = known ?? (await this.#lookUp(lead))
-      if (run && (await this.#isOwn(run, copies))) await this.#take(copies, run, lead.artifact)
+      if (run && (await this.#belongsToHistory(run, copies))) await this.#take(copies, run, lead.artifact)
     }
   }
 
-  /** A run that no list has shown is of another workflow, whose other runs are likely to be the next leads. */
-  async #lookUp({ id }: Lead): Promise<WorkflowRun | undefined> {
+  /**
+   * Looks up the run of a lead. No list has shown that run, so it is of another workflow. That workflow's runs are
+   * listed too, since they are likely to be the next leads.
+   */
+  async #lookUp({ id }: RunLead): Promise<WorkflowRun | undefined> {
     this.#checkBudget()
     const run = await this.#catalog.lookUp(id)
     if (run?.isTrusted) await this.#catalog.openList({ workflow: run.workflow, branch: run.branch })
     return run
   }
 
-  /** Goes through the branch's latest runs of one workflow, or of any. Returns whether those were all that it has. */
+  /**
+   * Takes the copies of the branch's latest runs, of one workflow or of any. Returns whether it went through all the
+   * runs that the branch has.
+   */
   async #askRuns(copies: Copies, workflow: string | undefined): Promise<boolean> {
     const { branch } = this.#query
     const { hasMore } = await this.#catalog.openList({ workflow, branch })
@@ -174,9 +195,9 @@ class Search {
     return !hasMore
   }
 
-  /** Returns false if the run belongs to this history and has no copy. */
+  /** Takes a run's copy. Returns false if the run belongs to this history and has no copy. */
   async #takeFrom(copies: Copies, run: WorkflowRun | undefined): Promise<boolean> {
-    if (!run || run.id === this.#query.carrier?.run.id || !(await this.#isOwn(run, copies))) return true
+    if (!run || run.id === this.#query.carrier?.run.id || !(await this.#belongsToHistory(run, copies))) return true
     if (!this.#catalog.artifactsOf(run, copies.index)) {
       this.#checkBudget()
       await this.#catalog.loadArtifactsOf(run)
@@ -194,13 +215,14 @@ class Search {
   }
 
   /**
-   * Whether the run is of this workflow, under its name or an earlier one. A branch's name proves nothing, so the run
-   * must be a trusted one. A workflow was renamed to this one if its file is gone and the two never existed side by side.
+   * Whether the run is of this workflow, under its present name or an earlier name. A branch's name proves nothing, so
+   * the run must be trusted. Another workflow counts as renamed to this one if its file is gone, and the two never
+   * existed side by side.
    */
-  async #isOwn(run: WorkflowRun, copies: Copies): Promise<boolean> {
+  async #belongsToHistory(run: WorkflowRun, copies: Copies): Promise<boolean> {
     const { workflow = run.workflow, commit = this.#query.branch } = this.#owner
     if (!run.isTrusted || run.workflow === workflow) return run.isTrusted
-    if (this.#catalog.trustedRuns(workflow).some((own) => own.commit === run.commit)) return false
+    if (this.#catalog.trustedRuns(workflow).some(({ commit: measured }) => measured === run.commit)) return false
     if (!this.#isGone.has(run.workflow)) this.#isGone.set(run.workflow, !(await this.#exists(run.workflow, commit)))
     if (!this.#isGone.get(run.workflow)) return false
     if (!(await this.#exists(workflow, run.commit))) return true
@@ -208,7 +230,10 @@ class Search {
     return false
   }
 
-  /** A token that may not read files has seen no rename. */
+  /**
+   * Whether the workflow's file exists at a commit. It is true if the token may not read files, so that no rename is
+   * assumed.
+   */
   async #exists(workflow: string, commit: string): Promise<boolean> {
     this.#checkBudget()
     try {

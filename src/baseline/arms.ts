@@ -19,7 +19,8 @@ export function armsSource(suite: Suite): BaselineSource | undefined {
   const side = (which: 'baseline' | 'current'): Run =>
     suite.join(legs.map(({ name, sides }) => ({ name, run: sides![which] })))
   const baseline = { run: side('baseline'), sameMachine: true }
-  // One arm is no baseline for a step that compares whole runs, so it is kept only as a summary.
+  // Only a summary of the current arm is stored, since one arm cannot be the baseline of a step that compares whole
+  // runs.
   const currentLegs = legs.map(({ name, sides }) =>
     new Packer().summarize({ name, run: sides!.current }, suite.readWith()),
   )

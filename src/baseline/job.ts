@@ -24,7 +24,7 @@ async function findInJob(request: BaselineRequest, path: string): Promise<Baseli
     const cure = 'Check that the baseline was measured, and written there.'
     throw new DeltagateError(`No file matches the \`baseline-path\` ${quote(path)}. ${cure}`)
   }
-  // Stored so that a label can have the pair judged again.
+  // The baseline's files are stored so that the run which a label starts can judge the pair again.
   const uploads: Upload[] =
     isMeasuredHere && run.event === 'pull_request' ? [{ kind: 'baseline', writeFiles: () => found }] : []
   return { ...readBaseline(suite, files), sameMachine: true, uploads }
@@ -35,7 +35,7 @@ async function storedFiles({ run, name, storedBy, artifacts }: BaselineRequest):
   return (await artifacts()).find((artifact) => artifact.name === ownArtifactName('baseline', name))?.download()
 }
 
-/** Files in another layout are no baseline. Any other fault is an error. */
+/** Reads the baseline's files. Files in another layout give no baseline and a warning. Any other fault is an error. */
 function readBaseline(suite: Suite, files: ResultFile[]): Pick<Baseline, 'run' | 'warnings'> {
   try {
     const { name } = suite.legs[0]!

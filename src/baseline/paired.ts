@@ -11,12 +11,14 @@ import { DeltagateError } from '../model/error.ts'
 import { type Case, keyOfCase, listOf, type Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import { count } from '../words/numbers.ts'
-import type { Baseline, BaselineRequest, BaselineSource, Sides, Upload } from './source.ts'
+import type { Baseline, BaselineRequest, BaselineSource, ComparedSides, Upload } from './source.ts'
 import type { Suite } from './suite.ts'
 
 const BY_HISTORY = "So the change was judged by the base branch's history, which sees less than rounds do."
 
-/** By the name of each leg. A leg has none if history settled it, as `pair-when: in-doubt` allows. */
+/**
+ * The recording of each leg, by the leg's name. A leg has none if history settled it, as `pair-when: in-doubt` allows.
+ */
 export type Recordings = Map<string, Recording>
 
 export function pairedSource(
@@ -24,7 +26,7 @@ export function pairedSource(
   recordings: Recordings,
   branch: () => BaselineSource,
 ): BaselineSource {
-  const told = (kind: 'warnings' | 'notes', { [kind]: own = [] }: Baseline): string[] => [
+  const messagesOf = (kind: 'warnings' | 'notes', { [kind]: own = [] }: Baseline): string[] => [
     ...[...recordings].flatMap(([name, each]) =>
       each[kind].map((text) => (suite.legs.length > 1 ? `${name}: ${text}` : text)),
     ),
@@ -32,20 +34,25 @@ export function pairedSource(
   ]
   return {
     async find() {
-      const { baseline, ...sides } = await sidesOf(suite, recordings, branch)
+      const { baseline, ...sides } = await pairedSidesOf(suite, recordings, branch)
       return {
         ...sides,
-        baseline: { ...baseline, warnings: told('warnings', baseline), notes: told('notes', baseline) },
+        baseline: { ...baseline, warnings: messagesOf('warnings', baseline), notes: messagesOf('notes', baseline) },
       }
     },
   }
 }
 
-async function sidesOf(suite: Suite, recordings: Recordings, branch: () => BaselineSource): Promise<Sides> {
+async function pairedSidesOf(
+  suite: Suite,
+  recordings: Recordings,
+  branch: () => BaselineSource,
+): Promise<ComparedSides> {
   const paired = new Map([...recordings].filter(([, each]) => hasBaseline(each)))
   const isPartlyPaired = recordings.size < suite.legs.length
   if (paired.size === 0) {
-    const { baseline, ...sides } = (isPartlyPaired ? await branch().find() : await ifKept(branch)) ?? noHistory(suite)
+    const { baseline, ...sides } =
+      (isPartlyPaired ? await branch().find() : await historyIfAvailable(branch)) ?? noHistory(suite)
     return {
       ...sides,
       baseline: { ...baseline, warnings: [...(baseline.run ? [BY_HISTORY] : []), ...listOf(baseline.warnings)] },
@@ -59,7 +66,7 @@ async function sidesOf(suite: Suite, recordings: Recordings, branch: () => Basel
     paired: rest,
   }
   if (paired.size === suite.legs.length) return withHistoryOfSkipped(sides, branch)
-  const history = isPartlyPaired ? await branch().find() : await ifKept(branch)
+  const history = isPartlyPaired ? await branch().find() : await historyIfAvailable(branch)
   return withUnpairedLegs(
     await withHistoryOfSkipped(sides, () => ({ find: async () => history ?? noHistory(suite) })),
     history,
@@ -68,12 +75,15 @@ async function sidesOf(suite: Suite, recordings: Recordings, branch: () => Basel
   )
 }
 
-export function noHistory(suite: Suite): Sides {
+export function noHistory(suite: Suite): ComparedSides {
   return { current: suite.current(), baseline: { run: undefined, sameMachine: false } }
 }
 
-/** Undefined where no history can be kept or read. Rounds need none, so that is no error. */
-async function ifKept(branch: () => BaselineSource): Promise<Sides | undefined> {
+/**
+ * The sides from the base branch's history. Undefined where no history can be kept or read, which is no error, since
+ * rounds need none.
+ */
+async function historyIfAvailable(branch: () => BaselineSource): Promise<ComparedSides | undefined> {
   try {
     return hasArtifactService() ? await branch().find() : undefined
   } catch (error) {
@@ -82,8 +92,11 @@ async function ifKept(branch: () => BaselineSource): Promise<Sides | undefined> 
   }
 }
 
-/** Puts the branch's runs behind the paired baseline, if they measured a case that the base commit did not. */
-async function withHistoryOfSkipped(sides: Sides, branch: () => BaselineSource): Promise<Sides> {
+/**
+ * Adds the base branch's runs as history behind the paired baseline, if they measured a case that the base commit did
+ * not.
+ */
+async function withHistoryOfSkipped(sides: ComparedSides, branch: () => BaselineSource): Promise<ComparedSides> {
   const { current, baseline } = sides
   const measured = new Set(baseline.run!.cases.filter(isMeasured).map(keyOfCase))
   const skipped = new Set(
@@ -95,7 +108,7 @@ async function withHistoryOfSkipped(sides: Sides, branch: () => BaselineSource):
   if (skipped.size === 0) return sides
   let found: Baseline | undefined
   try {
-    found = (await ifKept(branch))?.baseline
+    found = (await historyIfAvailable(branch))?.baseline
   } catch (error) {
     if (!(error instanceof DeltagateError)) throw error
     const why = `It measured ${count(skipped.size, 'case')} fewer than the change, and history could not tell whether they are new. ${error.message}`
@@ -110,21 +123,26 @@ async function withHistoryOfSkipped(sides: Sides, branch: () => BaselineSource):
 }
 
 /** Adds the legs that have no rounds, each with its baseline from the branch. */
-function withUnpairedLegs(sides: Sides, history: Sides | undefined, suite: Suite, recordings: Recordings): Sides {
+function withUnpairedLegs(
+  sides: ComparedSides,
+  history: ComparedSides | undefined,
+  suite: Suite,
+  recordings: Recordings,
+): ComparedSides {
   const isPaired = (name: string): boolean => recordings.has(name) && hasBaseline(recordings.get(name)!)
-  const others = suite.legs.filter(({ name }) => !isPaired(name))
-  const current = suite.join(others)
-  const theirs = history?.baseline.run && renamed(history.baseline.run, suite.settings.renames)
+  const unpairedLegs = suite.legs.filter(({ name }) => !isPaired(name))
+  const current = suite.join(unpairedLegs)
+  const branchBaseline = history?.baseline.run && renamed(history.baseline.run, suite.settings.renames)
   const paired = new Set([...sides.current.cases, ...sides.baseline.run!.cases].map(keyOfCase))
   const isOfPairedLeg = ({ shard, variant = '' }: Case): boolean => isPaired(shard ?? variant.split('/')[0]!)
   const own = new Set(current.cases.map(keyOfCase))
   const cases =
-    theirs?.cases.filter(
+    branchBaseline?.cases.filter(
       (item) => own.has(keyOfCase(item)) || (!paired.has(keyOfCase(item)) && !isOfPairedLeg(item)),
     ) ?? []
   const known = new Set(cases.map(keyOfCase))
-  const lacking = others.filter((leg) => !suite.join([leg]).cases.some((item) => known.has(keyOfCase(item))))
-  const incomplete = [...listOf(theirs?.incomplete), ...lacking.map(({ name }) => `${name} did not run.`)]
+  const lacking = unpairedLegs.filter((leg) => !suite.join([leg]).cases.some((item) => known.has(keyOfCase(item))))
+  const incomplete = [...listOf(branchBaseline?.incomplete), ...lacking.map(({ name }) => `${name} did not run.`)]
   const { baseline } = sides
   return {
     ...sides,
@@ -150,7 +168,7 @@ function isMeasured(item: Case): boolean {
   return item.metrics?.some(({ name, gate }) => gate !== false && metricOf(item, name)) ?? false
 }
 
-/** It goes under the name of the leg's results, so that a step of any `name` finds it. */
+/** The upload of a recording. It is named after the leg's results, so that a step of any `name` finds it. */
 export function recordingUpload(recording: Recording): Upload {
   return { kind: 'rounds', writeFiles: () => writeTempFiles([toFile(recording)]) }
 }

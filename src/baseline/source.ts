@@ -17,16 +17,16 @@ import type { Catalog } from '../store/catalog.ts'
 import type { Additions } from '../store/next-copies.ts'
 import type { Suite } from './suite.ts'
 
-/** A source logs and uploads nothing. What it has to say or to store is in its answer. */
+/** A source of baselines. It logs and uploads nothing: its messages and its files to store are part of its answer. */
 export interface BaselineSource {
-  /** Throws when there may be a baseline that it cannot get, which must not be taken for having none. */
-  find(): Promise<Sides>
+  /** Throws if there may be a baseline that it cannot get, since that must not be taken for having no baseline. */
+  find(): Promise<ComparedSides>
 }
 
-export interface Sides {
+export interface ComparedSides {
   /** The side under judgement. Reading its baseline may have added to it. */
   current: Run
-  /** What a history keeps of it, where that is not the results as they were read. */
+  /** What a history keeps of the current side, if that differs from the results as they were read. */
   currentLegs?: PackedLeg[]
   baseline: Baseline
   /** What a paired measurement adds. */
@@ -34,9 +34,12 @@ export interface Sides {
 }
 
 /** What a pull request's benchmark had checked out. */
-export type Checkout =
+export type CheckedOut =
   | { kind: 'head' }
-  /** The test merge of this very run, or a merge that its job made. `base` is its other parent, if git has told that. */
+  /**
+   * The test merge of this run, or a merge that its job made. `base` is the parent that is not the head, if git knows
+   * it.
+   */
   | { kind: 'merge'; sha: string; base?: string }
   /** The test merge of another run, as that run recorded it. */
   | { kind: 'recorded merge'; sha: string | undefined; time: string }
@@ -48,8 +51,8 @@ export interface BaselineRequest {
   suite: Suite
   /** The run that measured the results, when that is not this one. */
   storedBy: WorkflowRun | undefined
-  /** Known where this step measured the results itself. */
-  checkedOut?: Checkout
+  /** What was checked out. Known if this step measured the results itself. */
+  checkedOut?: CheckedOut
   /** Every artifact of the run that measured the results. */
   artifacts: () => Promise<Artifact[]>
   /** The history that `import-history` names. */
@@ -65,9 +68,9 @@ export interface BaselineRequest {
 
 /** What the current results are compared with. */
 export interface Baseline {
-  /** Undefined when there is none. A warning then says why. */
+  /** The baseline run. Undefined when there is none, and a warning then says why. */
   run: Run | undefined
-  /** Oldest first, without the baseline. It can be read once. */
+  /** The runs before the baseline, oldest first. They can be iterated only once. */
   history?: Iterable<Run>
   /** Whether both sides were measured on one machine, unless the settings say. */
   sameMachine: boolean
@@ -75,9 +78,9 @@ export interface Baseline {
   warnings?: string[]
   notes?: string[]
   outage?: Outage
-  /** What later runs need of this one. */
+  /** The artifacts that later runs need from this run. */
   uploads?: Upload[]
-  /** On the base branch: what its history gets besides this run. */
+  /** For a run on the base branch: what its stored history gets besides this run. */
   toStore?: Pick<Additions, 'earlier' | 'unreadable'>
 }
 
@@ -85,7 +88,7 @@ export interface Baseline {
 export interface Outage {
   cause: GitHubError
   isSeveralRuns: boolean
-  /** Current cases that no fetched run has. Their baseline may be in one that was not. */
+  /** The number of current cases that no fetched run has. Their baseline may be in a run that could not be fetched. */
   casesWithoutBaseline: number
 }
 
@@ -93,6 +96,6 @@ export interface Outage {
 export interface Upload {
   kind: OwnKind
   writeFiles: () => FileSet
-  /** How long it is kept, where that is not the same for all of its kind. */
+  /** How many days it is kept, where that differs between artifacts of its kind. */
   days?: number
 }

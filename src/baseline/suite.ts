@@ -18,13 +18,16 @@ export interface LegFiles {
 /** The results under judgement, and the way to read any other measurement so that it lines up with them. */
 export class Suite {
   readonly settings: Settings
-  /** What its artifacts are called. */
+  /** What the results' artifacts are called. */
   readonly pattern: ArtifactPattern
   readonly #reader: Reader
   readonly #runner: string | undefined
   #packed: PackedLeg[] | undefined
 
-  /** `runner` is the processor of the job that had the files. It is recorded unless they name their own. */
+  /**
+   * `runner` is the processor of the job that had the files. It is recorded unless the files name a processor
+   * themselves.
+   */
   constructor(legs: LegFiles[], pattern: ArtifactPattern, settings: Settings, runner?: string) {
     this.#runner = runner
     this.settings = settings
@@ -44,17 +47,23 @@ export class Suite {
     }))
   }
 
-  /** By the name of each leg. */
+  /** What was read of each leg, by the leg's name. */
   get readings(): ReadonlyMap<string, Reading> {
     return this.#reader.legs
   }
 
-  /** How artifacts are read: its own, or the base branch's where those have another name. `readBaseline` can change it. */
+  /**
+   * The reading of the suite's artifacts, or of the base branch's if `pattern` gives those another name. `readBaseline`
+   * can change the reading.
+   */
   readWith(pattern = this.pattern): ReadWith {
     return toReadWith({ ...this.#reader.readWith, artifact: pattern.text })
   }
 
-  /** What reading had to say, once each. With several legs it starts with the leg's name, unless all said it. */
+  /**
+   * The warnings or notes from reading, each once. With several legs, a message starts with its leg's name unless every
+   * leg had it.
+   */
   messages(kind: 'warnings' | 'notes'): string[] {
     return this.#reader[kind]
   }
@@ -73,18 +82,18 @@ export class Suite {
     return this.#reader.read(this.#located(leg))
   }
 
-  /** The same for a leg's baseline, which may add to what is read of the leg itself. */
+  /** Like `read`, for a leg's baseline. Reading the baseline may add to what is read of the current leg. */
   readBaseline(leg: LegFiles): Reading {
     this.#packed = undefined
     return this.#reader.readBaseline(this.#located(leg))
   }
 
-  /** The leg that an artifact found by another pattern belongs to. */
+  /** The name of the leg that an artifact belongs to, when the artifact was found by another pattern. */
   legName(artifact: string, foundBy: ArtifactPattern): string {
     return this.settings.shards ? artifact : foundBy.translate(artifact, this.pattern)
   }
 
-  /** Refuses a pattern whose artifacts could not be told to belong to one variant or another. */
+  /** Throws if the artifacts of `pattern` could not be matched with the suite's variants. */
   checkLinesUp(pattern: ArtifactPattern, inputName: string): void {
     if (pattern.isGlob || !this.pattern.isGlob || this.settings.shards || this.pattern.matches(pattern.text)) return
     const cure = 'Make it a glob too, whose * matches the same text in both names.'
@@ -97,7 +106,10 @@ export class Suite {
     return this.join(this.legs)
   }
 
-  /** One run of several legs. Under a glob even a single leg is a variant, so that ids never depend on how many ran. */
+  /**
+   * Joins legs into one run. Under a glob even a single leg is a variant, so that ids never depend on how many legs
+   * ran.
+   */
   join(legs: Leg[]): Run {
     return this.pattern.isGlob || legs.length > 1 ? mergeLegs(legs, this.settings.shards) : legs[0]!.run
   }

@@ -1,42 +1,47 @@
 // Fills the window with the runs before the baseline: newest first, and as far as the request budget goes.
 //
-// It works in passes. A pass walks the runs and plans enough downloads to fill the window, then makes them several at
-// a time. A run that turns out to be unreadable leaves room for another, so passes go on until one plans nothing.
+// It works in passes. A pass walks the runs and plans enough downloads to fill the window, then makes several downloads
+// at a time. A run that turns out to be unreadable leaves room for another, so passes go on until a pass plans nothing.
 import pMap from 'p-map'
 import { type Artifact, DOWNLOADS_AT_ONCE } from '../../github/artifact.ts'
 import { GitHubError } from '../../github/failure.ts'
 import type { WorkflowRun } from '../../github/workflow-runs.ts'
 import { variantOf, type Window } from '../../history/window.ts'
 import { GIVE_UP_AFTER } from '../../store/budget.ts'
-import type { Gap } from './gaps.ts'
+import type { HistoryGap } from './gaps.ts'
 import type { BaseBranch } from './nearest-run.ts'
 
 const NEAR_RATE_LIMIT = 'The token has nearly reached its rate limit. Re-run the job in an hour.'
 
 export interface BackfillGoal {
-  /** Only its workflow's runs count. */
+  /** The baseline run. Only runs of its workflow are fetched. */
   baseline: Pick<WorkflowRun, 'commit' | 'workflow'>
   window: Window
-  /** This run carries forward what it fetches, so that is worth requests which a pull request would save. */
+  /**
+   * This run will store what it fetches in the branch's history, so it makes requests that a pull request would save.
+   */
   willCarry: boolean
 }
 
 interface Download {
   run: WorkflowRun
   artifacts: Artifact[]
-  /** It is the nearest run to have some variant or shard, and so the baseline of its cases. */
+  /** The run is the nearest to have some variant or shard, and so is the baseline of that leg's cases. */
   isEssential: boolean
 }
 
-/** Returns what it had to leave out. Throws if that may be the baseline of a whole variant or shard. */
-export function backfill(branch: BaseBranch, goal: BackfillGoal): Promise<Gap[]> {
+/**
+ * Fills the window, and returns what it had to leave out. Throws if that may be the baseline of a whole variant or
+ * shard.
+ */
+export function backfill(branch: BaseBranch, goal: BackfillGoal): Promise<HistoryGap[]> {
   return new Backfill(branch, goal).run()
 }
 
 class Backfill {
   readonly #branch: BaseBranch
   readonly #goal: BackfillGoal
-  readonly #gaps: Gap[] = []
+  readonly #gaps: HistoryGap[] = []
   /** A run was left out to save requests. From then on only essential downloads are planned. */
   #isOutOfBudget = false
 
@@ -45,7 +50,7 @@ class Backfill {
     this.#goal = goal
   }
 
-  async run(): Promise<Gap[]> {
+  async run(): Promise<HistoryGap[]> {
     const { fetched } = this.#branch
     try {
       await this.#fillTo(this.#goal.window.size)
@@ -65,16 +70,20 @@ class Backfill {
     const { downloads } = await this.#plan(size)
     await pMap(downloads, (download) => this.#download(download), { concurrency: DOWNLOADS_AT_ONCE })
     if (downloads.length > 0) return this.#fillTo(size)
-    // Older runs may hold cases that the window lacks, for this run or for those that take its carried history.
+    // Older runs may hold cases that the window lacks. This run may need those cases, and so may the runs that take the
+    // history it stores.
     const wantsOlder = !fetched.hasHistory && (this.#goal.willCarry || fetched.casesWithoutBaseline() > 0)
     if (wantsOlder && fetched.size >= size) await this.#fillTo(fetched.size + DOWNLOADS_AT_ONCE)
   }
 
-  /** Walks on until every variant would have `size` runs. Carried history on the way is taken at once. */
-  async #plan(size: number): Promise<Plan> {
+  /**
+   * Plans downloads until every variant would have `size` runs. A stored history that is met on the way is taken at
+   * once.
+   */
+  async #plan(size: number): Promise<DownloadPlan> {
     const { search, fetched } = this.#branch
     const { baseline } = this.#goal
-    const plan = new Plan(this.#goal, size, fetched.legsWithoutBaseline())
+    const plan = new DownloadPlan(this.#goal, size, fetched.legsWithoutBaseline())
     const mayAsk = (): boolean => this.#maySearchOn(plan)
     for await (const run of search.walk(baseline.workflow, mayAsk, search.depthOf(baseline.commit))) {
       const counts = fetched.countsTo(search.depthOf(run.commit))
@@ -89,13 +98,16 @@ class Backfill {
     return plan
   }
 
-  /** Whether the run that stored the history in hand has already read what this one has. Only a carrier looks again. */
+  /**
+   * Whether the carrier of a history that was taken has already read this run's results. A run that will store a
+   * history itself looks again anyway.
+   */
   #wasLookedAt(run: WorkflowRun): boolean {
     const { search, fetched } = this.#branch
     return !this.#goal.willCarry && fetched.hasHistoryReadAlike && search.copies.wasLookedAt(run)
   }
 
-  #addWithinBudget(plan: Plan, run: WorkflowRun, { essential, wanted }: Needs): void {
+  #addWithinBudget(plan: DownloadPlan, run: WorkflowRun, { essential, wanted }: Needs): void {
     this.#isOutOfBudget ||= wanted.length > essential.length && !this.#affords(plan, wanted.length)
     const chosen = this.#isOutOfBudget ? essential : wanted
     plan.add(run, chosen, essential)
@@ -104,7 +116,7 @@ class Backfill {
     }
   }
 
-  #maySearchOn(plan: Plan): boolean {
+  #maySearchOn(plan: DownloadPlan): boolean {
     const { search, fetched } = this.#branch
     if (search.emptyRuns >= GIVE_UP_AFTER.emptyRuns) return false
     // Asking is pointless unless a download can follow.
@@ -112,13 +124,13 @@ class Backfill {
     return seeksHistory || this.#seeksBaseline(plan)
   }
 
-  /** A leg that the nearest run lacks gets the allowance of a baseline. */
-  #seeksBaseline(plan: Plan): boolean {
+  /** Whether some leg still needs a baseline. The search for that gets the larger request budget of a baseline. */
+  #seeksBaseline(plan: DownloadPlan): boolean {
     const { fetched, budget } = this.#branch
     return plan.lacksLeg && !fetched.hasHistory && !budget.isNearRateLimit && budget.allowsBaseline()
   }
 
-  #affords(plan: Plan, requests: number): boolean {
+  #affords(plan: DownloadPlan, requests: number): boolean {
     return this.#branch.budget.allowsHistory(plan.requests + requests)
   }
 
@@ -144,10 +156,10 @@ interface Needs {
 }
 
 /** For each variant of the current results, how many runs are already fetched. */
-type Counts = Map<string, number>
+type RunsByVariant = Map<string, number>
 
 /** The downloads of one pass, which aims at `size` runs of each variant. */
-class Plan {
+class DownloadPlan {
   readonly downloads: Download[] = []
   readonly #goal: BackfillGoal
   readonly #size: number
@@ -168,18 +180,19 @@ class Plan {
     return this.#legsWithoutBaseline.size > 0
   }
 
-  fillsWindow(fetched: Counts): boolean {
+  fillsWindow(fetched: RunsByVariant): boolean {
     return [...fetched.keys()].every((variant) => this.#runsOf(variant, fetched) >= this.#size)
   }
 
-  needsOf(artifacts: Artifact[], fetched: Counts): Needs {
+  needsOf(artifacts: Artifact[], fetched: RunsByVariant): Needs {
     const { window, willCarry } = this.#goal
     const runsOf = ({ name }: Artifact): number => this.#runsOf(variantOf(name, window), fetched)
     const ranNow = artifacts.filter(({ name }) => fetched.has(variantOf(name, window)))
     const essential = ranNow.filter(
       (artifact) => this.#legsWithoutBaseline.has(artifact.name) || runsOf(artifact) === 0,
     )
-    // What is carried on must be whole: a later pull request may have the variants that this run lacks.
+    // A history that will be stored needs every variant, since a later pull request may have variants that this run
+    // lacks.
     const useful = willCarry ? artifacts : ranNow
     return {
       essential,
@@ -192,8 +205,8 @@ class Plan {
     if (artifacts.length > 0) this.downloads.push({ run, artifacts, isEssential: essential.length > 0 })
   }
 
-  /** Fetched and planned. */
-  #runsOf(variant: string, fetched: Counts): number {
+  /** The number of the variant's runs that are fetched or planned. */
+  #runsOf(variant: string, fetched: RunsByVariant): number {
     const isOfVariant = ({ name }: Artifact): boolean => variantOf(name, this.#goal.window) === variant
     return (fetched.get(variant) ?? 0) + this.downloads.filter(({ artifacts }) => artifacts.some(isOfVariant)).length
   }

@@ -11,11 +11,11 @@ import { listRuns } from '../../github/workflow-runs.ts'
 import { writeTempFile } from '../../files/file-set.ts'
 import { DeltagateError } from '../../model/error.ts'
 import { quote } from '../../model/validate.ts'
-import type { BaselineRequest, Checkout, Upload } from '../source.ts'
+import type { BaselineRequest, CheckedOut, Upload } from '../source.ts'
 
 const mergeRecordSchema = z.object({ commit: z.string().regex(/^[\da-f]{40,64}$/), runner: z.string().optional() })
 type MergeRecord = z.infer<typeof mergeRecordSchema>
-/** A step may ask for one twice. */
+/** Caches the merge records, since a step may ask for the same record twice. */
 const records = new WeakMap<Artifact, Promise<MergeRecord | undefined>>()
 
 export interface BaseOptions {
@@ -28,9 +28,9 @@ export interface BaseOptions {
 export interface BaseCommit {
   /** Undefined when the measured commit is the repository's first. */
   sha: string | undefined
-  /** The branch or tag that it is on. */
+  /** The branch or tag that the commit is on. */
   ref: string | undefined
-  /** Why it may not be the right one. */
+  /** Why this may not be the right commit. */
   warning?: string
 }
 
@@ -43,19 +43,28 @@ export async function findBaseCommit(request: BaseRequest, options: BaseOptions)
   return ref ? baseOfRef(commits, ref) : baseOfEvent(api, commits, subject, await checkoutOf(request, options))
 }
 
-/** `ref`, unless it names the very branch being measured, whose tip is this commit or a later one. */
+/**
+ * `ref`, or undefined if it names the very branch being measured. That branch's tip is this commit or a later commit,
+ * and so is no baseline.
+ */
 export function otherRef(subject: Subject, ref: string | undefined): string | undefined {
   const isOnBranch = subject.kind === 'push' || subject.kind === 'commit'
   return ref && isOnBranch && shortRef(ref) === subject.branch ? undefined : ref
 }
 
-/** A later run cannot ask GitHub which test merge a pull request's run measured, or on what, so that run writes it down. */
+/**
+ * The merge record of a pull request's run: the test merge that it measured, and the processor that it ran on. A later
+ * run cannot ask GitHub for either.
+ */
 export function mergeRecord(sha: string, runner: string | undefined): Upload {
   const text = JSON.stringify({ deltagate: 1, commit: sha, runner })
   return { kind: 'merge', writeFiles: () => writeTempFile('merge.json', text) }
 }
 
-/** Claims that a fork can forge: verify the commit before use. Undefined when there are none that can be read. */
+/**
+ * The merge record among a run's artifacts, or undefined if none can be read. A fork can forge it, so verify the commit
+ * before use.
+ */
 export async function recordedMerge(name: string, artifacts: Artifact[]): Promise<MergeRecord | undefined> {
   const artifact = artifacts.find((each) => each.name === ownArtifactName('merge', name))
   if (artifact && !records.has(artifact)) records.set(artifact, readRecord(artifact))
@@ -72,7 +81,7 @@ async function readRecord(artifact: Artifact): Promise<MergeRecord | undefined> 
   }
 }
 
-async function checkoutOf(request: BaseRequest, { measured }: BaseOptions): Promise<Checkout> {
+async function checkoutOf(request: BaseRequest, { measured }: BaseOptions): Promise<CheckedOut> {
   const { api, run, subject, name, storedBy } = request
   if (request.checkedOut) return request.checkedOut
   if (measured === 'head' || subject.kind !== 'pull request') return { kind: 'head' }
@@ -87,7 +96,7 @@ async function checkoutOf(request: BaseRequest, { measured }: BaseOptions): Prom
   return { kind: 'merge', sha: run.sha }
 }
 
-async function baseOfEvent(api: Api, commits: Commits, subject: Subject, checkout: Checkout): Promise<BaseCommit> {
+async function baseOfEvent(api: Api, commits: Commits, subject: Subject, checkout: CheckedOut): Promise<BaseCommit> {
   const { kind, head, branch, before } = subject
   if (kind === 'pull request') return baseOfPullRequest(api, commits, subject, checkout)
   if (kind === 'commit') return { sha: head, ref: branch }
@@ -107,7 +116,7 @@ async function baseOfPullRequest(
   api: Api,
   commits: Commits,
   { head, branch }: Subject,
-  checkout: Checkout,
+  checkout: CheckedOut,
 ): Promise<BaseCommit> {
   const ref = branch ?? 'HEAD'
   if (checkout.kind === 'head' || ('sha' in checkout && checkout.sha === head)) {
@@ -126,7 +135,7 @@ async function baseOfPullRequest(
   }
 }
 
-function doubtAbout(kind: Checkout['kind'], claimed: string | undefined): string {
+function doubtAbout(kind: CheckedOut['kind'], claimed: string | undefined): string {
   if (kind === 'unknown')
     return 'this event does not say what was checked out. If it was the head, set `measured: head`.'
   if (claimed) return "the merge commit that the benchmark's run recorded is not one of this pull request."
@@ -145,7 +154,10 @@ async function verifiedBase(
   return (await unlessAbsent(commits.mergeBase(branch, base))) === base ? base : undefined
 }
 
-/** The branch's tip at a past time. A commit can be pushed long after its date, which the start of its runs shows. */
+/**
+ * The branch's tip at a past time. A commit can be pushed long after its date, so commits whose push runs started after
+ * `time` are skipped.
+ */
 async function tipAt(api: Api, commits: Commits, branch: string, time: string): Promise<string | undefined> {
   const [line, page] = await Promise.all([commits.lineUntil(branch, time), listRuns(api, { branch })])
   const pushes = page?.runs.filter(({ event, isTrusted }) => event === 'push' && isTrusted) ?? []

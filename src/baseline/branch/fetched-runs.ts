@@ -13,16 +13,23 @@ import type { Copy } from '../../store/copies.ts'
 import type { Suite } from '../suite.ts'
 import type { RunSearch } from './run-search.ts'
 
-type Role = 'baseline' | 'history'
+type RunRole = 'baseline' | 'history'
 
 /**
- * The base-branch runs that are in hand, and what the current results still lack. A run comes from a stored history, or
- * from its raw artifacts: those that its benchmark uploaded. What several sources hold of it is merged.
+ * The base-branch runs that have been fetched, and what the current results still lack. A run comes from a stored
+ * history, or from its raw artifacts, which are those that its benchmark uploaded. A run that comes from several
+ * sources is merged.
  */
 export class FetchedRuns {
-  /** Whether a history with results of this step's artifacts was taken. It has all that older runs could add. */
+  /**
+   * Whether a stored history with results of this step's artifacts was taken. Such a history has all that older runs
+   * could add.
+   */
   hasHistory = false
-  /** Whether one was stored by a run that read results as this step does, and so has read again what it could. */
+  /**
+   * Whether a history was taken whose carrier read results as this step does. That carrier has already read again every
+   * run that it could.
+   */
   hasHistoryReadAlike = false
   readonly #suite: Suite
   readonly #window: Window
@@ -78,7 +85,7 @@ export class FetchedRuns {
     return isFirst
   }
 
-  /** What is in hand of any attempt of the run, and stands for a current leg. */
+  /** The fetched legs, from any attempt of the run, that stand for a current leg. */
   viewsOf(id: number): LegView[] {
     const run = this.#runs.get(id)
     return run ? this.#readings.viewsOf(run) : []
@@ -88,24 +95,30 @@ export class FetchedRuns {
     return this.viewsOf(id).length > 0
   }
 
-  /** A run that was re-run since it was carried may have newer results. */
+  /**
+   * Whether the fetched results are of the run's latest attempt. A run that was re-run since it was stored may have
+   * newer results.
+   */
   hasLatestAttempt({ id, attempt }: WorkflowRun): boolean {
     return (this.#runs.get(id)?.attempt ?? 0) >= attempt
   }
 
-  /** Whether its raw artifacts could add nothing. */
+  /** Whether the run's raw artifacts could add nothing. */
   isUpToDate(run: WorkflowRun): boolean {
     if (this.#unreadable.has(run.id) && (run.attempt === 1 || this.hasLatestAttempt(run))) return true
     if (!this.has(run) || !this.hasLatestAttempt(run)) return false
     return this.#readings.bestOf(this.#runs.get(run.id)!).every(({ isFinal }) => isFinal)
   }
 
-  /** Takes the results in hand for those of the run's latest attempt. */
+  /** Records that the fetched results are also those of the run's latest attempt. */
   markAsLatestAttempt({ id, attempt }: WorkflowRun): void {
     this.#runs.set(id, { ...this.#runs.get(id)!, attempt })
   }
 
-  /** For each current variant, how many runs have it in its final form, from the nearest commit to this depth. */
+  /**
+   * For each current variant, the number of fetched runs that have it and need not be read again, from the nearest
+   * commit to this depth.
+   */
   countsTo(depth: number): Map<string, number> {
     const runs = [...this.#runs.values()].filter(({ commit }) => this.#search.depthOf(commit) <= depth)
     const variantsByRun = runs.map(({ id }) => this.#finalLegsOf(id!).map((name) => variantOf(name, this.#window)))
@@ -113,27 +126,30 @@ export class FetchedRuns {
     return new Map(Array.from(this.#suite.variants(this.#window), (variant) => [variant, countOf(variant)]))
   }
 
-  /** The run on the nearest commit that has results for this step, and of several the latest. */
+  /** The run on the nearest commit that has results for this step. Of several runs on that commit, it is the latest. */
   nearest(): StoredRun | undefined {
     return this.#earlier().findLast(
       ({ id, commit }) => this.has({ id: id! }) && this.#search.depthOf(commit) < Infinity,
     )
   }
 
-  /** The runs before the judged one, as they are to be stored. Reading the baseline may have changed the reading. */
+  /**
+   * The runs before the judged run, as they are to be stored. Legs from raw artifacts get the suite's final reading,
+   * which reading the baseline may have changed.
+   */
   toStore(): StoredRun[] {
     const readWith = this.#suite.readWith()
     const restated = (leg: PackedLeg): PackedLeg => (this.#rawLegs.has(leg) ? { ...leg, readWith } : leg)
     return this.#earlier().map((run) => ({ ...run, legs: run.legs.map(restated) }))
   }
 
-  /** The runs before the judged one as this step reads them, with the baseline last. */
+  /** The runs before the judged run as this step reads them, with the baseline last. */
   upTo(baselineId: number): StoredRun[] {
     const runs = [...this.#earlier().filter(({ id }) => id !== baselineId), this.#runs.get(baselineId)!]
     return runs.map((run) => ({ ...run, legs: this.#readings.legsOf(run) }))
   }
 
-  /** In the order of their commits. */
+  /** The runs before the judged run, in the order of their commits. */
   #earlier(): StoredRun[] {
     const { judged, judgedRunId } = this.#search
     const depthOf = ({ commit }: StoredRun): number => this.#search.depthOf(commit)
@@ -150,10 +166,10 @@ export class FetchedRuns {
   }
 
   /**
-   * Adds the legs that can be read, and returns why another could not. Throws if an artifact cannot be fetched. One
-   * that was listed but is gone by now is left out.
+   * Fetches raw artifacts, and adds the legs that can be read. Returns the error of the first leg that cannot. Throws
+   * if an artifact cannot be fetched, but leaves out an artifact that was listed and is gone by now.
    */
-  async fetchRaw(run: WorkflowRun, artifacts: Artifact[], role: Role): Promise<DeltagateError | undefined> {
+  async fetchRaw(run: WorkflowRun, artifacts: Artifact[], role: RunRole): Promise<DeltagateError | undefined> {
     const { legs, faults } = await readLegs(this.#suite, artifacts, role)
     const { id, attempt, commit, createdAt: time } = run
     const { pattern, settings } = this.#suite
@@ -209,7 +225,7 @@ export class FetchedRuns {
 async function readLegs(
   suite: Suite,
   artifacts: Artifact[],
-  role: Role,
+  role: RunRole,
 ): Promise<{ legs: Leg[]; faults: DeltagateError[] }> {
   const faults: DeltagateError[] = []
   const noteFault = (error: unknown): [] => {
@@ -226,10 +242,10 @@ async function readLegs(
   }
   const read = await pMap(artifacts, (each) => readLeg(each).catch(noteFault), { concurrency: DOWNLOADS_AT_ONCE })
   const legs = read.flat()
-  // Shards may have nothing to run, but not all of them.
+  // A shard may have no cases, but a run in which no leg has any is no result.
   if (legs.every(({ run }) => run.cases.length === 0)) return { legs: [], faults }
   try {
-    // Shards that overlap are found out here, where the run can still be passed over.
+    // Joining throws if shards overlap. That must be found here, where the run can still be passed over.
     if (legs.length > 1 && suite.settings.shards) suite.join(legs)
     return { legs, faults }
   } catch (error) {

@@ -8,7 +8,7 @@ import { describeFailure, describeRun, type Failure } from '../../store/copies.t
 import { count } from '../../words/numbers.ts'
 import type { Outage } from '../source.ts'
 
-export type Gap =
+export type HistoryGap =
   /** The history that a run stored is damaged, or could not be fetched. */
   | ({ kind: 'stored history' } & Failure)
   /** Some or all of a run that would have been the baseline cannot be read. */
@@ -20,8 +20,11 @@ export type Gap =
   /** The request budget ended after this many runs, with this many cases still without a baseline. */
   | { kind: 'out of budget'; runs: number; cases: number }
 
-/** The gaps in earlier runs can be many, so each kind of those gets one warning. */
-export function warningsAbout(gaps: Gap[]): string[] {
+/**
+ * The warnings about gaps. There can be many gaps in the runs before the baseline, so each kind of those gets one
+ * warning.
+ */
+export function warningsAbout(gaps: HistoryGap[]): string[] {
   const warnings: string[] = []
   for (const gap of gaps) {
     if (gap.kind === 'stored history') {
@@ -46,8 +49,10 @@ export function warningsAbout(gaps: Gap[]): string[] {
   return warnings
 }
 
-/** The gaps that a re-run could close. A history that arrives damaged every time is corrupt, and is not among them. */
-export function outageOf(gaps: Gap[], countCasesWithoutBaseline: () => number): Outage | undefined {
+/**
+ * The gaps that a re-run could close. A history that arrives damaged on every try is corrupt, and is not such a gap.
+ */
+export function outageOf(gaps: HistoryGap[], countCasesWithoutBaseline: () => number): Outage | undefined {
   const [first, ...others] = gaps.flatMap((gap) => {
     if (gap.kind === 'unfetched run') return [{ cause: gap.cause, isSeveralRuns: false }]
     if (gap.kind !== 'stored history' || !failedAs(gap.cause, 'transient')) return []
@@ -62,7 +67,10 @@ export function outageOf(gaps: Gap[], countCasesWithoutBaseline: () => number): 
   )
 }
 
-/** What does not line up because the baseline was stored under another way of reading. Later baselines are not. */
+/**
+ * The messages about what does not line up because the baseline was stored under another reading. Later baselines will
+ * not have that trouble.
+ */
 export function describeOtherReading(views: LegView[]): { warnings: string[]; notes: string[]; incomplete: string[] } {
   const isByName = ({ name }: LegView): boolean =>
     views.every((view) => view.name !== name || (!view.isOwn && !view.translation))

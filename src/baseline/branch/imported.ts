@@ -8,28 +8,34 @@ import type { Baseline } from '../source.ts'
 const SHORTEST_ID = 7
 
 export class ImportedRuns {
-  /** Oldest first, without those of other branches. */
+  /** The imported runs, oldest first, without those of other branches. */
   readonly runs: StoredRun[]
   readonly #depths: Map<string, number>
 
-  /** `tip` is the latest commit that counts. Its line is used as far as `commits` has it. */
+  /** `tip` is the latest commit that counts. Its first-parent line is used as far as `commits` has loaded it. */
   constructor(runs: StoredRun[], commits: Commits, tip: string) {
     const line = commits.lineFrom(tip)
     this.#depths = new Map(line.flatMap((sha, depth) => [sha, sha.slice(0, SHORTEST_ID)].map((id) => [id, depth])))
     const onLine = runs.map((run) => this.#depthOf(run) < Infinity)
-    // Runs before the first on the line may be beyond what is loaded of it, or from before history was rewritten.
+    // Runs before the first run on the line are kept. They may be beyond the loaded part of the line, or from before
+    // history was rewritten.
     const areAllKnown = commits.isRoot(line.at(-1)!) && onLine.filter(Boolean).length > runs.length / 2
     const firstKnown = areAllKnown ? 0 : onLine.indexOf(true)
     this.runs = runs.filter((_, index) => onLine[index] || index < firstKnown || firstKnown < 0)
   }
 
-  /** Those from before a branch's own runs, as many as fill a window of `size` with them. */
+  /**
+   * The latest imported runs from before the branch's `own` runs: enough to fill a window of `size` together with them.
+   */
   before(own: StoredRun[], size: number): StoredRun[] {
     const earlier = earlierThan(own, this.runs).sort((a, b) => this.#depthOf(b) - this.#depthOf(a) || 0)
     return earlier.slice(Math.max(0, earlier.length - (size - own.length)))
   }
 
-  /** For a branch with no runs of its own. Undefined unless one is of a commit that is known to be on it. */
+  /**
+   * The imported runs as baseline and history, for a branch with no runs of its own. Undefined unless one of them is of
+   * a commit that is known to be on the branch.
+   */
   asBaseline(ref: string | undefined, size: number): Omit<Baseline, 'sameMachine'> | undefined {
     const runs = this.before([], size)
     const nearest = runs.pop()
@@ -50,7 +56,10 @@ export class ImportedRuns {
   }
 }
 
-/** The imported runs from before any of `own`. A tool that ran beside ours measured the later commits a second time. */
+/**
+ * The imported runs from before any of `own`. Later imported runs are left out, since a tool that ran beside deltagate
+ * measured the same commits a second time.
+ */
 export function earlierThan(own: readonly Pick<StoredRun, 'commit' | 'time'>[], imported: StoredRun[]): StoredRun[] {
   const commits = new Set(own.map(({ commit }) => commit))
   const start = own.reduce((first, { time }) => Math.min(first, momentOf(time)), Infinity)

@@ -8,7 +8,7 @@ import { findOwnArtifact, requireArtifactService } from '../../github/own-artifa
 import { findWorkflowFile, noSuchWorkflow, type WorkflowRun } from '../../github/workflow-runs.ts'
 import { type PackedLeg, unpackLeg } from '../../history/packed.ts'
 import { filterLegs, nativeRunOf, type StoredRun } from '../../history/runs.ts'
-import { Coverage, trimmed, variantOf, type Window } from '../../history/window.ts'
+import { Coverage, trimmedToWindow, variantOf, type Window } from '../../history/window.ts'
 import type { ArtifactPattern } from '../../model/artifact-names.ts'
 import { listOf, type Run } from '../../model/run.ts'
 import { RequestBudget } from '../../store/budget.ts'
@@ -18,13 +18,16 @@ import type { Suite } from '../suite.ts'
 import { backfill } from './backfill.ts'
 import { type BaseCommit, type BaseOptions, findBaseCommit, otherRef } from './base-commit.ts'
 import { FetchedRuns } from './fetched-runs.ts'
-import { describeOtherReading, type Gap, outageOf, warningsAbout } from './gaps.ts'
+import { describeOtherReading, type HistoryGap, outageOf, warningsAbout } from './gaps.ts'
 import { ImportedRuns } from './imported.ts'
 import { type BaseBranch, fetchNearestRun, type NearestRun } from './nearest-run.ts'
 import { RunSearch } from './run-search.ts'
 
 export interface BranchOptions extends BaseOptions {
-  /** The only workflow to take runs from. Otherwise the one that measured the results, or failing that any. */
+  /**
+   * The only workflow to take runs from. Without it, runs come from the workflow that measured the results, or failing
+   * that from any.
+   */
   workflow: string | undefined
   /** What the base branch's results are called. */
   artifact: ArtifactPattern
@@ -68,7 +71,7 @@ class BranchLookup {
     const { run: baseline, layoutError } = nearest
     const willCarry = this.#continuesBranch() && (baseline ?? run).workflow === run.workflow
     const older = baseline ? await backfill(branch, { baseline, window: this.#window, willCarry }) : []
-    const failures = search.copies.failures.map((failure): Gap => ({ kind: 'stored history', ...failure }))
+    const failures = search.copies.failures.map((failure): HistoryGap => ({ kind: 'stored history', ...failure }))
     const gaps = [...failures, ...nearest.gaps, ...older]
     const given = this.#request.imported?.runs ?? fetched.summaries
     const imported = new ImportedRuns(given, this.#request.commits, base.sha)
@@ -91,7 +94,7 @@ class BranchLookup {
     runs: StoredRun[],
     { search, fetched }: BaseBranch,
     base: BaseCommit,
-    gaps: Gap[],
+    gaps: HistoryGap[],
     imported: ImportedRuns,
   ): Omit<Baseline, 'sameMachine'> {
     const { suite } = this.#request
@@ -112,7 +115,7 @@ class BranchLookup {
     const unpack = ({ commit, time, legs }: StoredRun): Run => ({ ...suite.join(legs.map(unpackLeg)), commit, time })
     const baseline = listOf(older.pop()).map(unpack)[0]
     const oldest = imported.before(runs, this.#window.size)
-    // One at a time, so that a long history is never in memory whole.
+    // Runs are unpacked one at a time, so that a long history is never in memory whole.
     function* history(): Generator<Run> {
       for (const run of oldest) yield nativeRunOf(run)
       for (const run of older) yield unpack(run)
@@ -128,7 +131,10 @@ class BranchLookup {
     }
   }
 
-  /** Whether this run stores the history that it is compared with. Runs of another line or artifact are not that. */
+  /**
+   * Whether the history that this run compares with is the history that it stores. It is not if `baseline-ref` or
+   * `baseline-artifact` names another.
+   */
   #continuesBranch(): boolean {
     const { run, suite, subject } = this.#request
     return run.isTrusted && !otherRef(subject, this.#options.ref) && this.#options.artifact.text === suite.pattern.text
@@ -181,14 +187,20 @@ class BranchLookup {
   }
 }
 
-/** The baseline keeps all its variants, so that a missing one is noticed. Older runs keep those that ran now. */
+/**
+ * The part of the runs that the comparison needs. The baseline keeps all its variants, so that a missing variant is
+ * noticed. Older runs keep only the variants that the current run has.
+ */
 function relevantPart(runs: StoredRun[], suite: Suite, window: Window, current: Coverage): StoredRun[] {
   const variants = suite.variants(window)
   const relevant = filterLegs(runs, ({ name }, run) => run === runs.at(-1) || variants.has(variantOf(name, window)))
-  return trimmed(relevant, window, current)
+  return trimmedToWindow(relevant, window, current)
 }
 
-/** The comparison knows only that cases are gone. A shard whose cases all moved to others is not missing. */
+/**
+ * Warns of shards that have no results, since the comparison knows only that cases are gone. A shard is not missing if
+ * all its cases moved to other shards.
+ */
 function missingShards(baseline: StoredRun, suite: Suite, current: Coverage): string[] {
   if (!suite.settings.shards || suite.settings.globals.missing === 'ignore') return []
   return baseline.legs

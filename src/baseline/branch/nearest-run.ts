@@ -6,10 +6,13 @@ import type { Window } from '../../history/window.ts'
 import { DeltagateError, LayoutError } from '../../model/error.ts'
 import { GIVE_UP_AFTER, type RequestBudget } from '../../store/budget.ts'
 import type { FetchedRuns } from './fetched-runs.ts'
-import { cannotBeRead, type Gap } from './gaps.ts'
+import { cannotBeRead, type HistoryGap } from './gaps.ts'
 import type { RunSearch } from './run-search.ts'
 
-/** The base branch as one step sees it: which runs there are, which are in hand, and how many more it can ask for. */
+/**
+ * The base branch as one step sees it: which runs there are, which have been fetched, and how many more requests the
+ * step may make.
+ */
 export interface BaseBranch {
   readonly search: RunSearch
   readonly fetched: FetchedRuns
@@ -18,16 +21,16 @@ export interface BaseBranch {
 }
 
 export interface NearestRun {
-  /** Undefined when there is none. */
+  /** The baseline run. Undefined when there is none. */
   run?: Pick<WorkflowRun, 'id' | 'commit' | 'workflow'>
-  /** Why there is none, when there are results in a layout of the past. */
+  /** Why there is no baseline, if there are results but only in an earlier layout. */
   layoutError?: LayoutError
-  gaps: Gap[]
+  gaps: HistoryGap[]
 }
 
-type Unreadable = Extract<Gap, { kind: 'unreadable baseline' }>
+type Unreadable = Extract<HistoryGap, { kind: 'unreadable baseline' }>
 
-/** Fetches the nearest run of one workflow, or of any. Throws if all that it finds are unreadable. */
+/** Fetches the nearest run of one workflow, or of any. Throws if all the runs that it finds are unreadable. */
 export async function fetchNearestRun(branch: BaseBranch, workflow: string | undefined): Promise<NearestRun> {
   const { search, fetched } = branch
   const { run: found, gaps } = await walkToReadable(branch, workflow)
@@ -46,7 +49,10 @@ export async function fetchNearestRun(branch: BaseBranch, workflow: string | und
   )
 }
 
-/** After a few unreadable runs, only those that are known to carry a history are tried. */
+/**
+ * Walks back to the first run that can be read. After a few unreadable runs, it tries only runs that are known to have
+ * stored a history.
+ */
 async function walkToReadable(
   branch: BaseBranch,
   workflow: string | undefined,
@@ -63,7 +69,10 @@ async function walkToReadable(
   return { gaps }
 }
 
-/** Takes the history that the run carried, and its raw artifacts if they can add to that. Returns why one is unreadable. */
+/**
+ * Takes the history that the run stored, and its raw artifacts if they can add to that. Returns the error if an
+ * artifact is unreadable.
+ */
 async function fetchRun(
   { search, fetched, budget }: BaseBranch,
   run: WorkflowRun,
@@ -77,7 +86,7 @@ async function fetchRun(
   const artifacts = await search.resultsOf(run, mayAsk)
   const fault = search.copies.failures.find(({ carrier }) => carrier.id === run.id)?.cause
   if (fault instanceof GitHubError && artifacts.length === 0) throw fault
-  // A re-run of other jobs leaves the results as they were carried.
+  // If only other jobs were re-run, the results are still those in the stored history.
   const history = search.copies.artifactOf(run)
   const isUnchanged = history && artifacts.every((artifact) => oldestFirst(artifact, history) < 0)
   if (fetched.has(run) && isUnchanged) fetched.markAsLatestAttempt(run)
@@ -86,7 +95,7 @@ async function fetchRun(
   return isStored ? undefined : cause
 }
 
-/** Stops when it has what it compares with. */
+/** Takes further stored histories, until the window is full and every case has a baseline, or the budget ends. */
 async function takeOtherHistories(branch: BaseBranch, workflow: string | undefined): Promise<void> {
   const { search, fetched, budget, window } = branch
   const wantsMore = (): boolean =>
@@ -97,8 +106,9 @@ async function takeOtherHistories(branch: BaseBranch, workflow: string | undefin
 }
 
 /**
- * The next run whose history none in hand includes. One that is later than theirs adds only what is not on the line, and
- * is left alone. With none in hand, the run just after the line's last has most of the line.
+ * The next run to take a stored history from: one whose copy is in no history that was taken. A run later than the
+ * carriers of those histories would add only runs that are off the line, and is skipped. If no history was taken yet,
+ * the first run after the line's latest run is best, since its copy has most of the line.
  */
 function nextCarrier(search: RunSearch, workflow: string | undefined): WorkflowRun | undefined {
   const open = search.carriers(workflow).filter((run) => search.copies.isOpen(run))

@@ -2,11 +2,11 @@
 import type { Artifact } from '../../github/artifact.ts'
 import type { Commits } from '../../github/commits.ts'
 import { isQueueBranch } from '../../github/event.ts'
-import type { ArtifactIndex, Lead } from '../../github/other-artifacts.ts'
+import type { ArtifactIndex, RunLead } from '../../github/other-artifacts.ts'
 import { TRUSTED_EVENTS, type WorkflowRun } from '../../github/workflow-runs.ts'
 import type { ArtifactPattern } from '../../model/artifact-names.ts'
 import { GIVE_UP_AFTER, type MayAsk } from '../../store/budget.ts'
-import type { Catalog, RunList } from '../../store/catalog.ts'
+import type { Catalog, WorkflowRunList } from '../../store/catalog.ts'
 import { Copies } from '../../store/copies.ts'
 
 export interface SearchScope {
@@ -41,7 +41,10 @@ export class RunSearch {
     this.copies = new Copies(catalog, 'recent', scope.name, { commits: () => this.#line, runId: scope.judgedRunId })
   }
 
-  /** Loads the first pages. Results are not listed while a stored history may do. Returns whether `workflow` exists. */
+  /**
+   * Loads the first page of each list. Result artifacts are not listed while a stored history may be enough. Returns
+   * whether `workflow` exists.
+   */
   async open(workflow: string): Promise<boolean> {
     const [list] = await Promise.all([
       this.#catalog.openList({ workflow, branch: this.#scope.branches[0] }),
@@ -58,7 +61,7 @@ export class RunSearch {
     return this.#scope.results
   }
 
-  /** Runs in a row whose artifacts were asked for and held no results. */
+  /** The number of runs in a row whose artifacts were asked for and held no results. */
   get emptyRuns(): number {
     return this.#emptyRuns
   }
@@ -67,7 +70,7 @@ export class RunSearch {
     return this.#line.length
   }
 
-  /** How many commits before the start it is; Infinity beyond what has been loaded. */
+  /** How many commits before the start `commit` is. Infinity if it is not on the loaded part of the line. */
   depthOf(commit: string): number {
     const depth = this.#line.indexOf(commit)
     return depth < 0 ? Infinity : depth
@@ -75,7 +78,7 @@ export class RunSearch {
 
   /** The trusted runs of one workflow, or of any, nearest commit first. */
   async *walk(workflow: string | undefined, mayAsk: MayAsk, fromDepth = 0): AsyncGenerator<WorkflowRun> {
-    // Only their results lead to the runs of other workflows.
+    // The runs of other workflows can be found only through their result artifacts.
     if (workflow === undefined) await this.#openResults()
     for (let depth = fromDepth; depth < this.#line.length; depth++) {
       const commit = this.#line[depth]!
@@ -91,7 +94,7 @@ export class RunSearch {
     return this.#line.flatMap((commit) => this.#runsAt(commit, workflow))
   }
 
-  /** The listed runs that stored a history, newest first: those on the line, and any others of the base branch. */
+  /** The listed runs that stored a history, newest first: those on the line, and any other runs of the base branch. */
   carriers(workflow: string | undefined): WorkflowRun[] {
     return this.#candidates(workflow)
       .filter(({ commit, branch }) => this.depthOf(commit) < Infinity || branch === this.#scope.branches[0])
@@ -107,7 +110,7 @@ export class RunSearch {
     return this.#catalog.run(this.#scope.judgedRunId)
   }
 
-  /** The run's result artifacts; none if finding out would take a request that may not be spent. */
+  /** The run's result artifacts. Empty if finding out would take a request that may not be made. */
   async resultsOf(run: WorkflowRun, mayAsk: MayAsk): Promise<Artifact[]> {
     const known = (): Artifact[] | undefined => this.#catalog.artifactsOf(run, this.#resultsIndex)
     const results = (): Artifact[] => known()?.filter(({ name }) => this.#scope.results.matches(name)) ?? []
@@ -116,14 +119,16 @@ export class RunSearch {
     if (!known() && mayAsk()) {
       await this.#catalog.loadArtifactsOf(run)
       if (results().length === 0) this.#emptyRuns++
-      // Many runs may hold nothing, and one more page can rule out all of them.
+      // Many runs may have no results, and one more page of the index can rule them all out.
       this.#indexPaysOff = this.#emptyRuns > 1
     }
     if (results().length > 0) this.#emptyRuns = 0
     return results()
   }
 
-  /** One commit's runs. What costs a request comes last, since the caller may be content before then. */
+  /**
+   * Yields one commit's runs. The runs that take a request to find come last, since the caller may stop before them.
+   */
   async *#offer(depth: number, workflow: string | undefined, mayAsk: MayAsk): AsyncGenerator<WorkflowRun> {
     const commit = this.#line[depth]!
     const offered = new Set<WorkflowRun>()
@@ -150,24 +155,24 @@ export class RunSearch {
     return this.#catalog.trustedRuns(workflow).filter((run) => run !== judged && !isLater(run))
   }
 
-  /** The listed results and histories of other runs. */
-  #uploaders(): Lead[] {
+  /** The leads to other runs that uploaded results or a history. */
+  #uploaders(): RunLead[] {
     const results = this.#resultsIndex.leads.filter(({ artifact }) => this.#scope.results.matches(artifact.name))
     return [...results, ...this.copies.index.leads].filter(
       ({ id, branch }) => id !== this.#scope.judgedRunId && !isQueueBranch(branch),
     )
   }
 
-  /** Whether every artifact of interest has been listed, so that a run with none listed has none. */
+  /** Whether every artifact of interest has been listed, so that a run with no listed artifact has none. */
   #isIndexed(): boolean {
     return !this.#resultsIndex.hasMore && !this.copies.index.hasMore
   }
 
   #mayLieDeeper(workflow: string | undefined): boolean {
     const leads = this.#uploaders().filter(({ branch }) => this.#scope.branches.includes(branch ?? ''))
-    const hopes = this.#isIndexed() ? leads : [...leads, ...this.#candidates(workflow)]
+    const prospects = this.#isIndexed() ? leads : [...leads, ...this.#candidates(workflow)]
     return (
-      this.#commitPages < GIVE_UP_AFTER.commitPages && hopes.some(({ commit }) => this.depthOf(commit) === Infinity)
+      this.#commitPages < GIVE_UP_AFTER.commitPages && prospects.some(({ commit }) => this.depthOf(commit) === Infinity)
     )
   }
 
@@ -177,15 +182,21 @@ export class RunSearch {
     this.#line = this.#commits.lineFrom(this.#scope.start)
   }
 
-  /** Runs are listed newest first, so one at this depth or beyond shows that the nearer ones are in hand. */
+  /**
+   * Lists runs until they reach this depth. Lists are newest first, so a run at this depth or beyond shows that the
+   * nearer runs are listed.
+   */
   async #listRunsBackTo(depth: number, workflow: string | undefined, mayAsk: MayAsk): Promise<void> {
     for (const branch of this.#scope.branches) {
       if (await this.#loadBackTo(depth, this.#catalog.listOf({ workflow, branch }), mayAsk)) return
     }
   }
 
-  /** Returns whether the list reaches the depth. GitHub ends a list at 1,000 runs, so a crowded one is split by event. */
-  async #loadBackTo(depth: number, list: RunList, mayAsk: MayAsk): Promise<boolean> {
+  /**
+   * Loads pages until the list reaches the depth, and returns whether it does. GitHub ends a list at 1,000 runs, so a
+   * crowded list is split by event.
+   */
+  async #loadBackTo(depth: number, list: WorkflowRunList, mayAsk: MayAsk): Promise<boolean> {
     const reaches = (): boolean => this.#line.slice(depth).some((commit) => list.commits.has(commit))
     while (!reaches() && list.hasMore && !list.isCrowded && mayAsk()) await this.#catalog.loadPage(list)
     if (reaches() || !list.isCrowded) return reaches()
@@ -197,7 +208,7 @@ export class RunSearch {
     for (const lead of this.#uploaders()) {
       if (lead.commit !== commit || this.#catalog.run(lead.id) || !mayAsk()) continue
       const run = await this.#catalog.lookUp(lead.id)
-      // Its workflow's other runs are likely to be the next leads.
+      // The other runs of this run's workflow are likely to be the next leads.
       if (run?.isTrusted && mayAsk()) await this.#catalog.openList({ workflow: run.workflow, branch: run.branch })
     }
   }

@@ -1,4 +1,5 @@
-// The action's post step. Cancelling a container job sends the action no signal, so it may still have the workspace aside.
+// The action's post step, which puts the workspace back. Cancelling a container job sends the action no signal, so a
+// paired measurement may have left the workspace moved aside.
 import { dirname, resolve } from 'node:path'
 import { putBack } from '../measure/sides/hide.ts'
 

@@ -1,9 +1,10 @@
-// What the workspace has checked out of a proposed change, as git tells it. A workflow's own word for that may be wrong.
+// Asks git which commit of a proposed change the workspace has checked out. What the workflow's inputs say about that
+// may be wrong.
 import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { context } from '@actions/github'
 import { findBaseCommit } from '../baseline/branch/base-commit.ts'
-import type { BaselineRequest, Checkout } from '../baseline/source.ts'
+import type { BaselineRequest, CheckedOut } from '../baseline/source.ts'
 import { tempFolder, withSlashes } from '../files/file-set.ts'
 import { CONFIG_FILES } from '../files/load.ts'
 import { repositoryWith } from '../measure/sides/clone.ts'
@@ -12,11 +13,11 @@ import { Git, type GitConfig } from '../measure/sides/git.ts'
 import { input, WORKSPACE } from './inputs.ts'
 import type { Step } from './step.ts'
 
-/** A job may have made commits of its own on top. */
+/** How many commits a job may have made on top of the checkout. */
 const MOST_OWN_COMMITS = 20
 
-/** Undefined if it is not seen to hold the change. */
-export function checkedOut(git: Git, { run, subject }: Step): Checkout | undefined {
+/** What is checked out: the change's head, or a merge of it. Undefined if it is neither. */
+export function checkedOut(git: Git, { run, subject }: Step): CheckedOut | undefined {
   let commit = git.commitOf('HEAD')
   for (let depth = 0; commit && depth <= MOST_OWN_COMMITS; depth++) {
     if (commit === subject.head) return { kind: 'head' }
@@ -29,7 +30,10 @@ export function checkedOut(git: Git, { run, subject }: Step): Checkout | undefin
   return undefined
 }
 
-/** What git needs to fetch from GitHub. actions/checkout leaves neither behind unless it persists its credentials. */
+/**
+ * The settings that git needs to fetch from GitHub. actions/checkout leaves them behind only if it persists its
+ * credentials.
+ */
 export function gitConfigFor({ token }: Step): GitConfig {
   const { serverUrl } = context
   return [
@@ -39,8 +43,8 @@ export function gitConfigFor({ token }: Step): GitConfig {
 }
 
 /**
- * A change is judged by its own settings, so its reviewers must know if it edits them. Where it has no settings file,
- * the base is fetched only if `isWorthFetching`.
+ * Warns of each settings file that the change edits. A change is judged by its own settings, so its reviewers must
+ * know. If the change has no settings file, the base commit is fetched only if `isWorthFetching`.
  */
 export async function editedSettings(
   step: Step,

@@ -1,12 +1,13 @@
-// An artifact that has expired looks like one that was never uploaded, and having no results can pass. So a step that
-// judges stored results again holds what it finds against the traces that outlive them, chiefly our earlier checks.
-import { listPostedChecks, type Mark, type PostedCheck } from '../github/check.ts'
+// Detects results that have expired. An expired artifact looks like one that was never uploaded, and a commit without
+// results can pass. So a step that judges stored results again checks what it finds against the traces that outlive
+// artifacts, chiefly deltagate's earlier checks.
+import { listPostedChecks, type CheckMark, type PostedCheck } from '../github/check.ts'
 import { failedAs } from '../github/failure.ts'
 import type { WorkflowRun } from '../github/workflow-runs.ts'
 import { DeltagateError } from '../model/error.ts'
 import type { Step } from './step.ts'
 
-/** The shortest retention that an upload can ask for. */
+/** One day, which is also the shortest retention that an upload can ask for. */
 const DAY_MS = 86_400_000
 const CURE = 'Run the benchmark again.'
 
@@ -48,11 +49,13 @@ export class Expiry {
     throw new DeltagateError(`The baseline that run ${id} was compared with has expired. ${cure}`)
   }
 
-  async #marksOf(runId: number): Promise<Mark[]> {
+  async #marksOf(runId: number): Promise<CheckMark[]> {
     return (await this.#posted()).flatMap(({ mark }) => (mark.runId === runId ? mark : []))
   }
 
-  /** A token that may not read checks has posted none. */
+  /**
+   * The checks that steps of this name posted on the commit. A token that may not read checks cannot have posted any.
+   */
   #posted(): Promise<PostedCheck[]> {
     const { api, name, subject } = this.#step
     this.#checks ??= listPostedChecks(api, name, subject.head).catch((error: unknown) => {

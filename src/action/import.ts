@@ -17,13 +17,13 @@ const ON_BRANCH = /^([^:]{2,}):\/?(.+)$/
 export async function loadImport(step: Step, inputs: Inputs, suite: Suite): Promise<Import | undefined> {
   const { importHistory: source, importSuite } = inputs
   if (source === undefined) return undefined
-  const found = await findFiles(step, source)
+  const found = await loadImportFiles(step, source)
   // An artifact that was downloaded by hand is a zip.
   const files = found.length === 1 ? await filesIn(Buffer.from(found[0]!.bytes), found[0]!.path) : found
   return readImport(files, source, { suite: importSuite, like: suite.current(), renames: suite.settings.renames })
 }
 
-async function findFiles({ api }: Step, source: string): Promise<ResultFile[]> {
+async function loadImportFiles({ api }: Step, source: string): Promise<ResultFile[]> {
   if (existsSync(source)) return loadFiles(source)
   const [, branch, path] = ON_BRANCH.exec(source) ?? []
   const bytes = branch && path && (await downloadFile(api, branch, path))

@@ -6,7 +6,7 @@ import * as z from 'zod'
 import type { BranchOptions } from '../baseline/branch/index.ts'
 import { findConfigFile, loadConfig } from '../files/load.ts'
 import { ArtifactPattern, isOwnArtifact, safeName } from '../model/artifact-names.ts'
-import { MOST_RUNS, USUAL_WINDOW } from '../history/window.ts'
+import { LARGEST_WINDOW, USUAL_WINDOW } from '../history/window.ts'
 import { flagsOf, type Plan, planSchema } from '../measure/plan.ts'
 import { DeltagateError } from '../model/error.ts'
 import { type Config, mergeConfigs, parseConfig, resolveSettings, type Settings } from '../model/settings.ts'
@@ -17,16 +17,16 @@ import { log } from './log.ts'
 
 export const DEFAULT_NAME = 'deltagate'
 
-/** The runner starts an action here. */
+/** The workspace, which is where the runner starts an action. */
 export const WORKSPACE = process.cwd()
 
 const SOURCE = "The action's inputs"
 /** Inputs that stand for the setting of the same name. */
-const SHORTHANDS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
+const SETTING_INPUTS = ['format', 'arms', 'threshold', 'false-alarm-rate', 'fail-on']
 
 const commentSchema = z.enum(['always', 'on-change', 'never']).default('always')
 const scopeSchema = z.enum(['all', 'seen']).default('seen')
-const flag = z
+const flagSchema = z
   .string()
   .toLowerCase()
   .pipe(z.enum(['true', 'false']))
@@ -55,18 +55,21 @@ const inputsSchema = z.object({
   measured: z.enum(['merge', 'head']).default('merge'),
   history: z
     .string()
-    .refine((runs) => /^\d+$/.test(runs) && Number(runs) <= MOST_RUNS, `write a whole number up to ${MOST_RUNS}`)
+    .refine(
+      (runs) => /^\d+$/.test(runs) && Number(runs) <= LARGEST_WINDOW,
+      `write a whole number up to ${LARGEST_WINDOW}`,
+    )
     .default(String(USUAL_WINDOW)),
   'import-history': text,
   'import-suite': text,
-  remeasure: flag,
+  remeasure: flagSchema,
   'remeasure-artifact': artifactName,
   'accept-scope': scopeSchema,
   comment: commentSchema,
   'commit-status': statusSchema,
 })
 
-/** What it takes to report. It can always be read, so that a bad input can be reported too. */
+/** The inputs that reporting needs. Reading them never fails, so that a bad input can be reported too. */
 export interface Posting {
   name: string
   token: string
@@ -93,7 +96,7 @@ export interface Inputs {
   remeasureArtifact: ArtifactPattern | undefined
 }
 
-/** Undefined when it is not given or empty. */
+/** An input's value. Undefined when it is not given, or is empty. */
 export function input(name: string): string | undefined {
   return getInput(name) || undefined
 }
@@ -109,7 +112,7 @@ export function readPosting(): Posting {
   }
 }
 
-/** Every relative path in the inputs starts from there. */
+/** Enters `working-directory`, where every relative path in the inputs starts. */
 export function enterWorkingDirectory(): void {
   const folder = input('working-directory') ?? '.'
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return process.chdir(folder)
@@ -185,7 +188,7 @@ function inputsNamed(keys: string[]): Record<string, string | undefined> {
 
 /** The command's flags for the same settings, as words for bash. The command finds `deltagate.yml` by itself. */
 export function settingsAsFlags(): string[] {
-  const shorthands = flagsOf(inputsNamed(SHORTHANDS))
+  const shorthands = flagsOf(inputsNamed(SETTING_INPUTS))
   const inline = inlineSettings()
   const file = settingsPath() === findConfigFile() ? undefined : settingsPath()
   if (Object.keys(inline).length === 0) return [...shorthands, ...flagsOf({ config: file })]
@@ -198,9 +201,11 @@ function inlineSettings(): Config {
   return readConfig(getInput('config', { trimWhitespace: false }), 'The input `config`')
 }
 
-/** Inputs beat `config`, which beats the file. Nothing in an artifact is ever a setting. */
+/**
+ * The settings. Inputs override `config`, which overrides the settings file. Nothing in an artifact is ever a setting.
+ */
 export function readSettings(): Settings {
-  return resolveSettings(settingsFile(), inlineSettings(), parseConfig(inputsNamed(SHORTHANDS), SOURCE))
+  return resolveSettings(settingsFile(), inlineSettings(), parseConfig(inputsNamed(SETTING_INPUTS), SOURCE))
 }
 
 function settingsPath(): string | undefined {

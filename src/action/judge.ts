@@ -5,7 +5,7 @@ import { mergeRecord, recordedMerge } from '../baseline/branch/base-commit.ts'
 import { branchSource } from '../baseline/branch/index.ts'
 import { jobSource } from '../baseline/job.ts'
 import { noHistory, pairedSource, type Recordings, storedRecordings } from '../baseline/paired.ts'
-import type { BaselineRequest, BaselineSource, Checkout, Sides } from '../baseline/source.ts'
+import type { BaselineRequest, BaselineSource, CheckedOut, ComparedSides } from '../baseline/source.ts'
 import { Suite } from '../baseline/suite.ts'
 import { isProposal } from '../github/event.ts'
 import { hasArtifactService } from '../github/own-artifacts.ts'
@@ -22,7 +22,7 @@ import { orWarn } from './log.ts'
 import { Measurer } from './measure.ts'
 import { loadRemeasured, settleRemeasurement } from './remeasurement.ts'
 import { errorReport, reportOn } from './report.ts'
-import { findResults, noResultsError, type Results } from './results.ts'
+import { findResults, noResultsError, type FoundResults } from './results.ts'
 import type { Step } from './step.ts'
 import { withWarnings } from './verdict.ts'
 
@@ -32,22 +32,26 @@ export interface Judgement {
   reproduce?: string
   /** Present with the input `run`. */
   plan?: Inputs['plan']
-  /** Names the results, in the same words for every step that judges them. Undefined with none, and after an error. */
+  /**
+   * Names the results, in the same words for every step that judges them. Undefined if there are no results, and after
+   * an error.
+   */
   about?: string
   /** How many artifacts the results came in, if they were looked for. */
   legs?: number
-  /** The run that measured them, when that is not this one. */
+  /** The run that measured the results, when that is not this run. */
   storedBy?: WorkflowRun
-  /** What the branch's history gets, if this is one of its runs, whatever the verdict. */
+  /** What the branch's history gets if this is a run of the branch, whatever the verdict. */
   toKeep?: ToKeep
 }
 
-/** The label is not looked at yet. What later runs need is uploaded even if an error follows. */
+/** Judges the step's results, without the accept label. What later runs need is uploaded even if an error follows. */
 export async function judge(step: Step): Promise<Judgement> {
   const inputs = readInputs(step.name)
   const expiry = new Expiry(step)
   const measurer = Measurer.of(step, inputs)
-  // Before the settings are read, so that a mistake in them does not cost the base branch its measurement.
+  // Results are found before the settings are read, so that a mistake in the settings does not cost the base branch its
+  // measurement.
   const results = await (measurer?.measure() ?? findResults(step, inputs, expiry))
   const { storedBy } = results
   const toKeep: ToKeep = { window: inputs.branch.history }
@@ -81,25 +85,25 @@ export async function judge(step: Step): Promise<Judgement> {
   }
 }
 
-async function withoutResults(step: Step, inputs: Inputs, results: Results): Promise<Report> {
+async function withoutResults(step: Step, inputs: Inputs, results: FoundResults): Promise<Report> {
   if (!inputs.passWithoutResults) throw await noResultsError(step, inputs, results)
   return { ...emptyReport('pass'), notes: ['There are no results for this commit, and `if-no-results` is `pass`.'] }
 }
 
 /** The processor of the job that had the results in its workspace. A `workflow_run` job only downloads them. */
-async function runnerOf({ run, name }: Step, results: Results): Promise<string | undefined> {
+async function runnerOf({ run, name }: Step, results: FoundResults): Promise<string | undefined> {
   if (results.isFromWorkspace) return run.trigger ? undefined : cpus()[0]?.model.trim() || undefined
   return results.storedBy && (await recordedMerge(name, await results.artifacts()))?.runner
 }
 
-/** Later runs learn from it which commit a pull request's results are of. */
-function recordMerge({ run, subject, uploads }: Step, checkedOut: Checkout | undefined, runner?: string): void {
+/** Uploads the merge record, from which later runs learn which commit a pull request's results are of. */
+function recordMerge({ run, subject, uploads }: Step, checkedOut: CheckedOut | undefined, runner?: string): void {
   if (run.event !== 'pull_request') return
   uploads.start(mergeRecord(checkedOut?.kind === 'head' ? subject.head : run.sha, runner))
 }
 
 /** Under `pair-when: in-doubt`, a change is paired with its base only if history gives it no tick. */
-async function measuredSides(measurer: Measurer, inputs: Inputs, request: BaselineRequest): Promise<Sides> {
+async function measuredSides(measurer: Measurer, inputs: Inputs, request: BaselineRequest): Promise<ComparedSides> {
   if (inputs.pairsOnlyInDoubt && isProposal(request.subject)) {
     const ticked = await orWarn(async () => {
       const sides = await findSides(inputs, request, new Map())
@@ -111,15 +115,18 @@ async function measuredSides(measurer: Measurer, inputs: Inputs, request: Baseli
   return findSides(inputs, request, measurer.recordings)
 }
 
-/** Where an earlier step paired the change, its stored rounds are the sides. */
-async function storedSides(results: Results, inputs: Inputs, request: BaselineRequest): Promise<Sides> {
+/**
+ * The sides for results that this step did not measure. If an earlier step paired the change, they come from its stored
+ * rounds.
+ */
+async function storedSides(results: FoundResults, inputs: Inputs, request: BaselineRequest): Promise<ComparedSides> {
   if (!isProposal(request.subject) || results.isFromWorkspace) return findSides(inputs, request, new Map())
   const recordings = await storedRecordings(request)
   if (recordings.size > 0 || !inputs.plan || inputs.pairsOnlyInDoubt) return findSides(inputs, request, recordings)
   throw new DeltagateError('The run that measured this commit has no stored rounds. Run the benchmark again.')
 }
 
-function findSides(inputs: Inputs, request: BaselineRequest, recordings: Recordings): Promise<Sides> {
+function findSides(inputs: Inputs, request: BaselineRequest, recordings: Recordings): Promise<ComparedSides> {
   const usual = (): BaselineSource => {
     if (inputs.baselinePath) return jobSource(request, inputs.baselinePath)
     // `run` needs no history, so it is no error that Enterprise Server keeps none.

@@ -1,4 +1,5 @@
-// The only way to the runner's log, which obeys commands that it finds in the text.
+// The only way to write to the runner's log. The runner obeys commands that it finds in logged text, so all text is
+// made printable first.
 import * as core from '@actions/core'
 import { messageOf } from '../model/error.ts'
 import { printable } from '../render/printable.ts'
@@ -13,7 +14,10 @@ export const log = {
   error: (text: string): void => core.error(printable(text)),
 }
 
-/** `@actions/artifact` logs the names of artifacts as they are, and has no quiet option. It writes a line at a time. */
+/**
+ * Makes the log lines of `@actions/artifact` printable too. That library logs the names of artifacts as they are, a
+ * line at a time, and has no quiet option.
+ */
 export function guardLibraryLog(): void {
   const write = process.stdout.write.bind(process.stdout)
   process.stdout.write = (line: string | Uint8Array, ...rest: never[]): boolean => {
@@ -22,7 +26,7 @@ export function guardLibraryLog(): void {
   }
 }
 
-/** For work whose failure must not change or hide the verdict. */
+/** Runs work whose failure must not change or hide the verdict. An error becomes a warning. */
 export async function orWarn<T>(work: () => Promise<T> | T): Promise<T | undefined> {
   try {
     return await work()

@@ -44,7 +44,7 @@ async function runAction(): Promise<number> {
     judgement = { report: errorReport(error) }
   }
 
-  // Asked last, so that a label added or a commit pushed while the benchmark ran is seen.
+  // The pull request is fetched last, so that a label added or a commit pushed while the benchmark ran is seen.
   const pull = await currentPull(step, judgement.report)
   const report = await applyLabel(step, judgement, pull)
   const shown = await present(step, { ...judgement, report })
@@ -52,7 +52,7 @@ async function runAction(): Promise<number> {
 
   await tellRunner(shown, step.subject)
   await postToGitHub(step, shown, pull)
-  // After the verdict, which nothing here may change or hold up.
+  // History is kept after the verdict is posted, so that it can neither change the verdict nor delay it.
   await orWarn(() => keepHistory(step, judgement.toKeep ?? {}, shown.report))
   log.info(`Made ${count(step.api.requestsMade, 'API request')}.`)
   return failsStep(report, step.subject) ? 1 : 0

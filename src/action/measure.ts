@@ -1,7 +1,7 @@
 // The input `run`: when it may run, what its commands get, the commit that they are paired with, and what is stored.
 import { findBaseCommit } from '../baseline/branch/base-commit.ts'
 import { type Recordings, recordingUpload } from '../baseline/paired.ts'
-import type { Checkout } from '../baseline/source.ts'
+import type { CheckedOut } from '../baseline/source.ts'
 import { writeTempFiles } from '../files/file-set.ts'
 import { isProposal } from '../github/event.ts'
 import { listOwnArtifacts } from '../github/own-artifacts.ts'
@@ -17,34 +17,35 @@ import { shellWord } from '../words/shell.ts'
 import { checkedOut, gitConfigFor } from './checked-out.ts'
 import { input, type Inputs, readSettings, settingsAsFlags } from './inputs.ts'
 import { log } from './log.ts'
-import { type Results, uploadResults } from './results.ts'
+import { type FoundResults, uploadResults } from './results.ts'
 import type { Step } from './step.ts'
 
 /** These run with the base repository's secrets, whoever wrote the code that is checked out. */
 const PRIVILEGED_EVENTS = new Set(['pull_request_target', 'workflow_run'])
 /**
- * Our inputs, the runner's tokens, and the files through which a step commands the runner. sccache would stop for want
- * of those tokens, and without its switches it caches on disk.
+ * The environment variables that the measured commands do not get: the action's inputs, the runner's tokens, and the
+ * files through which a step commands the runner. sccache's switches go too: with them it would stop for want of those
+ * tokens, and without them it caches on disk.
  */
 const WITHHELD = /^(?:INPUT_|ACTIONS_|SCCACHE_GHA_|GITHUB_(?:OUTPUT|ENV|PATH|STATE|STEP_SUMMARY|ARTIFACTS)$)/
 const FILE_COMMANDS = '_runner_file_commands'
 const MOST_LEGS = 32
-/** Of a command that succeeds. */
+/** The most lines that are logged of a command that succeeds. */
 const MOST_LINES_LOGGED = 500
 
 export class Measurer {
-  /** Of a pull request. */
-  readonly checkedOut: Checkout | undefined
+  /** What the workspace has checked out, for a proposed change. */
+  readonly checkedOut: CheckedOut | undefined
   /** The rounds, once they are measured. */
   recordings: Recordings = new Map()
-  /** A command that measures them again on the author's machine. */
+  /** A command that measures the rounds again on the author's machine. */
   reproduce: string | undefined
   readonly #step: Step
   readonly #inputs: Inputs
   readonly #settings: Settings
   readonly #session: Session
 
-  /** Undefined without `run`, and for a label, which asks for another look at the rounds that are stored. */
+  /** The step's measurer. Undefined without `run`, and on a label event, which only judges the stored rounds again. */
   static of(step: Step, inputs: Inputs): Measurer | undefined {
     const { event, isLabelEvent } = step.run
     if (inputs.plan && PRIVILEGED_EVENTS.has(event)) {
@@ -76,7 +77,7 @@ export class Measurer {
     this.checkedOut = isProposal(step.subject) ? checkedOut(this.#session.tree, step) : undefined
   }
 
-  /** Why what is measured may not be the change. */
+  /** Reasons to doubt that the workspace holds the change. */
   get doubts(): string[] {
     if (this.checkedOut || !isProposal(this.#step.subject)) return []
     const head = this.#session.tree.commitOf('HEAD')!.slice(0, 7)
@@ -86,7 +87,7 @@ export class Measurer {
   }
 
   /** Measures and uploads the results. A change is paired at once, unless history is to be asked first. */
-  async measure(): Promise<Results> {
+  async measure(): Promise<FoundResults> {
     const step = this.#step
     const recording = isProposal(step.subject) && !this.#inputs.pairsOnlyInDoubt ? await this.pair() : undefined
     const whole = recording ? this.#session.wholeRun : await this.#session.measureAlone()
@@ -104,7 +105,8 @@ export class Measurer {
     const request = { ...step, storedBy: undefined, artifacts: listOwnArtifacts, checkedOut: this.checkedOut }
     const { sha, ref } = await findBaseCommit(request, branch)
     if (!sha) return undefined
-    // The author has the head, and not the test merge, so the same change starts at the merge-base there.
+    // The command to reproduce needs another base. The author has the head and not the test merge, so there the same
+    // change starts at the merge-base.
     const isMerge = step.subject.kind === 'pull request' && this.checkedOut?.kind !== 'head' && !branch.ref
     const base = isMerge ? await step.commits.mergeBase(sha, step.subject.head) : sha
 
@@ -120,7 +122,10 @@ export class Measurer {
   }
 }
 
-/** Standard output that is not all data may echo a command, so only what was read from it is stored. */
+/**
+ * Whether the files may be stored as they are. Standard output that is not all JSON may echo a command, so only what
+ * was read from it is stored.
+ */
 function isOnlyResults({ files }: Measured): boolean {
   return files?.every((file) => file.path !== 'stdout' || openSource(file)?.json !== undefined) ?? false
 }

@@ -71,7 +71,8 @@ async function sendStatus({ api, commitStatus, name, run, subject }: Step, { rep
   if (commitStatus === 'false') return
   try {
     await postStatus(api, {
-      // A push never fails, and one to a pull request's branch must not replace the status that gates it.
+      // A push has a context of its own. A push never fails, so a push to a pull request's branch must not replace the
+      // status that gates the pull request.
       context: `${name}/${isProposal(subject) ? 'verdict' : 'branch'}`,
       head: subject.head,
       state: stateOf(report, subject),

@@ -7,14 +7,14 @@ import type { Leg, Run } from '../model/run.ts'
 import { quote } from '../model/validate.ts'
 import { sidesOf } from '../read/reader.ts'
 import type { Inputs } from './inputs.ts'
-import { downloadAll, isSecondMeasurement, type Results } from './results.ts'
+import { downloadAll, isSecondMeasurement, type FoundResults } from './results.ts'
 import type { Step } from './step.ts'
 import { withWarnings } from './verdict.ts'
 
 const IF_IT_NEVER_CAME = 'Check that the job that measures again ran, and that this job waits for it.'
 
-/** Empty when none is asked for, or none was uploaded. */
-export async function loadRemeasured(inputs: Inputs, results: Results, suite: Suite): Promise<Run[]> {
+/** The further measurements. Empty when none is asked for, or none was uploaded. */
+export async function loadRemeasured(inputs: Inputs, results: FoundResults, suite: Suite): Promise<Run[]> {
   const pattern = inputs.remeasureArtifact
   if (!pattern) return []
   suite.checkLinesUp(pattern, 'remeasure-artifact')
@@ -31,7 +31,10 @@ export async function loadRemeasured(inputs: Inputs, results: Results, suite: Su
   return legs.length > 0 ? [suite.join(legs)] : []
 }
 
-/** Defers the verdict if the step may, and refuses one that lacks the second measurement that it was deferred for. */
+/**
+ * Defers the verdict if the step may wait for a second measurement. Throws if a second measurement was due and never
+ * came.
+ */
 export function settleRemeasurement({ run }: Step, inputs: Inputs, report: Report, [second]: Run[]): Report {
   if (!inputs.remeasureArtifact) return inputs.remeasure ? awaitRemeasurement(report) : report
   if (second) return requireEveryLeg(report, second, run.isLabelEvent)
@@ -44,7 +47,10 @@ export function settleRemeasurement({ run }: Step, inputs: Inputs, report: Repor
   throw new DeltagateError(`${missing}, though a second measurement is advised. ${IF_IT_NEVER_CAME}`)
 }
 
-/** One leg's second measurement does not settle another's doubt. */
+/**
+ * Requires a second measurement of every variant that is in doubt, since one leg's second measurement does not settle
+ * another's.
+ */
 function requireEveryLeg(report: Report, second: Run, mayBeUnderWay: boolean): Report {
   const variants = new Set(second.cases.map(({ variant }) => variant))
   const open = report.rows.find(

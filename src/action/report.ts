@@ -1,5 +1,5 @@
 // From two sides to a report: compares them, and adds what was learned on the way there.
-import type { Baseline, BaselineRequest, Outage, Sides } from '../baseline/source.ts'
+import type { Baseline, BaselineRequest, Outage, ComparedSides } from '../baseline/source.ts'
 import { compareRuns } from '../compare/index.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { emptyReport, type Report } from '../model/report.ts'
@@ -11,7 +11,11 @@ const BEHIND_OTHERS_IN_QUEUE =
   'This queue entry includes changes ahead of it that the base branch has not measured yet. If the regression is ' +
   'theirs, and was accepted, queue this pull request again once they are merged and measured.'
 
-export function reportOn({ current, baseline, paired }: Sides, remeasured: Run[], request: BaselineRequest): Report {
+export function reportOn(
+  { current, baseline, paired }: ComparedSides,
+  remeasured: Run[],
+  request: BaselineRequest,
+): Report {
   const { suite, subject } = request
   const report = compareRuns(
     {
@@ -27,7 +31,7 @@ export function reportOn({ current, baseline, paired }: Sides, remeasured: Run[]
   return withContext(report, baseline, request)
 }
 
-/** A failure to fetch must not be the reason that nothing was found. */
+/** Throws if the comparison may have passed only because earlier runs could not be fetched. */
 function refuseBlindPass({ summary }: Report, { cause, isSeveralRuns, casesWithoutBaseline }: Outage): void {
   if (isSeveralRuns && summary.learnedFromRuns === 0) {
     throw new DeltagateError(`Too little history could be fetched to tell a slowdown from noise. ${cause.message}`)

@@ -17,21 +17,24 @@ import { log } from './log.ts'
 import type { Step } from './step.ts'
 
 const MOST_NAMES_LISTED = 10
-/** These run on the default branch with data that may be a pull request's, which must not get the baseline's name. */
+/**
+ * These events run on the default branch, with data that may be a pull request's. That data must not be uploaded under
+ * the baseline's name.
+ */
 const EVENTS_THAT_NEVER_UPLOAD = new Set(['workflow_run', 'issue_comment'])
 
-export interface Results {
-  /** Empty when there are none. */
+export interface FoundResults {
+  /** The files of each leg. Empty when there are no results. */
   legs: LegFiles[]
-  /** The run that measured them, when that is not this one. */
+  /** The run that measured the results, when that is not this run. */
   storedBy?: WorkflowRun
-  /** This step measured or found them, so they came from no artifact. */
+  /** This step measured the results or found them in the workspace, so they came from no artifact. */
   isFromWorkspace?: boolean
-  /** Every artifact of the run that measured them. */
+  /** Every artifact of the run that measured the results. */
   artifacts: () => Promise<Artifact[]>
 }
 
-export async function findResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<Results> {
+export async function findResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<FoundResults> {
   const { run, subject } = step
   const workspace = inputs.path === undefined ? undefined : findFiles(inputs.path)
   if (workspace?.paths.length) {
@@ -42,18 +45,22 @@ export async function findResults(step: Step, inputs: Inputs, expiry: Expiry): P
 
   const fromTrigger = run.trigger && (await storedResults(step, inputs, expiry, run.trigger))
   if (fromTrigger?.legs.length) return fromTrigger
-  const own = await resultsIn(workspace ? [] : await listOwnArtifacts(), inputs)
-  if (run.attempt > 1 && !workspace && mayLackLegs(own, inputs)) await expiry.refuseLostLegs(run.id, own.legs.length)
-  if (own.legs.length > 0) return own
+  const ofThisRun = await resultsIn(workspace ? [] : await listOwnArtifacts(), inputs)
+  if (run.attempt > 1 && !workspace && mayLackLegs(ofThisRun, inputs))
+    await expiry.refuseLostLegs(run.id, ofThisRun.legs.length)
+  if (ofThisRun.legs.length > 0) return ofThisRun
 
   // A label, or the end of the run that a label started, asks only for another look at what was measured.
   const isSecondLook = run.isLabelEvent || (run.trigger && subject.kind === 'pull request')
   const earlier = isSecondLook ? await earlierResults(step, inputs, expiry) : undefined
-  return earlier ?? fromTrigger ?? own
+  return earlier ?? fromTrigger ?? ofThisRun
 }
 
-/** What another run of the pull request's head stored. Results that are lost or still to come must not count as none. */
-async function earlierResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<Results | undefined> {
+/**
+ * The results that another run of the pull request's head stored. Throws if results are lost or still to come, since
+ * that must not count as having none.
+ */
+async function earlierResults(step: Step, inputs: Inputs, expiry: Expiry): Promise<FoundResults | undefined> {
   const { trigger } = step.run
   const workflows = [(trigger ?? step.run).workflow, inputs.branch.workflow]
   const runs = await runsOfHead(step, workflows)
@@ -77,17 +84,17 @@ function stillMeasuring({ id }: WorkflowRun): DeltagateError {
   )
 }
 
-function mayLackLegs({ legs }: Results, { artifact }: Inputs): boolean {
+function mayLackLegs({ legs }: FoundResults, { artifact }: Inputs): boolean {
   return legs.length === 0 || artifact.isGlob
 }
 
-async function resultsIn(artifacts: Artifact[], inputs: Inputs): Promise<Results> {
+async function resultsIn(artifacts: Artifact[], inputs: Inputs): Promise<FoundResults> {
   const legs = await downloadAll(artifacts.filter(({ name }) => isFirstMeasurement(name, inputs)))
   return { legs, artifacts: async () => artifacts }
 }
 
-/** Throws if any of the run's results have expired, whether or not GitHub still lists them. */
-async function storedResults(step: Step, inputs: Inputs, expiry: Expiry, storedBy: WorkflowRun): Promise<Results> {
+/** The results that a run stored. Throws if any have expired, whether or not GitHub still lists them. */
+async function storedResults(step: Step, inputs: Inputs, expiry: Expiry, storedBy: WorkflowRun): Promise<FoundResults> {
   const { artifacts, expired } = await listArtifactsOf(step.api, storedBy.id)
   const isLive = (name: string): boolean => artifacts.some((artifact) => artifact.name === name)
   const lost = expired.find((name) => isFirstMeasurement(name, inputs) && !isLive(name))
@@ -114,12 +121,15 @@ function isFirstMeasurement(name: string, inputs: Inputs): boolean {
   return inputs.artifact.matches(name) && !isSecondMeasurement(name, inputs)
 }
 
-/** `bench*` also matches `bench-again`, which `remeasure-artifact` has the better claim to. */
+/**
+ * Whether an artifact is a second measurement. One that matches both inputs is: `artifact: bench*` also matches
+ * `bench-again`, but `remeasure-artifact` has the better claim.
+ */
 export function isSecondMeasurement(name: string, { artifact, remeasureArtifact }: Inputs): boolean {
   return name !== artifact.text && (remeasureArtifact?.matches(name) ?? false)
 }
 
-export async function noResultsError({ run }: Step, inputs: Inputs, results: Results): Promise<DeltagateError> {
+export async function noResultsError({ run }: Step, inputs: Inputs, results: FoundResults): Promise<DeltagateError> {
   const wanted = quote(inputs.artifact.text)
   if (run.isLabelEvent) {
     const cure = 'Run the benchmark again, or wait for it if it is running: it reads the labels when it ends.'
@@ -131,11 +141,11 @@ export async function noResultsError({ run }: Step, inputs: Inputs, results: Res
     return new DeltagateError(`No file matches the \`path\` ${quote(inputs.path)}. ${cure} ${ifFiltered}`)
   }
   const names = (await results.artifacts()).map(({ name }) => name).filter((name) => !isOwnArtifact(name))
-  const others =
+  const whatItHas =
     names.length > 0 ? `It has ${names.slice(0, MOST_NAMES_LISTED).map(quote).join(', ')}.` : 'It has none.'
   const owner = results.storedBy ? `Run ${results.storedBy.id}` : 'This run'
   const cure = 'Correct `artifact` and make this job wait for the one that uploads it, or name the files with `path`.'
-  return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${others} ${cure} ${ifFiltered}`)
+  return new DeltagateError(`${owner} has no artifact that matches ${wanted}. ${whatItHas} ${cure} ${ifFiltered}`)
 }
 
 export async function uploadResults(

@@ -2,16 +2,19 @@
 import type { Upload } from '../baseline/source.ts'
 import { ownArtifactName, type OwnKind } from '../model/artifact-names.ts'
 import { failedAs } from '../github/failure.ts'
-import { hasArtifactService, type Keeping, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
+import { hasArtifactService, type UploadOptions, replaceArtifact, uploadArtifact } from '../github/own-artifacts.ts'
 import { type FileSet, writeTempFile } from '../files/file-set.ts'
 import { messageOf } from '../model/error.ts'
 
 /**
- * For how many days the action's own artifacts are kept. The others are needed as long as results are, and get the
- * repository's retention as they do. GitHub allows a re-run for 30 days.
+ * For how many days the action's own artifacts are kept. GitHub allows a re-run for 30 days. Kinds that are not listed
+ * are needed for as long as results are, and get the repository's retention.
  */
 const RETENTION_DAYS: Partial<Record<OwnKind, number>> = { merge: 30, label: 30 }
-/** A page that shows a finding is read for as long as its pull request is open. Few people open any other. */
+/**
+ * For how many days a page is kept. A page with a finding is read for as long as its pull request is open. Few people
+ * open the other pages.
+ */
 const PAGE_DAYS = { withFinding: 14, other: 2 }
 
 export class Uploads {
@@ -23,7 +26,7 @@ export class Uploads {
     this.#stepName = stepName
   }
 
-  /** Throws only if the run already has an artifact of this name. */
+  /** Uploads the results. Throws only if the run already has an artifact of this name. */
   async storeResults(name: string, files: FileSet): Promise<void> {
     try {
       await uploadArtifact(name, files)
@@ -45,17 +48,17 @@ export class Uploads {
     return kept
   }
 
-  /** The same for a page, which goes up unzipped so that its link opens in a browser. */
+  /** Like `keep`, for an HTML page. The page is not zipped, so that its link opens in a browser. */
   keepPage(kind: OwnKind, html: string, hasFinding: boolean): Promise<number | undefined> {
     const name = `${ownArtifactName(kind, this.#stepName)}.html`
     const days = hasFinding ? PAGE_DAYS.withFinding : PAGE_DAYS.other
     return this.#replace(name, () => writeTempFile(name, html), { days, skipArchive: true })
   }
 
-  async #replace(name: string, writeFiles: () => FileSet, keeping: Keeping): Promise<number | undefined> {
+  async #replace(name: string, writeFiles: () => FileSet, options: UploadOptions): Promise<number | undefined> {
     if (!hasArtifactService()) return undefined
     try {
-      return await replaceArtifact(name, writeFiles(), keeping)
+      return await replaceArtifact(name, writeFiles(), options)
     } catch (error) {
       this.#warnings.push(messageOf(error))
       return undefined
@@ -70,8 +73,8 @@ export class Uploads {
 }
 
 /**
- * Steps that share a `name` replace each other's comment, check and stored history. That is meant only when they judge
- * the same results, as a label's step or a second measurement's does.
+ * The warning for two steps with one `name`. Such steps replace each other's comment, check and stored history. That is
+ * intended only when they judge the same results, as the step for a label or for a second measurement does.
  */
 export function nameClashWarning(name: string, replaced: string): string {
   return (

@@ -2,7 +2,7 @@
 import { HARMLESS_GAPS } from '../compare/account.ts'
 import type { Check } from '../github/check.ts'
 import type { Subject } from '../github/event.ts'
-import type { Status } from '../github/status.ts'
+import type { CommitStatus } from '../github/status.ts'
 import type { Report, Verdict } from '../model/report.ts'
 import { hasTick } from '../render/views/headline.ts'
 
@@ -16,7 +16,10 @@ const CONCLUSIONS: Record<Verdict, Check['conclusion']> = {
   error: 'failure',
 }
 
-/** Only a tick is green. A change that is already merged must not keep its branch red. */
+/**
+ * The check's conclusion. Only a report with a tick is green. A push that fails is neutral, since a change that is
+ * already merged must not keep its branch red.
+ */
 export function conclusionOf(report: Report, { kind }: Subject): Check['conclusion'] {
   const { verdict } = report
   if (verdict === 'pass' && !hasTick(report)) return 'neutral'
@@ -27,8 +30,8 @@ export function failsStep(report: Report, subject: Subject): boolean {
   return conclusionOf(report, subject) === 'failure'
 }
 
-/** A status has no neutral state. It blocks a merge exactly when the check would. */
-export function stateOf(report: Report, subject: Subject): Status['state'] {
+/** The commit status's state. A status cannot be neutral, so it blocks a merge exactly when the check would. */
+export function stateOf(report: Report, subject: Subject): CommitStatus['state'] {
   if (report.verdict === 'pending' || report.verdict === 'error') return report.verdict
   return failsStep(report, subject) ? 'failure' : 'success'
 }
@@ -43,7 +46,10 @@ export function hasNews(report: Report): boolean {
   )
 }
 
-/** Timings that are too coarse are no gap here: they are so for every pull request alike. */
+/**
+ * Whether something that gates went unchecked. Timings that are too coarse do not count here, since they are coarse for
+ * every pull request alike.
+ */
 function hasGap({ verdict, summary, account, missingVariants }: Report): boolean {
   const { compared, unchecked, incomplete } = account
   const nothingGates = verdict === 'pass' && summary.cases > 0 && compared === 0 && unchecked.length === 0
@@ -51,7 +57,7 @@ function hasGap({ verdict, summary, account, missingVariants }: Report): boolean
   return nothingGates || isPartial || unchecked.some(({ why }) => !HARMLESS_GAPS.has(why))
 }
 
-/** Puts them before the report's own, since only the first few are in plain view. */
+/** Adds warnings before the report's own, since only the first few are in plain view. */
 export function withWarnings(report: Report, warnings: string[]): Report {
   return { ...report, warnings: [...warnings, ...report.warnings] }
 }

@@ -24,12 +24,13 @@ export async function withImport(step: Step, timeline: History, { suites, runs }
   }
 }
 
-/** From a copy of our own timeline. */
+/** Restores the missing runs from a copy of deltagate's own timeline. */
 function restored(step: Step, timeline: History, runs: StoredRun[]): WithImport {
   const placeOf = placesIn(timeline.runs)
   const lacking = runs.filter((run) => placeOf(run) === undefined)
   if (lacking.length === 0) return { timeline }
-  // Ids that this GitHub has not reached yet are another's, and say nothing of the order.
+  // Run ids that this server has not reached yet come from another GitHub server. They say nothing of the order, and
+  // are dropped.
   const isForeign = lacking.some(({ id }) => id! >= step.run.id)
   const added = isForeign ? lacking.map((run) => ({ ...run, id: undefined, attempt: undefined })) : lacking
   return {
@@ -38,7 +39,7 @@ function restored(step: Step, timeline: History, runs: StoredRun[]): WithImport 
   }
 }
 
-/** From another tool. Runs that an earlier import looked at are not looked at again. */
+/** Imports another tool's runs. Runs that an earlier import looked at are skipped. */
 async function imported(step: Step, timeline: History, suites: string, runs: StoredRun[]): Promise<WithImport> {
   const until = Object.hasOwn(timeline.importedUntil, suites) ? timeline.importedUntil[suites]! : ''
   const fresh = runs.filter(({ time }) => time > until)
@@ -56,7 +57,10 @@ async function imported(step: Step, timeline: History, suites: string, runs: Sto
   }
 }
 
-/** Runs that do not say how they were read have the ids of today's results, and follow them from here on. */
+/**
+ * Adds runs to the timeline. Imported runs with an unknown reading already have the ids of the current results, so they
+ * get the timeline's reading, and are translated with it from then on.
+ */
 function withRuns(timeline: History, runs: StoredRun[]): History {
   const { readWith = UNKNOWN_READING } = timeline
   const stated = runs.map((run) => ({

@@ -12,8 +12,8 @@ import { TIMELINE_LIMITS, withinLimits } from '../../history/runs.ts'
 import type { Report } from '../../model/report.ts'
 import type { Settings } from '../../model/settings.ts'
 import { ARTIFACT_KINDS, type Carrier } from '../../store/copies.ts'
-import { type Additions, keptBriefly, nextRecent, nextTimeline, type Position } from '../../store/next-copies.ts'
-import { findHistory, type Found, hasLostRuns, LOST_RUNS } from '../../store/search.ts'
+import { type Additions, asBriefCopy, nextRecent, nextTimeline, type Position } from '../../store/next-copies.ts'
+import { findHistory, type FoundHistory, hasLostRuns, LOST_RUNS } from '../../store/search.ts'
 import { count } from '../../words/numbers.ts'
 import { log, orWarn } from '../log.ts'
 import type { Step } from '../step.ts'
@@ -21,30 +21,32 @@ import { nameClashWarning } from '../uploads.ts'
 import { type WithImport, withImport } from './import.ts'
 import { showTrend } from './trend.ts'
 
-/** As much as the step got to before it ended. */
+/** What the step has for the history. A step that ended early has only some of these. */
 export interface ToKeep extends Omit<Additions, 'own'> {
   settings?: Settings
   suite?: Suite
-  /** In place of the suite's. */
+  /** The legs to store, if they are not the suite's own. */
   legs?: PackedLeg[]
   imported?: Import
 }
 
-/** `report` has the warnings that were given already. */
+/**
+ * Stores the history, if this is a trusted run on a branch. Warnings that `report` already has are not logged again.
+ */
 export async function keepHistory(step: Step, toKeep: ToKeep, report: Report): Promise<void> {
   const { run, uploads } = step
   if (!run.isTrusted || run.branch === undefined || !hasArtifactService()) return
   log.startFold('History and trend')
   try {
-    const warnings = [...(await carryOn(step, run.branch, toKeep)), ...(await uploads.finish())]
+    const warnings = [...(await extendHistory(step, run.branch, toKeep)), ...(await uploads.finish())]
     for (const warning of warnings) if (!report.warnings.includes(warning)) log.warning(warning)
   } finally {
     log.endFold()
   }
 }
 
-/** Returns its warnings. */
-async function carryOn(step: Step, branch: string, toKeep: ToKeep): Promise<string[]> {
+/** Finds the history, adds this run, and stores and charts the result. Returns the warnings. */
+async function extendHistory(step: Step, branch: string, toKeep: ToKeep): Promise<string[]> {
   const { catalog, commits, name, run } = step
   const { id, attempt, sha: commit, time, workflow } = run
   const carrier: Carrier = { id, attempt, commit, workflow, isRunning: true }
@@ -63,22 +65,25 @@ async function carryOn(step: Step, branch: string, toKeep: ToKeep): Promise<stri
     timeline,
     notes = [],
     warnings: later = [],
-  } = await settle(step, found, nextTimeline(found, additions, position), toKeep)
+  } = await completeTimeline(step, found, nextTimeline(found, additions, position), toKeep)
   const warnings = [...found.warnings, ...nameClashIn(found, step, suite), ...later]
   if (timeline.runs.length === 0) return warnings
 
   const recent = nextRecent(found, additions, position, timeline)
-  const brief = (history: History): History | undefined => keptBriefly(found, history, recent, retentionDays())
+  const brief = (history: History): History | undefined => asBriefCopy(found, history, recent, retentionDays())
   const { lasting } = brief(timeline) ?? timeline
   await store(step, found, { ...recent, lasting })
-  const about = { warnings, notes, isKeptLong: lasting === id }
-  const final = (settings && (await orWarn(() => showTrend(step, timeline, settings, about)))) ?? timeline
+  const remarks = { warnings, notes, isKeptLong: lasting === id }
+  const final = (settings && (await orWarn(() => showTrend(step, timeline, settings, remarks)))) ?? timeline
   setOutput('timeline-path', await store(step, found, brief(final) ?? final))
   return warnings
 }
 
-/** The first-parent line through this run's commit. Runs that are off its own line may be later ones, which the tip shows. */
-async function lineThrough({ commits, run }: Step, branch: string, { runs }: Found): Promise<Position['line']> {
+/**
+ * The first-parent line through this run's commit. If the newest stored run is not on the commit's own line, it may be
+ * of a later commit, so the line is taken from the branch's tip.
+ */
+async function lineThrough({ commits, run }: Step, branch: string, { runs }: FoundHistory): Promise<Position['line']> {
   const own = commits.lineFrom(run.sha)
   if (runs.length === 0 || own.includes(runs.at(-1)!.commit)) return own
   try {
@@ -90,8 +95,13 @@ async function lineThrough({ commits, run }: Step, branch: string, { runs }: Fou
   }
 }
 
-/** The timeline with any import in it, within its limits, and saying whether it has lost runs. */
-async function settle(step: Step, found: Found, extended: History, { imported }: ToKeep): Promise<WithImport> {
+/** Completes the timeline: adds any import, notes whether runs were lost, and cuts it to its limits. */
+async function completeTimeline(
+  step: Step,
+  found: FoundHistory,
+  extended: History,
+  { imported }: ToKeep,
+): Promise<WithImport> {
   const isNew = !found.runs.some(({ id }) => id === step.run.id) && extended.runs.some(({ id }) => id === step.run.id)
   const isLoss = hasLostRuns(found, extended.runs.length - Number(isNew))
   const marked = { ...extended, hasLostRuns: extended.hasLostRuns || isLoss }
@@ -110,8 +120,11 @@ async function settle(step: Step, found: Found, extended: History, { imported }:
   return { timeline: { ...timeline, runs }, notes, warnings }
 }
 
-/** Returns the file's path. It is not uploaded if it would replace a sound copy of this run that could not be taken. */
-async function store({ run, uploads }: Step, found: Found, history: History): Promise<string> {
+/**
+ * Writes and uploads one part of the history, and returns the file's path. It skips the upload if that would replace an
+ * undamaged copy of this run that could not be taken.
+ */
+async function store({ run, uploads }: Step, found: FoundHistory, history: History): Promise<string> {
   const { kind, lasting } = history
   const files = writeTempFile(FILE_NAMES[kind], encodeHistory(history))
   const days = kind === 'timeline' && lasting !== run.id ? 1 : undefined
@@ -119,7 +132,7 @@ async function store({ run, uploads }: Step, found: Found, history: History): Pr
   return files.paths[0]!
 }
 
-function nameClashIn({ recent }: Found, { name, run }: Step, suite: Suite | undefined): string[] {
+function nameClashIn({ recent }: FoundHistory, { name, run }: Step, suite: Suite | undefined): string[] {
   const readWith = recent.copies.taken.find(({ carrier }) => carrier.id === run.id)?.history.readWith
   const other = readWith && matrixOf(readWith)?.artifact.text
   const isClash = other && suite && other !== suite.pattern.text

@@ -1,7 +1,8 @@
-// Tells a lasting slowdown, once, to the pull request that merged it. Where no single one did, nobody is blamed.
+// Announces a lasting slowdown, once, on the pull request that merged it. If no single pull request did, nobody is
+// blamed.
 import { MOST_COMMENT_BYTES, postComment } from '../../github/comment.ts'
 import { findMergedPull, isSameLabel } from '../../github/pull-request.ts'
-import type { Told } from '../../history/file.ts'
+import type { AnnouncedSlowdown } from '../../history/file.ts'
 import type { Change, MachineChange, Trend } from '../../history/trend/result.ts'
 import { groupBy } from '../../model/collections.ts'
 import { rowKey, WHOLE_SUITE } from '../../model/report.ts'
@@ -14,47 +15,56 @@ import type { Step } from '../step.ts'
 
 /** A slowdown that has lasted longer than this many runs is no news. */
 const MOST_RUNS_SINCE = 20
-/** The most commits of one run that are checked for being one pull request's, as a rebase leaves them. */
+/**
+ * The most commits between two runs that are checked for all being from one pull request, as they are after a rebase
+ * merge.
+ */
 const MOST_COMMITS = 10
-/** The most onsets that one push looks into. The next push does the rest. */
+/** The most slowdowns that one push looks into. The next push does the rest. */
 const MOST_ONSETS = 5
 
-type Cause = Pick<News, 'cause' | 'pull'>
+type SlowdownCause = Pick<News, 'cause' | 'pull'>
 
-/** The changes that began in one run, and those of them that have not been told. Any that may be the hardware's are apart. */
+/**
+ * The changes that began in one run, and which of them are not announced yet. Changes that may be the hardware's form a
+ * slowdown of their own.
+ */
 export interface Slowdown {
   changes: Change[]
-  untold: Change[]
+  unannounced: Change[]
 }
 
-export function untoldSlowdowns(trend: Trend, told: Told[]): Slowdown[] {
+export function unannouncedSlowdowns(trend: Trend, told: AnnouncedSlowdown[]): Slowdown[] {
   const byMetric = groupBy(told, rowKey)
   // A later run may move the estimate of a change's first run, which must not make it another change.
-  const isTold = (change: Change): boolean => {
+  const isAnnounced = (change: Change): boolean => {
     const near = trend.runs.slice(Math.max(0, change.run - CONFIRMING_RUNS + 1), change.run + CONFIRMING_RUNS)
     return byMetric.get(rowKey(change))?.some(({ commit }) => near.some((run) => run.commit === commit)) ?? false
   }
   return [...groupBy(confirmedIn(trend), ({ run, mayBeHardware }) => `${run} ${mayBeHardware}`).values()]
-    .map((changes) => ({ changes, untold: changes.filter((change) => !isTold(change)) }))
-    .filter(({ untold }) => untold.length > 0)
+    .map((changes) => ({ changes, unannounced: changes.filter((change) => !isAnnounced(change)) }))
+    .filter(({ unannounced }) => unannounced.length > 0)
     .slice(-MOST_ONSETS)
 }
 
-/** Returns the news for the job summary, and what need not be told again. */
-export async function tellMerges(
+/**
+ * Comments on the pull requests that merged the slowdowns. Returns the news for the job summary, and the slowdowns that
+ * need not be announced again.
+ */
+export async function announceSlowdowns(
   step: Step,
   slowdowns: Slowdown[],
   trend: Trend,
   options: TrendOptions,
-): Promise<{ news: News[]; told: Told[] }> {
+): Promise<{ news: News[]; told: AnnouncedSlowdown[] }> {
   const news: News[] = []
-  const told: Told[] = []
-  for (const { changes, untold } of slowdowns) {
+  const told: AnnouncedSlowdown[] = []
+  for (const { changes, unannounced } of slowdowns) {
     await orWarn(async () => {
       const found = await causeOf(step, trend, changes)
       if (found?.pull !== undefined) await comment(step, found.pull, trend, changes, options)
       if (found) news.push({ ...found, changes })
-      for (const { run, case: id, variant, metric } of untold) {
+      for (const { run, case: id, variant, metric } of unannounced) {
         told.push({ commit: trend.runs[run]!.commit!, case: id, variant, metric })
       }
     })
@@ -62,7 +72,7 @@ export async function tellMerges(
   return { news, told }
 }
 
-/** Recent slowdowns that enough runs have shown and that nothing has undone, the machine's included. */
+/** The recent slowdowns that enough runs have confirmed and that nothing has undone, including those of the machine. */
 function confirmedIn({ changes, machineChanges, runs }: Trend): Change[] {
   const latest = groupBy(changes, rowKey)
   const stands = (change: Change): boolean =>
@@ -78,12 +88,15 @@ function asChange(change: MachineChange): Change {
   return { ...change, case: WHOLE_SUITE, metric: 'time', better: 'lower', outcome: 'regressed', mayBeHardware: true }
 }
 
-/** Undefined if it was accepted. The changes share their first run, so the surest of them places it. */
+/**
+ * What caused a slowdown. Undefined if every pull request in question has the accept label. The changes share their
+ * first run, so the commits in question are those within all of their ranges.
+ */
 async function causeOf(
   { api, commits, run, acceptLabel }: Step,
   { runs }: Trend,
   changes: Change[],
-): Promise<Cause | undefined> {
+): Promise<SlowdownCause | undefined> {
   if (changes[0]!.mayBeHardware) return { cause: 'hardware' }
   const from = runs[Math.max(...changes.map(({ lastBefore }) => lastBefore))]!.commit!
   const to = runs[Math.min(...changes.map(({ firstAfter }) => firstAfter))]!.commit!
@@ -101,7 +114,10 @@ async function causeOf(
   return { cause: between.length === 1 ? 'push' : 'several commits' }
 }
 
-/** It has a name of its own, so that it neither replaces the verdict nor is posted twice. */
+/**
+ * Posts the comment about a merged slowdown. The comment has a name of its own, so that it neither replaces the verdict
+ * nor is posted twice.
+ */
 async function comment(
   { api, name, run }: Step,
   pull: number,

@@ -1,4 +1,4 @@
-// Charts a branch's timeline, and tells of the slowdowns that have lasted.
+// Charts a branch's timeline, and announces the slowdowns that have lasted.
 import { setOutput, summary } from '@actions/core'
 import { writeTempFile } from '../../files/file-set.ts'
 import type { History } from '../../history/file.ts'
@@ -11,37 +11,40 @@ import { renderNewsMarkdown } from '../../render/markdown.ts'
 import type { TrendOptions } from '../../render/views/options.ts'
 import { DEFAULT_NAME } from '../inputs.ts'
 import type { Step } from '../step.ts'
-import { tellMerges, untoldSlowdowns } from './merges.ts'
+import { announceSlowdowns, unannouncedSlowdowns } from './merges.ts'
 
-/** What the report leaves of the job summary's 1 MiB. */
-const MOST_SUMMARY_BYTES = 40_000
+/** The room for the trend in the job summary: what the report leaves of the 1 MiB. */
+const MOST_TREND_SUMMARY_BYTES = 40_000
 
 interface Remarks {
   warnings: string[]
   notes: string[]
-  /** Keep the page as long as one with a finding, so that a quiet branch has a page to open. */
+  /** Keep the page for as long as a page with a finding, so that a quiet branch still has a page to open. */
   isKeptLong: boolean
 }
 
-/** Returns the timeline with what was told now, and with the searches that the next push can use again. */
+/**
+ * Uploads the trend page and announces new slowdowns. Returns the timeline with those slowdowns in `told`, and with the
+ * searches that the next push can use again.
+ */
 export async function showTrend(step: Step, timeline: History, settings: Settings, remarks: Remarks): Promise<History> {
   const { run, name, uploads } = step
   const { warnings, notes, isKeptLong } = remarks
   const searches = new Searches(timeline.searches)
   const trend = { ...trendOf(joinedRuns(timeline), settings, searches), warnings, notes }
-  const about: TrendOptions = {
+  const pageOptions: TrendOptions = {
     name: name === DEFAULT_NAME ? undefined : name,
     branch: run.branch,
     repositoryUrl: run.repositoryUrl,
   }
-  const slowdowns = step.comment === 'never' ? [] : untoldSlowdowns(trend, timeline.told)
-  const html = renderTrendHtml(trend, about)
+  const slowdowns = step.comment === 'never' ? [] : unannouncedSlowdowns(trend, timeline.told)
+  const html = renderTrendHtml(trend, pageOptions)
   setOutput('trend-path', writeTempFile('index.html', html).root)
   const page = await uploads.keepPage('trend', html, isKeptLong || slowdowns.length > 0)
 
-  const options = { ...about, pageUrl: page ? `${run.url}/artifacts/${page}` : undefined }
-  const { news, told } = await tellMerges(step, slowdowns, trend, options)
-  await summary.addRaw(`\n${renderNewsMarkdown(trend, news, options, MOST_SUMMARY_BYTES)}`).write()
+  const options = { ...pageOptions, pageUrl: page ? `${run.url}/artifacts/${page}` : undefined }
+  const { news, told } = await announceSlowdowns(step, slowdowns, trend, options)
+  await summary.addRaw(`\n${renderNewsMarkdown(trend, news, options, MOST_TREND_SUMMARY_BYTES)}`).write()
   const commits = new Set(timeline.runs.map(({ commit }) => commit))
   const earlier = timeline.told.filter(({ commit }) => commits.has(commit))
   return { ...timeline, told: [...earlier, ...told], searches: searches.used }

@@ -1,11 +1,14 @@
-// Whether a finding is one that was accepted, at about that size. docs/workflows.md states the same figures.
+// Tells whether a finding was already accepted, at about the same size. docs/workflows.md states the same figures.
 import * as z from 'zod'
 import { isSuiteRow, type Report, type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 
-/** An accepted change may grow by this share of itself. */
-const GROWTH = 0.25
-/** Or its value may move by the row's own margin for noise, kept within these shares of the value. */
+/** An accepted change may grow by this share of itself: an accepted +20% covers up to +25%. */
+const ALLOWED_GROWTH = 0.25
+/**
+ * An accepted value may also move by the row's own margin for noise. That margin is at least this share of a timing's
+ * value, and at most `WIDEST_MARGIN`.
+ */
 const LEAST_TIMING_MARGIN = 0.1
 const WIDEST_MARGIN = 0.4
 
@@ -21,7 +24,10 @@ export const findingSchema = z.object({
 
 export type RecordedFinding = z.infer<typeof findingSchema>
 
-/** Suspicions count, since the same change can be a suspicion in one run and a regression in the next. */
+/**
+ * Whether a row needs accepting. Suspicions count, since the same change can be a suspicion in one run and a regression
+ * in the next.
+ */
 export function isFinding({ outcome, informational }: Row): boolean {
   return (outcome === 'regressed' || outcome === 'suspect') && !informational
 }
@@ -30,22 +36,23 @@ export function findingsIn({ rows }: Report): RecordedFinding[] {
   return rows.filter(isFinding).map(findingOf)
 }
 
-/** Gives the test of whether these findings cover a row. */
+/** Makes a function that tells whether the accepted findings cover a row. */
 export function coveredBy(accepted: RecordedFinding[]): (row: Row) => boolean {
   const byKey = new Map(accepted.map((finding) => [finding.key, finding]))
   return (row) => {
     const own = byKey.get(rowKey(row))
     if (own && covers(own, row)) return true
-    // Which cases of a slow suite stand out of the noise differs from run to run.
+    // An accepted slowdown of the suite covers its cases too, since it differs from run to run which cases stand out of
+    // the noise.
     const suite = row.partOfSuite && byKey.get(rowKey({ case: WHOLE_SUITE, variant: row.variant, metric: 'time' }))
-    return Boolean(suite && slowdownOf(row) <= Number(suite.value) * (1 + WIDEST_MARGIN))
+    return Boolean(suite && slowdownFactorOf(row) <= Number(suite.value) * (1 + WIDEST_MARGIN))
   }
 }
 
 function findingOf(row: Row): RecordedFinding {
   const { unit, current, expected = row.baseline } = row
   const key = rowKey(row)
-  if (isSuiteRow(row)) return { key, value: slowdownOf(row), expected: 1 }
+  if (isSuiteRow(row)) return { key, value: slowdownFactorOf(row), expected: 1 }
   // JSON has no NaN or infinity.
   if (typeof current !== 'number' || !Number.isFinite(current)) return { key, unit, value: current?.toString() }
   return { key, unit, value: current, expected: typeof expected === 'number' && !isBound(row) ? expected : undefined }
@@ -61,13 +68,13 @@ function covers(accepted: RecordedFinding, row: Row): boolean {
   const origin = expected ?? row.limit
   if (origin === undefined) return false
 
-  // What the accepted change comes to on this run's machine and baseline. A change from zero has no ratio.
+  // The accepted value, scaled to this run's machine and baseline. A change from zero has no ratio, and is not scaled.
   const same = accepted.value * (expected && accepted.expected ? expected / accepted.expected : 1)
   const worse = Math.sign(value - origin)
   if (Math.sign(same - origin) !== worse) return false
-  // A rate that fell to a tenth has less than its change left to lose.
+  // The change is capped at the value itself, since a rate that fell to a tenth has less than its change left to lose.
   const change = Math.min(Math.abs(same - origin), Math.abs(same))
-  return worse * (value - same) <= Math.max(GROWTH * change, marginOf(row, origin) * Math.abs(same))
+  return worse * (value - same) <= Math.max(ALLOWED_GROWTH * change, marginOf(row, origin) * Math.abs(same))
 }
 
 /** How far the row's limit lies from the value that was expected, as a share of that value. */
@@ -81,8 +88,8 @@ function isBound({ evidence }: Row): boolean {
   return evidence === 'budget' || evidence === 'tolerance'
 }
 
-/** As a factor, which is 2 for a time that doubled and for a rate that halved. */
-function slowdownOf({ changePercent = 0, better }: Row): number {
+/** A row's slowdown as a factor, which is 2 for a time that doubled and for a rate that halved. */
+function slowdownFactorOf({ changePercent = 0, better }: Row): number {
   const factor = 1 + changePercent / 100
   return better === 'higher' ? 1 / factor : factor
 }

@@ -24,7 +24,7 @@ export function needsLabels({ acceptLabel, acceptScope, run }: Step, report: Rep
   return acceptLabel !== undefined && (canBeAccepted(report) || acceptScope === 'seen' || run.isLabelEvent)
 }
 
-/** Also leaves the record that the pull request's next step goes by. */
+/** Applies the accept label to the report. It also stores the record that the pull request's next step reads. */
 export async function applyLabel(step: Step, judgement: Judgement, pull: PullState | undefined): Promise<Report> {
   const { acceptLabel, acceptScope, subject } = step
   const { report } = judgement
@@ -60,7 +60,10 @@ function canBeAccepted({ verdict }: Report): boolean {
   return verdict === 'fail' || verdict === 'pending'
 }
 
-/** The label covers what had been reported when it was added. Results that this run measured came after it. */
+/**
+ * The record to store. The label covers the findings that had been reported when it was added. Results that this run
+ * measured came after the label, so they are not among those.
+ */
 async function nextRecord(
   step: Step,
   judgement: Judgement,
@@ -76,17 +79,18 @@ async function nextRecord(
   return { standing: standing ?? last.standing, accepted }
 }
 
-/** The run that this step follows, if it measured nothing, as a label's run does. */
+/** The run that triggered this step, if that run measured nothing, as a run started by a label does. */
 function labelRunOf({ run: { trigger }, subject }: Step, { storedBy }: Judgement): WorkflowRun | undefined {
   return subject.kind === 'pull request' && storedBy?.id !== trigger?.id ? trigger : undefined
 }
 
-/** Whether adding the label is what started this run, or the one that it follows. */
+/** Whether adding the label is what started this run, or the run that triggered it. */
 async function wasJustAdded(step: Step, judgement: Judgement, label: string): Promise<boolean> {
   const { api, run, subject } = step
   const labelRun = labelRunOf(step, judgement)
   if (!labelRun) return isSameLabel(run.addedLabel, label)
-  // Any other run leaves a record that is believed. A fork's owner can start runs at will, so theirs never count.
+  // Only a fork's run needs this inference, since any other run leaves a record that is trusted. A fork's owner can
+  // start runs at will, so runs by the owner never count.
   const mayHaveAdded = labelRun.isFromFork && labelRun.actor !== labelRun.headOwner
   if (!mayHaveAdded || labelRun.attempt > 1 || run.attempt > 1) return false
   const addedAt = await timeOfLabel(api, subject.pull!, label)
@@ -95,7 +99,9 @@ async function wasJustAdded(step: Step, judgement: Judgement, label: string): Pr
   return delay >= 0 && delay <= LABEL_TO_RUN_MS && isOfThisCommit
 }
 
-/** A label that settles every finding leaves nothing to measure again. */
+/**
+ * The report with the accepted findings applied. If the label covers every finding, nothing is left to measure again.
+ */
 function accept(report: Report, accepted: RecordedFinding[], scope: Step['acceptScope']): Report {
   if (!canBeAccepted(report)) return report
   const isCovered = coveredBy(accepted)

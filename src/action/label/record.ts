@@ -1,15 +1,15 @@
-// What a pull request's steps remember about its label. Each step leaves a record as an artifact, and the next one
-// reads the newest. A comment would not do: there may be none, and it can be edited.
+// What a pull request's steps remember about its label. Each step leaves a record as an artifact, and the next step
+// reads the newest record. A comment would not do: there may be none, and it can be edited.
 import * as z from 'zod'
 import { ownArtifactName } from '../../model/artifact-names.ts'
-import { type Authored, listArtifactsNamed } from '../../github/other-artifacts.ts'
+import { type ArtifactWithOrigin, listArtifactsNamed } from '../../github/other-artifacts.ts'
 import { getRun } from '../../github/workflow-runs.ts'
 import { type FileSet, writeTempFile } from '../../files/file-set.ts'
 import { DeltagateError } from '../../model/error.ts'
 import type { Step } from '../step.ts'
 import { findingSchema } from './findings.ts'
 
-/** Telling whose a fork's record is costs a request. */
+/** The most records from forks whose runs are looked up. Each look-up costs a request. */
 const MOST_RUNS_LOOKED_UP = 10
 
 const recordSchema = z.object({
@@ -21,19 +21,19 @@ const recordSchema = z.object({
 
 export type LabelRecord = z.infer<typeof recordSchema>
 
-/** Returns whether it was stored. The step waits for the upload even if the caller does not. */
+/** Uploads the record, and returns whether it was stored. The step waits for the upload even if the caller does not. */
 export async function writeLabelRecord(step: Step, { standing, accepted }: LabelRecord): Promise<boolean> {
   const content = JSON.stringify({ deltagate: 1, standing, accepted })
   const writeFiles = (): FileSet => writeTempFile('label.json', content)
-  return (await step.uploads.keep({ kind: 'label', writeFiles }, keyOf(step))) !== undefined
+  return (await step.uploads.keep({ kind: 'label', writeFiles }, recordKeyOf(step))) !== undefined
 }
 
 /**
- * Undefined when there is none that can be believed. Throws if there may be one that cannot be read.
- * `labelRunId` is the run of a change of labels that this step follows.
+ * The newest record that can be trusted, or undefined if there is none. Throws if there may be a record that cannot be
+ * read. `labelRunId` is the run that triggered this step, if a change of labels started that run.
  */
 export async function readLabelRecord(step: Step, labelRunId: number | undefined): Promise<LabelRecord | undefined> {
-  const artifact = await newestBelieved(step, labelRunId)
+  const artifact = await newestTrustedRecord(step, labelRunId)
   if (!artifact) return undefined
   const [file] = await artifact.download()
   try {
@@ -44,26 +44,30 @@ export async function readLabelRecord(step: Step, labelRunId: number | undefined
 }
 
 /**
- * A fork can upload anything under any name, so a record that this repository's own workflows made always wins. Without
- * one, a fork's record counts in the fork's own runs, which it controls anyway, and in the step that follows its label.
+ * The artifact of the newest record that can be trusted. A fork can upload anything under any name, so a record from
+ * this repository's own workflows always wins. Without such a record, a fork's record counts in two places: in the
+ * fork's own runs, which the fork controls anyway, and in the step that its label's run triggered.
  */
-async function newestBelieved(step: Step, labelRunId: number | undefined): Promise<Authored | undefined> {
+async function newestTrustedRecord(
+  step: Step,
+  labelRunId: number | undefined,
+): Promise<ArtifactWithOrigin | undefined> {
   const { api, run, subject } = step
-  const artifacts = await listArtifactsNamed(api, ownArtifactName('label', keyOf(step)))
-  const ours = artifacts.find(({ isFromFork }) => !isFromFork)
-  const newer = ours ? artifacts.slice(0, artifacts.indexOf(ours)) : artifacts
-  let forksOwn: Authored | undefined
+  const artifacts = await listArtifactsNamed(api, ownArtifactName('label', recordKeyOf(step)))
+  const ofRepository = artifacts.find(({ isFromFork }) => !isFromFork)
+  const newer = ofRepository ? artifacts.slice(0, artifacts.indexOf(ofRepository)) : artifacts
+  let ofFork: ArtifactWithOrigin | undefined
   for (const artifact of newer.slice(0, MOST_RUNS_LOOKED_UP)) {
     const author = await getRun(api, artifact.runId)
-    // It is listed as the fork's, but runs the default branch's workflow.
+    // Such a run is listed as the fork's, but runs the default branch's workflow.
     if (author?.event === 'pull_request_target') return artifact
     const counts = run.isOutsider ? author?.headOwner === subject.headOwner : artifact.runId === labelRunId
-    if (counts) forksOwn ??= artifact
+    if (counts) ofFork ??= artifact
   }
-  const mayHideOurs = newer.length > MOST_RUNS_LOOKED_UP && !run.isOutsider
-  return ours ?? (mayHideOurs ? undefined : forksOwn)
+  const mayHideTrusted = newer.length > MOST_RUNS_LOOKED_UP && !run.isOutsider
+  return ofRepository ?? (mayHideTrusted ? undefined : ofFork)
 }
 
-function keyOf({ name, subject }: Step): string {
+function recordKeyOf({ name, subject }: Step): string {
   return `${name}.${subject.pull}`
 }

@@ -6,7 +6,7 @@ import type { Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
 import { clip } from '../render/printable.ts'
 import { headline } from '../render/views/headline.ts'
-import { warningsOf } from '../render/views/messages.ts'
+import { shownWarningsOf } from '../render/views/messages.ts'
 import { describeChange } from '../words/numbers.ts'
 import { log, orWarn } from './log.ts'
 import type { Presentation } from './presentation.ts'
@@ -36,7 +36,7 @@ export async function tellRunner(shown: Presentation, subject: Subject): Promise
 
 function logReport(report: Report, subject: Subject): void {
   for (const note of report.notes) log.info(note)
-  warningsOf(report).forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
+  shownWarningsOf(report).forEach((warning, index) => (index < MOST_WARNINGS ? log.warning : log.info)(warning))
   for (const row of report.rows.filter(({ outcome }) => outcome === 'regressed').slice(0, MOST_ROWS_LOGGED)) {
     const name = [row.variant, row.case, row.metric, describeChange(row)].filter(Boolean).join(' ')
     log.info(clip(`Regressed: ${name}: ${row.reason}`, LONGEST_LINE))

@@ -13,7 +13,7 @@ export type Span =
 
 export type Phrase = Span[]
 
-export interface Column {
+export interface TableColumn {
   title: string
   numeric?: boolean
   /** Holds sentences, which a narrow medium may move below their row. */
@@ -22,7 +22,7 @@ export interface Column {
 
 export interface Table {
   kind: 'table'
-  columns: Column[]
+  columns: TableColumn[]
   rows: Phrase[][]
   /** How many further rows were left out. */
   omitted: number
@@ -82,7 +82,7 @@ export function list<T>(entries: T[], most: number, item: (entry: T) => Phrase):
   return { kind: 'list', items: entries.slice(0, most).map(item), omitted: Math.max(0, entries.length - most) }
 }
 
-export type ColumnOf<T> = Column & { cell: (entry: T, index: number) => Phrase | string }
+export type ColumnOf<T> = TableColumn & { cell: (entry: T, index: number) => Phrase | string }
 
 /** A table with a row for each entry, and no empty column. `total` includes the entries that the caller left out. */
 export function table<T>(entries: T[], columns: ColumnOf<T>[], total = entries.length): Table {
@@ -112,10 +112,10 @@ export function capitalized([first, ...rest]: Phrase): Phrase {
 
 /** A phrase as one line of text, without its emoji, links or tones. */
 export function plainText(phrase: Phrase): string {
-  return oneLine(phrase.map(wordsOf).join(''))
+  return oneLine(phrase.map(spanText).join(''))
 }
 
-export function wordsOf(span: Span): string {
+export function spanText(span: Span): string {
   if (typeof span === 'string') return span
   return span.kind === 'emoji' ? '' : span.text
 }

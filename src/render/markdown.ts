@@ -5,7 +5,7 @@ import type { Bisection } from '../model/bisection.ts'
 import type { Report } from '../model/report.ts'
 import {
   type Block,
-  type Column,
+  type TableColumn,
   type Document,
   type Fold,
   joined,
@@ -147,7 +147,7 @@ function tableMarkdown({ columns, rows, omitted }: Table, remaining: Remaining):
 }
 
 /** A column's title with no-break spaces, which keep the column wide enough for a value and its unit. */
-function headerCell({ title }: Column): string {
+function headerCell({ title }: TableColumn): string {
   return title.replaceAll(' ', '\u00a0')
 }
 

@@ -14,7 +14,7 @@ import {
   type Span,
   type Table,
   type Tone,
-  wordsOf,
+  spanText,
 } from './document.ts'
 import { oneLine, printable } from './printable.ts'
 import { backtestDocument } from './views/backtest.ts'
@@ -149,7 +149,7 @@ function omissionLines(omitted: number, style: TextStyle): string[] {
  * dropped.
  */
 function line(phrase: Phrase, style: TextStyle): string {
-  const texts = phrase.map((span) => oneLine(wordsOf(span)))
+  const texts = phrase.map((span) => oneLine(spanText(span)))
   const safe = printable(texts.join(''))
   return safe === texts.join('') ? texts.map((text, i) => painted(text, phrase[i]!, style)).join('') : safe
 }

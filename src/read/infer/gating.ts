@@ -9,7 +9,7 @@ import { type Category, type Measure, SHOWN, WATCHED } from './measures.ts'
 
 const MOST_COMPARED = 30
 /** Files round their numbers, so a derived one is seldom exact. */
-export const ROUNDING = 0.01
+export const FILE_ROUNDING = 0.01
 
 type Test = (measure: Measure) => boolean
 const isTimeOrRate: Test = ({ category }) => category === 'time' || category === 'rate'
@@ -79,9 +79,9 @@ function isInverse(rate: Measure, time: Measure): boolean {
   const pairs = pairsOf(rate.column, time.column).filter(([x, y]) => x !== 0 && y !== 0)
   const [first] = pairs.map(([x, y]) => x * y)
   if (first === undefined || pairs.length < pairsOf(rate.column, rate.column).length * 0.9) return false
-  if (!pairs.every(([x, y]) => Math.abs((x * y) / first - 1) < ROUNDING)) return false
-  if (pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * ROUNDING)) return true
+  if (!pairs.every(([x, y]) => Math.abs((x * y) / first - 1) < FILE_ROUNDING)) return false
+  if (pairs.length >= 3 && pairs.some(([x]) => Math.abs(x / pairs[0]![0] - 1) > 10 * FILE_ROUNDING)) return true
   // With few records, two unrelated numbers can multiply to about one.
   const product = first * parseUnit(rate.unit ?? '').factor * parseUnit(time.unit ?? '').factor
-  return Math.abs(product - 1) < ROUNDING / 5 && rate.column.above.join() === time.column.above.join()
+  return Math.abs(product - 1) < FILE_ROUNDING / 5 && rate.column.above.join() === time.column.above.join()
 }

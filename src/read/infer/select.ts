@@ -7,7 +7,7 @@ import { has, only, wordsOf } from '../../words/vocabulary.ts'
 import { flagOf } from '../mapping/rest.ts'
 import { isRound } from '../syntax/numbers.ts'
 import { type Column, numbersOf } from './columns.ts'
-import { demoteTestDurations, gates, ROUNDING } from './gating.ts'
+import { demoteTestDurations, gates, FILE_ROUNDING } from './gating.ts'
 import type { Measure } from './measures.ts'
 import { lineageOf, type GroupPlan } from './plan.ts'
 import { isGeneric, isSummary } from './shapes.ts'
@@ -155,7 +155,7 @@ function demoteSummaries(plan: GroupPlan, plans: GroupPlan[]): boolean {
 /** Whether the value, in some decimal unit, is a column's sum, centre or extreme, or counts its trues or falses. */
 function isAggregateOf(columns: Column[], value: number): boolean {
   const isIt = (aggregate: number): boolean =>
-    value === aggregate || [1, 1e-3, 1e2, 1e3].some((unit) => Math.abs(value / unit / aggregate - 1) < ROUNDING)
+    value === aggregate || [1, 1e-3, 1e2, 1e3].some((unit) => Math.abs(value / unit / aggregate - 1) < FILE_ROUNDING)
   return columns.some((column) => {
     const flags = column.sample.flatMap((cell) => flagOf(cell) ?? [])
     const lists = flags.length > 0 ? [flags.map(Number), flags.map((flag) => Number(!flag))] : [numbersOf(column)]

@@ -1,5 +1,5 @@
 // Documents as HTML.
-import { type Block, type Column, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
+import { type Block, type TableColumn, type Fold, omission, type Phrase, type Span, type Table } from '../document.ts'
 import { oneLine } from '../printable.ts'
 
 /** Text as HTML. It also escapes `@` and the backtick, which GitHub would act on in the title of a comment's fold. */
@@ -52,7 +52,7 @@ function tableHtml({ columns, rows }: Table): string {
 }
 
 /** A phone has no room for the header row, so each numeric cell carries its column's title. */
-function attributesOf(column: Column | undefined): string {
+function attributesOf(column: TableColumn | undefined): string {
   return column?.numeric ? ` class="numeric" data-title="${escapeHtml(column.title)}"` : ''
 }
 

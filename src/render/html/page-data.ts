@@ -43,14 +43,14 @@ export interface BacktestData {
   rows: ChartedMetric[]
 }
 
-export interface ScaledMetric extends TrendMetric {
+export interface PageMetric extends TrendMetric {
   /** The real values are `values` times ten to this power. */
   exponent: number
 }
 
 export interface TrendData extends Omit<Charted, 'metrics'> {
   repositoryUrl?: string
-  rows: ScaledMetric[]
+  rows: PageMetric[]
   /** What the page opens with, if the command was given `--since`. */
   since?: { asked: string; result: Since }
 }

@@ -5,7 +5,7 @@ import type { Row } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'
 import { formatValue } from '../../words/numbers.ts'
 import { valueText } from '../views/figures.ts'
-import type { PageProfile, PageRow, ScaledMetric } from './page-data.ts'
+import type { PageProfile, PageRow, PageMetric } from './page-data.ts'
 
 const SHOWN_DIGITS = 3
 /** The smallest number that has one digit more than is shown. */
@@ -60,7 +60,7 @@ export function roundedSeries<T extends number | null>(
 }
 
 /** The metric with its values rounded and scaled to whole numbers, which take fewer bytes than decimals. */
-export function scaledMetric(metric: TrendMetric): ScaledMetric {
+export function scaledMetric(metric: TrendMetric): PageMetric {
   const { values, unit } = metric
   const timing = isTiming(unit)
   if (values.every((value) => value === null || Number.isInteger(value))) return { ...metric, exponent: 0 }

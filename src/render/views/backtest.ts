@@ -18,7 +18,7 @@ import {
   toned,
 } from '../document.ts'
 import { coarsenessWords, sensitivityWords } from './account.ts'
-import { changesTable, type RunValues } from './changes.ts'
+import { changesTable, type TrendRunValues } from './changes.ts'
 import { percentText, sparkline } from './figures.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { fullName, nameColumns, shortenIds } from './names.ts'
@@ -50,7 +50,7 @@ export function backtestDocument(backtest: Backtest, options: TrendOptions, trun
   const falseAlarms = failed.filter((replay) => replay.falseAlarm)
   const noisiest = metrics.slice(0, truncation.openRows)
   const byKey = new Map(metrics.map((metric) => [rowKey(metric), metric.values]))
-  const history: RunValues = {
+  const history: TrendRunValues = {
     runs: new RunWords(runs, options.repositoryUrl),
     metrics,
     valueOf: (name, run) => byKey.get(rowKey(name))?.[run] ?? null,
@@ -125,7 +125,7 @@ function rulesIntroduction(rules: Rule[]): Block[] {
 }
 
 /** Newest first, with a row for each alarm. The alarms that lasted lead their run, since they decide its verdict. */
-function failuresTable(failed: Replay[], { runs, metrics }: RunValues, { mostRows, idLength }: Truncation): Block {
+function failuresTable(failed: Replay[], { runs, metrics }: TrendRunValues, { mostRows, idLength }: Truncation): Block {
   const mostAlarms = Math.min(MOST_ALARMS, Math.ceil(mostRows / ALARM_SHARE))
   const rows = failed
     .slice(-mostRows)

@@ -14,14 +14,14 @@ const RUNS_SHOWN = 5
 const CHANGES_PER_RUN = { fewest: 3, most: 10 }
 
 /** The runs and values that the changes were found in. */
-export interface RunValues {
+export interface TrendRunValues {
   runs: RunWords
   metrics: Named[]
   valueOf: (name: Named, run: number) => number | null
 }
 
 /** Newest first. A run that moved many cases has its largest changes, and then one row that counts the others. */
-export function changesTable(changes: Change[], history: RunValues, truncation: Truncation): Block {
+export function changesTable(changes: Change[], history: TrendRunValues, truncation: Truncation): Block {
   const groups = [...changesByRun(changes).values()]
   const { fewest, most } = CHANGES_PER_RUN
   const share = Math.max(fewest, Math.min(most, Math.floor(truncation.mostRows / groups.length) - 1))
@@ -46,7 +46,7 @@ export function changesTable(changes: Change[], history: RunValues, truncation: 
 }
 
 /** A table of changes that began in one run, which the caller names. A fold holds all but the first few. */
-export function oneRunBlocks(changes: Change[], history: RunValues, truncation: Truncation): Block[] {
+export function oneRunBlocks(changes: Change[], history: TrendRunValues, truncation: Truncation): Block[] {
   const { openRows, mostRows } = truncation
   const ordered = [...changesByRun(changes).values()].flat()
   const isInDoubt = changes.some((change) => history.runs.doubt(change).length > 0)
@@ -59,12 +59,12 @@ export function oneRunBlocks(changes: Change[], history: RunValues, truncation: 
 }
 
 /** The indexes of the runs just before and just after a change began. */
-export function runsAround({ run }: Onset, { runs }: RunValues): number[] {
+export function runsAround({ run }: Onset, { runs }: TrendRunValues): number[] {
   const around = Array.from({ length: 2 * RUNS_SHOWN }, (_, i) => run - RUNS_SHOWN + i)
   return around.filter((each) => each >= 0 && each < runs.names.length)
 }
 
-function tableOf(changes: Change[], history: RunValues, { idLength }: Truncation, showsOnset: boolean): Table {
+function tableOf(changes: Change[], history: TrendRunValues, { idLength }: Truncation, showsOnset: boolean): Table {
   const valuesAround = (change: Change): (number | null)[] =>
     change.baseline === undefined ? [] : runsAround(change, history).map((run) => history.valueOf(change, run))
   const columns: ColumnOf<Change>[] = [

@@ -7,7 +7,7 @@ import { clip, printable } from '../printable.ts'
 import { coarsenessWords, gapPhrases, noiseSource, sensitivityWords, whyTooCoarse } from './account.ts'
 import { type Findings, findingsOf, onePerCase } from './findings.ts'
 import { label } from './names.ts'
-import { onePerFinding, resourceOf, RESOURCES } from './resources.ts'
+import { onePerFinding, resourceOf, RESOURCE_KINDS } from './resources.ts'
 import { shortCommit } from './runs.ts'
 import type { ReportOptions } from './options.ts'
 
@@ -118,7 +118,7 @@ function regressions(rows: Row[]): Phrase {
   const wrong = rows.filter((row) => row.area === 'correctness')
   const suites = rows.filter(isSuiteRow)
   const single = onePerFinding(rows.filter((row) => row.area === 'speed' && !isSuiteRow(row)))
-  const byResource = RESOURCES.map((resource) => {
+  const byResource = RESOURCE_KINDS.map((resource) => {
     const name = `${resource === 'speed' && suites.length > 0 ? 'other ' : ''}${resource} regression`
     return tally(
       single.filter((row) => resourceOf(row) === resource),

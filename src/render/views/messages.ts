@@ -13,7 +13,7 @@ export function errorBlocks(error = ''): Block[] {
 }
 
 /** The reasons that results are incomplete, unless a warning already gives them, and then the warnings. */
-export function warningsOf({ account, warnings }: Report): string[] {
+export function shownWarningsOf({ account, warnings }: Report): string[] {
   const isInWarnings = (why: string): boolean =>
     warnings.some((warning) => why.endsWith(warning) || warning.includes(why))
   return [...account.incomplete.filter((why) => !isInWarnings(why)), ...warnings]

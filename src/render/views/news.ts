@@ -5,7 +5,7 @@ import { isTiming } from '../../model/units.ts'
 import { count } from '../../words/numbers.ts'
 import { type Block, type Document, joined, paragraph, type Phrase, section } from '../document.ts'
 import { bisectAdvice, sharedRange } from './bisect.ts'
-import { oneRunBlocks, runsAround, type RunValues } from './changes.ts'
+import { oneRunBlocks, runsAround, type TrendRunValues } from './changes.ts'
 import { fullName, label, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
 import type { RunWords } from './runs.ts'
@@ -95,7 +95,7 @@ function newsWords({ changes, cause, pull }: News, trend: Trend, runs: RunWords,
 }
 
 /** The values in the runs before and after a merge. If only the whole suite changed, a few of its timings are shown. */
-function runTable(changes: Change[], trend: Trend, history: RunValues, { idLength }: Truncation): Block {
+function runTable(changes: Change[], trend: Trend, history: TrendRunValues, { idLength }: Truncation): Block {
   const [first] = changes as [Change]
   const own = changes.filter((change) => !isSuiteRow(change))
   const timings = trend.metrics.filter(

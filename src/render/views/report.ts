@@ -23,7 +23,7 @@ import { causeBlocks } from './causes.ts'
 import { type Findings, findingsOf, largestChanges } from './findings.ts'
 import { improvements, subtitleOf, suspicions, titleOf } from './headline.ts'
 import { howToDecide } from './measuring-advice.ts'
-import { errorBlocks, noteBlocks, warningBlocks, warningsOf } from './messages.ts'
+import { errorBlocks, noteBlocks, warningBlocks, shownWarningsOf } from './messages.ts'
 import { groupOf, sharedFolder } from './groups.ts'
 import { label, shortenIds } from './names.ts'
 import type { ReportOptions, Truncation } from './options.ts'
@@ -59,7 +59,7 @@ export function reportDocument(report: Report, options: ReportOptions, truncatio
       ...errorBlocks(report.error),
       ...(lead === 'improved' ? [...undecided, ...worst] : [...worst, ...undecided]),
       ...possibleRenames(report, style),
-      ...warningBlocks(warningsOf(report), truncation),
+      ...warningBlocks(shownWarningsOf(report), truncation),
       ...foldedFindings(report, findings, lead, style),
       ...backgroundFolds(report, findings, style),
       ...steadyRows(steady, findings.steady, style),
@@ -78,7 +78,7 @@ export function reportOverview(report: Report, options: ReportOptions, truncatio
     subtitle: subtitleOf(report, findings, options),
     blocks: [
       ...errorBlocks(report.error),
-      ...warningBlocks(warningsOf(report), truncation),
+      ...warningBlocks(shownWarningsOf(report), truncation),
       ...possibleRenames(report, { openRows: truncation.mostRows, idLength: truncation.idLength }),
       ...drift(report, { mostRows: truncation.mostRows, shorten }),
       ...noteBlocks(report.notes, truncation),

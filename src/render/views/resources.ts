@@ -4,8 +4,8 @@ import type { Row } from '../../model/report.ts'
 import { caseKey } from '../../model/run.ts'
 import { isMemory } from '../../words/metric-names.ts'
 
-export const RESOURCES = ['speed', 'memory', 'size'] as const
-export type Resource = (typeof RESOURCES)[number]
+export const RESOURCE_KINDS = ['speed', 'memory', 'size'] as const
+export type Resource = (typeof RESOURCE_KINDS)[number]
 
 export function resourceOf({ metric, unit }: Row): Resource {
   if (isMemory(metric, unit)) return 'memory'

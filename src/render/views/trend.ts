@@ -16,7 +16,7 @@ import {
   toned,
 } from '../document.ts'
 import { bisectAdvice, sharedRange } from './bisect.ts'
-import { changesTable, type RunValues } from './changes.ts'
+import { changesTable, type TrendRunValues } from './changes.ts'
 import { noteBlocks, warningBlocks } from './messages.ts'
 import { label, nameColumns, shortenIds } from './names.ts'
 import type { TrendOptions, Truncation } from './options.ts'
@@ -98,9 +98,9 @@ function rangeAdvice({ changes, runs }: Trend, words: RunWords): Phrase[] {
     .slice(0, MOST_RANGES_ADVISED)
 }
 
-export function historyOf({ runs, metrics }: Trend, { repositoryUrl }: TrendOptions): RunValues {
+export function historyOf({ runs, metrics }: Trend, { repositoryUrl }: TrendOptions): TrendRunValues {
   const byKey = new Map(metrics.map((metric) => [rowKey(metric), metric]))
-  const valueOf: RunValues['valueOf'] = (name, run) => {
+  const valueOf: TrendRunValues['valueOf'] = (name, run) => {
     const metric = byKey.get(rowKey(name))
     return metric ? valueAt(metric, run) : null
   }
@@ -135,7 +135,7 @@ function foundText({ changes, runs }: Trend): string {
 }
 
 /** The metrics that moved, largest first, and then those that only one end has. */
-function sinceBlocks(since: Since, { changes }: Trend, history: RunValues, truncation: Truncation): Block[] {
+function sinceBlocks(since: Since, { changes }: Trend, history: TrendRunValues, truncation: Truncation): Block[] {
   const cellsOf = sinceCells(since, changes)
   const tableOf = (rows: Since['rows'], most: number): Block => {
     const shown = rows.slice(0, most).map((row) => ({ ...row, ...cellsOf(row) }))

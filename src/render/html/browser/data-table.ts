@@ -5,7 +5,7 @@ import { addressKey, addressParameters, onAddressChange, setAddress } from './ad
 import { button, type Child, element } from './dom.ts'
 import { type Facet, filters } from './filters.ts'
 import { headerRow, type SortableColumn, sorted } from './table-header.ts'
-import { nameColumns, type TableRow, tableRow } from './table-row.ts'
+import { nameCells, type TableRow, tableRow } from './table-row.ts'
 
 const PAGE_ROWS = 100
 
@@ -21,7 +21,7 @@ export interface TableSpec<T> {
 }
 
 export function dataTable<T extends Named>({ entries, facets, details, ...spec }: TableSpec<T>): HTMLElement {
-  const columns = [...nameColumns(entries), ...spec.columns].filter(({ cell }) => entries.some((entry) => cell(entry)))
+  const columns = [...nameCells(entries), ...spec.columns].filter(({ cell }) => entries.some((entry) => cell(entry)))
   const { controls, matching } = filters(entries, facets)
   const body = element('tbody')
   const status = element('p', { role: 'status', class: 'quiet' })

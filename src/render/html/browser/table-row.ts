@@ -18,7 +18,7 @@ export interface TableRow {
 }
 
 /** The columns of the case, the metric and the variant. Long names are shortened, and whole in the opened row. */
-export function nameColumns<T extends Named>(entries: T[]): SortableColumn<T>[] {
+export function nameCells<T extends Named>(entries: T[]): SortableColumn<T>[] {
   const shorten = shortenIds(entries, entries, LONGEST_ID)
   const labelColumn = (title: string, key: 'metric' | 'variant'): SortableColumn<T> => ({
     title,
@@ -66,7 +66,7 @@ export function tableRow<T extends Named>(
   return { key: addressKey(entry), node, button, setOpen }
 }
 
-/** The names that `nameColumns` may have shortened. */
+/** The names that `nameCells` may have shortened. */
 function longNames({ case: id, metric, variant = '' }: Named): HTMLElement {
   const ifLonger = (name: string, length: number): string => (name.length > length ? name : '')
   return facts({

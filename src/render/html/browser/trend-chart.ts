@@ -2,7 +2,7 @@
 import type { Onset, TrendMetric } from '../../../history/trend/result.ts'
 import { valueAt } from '../../../history/trend/since.ts'
 import { colour, padded, Plot, type Range } from './plot.ts'
-import type { Span } from './trend-span.ts'
+import type { RunSpan } from './trend-span.ts'
 import type { TrendView } from './trend-view.ts'
 
 /**
@@ -20,7 +20,7 @@ export const MARKERS = ['●', '■', '▲', '◆', '▼', '✚']
 export interface TrendChart {
   row: TrendMetric
   view: TrendView
-  span: Span
+  span: RunSpan
   /** A large chart labels its runs. */
   isLarge?: boolean
 }

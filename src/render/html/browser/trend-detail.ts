@@ -10,8 +10,8 @@ import { button, element, phraseNodes } from './dom.ts'
 import { keepDrawn, type Plot } from './plot.ts'
 import { levelsText, outcomeOf, runNodes } from './trend-changes.ts'
 import { trendPlot } from './trend-chart.ts'
-import { legendOf, titleOf } from './trend-labels.ts'
-import { moveSpan, showSpan, type Span, spanOf } from './trend-span.ts'
+import { legendOf, metricTitleOf } from './trend-labels.ts'
+import { moveSpan, showSpan, type RunSpan, spanOf } from './trend-span.ts'
 import type { TrendView } from './trend-view.ts'
 
 /** A press that moves less than this many pixels is a tap or a click, not a drag. */
@@ -90,7 +90,7 @@ function fillDetail(dialog: HTMLDialogElement, row: TrendMetric, view: TrendView
       element(
         'div',
         { class: 'toolbar heading' },
-        element('h2', {}, ...titleOf(row, view)),
+        element('h2', {}, ...metricTitleOf(row, view)),
         button('Close', () => dialog.close()),
       ),
       element('div', { class: 'toolbar' }, element('div', { class: 'spans' }, ...tools), legendOf(view)),
@@ -112,12 +112,12 @@ function fillDetail(dialog: HTMLDialogElement, row: TrendMetric, view: TrendView
  * A mouse, a finger and a pen all read a run by pointing, and zoom by dragging. After a click, the run stays picked
  * until the pointer leaves.
  */
-function followPointer(plot: Plot, onPoint: (run: number) => void, onZoom: (span: Span) => void): void {
+function followPointer(plot: Plot, onPoint: (run: number) => void, onZoom: (span: RunSpan) => void): void {
   const { overlay, box } = plot
   const selection = element('div', { class: 'selection' })
   let start: number | undefined
   let isHeld = false
-  const draggedOver = (event: PointerEvent): Span => [start!, plot.placeAt(event)].sort((a, b) => a - b) as Span
+  const draggedOver = (event: PointerEvent): RunSpan => [start!, plot.placeAt(event)].sort((a, b) => a - b) as RunSpan
   const release = (): void => {
     start = undefined
     selection.remove()

@@ -20,7 +20,7 @@ export function legendOf({ hardware, runs, changes, machineChanges, words }: Tre
   )
 }
 
-export function titleOf(row: TrendMetric, { removed, words }: TrendView): HTMLElement[] {
+export function metricTitleOf(row: TrendMetric, { removed, words }: TrendView): HTMLElement[] {
   const last = lastRunOf(row)
   const about = [
     row.metric,

@@ -14,7 +14,7 @@ import { keepDrawn } from './plot.ts'
 import { changeList, outcomeOf } from './trend-changes.ts'
 import { trendPlot } from './trend-chart.ts'
 import { detailDialog } from './trend-detail.ts'
-import { legendOf, titleOf } from './trend-labels.ts'
+import { legendOf, metricTitleOf } from './trend-labels.ts'
 import { sinceSection } from './trend-since.ts'
 import { spanButtons, spanOf } from './trend-span.ts'
 import { type TrendView, trendViewOf } from './trend-view.ts'
@@ -61,7 +61,7 @@ function cardsOf(view: TrendView, matching: () => TrendMetric[]): HTMLElement {
   const card = (row: TrendMetric): HTMLElement => {
     const area = element('div', { class: 'plot small', 'aria-hidden': 'true' })
     const classes = view.removed.has(row) ? 'card removed' : 'card'
-    const made = element('button', { class: classes }, ...titleOf(row, view), ...figuresOf(row, view), area)
+    const made = element('button', { class: classes }, ...metricTitleOf(row, view), ...figuresOf(row, view), area)
     made.addEventListener('click', () => setAddress({ open: addressKey(row) }))
     redraws.push(keepDrawn(area, () => trendPlot({ row, view, span }, area)))
     return made

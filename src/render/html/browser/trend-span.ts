@@ -8,18 +8,18 @@ const SPANS = [500, 100, 30]
 const FEWEST_IN_VIEW = 5
 
 /** The first and the last run in view. */
-export type Span = [from: number, to: number]
+export type RunSpan = [from: number, to: number]
 
 /**
  * The span in the address. If `from` or `to` is absent or names an unknown run, the span reaches that end of the
  * history.
  */
-export function spanOf({ keys }: TrendView): Span {
-  const [from, to] = ['from', 'to'].map((end) => keys.indexOf(addressParameters().get(end) ?? '')) as Span
+export function spanOf({ keys }: TrendView): RunSpan {
+  const [from, to] = ['from', 'to'].map((end) => keys.indexOf(addressParameters().get(end) ?? '')) as RunSpan
   return [Math.max(0, from), to < 0 ? keys.length - 1 : Math.max(from, to)]
 }
 
-export function showSpan([from, to]: Span, { keys }: TrendView): void {
+export function showSpan([from, to]: RunSpan, { keys }: TrendView): void {
   setAddress({ from: from > 0 ? keys[from] : '', to: to < keys.length - 1 ? keys[to] : '' })
 }
 

@@ -4,15 +4,15 @@ import { count } from '../../../../words/numbers.ts'
 import type { PageProfile } from '../../page-data.ts'
 import { button, element } from '../dom.ts'
 import { callDetails, frameLegend, frameOf } from './frame.ts'
-import { type CallNode, callTree, layOut, neighbour, type Side } from './tree.ts'
+import { type CallNode, callTree, layOut, neighbour, type FlameSide } from './tree.ts'
 
-const SIDE_NAMES: Record<Side, string> = { current: 'This run', baseline: 'Baseline' }
+const SIDE_NAMES: Record<FlameSide, string> = { current: 'This run', baseline: 'Baseline' }
 const OTHER_SIDE = { current: 'baseline', baseline: 'current' } as const
 const KEYS = 'Arrow keys move between calls, Enter zooms in, and Escape shows all.'
 
 interface View {
   /** The side whose times are the widths. */
-  side: Side
+  side: FlameSide
   /** The call that fills the width. */
   zoomed: CallNode
   selected: CallNode
@@ -124,7 +124,7 @@ function afterKey(key: string, { side, zoomed, selected }: View, root: CallNode)
 }
 
 /** Says how many calls have no width on `side`, and how to see them. Empty if there are none. */
-function unseenText(nodes: CallNode[], side: Side): string {
+function unseenText(nodes: CallNode[], side: FlameSide): string {
   const other = OTHER_SIDE[side]
   const { length } = nodes.filter(({ weight }) => weight[side] === 0 && weight[other] > 0)
   if (length === 0) return ''

@@ -1,7 +1,7 @@
 // A profile's calls as a tree, and where each call lies in a flame graph. Any list of calls gives a tree that fits.
 import type { PageCall } from '../../page-data.ts'
 
-export type Side = 'baseline' | 'current'
+export type FlameSide = 'baseline' | 'current'
 
 export interface CallNode {
   call: PageCall
@@ -10,7 +10,7 @@ export interface CallNode {
   /** The number of callers above it. Unlike a stored depth, a level never jumps. */
   level: number
   /** Its time on each side in an arbitrary unit, raised to the sum of its callees' if that is more. */
-  weight: Record<Side, number>
+  weight: Record<FlameSide, number>
 }
 
 /** A call's horizontal place, in shares of the graph's width. */
@@ -45,7 +45,7 @@ export function callTree(calls: PageCall[]): CallNode[] {
  * The calls in view when `zoomed` fills the width: its callers, itself, and the calls under it that took time on `side`.
  * The calls of one level are in order from left to right.
  */
-export function layOut(zoomed: CallNode, side: Side): Map<CallNode, Extent> {
+export function layOut(zoomed: CallNode, side: FlameSide): Map<CallNode, Extent> {
   const extents = new Map<CallNode, Extent>()
   for (let node = zoomed.caller; node; node = node.caller) extents.set(node, { left: 0, width: 1 })
   const place = (node: CallNode, extent: Extent): void => {

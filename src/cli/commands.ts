@@ -80,13 +80,16 @@ export function emitReport(report: Report, { report: format, output }: Destinati
 
 interface Past {
   baseline?: Run
-  /** The runs before it. */
+  /** The runs before the baseline. */
   older: RunEntry[]
-  /** It comes from the history. */
+  /** The baseline crashed, and a run of the history stands in for it. */
   isStandIn?: boolean
 }
 
-/** A baseline in another layout is none. One that crashed gives way to the last run of the history that did not. */
+/**
+ * Reads the baseline. If it is in another layout there is no baseline. If it crashed, the last sound run of the history
+ * stands in.
+ */
 function findBaseline(reader: Reader, past: RunEntry[]): Past {
   const history = past.slice(0, -1)
   let crash: DeltagateError | undefined
@@ -104,7 +107,7 @@ function findBaseline(reader: Reader, past: RunEntry[]): Past {
   throw crash
 }
 
-/** Runs that were named one by one are all used. Of a file of history, as many are as the action would use. */
+/** The older runs to use: all that were named one by one, and from a history file as many as the action would use. */
 function withinWindow(older: RunEntry[]): RunEntry[] {
   return older.filter(({ isOfHistory }, index) => !isOfHistory || older.length - index < USUAL_WINDOW)
 }

@@ -45,7 +45,7 @@ export async function fetchCommand({ repo, name, branch: given, workflow, output
   const branch = given ?? (await defaultBranchOf(api).catch<never>((error) => Promise.reject(refused(error))))
   say(`Downloading the timeline of ${branch} in ${repository}`)
   const found = await findHistory(new Catalog(api), { name, branch, workflow: workflow && workflowFile(workflow) })
-  // Part of a history would pass for all of it.
+  // An incomplete timeline must be refused, or the user would take it for the whole history.
   for (const { error, copies } of [found.timeline, found.recent]) {
     const fault = error ?? copies.failures.findLast(({ isSound }) => isSound || found.runs.length === 0)?.cause
     if (fault) throw refused(fault)
@@ -70,7 +70,7 @@ async function defaultBranchOf(api: Api): Promise<string> {
   return (await api.call(call, (rest, scope) => rest.repos.get({ ...scope }))).data.default_branch
 }
 
-/** What an earlier fetch wrote there goes, since its numbers may no longer fit. */
+/** Removes the files of an earlier fetch, because the runs may be numbered differently this time. */
 function writeRuns(runs: StoredRun[], folder: string): void {
   const writing = progressOf('Writing')
   try {

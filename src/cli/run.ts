@@ -46,7 +46,7 @@ export async function runCommand(run: string, options: RunOptions, reports: Part
   return report.verdict
 }
 
-/** Returns whether it found a slow commit. The page is the report of that commit. */
+/** Returns whether a slow commit was found. The HTML report is that commit's own. */
 export async function bisectCommand(
   run: string,
   options: BisectOptions,

@@ -4,11 +4,16 @@ export interface Host {
   env: NodeJS.ProcessEnv
   /** Settings with which git can fetch, as keys and values. */
   gitConfig: [key: string, value: string][]
-  /** The working tree is a job's, so it may be moved aside, and what git does not track is no part of the change. */
+  /**
+   * Whether this is a CI job. Its working tree may then be moved aside, and untracked files are no part of the change.
+   */
   isRunner: boolean
-  /** How many legs of a matrix may come to share the false-alarm rate. A slowdown is measured until it would hold then. */
+  /**
+   * The most legs of a matrix that may share the false-alarm rate. A slowdown is measured until it is proven at that
+   * share.
+   */
   mostLegs: number
   progress(line: string): void
-  /** Gets what a command printed. It may hold secrets, so it belongs in the log alone. */
+  /** Receives a command's output, which may hold secrets and so belongs only in the log. */
   log(output: string, hasFailed: boolean): void
 }

@@ -8,18 +8,18 @@ import { valueOf } from '../compare/values.ts'
 import type { Case, Run } from '../model/run.ts'
 import type { Settings } from '../model/settings.ts'
 
-/** The most rounds of a whole suite, unless the user says. */
+/** The default limit on rounds when each round runs the whole suite. */
 export const SUITE_ROUNDS = 30
 
 /** Measures some of the open cases once, with `first` starting, and records that. Returns false to end the rounds. */
 export type RoundSource = (open: OpenCase[], first: Side) => Promise<boolean>
 
 export interface LoopOptions {
-  /** For each case. */
+  /** The most rounds that any one case may have. */
   mostRounds: number
-  /** How many such measurements may come to share the false-alarm rate. */
+  /** How many legs of a matrix may share the false-alarm rate with this measurement. */
   legs?: number
-  /** Fixes the coin. */
+  /** Seeds the coin that picks which side starts each round. */
   seed?: number
 }
 
@@ -49,14 +49,14 @@ export class Loop {
     for (let open = this.open; open.length > 0; open = this.open) if (!(await source(open, this.toss()))) return
   }
 
-  /** The side to start. With a fair coin, whatever the machine does falls on both sides alike. */
+  /** Picks the side that starts a round. With a fair coin, the machine's changes of speed affect both sides alike. */
   toss(): Side {
     const [byte] = createHash('sha256').update(`${this.#seed} ${++this.#tosses}`).digest()
     return byte! % 2 === 0 ? 'baseline' : 'current'
   }
 
   record(measurement: Measurement): void {
-    // An id that was cut from a command's output keeps all of that text in memory. A clone's does not.
+    // An id that was sliced from a command's output keeps the whole output in memory, so the measurement is cloned.
     const kept = structuredClone(measurement.kind === 'alone' ? measurement : summarized(measurement))
     this.measurements.push(kept)
     this.#rounds.add({ ...kept, baseline: kept.baseline && renamed(kept.baseline, this.#renames) })
@@ -70,7 +70,7 @@ export class Loop {
   }
 }
 
-/** A round counts by each metric's value, so its samples need not be kept. */
+/** Replaces each metric's samples with its value, which is all that the test on rounds uses. */
 function summarized({ baseline, current, ...measurement }: Measurement): Measurement {
   const ofCase = (item: Case): Case => ({
     ...item,

@@ -28,7 +28,7 @@ import type { TimeLimit } from './process/time-limit.ts'
 const NOT_TOGETHER = '`pairing: together` needs Linux and taskset, so the sides took turns.'
 
 export interface Pair {
-  /** Both are set up. */
+  /** The two checkouts. `setup` has run in both. */
   sides: Record<Side, Checkout>
   /** The ways to hide each side from the other. */
   hide: Record<Side, Hide[]>
@@ -48,16 +48,19 @@ export interface Pair {
 
 type Measured = Omit<Recording, 'commit' | 'ref'>
 
-/** Throws `Crash` if the baseline cannot run the benchmark. */
+/**
+ * Measures the pair by driving the harness if it can, and else by running the whole command. Throws `Crash` if the
+ * baseline cannot run the benchmark.
+ */
 export async function measurePair(pair: Pair, harness: Harness | undefined): Promise<Measured> {
   const { installs, sides } = pair
-  // Setting up before each turn would take far longer than one case.
+  // A shared install would need `setup` before each turn, which takes far longer than running one case.
   const driven = harness && !installs.shared ? await measureDriven(pair, harness) : undefined
   if (!driven) await installs.install(sides.current)
   return driven ?? measureCommand(pair)
 }
 
-/** Undefined if the command cannot be driven after all. */
+/** Builds both sides and drives the harness. Undefined if the command turns out not to be one that can be driven. */
 async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | undefined> {
   const { sides, installs, host, settings, limit, edits } = pair
   const build = (side: Side): Promise<Driver | Crash | undefined> | Driver => {
@@ -68,7 +71,8 @@ async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | u
   const current = await build('current')
   if (!current) return undefined
   const baseline = await build('baseline')
-  // What builds on neither side may be a known failure among packages that do. The whole command tells.
+  // If neither side builds, one package may be a known failure while the rest work. Running the whole command shows
+  // that.
   if (current instanceof Crash) return baseline instanceof Crash ? undefined : brokenBuild(pair)
   const loan = new Loan(harness, edits, () => rebuild(pair, harness))
   // The baseline may have no benchmarks of its own yet.
@@ -78,9 +82,9 @@ async function measureDriven(pair: Pair, harness: Harness): Promise<Measured | u
 
   const loop = new Loop(settings, { mostRounds: mostRounds(sides.current.plan, CASE_ROUNDS), legs: host.mostLegs })
   const drive = new Drive({ harness, drivers: { baseline: driver, current }, loan, loop, limit, settings, host })
-  const told = await drive.measure()
-  if (!told && loan.isMade) await loan.callIn()
-  const recording = told && measured(pair, loop, told)
+  const messages = await drive.measure()
+  if (!messages && loan.isMade) await loan.callIn()
+  const recording = messages && measured(pair, loop, messages)
   if (!recording || sides.current.plan.profile === 'false') return recording
 
   const { rows } = compareRuns(replay(new Map([['', recording]]), settings), settings)
@@ -128,7 +132,7 @@ async function measureCommand(pair: Pair): Promise<Measured> {
   return measured(pair, loop, { warnings, notes })
 }
 
-function measured({ sides, limit, host }: Pair, loop: Loop, told: Pick<Recording, 'warnings' | 'notes'>): Measured {
+function measured({ sides, limit, host }: Pair, loop: Loop, messages: Pick<Recording, 'warnings' | 'notes'>): Measured {
   const { plan } = sides.current
   const isUnreached = ({ caveats = {} }: Measurement): boolean => Object.values(caveats).includes('not-reached')
   const isCutShort = limit.wasReached && (loop.open.length > 0 || loop.measurements.some(isUnreached))
@@ -138,8 +142,8 @@ function measured({ sides, limit, host }: Pair, loop: Loop, told: Pick<Recording
   return {
     mostRounds: loop.mostRounds,
     measurements: loop.measurements,
-    warnings: [...(isCutShort ? [cutShort] : []), ...told.warnings],
-    notes: [...(plan.pairing === 'together' && !canPin() ? [NOT_TOGETHER] : []), ...told.notes],
+    warnings: [...(isCutShort ? [cutShort] : []), ...messages.warnings],
+    notes: [...(plan.pairing === 'together' && !canPin() ? [NOT_TOGETHER] : []), ...messages.notes],
   }
 }
 
@@ -152,7 +156,10 @@ function setUpEachTime(path: string): string {
   return `${what}, so it had to run before each side's turn, and the whole command in each round. ${INSTALL_INTO_CHECKOUT}`
 }
 
-/** A build loads the code, and a first case runs it. The change can only reach the baseline's through `setup`. */
+/**
+ * Builds a side, and runs its first case, with the other checkout hidden. That shows whether the side uses only its own
+ * code. The change can reach the baseline's code only through `setup`, so without `setup` nothing is hidden from it.
+ */
 async function buildIsolated(
   { sides, hide, builds, cases }: Pair,
   harness: Harness,
@@ -171,7 +178,7 @@ async function buildIsolated(
   return driver?.as(checkout, cases)
 }
 
-/** Undefined if the baseline does not build as it now is. */
+/** Builds the baseline again after its benchmark files were swapped. Undefined if that build fails. */
 async function rebuild(pair: Pair, harness: Harness): Promise<Driver | undefined> {
   const { sides, installs, resetBaseline, edits, host } = pair
   host.progress(

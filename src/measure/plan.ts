@@ -6,7 +6,7 @@ import { shellWord } from '../words/shell.ts'
 const DEFAULT_TIME_LIMIT = '15m'
 export const MOST_ROUNDS = 1000
 const MS_PER_UNIT: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 }
-/** A timer cannot wait much longer. */
+/** The longest delay that `setTimeout` accepts. */
 const LONGEST_MS = 2 ** 31 - 1
 
 export const planSchema = z.object({

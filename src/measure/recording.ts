@@ -1,4 +1,5 @@
-// All that a paired measurement found. Every verdict comes from replaying one, so a stored one is judged in the same way.
+// A recording is everything that a paired measurement found. Every verdict comes from replaying a recording, so a
+// stored measurement is judged exactly as a fresh one is.
 import * as z from 'zod'
 import type { Runs } from '../compare/index.ts'
 import { renamed } from '../compare/renames.ts'
@@ -13,7 +14,7 @@ import { MOST_ROUNDS } from './plan.ts'
 
 const MANIFEST = 'rounds.json'
 
-const about = {
+const commonFields = {
   commit: z.string().regex(/^[\da-f]{40,64}$/),
   ref: z.string().optional(),
   mostRounds: z.int().min(1).max(MOST_ROUNDS),
@@ -30,10 +31,10 @@ const measurementSchema = z.object({
 })
 const caseProfileSchema = z.object({ case: z.string(), causes: causesSchema, profile: profileSchema })
 const storedSchema = z.discriminatedUnion('deltagate', [
-  z.object({ deltagate: z.literal(1), ...about, rounds: z.int().min(0).max(MOST_ROUNDS) }),
+  z.object({ deltagate: z.literal(1), ...commonFields, rounds: z.int().min(0).max(MOST_ROUNDS) }),
   z.object({
     deltagate: z.literal(2),
-    ...about,
+    ...commonFields,
     identical: z.literal(true).optional(),
     measurements: z.array(measurementSchema),
     // Profiles never change a verdict, so rounds whose profiles do not fit are still judged.
@@ -52,9 +53,9 @@ export interface Recording {
   identical?: true
   warnings: string[]
   notes: string[]
-  /** None has a baseline if the base cannot run the benchmark. A warning then says why. */
+  /** If the base commit cannot run the benchmark, no measurement has a baseline, and a warning says why. */
   measurements: Measurement[]
-  /** Of the worst slowdowns. */
+  /** The profiles of the worst slowdowns. */
   profiles?: CaseProfile[]
 }
 
@@ -62,7 +63,7 @@ export function hasBaseline({ measurements }: Recording): boolean {
   return measurements.some(({ baseline }) => baseline)
 }
 
-/** What to judge, from the recording of each leg. `place` makes a leg's run a part of the suite. */
+/** Turns the recording of each leg into the runs to compare. `place` gives a leg's cases their variant or shard. */
 export function replay(
   recordings: Map<string, Recording>,
   settings: Settings,
@@ -105,15 +106,17 @@ export function toFile(recording: Recording): ResultFile {
   return { path: MANIFEST, bytes: Buffer.from(JSON.stringify({ deltagate: 2, ...recording })) }
 }
 
-/** Reads the commands' own files, which version 1 holds. */
+/** Reads the benchmark's own result files, which version 1 of the stored rounds holds. */
 export interface LegReader {
   readBaseline(files: ResultFile[]): Run
   read(files: ResultFile[]): Run
-  /** The change's first run. It is asked for after the baseline, which may add to it. */
+  /**
+   * The change's first run. Call this after `readBaseline`, because reading the baseline can widen an inferred mapping.
+   */
   first(): Run
 }
 
-/** `source` names the files in errors. */
+/** Opens stored rounds of either version. `source` names the files in errors. */
 export function fromFiles(files: ResultFile[], source: string, reader: LegReader): Recording {
   const stored = validate(storedSchema, manifestIn(files, source), `${MANIFEST} in ${source}`)
   return stored.deltagate === 2 ? stored : { ...stored, measurements: ofVersion1(files, stored.rounds, reader) }

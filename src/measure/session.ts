@@ -90,7 +90,7 @@ export class Session {
   }
 
   async #pair(base: Base): Promise<Recording> {
-    // A command that cannot run is told of before anything is fetched.
+    // The change is tried first, so that a command that cannot run is reported before anything is fetched.
     await (this.#harness ? this.#setUpChange() : this.#runSuite())
     const twin = twinOf(this.tree.root)
     const { host } = this.#workspace

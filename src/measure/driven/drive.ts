@@ -14,7 +14,10 @@ import { rigOf } from './rig.ts'
 import { Schedule, TOO_SLOW } from './schedule.ts'
 import type { TimeLimit } from '../process/time-limit.ts'
 
-/** A look that takes this share of the time limit, and at least so long, is put off until the others are decided. */
+/**
+ * A look (a case's first short run) is put off until the other cases are decided if it takes longer than all of these:
+ * a share of the time limit, a least time, and a number of process starts.
+ */
 const PATIENCE = { share: 1 / 30, leastMs: 5000, starts: 20 }
 /** Cases that were too slow together are tried again in this many parts. */
 const PARTS = 5
@@ -56,7 +59,7 @@ export class Drive {
     })
   }
 
-  /** Records into the loop. Undefined if no case gives a time, which may be our way of calling them. */
+  /** Measures every case into the loop. Undefined if no case gives a time: the harness may not take our flags. */
   async measure(): Promise<Pick<Recording, 'warnings' | 'notes'> | undefined> {
     const { host, limit, loan } = this.#setting
     const { targets, startMs = 0 } = this.#drivers.current.program
@@ -82,7 +85,7 @@ export class Drive {
     return this.#keepCaveats(unreached)
   }
 
-  /** As they are after measuring. */
+  /** Each side's driver. The baseline's is replaced whenever it is built again. */
   get drivers(): Record<Side, Driver> {
     return this.#drivers
   }
@@ -91,7 +94,10 @@ export class Drive {
   readonly targetsOf = (id: string): Partial<Record<Side, Target>> =>
     this.#schedule.units.find(({ ids }) => ids.has(id))!.targets
 
-  /** The baseline's own tests run only if there is something to compare, and before it is lent any file. */
+  /**
+   * Runs the tests on the change. The baseline's tests run only if the change's give a result to compare, and before
+   * the baseline gets any of the change's files.
+   */
   async #test(): Promise<void> {
     const { host, loan, loop } = this.#setting
     const { tests } = this.#drivers.current.program
@@ -108,7 +114,10 @@ export class Drive {
     for (const unit of this.#schedule.units) unit.tries = Infinity
   }
 
-  /** With the change's files the baseline would lose the very cases that the change removes. */
+  /**
+   * Looks at the baseline's own version of the edited benchmarks. Once it has the change's files, the cases that the
+   * change removes could no longer be seen.
+   */
   async #lookAtOwn(patienceMs: number): Promise<Observed[]> {
     const looks: Observed[] = []
     const edited = this.#drivers.baseline.program.targets.filter((target) => this.#setting.loan.isEdited(target))
@@ -119,7 +128,7 @@ export class Drive {
     return looks
   }
 
-  /** Without a driver, the baseline goes back to its own files. */
+  /** Makes `driver` the baseline's. If there is none, the baseline goes back to its own benchmark files. */
   async #use(driver: Driver | undefined): Promise<void> {
     const { loan } = this.#setting
     const usable = driver ?? (loan.isMade ? await loan.callIn() : this.#drivers.baseline)
@@ -127,7 +136,9 @@ export class Drive {
     this.#drivers.baseline = usable
   }
 
-  /** Each set of targets gets one process on each side that has them. Returns those that were too slow. */
+  /**
+   * Looks at each set of targets, in one process on each side that has them. Returns the targets that were too slow.
+   */
   async #lookAt(queue: Target[][], patienceMs: number | undefined): Promise<Target[]> {
     const { loop, loan } = this.#setting
     const slow: Target[] = []
@@ -180,7 +191,7 @@ export class Drive {
 
   #keepCaveats(unreached: Target[]): Pick<Recording, 'warnings' | 'notes'> {
     const paired = this.#schedule.units.filter(({ targets }) => targets.baseline && targets.current)
-    const { unlike, ...told } = this.#setting.loan.account(
+    const { unlike, ...messages } = this.#setting.loan.account(
       paired.map(({ ids, targets }) => ({ ids: [...ids], target: targets.current! })),
     )
     const having = (caveat: Caveat, ids: string[]): [string, Caveat][] => ids.map((id) => [id, caveat])
@@ -197,7 +208,7 @@ export class Drive {
     ])
     const run = { deltagate: 1 as const, cases: unreached.map(({ id }) => ({ id })) }
     this.#setting.loop.record({ kind: 'look', baseline: run, current: run, caveats })
-    return told
+    return messages
   }
 
   #showProgress(line: string): void {
@@ -212,7 +223,10 @@ function inParts(targets: Target[]): Target[][] {
   return Array.from({ length: Math.ceil(targets.length / size) }, (_, i) => targets.slice(i * size, (i + 1) * size))
 }
 
-/** One failure may have ended the process. Each target that did not pass on both sides gets its own, and the rest share one. */
+/**
+ * Splits targets whose shared process failed. Each target that did not pass on both sides gets a process of its own,
+ * and those that passed share one.
+ */
 function apart(targets: Target[], sides: ObservedSides): Target[][] {
   const passedOn = ({ run, cases }: Observed, { id }: Target): boolean =>
     run.cases.some((item) => cases.get(item.id)!.target.id === id && item.status !== 'fail')

@@ -14,12 +14,12 @@ const FIRST_CASE_MS = 1000
 
 export interface ObservedCase {
   target: Target
-  /** What it reported, and what an iteration took, in milliseconds. NaN if it has no time. */
+  /** The time that the case reported, and the time of one iteration, in milliseconds. NaN if the case has no time. */
   time: number
   iterationMs: number
-  /** The time since the case before it ended, if that is known. It includes its set-up. */
+  /** The time from the end of the previous case to the end of this one, set-up included. Undefined if not known. */
   spentMs: number | undefined
-  /** Undefined unless it was watched. */
+  /** How many cores the case kept busy. Undefined unless the process was watched. */
   cores: number | undefined
 }
 
@@ -38,7 +38,7 @@ export interface Observed {
 export class Driver {
   readonly checkout: Checkout
   readonly program: Program
-  /** What the command itself sets. */
+  /** The variables that the command sets before its program, as in `GOGC=off go test`. */
   readonly #env: NodeJS.ProcessEnv
 
   /** Undefined if the command cannot be driven. Throws `BrokenBuild`. */
@@ -57,7 +57,10 @@ export class Driver {
     this.#env = env
   }
 
-  /** The same build as either side. Given `cases`, it has no tests, and only the targets that could hold one of them. */
+  /**
+   * This build, used as the side that `checkout` is. Given `cases`, it keeps only the targets that could match one, and
+   * no tests.
+   */
   as(checkout: Checkout, cases: string[] | undefined): Driver {
     const { targets, tests } = this.program
     const wanted = targets.filter(({ id }) => cases?.some((glob) => mayMatchUnder(glob, id)))
@@ -66,7 +69,9 @@ export class Driver {
     return new Driver(checkout, { ...this.program, ...some }, this.#env)
   }
 
-  /** False if it fails. One that takes long has loaded its code by then, so it is not waited for. */
+  /**
+   * Whether the first case runs without failing. A slow case is not waited for, since it has loaded its code by then.
+   */
   async runsFirstCase(through: string[]): Promise<boolean> {
     const signal = AbortSignal.timeout(Math.ceil(FIRST_CASE_MS + 2 * (this.program.startMs ?? 0)))
     try {
@@ -77,7 +82,7 @@ export class Driver {
     }
   }
 
-  /** Throws `OutOfTime`. */
+  /** Runs the targets in one process. Throws `OutOfTime`. */
   async run(targets: Target[], effort: Effort, call: ShellOptions): Promise<Observed> {
     const { clean } = this.checkout
     let activity: ShellResult['activity']
@@ -101,7 +106,7 @@ export class Driver {
     return { run: hasFailed ? withoutOutput(run) : run, cases: new Map(cases), hasFailed, ms }
   }
 
-  /** Throws `NoProfile` or `OutOfTime`. */
+  /** Runs one target under a profiler. Throws `NoProfile` or `OutOfTime`. */
   async profile(target: Target, effort: Effort, call: ShellOptions): Promise<Samples> {
     let longest: ShellResult | undefined
     const shell = shellOf(this.checkout, this.#env, { ...call, isWatched: true }, (outcome) => {
@@ -119,7 +124,10 @@ function timeOf(item: Case | undefined): number {
   return time ? 1000 * valueOf(time) : NaN
 }
 
-/** A process that fails with no failing case to show for it has failed in what it did not finish, or else in all. */
+/**
+ * The cases of a process that failed. If none of them shows the failure, the targets that gave no result are marked as
+ * failed, or else all of them.
+ */
 function withCrash({ cases }: HarnessResults, targets: Target[]): HarnessResults['cases'] {
   if (cases.some(({ item }) => fails(item.status))) return cases
   const unfinished = targets.filter(({ name }) => !cases.some(({ target }) => target.name === name))

@@ -6,88 +6,88 @@ branding:
 
 inputs:
   name:
-    description: Names the check and keys the comment, so that several steps can coexist.
+    description: Names the check, the comment and the stored history. Give each deltagate step its own.
     default: deltagate
   artifact:
-    description: Name or glob of this run's result artifacts. Each match of a glob is a variant. Defaults to `<name>-results`.
+    description: The name of the artifact that holds this run's results, by default `<name>-results`. With a glob, each match is a variant.
   path:
-    description: Result files, folders or globs in the workspace, one a line. They are read, and uploaded as `artifact`.
+    description: Result files, folders or globs, one a line. A line that starts with `!` leaves files out.
   run:
-    description: The bash command that runs your benchmarks. On a pull request it is measured on both commits, in rounds.
+    description: The bash command that runs your benchmarks. On a pull request, deltagate measures both commits with it.
   setup:
-    description: A bash command that installs and builds for `run`, once in each side's checkout.
+    description: A bash command that installs and builds for `run`. It runs in each commit's checkout.
   working-directory:
-    description: The folder in which `run` and `setup` start, and which the paths of other inputs are relative to.
+    description: The folder in which `run` and `setup` start. Paths in other inputs are relative to it.
   harness:
-    description: The tool to drive one case at a time. `auto` recognises it, and `none` runs the command as it is. For a binary or a wrapper, name `go`, `google-benchmark`, `criterion`, `pytest-benchmark`, `vitest` or `hyperfine`.
+    description: The benchmark tool behind `run`, one of `go`, `google-benchmark`, `criterion`, `pytest-benchmark`, `vitest` and `hyperfine`. `auto` recognises it, and `none` runs the command unchanged.
     default: auto
   pairing:
-    description: How a round runs. `auto` chooses for each case, between `turns` and `together` on one core (Linux).
+    description: Whether the two commits take `turns`, or run `together` on one core (Linux only). `auto` chooses for each case.
     default: auto
   rounds:
-    description: The most rounds of each case. `auto` is 100 where the harness is driven, and else 30.
+    description: The most rounds for each case. `auto` is 100 for a driven harness, and otherwise 30.
     default: auto
   time-limit:
     description: The most time to spend measuring, such as `90s`, `15m` or `1h`.
     default: 15m
   profile:
-    description: Whether to profile the worst slowdowns on both sides, and name the functions that caused them. It takes a minute at most.
+    description: Whether to profile the worst slowdowns and name the functions that caused them. It takes a minute at most.
     default: 'true'
   pair-when:
-    description: When to measure the base too, `always`, or `in-doubt` only if history finds something worse or cannot tell.
+    description: When `run` measures the base commit too. `always`, or `in-doubt` for only when history gives the change no tick.
     default: always
   if-no-results:
-    description: What having no results means, `error` or `pass`.
+    description: The verdict when there are no results, `error` or `pass`.
     default: error
   baseline-ref:
-    description: Branch, tag or commit to compare with. By default it follows from the event.
+    description: The branch, tag or commit to compare with. By default it follows from the event.
   baseline-workflow:
-    description: File name of the workflow whose runs supply baselines. Defaults to this workflow, else any.
+    description: The file name of the workflow whose runs are baselines. By default this workflow, or any if it has none.
   baseline-artifact:
-    description: Name or glob of the baseline's artifacts. Defaults to `artifact`.
+    description: The name or glob of the baseline's artifacts, by default `artifact`.
   baseline-path:
-    description: Baseline files measured in this same job, instead of an artifact. Written like `path`.
+    description: The baseline's result files, if this job measured them. Written like `path`.
   measured:
-    description: What a pull request's benchmark checked out, `merge` or `head`. With `head` the baseline is the merge-base. `run` asks git instead.
+    description: What the benchmark job checked out, the pull request's test `merge` or its `head`. Not needed with `run`.
     default: merge
   history:
-    description: Base-branch runs to learn noise from, the baseline included. At most 300.
+    description: How many base-branch runs to learn noise from, the baseline included. At most 300.
     default: '30'
   import-history:
-    description: Earlier history, as a workspace path or `BRANCH:PATH`. It reads github-action-benchmark's `data.js`, and a copy of deltagate's timeline.
+    description: Earlier history, as a path or `BRANCH:PATH`. It may be github-action-benchmark's `data.js` or a copy of a timeline.
   import-suite:
-    description: The suite to import, if `data.js` has several. One a line; `SUITE -> VARIANT` says which variant it is.
+    description: The suites to import from `data.js`, one a line. `SUITE -> VARIANT` names a suite's variant.
   remeasure:
-    description: When a second measurement is advised, answer `pending` and leave the speed verdict to it.
+    description: Whether to answer `pending` when a second measurement could settle a slowdown.
     default: 'false'
   remeasure-artifact:
-    description: Name or glob of that second measurement, which is judged together with the first.
+    description: The name or glob of the second measurement's artifacts.
   accept-label:
-    description: A pull request with this label passes, in the merge queue too. Empty turns that off.
+    description: The label that accepts a pull request's regressions. Empty turns that off.
     default: regression accepted
   accept-scope:
-    description: What the label covers, only the findings `seen` when it was added, at about that size, or `all` of every later push.
+    description: What the label covers. `seen` is the findings reported when it was added, and `all` includes later ones.
     default: seen
   comment:
-    description: When to comment, `always`, `on-change` or `never`. `on-change` creates the comment only when there is news, and always updates it.
+    description: When to comment, `always`, `never`, or `on-change` for only when there is something to report.
     default: always
   commit-status:
-    description: Whether to post the status `<name>/verdict`, which is the one to require. `auto` does if the token may, `true` warns if it may not, and `false` never does.
+    description: Whether to post the status `<name>/verdict`. `auto` posts it if the token may, `true` also warns if it may not, and `false` never posts it.
     default: auto
   config:
-    description: Settings as YAML. They beat the settings file.
+    description: Settings as YAML. They override the settings file.
   config-file:
-    description: The settings file. Defaults to `deltagate.yml`, if it is present.
+    description: The settings file, by default `deltagate.yml` if there is one.
   format:
-    description: Shorthand for the setting `format`.
+    description: The format of the results, by default detected. Overrides the setting.
   arms:
-    description: Shorthand for the setting `arms`.
+    description: '`BASELINE,CURRENT`, when one run holds several configurations. Overrides the setting.'
   threshold:
-    description: Shorthand for the setting `threshold`.
+    description: Changes smaller than this, such as `10%`, never fail. Overrides the setting.
   false-alarm-rate:
-    description: Shorthand for the setting `false-alarm-rate`.
+    description: The share of harmless pull requests that noise may fail, by default `2%`. Overrides the setting.
   fail-on:
-    description: Shorthand for the setting `fail-on`.
+    description: Which regressions fail, `speed`, `correctness`, both (the default) or `none`. Overrides the setting.
   github-token:
     description: The token that reads other runs and posts the verdict.
     default: ${{ github.token }}
@@ -96,7 +96,7 @@ outputs:
   verdict:
     description: One of `pass`, `fail`, `accepted`, `no-baseline`, `pending` and `error`.
   regressions:
-    description: How many rows regressed, blocking or not.
+    description: How many rows regressed, whether or not they fail the check.
   improvements:
     description: How many rows improved.
   remeasure-advised:
@@ -104,11 +104,11 @@ outputs:
   baseline-sha:
     description: The commit that the baseline was measured on. Empty when there is none.
   report-path:
-    description: The JSON report, a file in the runner's temporary folder.
+    description: The path of the JSON report.
   trend-path:
     description: After a push, a schedule or a manual run, the folder that holds the trend page as `index.html`.
   timeline-path:
-    description: After those, the timeline as a file. `import-history` restores it from a copy.
+    description: After the same events, the path of the timeline. `import-history` restores a copy of it.
 
 runs:
   using: node24

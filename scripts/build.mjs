@@ -1,8 +1,10 @@
-// Writes everything generated: the bundles, their notices and type declarations in dist/, and schemas/.
+// Writes everything generated: the bundles, their notices and type declarations in dist/, schemas/,
+// and the tables in docs/inputs.md.
 import { rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 import { writeDeclarations } from './declarations.mjs'
 import { esbuildInlineAssets } from './inline-assets.mjs'
+import { writeInputTables } from './input-tables.mjs'
 import { noticesFor } from './notices.mjs'
 import { writeSchemas } from './schemas.mjs'
 
@@ -41,3 +43,4 @@ const builds = await Promise.all([
 writeFileSync('dist/NOTICES.txt', noticesFor(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))))
 writeDeclarations('dist/types')
 await writeSchemas('schemas')
+await writeInputTables('docs/inputs.md', 'action.yml')

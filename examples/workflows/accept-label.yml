@@ -15,7 +15,7 @@ jobs:
     concurrency: accept-${{ github.event.number }} # so that the last change of the label posts last
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6 # for deltagate.yml
+      - uses: actions/checkout@v7 # for deltagate.yml
       - uses: OWNER/deltagate@v1
         with:
           baseline-workflow: basic.yml

@@ -1,9 +1,10 @@
-# Measures main and every pull request, and compares them.
+# Measures every pull request and its base commit on one machine, and compares them.
 name: Benchmarks
 on:
   push:
-    branches: [main]
+    branches: [main] # measures once, for the history
   pull_request:
+  merge_group: # so that the required status also appears in a merge queue
 permissions:
   actions: read
   contents: read
@@ -14,13 +15,12 @@ jobs:
   bench:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false # keeps the token from the benchmarks
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
-        shell: bash # so that the pipe does not hide a crash
       - uses: OWNER/deltagate@v1
-        if: ${{ !cancelled() }}
         with:
-          path: results.txt
+          run: go test -bench . -benchmem ./...

@@ -19,7 +19,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       # The default branch, for its deltagate.yml. Never check out or run the fork's code here.
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: OWNER/deltagate@v1
         with:
           baseline-workflow: basic.yml

@@ -1,43 +1,46 @@
-# Each leg uploads its results. One later job compares every leg with its namesake on main.
+# Each job of the matrix measures both commits on its own machine. One later job judges them all, in one comment.
 name: Benchmarks
 on:
   push:
     branches: [main]
   pull_request:
 permissions:
+  actions: read
   contents: read
+  pull-requests: write
+  checks: write
+  statuses: write
 jobs:
   bench:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
-        shell: bash # so that the pipe does not hide a crash
-      - uses: actions/upload-artifact@v6
-        if: ${{ !cancelled() }}
+      - uses: OWNER/deltagate@v1
         with:
           name: bench-${{ matrix.os }}
-          path: results.txt
+          artifact: bench-${{ matrix.os }}
+          run: go test -bench . -benchmem ./...
+          comment: never # the next job gives the verdict
+          fail-on: none
 
   compare:
     needs: bench
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
-    permissions:
-      actions: read
-      contents: read
-      pull-requests: write
-      checks: write
-      statuses: write
     steps:
-      - uses: actions/checkout@v6 # for deltagate.yml
+      - name: Stop unless every leg was measured
+        if: ${{ needs.bench.result != 'success' }}
+        run: exit 1
+      - uses: actions/checkout@v7 # for deltagate.yml
       - uses: OWNER/deltagate@v1
         with:
-          artifact: bench-*
+          artifact: bench-* # for shards, add `shards: true` to the settings

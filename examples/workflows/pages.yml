@@ -19,8 +19,8 @@ jobs:
     outputs:
       site: ${{ steps.deltagate.outputs.trend-path && format('site-{0}', github.run_attempt) }}
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
@@ -35,7 +35,7 @@ jobs:
         env:
           TIMELINE: ${{ steps.deltagate.outputs.timeline-path }}
           SITE: ${{ steps.deltagate.outputs.trend-path }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         if: ${{ !cancelled() && steps.deltagate.outputs.trend-path }}
         with:
           name: site-${{ github.run_attempt }} # a re-run keeps the earlier artifact, and two of one name cannot be deployed
@@ -52,7 +52,7 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
         id: deploy
         with:
           artifact_name: ${{ needs.bench.outputs.site }}

@@ -16,8 +16,8 @@ jobs:
     outputs:
       verdict: ${{ steps.deltagate.outputs.verdict }}
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
@@ -34,13 +34,13 @@ jobs:
     if: needs.bench.outputs.verdict == 'pending'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - run: go test -run '^$' -bench . -benchmem -count 5 ./... | tee results.txt
         shell: bash # so that the pipe does not hide a crash
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: deltagate-again
@@ -51,7 +51,7 @@ jobs:
     if: always() # GitHub counts a skipped job as passed
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6 # for deltagate.yml
+      - uses: actions/checkout@v7 # for deltagate.yml
         if: needs.bench.outputs.verdict == 'pending'
       # Fails if the slowdown is confirmed, and if the second measurement never came.
       - uses: OWNER/deltagate@v1

@@ -1,4 +1,5 @@
-# Splits one suite over four machines. A benchmark may move from one shard to another.
+# Splits one suite over four machines, which upload result files. A benchmark may move from one shard to another.
+# If each machine runs the whole suite, leave out `shards: true`.
 name: Benchmarks
 on:
   push:
@@ -14,8 +15,8 @@ jobs:
         shard: [0, 1, 2, 3]
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-go@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - name: Measure every fourth package
@@ -25,7 +26,7 @@ jobs:
         shell: bash
         env:
           SHARD: ${{ matrix.shard }}
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: bench-${{ matrix.shard }}
@@ -42,7 +43,7 @@ jobs:
       checks: write
       statuses: write
     steps:
-      - uses: actions/checkout@v6 # for deltagate.yml
+      - uses: actions/checkout@v7 # for deltagate.yml
       - uses: OWNER/deltagate@v1
         with:
           artifact: bench-*

@@ -8,13 +8,14 @@ import { globSync } from 'tinyglobby'
 import { describe, expect, test } from 'vitest'
 import { load } from 'js-yaml'
 import manifest from '../../package.json' with { type: 'json' }
+import { withInputTables } from '../../scripts/input-tables.mjs'
 import { compare } from '../../src/index.ts'
-import { ROOT, scratch } from '../support/command.js'
+import { deltagate, ROOT, scratch } from '../support/command.js'
 import { run } from '../support/runs.js'
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')
 const schemaOf = (name) => JSON.parse(read(`schemas/${name}.json`))
-const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/*.md', 'examples/**/*.md'], { cwd: ROOT }).toSorted()
+const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/**/*.md', 'examples/**/*.md'], { cwd: ROOT }).toSorted()
 const INPUTS = Object.keys(load(read('action.yml')).inputs)
 
 function tokensOf(page, type) {
@@ -24,6 +25,11 @@ function tokensOf(page, type) {
   })
   return found
 }
+
+const filesLinkedFrom = (page) =>
+  [...tokensOf(page, 'link'), ...tokensOf(page, 'image')]
+    .filter(({ href }) => !/^(?:#|https:)/.test(href))
+    .map(({ href }) => join(dirname(page), href.split('#')[0]))
 
 const snippets = (language) =>
   PAGES.flatMap((page) =>
@@ -101,6 +107,16 @@ describe('snippets', () => {
     }
   })
 
+  // These need a benchmark tool, a git history or the network, so only their flags are checked.
+  test.each(snippets('text'))('the commands in $name have real flags', ({ text }) => {
+    for (const [, command, words] of text.matchAll(/^deltagate (\w+)(.*)/gm)) {
+      const flags = words.replaceAll(/'.*?'/g, '').match(/--[\w-]+/g) ?? []
+      expect(deltagate(ROOT, command, '--help').stdout.split(/\s+/)).toEqual(
+        expect.arrayContaining([command, ...flags]),
+      )
+    }
+  })
+
   test.each(snippets('js'))('the program in $name runs', ({ text }) => {
     const output = execFileSync(process.execPath, ['snippet.mjs'], { cwd: project({ 'snippet.mjs': text }) })
     expect(String(output)).toContain('No regression found')
@@ -124,9 +140,29 @@ test.each(PAGES)('the links in %s lead somewhere', (page) => {
   expect(broken).toEqual([])
 })
 
-test('the README lists every page', () => {
-  const linked = tokensOf('README.md', 'link').map(({ href }) => href)
-  expect(linked).toEqual(expect.arrayContaining(PAGES.filter((page) => page.startsWith('docs/'))))
+test.each([
+  ['README.md', 'docs'],
+  ['docs/internals/README.md', 'docs/internals'],
+])('%s lists every page in %s', (index, folder) => {
+  const pages = PAGES.filter((page) => dirname(page) === folder && page !== index)
+  expect(filesLinkedFrom(index)).toEqual(expect.arrayContaining(pages))
+})
+
+test('the package ships what the manual links to', () => {
+  const shipped = new Set([...globSync(manifest.files, { cwd: ROOT }), 'README.md', 'LICENSE'])
+  expect(PAGES.flatMap(filesLinkedFrom).filter((file) => !shipped.has(file))).toEqual([])
+})
+
+test('the pages for users stay short', () => {
+  const pages = PAGES.filter((page) => page === 'README.md' || dirname(page) === 'docs')
+  expect(pages.map(read).join('\n').split(/\s+/).length).toBeLessThan(11_000)
+})
+
+test('the tables of inputs and outputs are up to date', async () => {
+  const page = read('docs/inputs.md')
+  expect(await withInputTables(page, read('action.yml'))).toBe(page)
+  expect(await withInputTables(page, read('action.yml').replace('default: 15m', 'default: 5m'))).toContain('`5m`')
+  await expect(withInputTables('# Inputs', read('action.yml'))).rejects.toThrow('needs the markers')
 })
 
 test('the manual names every setting, rule field and native field', () => {
@@ -134,7 +170,9 @@ test('the manual names every setting, rule field and native field', () => {
     typeof schema === 'object' && schema
       ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(keysIn)]
       : []
-  const manual = ['settings', 'mappings', 'native-format'].map((page) => read(`docs/${page}.md`)).join('\n')
+  const manual = ['settings', 'mappings', 'internals/mappings', 'internals/native-format']
+    .map((page) => read(`docs/${page}.md`))
+    .join('\n')
   const keys = ['settings', 'run'].flatMap((name) => keysIn(schemaOf(name))).filter((key) => key !== '$schema')
   expect(keys.filter((key) => !new RegExp(`[\`"{ ]${key}[\`":,]`).test(manual))).toEqual([])
 })

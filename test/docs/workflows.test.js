@@ -2,10 +2,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { runInNewContext } from 'node:vm'
 import { load } from 'js-yaml'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
-import { outcome, propose, test as actionTest } from '../action/support.js'
+import { LABEL, outcome, propose, serialTest as actionTest } from '../action/support.js'
+import { payloadOf } from '../local-github/job.js'
+import { proposal, SLOWER } from '../measure/project.js'
 import { ROOT, scratch } from '../support/command.js'
 
 const workflowAt = (path) => load(readFileSync(join(ROOT, path), 'utf8'))
@@ -13,17 +16,14 @@ const example = (name) => workflowAt(`examples/workflows/${name}.yml`)
 const isOurs = ({ uses }) => uses?.includes('deltagate')
 const hasGo = spawnSync('go', ['version']).status === 0
 
-test.for(globSync(['examples/workflows/*.yml', 'examples/*/workflow.yml'], { cwd: ROOT }))(
-  '%s can post the status to require',
-  (path) => {
-    const { on, permissions, jobs } = workflowAt(path)
-    const gates = 'pull_request' in on || 'workflow_run' in on
-    expect(on).not.toHaveProperty('pull_request_target')
-    for (const job of Object.values(jobs).filter(({ steps }) => steps.some(isOurs))) {
-      expect((job.permissions ?? permissions).statuses === 'write').toBe(gates)
-    }
-  },
-)
+test.for(globSync('examples/workflows/*.yml', { cwd: ROOT }))('%s can post the status to require', (path) => {
+  const { on, permissions, jobs } = workflowAt(path)
+  const gates = 'pull_request' in on || 'workflow_run' in on
+  expect(on).not.toHaveProperty('pull_request_target')
+  for (const job of Object.values(jobs).filter(({ steps }) => steps.some(isOurs))) {
+    expect((job.permissions ?? permissions).statuses === 'write').toBe(gates)
+  }
+})
 
 test("a fork's verdict follows both the benchmark and the label", () => {
   expect(example('forks').on.workflow_run.workflows).toEqual([example('basic').name, example('accept-label').name])
@@ -48,4 +48,45 @@ actionTest.skipIf(!hasGo)('shards may have no benchmarks, no tests or no package
   const step = await hub.step(propose(hub, artifacts), { inputs: compare.steps.find(isOurs).with })
   expect([outcome(step), step.report.error]).toEqual(['pass 0', undefined])
   expect(step.report).toMatchObject({ summary: { comparedCases: 1 }, warnings: [], account: { incomplete: [] } })
+})
+
+/** Whether GitHub would run on-label.yml's job. Its condition is JavaScript, but for `*` and absent objects. */
+function startsOnLabel(run) {
+  const { on, jobs } = example('on-label')
+  const event = { ...payloadOf(run), label: { name: run.label } }
+  const condition = jobs.bench.if.replace('.*.name', '.map(({ name }) => name)')
+  const context = { github: { event }, contains: (list, item) => list.includes(item) }
+  return on.pull_request.types.includes(event.action) && runInNewContext(condition, context)
+}
+
+actionTest('on-label.yml starts for its label and for later pushes, and for nothing else', ({ hub }) => {
+  hub.push()
+  const pull = hub.openPull()
+  const runs = {
+    'a push before the label': hub.pushTo(pull),
+    'the label': hub.toggleLabel(pull, 'benchmark'),
+    'another label': hub.toggleLabel(pull, LABEL),
+    'a later push': hub.pushTo(pull),
+    'removing the label': hub.toggleLabel(pull, 'benchmark'),
+    'a push after that': hub.pushTo(pull),
+  }
+  expect(Object.keys(runs).filter((name) => startsOnLabel(runs[name]))).toEqual(['the label', 'a later push'])
+})
+
+// Known to fail: with `run`, the action takes every label for a request to judge stored rounds.
+actionTest.fails('on-label.yml measures when its label is added, and the accept label does not', async ({ hub }) => {
+  const { step, pull, merge, calls } = proposal(hub, SLOWER)
+  const asked = await step(hub.toggleLabel(pull, 'benchmark', { merge, workflow: 'on-label.yml' }))
+  expect([outcome(asked), asked.report.rows[0]?.evidence]).toEqual(['fail 1', 'paired'])
+
+  const measured = calls().length
+  const accepted = await step(hub.toggleLabel(pull, LABEL))
+  expect([outcome(accepted), calls().length]).toEqual(['accepted 0', measured])
+})
+
+actionTest('on-label.yml measures a later push, with no run on main', async ({ hub }) => {
+  const { step, start } = proposal(hub, SLOWER, { labels: ['benchmark'] })
+  const run = start()
+  const pushed = await step(run)
+  expect([startsOnLabel(run), outcome(pushed), pushed.report.rows[0].evidence]).toEqual([true, 'fail 1', 'paired'])
 })

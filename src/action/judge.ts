@@ -49,10 +49,12 @@ export interface Judgement {
 export async function judge(step: Step): Promise<Judgement> {
   const inputs = readInputs(step.name)
   const expiry = new Expiry(step)
-  const measurer = Measurer.of(step, inputs)
+  let search: Promise<FoundResults> | undefined
+  const stored = (): Promise<FoundResults> => (search ??= findResults(step, inputs, expiry))
+  const measurer = await Measurer.of(step, inputs, async () => (await stored()).legs.length > 0)
   // Results are found before the settings are read, so that a mistake in the settings does not cost the base branch its
   // measurement.
-  const results = await (measurer?.measure() ?? findResults(step, inputs, expiry))
+  const results = await (measurer?.measure() ?? stored())
   const { storedBy } = results
   const toKeep: ToKeep = { window: inputs.branch.history }
   const found = { legs: results.legs.length, storedBy, toKeep, plan: inputs.plan }

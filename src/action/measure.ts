@@ -5,6 +5,7 @@ import type { CheckedOut } from '../baseline/source.ts'
 import { writeTempFiles } from '../files/file-set.ts'
 import { isProposal } from '../github/event.ts'
 import { listOwnArtifacts } from '../github/own-artifacts.ts'
+import { isSameLabel } from '../github/pull-request.ts'
 import type { CommandResults as Measured } from '../measure/whole/command.ts'
 import { commandLine, flagsOf, type Plan } from '../measure/plan.ts'
 import { type Recording, replay } from '../measure/recording.ts'
@@ -45,16 +46,22 @@ export class Measurer {
   readonly #settings: Settings
   readonly #session: Session
 
-  /** The step's measurer. Undefined without `run`, and on a label event, which only judges the stored rounds again. */
-  static of(step: Step, inputs: Inputs): Measurer | undefined {
-    const { event, isLabelEvent } = step.run
-    if (inputs.plan && PRIVILEGED_EVENTS.has(event)) {
+  /**
+   * The step's measurer. Undefined without `run`, and on a label event that only judges the stored rounds again. Adding
+   * any label but the accept label asks for a measurement, if the commit has none yet or the job is re-run.
+   */
+  static async of(step: Step, inputs: Inputs, hasStoredResults: () => Promise<boolean>): Promise<Measurer | undefined> {
+    const { event, isLabelEvent, addedLabel, attempt } = step.run
+    if (!inputs.plan) return undefined
+    if (PRIVILEGED_EVENTS.has(event)) {
       throw new DeltagateError(
         `\`run\` is refused on ${event}, where a pull request's code would run with this repository's secrets. ` +
           'Measure on `pull_request`, and leave `run` out here: this step then judges what that one stored.',
       )
     }
-    return inputs.plan && !isLabelEvent ? new Measurer(step, inputs, inputs.plan) : undefined
+    const isRequest = addedLabel !== undefined && !isSameLabel(step.acceptLabel, addedLabel)
+    const measures = !isLabelEvent || (isRequest && (attempt > 1 || !(await hasStoredResults())))
+    return measures ? new Measurer(step, inputs, inputs.plan) : undefined
   }
 
   private constructor(step: Step, inputs: Inputs, plan: Plan) {

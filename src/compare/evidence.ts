@@ -1,5 +1,5 @@
 // What a change is held against: the best that is known of the metric's noise, joined with its threshold.
-// docs/verdicts.md explains each default. Thresholds are fractions of the baseline.
+// docs/internals/verdicts.md explains each default. Thresholds are fractions of the baseline.
 import type { Row } from '../model/report.ts'
 import { differingKey, type Metric } from '../model/run.ts'
 import type { Limits } from '../stats/limits.ts'

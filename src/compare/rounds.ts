@@ -21,7 +21,7 @@ export type Side = (typeof SIDES)[number]
 export const KINDS = ['alone', 'look', 'turns', 'pinned', 'together'] as const
 export type Kind = (typeof KINDS)[number]
 
-/** Why a case's rounds cannot earn a tick. docs/verdicts.md explains each. */
+/** Why a case's rounds cannot earn a tick. docs/internals/verdicts.md explains each. */
 export const CAVEATS = ['shared-core', 'other-benchmark', 'not-reached'] as const
 export type Caveat = (typeof CAVEATS)[number]
 

@@ -9,7 +9,9 @@ import type { ResultFile } from '../read/syntax/source.ts'
 import { count } from '../words/numbers.ts'
 import { GitHubError } from './failure.ts'
 
-/** Artifacts are unpacked in memory, so no entry can land on disk. docs/security.md states the same figures. */
+/**
+ * Artifacts are unpacked in memory, so no entry can land on disk. docs/internals/security.md states the same figures.
+ */
 const MOST_UNPACKED_BYTES = 1e9
 const ZIP_SIGNATURE = /^PK[\u0003\u0005]/ // oxlint-disable-line no-control-regex
 

@@ -26,7 +26,7 @@ export interface ThisRun {
   trigger: WorkflowRun | undefined
   /** A label was added or removed, so the head may already have been measured. */
   isLabelEvent: boolean
-  /** The label whose adding started this run. A re-run repeats the event, and adds nothing. */
+  /** The label whose adding started this run. A re-run repeats the event. */
   addedLabel: string | undefined
   /** Whether later runs may take this run as their baseline. */
   isTrusted: boolean
@@ -87,7 +87,7 @@ export function readEvent(): { run: ThisRun; subject: Subject } {
     url: `${context.serverUrl}/${repository}/actions/runs/${context.runId}`,
     trigger: trigger && toWorkflowRun(trigger),
     isLabelEvent: pull !== undefined && (payload.action === 'labeled' || payload.action === 'unlabeled'),
-    addedLabel: payload.action === 'labeled' && attempt === 1 ? payload.label?.name : undefined,
+    addedLabel: payload.action === 'labeled' ? payload.label?.name : undefined,
     isTrusted: TRUSTED_EVENTS.has(context.eventName),
     isOutsider: (isFork && context.eventName !== 'pull_request_target') || context.actor === 'dependabot[bot]',
   }

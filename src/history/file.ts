@@ -1,4 +1,5 @@
-// The stored history and its file. Every later release must open what this one writes: see docs/history-format.md.
+// The stored history and its file. Every later release must open what this one writes: see
+// docs/internals/history-format.md.
 import * as z from 'zod'
 import { groupBy, transposed } from '../model/collections.ts'
 import { DeltagateError } from '../model/error.ts'
@@ -35,7 +36,7 @@ const announcedSchema = z.object({
   metric: z.string(),
 })
 
-/** The fields of a copy other than its runs. docs/history-format.md explains each. */
+/** The fields of a copy other than its runs. docs/internals/history-format.md explains each. */
 const headerSchema = z.object({
   kind: z.enum(['recent', 'timeline']),
   includes: attempts,

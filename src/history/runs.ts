@@ -5,7 +5,10 @@ import { momentOf } from '../model/time.ts'
 import { type PackedLeg, type Packer, summaryOf, unpackLeg } from './packed.ts'
 import { UNKNOWN_READING } from './read-with.ts'
 
-/** A timeline drops its oldest runs once it is past either limit. docs/history-format.md states the same figures. */
+/**
+ * A timeline drops its oldest runs once it is past either limit. docs/internals/history-format.md states the same
+ * figures.
+ */
 export const TIMELINE_LIMITS = { runs: 10_000, values: 3_000_000 }
 
 /** What was measured on one commit at one time. */

@@ -1,4 +1,4 @@
-// The result of `deltagate bisect`. docs/command.md describes its JSON.
+// The result of `deltagate bisect`. docs/internals/causes.md describes its JSON.
 import type { Cause } from './profile.ts'
 import type { Report, Row } from './report.ts'
 

@@ -7,7 +7,10 @@ export const WHOLE_SUITE = '*'
 
 const value = z.union([z.number(), z.string()])
 
-/** The reasons why something that gates was not checked, the most serious first. docs/verdicts.md explains each. */
+/**
+ * The reasons why something that gates was not checked, the most serious first. docs/internals/verdicts.md explains
+ * each.
+ */
 export const GAPS = [
   'variant-missing',
   'case-missing',

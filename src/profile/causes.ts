@@ -1,5 +1,5 @@
 // Finds the functions that explain a slowdown: the deepest of the project's own, and edited ones before others.
-// docs/causes.md works through an example.
+// docs/internals/causes.md works through an example.
 import { groupBy } from '../model/collections.ts'
 import { type Cause, MOST_CAUSES, type Profile } from '../model/profile.ts'
 import { isOwn, type PlacedFrame } from './case-stacks.ts'

@@ -3,7 +3,7 @@ import { count } from '../words/numbers.ts'
 
 const MEGABYTE = 1e6
 
-/** The limits on what is read. docs/formats.md states the same figures. */
+/** The limits on what is read. docs/internals/formats.md states the same figures. */
 export const LIMITS = {
   /** One file, after decompression. A JavaScript string cannot be much longer. */
   fileBytes: 500 * MEGABYTE,

@@ -1,4 +1,5 @@
-// The sequential test on rounds in which both sides were measured. docs/paired.md gives the method and its figures.
+// The sequential test on rounds in which both sides were measured.
+// docs/internals/paired.md gives the method and its figures.
 //
 // A difference is the log of one round's slowdown. A coin toss orders the sides in each round, so if nothing changed,
 // the differences are symmetric about zero. A look is one test of the differences so far.

@@ -1,4 +1,5 @@
-// How many API requests a step may spend on looking for results. docs/history-format.md states the same figures.
+// How many API requests a step may spend on looking for results.
+// docs/internals/history-format.md states the same figures.
 import type { Api } from '../github/api.ts'
 
 /** The most requests that a step makes, unless finding its baseline takes more. A token gets 1,000 requests an hour. */

@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { manifest } from '../local-github/runner.js'
 import {
   conclusions,
   filesOf,
@@ -18,29 +16,6 @@ import {
 } from './support.js'
 
 const ENTERPRISE = 'https://enterprise.invalid'
-
-test('the tables in docs/inputs.md match action.yml', () => {
-  const page = readFileSync(new URL('../../docs/inputs.md', import.meta.url), 'utf8')
-  const table = (heading) =>
-    page
-      .split(/^## /m)
-      .find((section) => section.startsWith(heading))
-      .split('\n')
-      .filter((line) => line.startsWith('| `'))
-      .map((line) =>
-        line
-          .split('|')
-          .slice(1, -1)
-          .map((cell) => cell.trim()),
-      )
-  const code = (text) => (text ? `\`${text}\`` : '')
-  expect(table('Inputs')).toEqual(
-    Object.entries(manifest.inputs).map(([name, input]) => [code(name), code(input.default), input.description]),
-  )
-  expect(table('Outputs')).toEqual(
-    Object.entries(manifest.outputs).map(([name, output]) => [code(name), output.description]),
-  )
-})
 
 test('one step uploads `path` on a push and compares with it on a pull request', async ({ hub }) => {
   const inputs = { path: 'out/**/*.txt\n!out/old/**' }

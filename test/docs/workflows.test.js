@@ -73,15 +73,20 @@ actionTest('on-label.yml starts for its label and for later pushes, and for noth
   expect(Object.keys(runs).filter((name) => startsOnLabel(runs[name]))).toEqual(['the label', 'a later push'])
 })
 
-// Known to fail: with `run`, the action takes every label for a request to judge stored rounds.
-actionTest.fails('on-label.yml measures when its label is added, and the accept label does not', async ({ hub }) => {
+actionTest('on-label.yml measures when its label is added, once for a commit, and on a re-run', async ({ hub }) => {
   const { step, pull, merge, calls } = proposal(hub, SLOWER)
-  const asked = await step(hub.toggleLabel(pull, 'benchmark', { merge, workflow: 'on-label.yml' }))
+  const label = (name) => hub.toggleLabel(pull, name, { merge, workflow: 'on-label.yml' })
+  const request = label('benchmark')
+  const asked = await step(request)
   expect([outcome(asked), asked.report.rows[0]?.evidence]).toEqual(['fail 1', 'paired'])
 
   const measured = calls().length
-  const accepted = await step(hub.toggleLabel(pull, LABEL))
-  expect([outcome(accepted), calls().length]).toEqual(['accepted 0', measured])
+  expect([outcome(await step(label('docs'))), calls().length]).toEqual(['fail 1', measured])
+  expect([outcome(await step(label(LABEL))), calls().length]).toEqual(['accepted 0', measured])
+
+  request.attempt = 2
+  await step(request)
+  expect(calls().length).toBeGreaterThan(measured)
 })
 
 actionTest('on-label.yml measures a later push, with no run on main', async ({ hub }) => {

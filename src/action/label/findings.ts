@@ -1,4 +1,5 @@
-// Tells whether a finding was already accepted, at about the same size. docs/workflows.md states the same figures.
+// Tells whether a finding was already accepted, at about the same size.
+// docs/internals/action.md states the same figures.
 import * as z from 'zod'
 import { isSuiteRow, type Report, type Row, rowKey, WHOLE_SUITE } from '../../model/report.ts'
 import { isTiming } from '../../model/units.ts'

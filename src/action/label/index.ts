@@ -88,7 +88,7 @@ function labelRunOf({ run: { trigger }, subject }: Step, { storedBy }: Judgement
 async function wasJustAdded(step: Step, judgement: Judgement, label: string): Promise<boolean> {
   const { api, run, subject } = step
   const labelRun = labelRunOf(step, judgement)
-  if (!labelRun) return isSameLabel(run.addedLabel, label)
+  if (!labelRun) return run.attempt === 1 && isSameLabel(run.addedLabel, label)
   // Only a fork's run needs this inference, since any other run leaves a record that is trusted. A fork's owner can
   // start runs at will, so runs by the owner never count.
   const mayHaveAdded = labelRun.isFromFork && labelRun.actor !== labelRun.headOwner

@@ -1,6 +1,6 @@
 // A unit is what a driven harness runs as a whole, usually one case. A unit learns how it is best measured: for how
 // long, on how many cores, and in turns or together. It starts with a "look", one short run of each side on all cores.
-// docs/paired.md gives the reasons.
+// docs/internals/paired.md gives the reasons.
 import type { OpenCase } from '../../compare/open-cases.ts'
 import { type Kind, type Side, SIDES } from '../../compare/rounds.ts'
 import { latestRounds, type Trial } from '../../compare/trial.ts'

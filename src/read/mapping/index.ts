@@ -1,4 +1,4 @@
-// Applies the mappings that docs/mappings.md describes to a file.
+// Applies the mappings that docs/internals/mappings.md describes to a file.
 import picomatch from 'picomatch'
 import type { Mapping } from '../../model/mapping.ts'
 import { listOf } from '../../model/run.ts'

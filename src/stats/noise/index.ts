@@ -1,6 +1,6 @@
 // The noise model: from the base branch's runs, a prediction interval for each metric of a pull request.
 //
-// docs/noise.md works through an example, and says how the constants in this folder were chosen.
+// docs/internals/noise.md works through an example, and says how the constants in this folder were chosen.
 import type { Limits, SuiteLimits } from '../limits.ts'
 import { criticalValuesOf, type Model } from './critical-values.ts'
 import { withoutExcursions } from './excursions.ts'

@@ -1,5 +1,5 @@
 // Lasting shifts in a long series of runs: of single metrics, of the whole suite, and of the machine.
-// docs/trend.md works through an example, and says how the constants were chosen.
+// docs/internals/trend.md works through an example, and says how the constants were chosen.
 import { RUNS_AHEAD, RUNS_BEFORE } from '../noise/likeness.ts'
 import { choosePanel, FEWEST_IN_PANEL, membersOf } from '../noise/panel.ts'
 import { column, type NoiseLeg, type ScaledMetric, toCommonScale } from '../noise/scale.ts'

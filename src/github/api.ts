@@ -2,15 +2,10 @@ import { getOctokit } from '@actions/github'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { failedAs, GitHubError } from './failure.ts'
 import { RateLimit } from './rate-limit.ts'
-import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
+import { withRetry } from './retry.ts'
+import { allowingFor, WAITS } from './timeouts.ts'
 
 export const PAGE_SIZE = 100
-
-/**
- * Shorter timeouts for the rest of the step once a request has been given up, so that an outage is not waited out
- * again.
- */
-const TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 8000, totalMs: 12_000 }
 
 export type RestClient = ReturnType<typeof getOctokit>['rest']
 
@@ -43,7 +38,7 @@ export class Api {
   readonly #rateLimit = new RateLimit()
   #requestsMade = 0
   #requestsLeft = Infinity
-  #timeouts = USUAL_TIMEOUTS
+  #timeouts = WAITS.request
 
   /** `repository` is `owner/name`. */
   constructor(token: string, repository: string) {
@@ -90,7 +85,7 @@ export class Api {
     try {
       return await this.#rateLimit.waitOut(() => withRetry(call.purpose, timeouts, attempt))
     } catch (error) {
-      if (failedAs(error, 'transient')) this.#timeouts = TIMEOUTS_IN_OUTAGE
+      if (failedAs(error, 'transient')) this.#timeouts = WAITS.requestInOutage
       throw error
     }
   }

@@ -9,17 +9,11 @@ import { compressionLevelFor } from '../model/compression.ts'
 import { DeltagateError, messageOf } from '../model/error.ts'
 import { type Artifact, type ArtifactInfo, downloadable, latestByName, verified } from './artifact.ts'
 import { failedAs, GitHubError } from './failure.ts'
-import { allowingFor, type Timeouts, USUAL_TIMEOUTS, withRetry } from './retry.ts'
+import { withRetry } from './retry.ts'
+import { allowingFor, type Timeouts, WAITS } from './timeouts.ts'
 import { type FileSet, tempFolder } from '../files/file-set.ts'
 
-/** An abandoned upload would carry on and clash with the next try, so one try gets all the time. */
-const UPLOAD_TIMEOUTS: Timeouts = { attemptMs: 30_000, totalMs: 30_000 }
-
-/**
- * Shorter timeouts once an upload has been given up, so that later uploads do not hold up the verdict as long again.
- */
-const UPLOAD_TIMEOUTS_IN_OUTAGE: Timeouts = { attemptMs: 5000, totalMs: 5000 }
-let uploadTimeouts = UPLOAD_TIMEOUTS
+let uploadTimeouts = WAITS.upload
 
 /**
  * The diagnostics channel on which Node announces each response to `node:http`. Only the artifact client uses that
@@ -41,7 +35,7 @@ export function requireArtifactService(): void {
 }
 
 export async function listOwnArtifacts(): Promise<Artifact[]> {
-  const { artifacts } = await callService("list this run's artifacts", USUAL_TIMEOUTS, () => client.listArtifacts())
+  const { artifacts } = await callService("list this run's artifacts", WAITS.request, () => client.listArtifacts())
   return latestByName(
     artifacts.map(({ id, name, size, digest, createdAt }) => {
       const info = { id, name, size, digest, createdAt: createdAt?.getTime() ?? 0 }
@@ -82,7 +76,7 @@ export async function uploadArtifact(
     const upload = (): Promise<{ id?: number }> => client.uploadArtifact(name, paths, root, options)
     return (await callService(`upload the artifact ${name}`, allowingFor(bytes, uploadTimeouts), upload)).id
   } catch (error) {
-    if (failedAs(error, 'transient')) uploadTimeouts = UPLOAD_TIMEOUTS_IN_OUTAGE
+    if (failedAs(error, 'transient')) uploadTimeouts = WAITS.uploadInOutage
     throw error
   }
 }
@@ -97,13 +91,13 @@ export async function replaceArtifact(
     return await uploadArtifact(name, files, options)
   } catch (error) {
     if (!failedAs(error, 'conflict')) throw error
-    await callService(`replace the artifact ${name}`, UPLOAD_TIMEOUTS, () => client.deleteArtifact(name))
+    await callService(`replace the artifact ${name}`, WAITS.upload, () => client.deleteArtifact(name))
     return uploadArtifact(name, files, options)
   }
 }
 
 function fetchBytes(info: ArtifactInfo): Promise<Buffer> {
-  return callService(`download the artifact ${info.name}`, allowingFor(info.size, USUAL_TIMEOUTS), async () => {
+  return callService(`download the artifact ${info.name}`, allowingFor(info.size, WAITS.request), async () => {
     const path = tempFolder()
     // The client's own unzipping has no limits, and never ends on an archive that is cut off.
     await client.downloadArtifact(info.id, { path, skipDecompress: true })

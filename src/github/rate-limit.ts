@@ -3,9 +3,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { count } from '../words/numbers.ts'
 import { GitHubError } from './failure.ts'
+import { WAITS } from './timeouts.ts'
 
-/** The wait that GitHub asks for when its answer names no time. */
-const DEFAULT_WAIT_MS = 60_000
 const SHORTEST_WAIT_MS = 1000
 /** The longest that one step waits in total. */
 const MOST_WAIT_MS = 100_000
@@ -56,5 +55,5 @@ export class RateLimit {
 function waitAskedFor(headers: Record<string, string | undefined>): number {
   const isSpent = headers['x-ratelimit-remaining'] === '0'
   const untilReset = isSpent ? Number(headers['x-ratelimit-reset']) * 1000 - Date.now() : NaN
-  return [Number(headers['retry-after']) * 1000, untilReset].find(Number.isFinite) ?? DEFAULT_WAIT_MS
+  return [Number(headers['retry-after']) * 1000, untilReset].find(Number.isFinite) ?? WAITS.rateLimitMs
 }

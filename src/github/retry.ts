@@ -1,26 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pRetry from 'p-retry'
 import { GitHubError } from './failure.ts'
+import { type Timeouts, WAITS } from './timeouts.ts'
 
 const RETRIES = 5
-const FIRST_PAUSE_MS = 250
-/** A transfer gets one more second for each megabyte. */
-const SLOWEST_BYTES_PER_MS = 1000
-
-export interface Timeouts {
-  /** The time after which one try is abandoned for the next. */
-  attemptMs: number
-  /** The time after which the request is given up, pauses included. */
-  totalMs: number
-}
-
-export const USUAL_TIMEOUTS: Timeouts = { attemptMs: 15_000, totalMs: 50_000 }
-
-/** The timeouts, extended for a request that transfers this many bytes. */
-export function allowingFor(bytes: number, { attemptMs, totalMs }: Timeouts): Timeouts {
-  const extraMs = bytes / SLOWEST_BYTES_PER_MS
-  return { attemptMs: attemptMs + extraMs, totalMs: totalMs + extraMs }
-}
 
 /**
  * Repeats `attempt` while it throws a GitHubError that another try may cure. It ends in time even if `attempt` ignores
@@ -36,7 +19,7 @@ export async function withRetry<T>(
   try {
     return await pRetry((tries) => within(Math.min(attemptMs, timeLeft()), (signal) => attempt(signal, tries > 1)), {
       retries: RETRIES,
-      minTimeout: FIRST_PAUSE_MS,
+      minTimeout: WAITS.firstPauseMs,
       maxRetryTime: totalMs,
       shouldRetry: ({ error }) => error instanceof GitHubError && isRetryable(error) && error.waitMs === 0,
     })

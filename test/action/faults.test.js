@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { faults } from '../local-github/index.js'
 import { bytesOf, zipOf } from '../local-github/repository.js'
+import { WAITS } from '../../src/github/timeouts.ts'
 import {
   conclusions,
   filesOf,
@@ -26,8 +27,8 @@ function declaring(size) {
   return zip
 }
 
-// The tests that wait longest come first, so that the others run meanwhile.
 test('a GitHub that never answers is given up on, and is an error', async ({ hub }) => {
+  hub.waits.request = { attemptMs: 2000, totalMs: 5000 }
   hub.fail('repos/list-commits', faults.silence, always)
   const step = await hub.step(proposeChange(hub, {}))
   expect(outcome(step)).toBe('error 1')
@@ -36,18 +37,21 @@ test('a GitHub that never answers is given up on, and is an error', async ({ hub
 })
 
 test('a secondary rate limit that names no time is waited out for a minute, by every request', async ({ hub }) => {
+  expect(WAITS.rateLimitMs).toBe(60_000)
+  hub.waits = { rateLimitMs: 5000 }
   hub.fail('issues/list-comments', faults.slowDown())
   hub.fail('checks/create', faults.status(502), { times: 2 })
   const step = await hub.step(proposeChange(hub, TRIPLED))
   const limitedAt = hub.requests.find(({ name }) => name === 'issues/list-comments').time
   const delays = hub.requests.map(({ time }) => time - limitedAt)
-  expect(hub.requests.filter(({ name }, i) => name === 'checks/create' && delays[i] < 59_000).length).toBeLessThan(3)
-  expect(delays[hub.requests.findLastIndex(({ name }) => name === 'issues/list-comments')]).toBeGreaterThan(59_000)
+  expect(hub.requests.filter(({ name }, i) => name === 'checks/create' && delays[i] < 4900).length).toBeLessThan(3)
+  expect(delays[hub.requests.findLastIndex(({ name }) => name === 'issues/list-comments')]).toBeGreaterThan(4900)
   expect(step.messages.warning).toEqual([])
   expect([hub.comments.length, hub.checks.length]).toEqual([1, 1])
 })
 
 test("an upload of the action's own that never ends is only a warning", async ({ hub }) => {
+  hub.waits.upload = hub.waits.uploadInOutage = { attemptMs: 1000, totalMs: 1000 }
   hub.push(measured())
   hub.fail('blob/write', faults.silence, always)
   const step = await hub.step(hub.push(measured()))

@@ -1,6 +1,8 @@
 import { unzipSync } from 'fflate'
-import { expect, test as plainTest } from 'vitest'
+import { expect, inject, test as plainTest } from 'vitest'
 import { LocalGitHub } from '../local-github/index.js'
+import { executeInResident } from '../local-github/resident.js'
+import { execute } from '../local-github/runner.js'
 import { filesOf, jittered, measured, RESULTS } from './results.js'
 
 export * from './results.js'
@@ -9,11 +11,22 @@ export const HISTORY = 'deltagate.history.deltagate'
 export const RECORD = 'deltagate.label.deltagate.1'
 export const LABEL = 'regression accepted'
 
+/** A step is too short for V8's optimising compilers to pay. */
+const QUICK = ['--no-opt', '--liftoff-only', '--single-threaded-gc', '--min-semi-space-size=16']
+
+/** A step that starts commands or changes Node gets a process of its own. `NEW_PROCESSES=1` gives every step one. */
+function inAnyProcess(cwd, env, flags) {
+  if (env.INPUT_RUN || flags.length > 0 || process.env.NEW_PROCESSES) return execute(cwd, env, [...QUICK, ...flags])
+  return executeInResident(inject('actionAsFunction'), cwd, env, QUICK)
+}
+
 /** Each test gets a GitHub of its own, and fails if the action sent it anything that GitHub would not accept. */
 export const serialTest = plainTest.extend({
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern
   async hub({}, use) {
     const hub = await LocalGitHub.start()
+    hub.execute = inAnyProcess
+    hub.waits = { firstPauseMs: 10 }
     await use(hub)
     hub.stop()
     expect(hub.violations).toEqual([])

@@ -8,8 +8,11 @@ import { compare, DeltagateError, readRuns } from '../../src/index.ts'
 import { headlineOf, seeded } from '../support/runs.js'
 
 const folder = mkdtempSync(join(tmpdir(), 'deltagate-'))
-afterAll(() => rmSync(folder, { recursive: true }))
-vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
+const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
+afterAll(() => {
+  warn.mockRestore()
+  rmSync(folder, { recursive: true })
+})
 
 // Each writes cases of the form { name, failed, skipped, samples: [{ time, allocs }] }. A value may be absent or NaN.
 const recordsOf = (cases) =>

@@ -214,7 +214,7 @@ func init() {
     expect(report.rows.filter(({ unchecked }) => unchecked).map((row) => `${row.case} ${row.unchecked}`)).toEqual([
       'example.org/m/BenchmarkWait not-reached',
     ])
-    expect(report.warnings[0]).toContain('shard')
+    expect(report.warnings[0]).toBe('The `time-limit` of 8s ended the measurement. Raise it.')
   })
 
   test('a case that hangs on the change alone is an error that names it', () => {

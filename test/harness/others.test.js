@@ -1,12 +1,28 @@
 // The other real harnesses, driven. Each project has a case `slow` that takes as many milliseconds as the file `ms` says.
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { describe, expect } from 'vitest'
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { beforeAll, describe, expect } from 'vitest'
 import { RESULTS, serialTest as test, textFilesOf } from '../action/support.js'
 import { edited, isInstalled, measure, proposal, USUAL } from '../measure/project.js'
 import { ROOT } from '../support/command.js'
 
 const CRATES = '/usr/share/cargo/registry'
+/** Holds what is slow to build and the same on both sides. */
+const BUILT = join(ROOT, 'node_modules/.cache/deltagate-tests')
+
+/** Runs a command among these files in a folder of `BUILT`. */
+function buildIn(name, files, [program, ...words]) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(BUILT, name, path)), { recursive: true })
+    writeFileSync(join(BUILT, name, path), text)
+  }
+  execFileSync(program, words, {
+    cwd: join(BUILT, name),
+    env: { ...process.env, CARGO_TARGET_DIR: 'target' },
+    stdio: 'pipe',
+  })
+}
 
 const PROJECTS = {
   'pytest-benchmark': {
@@ -41,8 +57,9 @@ describe('group (1)', () => {
     },
   },
   'google-benchmark': {
-    isHere: isInstalled('bash', '-c', 'g++ -fsyntax-only -include benchmark/benchmark.h -x c++ /dev/null'),
-    setup: 'g++ a.cc -lbenchmark_main -lbenchmark -o a',
+    isHere: isInstalled('bash', '-c', 'g++ -M -include benchmark/benchmark.h -x c++ /dev/null'),
+    prepare: (files) => buildIn('cpp', files, ['g++', 'a.cc', '-lbenchmark_main', '-lbenchmark', '-o', 'a']),
+    setup: `cp '${BUILT}/cpp/a' a`,
     run: './a --benchmark_filter=slow',
     ids: ['slow<int[2]>/manual_time'],
     files: {
@@ -57,6 +74,16 @@ BENCHMARK(other);
   },
   criterion: {
     isHere: isInstalled('cargo', '--version') && existsSync(CRATES),
+    // Cargo keeps criterion and its dependencies from run to run. Each side still builds its own crate.
+    prepare: (files) =>
+      buildIn('rust', { ...files, 'benches/a.rs': 'fn main() {}' }, [
+        'cargo',
+        'bench',
+        '--offline',
+        '--profile=dev',
+        '--no-run',
+      ]),
+    setup: `cp -a '${BUILT}/rust/target' . && cargo clean --offline --package a`,
     run: 'cargo bench --offline --profile dev slow',
     ids: ['group/slow'],
     files: {
@@ -87,7 +114,9 @@ criterion_main!(benches);
   },
 }
 
-describe.each(Object.entries(PROJECTS))('%s', (name, { isHere, setup, run, ids, files }) => {
+describe.each(Object.entries(PROJECTS))('%s', (name, { isHere, prepare, setup, run, ids, files }) => {
+  if (isHere && prepare) beforeAll(() => prepare(files), 600_000)
+
   const words = [...(setup ? ['--setup', setup] : []), '--rounds', '4', run]
   const timed = ({ rows }) => rows.filter(({ metric }) => metric === 'time')
 

@@ -35,7 +35,7 @@ func Load() { digest(); validate() }
 }
 
 const CPP = {
-  isHere: isInstalled('bash', '-c', 'g++ -fsyntax-only -include benchmark/benchmark.h -x c++ /dev/null'),
+  isHere: isInstalled('bash', '-c', 'g++ -M -include benchmark/benchmark.h -x c++ /dev/null'),
   setup: 'g++ -O1 a.cc m.cc -lbenchmark_main -lbenchmark -o a',
   run: './a --benchmark_filter=.',
   cause: { function: 'validate', file: 'm.cc', line: 4 },

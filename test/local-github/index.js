@@ -4,7 +4,7 @@ import { listen, send } from './http.js'
 import { Refusal } from './refusal.js'
 import { Repository } from './repository.js'
 import { routeRest } from './rest.js'
-import { runStep } from './runner.js'
+import { execute, runStep } from './runner.js'
 import { routeStorage } from './storage.js'
 
 export { faults } from './faults.js'
@@ -18,6 +18,10 @@ export class LocalGitHub extends Repository {
   violations = []
   requestsLeft = 1000
   latencyMs = 0
+  /** How a step's process is run. */
+  execute = execute
+  /** Replaces some of the action's waits: see `src/github/timeouts.ts`. */
+  waits = {}
   #faults = []
   #servers = []
 
@@ -48,7 +52,7 @@ export class LocalGitHub extends Repository {
   }
 
   async #serve(route, request, response) {
-    await sleep(this.latencyMs)
+    if (this.latencyMs > 0) await sleep(this.latencyMs)
     const { name, answer } = this.#guarded(() => route(this, request)) ?? {}
     this.requests.push({ name, token: request.token, time: performance.now() })
     if (!answer) {

@@ -9,9 +9,11 @@ import { payloadOf, startJob, variablesOf } from './job.js'
 import { bytesOf } from './repository.js'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
-const LIMITS = { timeout: 110_000, maxBuffer: Infinity }
+export const TIMEOUT_MS = 110_000
+export const ACTION_NODE = process.env.ACTION_NODE ?? process.execPath
 
 export const manifest = load(await readFile(join(ROOT, 'action.yml'), 'utf8'))
+export const ACTION = join(ROOT, manifest.runs.main)
 
 /** `checkout` and `files` fill the workspace. The action inherits no variable but `PATH` and `env`, so it knows only `hub`. */
 export async function runStep(
@@ -35,9 +37,10 @@ export async function runStep(
     const places = { PATH: process.env.PATH, GITHUB_WORKSPACE: workspace, RUNNER_TEMP: temp, GITHUB_EVENT_PATH: event }
     const sinks = { GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary }
     const variables = { ...env, ...variablesOf(hub, job), ...places, ...sinks, ...inputVariables(inputs, job.token) }
+    variables.DELTAGATE_TEST_WAITS = JSON.stringify(hub.waits)
     if (serverUrl) variables.GITHUB_SERVER_URL = serverUrl
 
-    const { status, log } = await execute(workspace, variables, [...nodeFlags, ...processorFlags(processor)])
+    const { status, log } = await hub.execute(workspace, variables, [...nodeFlags, ...processorFlags(processor)])
     const outputs = parseOutputs(await readFile(output, 'utf8'))
     return {
       status,
@@ -73,10 +76,11 @@ function inputVariables(inputs, token) {
   )
 }
 
-function execute(cwd, env, nodeFlags) {
-  const node = process.env.ACTION_NODE ?? process.execPath
+/** Runs the action in a new process, and gives its exit status and its log. */
+export function execute(cwd, env, nodeFlags) {
+  const options = { cwd, env, timeout: TIMEOUT_MS, maxBuffer: Infinity }
   return new Promise((resolve, reject) => {
-    execFile(node, [...nodeFlags, join(ROOT, manifest.runs.main)], { cwd, env, ...LIMITS }, (error, stdout, stderr) => {
+    execFile(ACTION_NODE, [...nodeFlags, ACTION], options, (error, stdout, stderr) => {
       if (error && typeof error.code !== 'number') reject(error)
       else resolve({ status: error?.code ?? 0, log: stdout + stderr })
     })

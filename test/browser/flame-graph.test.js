@@ -146,6 +146,12 @@ describe('a flame graph', () => {
     expect(await page.locator('.panel').innerHTML()).not.toMatch(/NaN|Infinity|undefined/)
   })
 
+  test('gives a call that grew by more than the case no more than all of the extra time', async () => {
+    await open(htmlOf(profiledRow([call(0, 'a', 10, 14), call(1, 'b', 1, 6)])))
+    await frame(/^b/).click()
+    expect(await selectedFacts()).toContain('100% of the extra time')
+  })
+
   test('has rounded times, and shares that rounding did not move', async () => {
     const html = htmlOf(profiledRow([call(0, 'a', 10.00449, 10.10551), call(1, 'b', 1, 1.050512345)]))
     expect(payloadOf(html).data.rows[0].profile.calls[1].current).toBe(0.001051)

@@ -218,6 +218,8 @@ test('a value has as many digits as it takes to tell it from its limit', () => {
   const accuracy = (value) => ({ a: metric('accuracy', undefined, value) })
   const text = render(judge(accuracy(0.9998), accuracy(0.9991), { rules: [{ min: 0.9995 }] }), 'text')
   expect(text).toMatch(/0\.9998 +0\.9991 +0\.9995 +under its budget of 0\.9995/)
+  const comment = render(judge(accuracy(0.9998), accuracy(0.97), { rules: [{ min: 0.9995 }] }), 'markdown')
+  expect(comment).toContain('| 0.9995 |')
   const slow = render(judge({ a: 150 }, { a: 200.04 }, { rules: [{ max: '200ms' }] }), 'text')
   expect(slow).toMatch(/200\.04 ms +200\.00 ms/)
 })

@@ -1,6 +1,7 @@
 // Commands, paths and secrets as text.
 import { expect, test } from 'vitest'
 import { filterFor, harnessFor } from '../../src/harness/index.ts'
+import { isWithin } from '../../src/measure/sides/named-files.ts'
 import { environmentFor, relativeTo, redirectPaths } from '../../src/measure/sides/paths.ts'
 import { masking } from '../../src/measure/sides/secrets.ts'
 import { resolveSettings } from '../../src/model/settings.ts'
@@ -80,4 +81,8 @@ test('a value that is named as a secret is masked, and a plain word or number is
   expect(mask('t0ken-one t0ken-two t0ken-three filename 12345678 gibbon-2000')).toBe(
     'REDACTED REDACTED REDACTED filename 12345678 gibbon-2000',
   )
+})
+
+test('a name that starts with two dots is within its folder', () => {
+  expect(['/a/..b/c', '/a/../b', '/ab'].map((path) => isWithin(path, '/a'))).toEqual([true, false, false])
 })

@@ -28,7 +28,7 @@ describe('a report', () => {
         sort   no change    1.00 s   1.00 s       1.10 s
 
       To find the cause, profile the code that gemm measures, before and after the change.
-      Too strict? For one case, add at the end of rules: - { case: gemm, metric: time, threshold: 40% }
+      Too strict? For one case, add at the end of rules in your settings (deltagate.yml): - { case: gemm, metric: time, threshold: 40% }
       "
     `)
   })

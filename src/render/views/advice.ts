@@ -14,6 +14,8 @@ import type { ReportOptions } from './options.ts'
 import { resourceOf } from './resources.ts'
 
 const LONGEST_RULE = 500
+/** Where a suggested rule goes. A newcomer may have no settings yet, so the usual file is named. */
+const RULES = [code('rules'), ' in your settings (', code('deltagate.yml'), ')']
 const LONGEST_ID = 80
 const MOST_NUMBERS_ADVISED = 3
 /** The name of a metric in results that do not name it. */
@@ -99,14 +101,7 @@ function gateOrSilenceOne(row: Row): Phrase {
   const name = code(row.metric === UNNAMED_METRIC ? row.case : row.metric)
   const question = hasDirection ? ['Does ', name, ' matter?'] : ['Is ', name, ' a result?']
   const aside = hasDirection ? '' : ` (write ${opposite} if this change is for the better)`
-  const cures = [
-    ' To make it gate, add under ',
-    code('rules'),
-    ': ',
-    code(gate),
-    `${aside}. To silence it: `,
-    code(silence),
-  ]
+  const cures = [' To make it gate, add under ', ...RULES, ': ', code(gate), `${aside}. To silence it: `, code(silence)]
   return [...question, ...cures]
 }
 
@@ -134,5 +129,5 @@ function howToLoosen(blocking: Row[], rows: Row[]): Phrase {
   if (!rule || ruleYaml(rule).length > LONGEST_RULE) return []
   const question = rule.flaky ? 'Flaky?' : 'Too strict?'
   const add = all.length > ofCase.length ? 'For one case, add' : 'Add'
-  return [`${question} ${add} at the end of `, code('rules'), ': ', code(ruleYaml(rule))]
+  return [`${question} ${add} at the end of `, ...RULES, ': ', code(ruleYaml(rule))]
 }

@@ -72,12 +72,13 @@ function figuresOf(node: CallNode): Record<string, string | undefined> {
   }
 }
 
+/** A call can grow by more than the case, if others shrank. Its share then reads 100%, as a cause's does. */
 function changeWords({ baseline, current, sharePercent }: PageCall): string {
   if (sharePercent === undefined) return current === baseline ? 'none' : current > baseline ? 'slower' : 'faster'
   if (sharePercent === 0 && current === baseline) return 'none'
   return sharePercent < 0 || current < baseline
     ? `faster: it offsets ${shareText(-sharePercent)}`
-    : shareText(sharePercent)
+    : shareText(Math.min(sharePercent, 100))
 }
 
 /** The root stands for the whole case, so it is no library's function even without a file. */

@@ -49,14 +49,15 @@ function readData({ table, path }: TextFile, formats: Format[], askedAs: string 
   const values = table.syntax === 'jsonl' ? asRows(table.data) : []
   const natives = [table.data, ...values].filter(isNative)
   if (natives.length > 0) return natives.map((value) => readNative(value, path))
+  // A spreadsheet may have changed the header's letter case.
+  const firstInLowerCase = table.syntax === 'csv' && asRows(table.data).slice(0, 1).map(inLowerCase)
   for (const format of formats) {
     if (format.syntax !== 'data') continue
     const recognised = (value: unknown): boolean =>
       format.recognises(value, askedAs) &&
       !(format === customJson && askedAs === undefined && isProjectLayout(value as object[]))
     const documents = recognised(table.data) ? [table.data] : values.filter(recognised)
-    // A spreadsheet may have changed the header's letter case.
-    if (documents.length === 0 && table.syntax === 'csv' && recognised(asRows(table.data).slice(0, 1).map(inLowerCase)))
+    if (documents.length === 0 && firstInLowerCase && recognised(firstInLowerCase))
       documents.push(asRows(table.data).map(inLowerCase))
     if (documents.length > 0)
       return documents.map((value) => ({ format: format.name, results: format.read(value, path, askedAs) }))

@@ -40,6 +40,8 @@ declare const status: z.ZodUnion<readonly [z.ZodString, z.ZodObject<{
     sides: z.ZodTuple<[z.ZodNullable<z.ZodString>, z.ZodString], null>;
 }, z.core.$strict>]>;
 declare const metric: z.ZodObject<{
+    gate: z.ZodOptional<z.ZodBoolean>;
+    watch: z.ZodOptional<z.ZodBoolean>;
     value: z.ZodOptional<z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodObject<{
         field: z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>>]>;
         after: z.ZodOptional<z.ZodString>;
@@ -132,8 +134,6 @@ declare const metric: z.ZodObject<{
         speed: "speed";
     }>>;
     exact: z.ZodOptional<z.ZodBoolean>;
-    gate: z.ZodOptional<z.ZodBoolean>;
-    watch: z.ZodOptional<z.ZodBoolean>;
 }, z.core.$strict>;
 export declare const mappingSchema: z.ZodObject<{
     files: z.ZodOptional<z.ZodUnion<[z.ZodString, z.ZodArray<z.ZodString>]>>;
@@ -311,6 +311,8 @@ export declare const mappingSchema: z.ZodObject<{
         text: z.ZodString;
     }, z.core.$strict>]>>]>>;
     metrics: z.ZodOptional<z.ZodUnion<readonly [z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
+        gate: z.ZodOptional<z.ZodBoolean>;
+        watch: z.ZodOptional<z.ZodBoolean>;
         value: z.ZodOptional<z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodObject<{
             field: z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>>]>;
             after: z.ZodOptional<z.ZodString>;
@@ -403,8 +405,6 @@ export declare const mappingSchema: z.ZodObject<{
             speed: "speed";
         }>>;
         exact: z.ZodOptional<z.ZodBoolean>;
-        gate: z.ZodOptional<z.ZodBoolean>;
-        watch: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>, z.ZodString, z.ZodNull]>>, z.ZodArray<z.ZodString>]>>;
     rest: z.ZodOptional<z.ZodBoolean>;
     ignore: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodArray<z.ZodString>>>;

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 /** The `case` of a row about the whole suite. */
 export declare const WHOLE_SUITE = "*";
-/** Why something that gates was not checked, the gravest first. docs/verdicts.md explains each. */
+/**
+ * The reasons why something that gates was not checked, the most serious first. docs/internals/verdicts.md explains
+ * each.
+ */
 export declare const GAPS: readonly ['variant-missing', 'case-missing', 'metric-missing', 'no-value', 'failing', 'no-baseline', 'incomparable', 'other-hardware', 'unknown-direction', 'shown-only', 'other-benchmark', 'shared-core', 'not-reached', 'undecided', 'known-failure', 'new'];
 declare const gapSchema: z.ZodEnum<{
     "case-missing": "case-missing";
@@ -98,6 +101,33 @@ declare const rowSchema: z.ZodObject<{
         file: z.ZodString;
         line: z.ZodOptional<z.ZodInt>;
     }, z.core.$strict>>;
+    causes: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        function: z.ZodString;
+        file: z.ZodString;
+        line: z.ZodInt;
+        percent: z.ZodNumber;
+        edited: z.ZodOptional<z.ZodLiteral<true>>;
+    }, z.core.$strip>>>;
+    profile: z.ZodOptional<z.ZodObject<{
+        answer: z.ZodEnum<{
+            causes: "causes";
+            even: "even";
+            outside: "outside";
+            unclear: "unclear";
+            waiting: "waiting";
+        }>;
+        samples: z.ZodObject<{
+            baseline: z.ZodInt;
+            current: z.ZodInt;
+        }, z.core.$strip>;
+        calls: z.ZodArray<z.ZodObject<{
+            function: z.ZodString;
+            file: z.ZodOptional<z.ZodString>;
+            depth: z.ZodInt;
+            baseline: z.ZodNumber;
+            current: z.ZodNumber;
+        }, z.core.$strip>>;
+    }, z.core.$strip>>;
 }, z.core.$strip>;
 declare const driftSchema: z.ZodObject<{
     case: z.ZodString;
@@ -338,6 +368,33 @@ export declare const reportSchema: z.ZodObject<{
             file: z.ZodString;
             line: z.ZodOptional<z.ZodInt>;
         }, z.core.$strict>>;
+        causes: z.ZodOptional<z.ZodArray<z.ZodObject<{
+            function: z.ZodString;
+            file: z.ZodString;
+            line: z.ZodInt;
+            percent: z.ZodNumber;
+            edited: z.ZodOptional<z.ZodLiteral<true>>;
+        }, z.core.$strip>>>;
+        profile: z.ZodOptional<z.ZodObject<{
+            answer: z.ZodEnum<{
+                causes: "causes";
+                even: "even";
+                outside: "outside";
+                unclear: "unclear";
+                waiting: "waiting";
+            }>;
+            samples: z.ZodObject<{
+                baseline: z.ZodInt;
+                current: z.ZodInt;
+            }, z.core.$strip>;
+            calls: z.ZodArray<z.ZodObject<{
+                function: z.ZodString;
+                file: z.ZodOptional<z.ZodString>;
+                depth: z.ZodInt;
+                baseline: z.ZodNumber;
+                current: z.ZodNumber;
+            }, z.core.$strip>>;
+        }, z.core.$strip>>;
     }, z.core.$strip>>;
 }, z.core.$strip>;
 /** The result of one comparison. */
@@ -349,9 +406,9 @@ export type Gap = z.infer<typeof gapSchema>;
 export type PossibleRename = z.infer<typeof possibleRenameSchema>;
 export type Verdict = Report['verdict'];
 export type Outcome = Row['outcome'];
-/** A real case may have the suite's id, but then it has a value. */
+/** Whether the row is about the whole suite. A real case may be called `*` too, but its row has a value. */
 export declare function isSuiteRow(row: Pick<Row, 'case' | 'baseline' | 'current'>): boolean;
-/** What makes a row the same row in another report. */
+/** The key that identifies a row across reports. */
 export declare function rowKey(row: Pick<Row, 'case' | 'variant' | 'metric'>): string;
 /** A report with no rows, for a comparison that could not or need not be made. */
 export declare function emptyReport(verdict: Verdict): Report;

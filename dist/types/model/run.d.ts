@@ -12,7 +12,14 @@ export declare const sourceSchema: z.ZodObject<{
     line: z.ZodOptional<z.ZodInt>;
 }, z.core.$strict>;
 export declare const environmentSchema: z.ZodRecord<z.ZodString, z.ZodJSONSchema>;
+/** The keys that keep a metric from gating, in a native run and in a mapping. */
+export declare const gatingFields: {
+    gate: z.ZodOptional<z.ZodBoolean>;
+    watch: z.ZodOptional<z.ZodBoolean>;
+};
 declare const metricSchema: z.ZodObject<{
+    gate: z.ZodOptional<z.ZodBoolean>;
+    watch: z.ZodOptional<z.ZodBoolean>;
     name: z.ZodString;
     samples: z.ZodArray<z.ZodNumber>;
     unit: z.ZodOptional<z.ZodString>;
@@ -31,8 +38,6 @@ declare const metricSchema: z.ZodObject<{
     work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
     exact: z.ZodOptional<z.ZodBoolean>;
     zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
-    gate: z.ZodOptional<z.ZodBoolean>;
-    watch: z.ZodOptional<z.ZodBoolean>;
 }, z.core.$strict>;
 export declare const caseSchema: z.ZodObject<{
     id: z.ZodString;
@@ -54,6 +59,8 @@ export declare const caseSchema: z.ZodObject<{
     work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
     environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
     metrics: z.ZodOptional<z.ZodArray<z.ZodObject<{
+        gate: z.ZodOptional<z.ZodBoolean>;
+        watch: z.ZodOptional<z.ZodBoolean>;
         name: z.ZodString;
         samples: z.ZodArray<z.ZodNumber>;
         unit: z.ZodOptional<z.ZodString>;
@@ -72,8 +79,6 @@ export declare const caseSchema: z.ZodObject<{
         work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
         exact: z.ZodOptional<z.ZodBoolean>;
         zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
-        gate: z.ZodOptional<z.ZodBoolean>;
-        watch: z.ZodOptional<z.ZodBoolean>;
     }, z.core.$strict>>>;
 }, z.core.$strict>;
 export declare const runSchema: z.ZodObject<{
@@ -108,6 +113,8 @@ export declare const runSchema: z.ZodObject<{
         work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
         environment: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodJSONSchema>>;
         metrics: z.ZodOptional<z.ZodArray<z.ZodObject<{
+            gate: z.ZodOptional<z.ZodBoolean>;
+            watch: z.ZodOptional<z.ZodBoolean>;
             name: z.ZodString;
             samples: z.ZodArray<z.ZodNumber>;
             unit: z.ZodOptional<z.ZodString>;
@@ -126,8 +133,6 @@ export declare const runSchema: z.ZodObject<{
             work: z.ZodOptional<z.ZodUnion<readonly [z.ZodString, z.ZodNumber]>>;
             exact: z.ZodOptional<z.ZodBoolean>;
             zeroIfAbsent: z.ZodOptional<z.ZodBoolean>;
-            gate: z.ZodOptional<z.ZodBoolean>;
-            watch: z.ZodOptional<z.ZodBoolean>;
         }, z.core.$strict>>>;
     }, z.core.$strict>>;
 }, z.core.$strict>;
@@ -138,12 +143,15 @@ export type Metric = z.infer<typeof metricSchema>;
 export type Status = NonNullable<Case['status']>;
 export type Area = z.infer<typeof areaSchema>;
 export type Environment = z.infer<typeof environmentSchema>;
-/** What makes a case the same case in another run. */
+/** The key that identifies a case across runs. */
 export declare function caseKey(id: string, variant: string | undefined): string;
 export declare function keyOfCase({ id, variant }: Pick<Case, 'id' | 'variant'>): string;
 /** A field that holds one value or several, as a list. */
 export declare function listOf<T>(value: T | T[] | undefined): T[];
-/** Work that only one side records is taken to be equal. A fraction was worked out from rounded figures. */
+/**
+ * Whether two measurements did the same amount of work, and so can be compared. Work that only one side records is
+ * assumed equal. An amount that is not whole was derived from rounded figures, so it need only be nearly equal.
+ */
 export declare function sameWork({ work: a }: Pick<Case, 'work'>, { work: b }: Pick<Case, 'work'>): boolean;
 /** The first key that both environments record with different values. Unknown hardware is not different hardware. */
 export declare function differingKey(a: Environment | undefined, b: Environment | undefined): string | undefined;
@@ -152,6 +160,6 @@ export interface Leg {
     name: string;
     run: Run;
 }
-/** Makes one run of a matrix. Each leg is a variant, or with `shards` a part of one suite. */
+/** Merges the legs of a matrix into one run. Each leg becomes a variant or, with `shards`, a part of one suite. */
 export declare function mergeLegs(legs: readonly Leg[], shards: boolean): Run;
 export {};

@@ -233,6 +233,8 @@ export declare const configSchema: z.ZodObject<{
             text: z.ZodString;
         }, z.core.$strict>]>>]>>;
         metrics: z.ZodOptional<z.ZodUnion<readonly [z.ZodRecord<z.ZodString, z.ZodUnion<readonly [z.ZodObject<{
+            gate: z.ZodOptional<z.ZodBoolean>;
+            watch: z.ZodOptional<z.ZodBoolean>;
             value: z.ZodOptional<z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodObject<{
                 field: z.ZodUnion<[z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>, z.ZodArray<z.ZodUnion<readonly [z.ZodString, z.ZodInt, z.ZodNull]>>]>;
                 after: z.ZodOptional<z.ZodString>;
@@ -325,8 +327,6 @@ export declare const configSchema: z.ZodObject<{
                 speed: "speed";
             }>>;
             exact: z.ZodOptional<z.ZodBoolean>;
-            gate: z.ZodOptional<z.ZodBoolean>;
-            watch: z.ZodOptional<z.ZodBoolean>;
         }, z.core.$strict>, z.ZodString, z.ZodNull]>>, z.ZodArray<z.ZodString>]>>;
         rest: z.ZodOptional<z.ZodBoolean>;
         ignore: z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodArray<z.ZodString>>>;
@@ -403,7 +403,7 @@ export interface Settings {
     read: Mapping[];
 }
 export declare function parseConfig(value: unknown, source: string): Config;
-/** Later layers win key by key, except that rules and renames add up. */
+/** Merges settings. A later layer overrides each key that it sets, except that `rules` and `renames` accumulate. */
 export declare function mergeConfigs(...layers: Config[]): Config;
 export declare function resolveSettings(...layers: Config[]): Settings;
 /** `5%` as 0.05. */

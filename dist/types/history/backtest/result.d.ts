@@ -5,30 +5,30 @@ type MetricName = Pick<Row, 'case' | 'variant' | 'metric'>;
 /** A regression that would have failed a replayed run. */
 export interface Alarm extends MetricName, Pick<Row, 'changePercent' | 'evidence' | 'reason'> {
     /**
-     * True if it began one of `lastingChanges`, or if the next runs keep a failure that is no change of level. False if
-     * they went back. Absent if they cannot tell.
+     * Whether the regression lasted. True if it began one of `lastingChanges`, or if the next runs keep a failure that is
+     * no change of level, such as a broken budget. False if the next runs went back. Absent if they cannot tell.
      */
     lasted?: boolean;
 }
 /** One run of the history, judged as if it were a pull request against the run before it. */
 export interface Replay {
-    /** Its index in `runs`. */
+    /** The run's index in `runs`. */
     run: number;
     failed: boolean;
-    /** It failed, and the next runs went back on every one of its alarms. */
+    /** The run failed, and none of its alarms lasted. */
     falseAlarm: boolean;
     remeasureAdvised: boolean;
     alarms: Alarm[];
 }
 /** How one gating metric behaved over the history. */
 export interface MetricHistory extends MetricName, Pick<Row, 'unit' | 'better'> {
-    /** One for each of `runs`. */
+    /** One value for each of `runs`. */
     values: (number | null)[];
     /** The mean change from one run to the next. */
     noisePercent: number;
     /** The smallest worsening that would fail, typical of the latest replays. */
     detectablePercent?: number;
-    /** Its alarms in the replays that were false alarms. */
+    /** How many alarms the metric had in the replays that were false alarms. */
     falseAlarms: number;
 }
 /** What some settings would have done over a history, and how finely they would have judged its timings. */
@@ -38,7 +38,7 @@ export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 
     runs: (Report['current'] & {
         name: string;
     })[];
-    /** One for each run but the first. */
+    /** One replay for each run but the first. */
     replays: Replay[];
     /** Noisiest first. */
     metrics: MetricHistory[];
@@ -46,7 +46,7 @@ export interface Backtest extends Pick<Report['summary'], 'detectablePercent' | 
     lastingChanges: Change[];
     /** Rules that would have prevented the false alarms of single cases. */
     rules: Rule[];
-    /** The same, as a `rules:` block ready to paste. */
+    /** The same rules, as a `rules:` block ready to paste. */
     rulesYaml: string;
     warnings: string[];
     notes: string[];

@@ -3,7 +3,7 @@ type MetricName = Pick<Row, 'case' | 'variant' | 'metric' | 'unit' | 'better'>;
 export interface TrendRun extends Pick<Report['current'], 'commit' | 'time'> {
     /** The path given, or else the commit or the run's number. */
     name: string;
-    /** Another tool recorded it. */
+    /** Another tool recorded the run. */
     imported?: true;
 }
 /** Where a change began. Each run is an index in `runs`. */
@@ -15,43 +15,49 @@ export interface Onset {
     lastBefore: number;
     firstAfter: number;
 }
-/** A lasting change. One of all a variant's timings together has the case `*`. */
+/** A lasting change. A change of all of a variant's timings together has the case `*`. */
 export interface Change extends MetricName, Onset {
     outcome: 'regressed' | 'improved';
-    /** From `baseline` to `current`, less `machinePercent`. Of a whole suite, its typical case's. Absent from zero. */
+    /**
+     * The change from `baseline` to `current`, less `machinePercent`. For a whole suite it is the typical case's change.
+     * Absent if the baseline is zero.
+     */
     changePercent?: number;
     /** How much slower the machine was after the change. Present only where `changePercent` leaves that share out. */
     machinePercent?: number;
     /** The medians of the measured values before and after. */
     baseline?: number;
     current?: number;
-    /** How many runs have measured it from `run` on. */
+    /** How many runs have measured the metric from `run` on. */
     runsSince: number;
-    /** The machine changed at the same time, or the whole suite moved and nothing records that it stayed the same. */
+    /**
+     * The machine changed at the same time, or the whole suite moved and no record shows that the machine stayed the
+     * same.
+     */
     mayBeHardware?: true;
 }
 /** A lasting move of a variant's timings that the machine explains. */
 export interface MachineChange extends Onset {
     variant?: string;
-    /** Of the typical timing. Above zero is slower. */
+    /** The change of the typical timing. Above zero is slower. */
     changePercent: number;
     runsSince: number;
-    /** The machines, where they were recorded. */
+    /** The names of the machines before and after, where they were recorded. */
     from?: string;
     to?: string;
 }
 export interface TrendMetric extends MetricName {
-    /** It does not gate, and is not searched for changes. */
+    /** The metric does not gate, and is not searched for changes. */
     informational?: true;
-    /** It is a time or a rate, which follows the machine's speed. */
+    /** The metric is a time or a rate, which follows the machine's speed. */
     timing?: true;
-    /** Its place in `machines`. */
+    /** The index of the metric's variant or shard in `machines`. */
     machine: number;
-    /** One value for each run from `firstRun` to its last. */
+    /** `values` has one value for each run, from `firstRun` to the metric's last run. */
     firstRun: number;
     values: (number | null)[];
 }
-/** The latest runs against those at an earlier commit or date. */
+/** A comparison of two ends: the runs at an earlier commit or date, and the latest runs. */
 export interface Since {
     /** The geometric mean over the timings that both ends have. Above zero is slower. Absent if they share none. */
     changePercent?: number;
@@ -60,7 +66,7 @@ export interface Since {
     currentRuns: number[];
     rows: SinceRow[];
 }
-/** Each end is the median of a few runs. An end that lacks the metric is absent. */
+/** One metric at both ends. Each value is the median of a few runs, and is absent if that end lacks the metric. */
 export interface SinceRow extends MetricName {
     baseline?: number;
     current?: number;
@@ -77,7 +83,7 @@ export interface Trend {
     metrics: TrendMetric[];
     /** The names of the recorded kinds of machine. */
     hardware: string[];
-    /** For each variant or shard, and each run, a place in `hardware`. */
+    /** For each variant or shard, the machine of each run, as an index in `hardware`. */
     machines: (number | null)[][];
     /** Present if an earlier commit or date was asked for. */
     since?: Since;

@@ -1,11 +1,11 @@
 // The other real harnesses, driven. Each project has a case `slow` that takes as many milliseconds as the file `ms` says.
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { beforeAll, describe, expect } from 'vitest'
 import { RESULTS, serialTest as test, textFilesOf } from '../action/support.js'
 import { edited, isInstalled, measure, proposal, USUAL } from '../measure/project.js'
-import { ROOT } from '../support/command.js'
+import { ROOT, writeFiles } from '../support/command.js'
 
 const CRATES = '/usr/share/cargo/registry'
 /** Holds what is slow to build and the same on both sides. */
@@ -13,10 +13,7 @@ const BUILT = join(ROOT, 'node_modules/.cache/deltagate-tests')
 
 /** Runs a command among these files in a folder of `BUILT`. */
 function buildIn(name, files, [program, ...words]) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(BUILT, name, path)), { recursive: true })
-    writeFileSync(join(BUILT, name, path), text)
-  }
+  writeFiles(join(BUILT, name), files)
   execFileSync(program, words, {
     cwd: join(BUILT, name),
     env: { ...process.env, CARGO_TARGET_DIR: 'target' },

@@ -1,11 +1,11 @@
 // A git repository with a benchmark that prints the times in a file, and notes each call.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { RESULTS } from '../action/results.js'
 import { outcomes } from '../support/runs.js'
-import { ROOT, scratch } from '../support/command.js'
+import { ROOT, scratch, writeFiles } from '../support/command.js'
 
 export const USUAL = 'Sort 500\nScan 900\n'
 export const SLOWER = 'Sort 600\nScan 900\n'
@@ -43,10 +43,7 @@ export function project(times = USUAL, files = {}) {
     outside,
     commit,
     base: commit(),
-    write: (text, path = 'times.txt') => {
-      mkdirSync(dirname(join(folder, path)), { recursive: true })
-      writeFileSync(join(folder, path), text)
-    },
+    write: (text, path = 'times.txt') => writeFiles(folder, { [path]: text }),
     calls: () => readFileSync(join(outside, 'calls'), 'utf8').split('\n').slice(0, -1),
   }
 }

@@ -8,14 +8,19 @@ import { onTestFinished } from 'vitest'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
-/** A folder of `{ path: text | JSON }` that goes away with the test. */
-export function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'deltagate-test-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+/** Writes `{ path: text | JSON }` into a folder. */
+export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })
     writeFileSync(join(folder, path), typeof content === 'string' ? content : JSON.stringify(content))
   }
+}
+
+/** A folder with these files that goes away with the test. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'deltagate-test-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  writeFiles(folder, files)
   return folder
 }
 
